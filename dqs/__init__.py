@@ -1,0 +1,25 @@
+"""The Python face of dqs. Names load on first use, so that importing the package costs nothing."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from dqs.errors import DqsError
+
+__version__ = "0.1.0"
+__all__ = ["DqsError", "cleanse", "domain", "explain", "kb", "relation", "value"]
+
+if TYPE_CHECKING:
+    from dqs.jobs import domain, kb, relation, value
+    from dqs.jobs.cleanse import cleanse
+    from dqs.jobs.explain import explain
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'dqs' has no attribute {name!r}")
+        # A noun, such as `kb`, is a module of jobs. A verb is the job that its module is named for.
+        module = import_module(f"dqs.jobs.{name}")
+        return getattr(module, name, module)
+
+    def __dir__() -> list[str]:
+        return __all__

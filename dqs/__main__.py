@@ -1,0 +1,3 @@
+from dqs.cli.main import main
+
+main()

@@ -1,0 +1,99 @@
+"""A verdict in plain words: each step that was tried, and the runners-up."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from dqs.cleansing.guessing import Guess
+from dqs.cleansing.judge import Judge
+from dqs.cleansing.verdict import Status, Step, Verdict
+from dqs.errors import quoted
+from dqs.knowledge.records import Kind
+
+_CANDIDATES = 5
+
+
+class Candidate(NamedTuple):
+    value: str
+    output: str | None
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Explanation:
+    source: str | None
+    output: str | None
+    status: Status
+    confidence: float
+    reason: str
+    suggestion: str | None
+    steps: dict[str, str]
+    candidates: list[Candidate]
+
+
+def explain(judge: Judge, cell: str | None) -> Explanation:
+    [verdict] = judge.judge([cell])
+    text = (cell or "").strip()
+    related = judge.rewriter.rewrite(text)
+    tried = list(Step)[: list(Step).index(verdict.step) + 1]
+    guessed = Step.GUESS in tried and judge.guesses
+    guesses = judge.guesser.guess([related], _CANDIDATES)[0] if guessed else []
+    stored = judge.lexicon.exact(text)
+    findings = {
+        Step.BLANK: "No." if text else "Yes.",
+        Step.STORED: f"{judge.lexicon.describe(stored)}." if stored else "No value matches.",
+        Step.LOOSE: _loose(judge, text),
+        Step.RELATION: "None applies." if related == text else f"They give {quoted(related)}.",
+        Step.GUESS: _guess(judge, verdict, guesses),
+        Step.UNKNOWN: {
+            "new": "The list is open, so the value is New.",
+            "invalid": "The list is complete, so the value is Invalid.",
+            "correct": "The domain has no list to be in, so the value passes.",
+        }[judge.unknown],
+    }
+    candidates = [
+        Candidate(g.value.text, None if _is_refused(g) else judge.lexicon.output(g.value), g[1])
+        for g in guesses
+    ]
+    return Explanation(
+        cell,
+        verdict.output,
+        verdict.status,
+        float(verdict.confidence),
+        verdict.reason,
+        verdict.suggestion,
+        {step.value: findings[step] for step in tried},
+        candidates,
+    )
+
+
+def _is_refused(guess: Guess) -> bool:
+    return guess.value.kind in (Kind.INVALID, Kind.PLACEHOLDER)
+
+
+def _loose(judge: Judge, text: str) -> str:
+    values = judge.lexicon.loose(text)
+    if len(values) > 1:
+        return f"Several groups match without them: {', '.join(quoted(v.text) for v in values)}."
+    if values:
+        return f"It matches without them: {judge.lexicon.describe(values[0])}."
+    return "No value matches without them."
+
+
+def _guess(judge: Judge, verdict: Verdict, guesses: list[Guess]) -> str:
+    if not judge.guesses:
+        return "This domain does not guess."
+    if not guesses:
+        return "No stored value is near."
+    best = guesses[0]
+    nearest = f"The nearest is {quoted(best.value.text)}, with confidence {best.confidence:g}."
+    if _is_refused(best):
+        outcome = f"Not used: {judge.lexicon.describe(best.value)}."
+    elif verdict.status is Status.CORRECTED:
+        outcome = f"Applied: that reaches --auto-correct ({judge.auto_correct:g})."
+    elif verdict.status is not Status.SUGGESTED:
+        outcome = f"Not suggested: that is under --suggest ({judge.suggest:g})."
+    elif best.veto:
+        outcome = "Suggested only."
+    else:
+        outcome = f"Suggested only: that is under --auto-correct ({judge.auto_correct:g})."
+    return " ".join(filter(None, [nearest, outcome, best.veto]))

@@ -1,0 +1,51 @@
+"""A domain's stored values, compiled for look-up."""
+
+from functools import cached_property
+
+from dqs.knowledge.groups import Groups
+from dqs.knowledge.records import Domain, Kind, Value
+from dqs.text.keys import loose_key
+
+
+class Lexicon:
+    def __init__(self, domain: Domain) -> None:
+        self._groups = Groups(domain.values, domain.settings.case_sensitive)
+        self._leading = domain.settings.leading
+        self.values = domain.values
+        self.describe = self._groups.describe
+
+    def exact(self, text: str) -> Value | None:
+        return self._groups.get(text)
+
+    def loose(self, text: str) -> list[Value]:
+        """One value for each group that matches once accents and periods are overlooked."""
+        loose = loose_key(self._groups.key(text))
+        found = self._adorned.get(loose, [])
+        if plain := self._groups.get(loose):
+            found = [*found, plain]
+        if len(found) < 2:
+            return found
+        order = list(Kind)
+        heads: dict[str, Value] = {}
+        for value in sorted(found, key=lambda value: (order.index(value.kind), value.text)):
+            heads.setdefault(self.group(value), value)
+        return list(heads.values())
+
+    def group(self, value: Value) -> str:
+        """The group's leading value. All placeholders mean one thing, so they count as one."""
+        return "" if value.kind is Kind.PLACEHOLDER else self._groups.head(value)
+
+    def output(self, value: Value) -> str:
+        """What is written for a leading value, a synonym or an error."""
+        if self._leading:
+            return self._groups.head(value)
+        return value.target if value.kind is Kind.ERROR and value.target else value.text
+
+    @cached_property
+    def _adorned(self) -> dict[str, list[Value]]:
+        """The values that have accents or periods, by their key without them."""
+        found: dict[str, list[Value]] = {}
+        for value in self.values:
+            if "." in value.text or not value.text.isascii():
+                found.setdefault(loose_key(self._groups.key(value.text)), []).append(value)
+        return found

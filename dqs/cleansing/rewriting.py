@@ -1,0 +1,65 @@
+"""Applying term relations to a value."""
+
+from collections.abc import Sequence
+
+from dqs.cleansing.suffixes import follows_name, is_state_code
+from dqs.knowledge.records import Relation
+from dqs.text.keys import key
+from dqs.text.phrases import Match, PhraseFinder
+
+
+class Rewriter:
+    def __init__(self, relations: Sequence[Relation]) -> None:
+        self._terms = {key(relation.term): relation for relation in relations}
+        # A replacement is found as a phrase too, so that no term inside it is replaced again.
+        replacements = [relation.replacement for relation in relations]
+        self._suffixes = {key(part) for r in relations if r.suffix for part in r[:2]}
+        self._finder = PhraseFinder([*self._terms, *replacements])
+
+    def rewrite(self, text: str) -> str:
+        """The text after one pass, which a second pass would leave alone."""
+        if not self._terms:
+            return text
+        result = self._pass(text)
+        # A replacement and its neighbour can spell a longer term, which no edit can foresee.
+        return result if result == text or self._pass(result) == result else text
+
+    def _pass(self, text: str) -> str:
+        matches = list(self._finder.find(text))
+        suffixes = [match for match in matches if match.key in self._suffixes]
+        pieces, done = [], 0
+        for match in matches:
+            relation = self._relation(match)
+            if relation is None or match.start < done:
+                continue
+            if relation.suffix and not _is_street_suffix(match, suffixes, text):
+                continue
+            pieces += [text[done : match.start], _apart(text, match, relation.replacement)]
+            done = match.end
+            if relation.replacement.endswith(".") and text.startswith(".", done):
+                done += 1
+        return "".join([*pieces, text[done:]])
+
+    def _relation(self, match: Match) -> Relation | None:
+        if match.key in self._terms:
+            return self._terms[match.key]
+        # `AVE.` is found as the replacement `Ave.`, but is also the term `Ave` and a period.
+        relation = self._terms.get(match.key.removesuffix("."))
+        return relation if relation and key(relation.replacement) == match.key else None
+
+
+def _apart(text: str, match: Match, replacement: str) -> str:
+    """Where a sign stood between words, its replacement does not fuse with them: `A and B`."""
+    before = text[match.start - 1 : match.start].isalnum() and replacement[0].isalnum()
+    after = text[match.end : match.end + 1].isalnum() and replacement[-1].isalnum()
+    return " " * before + replacement + " " * after
+
+
+def _is_street_suffix(match: Match, suffixes: list[Match], text: str) -> bool:
+    if match != suffixes[-1]:
+        return False
+    before, after = text[: match.start], text[match.end :]
+    since_street = text[suffixes[-2].end : match.start] if len(suffixes) > 1 else ""
+    if is_state_code(text[match.start : match.end], since_street, after):
+        return False
+    return follows_name(before, after)

@@ -1,0 +1,142 @@
+"""`dqs cleanse`"""
+
+import re
+import sys
+from fractions import Fraction
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from dqs.cleansing.verdict import Status
+from dqs.cli.options import AutoCorrect, Overwrite, Store, Suggest
+from dqs.cli.printing import print_table, tell
+from dqs.cli.progress import showing_progress
+from dqs.cli.sources import reads
+from dqs.errors import counted
+from dqs.tables.places import Destination, Source
+
+if TYPE_CHECKING:
+    from dqs.jobs.cleanse_table import Request, Summary
+
+_FAILED_ON_STATUS = 3
+_LONGEST_PREVIEW_CELL = 200
+
+
+@reads
+def cleanse(
+    source: Source,
+    kb: Annotated[str, Option(metavar="KB", help="KB (its newest version), KB@N or KB@draft.")],
+    map: Annotated[
+        list[str], Option(metavar="COLUMN=DOMAIN", help="A column to cleanse. May be repeated.")
+    ],
+    output: Annotated[
+        str | None, Option("--output", "-o", metavar="DEST", help="Default: standard output.")
+    ] = None,
+    data_only: Annotated[
+        bool, Option("--data-only", help="Write the source's own columns, cleansed.")
+    ] = False,
+    rejects: Annotated[
+        str | None, Option(metavar="DEST", help="Write the Invalid records here instead.")
+    ] = None,
+    fail_on: Annotated[
+        str | None,
+        Option(
+            metavar="STATUS[:PERCENT]",
+            help="Write no result and exit with 3 if more records than that are so or worse.",
+        ),
+    ] = None,
+    overwrite: Overwrite = False,
+    verbatim: Annotated[
+        bool, Option("--verbatim", help="In CSV, put no apostrophe before a formula.")
+    ] = False,
+    auto_correct: AutoCorrect = None,
+    suggest: Suggest = None,
+    store: Store = None,
+) -> None:
+    """Cleanse the mapped columns of a table."""
+    mapping, limit = parse_map(map), _parse_fail_on(fail_on) if fail_on else None
+    from dqs.jobs.cleanse_table import FailOn, Request, cleanse_table
+
+    previewing = output in (None, "-") and sys.stdout.isatty()
+    request = Request(
+        source,
+        kb,
+        mapping,
+        destination=None if previewing else Destination(output or "-", overwrite, verbatim),
+        rejects=Destination(rejects, overwrite, verbatim) if rejects else None,
+        fail_on=FailOn(*limit) if limit else None,
+        data_only=data_only and not previewing,
+        auto_correct=auto_correct,
+        suggest=suggest,
+    )
+    with showing_progress("records") as progress:
+        summary = cleanse_table(request, store=store, progress=progress)
+    _print_preview(summary)
+    _tell_summary(summary, request)
+    if summary.failed:
+        raise typer.Exit(_FAILED_ON_STATUS)
+
+
+def parse_map(pairs: list[str]) -> dict[str, str]:
+    mapping: dict[str, str] = {}
+    for pair in pairs:
+        column, _, domain = (part.strip() for part in pair.rpartition("="))
+        if not (column and domain):
+            raise typer.BadParameter(f"{pair!r} is not COLUMN=DOMAIN.", param_hint="--map")
+        if mapping.setdefault(column, domain) != domain:
+            raise typer.BadParameter(f"{column!r} is mapped twice.", param_hint="--map")
+    return mapping
+
+
+def _parse_fail_on(text: str) -> tuple[Status, Fraction]:
+    names = "|".join(Status)
+    found = re.fullmatch(rf"({names})(?::(\d+\.?\d*|\.\d+)%?)?", text, re.IGNORECASE | re.ASCII)
+    if not found or Fraction(found[2] or 0) > 100:
+        raise typer.BadParameter(
+            f"Give one of {', '.join(Status)}, and perhaps a percentage: invalid:2.5.",
+            param_hint="--fail-on",
+        )
+    return Status(found[1].capitalize()), Fraction(found[2] or 0)
+
+
+def _print_preview(summary: "Summary") -> None:
+    """A line for each mapped cell, since a whole record seldom fits on a screen."""
+    if summary.preview is None:
+        return
+    rows = []
+    for number, record in summary.preview.astype(object).fillna("").iterrows():
+        for column in summary.columns:
+            source, output, status, reason, suggestion = (
+                record[f"{column}_{part}"][:_LONGEST_PREVIEW_CELL]
+                for part in ("Source", "Output", "Status", "Reason", "Suggestion")
+            )
+            advice = f"; suggests {suggestion}" if suggestion else ""
+            rows.append([number, column, source, output, status, reason + advice])
+    print_table(["Row", "Column", "Source", "Output", "Status", "Reason"], rows)
+    more = len(summary.preview) < sum(summary.records.values())
+    shown = f"the first {len(summary.preview)} records" if more else "the mapped columns"
+    tell("")
+    tell(f"This shows {shown}. Write the whole result with -o FILE.")
+
+
+def _tell_summary(summary: "Summary", request: "Request") -> None:
+    total = sum(summary.records.values())
+    written = request.destination and request.destination.location != "-" and not summary.failed
+    where = f" into {request.destination.name}" if request.destination and written else ""
+    tell(f"Cleansed {counted(total, 'record')} with {summary.kb}{where}.")
+    counts = [*summary.columns.items()]
+    if len(counts) > 1:
+        counts.append(("(records)", summary.records))
+    print_table(["Column", *Status], [[name, *n.values()] for name, n in counts], sys.stderr)
+    for note in summary.notes:
+        tell(note)
+    if request.rejects:
+        invalid = counted(summary.records[Status.INVALID], "Invalid record")
+        tell(f"Wrote {invalid} to {request.rejects.name}.")
+    if summary.failed and request.fail_on:
+        count = request.fail_on.count(summary.records)
+        tell(
+            f"--fail-on is met: {count:,} of {counted(total, 'record')} ({count / total:.1%}) came"
+            f" out {request.fail_on.status} or worse. The result was not written."
+        )

@@ -1,0 +1,107 @@
+"""`dqs domain`"""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import dqs
+from dqs.cli.options import AutoCorrect, Domain, Json, Kb, NewName, Store, Suggest
+from dqs.cli.printing import print_fields, print_json, print_listing, tell
+from dqs.errors import not_found
+from dqs.knowledge.records import Format, Settings, Unknown
+
+app = typer.Typer(help="Create and set up the domains of a knowledge base.")
+
+OVERVIEW_HEADINGS = ["Domain", "Leading", "Other values", "Relations", "Description"]
+
+
+@app.command("set", help="Change a domain's settings.")
+@app.command("create", help="Create a domain.")
+def create_or_set(
+    context: typer.Context,
+    kb: Kb,
+    domain: Domain,
+    description: Annotated[str | None, Option(help="What it holds.")] = None,
+    unknown: Annotated[
+        Unknown | None,
+        Option(
+            help="What a value outside the list is: new; invalid, if the list is complete;"
+            " correct, if there is no list to be in."
+        ),
+    ] = None,
+    leading: Annotated[
+        bool | None, Option(help="Whether a synonym becomes its leading value. Default: yes.")
+    ] = None,
+    guess: Annotated[
+        bool | None, Option(help="Whether misspellings are guessed at. Default: yes.")
+    ] = None,
+    auto_correct: AutoCorrect = None,
+    suggest: Suggest = None,
+    required: Annotated[bool | None, Option(help="Whether a blank is Invalid.")] = None,
+    case_sensitive: Annotated[bool | None, Option(help="Whether mW differs from MW.")] = None,
+    format: Annotated[Format | None, Option(help="How an unlisted value is written.")] = None,
+    reset: Annotated[
+        list[str] | None, Option(metavar="SETTING", help="Put a setting back to its default.")
+    ] = None,
+    store: Store = None,
+) -> None:
+    defaults = asdict(Settings())
+    settings = {name: context.params[name] for name in defaults if context.params[name] is not None}
+    for setting in reset or ():
+        if (name := setting.replace("-", "_")) not in defaults:
+            raise not_found("setting", setting, (each.replace("_", "-") for each in defaults))
+        settings[name] = defaults[name]
+    if context.info_name == "create":
+        dqs.domain.create(kb, domain, store=store, **settings)
+        tell(f"Created {domain} in the draft of {kb}.")
+    elif settings:
+        dqs.domain.set(kb, domain, store=store, **settings)
+        tell(f"Changed {domain} in the draft of {kb}.")
+    else:
+        raise typer.BadParameter("Give at least one setting.")
+
+
+@app.command()
+def copy(
+    kb: Kb,
+    domain: Domain,
+    to_kb: Annotated[str, Argument(metavar="TO_KB", help="The knowledge base that gets the copy.")],
+    name: Annotated[str | None, Option(help="The copy's name. Default: the same.")] = None,
+    store: Store = None,
+) -> None:
+    """Copy a domain, with all that it holds."""
+    dqs.domain.copy(kb, domain, to_kb, name=name, store=store)
+    tell(f"Copied {domain} to the draft of {to_kb}.")
+
+
+@app.command("list")
+def list_(kb: Kb, as_json: Json = False, store: Store = None) -> None:
+    """List the domains of the draft, or of the version KB@N."""
+    print_listing(dqs.domain.list(kb, store=store), OVERVIEW_HEADINGS, as_json)
+
+
+@app.command()
+def show(kb: Kb, domain: Domain, as_json: Json = False, store: Store = None) -> None:
+    """Show a domain's settings and size."""
+    details = dqs.domain.show(kb, domain, store=store)
+    if as_json:
+        print_json(details)
+        return
+    details["values"] = ", ".join(f"{n:,} {kind}" for kind, n in details["values"].items())
+    print_fields({name: "default" if value is None else value for name, value in details.items()})
+
+
+@app.command()
+def rename(kb: Kb, domain: Domain, new_name: NewName, store: Store = None) -> None:
+    """Rename a domain."""
+    dqs.domain.rename(kb, domain, new_name, store=store)
+    tell(f"Renamed {domain} to {new_name} in the draft of {kb}.")
+
+
+@app.command()
+def delete(kb: Kb, domain: Domain, store: Store = None) -> None:
+    """Delete a domain from the draft. Published versions keep it."""
+    dqs.domain.delete(kb, domain, store=store)
+    tell(f"Deleted {domain} from the draft of {kb}.")

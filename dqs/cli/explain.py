@@ -1,0 +1,35 @@
+"""`dqs explain`"""
+
+import dqs
+from dqs.cli.options import AutoCorrect, Domain, Json, Kb, Store, Suggest, Values
+from dqs.cli.printing import print_json, visible
+
+
+def explain(
+    kb: Kb,
+    domain: Domain,
+    values: Values,
+    auto_correct: AutoCorrect = None,
+    suggest: Suggest = None,
+    as_json: Json = False,
+    store: Store = None,
+) -> None:
+    """Show how values are judged: each step, and the runners-up."""
+    found = dqs.explain(
+        kb, domain, *values, auto_correct=auto_correct, suggest=suggest, store=store
+    )
+    if as_json:
+        print_json(found)
+        return
+    for position, each in enumerate(found):
+        change = f" -> {each.output!r}" if each.output != each.source else ""
+        lines = [
+            f"{each.source!r}{change}: {each.status}, confidence {each.confidence:g}, {each.reason}"
+        ]
+        if each.suggestion is not None:
+            lines.append(f"  Suggestion: {each.suggestion}")
+        lines += [f"  {step}: {finding}" for step, finding in each.steps.items()]
+        for value, output, confidence in each.candidates:
+            leads = f" (for {output})" if output not in (None, value) else ""
+            lines.append(f"    {confidence:.3f}  {value}{leads}")
+        print("\n" * bool(position) + "\n".join(map(visible, lines)))

@@ -1,0 +1,147 @@
+"""`dqs kb`"""
+
+import sys
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import dqs
+from dqs.cli.domain import OVERVIEW_HEADINGS
+from dqs.cli.options import Json, Kb, NewName, Overwrite, Store
+from dqs.cli.printing import print_fields, print_json, print_listing, tell
+from dqs.errors import NotFoundError
+
+app = typer.Typer(help="Create, publish, compare and move knowledge bases.")
+
+Folder = Annotated[str, Argument(metavar="DIR", help="A folder.")]
+_SHORT_HASH = 12
+
+
+@app.command()
+def create(
+    name: Annotated[str, Argument(metavar="NAME", help="The new knowledge base.")],
+    from_: Annotated[
+        str | None, Option("--from", metavar="KB", help="Start as a copy of this one.")
+    ] = None,
+    description: Annotated[str | None, Option(help="What it is for.")] = None,
+    store: Store = None,
+) -> None:
+    """Create a knowledge base."""
+    dqs.kb.create(name, from_=from_, description=description, store=store)
+    tell(f"Created {name}.")
+
+
+@app.command("list")
+def list_(as_json: Json = False, store: Store = None) -> None:
+    """List the knowledge bases, each with its newest version."""
+    from dqs.jobs.store import check
+
+    print_listing(dqs.kb.list(store=store), ["Name", "Version", "Description"], as_json)
+    try:
+        check(store=store)
+    except NotFoundError as missing:
+        tell(missing.message)
+
+
+@app.command()
+def show(name: Kb, as_json: Json = False, store: Store = None) -> None:
+    """Show the draft, or the version KB@N, with its domains."""
+    details = dqs.kb.show(name, store=store)
+    if as_json:
+        print_json(details)
+        return
+    print_fields({k: v for k, v in details._asdict().items() if k != "domains" and v is not None})
+    if details.domains:
+        print()
+        print_listing(details.domains, OVERVIEW_HEADINGS, as_json)
+
+
+@app.command()
+def publish(
+    name: Kb,
+    message: Annotated[str, Option("--message", "-m", help="What changed, and why.")] = "",
+    store: Store = None,
+) -> None:
+    """Freeze the draft as the next version."""
+    done = dqs.kb.publish(name, message, store=store)
+    label = f"{done.name}@{done.version} ({done.content_hash[:_SHORT_HASH]})"
+    tell(f"Published {label}." if done.new else f"Nothing to publish: the draft equals {label}.")
+
+
+@app.command()
+def versions(name: Kb, as_json: Json = False, store: Store = None) -> None:
+    """List the published versions."""
+    found = dqs.kb.versions(name, store=store)
+    if not as_json:
+        found = [v._replace(content_hash=v.content_hash[:_SHORT_HASH]) for v in found]
+    print_listing(found, ["Version", "Published", "By", "Message", "Hash"], as_json)
+
+
+@app.command()
+def restore(
+    version: Annotated[str, Argument(metavar="KB@N", help="A published version.")],
+    store: Store = None,
+) -> None:
+    """Replace the draft, and its unpublished changes, with a published version."""
+    dqs.kb.restore(version, store=store)
+    tell(f"The draft now equals {version}. Publish it to make it the newest version.")
+
+
+@app.command()
+def diff(
+    old: Annotated[str, Argument(metavar="A", help="KB, KB@N, KB@draft or a folder.")],
+    new: Annotated[
+        str | None, Argument(metavar="[B]", help="Likewise. Default: the draft of A.")
+    ] = None,
+    as_json: Json = False,
+    store: Store = None,
+) -> None:
+    """Show what changed from A to B."""
+    changes = dqs.kb.diff(old, new, store=store)
+    if changes or as_json:
+        print_listing(changes, ["Change", "Domain", "Part", "Name", "Before", "After"], as_json)
+    else:
+        tell("No differences.")
+
+
+@app.command()
+def export(name: Kb, folder: Folder, overwrite: Overwrite = False, store: Store = None) -> None:
+    """Write the newest version, KB@N or KB@draft as a folder of text files."""
+    label = dqs.kb.export(name, folder, overwrite=overwrite, store=store)
+    tell(f"Exported {label} to {folder}.")
+
+
+@app.command("import")
+def import_(
+    folder: Folder,
+    name: Annotated[str | None, Option(help="Default: the name in the folder.")] = None,
+    replace: Annotated[
+        bool, Option("--replace", help="Replace the draft of an existing knowledge base.")
+    ] = False,
+    store: Store = None,
+) -> None:
+    """Read an exported folder into a draft."""
+    name = dqs.kb.import_(folder, name=name, replace=replace, store=store)
+    tell(f"Imported the draft of {name}. Publish it with `dqs kb publish {name}`.")
+
+
+@app.command()
+def rename(name: Kb, new_name: NewName, store: Store = None) -> None:
+    """Rename a knowledge base, keeping its versions."""
+    dqs.kb.rename(name, new_name, store=store)
+    tell(f"Renamed {name} to {new_name}.")
+
+
+@app.command()
+def delete(
+    name: Kb,
+    yes: Annotated[bool, Option("--yes", "-y", help="Also if it has published versions.")] = False,
+    store: Store = None,
+) -> None:
+    """Delete a knowledge base with all its versions."""
+    if not yes and sys.stdin.isatty():
+        dqs.kb.versions(name, store=store)  # a wrong name fails before the question
+        yes = typer.confirm(f"Delete {name} and all its versions?", abort=True, err=True)
+    dqs.kb.delete(name, yes=yes, store=store)
+    tell(f"Deleted {name}.")

@@ -1,0 +1,39 @@
+"""Arguments and options that several commands share."""
+
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+
+def _own_or_root(context: typer.Context, store: str | None) -> str | None:
+    return store or context.find_root().params["store"]
+
+
+Store = Annotated[
+    str | None,
+    Option(
+        metavar="PATH|URL",
+        callback=_own_or_root,
+        help="A SQLite file or a SQLAlchemy URL. Default: DQS_STORE, or else your data folder.",
+    ),
+]
+Kb = Annotated[str, Argument(metavar="KB", help="A knowledge base.")]
+Domain = Annotated[str, Argument(metavar="DOMAIN", help="One of its domains.")]
+NewName = Annotated[str, Argument(metavar="NEW_NAME", help="The name that it gets.")]
+Values = Annotated[list[str], Argument(metavar="VALUE...", help="One value or several.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is at the destination.")]
+
+AutoCorrect = Annotated[
+    float | None,
+    Option(min=0, max=1, metavar="0..1", help="The confidence from which a guess is applied."),
+]
+Suggest = Annotated[
+    float | None,
+    Option(min=0, max=1, metavar="0..1", help="The confidence from which a guess is suggested."),
+]
+
+Header = Annotated[
+    bool | None, Option("--header/--no-header", help="Whether the first row is a header.")
+]

@@ -1,0 +1,80 @@
+"""`dqs relation`"""
+
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import dqs
+from dqs.cli.options import Domain, Header, Json, Kb, Store
+from dqs.cli.printing import print_listing, tell_edit, tell_imported
+from dqs.cli.sources import reads
+from dqs.tables.places import Source
+
+app = typer.Typer(help="Edit term relations, which replace words inside a value.")
+
+Suffix = Annotated[
+    bool, Option("--suffix", help="A street suffix: only the last in a value, after a name.")
+]
+
+
+@app.command()
+def add(
+    kb: Kb,
+    domain: Domain,
+    term: Annotated[str, Argument(metavar="TERM", help="A word or a phrase.")],
+    replacement: Annotated[str, Argument(metavar="REPLACEMENT", help="What it becomes.")],
+    suffix: Suffix = False,
+    store: Store = None,
+) -> None:
+    """Add a term relation."""
+    edit = dqs.relation.add(kb, domain, term, replacement, suffix=suffix, store=store)
+    tell_edit(edit, "relation")
+
+
+@app.command("import")
+@reads
+def import_(
+    kb: Kb,
+    domain: Domain,
+    source: Source,
+    term: Annotated[
+        str | None, Option(metavar="COLUMN", help="The terms. Default: the first column.")
+    ] = None,
+    replacement: Annotated[
+        str | None, Option(metavar="COLUMN", help="Their replacements. Default: the second.")
+    ] = None,
+    suffix: Suffix = False,
+    header: Header = None,
+    store: Store = None,
+) -> None:
+    """Add term relations from a table: in each row a term, then its replacement."""
+    imported = dqs.relation.import_(
+        kb,
+        domain,
+        source,
+        term=term,
+        replacement=replacement,
+        suffix=suffix,
+        header=header,
+        store=store,
+    )
+    tell_imported(imported, "relation")
+
+
+@app.command("list")
+def list_(kb: Kb, domain: Domain, as_json: Json = False, store: Store = None) -> None:
+    """List the term relations of the draft, or of the version KB@N."""
+    relations = dqs.relation.list(kb, domain, store=store)
+    print_listing(relations, ["Term", "Replacement", "Suffix"], as_json)
+
+
+@app.command()
+def remove(
+    kb: Kb,
+    domain: Domain,
+    terms: Annotated[list[str], Argument(metavar="TERM...", help="One term or several.")],
+    store: Store = None,
+) -> None:
+    """Remove term relations."""
+    tell_edit(dqs.relation.remove(kb, domain, *terms, store=store), "relation")

@@ -1,0 +1,17 @@
+"""`dqs store`"""
+
+import typer
+
+from dqs.cli.options import Store
+from dqs.cli.printing import tell
+
+app = typer.Typer(help="Look after the store.")
+
+
+@app.command()
+def upgrade(store: Store = None) -> None:
+    """Create the store's tables, or bring them up to this release."""
+    from dqs.jobs import store as jobs
+
+    changed = jobs.upgrade(store=store)
+    tell("The store is now up to date." if changed else "The store was up to date already.")

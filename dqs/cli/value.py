@@ -1,0 +1,111 @@
+"""`dqs value`"""
+
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import dqs
+from dqs.cli.options import Domain, Header, Json, Kb, Store, Values
+from dqs.cli.printing import print_listing, tell_edit, tell_imported
+from dqs.cli.sources import reads
+from dqs.tables.places import Source
+
+app = typer.Typer(help="Edit the values of a domain.")
+
+Leading = Annotated[str, Argument(metavar="LEADING", help="The value that is written.")]
+
+
+@app.command()
+def add(
+    kb: Kb,
+    domain: Domain,
+    leading: Leading,
+    synonyms: Annotated[
+        list[str] | None, Argument(metavar="[SYNONYM...]", help="Other names for it.")
+    ] = None,
+    store: Store = None,
+) -> None:
+    """Add a leading value, or more synonyms to one."""
+    tell_edit(dqs.value.add(kb, domain, leading, *synonyms or (), store=store), "value")
+
+
+@app.command()
+def merge(
+    kb: Kb,
+    domain: Domain,
+    leading: Leading,
+    others: Annotated[list[str], Argument(metavar="OTHER...", help="Values of other groups.")],
+    store: Store = None,
+) -> None:
+    """Join other groups to that of a leading value."""
+    tell_edit(dqs.value.merge(kb, domain, leading, *others, store=store), "value")
+
+
+@app.command()
+def lead(
+    kb: Kb,
+    domain: Domain,
+    value: Annotated[str, Argument(metavar="VALUE", help="A stored value.")],
+    store: Store = None,
+) -> None:
+    """Make a value lead its group, or respell the one that leads."""
+    tell_edit(dqs.value.lead(kb, domain, value, store=store), "value")
+
+
+@app.command()
+def correct(
+    kb: Kb,
+    domain: Domain,
+    wrong: Annotated[str, Argument(metavar="WRONG", help="The error.")],
+    right: Annotated[str, Argument(metavar="RIGHT", help="Its correction.")],
+    store: Store = None,
+) -> None:
+    """Record an error with its correction."""
+    tell_edit(dqs.value.correct(kb, domain, wrong, right, store=store), "value")
+
+
+@app.command()
+def invalid(kb: Kb, domain: Domain, values: Values, store: Store = None) -> None:
+    """Record values that are Invalid."""
+    tell_edit(dqs.value.invalid(kb, domain, *values, store=store), "value")
+
+
+@app.command()
+def placeholder(kb: Kb, domain: Domain, values: Values, store: Store = None) -> None:
+    """Record values that mean blank, such as N/A."""
+    tell_edit(dqs.value.placeholder(kb, domain, *values, store=store), "value")
+
+
+@app.command("list")
+def list_(kb: Kb, domain: Domain, as_json: Json = False, store: Store = None) -> None:
+    """List the values of the draft, or of the version KB@N, group by group."""
+    print_listing(dqs.value.list(kb, domain, store=store), ["Value", "Kind", "Target"], as_json)
+
+
+@app.command()
+def remove(kb: Kb, domain: Domain, values: Values, store: Store = None) -> None:
+    """Remove values. A leading value takes its synonyms and errors with it."""
+    tell_edit(dqs.value.remove(kb, domain, *values, store=store), "value")
+
+
+@app.command("import")
+@reads
+def import_(
+    kb: Kb,
+    domain: Domain,
+    source: Source,
+    leading: Annotated[
+        str | None, Option(metavar="COLUMN", help="The leading values. Default: the first column.")
+    ] = None,
+    synonyms: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="Their synonyms. May be repeated.")
+    ] = None,
+    header: Header = None,
+    store: Store = None,
+) -> None:
+    """Add values from a table: in each row a leading value, then its synonyms."""
+    imported = dqs.value.import_(
+        kb, domain, source, leading=leading, synonyms=synonyms or (), header=header, store=store
+    )
+    tell_imported(imported, "value")

@@ -1,0 +1,41 @@
+"""What all imports of a list share: where the rows come from, and how bad rows are reported."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from dqs.errors import InputError, counted
+from dqs.tables.places import Source
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from dqs.tables.lists import Listing
+
+ListSource: TypeAlias = "str | os.PathLike[str] | Source | pd.DataFrame"
+
+
+class Imported(NamedTuple):
+    rows: int
+    added: int
+    notes: Sequence[str]
+
+
+def read(
+    source: ListSource, columns: Sequence[str], headings: Collection[str], header: bool | None
+) -> Listing:
+    from dqs.tables.lists import read_list  # edits other than imports need no pandas
+
+    if isinstance(source, str | os.PathLike):
+        source = Source(os.fspath(source))
+    return read_list(source, columns, headings, header)
+
+
+def refuse_bad_rows(listing: Listing, problems: Mapping[int, str]) -> None:
+    if problems:
+        raise InputError(
+            f"Nothing was imported: {listing.name} has {counted(len(problems), 'bad row')}.",
+            (f"Row {number}: {problem}" for number, problem in sorted(problems.items())),
+        )

@@ -1,0 +1,109 @@
+"""Jobs on the values of a domain."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from dqs.errors import DqsError, InputError
+from dqs.jobs import access, importing
+from dqs.jobs.access import StoreLocation
+from dqs.knowledge.groups import Groups
+from dqs.knowledge.records import Kind, Value, check_text
+from dqs.store.drafts import Edit
+
+_HEADINGS = ("value", "leading value", "term")
+
+
+def add(kb: str, domain: str, leading: str, *synonyms: str, store: StoreLocation = None) -> Edit:
+    with _editing(kb, domain, [leading, *synonyms], store) as (groups, edit):
+        groups.add(leading, synonyms)
+    return edit
+
+
+def merge(kb: str, domain: str, leading: str, *others: str, store: StoreLocation = None) -> Edit:
+    """Join the groups of the others to that of `leading`."""
+    with _editing(kb, domain, [leading, *others], store) as (groups, edit):
+        groups.merge(leading, others)
+    return edit
+
+
+def lead(kb: str, domain: str, value: str, *, store: StoreLocation = None) -> Edit:
+    with _editing(kb, domain, [value], store) as (groups, edit):
+        groups.lead(value)
+    return edit
+
+
+def correct(kb: str, domain: str, wrong: str, right: str, *, store: StoreLocation = None) -> Edit:
+    """Store an error. A correction that the domain lacks is added as a leading value."""
+    with _editing(kb, domain, [wrong, right], store) as (groups, edit):
+        groups.correct(wrong, right)
+    return edit
+
+
+def invalid(kb: str, domain: str, *values: str, store: StoreLocation = None) -> Edit:
+    return _mark(kb, domain, values, Kind.INVALID, store)
+
+
+def placeholder(kb: str, domain: str, *values: str, store: StoreLocation = None) -> Edit:
+    return _mark(kb, domain, values, Kind.PLACEHOLDER, store)
+
+
+def remove(kb: str, domain: str, *values: str, store: StoreLocation = None) -> Edit:
+    """Remove values. A leading value takes its synonyms and errors with it."""
+    with _editing(kb, domain, values, store) as (groups, edit):
+        groups.remove(values)
+    return edit
+
+
+def import_(
+    kb: str,
+    domain: str,
+    source: importing.ListSource,
+    *,
+    leading: str | None = None,
+    synonyms: Sequence[str] = (),
+    header: bool | None = None,
+    store: StoreLocation = None,
+) -> importing.Imported:
+    """Add each row's first cell as a leading value, and its other cells as synonyms."""
+    if synonyms and not leading:
+        raise InputError("--synonyms needs --leading, the column of the leading values.")
+    synonyms = [synonyms] if isinstance(synonyms, str) else synonyms
+    columns = [leading, *synonyms] if leading else []
+    access.check_editable(kb, domain, store)
+    listing = importing.read(source, columns, [*_HEADINGS, domain], header)
+    problems = {}
+    with _editing(kb, domain, None, store) as (groups, edit):
+        for number, (first, *rest) in listing.rows:
+            try:
+                if not first.strip():
+                    raise InputError("It has synonyms but no leading value.")
+                groups.add(first, [cell for cell in rest if cell.strip()])
+            except DqsError as error:
+                problems[number] = str(error)
+        importing.refuse_bad_rows(listing, problems)
+    return importing.Imported(len(listing.rows), edit.added, listing.notes.lines())
+
+
+def list(kb: str, domain: str, *, store: StoreLocation = None) -> Sequence[Value]:
+    found = access.load(kb, store, bare="draft").domain(domain)
+    return Groups(found.values, found.settings.case_sensitive).by_group()
+
+
+def _mark(kb: str, domain: str, values: Sequence[str], kind: Kind, store: StoreLocation) -> Edit:
+    with _editing(kb, domain, values, store) as (groups, edit):
+        for value in values:
+            groups.mark(value, kind)
+    return edit
+
+
+@contextmanager
+def _editing(
+    kb: str, domain: str, spellings: Sequence[str] | None, store: StoreLocation
+) -> Iterator[tuple[Groups, Edit]]:
+    for spelling in spellings or ():
+        check_text(spelling, "value")
+    with (
+        access.editing(kb, store) as draft,
+        draft.editing_values(draft.domain(domain), spellings) as editing,
+    ):
+        yield editing

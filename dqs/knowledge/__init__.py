@@ -1,0 +1,1 @@
+"""What is known: plain records and pure edits."""

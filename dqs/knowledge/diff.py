@@ -1,0 +1,55 @@
+"""What differs between two states of a knowledge base."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import NamedTuple
+
+from dqs.knowledge.records import Domain, KnowledgeBase
+from dqs.text.keys import key
+
+
+class Change(NamedTuple):
+    """One difference. `before` is None for what was added, and `after` for what was removed."""
+
+    action: str
+    domain: str
+    part: str
+    name: str
+    before: str | None
+    after: str | None
+
+
+def diff(old: KnowledgeBase, new: KnowledgeBase) -> list[Change]:
+    changes = [*_compare("", "setting", *({"description": kb.description} for kb in (old, new)))]
+    before, after = ({key(domain.name): domain for domain in kb.domains} for kb in (old, new))
+    for name in sorted(before | after):
+        first, second = before.get(name), after.get(name)
+        label = (after | before if second is None else after)[name].name
+        sides = (_parts(domain) for domain in (first, second))
+        for (part, was), (_, now) in zip(*sides, strict=True):
+            changes += _compare(label, part, was, now)
+    return changes
+
+
+def _parts(domain: Domain | None) -> list[tuple[str, dict[str, str]]]:
+    names = {domain.name: "domain"} if domain else {}
+    domain = domain or Domain("")
+    settings = {
+        name.replace("_", "-"): "default" if value is None else str(value)
+        for name, value in asdict(domain.settings).items()
+    }
+    values = {
+        value.text: f"{value.kind} of {value.target}" if value.target else str(value.kind)
+        for value in domain.values
+    }
+    relations = {
+        relation.term: relation.replacement + (" (suffix)" if relation.suffix else "")
+        for relation in domain.relations
+    }
+    return [("domain", names), ("setting", settings), ("value", values), ("relation", relations)]
+
+
+def _compare(domain: str, part: str, old: dict[str, str], new: dict[str, str]) -> Iterator[Change]:
+    for name in sorted({name for name, _ in old.items() ^ new.items()}):
+        action = "added" if name not in old else "removed" if name not in new else "changed"
+        yield Change(action, domain, part, name, old.get(name), new.get(name))

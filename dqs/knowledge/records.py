@@ -1,0 +1,147 @@
+"""The records that a knowledge base is made of."""
+
+import re
+from dataclasses import dataclass, field, fields
+from enum import StrEnum
+from typing import Any, Literal, NamedTuple, get_args
+
+from dqs.errors import InputError, not_found, quoted
+from dqs.text.keys import key
+
+LONGEST_NAME = 100
+LONGEST_VALUE = 10_000
+
+Unknown = Literal["new", "invalid", "correct"]
+Format = Literal["upper", "lower", "title"]
+
+# No database stores a NUL or half of a surrogate pair.
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+
+
+class Kind(StrEnum):
+    LEADING = "leading"
+    SYNONYM = "synonym"
+    ERROR = "error"
+    INVALID = "invalid"
+    PLACEHOLDER = "placeholder"
+
+
+class Value(NamedTuple):
+    """One spelling. `target` is a synonym's leading value, or an error's correction."""
+
+    text: str
+    kind: Kind
+    target: str | None = None
+
+
+class Relation(NamedTuple):
+    term: str
+    replacement: str
+    suffix: bool = False
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A domain's options. None leaves the choice to dqs."""
+
+    description: str = ""
+    unknown: Unknown | None = None
+    leading: bool = True
+    guess: bool = True
+    auto_correct: float | None = None
+    suggest: float | None = None
+    required: bool = False
+    case_sensitive: bool = False
+    format: Format | None = None
+
+    def __post_init__(self) -> None:
+        check_text(self.description, "description")
+        for name, choices in ("unknown", get_args(Unknown)), ("format", get_args(Format)):
+            if (chosen := getattr(self, name)) not in (None, *choices):
+                raise InputError(f"{name} is one of {', '.join(choices)}, not {chosen!r}.")
+        for name in "leading", "guess", "required", "case_sensitive":
+            if not isinstance(chosen := getattr(self, name), bool):
+                raise InputError(f"{name} is true or false, not {chosen!r}.")
+        for name in "auto_correct", "suggest":
+            if (chosen := getattr(self, name)) is None:
+                continue
+            if type(chosen) is bool or not isinstance(chosen, int | float) or not 0 <= chosen <= 1:
+                option = name.replace("_", "-")
+                raise InputError(f"--{option} is a confidence from 0 to 1, not {chosen!r}.")
+            object.__setattr__(self, name, float(chosen))  # 1 and 1.0 must hash alike
+        if self.suggest is not None and self.suggest > (self.auto_correct or 1):
+            raise InputError(
+                f"--suggest ({self.suggest}) is above --auto-correct ({self.auto_correct})."
+            )
+
+    def chosen(self) -> dict[str, Any]:
+        """The settings that differ from their defaults."""
+        values = ((each, getattr(self, each.name)) for each in fields(self))
+        return {each.name: value for each, value in values if value != each.default}
+
+    def changed(self, changes: dict[str, Any]) -> "Settings":
+        names = [each.name for each in fields(self)]
+        for name in changes:
+            if name not in names:
+                raise not_found("setting", name, names)
+        return Settings(**self.chosen() | changes)
+
+
+@dataclass(frozen=True)
+class Domain:
+    name: str
+    settings: Settings = field(default_factory=Settings)
+    values: tuple[Value, ...] = field(default=(), repr=False)
+    relations: tuple[Relation, ...] = field(default=(), repr=False)
+
+    @property
+    def unknown(self) -> Unknown:
+        """What a value outside the list is. Relations with no list mean that there is no list."""
+        if self.settings.unknown:
+            return self.settings.unknown
+        listed = any(value.kind is Kind.LEADING for value in self.values)
+        return "correct" if self.relations and not listed else "new"
+
+
+@dataclass(frozen=True)
+class KnowledgeBase:
+    """The content of a draft or a version. `label` says which, and is no part of the content."""
+
+    description: str = ""
+    domains: tuple[Domain, ...] = ()
+    label: str = field(default="", compare=False)
+
+    def domain(self, name: str) -> Domain:
+        for domain in self.domains:
+            if key(domain.name) == key(name):
+                return domain
+        raise not_found("domain", name, (domain.name for domain in self.domains), self.label)
+
+
+def check_text(text: object, what: str) -> str:
+    if not isinstance(text, str):
+        raise InputError(f"A {what} is text, not {text!r}.")
+    if len(text) > LONGEST_VALUE:
+        raise InputError(f"The {what} {quoted(text)} has over {LONGEST_VALUE:,} characters.")
+    if _UNSTORABLE.search(text):
+        raise InputError(f"The {what} {quoted(text)} holds a character that is not text.")
+    return text
+
+
+def entered(text: object, what: str = "value") -> str:
+    """The text as it is kept: as it was entered, less the white space at its ends."""
+    if trimmed := check_text(text, what).strip():
+        return trimmed
+    raise InputError(f"A {what} cannot be blank.")
+
+
+def check_name(name: object, what: str) -> str:
+    """A name that `KB@3`, `COLUMN=DOMAIN` and a folder's path cannot be mistaken for."""
+    name = entered(name, f"{what} name")
+    banned = "=" if what == "domain" else "@/\\"
+    if len(name) > LONGEST_NAME or not name.isprintable() or set(name) & set(banned):
+        raise InputError(
+            f"{quoted(name)} cannot name a {what}: use up to {LONGEST_NAME} printable characters,"
+            f" without {' or '.join(banned)}."
+        )
+    return name

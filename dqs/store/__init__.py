@@ -1,0 +1,1 @@
+"""Drafts and published versions in a database, and the folder format."""

@@ -1,0 +1,90 @@
+"""The knowledge bases of a store: finding, locking, creating, renaming and deleting them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from dqs.errors import ConflictError, NotFoundError, not_found, quoted
+from dqs.knowledge.records import KnowledgeBase
+from dqs.store.bundled import REFERENCE
+from dqs.store.connection import Store
+from dqs.store.drafts import Draft
+from dqs.store.schema import key_hash, knowledge_bases, versions
+
+
+class Entry(NamedTuple):
+    """A knowledge base in a listing, with its newest version."""
+
+    name: str
+    version: int | None
+    description: str
+
+
+def entries(store: Store) -> list[Entry]:
+    with store.transaction() as connection:
+        return _entries(connection)
+
+
+@contextmanager
+def opening(store: Store, name: str, *, writing: bool = False) -> Iterator[Draft]:
+    """A knowledge base inside one transaction. To write, it is locked until that ends."""
+    with store.transaction(writing=writing) as connection:
+        draft = connection and _find(connection, name, lock=writing)
+        if not draft:
+            names = [REFERENCE, *(entry.name for entry in _entries(connection))]
+            missing = f" There is no store at {store}." if store.named and not connection else ""
+            raise NotFoundError(f"{not_found('knowledge base', name, names)}{missing}")
+        yield draft
+
+
+def create(store: Store, name: str, content: KnowledgeBase, *, replace: bool = False) -> None:
+    if not store.exists():
+        store.upgrade()
+    with store.transaction(writing=True) as connection:
+        assert connection is not None
+        draft = _find(connection, name, lock=True) if replace else None
+        if draft is None:
+            _name(connection, knowledge_bases.insert().values(description="", edits=0), name)
+            draft = _find(connection, name, lock=False)
+        assert draft is not None
+        draft.replace(content)
+
+
+def rename(draft: Draft, name: str) -> None:
+    _name(draft.connection, knowledge_bases.update().where(knowledge_bases.c.id == draft.id), name)
+
+
+def delete(draft: Draft) -> None:
+    draft.replace(KnowledgeBase())
+    draft.connection.execute(versions.delete().where(versions.c.kb_id == draft.id))
+    draft.connection.execute(knowledge_bases.delete().where(knowledge_bases.c.id == draft.id))
+
+
+def _entries(connection: sa.Connection | None) -> list[Entry]:
+    if connection is None:
+        return []
+    newest = sa.select(sa.func.max(versions.c.number))
+    newest = newest.where(versions.c.kb_id == knowledge_bases.c.id)
+    query = sa.select(
+        knowledge_bases.c.name, newest.scalar_subquery(), knowledge_bases.c.description
+    )
+    found = (Entry(*row) for row in connection.execute(query))
+    return sorted(found, key=lambda entry: entry.name.casefold())
+
+
+def _find(connection: sa.Connection, name: str, lock: bool) -> Draft | None:
+    table = knowledge_bases
+    named = table.c.name_hash == key_hash(name)
+    if lock:  # an UPDATE is the one row lock that every database has
+        connection.execute(table.update().where(named).values(edits=table.c.edits + 1))
+    row = connection.execute(sa.select(*table.c["id", "name", "description"]).where(named)).first()
+    return Draft(connection, *row) if row else None
+
+
+def _name(connection: sa.Connection, statement: sa.Insert | sa.Update, name: str) -> None:
+    try:
+        connection.execute(statement.values(name=name, name_hash=key_hash(name)))
+    except sa.exc.IntegrityError:
+        raise ConflictError(f"There is already a knowledge base {quoted(name)}.") from None

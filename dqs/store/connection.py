@@ -1,0 +1,97 @@
+"""Finding the store, and opening a transaction on it once its schema is current."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import sqlalchemy as sa
+from platformdirs import user_data_path
+
+from dqs import databases
+from dqs.errors import StorageError
+from dqs.store.schema import REVISION, REVISION_TABLE
+
+
+@dataclass(frozen=True)
+class Store:
+    url: sa.URL
+    named: bool
+
+    @classmethod
+    def at(cls, location: str | os.PathLike[str] | None) -> "Store":
+        given = os.fspath(location or os.environ.get("DQS_STORE", ""))
+        if "://" in given:
+            return cls(databases.parse_url(given), named=True)
+        path = Path(given).expanduser() if given else user_data_path("dqs", False) / "store.db"
+        return cls(sa.URL.create("sqlite", database=str(path)), named=bool(given))
+
+    def __str__(self) -> str:
+        return databases.shown(self.url)
+
+    @property
+    def file(self) -> Path | None:
+        if self.url.get_backend_name() != "sqlite":
+            return None
+        path = self.url.database or ""
+        return Path(path.removeprefix("file:") if self.url.query.get("uri") else path)
+
+    @contextmanager
+    def transaction(self, *, writing: bool = False) -> Iterator[sa.Connection | None]:
+        """One transaction, or None where nothing was ever written to this store."""
+        if self.file and not self.file.exists():
+            yield None
+            return
+        with self._connect(writing) as connection, connection.begin():
+            revision = self._revision(connection)
+            if revision in (None, REVISION):
+                yield connection if revision else None
+                return
+        if not self.file:
+            raise StorageError(
+                f"The store {self} is from an older dqs. Once everyone who shares it has this"
+                " release, run `dqs store upgrade`."
+            )
+        self.upgrade()
+        with self.transaction(writing=writing) as connection_after_upgrade:
+            yield connection_after_upgrade
+
+    def exists(self) -> bool:
+        with self.transaction() as connection:
+            return connection is not None
+
+    def upgrade(self) -> bool:
+        """Create the store or bring it up to date. False where there was nothing to do."""
+        from dqs.store.migration import migrating, run_migrations  # Alembic is slow to load
+
+        if self.file:
+            try:
+                self.file.parent.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise StorageError(f"Cannot create the store {self}: {error.strerror}.") from None
+        with self._connect(writing=True) as connection, migrating(connection):
+            if self._revision(connection) == REVISION:
+                return False
+            run_migrations(connection)
+        return True
+
+    @contextmanager
+    def _connect(self, writing: bool) -> Iterator[sa.Connection]:
+        # An edit must see what the last holder of its lock committed; a read needs one snapshot.
+        level = "READ COMMITTED" if writing else "REPEATABLE READ"
+        options = {} if self.file else {"isolation_level": level}
+        with databases.reporting(f"{'write' if writing else 'read'} the store", self.url):
+            engine = databases.create_engine(self.url, writing=writing, **options)
+            with engine.connect() as connection:
+                yield connection
+
+    def _revision(self, connection: sa.Connection) -> str | None:
+        if not sa.inspect(connection).has_table(REVISION_TABLE):
+            return None
+        revision: str | None = connection.scalar(
+            sa.table(REVISION_TABLE, sa.column("version_num")).select()
+        )
+        if revision is not None and not (revision.isdigit() and int(revision) <= int(REVISION)):
+            raise StorageError(f"The store {self} is from a newer dqs. Upgrade dqs to open it.")
+        return revision

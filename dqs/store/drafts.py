@@ -1,0 +1,201 @@
+"""The draft of one knowledge base, as rows."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, fields
+from typing import Any, TypeVar
+
+import sqlalchemy as sa
+
+from dqs.errors import ConflictError, not_found, quoted
+from dqs.knowledge.groups import Groups
+from dqs.knowledge.records import Domain, Kind, KnowledgeBase, Relation, Settings, Value
+from dqs.knowledge.relations import Relations
+from dqs.store import schema
+from dqs.store.schema import key_hash
+
+_MOST_PARAMETERS = 900  # of one statement; SQL Server takes 2,100 and old SQLite 999
+_ROWS_PER_INSERT = 10_000
+_KINDS = {kind.value: kind for kind in Kind}
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class DomainRow:
+    id: int
+    name: str
+    settings: Settings
+
+
+@dataclass
+class Edit:
+    """How many records an edit added, changed and removed. Filled in when it is stored."""
+
+    added: int = 0
+    changed: int = 0
+    removed: int = 0
+
+
+@dataclass(frozen=True)
+class Draft:
+    connection: sa.Connection
+    id: int
+    name: str
+    description: str
+
+    def load(self) -> KnowledgeBase:
+        domains = tuple(self.load_domain(row) for row in self._domains())
+        return KnowledgeBase(self.description, domains, f"{self.name}@draft")
+
+    def load_domain(self, row: DomainRow) -> Domain:
+        values = tuple(self._values(row).values())
+        return Domain(row.name, row.settings, values, self._relations(row))
+
+    def replace(self, kb: KnowledgeBase) -> None:
+        for row in self._domains():
+            self.delete_domain(row)
+        self.describe(kb.description)
+        for domain in kb.domains:
+            self.add_domain(domain)
+
+    def describe(self, description: str) -> None:
+        table = schema.knowledge_bases
+        self.connection.execute(
+            table.update().where(table.c.id == self.id).values(description=description)
+        )
+
+    def domain(self, name: str) -> DomainRow:
+        rows = self._domains()
+        for row in rows:
+            if key_hash(row.name) == key_hash(name):
+                return row
+        raise not_found("domain", name, (row.name for row in rows), self.name)
+
+    def add_domain(self, domain: Domain) -> None:
+        columns = self._domain_columns(domain.name, domain.settings, None)
+        self.connection.execute(schema.domains.insert().values(kb_id=self.id, **columns))
+        row = self.domain(domain.name)
+        groups = Groups(domain.values, domain.settings.case_sensitive)
+        self._insert(schema.values, self._value_rows(row, groups))
+        self._insert_relations(row, domain.relations)
+
+    def update_domain(self, row: DomainRow, name: str, settings: Settings) -> None:
+        columns = self._domain_columns(name, settings, row)
+        table = schema.domains
+        self.connection.execute(table.update().where(table.c.id == row.id).values(columns))
+        if settings.case_sensitive != row.settings.case_sensitive:
+            groups = Groups.checked(self._values(row).values(), settings.case_sensitive)
+            self._clear(schema.values, row)
+            self._insert(schema.values, self._value_rows(DomainRow(row.id, name, settings), groups))
+
+    def delete_domain(self, row: DomainRow) -> None:
+        self._clear(schema.values, row)
+        self._clear(schema.relations, row)
+        self.connection.execute(schema.domains.delete().where(schema.domains.c.id == row.id))
+
+    @contextmanager
+    def editing_values(
+        self, row: DomainRow, spellings: Sequence[str] | None
+    ) -> Iterator[tuple[Groups, Edit]]:
+        """The groups that hold these spellings, or all, whose changes are stored afterwards."""
+        before = self._values(row, spellings)
+        groups, edit = Groups(before.values(), row.settings.case_sensitive), Edit()
+        was = {value.text: (value, groups.head(value)) for value in groups}
+        yield groups, edit
+        same = {v.text for v in groups if was.get(v.text) == (v, groups.head(v))}
+        stale = {hashed for hashed, value in before.items() if value.text not in same}
+        fresh = self._value_rows(row, groups, skip=same)
+        table = schema.values
+        for hashes in _chunks(sorted(stale), _MOST_PARAMETERS):
+            self.connection.execute(
+                table.delete().where(table.c.domain_id == row.id, table.c.key_hash.in_(hashes))
+            )
+        self._insert(table, fresh)
+        edit.changed = sum(fields["key_hash"] in stale for fields in fresh)
+        edit.added, edit.removed = len(fresh) - edit.changed, len(stale) - edit.changed
+
+    @contextmanager
+    def editing_relations(self, row: DomainRow) -> Iterator[tuple[Relations, Edit]]:
+        before = self._relations(row)
+        relations, edit = Relations(before), Edit()
+        yield relations, edit
+        relations.check()
+        after = set(relations)
+        self._clear(schema.relations, row)
+        self._insert_relations(row, sorted(after))
+        edit.added, edit.removed = len(after - set(before)), len(set(before) - after)
+
+    def _domains(self) -> list[DomainRow]:
+        table = schema.domains
+        rows = self.connection.execute(table.select().where(table.c.kb_id == self.id)).mappings()
+        return [
+            DomainRow(r["id"], r["name"], Settings(**{f.name: r[f.name] for f in fields(Settings)}))
+            for r in sorted(rows, key=lambda r: str(r["name"]))
+        ]
+
+    def _domain_columns(
+        self, name: str, settings: Settings, own: DomainRow | None
+    ) -> dict[str, Any]:
+        for row in self._domains():
+            if row != own and key_hash(row.name) == key_hash(name):
+                raise ConflictError(f"{self.name} already has a domain {quoted(row.name)}.")
+        return {"name": name, "name_hash": key_hash(name), **asdict(settings)}
+
+    def _values(self, row: DomainRow, spellings: Sequence[str] | None = None) -> dict[str, Value]:
+        table = schema.values
+        query = sa.select(*table.c["key_hash", "text", "kind", "target"])
+        query = query.where(table.c.domain_id == row.id)
+        if spellings is not None and len(spellings) <= _MOST_PARAMETERS:
+            hashes = [key_hash(text, row.settings.case_sensitive) for text in spellings]
+            named = sa.select(table.c.group_hash).where(
+                table.c.domain_id == row.id, table.c.key_hash.in_(hashes)
+            )
+            query = query.where(table.c.group_hash.in_(self.connection.scalars(named).all()))
+        rows = self.connection.execute(query).all()
+        return {hashed: Value(text, _KINDS[kind], target) for hashed, text, kind, target in rows}
+
+    def _value_rows(
+        self, row: DomainRow, groups: Groups, skip: set[str] | None = None
+    ) -> list[dict[str, Any]]:
+        rows = []
+        for value in groups:
+            if skip and value.text in skip:
+                continue
+            own = key_hash(value.text, row.settings.case_sensitive)
+            head = value.target and key_hash(groups.head(value), row.settings.case_sensitive)
+            rows.append(
+                {
+                    "domain_id": row.id,
+                    "key_hash": own,
+                    "group_hash": head or own,
+                    "text": value.text,
+                    "kind": value.kind.value,
+                    "target": value.target,
+                }
+            )
+        # In the order of the primary key, its index is filled page by page.
+        return sorted(rows, key=lambda fields: str(fields["key_hash"]))
+
+    def _relations(self, row: DomainRow) -> tuple[Relation, ...]:
+        table = schema.relations
+        query = sa.select(*table.c[Relation._fields]).where(table.c.domain_id == row.id)
+        return tuple(sorted(Relation(*found) for found in self.connection.execute(query)))
+
+    def _insert_relations(self, row: DomainRow, relations: Sequence[Relation]) -> None:
+        rows = [
+            {"domain_id": row.id, "key_hash": key_hash(relation.term), **relation._asdict()}
+            for relation in relations
+        ]
+        self._insert(schema.relations, rows)
+
+    def _insert(self, table: sa.Table, rows: Sequence[dict[str, Any]]) -> None:
+        for chunk in _chunks(rows, _ROWS_PER_INSERT):
+            self.connection.execute(table.insert(), chunk)
+
+    def _clear(self, table: sa.Table, row: DomainRow) -> None:
+        self.connection.execute(table.delete().where(table.c.domain_id == row.id))
+
+
+def _chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))

@@ -1,0 +1,95 @@
+"""The store's tables. `migrations/` makes them, and a test holds the two equal.
+
+Nothing is compared by a database's collation, which may equate `Peña` and `Pena`: a row is found
+by the hash of a key that Python computed.
+"""
+
+from hashlib import blake2b
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import mssql, mysql
+
+from dqs.text.keys import key
+
+REVISION = "0001"
+REVISION_TABLE = "dqs_schema"
+
+_TEXT = sa.UnicodeText().with_variant(mssql.NVARCHAR(None), "mssql")
+_HASH = sa.String(32)
+_BYTES = (
+    sa.LargeBinary()
+    .with_variant(mysql.LONGBLOB(), "mysql", "mariadb")
+    .with_variant(sa.VARBINARY(), "mssql")
+)
+
+metadata = sa.MetaData()
+
+knowledge_bases = sa.Table(
+    "dqs_knowledge_bases",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("name_hash", _HASH, nullable=False),
+    sa.Column("name", _TEXT, nullable=False),
+    sa.Column("description", _TEXT, nullable=False),
+    sa.Column("edits", sa.Integer, nullable=False),
+    sa.UniqueConstraint("name_hash", name="dqs_knowledge_bases_name"),
+)
+
+domains = sa.Table(
+    "dqs_domains",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("kb_id", sa.ForeignKey(knowledge_bases.c.id), nullable=False),
+    sa.Column("name_hash", _HASH, nullable=False),
+    sa.Column("name", _TEXT, nullable=False),
+    sa.Column("description", _TEXT, nullable=False),
+    sa.Column("unknown", sa.String(16)),
+    sa.Column("leading", sa.Boolean, nullable=False),
+    sa.Column("guess", sa.Boolean, nullable=False),
+    sa.Column("auto_correct", sa.Double),
+    sa.Column("suggest", sa.Double),
+    sa.Column("required", sa.Boolean, nullable=False),
+    sa.Column("case_sensitive", sa.Boolean, nullable=False),
+    sa.Column("format", _TEXT),
+    sa.UniqueConstraint("kb_id", "name_hash", name="dqs_domains_name"),
+)
+
+values = sa.Table(
+    "dqs_values",
+    metadata,
+    sa.Column("domain_id", sa.ForeignKey(domains.c.id), primary_key=True),
+    sa.Column("key_hash", _HASH, primary_key=True),
+    sa.Column("group_hash", _HASH, nullable=False),
+    sa.Column("text", _TEXT, nullable=False),
+    sa.Column("kind", sa.String(16), nullable=False),
+    sa.Column("target", _TEXT),
+    sa.Index("dqs_values_group", "domain_id", "group_hash"),
+)
+
+relations = sa.Table(
+    "dqs_relations",
+    metadata,
+    sa.Column("domain_id", sa.ForeignKey(domains.c.id), primary_key=True),
+    sa.Column("key_hash", _HASH, primary_key=True),
+    sa.Column("term", _TEXT, nullable=False),
+    sa.Column("replacement", _TEXT, nullable=False),
+    sa.Column("suffix", sa.Boolean, nullable=False),
+)
+
+versions = sa.Table(
+    "dqs_versions",
+    metadata,
+    sa.Column("kb_id", sa.ForeignKey(knowledge_bases.c.id), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("published_at", sa.DateTime, nullable=False),
+    sa.Column("published_by", _TEXT, nullable=False),
+    sa.Column("message", _TEXT, nullable=False),
+    sa.Column("format", sa.Integer, nullable=False),
+    sa.Column("content_hash", sa.String(64), nullable=False),
+    sa.Column("snapshot", _BYTES, nullable=False),
+)
+
+
+def key_hash(text: str, case_sensitive: bool = False) -> str:
+    encoded = key(text, case_sensitive).encode(errors="surrogatepass")
+    return blake2b(encoded, digest_size=16).hexdigest()

@@ -1,0 +1,65 @@
+"""A knowledge base as the bytes that a published version holds, and their hash.
+
+Defaults and empty parts are left out, so that a release which adds a part keeps every hash.
+"""
+
+import json
+import zlib
+from hashlib import sha256
+from typing import Any
+
+from dqs.errors import StorageError
+from dqs.knowledge.records import Domain, Kind, KnowledgeBase, Relation, Settings, Value
+
+FORMAT = 1
+
+
+def encode(kb: KnowledgeBase) -> tuple[bytes, str]:
+    """The snapshot and its content hash."""
+    document = _document(kb)
+    return zlib.compress(document, 3), sha256(document).hexdigest()
+
+
+def content_hash(kb: KnowledgeBase) -> str:
+    return sha256(_document(kb)).hexdigest()
+
+
+def decode(snapshot: bytes, format: int, expected_hash: str, label: str) -> KnowledgeBase:
+    if format > FORMAT:
+        raise StorageError(f"{label} was published by a newer dqs. Upgrade dqs to use it.")
+    try:
+        document = zlib.decompress(snapshot)
+    except zlib.error:
+        document = b""
+    if sha256(document).hexdigest() != expected_hash:
+        raise StorageError(f"{label} is damaged in the store: it does not match its hash.")
+    content = json.loads(document)
+    domains = tuple(_domain(name, parts) for name, parts in content.get("domains", {}).items())
+    return KnowledgeBase(content.get("description", ""), domains, label)
+
+
+def _document(kb: KnowledgeBase) -> bytes:
+    domains = {}
+    for domain in kb.domains:
+        values: dict[str, dict[str, str | None]] = {}
+        for text, kind, target in domain.values:
+            values.setdefault(kind.value, {})[text] = target
+        domains[domain.name] = _filled(
+            settings=domain.settings.chosen(), values=values, relations=sorted(domain.relations)
+        )
+    content = _filled(description=kb.description, domains=domains)
+    return json.dumps(content, ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode()
+
+
+def _filled(**parts: object) -> dict[str, object]:
+    return {name: part for name, part in parts.items() if part}
+
+
+def _domain(name: str, parts: dict[str, Any]) -> Domain:
+    values = tuple(
+        Value(text, kind, target)
+        for kind in Kind
+        for text, target in parts.get("values", {}).get(kind, {}).items()
+    )
+    relations = tuple(Relation(*relation) for relation in parts.get("relations", ()))
+    return Domain(name, Settings(**parts.get("settings", {})), values, relations)

@@ -1,0 +1,89 @@
+"""Writing batches as delimited text, quoted only where needed, with Arrow doing each row's work."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import IO
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dqs.text.cells import arrow_of, as_text, columns_of
+
+# What a spreadsheet would run: anything after =, and after + - @ a call of a function or, through
+# DDE, of a program. A sign before a number, a phone number and @name are data.
+_CALL = r"[\pL_][\pL\pN_.]*"
+_FORMULA = rf"(?s)^\s*(=|[-+@](.*\|.*!|.*{_CALL}\(|(.*[-+@*/&^=<>(])?\s*{_CALL}\s+\())"
+_MAY_START_FORMULA = np.isin(np.arange(256), list(b"=+-@ \t\r\n\f"))
+
+
+class CsvWriter:
+    def __init__(
+        self, stream: IO[bytes], columns: Sequence[str], delimiter: str, verbatim: bool
+    ) -> None:
+        self._stream, self._delimiter, self._verbatim = stream, delimiter, verbatim
+        self._special = f'"\r\n{delimiter}'
+        self._lone = len(columns) == 1
+        self.guarded = 0
+        self._write_rows([self._cells(pa.array([name], pa.string())) for name in columns])
+
+    def write(self, batch: pd.DataFrame) -> None:
+        pieces = []
+        for _, run in groupby(columns_of(batch), _indices_address):
+            columns = list(run)
+            first = arrow_of(columns[0])
+            if _indices_address(columns[0]) is None or first is None:
+                pieces += [self._cells(as_text(column)) for column in columns]
+                continue
+            # Neighbours that share their indices are rendered and joined once per distinct value.
+            parts = [self._cells(_dictionary(column), first.indices) for column in columns]
+            joined = pc.binary_join_element_wise(*parts, self._delimiter)
+            pieces.append(joined.take(first.indices))
+        self._write_rows(pieces)
+
+    def _write_rows(self, pieces: list[pa.Array]) -> None:
+        pieces[-1] = pc.binary_join_element_wise(pieces[-1], "", "\n")
+        self._stream.write(_bytes(pc.binary_join_element_wise(*pieces, self._delimiter))[0])
+
+    def _cells(self, texts: pa.Array, indices: pa.Array | None = None) -> pa.Array:
+        """Each text as it stands in the file. `indices` says how often each one is used."""
+        if texts.null_count:
+            texts = texts.fill_null("")
+        data, starts = _bytes(texts)
+        first_bytes = np.frombuffer(data, np.uint8)[starts[starts < len(data)]]
+        if not self._verbatim and _MAY_START_FORMULA[first_bytes].any():
+            risky = pc.match_substring_regex(texts, _FORMULA)
+            self.guarded += (risky if indices is None else risky.take(indices)).true_count
+            texts = _wrapped(texts, risky, "'", "")
+        raw = data.to_pybytes()
+        if self._lone:  # a blank line would be no row at all
+            needed = pc.match_substring_regex(texts, rf"[{self._special};\t]|^\s*$")
+        elif any(character.encode() in raw for character in self._special):
+            needed = pc.match_substring_regex(texts, f"[{self._special}]")
+        else:
+            return texts
+        doubled = pc.replace_substring(texts, '"', '""') if b'"' in raw else texts
+        return _wrapped(doubled, needed, '"', '"')
+
+
+def _wrapped(texts: pa.Array, chosen: pa.Array, before: str, after: str) -> pa.Array:
+    return pc.if_else(chosen, pc.binary_join_element_wise(before, texts, after, ""), texts)
+
+
+def _bytes(texts: pa.Array) -> tuple[pa.Buffer, np.ndarray]:
+    """All the texts' bytes, and where in them each text starts."""
+    _, offsets, data = texts.buffers()
+    bounds = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
+    return data[bounds[0] : bounds[-1]], bounds[:-1] - bounds[0]
+
+
+def _indices_address(column: pd.Series) -> tuple[int, int, int] | None:
+    array = arrow_of(column)
+    if array is None or not pa.types.is_dictionary(array.type) or array.indices.null_count:
+        return None
+    return array.indices.buffers()[1].address, array.offset, len(array.dictionary)
+
+
+def _dictionary(column: pd.Series) -> pa.Array:
+    return as_text(pd.Series(pd.arrays.ArrowExtensionArray(pa.array(column.array).dictionary)))

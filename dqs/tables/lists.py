@@ -1,0 +1,160 @@
+"""Reading a list of values whole: rows of any length, with or without a header."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import pandas as pd
+
+from dqs.errors import InputError, quoted
+from dqs.tables import files
+from dqs.tables.csv_layout import DELIMITERS, HEAD_BYTES, first_rows, is_spaced, stated_delimiter
+from dqs.tables.csv_reader import strict_rows
+from dqs.tables.decoding import utf8_blocks
+from dqs.tables.header import SEARCHED_ROWS, width
+from dqs.tables.places import Source
+from dqs.tables.reading import open_table
+from dqs.tables.table import Notes, Table
+from dqs.text.cells import as_text
+from dqs.text.keys import key
+from dqs.text.names import find_column
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """The rows that hold something, without the header."""
+
+    name: str
+    rows: list[Row]
+    notes: Notes = field(default_factory=Notes)
+
+
+def read_list(
+    source: Source | pd.DataFrame,
+    columns: Sequence[str],
+    headings: Collection[str],
+    header: bool | None,
+) -> Listing:
+    """The named columns, or else all. `headings` are first cells that mark a header as one."""
+    if isinstance(source, pd.DataFrame):
+        names = [str(name) for name in source.columns]
+        numbered = source.set_axis(pd.RangeIndex(1, len(source) + 1))
+        return _from_table(Table("the DataFrame", names, iter([numbered])), columns)
+    if columns:
+        if header is False:
+            raise InputError("Columns are named by a header, so --no-header cannot go with them.")
+        with open_table(source, columns) as table:
+            return _from_table(table, columns)
+    notes, keys = Notes(), {key(heading) for heading in headings}
+    with files.reading(source.location) as stream:
+        data = b"".join(utf8_blocks(stream, source.name, source.encoding, notes))
+    if source.location.lower().endswith(".txt") and not source.delimiter:
+        grid, header = [[line.decode()] for line in data.splitlines()], bool(header)
+    else:
+        grid = _split(data, source, keys)
+    return Listing(source.name, _body(grid, source, keys, header, notes), notes)
+
+
+def _from_table(table: Table, columns: Sequence[str]) -> Listing:
+    positions = [find_column(name, table.columns, table.name) for name in columns]
+    rows = []
+    for batch in table.batches:
+        texts = [
+            as_text(batch.iloc[:, position]).fill_null("").to_pylist()
+            for position in positions or range(len(table.columns))
+        ]
+        rows += [
+            Row(n, cells) for n, *cells in zip(batch.index, *texts, strict=True) if width(cells)
+        ]
+    return Listing(table.name, rows, table.notes)
+
+
+def _split(data: bytes, source: Source, headings: set[str]) -> list[list[str]]:
+    delimiter, skipped = stated_delimiter(data, source)
+    head = data[skipped : skipped + HEAD_BYTES].splitlines(keepends=True)
+    samples = {
+        candidate: [row for row, _ in first_rows(head, candidate, len(head)) if width(row)]
+        for candidate in ([delimiter] if delimiter else DELIMITERS)
+    }
+    delimiter = delimiter or _delimiter(samples, headings, source.name)
+    rows = strict_rows(
+        data[skipped:].splitlines(keepends=True),
+        source.name,
+        1 + bool(skipped),
+        final=True,
+        delimiter=delimiter,
+        skipinitialspace=is_spaced(samples[delimiter], delimiter),
+    )
+    return [row for row, _ in rows]
+
+
+def _delimiter(samples: dict[str, list[list[str]]], headings: set[str], name: str) -> str:
+    def split(delimiter: str) -> int:
+        return sum(len(row) > 1 for row in samples[delimiter])
+
+    headed = {
+        delimiter: row
+        for delimiter, rows in samples.items()
+        for row in rows[:SEARCHED_ROWS][::-1]
+        if key(row[0]) in headings
+    }
+    for delimiter, row in headed.items():
+        if len(row) > 1:
+            return delimiter
+    best = max(samples, key=split)
+    if best == "," or 2 * split(best) > len(samples[best]):
+        return best
+    if headed:  # one column, and a few of its values hold the character
+        return ","
+    raise InputError(
+        f"Only some rows of {name} hold {best!r}, so it may or may not separate synonyms."
+        f" Give --delimiter {best!r} if it does, or --delimiter ',' if not."
+    )
+
+
+def _body(
+    grid: list[list[str]], source: Source, headings: set[str], header: bool | None, notes: Notes
+) -> list[Row]:
+    rows = [Row(number, cells) for number, cells in enumerate(grid, 1) if width(cells)]
+    if not rows:
+        raise InputError(f"{source.name} is empty.")
+    if header is False:
+        return rows
+    if source.header_row:
+        position = sum(row.number <= source.header_row for row in rows) - 1
+    else:
+        position = _header_position(rows, headings)
+        if position < 0 and not header:
+            raise InputError(
+                f"Is the first row of {source.name}, {quoted(', '.join(rows[0].cells))}, a header?"
+                " Say so with --header or --no-header."
+            )
+    notes.title_rows = position = max(position, 0)
+    if len(rows[position].cells) == 1 and not source.delimiter:
+        _refuse_wider(rows[position + 1 :], source.name)
+    return rows[position + 1 :]
+
+
+def _header_position(rows: list[Row], headings: set[str]) -> int:
+    """The row whose first cell says that it is a header, if only titles stand above it."""
+    for position, row in enumerate(rows[:SEARCHED_ROWS]):
+        if key(row.cells[0]) in headings:
+            above = rows[:position]
+            apart = not above or above[-1].number < row.number - 1
+            narrower = width(row.cells) > 1 and all(width(title.cells) == 1 for title in above)
+            return position if apart or narrower else -1
+    return -1
+
+
+def _refuse_wider(rows: list[Row], name: str) -> None:
+    if wide := next((row for row in rows if width(row.cells) > 1), None):
+        raise InputError(
+            f"{name}, row {wide.number}: {width(wide.cells)} cells, but the header has 1 column."
+            f" If {quoted(wide.cells[1].strip())} is a synonym, add a heading for it; if it is part"
+            " of the value, put the value in quotes."
+        )

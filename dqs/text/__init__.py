@@ -1,0 +1,1 @@
+"""Keys, word boundaries and longest-phrase matching."""

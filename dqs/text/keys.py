@@ -1,0 +1,26 @@
+"""When two spellings are one value."""
+
+import re
+from unicodedata import normalize
+
+# Marks in other scripts, such as Devanagari vowels or the breve of й, make different letters.
+_ACCENTS = re.compile(r"(?<=[A-Za-z\u0370-\u03ff])[\u0300-\u036f]+")
+_PERIOD_AFTER_LETTER = re.compile(r"(?<=[^\W\d_])\.")
+# Strokes that Unicode does not decompose, typographic apostrophes, and invisible characters.
+_PLAIN = str.maketrans("øØłŁđĐı’‘", "oOlLdDi''", "\u00ad\u200b\u2060\ufeff")
+
+
+def key(text: str, case_sensitive: bool = False) -> str:
+    """NFC, case folded, with white space collapsed."""
+    if text.isascii():
+        return " ".join((text if case_sensitive else text.lower()).split())
+    folded = text if case_sensitive else normalize("NFD", text).casefold()
+    return " ".join(normalize("NFC", folded).split())
+
+
+def loose_key(text_key: str) -> str:
+    """A key without its accents, and without the periods that follow letters."""
+    if not text_key.isascii():
+        bare = _ACCENTS.sub("", normalize("NFD", text_key).translate(_PLAIN))
+        text_key = " ".join(normalize("NFC", bare).split())
+    return _PERIOD_AFTER_LETTER.sub("", text_key) if "." in text_key else text_key

@@ -1,0 +1,83 @@
+import pytest
+
+from dqs.cleansing.judge import Judge
+from dqs.knowledge.groups import Groups
+from dqs.knowledge.records import Domain, Kind, Relation, Settings
+
+
+def judged(cell, **settings):
+    groups = Groups(case_sensitive=settings.get("case_sensitive", False))
+    groups.add("TN", ["Tennessee"])
+    for leading in "Québec", "NY", "St. Paul", "C", "15", "Peña", "Pëna":
+        groups.add(leading)
+    groups.correct("Tenesi", "Tennessee")
+    groups.mark("XX", Kind.INVALID)
+    groups.mark("N/A", Kind.PLACEHOLDER)
+    domain = Domain("d", Settings(**settings), tuple(groups), (Relation("Saint", "St."),))
+    return Judge(domain).judge([cell])[0]
+
+
+@pytest.mark.parametrize(
+    ("cell", "settings", "output", "status", "reason"),
+    [
+        (None, {}, None, "Correct", "Empty value"),
+        ("  ", {}, "  ", "Correct", "Empty value"),
+        ("", {"required": True}, "", "Invalid", "Value is required"),
+        ("n/a", {}, "", "Corrected", "Placeholder"),
+        ("N/A", {"required": True}, "N/A", "Invalid", "Value is required"),
+        ("TN", {}, "TN", "Correct", "Domain value"),
+        ("TN", {"format": "lower"}, "TN", "Correct", "Domain value"),
+        (" tn", {}, "TN", "Corrected", "Standardized"),
+        ("tennessee", {}, "TN", "Corrected", "Corrected to leading value"),
+        ("Tennessee", {"leading": False}, "Tennessee", "Correct", "Domain value"),
+        ("TENNESSEE", {"leading": False}, "Tennessee", "Corrected", "Standardized"),
+        ("Tenesi", {}, "TN", "Corrected", "Known error"),
+        ("Tenesi", {"leading": False}, "Tennessee", "Corrected", "Known error"),
+        ("xx", {}, "xx", "Invalid", "Known invalid value"),
+        ("X.X.", {}, "X.X.", "Invalid", "Known invalid value"),
+        ("Quebec", {}, "Québec", "Corrected", "Standardized"),
+        ("N.Y.", {}, "NY", "Corrected", "Standardized"),
+        ("Saint Paul", {}, "St. Paul", "Corrected", "Term based relation"),
+        ("Ohio", {"unknown": "invalid"}, "Ohio", "Invalid", "Not in domain"),
+        ("Ohio", {"unknown": "correct"}, "Ohio", "Correct", "Passed domain rules"),
+        ("Ohio ", {"unknown": "correct"}, "Ohio", "Corrected", "Standardized"),
+        ("Saint Jo", {"unknown": "correct"}, "St. Jo", "Corrected", "Term based relation"),
+        (
+            "47TH O'BRIEN'S",
+            {"unknown": "correct", "format": "title"},
+            "47th O'Brien's",
+            "Corrected",
+            "Standardized",
+        ),
+    ],
+)
+def test_stored_knowledge_decides_with_confidence_1(cell, settings, output, status, reason):
+    assert judged(cell, **settings)[:5] == (output, status, 1, reason, None)
+
+
+@pytest.mark.parametrize("cell", ["C#", "1.5", "NA", "Pena", "Tennesee", "Ohio"])
+def test_anything_else_is_new(cell):
+    assert judged(cell, guess=False)[:5] == (cell, "New", 0, "New value", None)
+
+
+@pytest.mark.parametrize("cell", ["tn", "ny"])
+def test_case_can_matter(cell):
+    assert judged(cell, case_sensitive=True).output == cell
+
+
+def test_a_new_value_gets_its_tidy_form_as_a_suggestion():
+    verdict = judged("saint jo", format="upper", guess=False)
+    assert (verdict.output, verdict.status, verdict.suggestion) == ("saint jo", "New", "ST. JO")
+
+
+def test_the_thresholds_decide_what_becomes_of_a_guess():
+    applied = judged("Tennesee", auto_correct=0.5)
+    assert (applied.output, applied.reason) == ("TN", "Similar to 'Tennessee'")
+    suggested = judged("Tennesee", auto_correct=1)
+    assert (suggested.output, suggested.status, suggested.suggestion) == (
+        "Tennesee",
+        "Suggested",
+        "TN",
+    )
+    assert 0.5 <= applied.confidence == suggested.confidence < 1
+    assert judged("Tennesee", auto_correct=1, suggest=1).status == "New"

@@ -1,0 +1,61 @@
+"""The promises that hold for any knowledge and any input."""
+
+import pandas as pd
+import pyarrow as pa
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dqs.cleansing.batches import PARTS, Cleanser
+from dqs.cleansing.cache import VerdictCache
+from dqs.cleansing.judge import Judge
+from dqs.knowledge.records import Domain, Settings
+from tests import strategies
+
+
+def cleansed(domain, cells, batch_rows=100, cache_bytes=1 << 20):
+    frame = pd.DataFrame({"x": cells, "other": cells[::-1]}, dtype=object)
+    cleanser = Cleanser({"x": VerdictCache(Judge(domain), cache_bytes)}, ["x", "other"], "test")
+    return [
+        row
+        for start in range(0, len(cells), batch_rows)
+        for row in pa.table(cleanser.cleanse(frame[start : start + batch_rows]).batch).to_pylist()
+    ]
+
+
+@given(strategies.domains(), strategies.cells)
+def test_nothing_changes_silently(domain, cells):
+    rows = cleansed(domain, cells)
+    assert [row["x_Source"] for row in rows] == cells
+    assert [row["other"] for row in rows] == cells[::-1]
+    for row in rows:
+        assert (row["x_Output"] != row["x_Source"]) == (row["x_Status"] == "Corrected")
+        assert row["Record Status"] == row["x_Status"]
+
+
+@given(strategies.domains(), strategies.cells, st.integers(1, 9), st.sampled_from([0, 300, 9999]))
+def test_any_batch_and_cache_give_the_verdict_of_the_cell_alone(domain, cells, rows, cache_bytes):
+    reordered = Domain("d", domain.settings, domain.values[::-1], domain.relations[::-1])
+    alone = [(cell, *Judge(reordered).judge([cell])[0][:5]) for cell in cells]
+    found = cleansed(domain, cells, rows, cache_bytes)
+    assert [tuple(row[f"x_{part}"] for part in PARTS) for row in found] == alone
+
+
+@given(strategies.domains(), strategies.cells)
+def test_cleansing_an_output_changes_nothing_more(domain, cells):
+    judge = Judge(domain)
+    outputs = [verdict.output for verdict in judge.judge(cells)]
+    assert [verdict.output for verdict in judge.judge(outputs)] == outputs
+
+
+def test_a_distinct_value_is_judged_once_while_the_cache_stays_bounded():
+    class Counting(Judge):
+        def judge(self, cells):
+            judged.extend(cells)
+            return super().judge(cells)
+
+    judged = []
+    cache = VerdictCache(Counting(Domain("d", Settings(guess=False))), most_bytes=2_000)
+    for batch in range(100):
+        cache.verdicts(pa.array(["common", f"rare {batch}"]))
+        assert cache.nbytes <= 2_000
+    assert len(judged) == 101

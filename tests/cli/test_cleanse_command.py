@@ -1,0 +1,146 @@
+import os
+import pty
+import stat
+from pathlib import Path
+
+import pytest
+
+CLEANSE = "cleanse in.csv --kb geo --map State=state"
+
+
+@pytest.fixture(autouse=True)
+def source(workspace):
+    Path("in.csv").write_text("Zip,State\n02108,AB\nNA,Alberta\n,Tennessee\n4,Atlantis\n")
+
+
+def files():
+    return sorted(path.name for path in Path().iterdir())
+
+
+def test_from_an_empty_store_to_a_result(run, records):
+    run("kb create geo")
+    run("domain create geo state")
+    run("value add geo state AB Alberta")
+    run("value add geo state Tennessee TN")
+    run("value lead geo state TN")
+    assert "dqs kb publish geo" in run(CLEANSE, 1).stderr
+    run("kb publish geo")
+    first = run(CLEANSE).stdout
+    assert first == (
+        "Zip,State_Source,State_Output,State_Status,State_Confidence,State_Reason,"
+        "State_Suggestion,Record Status\n"
+        "02108,AB,AB,Correct,1,Domain value,,Correct\n"
+        "NA,Alberta,AB,Corrected,1,Corrected to leading value,,Corrected\n"
+        ",Tennessee,TN,Corrected,1,Corrected to leading value,,Corrected\n"
+        "4,Atlantis,Atlantis,New,0,New value,,New\n"
+    )
+    run("value lead geo state Alberta")
+    assert run(CLEANSE).stdout == first
+    assert records(CLEANSE.replace("geo", "geo@draft"))[0]["State_Output"] == "Alberta"
+    run("kb publish geo")
+    assert records(CLEANSE)[0]["State_Output"] == "Alberta"
+    assert run(CLEANSE.replace("geo", "geo@1")).stdout == first
+
+
+def test_a_domain_with_only_a_relation(run, records):
+    run("kb create kb")
+    run("domain create kb street")
+    run("relation add kb street Avenue Ave.")
+    [row] = records("cleanse - --kb kb@draft --map a=street", input="a\n10203 Acorn Avenue\n")
+    assert (row["a_Output"], row["a_Status"]) == ("10203 Acorn Ave.", "Corrected")
+
+
+def test_the_summary_counts_statuses(geo, run):
+    lines = run(f"{CLEANSE} -o out.csv").stderr.splitlines()
+    assert lines[0] == "Cleansed 4 records with geo@1 into out.csv."
+    counts = dict(zip(lines[1].split(), lines[2].split(), strict=True))
+    assert (counts["Correct"], counts["Corrected"], counts["Invalid"]) == ("1", "2", "1")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ("State=", "Stat=", "No column 'Stat' in in.csv. Its columns are Zip, State. Did you mean"),
+        ("=state", "=states", "Did you mean 'state'?"),
+        ("geo", "goe", "Did you mean 'geo'?"),
+        ("geo", "geo@2", "only version is 1"),
+        ("in.csv", "inn.csv", "Did you mean 'in.csv'?"),
+        ("in.csv", ".", "Cannot read"),
+        ("out.csv", "in.csv --overwrite", "is the source"),
+        ("out.csv", "no/out.csv", "No folder 'no'"),
+        ("out.csv", "out.csv --rejects ./out.csv", "same place"),
+        ("out.csv", "out.csv --map state=state", "mapped twice"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_no_output(geo, run, old, new, complaint):
+    result = run(f"{CLEANSE} -o out.csv".replace(old, new), 1)
+    [line] = result.stderr.splitlines()
+    assert complaint in line
+    assert (result.stdout, files()) == ("", ["in.csv", "store.db"])
+
+
+@pytest.mark.parametrize("output", ["", "-o out.csv"])
+def test_a_late_fault_leaves_no_partial_result(geo, run, monkeypatch, output):
+    monkeypatch.setattr("dqs.tables.limits.BATCH_BYTES", 1 << 16)
+    Path("in.csv").write_text("Zip,State\n" + "1,AB\n" * 300_000 + "1,2,3\n")
+    result = run(f"{CLEANSE} {output}", 1)
+    assert "line 300002" in result.stderr
+    assert (result.stdout, files()) == ("", ["in.csv", "store.db"])
+
+
+@pytest.mark.parametrize(
+    "option", ["--map State", "--fail-on bad", "--fail-on new:101", "--suggest 8"]
+)
+def test_wrong_usage_exits_with_2(geo, run, option):
+    assert option.split()[0] in run(f"{CLEANSE} {option}", 2).stderr
+
+
+def test_overwriting_must_be_asked_for_and_keeps_permissions(geo, run):
+    out = Path("out.csv")
+    out.write_text("old")
+    out.chmod(0o600)
+    assert "--overwrite" in run(f"{CLEANSE} -o out.csv", 1).stderr
+    assert out.read_text() == "old"
+    run(f"{CLEANSE} -o out.csv --overwrite --data-only")
+    assert out.read_text() == "Zip,State\n02108,AB\nNA,AB\n,TN\n4,Atlantis\n"
+    assert stat.S_IMODE(out.stat().st_mode) == 0o600
+
+
+def test_a_generated_name_that_is_taken_is_refused(geo, run):
+    Path("in.csv").write_text("State,state_output\nAB,x\n")
+    assert "--data-only" in run(CLEANSE, 1).stderr
+
+
+def test_rejects_take_the_invalid_records(geo, run):
+    result = run(f"{CLEANSE} --data-only --rejects bad.csv")
+    assert result.stdout == "Zip,State\n02108,AB\nNA,AB\n,TN\n"
+    assert Path("bad.csv").read_text() == "Zip,State\n4,Atlantis\n"
+
+
+@pytest.mark.parametrize(
+    ("limit", "status"),
+    [("invalid", 3), ("Invalid:25", 0), ("new:24.9%", 3), ("corrected:74", 3), ("corrected:75", 0)],
+)
+def test_fail_on_leaves_the_destination_but_writes_the_rejects(geo, run, limit, status):
+    Path("out.csv").write_text("old")
+    run(f"{CLEANSE} -o out.csv --overwrite --rejects bad.csv --fail-on {limit}", status)
+    assert (Path("out.csv").read_text() == "old") == (status == 3)
+    assert "Atlantis" in Path("bad.csv").read_text()
+
+
+def test_formulas_are_guarded_and_counted(geo, run):
+    Path("in.csv").write_text("Zip,State\n=1,=A1\n2,=A1\n")
+    result = run(CLEANSE)
+    assert result.stdout.splitlines()[1].startswith("'=1,'=A1,'=A1,Invalid")
+    assert "before 5 cells" in result.stderr
+    assert "'" not in run(f"{CLEANSE} --verbatim").stdout
+
+
+def test_a_terminal_gets_a_table_without_raw_control_characters(geo, spawn):
+    Path("in.csv").write_text("State\nAlberta\n\x1b]0;x\x07[red]\n")
+    reading, terminal = pty.openpty()
+    spawn(CLEANSE, capture_output=False, stdout=terminal, stderr=terminal, check=True)
+    screen = os.read(reading, 1 << 16).decode()
+    os.close(reading), os.close(terminal)
+    assert "Alberta" in screen and r"\x1b]0;x\x07[red]" in screen
+    assert "\x07" not in screen and "State_Source" not in screen

@@ -1,0 +1,76 @@
+import csv
+import io
+import os
+import shlex
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+from typer.testing import CliRunner
+
+import dqs
+from dqs.cli.main import app
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=int(os.environ.get("DQS_TEST_EXAMPLES", 100)),
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def workspace(tmp_path, monkeypatch):
+    """Each test works in a folder of its own, with a store that does not exist yet."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("DQS_STORE", str(tmp_path / "store.db"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+
+
+@pytest.fixture
+def run():
+    """Run a command line in this process, and hold it to an exit status."""
+
+    def run(line, status=0, input=None):
+        result = CliRunner().invoke(app, shlex.split(line), input=input, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture
+def records(run):
+    """The CSV that a command line prints, as dictionaries."""
+
+    def records(line, **options):
+        text = run(line, **options).stdout_bytes.decode()
+        return list(csv.DictReader(io.StringIO(text, newline="")))
+
+    return records
+
+
+@pytest.fixture
+def spawn():
+    """Run a command line as a process of its own, after some lines of Python."""
+
+    def spawn(line, before="", **options):
+        code = f"{before}\nfrom dqs.cli.main import main\nmain()"
+        command = [sys.executable, "-c", code, *shlex.split(line)]
+        return subprocess.run(command, **{"capture_output": True, "text": True} | options)
+
+    return spawn
+
+
+@pytest.fixture
+def geo():
+    """A published knowledge base `geo`, whose domain `state` is a complete list."""
+    dqs.kb.create("geo")
+    dqs.domain.create("geo", "state", unknown="invalid")
+    dqs.value.add("geo", "state", "TN", "Tennessee")
+    dqs.value.add("geo", "state", "AB", "Alberta")
+    dqs.kb.publish("geo")

@@ -1,0 +1,79 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import dqs
+
+OHIO = {"OH": None, "Ohio": "OH", "O.": "OH", "UT": None}
+
+
+@pytest.fixture
+def imported():
+    dqs.kb.create("kb")
+    dqs.domain.create("kb", "state")
+
+    def imported(text, name="in.csv", **options):
+        Path(name).write_text(text)
+        dqs.value.import_("kb", "state", name, **options)
+        return {value.text: value.target for value in dqs.value.list("kb", "state")}
+
+    return imported
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("Leading Value,Synonym\nOH,Ohio,O.\nUT\n", {}),
+        ("value;synonym\nOH;Ohio\n\noh;O.\nUT;\n", {}),
+        ("Our states\n\nSTATE,a,b\nOH, Ohio ,O.\nUT,,\n", {}),
+        ('term, other\nOH, "Ohio", O.\nUT\n', {}),
+        ("OH,Ohio,O.\nUT\n", {"header": False}),
+        ("code,name\nOH,Ohio,O.\nUT\n", {"header": True}),
+        ("n,a,code,b\n1,Ohio,OH,O.\n2,,UT,\n", {"leading": "code", "synonyms": ["a", "b"]}),
+    ],
+)
+def test_layouts(imported, text, options):
+    assert imported(text, **options) == OHIO
+
+
+def test_a_text_file_is_a_value_for_each_line(imported):
+    assert imported('value\nKorea, "South"\n', "in.txt") == {'Korea, "South"': None, "value": None}
+
+
+def test_a_dataframe(imported):
+    frame = pd.DataFrame({"a": ["OH", "OH", "UT"], "b": ["Ohio", "O.", None]}, index=[7, 7, 7])
+    assert dqs.value.import_("kb", "state", frame).added == 4
+    assert imported("value\n") == OHIO
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "complaint"),
+    [
+        ("OH,Ohio\n", {}, "--header or --no-header"),
+        ("apple\nterm\npear\n", {}, "--header or --no-header"),
+        ("value\nKorea, South\n", {}, "row 2: 2 cells, but the header has 1"),
+        ("OH;Ohio\nUT\nTX\n", {"header": False}, "--delimiter"),
+    ],
+)
+def test_what_could_lose_or_invent_a_value_is_refused(imported, text, options, complaint):
+    with pytest.raises(dqs.DqsError, match=complaint):
+        imported(text, **options)
+
+
+def test_a_failed_import_lists_all_bad_rows_and_changes_nothing(imported):
+    before = imported("value,synonym\nOH,Ohio\n")
+    with pytest.raises(dqs.DqsError) as error:
+        imported("value,synonym\nUT,Utah\nTX,Ohio\n\n,Iowa\nUtah\n")
+    assert [problem[:5] for problem in error.value.problems] == ["Row 3", "Row 5", "Row 6"]
+    assert imported("value\n") == before
+
+
+def test_relations(imported):
+    Path("bad.csv").write_text("term,replacement\na,b\nb,c\nd\na,x\n")
+    with pytest.raises(dqs.DqsError) as error:
+        dqs.relation.import_("kb", "state", "bad.csv")
+    assert [problem[:5] for problem in error.value.problems] == ["Row 3", "Row 4", "Row 5"]
+    Path("good.csv").write_text("abb,full\nRd.,Road\n")
+    dqs.relation.import_("kb", "state", "good.csv", term="full", replacement="abb", suffix=True)
+    assert dqs.relation.list("kb", "state") == [("Road", "Rd.", True)]

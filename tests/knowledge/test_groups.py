@@ -1,0 +1,65 @@
+import pytest
+from hypothesis import given
+
+from dqs.errors import ConflictError, InputError
+from dqs.knowledge.groups import Groups
+from dqs.knowledge.records import Kind
+from tests import strategies
+
+
+@pytest.fixture
+def groups():
+    groups = Groups()
+    groups.add("Tennessee", ["TN", "Tenn."])
+    groups.add("Texas", ["TX"])
+    groups.correct("Tenn.", "TN")
+    return groups
+
+
+def targets(groups):
+    return {value.text: value.target for value in groups}
+
+
+def test_a_spelling_of_another_group_is_refused_naming_both(groups):
+    with pytest.raises(ConflictError, match=r"'TN'.*'Tennessee'.*'Texas'.*value merge"):
+        groups.add("Texas", ["tn"])
+
+
+def test_lead_swaps_the_leading_value_and_keeps_corrections(groups):
+    groups.lead("tn")
+    expected = {"TN": None, "Tennessee": "TN", "Tenn.": "TN", "Texas": None, "TX": "Texas"}
+    assert targets(groups) == expected
+
+
+def test_lead_respells_the_value_that_leads(groups):
+    groups.lead("TEXAS")
+    assert targets(groups)["TX"] == "TEXAS"
+
+
+def test_merge_moves_a_whole_group(groups):
+    groups.merge("TX", ["TN"])
+    assert {groups.head(value) for value in groups} == {"Texas"}
+
+
+def test_removing_a_synonym_hands_its_errors_to_the_leading_value(groups):
+    groups.remove(["TN"])
+    assert targets(groups)["Tenn."] == "Tennessee"
+
+
+def test_removing_a_leading_value_removes_its_group(groups):
+    groups.remove(["Tennessee", "TN"])
+    assert targets(groups) == {"Texas": None, "TX": "Texas"}
+
+
+@pytest.mark.parametrize("text", ["", "  ", "a\0b", "\udc80", "x" * 10_001, 5])
+def test_what_cannot_be_stored_is_refused(groups, text):
+    with pytest.raises(InputError):
+        groups.add(text)
+
+
+@given(strategies.domains())
+def test_edits_keep_every_target_real(domain):
+    kinds = {value.text: value.kind for value in domain.values}
+    allowed = {Kind.SYNONYM: {Kind.LEADING}, Kind.ERROR: {Kind.LEADING, Kind.SYNONYM}}
+    for value in domain.values:
+        assert kinds.get(value.target) in allowed.get(value.kind, {None})

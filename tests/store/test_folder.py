@@ -1,0 +1,88 @@
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+
+import dqs
+from dqs.knowledge.records import KnowledgeBase
+from dqs.store import folder, snapshot
+from dqs.store.bundled import reference
+from scripts import build_reference
+from tests import strategies
+
+MANIFEST = Path("out", folder.MANIFEST)
+
+
+def contents(path):
+    return {file.name: file.read_bytes() for file in Path(path).iterdir()}
+
+
+@given(strategies.domains("a/b"), strategies.domains("A b"))
+def test_export_and_snapshot_lose_nothing(first, second):
+    kb = KnowledgeBase("é\n", (first, second))
+    with tempfile.TemporaryDirectory() as scratch:
+        folder.write(kb, "kb", Path(scratch))
+        read = folder.read(Path(scratch))
+    data, content_hash = snapshot.encode(kb)
+    for copy in read, snapshot.decode(data, snapshot.FORMAT, content_hash, "kb"):
+        assert snapshot.content_hash(copy) == content_hash
+        for domain in kb.domains:
+            same = copy.domain(domain.name)
+            assert same.settings == domain.settings
+            assert (set(same.values), set(same.relations)) == (
+                set(domain.values),
+                set(domain.relations),
+            )
+
+
+def test_the_hash_survives_the_trip_to_another_store():
+    dqs.kb.create("dev", from_="reference")
+    published = dqs.kb.publish("dev")
+    dqs.kb.export("dev", "out")
+    dqs.kb.import_("out", store="production.db")
+    assert dqs.kb.publish("dev", store="production.db").content_hash == published.content_hash
+    dqs.kb.export("dev", "again", store="production.db")
+    assert contents("again") == contents("out")
+
+
+def test_an_export_replaces_only_its_own_files_and_only_when_told(geo):
+    dqs.kb.export("geo", "out")
+    Path("out/notes.csv").write_text("mine")
+    dqs.domain.rename("geo", "state", "region")
+    with pytest.raises(dqs.DqsError, match="--overwrite"):
+        dqs.kb.export("geo@draft", "out")
+    dqs.kb.export("geo@draft", "out", overwrite=True)
+    assert set(contents("out")) == {folder.MANIFEST, "region.csv", "notes.csv"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ("format = 1", "format = 2", "newer dqs"),
+        ("format = 1", "format = 1\nowner = 'x'", "unknown key 'owner'"),
+        ("unknown =", "unknwon =", "Did you mean 'unknown'"),
+        ('"invalid"', '"wrong"', "one of new, invalid, correct"),
+        ('"state.csv"', '"../store.db"', "a file in the folder"),
+        ("[[domains]]", "[[domains]", "line"),
+    ],
+)
+def test_a_wrong_manifest_is_refused(geo, old, new, complaint):
+    dqs.kb.export("geo", "out")
+    MANIFEST.write_text(MANIFEST.read_text().replace(old, new))
+    with pytest.raises(dqs.DqsError, match=complaint):
+        dqs.kb.import_("out", name="copy")
+
+
+def test_all_bad_lines_are_listed(geo):
+    dqs.kb.export("geo", "out")
+    with Path("out/state.csv").open("a") as file:
+        file.write("tn,leading,\nOhio,synonym,OH\nUtah,leader,\n")
+    with pytest.raises(dqs.DqsError) as error:
+        dqs.kb.import_("out", name="copy")
+    places = [problem.split(":")[0] for problem in error.value.problems]
+    assert places == [f"state.csv, line {line}" for line in (6, 7, 8)]
+
+
+def test_the_built_in_knowledge_base_is_what_its_script_builds():
+    assert snapshot.content_hash(reference()) == snapshot.content_hash(build_reference.build())

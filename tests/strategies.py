@@ -1,0 +1,74 @@
+"""Random knowledge, made by the same edits that users make, from pieces that often collide."""
+
+from contextlib import suppress
+
+from hypothesis import strategies as st
+
+from dqs.errors import DqsError
+from dqs.knowledge.groups import Groups
+from dqs.knowledge.records import Domain, Kind, Settings
+from dqs.knowledge.relations import Relations
+
+WORDS = ["Ave", "Ave.", "avenue", "St", "st.", "Street", "N.", "12", "York", "New"]
+WORDS += ["Québec", "quebec", "Tennessee", "Tennesee", "ß", "İ"]
+PIECES = st.sampled_from([*WORDS, "N/A", "=1", '"', ",", ".", "\r", "\n", "\u00a0", "e\u0301"])
+
+phrases = st.lists(st.sampled_from(WORDS), min_size=1, max_size=2).map(" ".join)
+texts = st.one_of(
+    phrases,
+    st.lists(st.one_of(PIECES, st.just(" ")), max_size=6).map("".join),
+    st.lists(PIECES, max_size=4).map(" ".join),
+    st.text(max_size=4),
+)
+cells = st.lists(st.one_of(st.none(), texts, texts.map(str.upper)), max_size=25)
+
+settings = st.builds(
+    Settings,
+    description=st.sampled_from(["", 'a "b"\r\n\\']),
+    unknown=st.sampled_from([None, "new", "invalid", "correct"]),
+    leading=st.booleans(),
+    guess=st.booleans(),
+    auto_correct=st.sampled_from([None, 0.5, 1]),
+    suggest=st.sampled_from([None, 0.1]),
+    required=st.booleans(),
+    case_sensitive=st.booleans(),
+    format=st.sampled_from([None, "upper", "lower", "title"]),
+)
+
+EDITS = {
+    "add": lambda groups, a, b: groups.add(a),
+    "synonym": lambda groups, a, b: groups.add(a, [b]),
+    "correct": lambda groups, a, b: groups.correct(a, b),
+    "invalid": lambda groups, a, b: groups.mark(a, Kind.INVALID),
+    "placeholder": lambda groups, a, b: groups.mark(a, Kind.PLACEHOLDER),
+    "merge": lambda groups, a, b: groups.merge(a, [b]),
+    "lead": lambda groups, a, b: groups.lead(a),
+    "remove": lambda groups, a, b: groups.remove([a]),
+}
+_spellings = st.one_of(st.sampled_from(WORDS), texts)
+edits = st.lists(st.tuples(st.sampled_from(list(EDITS)), _spellings, _spellings), max_size=15)
+
+
+def edited(values, case_sensitive, edit):
+    """The values after an edit, or as they were if it is refused."""
+    name, first, second = edit
+    groups = Groups(values, case_sensitive)
+    try:
+        EDITS[name](groups, first, second)
+    except DqsError:
+        return values
+    return tuple(groups)
+
+
+@st.composite
+def domains(draw, name="d"):
+    chosen, values, relations = draw(settings), (), ()
+    for edit in draw(edits):
+        values = edited(values, chosen.case_sensitive, edit)
+    for relation in draw(st.lists(st.tuples(phrases, phrases, st.booleans()), max_size=4)):
+        with suppress(DqsError):
+            trial = Relations(relations)
+            trial.add(*relation)
+            trial.check()
+            relations = tuple(trial)
+    return Domain(name, chosen, values, relations)
