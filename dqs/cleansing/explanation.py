@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dqs.cleansing.guessing import Guess
+from dqs.cleansing.guessing.guesser import Guess
 from dqs.cleansing.judge import Judge
 from dqs.cleansing.verdict import Status, Step, Verdict
 from dqs.errors import quoted
@@ -96,4 +96,4 @@ def _guess(judge: Judge, verdict: Verdict, guesses: list[Guess]) -> str:
         outcome = "Suggested only."
     else:
         outcome = f"Suggested only: that is under --auto-correct ({judge.auto_correct:g})."
-    return " ".join(filter(None, [nearest, outcome, best.veto]))
+    return " ".join(filter(None, [nearest, best.summary, outcome, best.veto]))

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from dqs.cleansing.formats import FORMATS
-from dqs.cleansing.guessing import AUTO_CORRECT, SUGGEST, Guess, Guesser
+from dqs.cleansing.guessing.guesser import Guess, Guesser
+from dqs.cleansing.guessing.model import AUTO_CORRECT, SUGGEST
 from dqs.cleansing.lexicon import Lexicon
 from dqs.cleansing.rewriting import Rewriter
 from dqs.cleansing.verdict import Status, Step, Verdict
@@ -24,7 +25,7 @@ class Judge:
         self.unknown = domain.unknown
         self.lexicon = Lexicon(domain)
         self.rewriter = Rewriter(domain.relations)
-        self.guesses = own.guess and self.unknown != "correct"
+        self.guesses = own.guess and self.unknown != "correct" and bool(domain.values)
         run = Settings(auto_correct=auto_correct, suggest=suggest)
         self.auto_correct = _first(run.auto_correct, own.auto_correct, AUTO_CORRECT)
         self.suggest = _first(run.suggest, own.suggest, SUGGEST)

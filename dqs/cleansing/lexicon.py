@@ -23,6 +23,8 @@ class Lexicon:
         found = self._adorned.get(loose, [])
         if plain := self._groups.get(loose):
             found = [*found, plain]
+        if "." not in text:  # `NA` may be a code, which the placeholder `n.a.` must not erase
+            found = [v for v in found if v.kind is not Kind.PLACEHOLDER or "." not in v.text]
         if len(found) < 2:
             return found
         order = list(Kind)

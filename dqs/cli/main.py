@@ -1,5 +1,6 @@
 """The `dqs` command."""
 
+import gc
 import io
 import signal
 import sys
@@ -69,6 +70,7 @@ def _root(
 def main() -> None:
     # As on Ctrl-C, staged files are then removed and transactions rolled back.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    gc.set_threshold(100_000)  # a large domain is millions of small objects, and no garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     app(prog_name="dqs")

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from dqs.text.keys import key
 
-_LETTERS = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]+"  # \w leaves out combining marks
+LETTERS = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]+"  # \w leaves out combining marks
 # An apostrophe or a hyphen joins letters into one word: `Co` is not a word of `Co-op`.
-_TOKEN = re.compile(rf"{_LETTERS}(?:['’-](?=[^\W\d]){_LETTERS})*|\S")
+_TOKEN = re.compile(rf"{LETTERS}(?:['’-](?=[^\W\d]){LETTERS})*|\S")
 
 
 class Match(NamedTuple):

@@ -58,6 +58,7 @@ def test_a_record_has_its_worst_status():
         ("country", "Cote d’Ivoire", "Côte d'Ivoire"),
         ("country", "St Kitts & Nevis", "Saint Kitts and Nevis"),
         ("country", "Congo", "Congo"),
+        ("us-ca-state", "NA", "NA"),
         ("us-ca-state", "Tenn", "TN"),
         ("us-ca-state", "Washington, D.C.", "DC"),
         ("us-ca-state-name", "PQ", "Quebec"),

@@ -1,0 +1,172 @@
+import os
+from dataclasses import replace
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rapidfuzz.distance import OSA
+
+import dqs
+from dqs.cleansing.guessing import near
+from dqs.cleansing.guessing.edits import edits
+from dqs.cleansing.guessing.far import FarIndex
+from dqs.cleansing.judge import Judge
+from dqs.knowledge.records import Domain, Kind, Settings, Value
+from dqs.store.bundled import reference
+
+words = st.text("abé😀 ", max_size=11)
+DEPARTMENTS = """Accounting Engineering Marketing Logistics Procurement Research Security Training
+Warehouse Facilities""".split()  # noqa: SIM905
+
+
+def judge_of(values, **settings):
+    return Judge(Domain("d", Settings(**settings), tuple(Value(v, Kind.LEADING) for v in values)))
+
+
+@given(
+    st.lists(words, min_size=1, max_size=30),
+    st.lists(words, max_size=10),
+    st.sampled_from(
+        [("", ""), ("university of ", ""), ("", " medical center"), ("x" * 9, "y" * 9)]
+    ),
+    st.booleans(),
+    st.sampled_from([2, 40]),
+)
+def test_the_index_equals_brute_force(values, queries, affixes, scanning, most):
+    values, queries = ([text.join(affixes) for text in each] for each in (values, queries))
+    queries += [value[1:] + "b" for value in values] + [v[:3] + v[4:2:-1] + v[6:] for v in values]
+    expected = [
+        sorted((d, i) for i, v in enumerate(values) if (d := OSA.distance(query, v)) <= near.REACH)
+        for query in queries
+    ]
+    with patch.multiple(near, _FEWEST_SCANNED=0 if scanning else 10**9, _QUERIES_AT_ONCE=7):
+        assert near.NearIndex(values).search(queries, most) == [found[:most] for found in expected]
+
+
+def test_rare_words_find_a_name_among_many_alike():
+    names = [f"university of town{number}" for number in range(5000)] + ["university of zagreb"]
+    assert FarIndex(names).search(["zagreb university", "qqqq"], 1) == [[5000], []]
+
+
+@given(words, words)
+def test_every_edit_is_named(first, second):
+    distance = OSA.distance(first, second)
+    assert len(edits(first, second, distance)) == distance
+
+
+@pytest.mark.parametrize(
+    ("typo", "code"),
+    [("Tennesee", "TN"), ("Califronia", "CA"), ("Pensylvania", "PA"), ("Ontaro", "ON")],
+)
+def test_typos_of_states_are_corrected(typo, code):
+    [found] = dqs.explain("reference", "us-ca-state", typo)
+    assert (found.output, found.status) == (code, "Corrected")
+    assert "Applied" in found.steps["Guess"]
+
+
+@pytest.mark.parametrize(
+    ("name", "places"),
+    [
+        (
+            "country",
+            "Austria Australia Iceland Ireland Niger Nigeria Iran Gambia Dominica Slovenia",
+        ),
+        ("country", "South_Sudan Guinea Guinea-Bissau North_Korea Saint_Martin Sint_Maarten"),
+        ("us-ca-state-name", "West_Virginia Virginia North_Dakota South_Carolina Kansas Arkansas"),
+    ],
+)
+def test_a_place_taken_out_of_its_list_is_never_changed(name, places):
+    domain = reference().domain(name)
+    for place in (each.replace("_", " ") for each in places.split()):
+        own = [value.text for value in domain.values if place in (value.text, value.target)]
+        rest = tuple(value for value in domain.values if value.text not in own)
+        assert place in own
+        assert [v.output for v in Judge(replace(domain, values=rest)).judge(own)] == own
+
+
+def test_ten_values_are_enough():
+    verdicts = judge_of(DEPARTMENTS).judge(["Enginering", "Marketnig", "Trading", "Legal"])
+    assert [v.output for v in verdicts] == ["Engineering", "Marketing", "Trading", "Legal"]
+
+
+@pytest.mark.parametrize(
+    ("values", "cell", "why"),
+    [
+        (["Margaretta", "Margarette"], "Margarettq", "is as near"),
+        (["Route 66"], "Route 68", "number"),
+        (["Invoice 1.5 percent"], "Invoice 15 percent", "number"),
+        (["Senior C# Developer"], "Senior C++ Developer", "symbol"),
+        (["Blood group A+"], "Blood group A-", "symbol"),
+        (["Pope Benedict XVI"], "Pope Benedict XVII", "xvi"),
+        (["Vitamin B complex"], "Vitamin C complex", "'c' may be a code"),
+        (["South Dakota"], "North Dakota", "'north'"),
+        (["Kavango West"], "Kavango East", "'east'"),
+        (["Essential hypertension"], "Essential hypotension", "real word"),
+        (["Virginia"], "West Virginia", "tells two names apart"),
+        (["Samsung Galaxy Tab Active"], "Samsung Galaxy Tab Active Cover", "tells two names apart"),
+        (["Iron Mountain"], "Mountain Iron", "another order"),
+        (["JFK"], "JKF", "code"),
+    ],
+)
+def test_what_is_never_applied(values, cell, why):
+    judge = judge_of([*values, *DEPARTMENTS], auto_correct=0, suggest=0, unknown="invalid")
+    [verdict] = judge.judge([cell])
+    assert (verdict.output, verdict.status) == (cell, "Suggested")
+    assert why in judge.guesser.guess([cell])[0][0].veto
+
+
+def test_a_word_that_says_nothing_in_this_domain_may_be_missing():
+    names = [
+        f"{year} {kind} World Cup season" for year in range(1990, 2010) for kind in DEPARTMENTS
+    ]
+    [verdict] = judge_of(names, auto_correct=0).judge(["1999 Security World Cup"])
+    assert verdict.output == "1999 Security World Cup season"
+
+
+def test_crowding_and_rivals_lower_the_confidence_and_a_complete_list_raises_it():
+    def confidence(values, **settings):
+        return judge_of(["Valdorin", *values], **settings).guesser.guess(["Valdorino"])[0][0][1]
+
+    stems = [f"{a}{b}ndorin" for a in "BCDFGHKLMN" for b in "aeiou"]
+    assert confidence(stems + [f"{stem}o" for stem in stems]) < confidence(stems)
+    assert confidence([*stems, "Valdoring"]) < confidence(stems)
+    assert confidence(stems) < confidence(stems, unknown="invalid")
+
+
+def test_errors_are_targets_and_invalid_values_are_not():
+    values = [("Munich", "leading"), ("Muenchen", "error", "Munich"), ("Atlantis City", "invalid")]
+    judge = Judge(Domain("d", values=tuple(Value(v[0], Kind(v[1]), *v[2:]) for v in values)))
+    verdicts = judge.judge(["Muenchhen", "Atlantiss City"])
+    assert [(v.output, v.status) for v in verdicts] == [
+        ("Munich", "Corrected"),
+        ("Atlantiss City", "New"),
+    ]
+
+
+def test_the_index_is_built_only_when_a_value_needs_it():
+    judge = judge_of(DEPARTMENTS)
+    judge.judge(["research", None])
+    assert "guesser" not in vars(judge)
+    assert judge.judge(["Research " * 120_000])[0].status == "New"
+
+
+def test_explain_shows_the_runners_up(run):
+    lines = run("explain reference country Nigera").stdout.splitlines()
+    assert "Suggested" in lines[0] and "is as near" in "".join(lines)
+    assert {line.split()[1] for line in lines if line.startswith("    ")} >= {"Niger", "Nigeria"}
+
+
+def test_results_do_not_depend_on_the_hash_seed(spawn):
+    names = [value.text for value in reference().domain("country").values if len(value.text) > 4]
+    cells = [f'"{cell}"' for name in names for cell in (name[:2] + name[3:], f"North {name}")]
+    Path("in.csv").write_text("\n".join(["c", *cells]), "utf-8")
+    first, second = (
+        spawn(
+            "cleanse in.csv --kb reference --map c=country",
+            env=os.environ | {"PYTHONHASHSEED": seed},
+        )
+        for seed in "12"
+    )
+    assert first.stdout == second.stdout and "Similar to" in first.stdout
