@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
@@ -27,7 +28,7 @@ def parse_url(text: str) -> sa.URL:
     except (sa.exc.ArgumentError, ValueError):
         url = None
     # An @ typed in a password makes the rest of it the host or the database, which are shown.
-    if url is None or (url.username and "@" in f"{url.host}{url.database}"):
+    if url is None or re.search(r"://[^:/]*:[^@]*@.*@", text):
         raise InputError(
             "The database URL cannot be read. Its form is dialect://user:password@host/database,"
             " with %40 for an @ in the password."
@@ -37,10 +38,23 @@ def parse_url(text: str) -> sa.URL:
     return url
 
 
+def family(dialect: sa.Dialect) -> str:
+    return "mysql" if dialect.name == "mariadb" else dialect.name
+
+
+def sqlite_file(url: sa.URL) -> Path | None:
+    if url.get_backend_name() != "sqlite":
+        return None
+    path = url.database or ":memory:"
+    if path == ":memory:":
+        raise InputError("A SQLite URL needs a file, as in sqlite:///my.db.")
+    return Path(path.removeprefix("file:") if url.query.get("uri") else path)
+
+
 def shown(url: sa.URL) -> str:
     """The URL without its password, and without its options, which may hold one."""
     if url.get_backend_name() == "sqlite":
-        return url.database or "the in-memory database"
+        return str(url.database)
     parts = url.get_backend_name(), url.username, None, url.host, url.port, url.database
     return sa.URL.create(*parts).render_as_string()
 
@@ -52,7 +66,7 @@ def create_engine(url: sa.URL, *, writing: bool, **options: Any) -> sa.Engine:
         options["connect_args"] = {"timeout": _SQLITE_LOCK_WAIT_SECONDS, "isolation_level": None}
     try:
         engine = sa.create_engine(url, poolclass=sa.NullPool, hide_parameters=True, **options)
-    except sa.exc.NoSuchModuleError:
+    except (sa.exc.NoSuchModuleError, ValueError):
         raise InputError(f"SQLAlchemy knows no database called {url.drivername!r}.") from None
     except ImportError as error:
         extra = f" dqs's `{_EXTRAS[backend][1]}` extra has one." if backend in _EXTRAS else ""

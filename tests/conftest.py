@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 import dqs
 from dqs.cli.main import app
+from tests import servers
 
 settings.register_profile(
     "seeded",
@@ -29,6 +30,32 @@ def workspace(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DQS_STORE", str(tmp_path / "store.db"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    with servers.postgresql() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def mariadb():
+    with servers.mariadb() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql", "mariadb"])
+def database(request, tmp_path):
+    """An empty database of each kind."""
+    if request.param == "sqlite":
+        return servers.Database(f"sqlite:///{tmp_path}/user.db")
+    return request.getfixturevalue(request.param).new_database()
+
+
+@pytest.fixture
+def any_store(database, monkeypatch):
+    monkeypatch.setenv("DQS_STORE", database.url)
+    return database
 
 
 @pytest.fixture

@@ -72,7 +72,8 @@ class Cleanser:
             self._mapped[position] = _Mapped(str(name).strip(), cache, _no_counts())
         self._records = _no_counts()
         self.columns = list(columns)
-        self.generated = set(self._mapped)
+        # For each column of the result, the source's column that it is, unless it is generated.
+        self.origins = [None if n in self._mapped else n for n in range(len(columns))]
         if not data_only:
             self._widen(columns, place)
 
@@ -99,6 +100,9 @@ class Cleanser:
             results.append(pa.DictionaryArray.from_arrays(severity, _STATUSES, safe=False))
         return Cleansed(batch_of(self.columns, results, batch.index), severity)
 
+    def generated_type(self, name: str) -> pa.DataType:
+        return pa.float64() if name.endswith("_Confidence") and not self._data_only else pa.string()
+
     def record_counts(self) -> dict[Status, int]:
         return dict(zip(Status, self._records.tolist(), strict=True))
 
@@ -110,16 +114,16 @@ class Cleanser:
 
     def _widen(self, columns: Sequence[str], place: str) -> None:
         """Put the generated names in the place of each mapped column."""
-        names: list[tuple[str, bool]] = []
-        for position, column in enumerate(columns):
-            mapped = self._mapped.get(position)
-            names += [(f"{mapped.name}_{p}", True) for p in PARTS] if mapped else [(column, False)]
-        names.append((RECORD_STATUS, True))
+        names: list[tuple[str, int | None]] = []
+        for n, column in enumerate(columns):
+            mapped = self._mapped.get(n)
+            names += [(f"{mapped.name}_{p}", None) for p in PARTS] if mapped else [(column, n)]
+        names.append((RECORD_STATUS, None))
         self.columns = [name for name, _ in names]
-        self.generated = {position for position, (_, new) in enumerate(names) if new}
-        kept = {key(name) for name, new in names if not new}
-        for name, new in names:
-            if new and key(name) in kept:
+        self.origins = [origin for _, origin in names]
+        kept = {key(name) for name, origin in names if origin is not None}
+        for name, origin in names:
+            if origin is None and key(name) in kept:
                 raise InputError(
                     f"The result needs a column {quoted(name)}, but {place} has one already."
                     " Rename that column, or use --data-only."

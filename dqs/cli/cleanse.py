@@ -9,12 +9,12 @@ import typer
 from typer import Option
 
 from dqs.cleansing.verdict import Status
-from dqs.cli.options import AutoCorrect, Overwrite, Store, Suggest
+from dqs.cli.options import AutoCorrect, Store, Suggest
 from dqs.cli.printing import print_table, tell
 from dqs.cli.progress import showing_progress
-from dqs.cli.sources import reads
+from dqs.cli.tables import Output, reads, writes
 from dqs.errors import counted
-from dqs.tables.places import Destination, Source
+from dqs.tables.places import Source
 
 if TYPE_CHECKING:
     from dqs.jobs.cleanse_table import Request, Summary
@@ -24,20 +24,23 @@ _LONGEST_PREVIEW_CELL = 200
 
 
 @reads
+@writes
 def cleanse(
     source: Source,
     kb: Annotated[str, Option(metavar="KB", help="KB (its newest version), KB@N or KB@draft.")],
     map: Annotated[
         list[str], Option(metavar="COLUMN=DOMAIN", help="A column to cleanse. May be repeated.")
     ],
-    output: Annotated[
-        str | None, Option("--output", "-o", metavar="DEST", help="Default: standard output.")
-    ] = None,
+    output: Output,
     data_only: Annotated[
         bool, Option("--data-only", help="Write the source's own columns, cleansed.")
     ] = False,
     rejects: Annotated[
         str | None, Option(metavar="DEST", help="Write the Invalid records here instead.")
+    ] = None,
+    rejects_table: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Their table. Without --rejects, beside the result."),
     ] = None,
     fail_on: Annotated[
         str | None,
@@ -46,10 +49,6 @@ def cleanse(
             help="Write no result and exit with 3 if more records than that are so or worse.",
         ),
     ] = None,
-    overwrite: Overwrite = False,
-    verbatim: Annotated[
-        bool, Option("--verbatim", help="In CSV, put no apostrophe before a formula.")
-    ] = False,
     auto_correct: AutoCorrect = None,
     suggest: Suggest = None,
     store: Store = None,
@@ -58,13 +57,14 @@ def cleanse(
     mapping, limit = parse_map(map), _parse_fail_on(fail_on) if fail_on else None
     from dqs.jobs.cleanse_table import FailOn, Request, cleanse_table
 
-    previewing = output in (None, "-") and sys.stdout.isatty()
+    main, others = output.with_rejects(source, rejects, rejects_table)
+    previewing = main.location == "-" and sys.stdout.isatty()
     request = Request(
         source,
         kb,
         mapping,
-        destination=None if previewing else Destination(output or "-", overwrite, verbatim),
-        rejects=Destination(rejects, overwrite, verbatim) if rejects else None,
+        destination=None if previewing else main,
+        rejects=others,
         fail_on=FailOn(*limit) if limit else None,
         data_only=data_only and not previewing,
         auto_correct=auto_correct,
@@ -105,7 +105,7 @@ def _print_preview(summary: "Summary") -> None:
     if summary.preview is None:
         return
     rows = []
-    for number, record in summary.preview.astype(object).fillna("").iterrows():
+    for number, record in summary.preview.fillna("").iterrows():
         for column in summary.columns:
             source, output, status, reason, suggestion = (
                 record[f"{column}_{part}"][:_LONGEST_PREVIEW_CELL]
@@ -125,10 +125,8 @@ def _tell_summary(summary: "Summary", request: "Request") -> None:
     written = request.destination and request.destination.location != "-" and not summary.failed
     where = f" into {request.destination.name}" if request.destination and written else ""
     tell(f"Cleansed {counted(total, 'record')} with {summary.kb}{where}.")
-    counts = [*summary.columns.items()]
-    if len(counts) > 1:
-        counts.append(("(records)", summary.records))
-    print_table(["Column", *Status], [[name, *n.values()] for name, n in counts], sys.stderr)
+    headings, *counts = summary.counts()
+    print_table([str(heading) for heading in headings], counts, sys.stderr)
     for note in summary.notes:
         tell(note)
     if request.rejects:

@@ -12,6 +12,7 @@ from typer.core import TyperGroup
 import dqs
 from dqs.cli import cleanse, domain, explain, kb, relation, store, value
 from dqs.cli.printing import tell
+from dqs.urls import hide_passwords
 
 
 class _Commands(TyperGroup):
@@ -22,10 +23,13 @@ class _Commands(TyperGroup):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise
+        except typer.TyperException as error:  # it may repeat an argument
+            error.message = hide_passwords(error.message)
+            raise
         except (dqs.DqsError, OSError) as error:
             if ctx.params["traceback"]:
                 raise
-            tell(f"Error: {getattr(error, 'message', error)}")
+            tell(hide_passwords(f"Error: {getattr(error, 'message', error)}"))
             for problem in getattr(error, "problems", ()):
                 tell(f"  {problem}")
             raise typer.Exit(1) from None

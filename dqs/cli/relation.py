@@ -8,7 +8,7 @@ from typer import Argument, Option
 import dqs
 from dqs.cli.options import Domain, Header, Json, Kb, Store
 from dqs.cli.printing import print_listing, tell_edit, tell_imported
-from dqs.cli.sources import reads
+from dqs.cli.tables import reads
 from dqs.tables.places import Source
 
 app = typer.Typer(help="Edit term relations, which replace words inside a value.")

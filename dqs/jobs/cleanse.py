@@ -36,7 +36,7 @@ def cleanse(
     names = [str(label) for label in frame.columns]
     cleanser = Cleanser(mapping, names, "the DataFrame", data_only=data_only)
     parts = [
-        _plain(cleanser.cleanse(frame.iloc[start : start + _BATCH_ROWS]).batch, cleanser.generated)
+        _plain(cleanser.cleanse(frame.iloc[start : start + _BATCH_ROWS]).batch, cleanser.origins)
         for start in range(0, max(len(frame), 1), _BATCH_ROWS)
     ]
     result = pd.concat(parts)
@@ -46,12 +46,10 @@ def cleanse(
     return result
 
 
-def _plain(batch: pd.DataFrame, generated: set[int]) -> pd.DataFrame:
+def _plain(batch: pd.DataFrame, origins: list[int | None]) -> pd.DataFrame:
     """The generated columns in pandas's everyday types."""
     columns: list[object] = [
-        pa.array(column.array).dictionary_decode().to_pandas().array
-        if position in generated
-        else column
-        for position, column in enumerate(columns_of(batch))
+        pa.array(column.array).dictionary_decode().to_pandas().array if origin is None else column
+        for origin, column in zip(origins, columns_of(batch), strict=True)
     ]
     return batch_of(list(batch.columns), columns, batch.index)

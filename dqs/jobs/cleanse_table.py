@@ -11,12 +11,12 @@ import pandas as pd
 
 from dqs.cleansing.batches import Cleansed, Cleanser, compile_mapping
 from dqs.cleansing.verdict import SEVERITY, Status
-from dqs.errors import counted
 from dqs.jobs import access
 from dqs.jobs.access import StoreLocation
 from dqs.tables.places import Destination, Source
 from dqs.tables.reading import open_table
-from dqs.tables.writing import FileWriter, open_writer, refuse_overlap
+from dqs.tables.table import Column, Table
+from dqs.tables.writing import Writer, commit, guard_notes, open_writers
 
 PREVIEW_RECORDS = 50
 
@@ -60,59 +60,74 @@ class Summary:
     failed: bool
     preview: pd.DataFrame | None
 
+    def counts(self) -> list[list[object]]:
+        """A table of statuses, with its heading: each column's, and the records' if they differ."""
+        rows = [*self.columns.items(), ("(records)", self.records)]
+        shown = rows if len(self.columns) > 1 else rows[:1]
+        return [["Column", *map(str, Status)], *([name, *n.values()] for name, n in shown)]
+
 
 def cleanse_table(
     request: Request, *, store: StoreLocation = None, progress: Progress | None = None
 ) -> Summary:
     kb = access.load(request.kb, store)
     mapping = compile_mapping(kb, request.map, request.auto_correct, request.suggest)
-    destinations = request.destination, request.rejects
-    refuse_overlap(request.source, [destination for destination in destinations if destination])
     with ExitStack() as outputs:
         with open_table(request.source, list(mapping)) as table:
-            cleanser = Cleanser(mapping, table.columns, table.name, data_only=request.data_only)
-            main, rejects = (
-                outputs.enter_context(open_writer(place, cleanser.columns)) if place else None
-                for place in destinations
+            cleanser = Cleanser(mapping, table.names, table.name, data_only=request.data_only)
+            columns = [
+                Column(name, cleanser.generated_type(name)) if at is None else table.columns[at]
+                for name, at in zip(cleanser.columns, cleanser.origins, strict=True)
+            ]
+            destinations = request.destination, request.rejects
+            main, rejects = outputs.enter_context(
+                open_writers(request.source, destinations, columns)
             )
-            preview, done = None, 0
-            # One batch is written while the next is read and cleansed; Arrow releases the GIL.
-            with ThreadPoolExecutor(1) as background:
-                writing: Future[None] = background.submit(lambda: None)
-                for batch in table.batches:
-                    cleansed = cleanser.cleanse(batch)
-                    writing.result()
-                    writing = background.submit(_write, cleansed, main, rejects)
-                    if preview is None and main is None:
-                        preview = _split(cleansed, rejects)[0].head(PREVIEW_RECORDS)
-                    done += len(batch)
-                    if progress:
-                        progress(done, table.share_read())
-                writing.result()
+            preview = _stream(table, cleanser, main, rejects, progress)
         records = cleanser.record_counts()
         failed = bool(request.fail_on and request.fail_on.is_met(records))
         writers = [writer for writer in (rejects, None if failed else main) if writer]
-        for writer in writers:
-            writer.finish()
-        for writer in writers:
-            writer.commit()
-    notes = table.notes.lines()
-    if guarded := sum(writer.guarded for writer in writers):
-        notes.append(
-            f"Put an apostrophe before {counted(guarded, 'cell')} that a spreadsheet would run."
-            " --verbatim turns that off."
-        )
-    return Summary(kb.label, records, cleanser.column_counts(), notes, failed, preview)
+        notes = [*table.notes.lines(), *guard_notes(writers)]
+        summary = Summary(kb.label, records, cleanser.column_counts(), notes, failed, preview)
+        about = [["Source", table.name], ["Knowledge base", kb.label], []]
+        commit(writers, [*about, *summary.counts(), [], *([note] for note in notes)])
+    return summary
 
 
-def _split(cleansed: Cleansed, rejects: FileWriter | None) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _stream(
+    table: Table,
+    cleanser: Cleanser,
+    main: Writer | None,
+    rejects: Writer | None,
+    progress: Progress | None,
+) -> pd.DataFrame | None:
+    """Cleanse and write each batch. With no main writer, return the first records instead."""
+    first: list[pd.DataFrame] = []
+    done = 0
+    # One batch is written while the next is read and cleansed; Arrow releases the GIL.
+    with ThreadPoolExecutor(1) as background:
+        writing: Future[None] = background.submit(lambda: None)
+        for batch in table.batches:
+            cleansed = cleanser.cleanse(batch)
+            writing.result()
+            writing = background.submit(_write, cleansed, main, rejects)
+            if main is None and (room := PREVIEW_RECORDS - sum(map(len, first))):
+                first.append(_split(cleansed, rejects)[0].head(room).astype(object))
+            done += len(batch)
+            if progress:
+                progress(done, table.share_read())
+        writing.result()
+    return pd.concat(first) if first else None
+
+
+def _split(cleansed: Cleansed, rejects: Writer | None) -> tuple[pd.DataFrame, pd.DataFrame]:
     invalid = cleansed.severity == SEVERITY[Status.INVALID]
     if rejects is None or not invalid.any():
         return cleansed.batch, pd.DataFrame()
     return cleansed.batch[~invalid], cleansed.batch[invalid]
 
 
-def _write(cleansed: Cleansed, main: FileWriter | None, rejects: FileWriter | None) -> None:
+def _write(cleansed: Cleansed, main: Writer | None, rejects: Writer | None) -> None:
     for writer, batch in zip((main, rejects), _split(cleansed, rejects), strict=True):
         if writer and len(batch):
             writer.write(batch)

@@ -12,6 +12,7 @@ from platformdirs import user_data_path
 from dqs import databases
 from dqs.errors import StorageError
 from dqs.store.schema import REVISION, REVISION_TABLE
+from dqs.urls import is_url
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Store:
     @classmethod
     def at(cls, location: str | os.PathLike[str] | None) -> "Store":
         given = os.fspath(location or os.environ.get("DQS_STORE", ""))
-        if "://" in given:
+        if is_url(given):
             return cls(databases.parse_url(given), named=True)
         path = Path(given).expanduser() if given else user_data_path("dqs", False) / "store.db"
         return cls(sa.URL.create("sqlite", database=str(path)), named=bool(given))
@@ -32,10 +33,7 @@ class Store:
 
     @property
     def file(self) -> Path | None:
-        if self.url.get_backend_name() != "sqlite":
-            return None
-        path = self.url.database or ""
-        return Path(path.removeprefix("file:") if self.url.query.get("uri") else path)
+        return databases.sqlite_file(self.url)
 
     @contextmanager
     def transaction(self, *, writing: bool = False) -> Iterator[sa.Connection | None]:

@@ -19,7 +19,7 @@ from dqs.errors import InputError, counted
 from dqs.tables import limits
 from dqs.tables.csv_layout import HEAD_BYTES, Layout, find_layout
 from dqs.tables.places import Source
-from dqs.tables.table import Notes, Table
+from dqs.tables.table import Column, Notes, Table
 from dqs.text.cells import batch_of
 
 _QUOTE, _CR, _LF = b'"\r\n'
@@ -34,7 +34,7 @@ def read_csv(
     layout = find_layout(head, name, wanted, source)
     notes.title_rows = layout.title_rows
     batches = _Parser(layout, name, notes).batches(chain([head[layout.start :]], blocks))
-    return Table(name, layout.columns, batches, notes)
+    return Table(name, [Column(each, pa.string()) for each in layout.columns], batches, notes)
 
 
 def strict_rows(

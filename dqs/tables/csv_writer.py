@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dqs.text.cells import arrow_of, as_text, columns_of
+from dqs.text.cells import arrow_of, as_text, columns_of, render_array
 
 # What a spreadsheet would run: anything after =, and after + - @ a call of a function or, through
 # DDE, of a program. A sign before a number, a phone number and @name are data.
@@ -34,13 +34,19 @@ class CsvWriter:
             columns = list(run)
             first = arrow_of(columns[0])
             if _indices_address(columns[0]) is None or first is None:
-                pieces += [self._cells(as_text(column)) for column in columns]
+                pieces += [self._cells(as_text(column, exact=True)) for column in columns]
                 continue
             # Neighbours that share their indices are rendered and joined once per distinct value.
             parts = [self._cells(_dictionary(column), first.indices) for column in columns]
             joined = pc.binary_join_element_wise(*parts, self._delimiter)
             pieces.append(joined.take(first.indices))
         self._write_rows(pieces)
+
+    def finish(self, summary: Sequence[Sequence[object]]) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
 
     def _write_rows(self, pieces: list[pa.Array]) -> None:
         pieces[-1] = pc.binary_join_element_wise(pieces[-1], "", "\n")
@@ -86,4 +92,4 @@ def _indices_address(column: pd.Series) -> tuple[int, int, int] | None:
 
 
 def _dictionary(column: pd.Series) -> pa.Array:
-    return as_text(pd.Series(pd.arrays.ArrowExtensionArray(pa.array(column.array).dictionary)))
+    return render_array(pa.array(column.array).dictionary, exact=True)

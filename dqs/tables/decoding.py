@@ -3,12 +3,11 @@
 import codecs
 import re
 from collections.abc import Iterator
-from typing import IO
+from itertools import chain
 
 import numpy as np
 
 from dqs.errors import InputError
-from dqs.tables import limits
 from dqs.tables.table import Notes
 
 # Given every encoding, chardet misread one short Windows-1252 file in ten; given these, none.
@@ -17,29 +16,26 @@ _NOT_ASCII = re.compile(rb"[^\x01-\x7f]")
 
 
 def utf8_blocks(
-    stream: IO[bytes], name: str, encoding: str | None, notes: Notes
+    blocks: Iterator[bytes], name: str, encoding: str | None, notes: Notes
 ) -> Iterator[bytes]:
     """Plain ASCII passes as it is, so the encoding is decided by the first bytes that need one."""
     decoder = _decoder(encoding) if encoding else None
     line, first = 1, True
-    while (block := stream.read(limits.BATCH_BYTES)) or decoder:
+    for block in chain(blocks, [b""]):
         if decoder is None and (not block.isascii() or b"\0" in block):
-            block += stream.read(1024)  # so that the first such character is whole
+            block += next(blocks, b"")  # so that the first such character is whole
             encoding = _detect(block, name)
             notes.encoding = None if encoding.lower().startswith("utf") else encoding
             decoder = _decoder(encoding)
-        final = not block
         if decoder:
             try:
-                text = decoder.decode(block, final)
+                text = decoder.decode(block, final=not block)
+                block = (text.removeprefix("\ufeff") if first else text).encode()
             except UnicodeError as error:
                 line += block.count(b"\n", 0, getattr(error, "start", 0))
                 raise InputError(
                     f"{name}, line {line}: the text is not {encoding}. Give its --encoding."
                 ) from None
-            block = (text.removeprefix("\ufeff") if first else text).encode()
-        if final:
-            return
         line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
         first = False
         yield block

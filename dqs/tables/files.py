@@ -1,5 +1,6 @@
 """Opening a file to read, and writing one so that it is whole or not there."""
 
+import io
 import os
 import secrets
 import shutil
@@ -9,17 +10,18 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any, cast
 
 from dqs.errors import ConflictError, InputError, NotFoundError, StorageError, not_found, quoted
 
 
 @contextmanager
-def reading(location: str) -> Iterator[IO[bytes]]:
+def reading(location: str) -> Iterator["io.BufferedReader[Any]"]:
     if location == "-":
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError("Nothing is piped to standard input. Name a file in place of `-`.")
-        yield sys.stdin.buffer
+        with io.BufferedReader(cast(io.RawIOBase, sys.stdin.buffer)) as piped:
+            yield piped
         return
     path = Path(location)
     try:
@@ -51,6 +53,13 @@ def reporting(location: str) -> Iterator[None]:
     except OSError as error:
         name = "the result" if location == "-" else location
         raise StorageError(f"Cannot write {name}: {error.strerror or error}.") from None
+
+
+def close_quietly(stream: IO[Any] | None) -> None:
+    """Closing flushes, which on a full disk fails a second time."""
+    with suppress(OSError):
+        if stream:
+            stream.close()
 
 
 class StagedFile:
@@ -98,8 +107,7 @@ class StagedFile:
                 shutil.copyfileobj(self.stream, device)
 
     def close(self) -> None:
-        with suppress(OSError):  # closing flushes, which fails again on a full disk
-            self.stream.close()
+        close_quietly(self.stream)
         if self._staged:
             self._staged.unlink(missing_ok=True)
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dqs.errors import InputError, quoted
-from dqs.tables import limits
 from dqs.text.keys import key
 
 SEARCHED_ROWS = 100
@@ -57,8 +56,6 @@ def column_names(rows: Rows, header: Header, name: str, header_row: int | None) 
                 " Choose with --header-row."
             )
     used = min(len(row), max(width(cells) for cells in rows[header.position :]))
-    if used > limits.COLUMNS:
-        raise InputError(f"{name} has {used:,} columns. The limit is {limits.COLUMNS:,}.")
     return [cell.strip() for cell in row[:used]]
 
 

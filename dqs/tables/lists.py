@@ -7,17 +7,17 @@ from typing import NamedTuple
 import pandas as pd
 
 from dqs.errors import InputError, quoted
-from dqs.tables import files
 from dqs.tables.csv_layout import DELIMITERS, HEAD_BYTES, first_rows, is_spaced, stated_delimiter
 from dqs.tables.csv_reader import strict_rows
-from dqs.tables.decoding import utf8_blocks
+from dqs.tables.excel_reader import as_texts, choose_sheet
 from dqs.tables.header import SEARCHED_ROWS, width
 from dqs.tables.places import Source
-from dqs.tables.reading import open_table
-from dqs.tables.table import Notes, Table
+from dqs.tables.reading import open_file, open_table, table_of
+from dqs.tables.table import Column, Notes, Table
 from dqs.text.cells import as_text
 from dqs.text.keys import key
 from dqs.text.names import find_column
+from dqs.urls import is_url
 
 
 class Row(NamedTuple):
@@ -42,26 +42,33 @@ def read_list(
 ) -> Listing:
     """The named columns, or else all. `headings` are first cells that mark a header as one."""
     if isinstance(source, pd.DataFrame):
-        names = [str(name) for name in source.columns]
+        names = [Column(str(name)) for name in source.columns]
         numbered = source.set_axis(pd.RangeIndex(1, len(source) + 1))
         return _from_table(Table("the DataFrame", names, iter([numbered])), columns)
-    if columns:
-        if header is False:
-            raise InputError("Columns are named by a header, so --no-header cannot go with them.")
+    if columns and header is False:
+        raise InputError("Columns are named by a header, so --no-header cannot go with them.")
+    if columns or is_url(source.location):
         with open_table(source, columns) as table:
             return _from_table(table, columns)
-    notes, keys = Notes(), {key(heading) for heading in headings}
-    with files.reading(source.location) as stream:
-        data = b"".join(utf8_blocks(stream, source.name, source.encoding, notes))
-    if source.location.lower().endswith(".txt") and not source.delimiter:
-        grid, header = [[line.decode()] for line in data.splitlines()], bool(header)
-    else:
-        grid = _split(data, source, keys)
-    return Listing(source.name, _body(grid, source, keys, header, notes), notes)
+    keys = {key(heading) for heading in headings}
+    with open_file(source) as file:
+        if file.kind == "excel":
+            grid = as_texts(choose_sheet(file.stream, source, list(headings), file.notes).rows())
+        elif file.kind != "delimited":
+            return _from_table(table_of(file, source, columns), columns)
+        elif source.is_text and not source.delimiter:
+            grid = [[line.decode()] for line in b"".join(file.blocks).splitlines()]
+            header = bool(header or source.header_row)
+        else:
+            grid = _split(b"".join(file.blocks), source, keys)
+    heading, rows = _body(grid, source, keys, header, file.notes)
+    if heading and len(heading.cells) == 1 and file.kind != "excel" and not source.delimiter:
+        _refuse_wider(rows, source.name)
+    return Listing(source.name, rows, file.notes)
 
 
 def _from_table(table: Table, columns: Sequence[str]) -> Listing:
-    positions = [find_column(name, table.columns, table.name) for name in columns]
+    positions = [find_column(name, table.names, table.name) for name in columns]
     rows = []
     for batch in table.batches:
         texts = [
@@ -119,12 +126,13 @@ def _delimiter(samples: dict[str, list[list[str]]], headings: set[str], name: st
 
 def _body(
     grid: list[list[str]], source: Source, headings: set[str], header: bool | None, notes: Notes
-) -> list[Row]:
+) -> tuple[Row | None, list[Row]]:
+    """The header, if there is one, and the rows after it."""
     rows = [Row(number, cells) for number, cells in enumerate(grid, 1) if width(cells)]
     if not rows:
         raise InputError(f"{source.name} is empty.")
     if header is False:
-        return rows
+        return None, rows
     if source.header_row:
         position = sum(row.number <= source.header_row for row in rows) - 1
     else:
@@ -135,9 +143,7 @@ def _body(
                 " Say so with --header or --no-header."
             )
     notes.title_rows = position = max(position, 0)
-    if len(rows[position].cells) == 1 and not source.delimiter:
-        _refuse_wider(rows[position + 1 :], source.name)
-    return rows[position + 1 :]
+    return rows[position], rows[position + 1 :]
 
 
 def _header_position(rows: list[Row], headings: set[str]) -> int:

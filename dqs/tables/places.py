@@ -1,30 +1,59 @@
 """Where a table is read from or written to, as a user gives it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from dqs.errors import InputError
+from dqs.urls import is_url
 
 
 @dataclass(frozen=True)
 class Source:
-    """A file, or `-` for standard input."""
+    """A file, `-` for standard input, or a database URL with a table or a query."""
 
-    location: str
+    location: str = field(repr=False)
+    table: str | None = None
+    query: str | None = field(default=None, repr=False)
+    sheet: str | None = None
     encoding: str | None = None
     delimiter: str | None = None
     header_row: int | None = None
 
+    def __post_init__(self) -> None:
+        if is_url(self.location) and bool(self.table) == bool(self.query):
+            raise InputError("A database source needs either --table or --query.")
+        if not is_url(self.location) and (self.table or self.query):
+            raise InputError("A table or a query needs a database URL, such as sqlite:///my.db.")
+
+    @property
+    def is_text(self) -> bool:
+        return self.location.lower().endswith((".txt", ".txt.gz"))
+
     @property
     def name(self) -> str:
+        if is_url(self.location):
+            return self.table or "the query"
         return "standard input" if self.location == "-" else self.location
 
 
 @dataclass(frozen=True)
 class Destination:
-    """A file, or `-` for standard output."""
+    """A file, `-` for standard output, or a database URL with a table."""
 
-    location: str
+    location: str = field(repr=False)
+    table: str | None = None
     overwrite: bool = False
+    append: bool = False
     verbatim: bool = False
+
+    def __post_init__(self) -> None:
+        if is_url(self.location) != bool(self.table):
+            raise InputError(
+                "A table is written with a database URL and its name: -o URL --to-table NAME,"
+                " or --rejects URL --rejects-table NAME."
+            )
+        if self.append and (self.overwrite or not self.table):
+            raise InputError("--append is for a database table, and cannot go with --overwrite.")
 
     @property
     def name(self) -> str:
-        return "standard output" if self.location == "-" else self.location
+        return self.table or ("standard output" if self.location == "-" else self.location)

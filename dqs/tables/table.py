@@ -1,11 +1,14 @@
-"""An open source."""
+"""An open source, and the shape of a result."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import pandas as pd
+import pyarrow as pa
 
-from dqs.errors import counted
+from dqs.errors import InputError, counted, quoted
+from dqs.text.keys import key
 
 
 @dataclass
@@ -15,11 +18,14 @@ class Notes:
     empty_rows: int = 0
     title_rows: int = 0
     encoding: str | None = None
+    sheet: str | None = None
 
     def lines(self) -> list[str]:
         lines = []
         if self.encoding:
             lines.append(f"Read as {self.encoding}. If that is wrong, give --encoding.")
+        if self.sheet:
+            lines.append(f"Read only the sheet {quoted(self.sheet)}. Choose another with --sheet.")
         if self.title_rows:
             lines.append(f"Skipped {counted(self.title_rows, 'row')} above the header.")
         if self.empty_rows:
@@ -27,12 +33,40 @@ class Notes:
         return lines
 
 
+class Column(NamedTuple):
+    """`type` is what is known before any cell is read. `declared` is a dialect and its own type."""
+
+    name: str
+    type: pa.DataType = pa.null()
+    declared: tuple[str, Any] | None = None
+
+
 @dataclass
 class Table:
     """Each batch's index holds the numbers of its rows, as a spreadsheet would show them."""
 
     name: str
-    columns: list[str]
+    columns: list[Column]
     batches: Iterator[pd.DataFrame]
     notes: Notes = field(default_factory=Notes)
     share_read: Callable[[], float | None] = lambda: None
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+
+def distinct_names(
+    columns: Sequence[Column], place: str, same: Callable[[str], str] = key
+) -> list[str]:
+    """The names, for a destination in which each column needs one of its own."""
+    names = [column.name or f"Column {n}" for n, column in enumerate(columns, 1)]
+    seen: set[str] = set()
+    for name in names:
+        if same(name) in seen:
+            raise InputError(
+                f"Two columns are named {quoted(name)}, which {place} cannot hold. Rename one,"
+                " or write CSV or Excel."
+            )
+        seen.add(same(name))
+    return names

@@ -1,37 +1,107 @@
 """Opening any destination, which takes batches and then the whole result or none of it."""
 
+import gzip
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from typing import IO, Protocol
 
 import pandas as pd
 
-from dqs.errors import ConflictError
+from dqs.errors import ConflictError, InputError, counted
 from dqs.tables import files
 from dqs.tables.csv_writer import CsvWriter
+from dqs.tables.jsonl import JsonLinesWriter
 from dqs.tables.places import Destination, Source
+from dqs.tables.table import Column
+from dqs.urls import is_url
+
+# Names that promise a format which dqs does not write. Any other name gets CSV.
+_UNWRITTEN = {".xls", ".xlsm", ".xlsb", ".ods", ".json", ".xml", ".html", ".pdf", ".feather"}
+_UNWRITTEN |= {".zip", ".bz2", ".xz", ".zst", ".db", ".sqlite", ".sqlite3"}
+
+Summary = Sequence[Sequence[object]]
 
 
-class FileWriter:
+class Encoder(Protocol):
+    """Turns batches into one format. `guarded` counts the cells that got an apostrophe."""
+
+    @property
+    def guarded(self) -> int: ...
+    def write(self, batch: pd.DataFrame) -> None: ...
+    def finish(self, summary: Summary) -> None: ...
+    def close(self) -> None: ...
+
+
+class Writer(Encoder, Protocol):
     """`write` each batch, then `finish`, which may still fail, then `commit`."""
 
-    def __init__(self, destination: Destination, columns: Sequence[str]) -> None:
+    def commit(self) -> None: ...
+
+
+@contextmanager
+def open_writers(
+    source: Source, destinations: Sequence[Destination | None], columns: Sequence[Column]
+) -> Iterator[list[Writer | None]]:
+    """A writer for each destination. What is not committed when this ends is undone."""
+    _refuse_overlap(source, [each for each in destinations if each and not each.table])
+    with ExitStack() as stack:
+        writers: list[Writer | None] = []
+        tables = [each for each in destinations if each and each.table]
+        if tables:
+            from dqs.tables.sql_writer import open_table_writers
+
+            table_writers = iter(stack.enter_context(open_table_writers(source, tables, columns)))
+        for destination in destinations:
+            if destination is None or destination.table:
+                writers.append(next(table_writers) if destination else None)
+            else:
+                writers.append(stack.enter_context(closing(_FileWriter(destination, columns))))
+        yield writers
+
+
+def guard_notes(writers: Sequence[Writer]) -> list[str]:
+    cells = sum(writer.guarded for writer in writers)
+    note = f"Put an apostrophe before {counted(cells, 'cell')} that a spreadsheet would run."
+    return [f"{note} --verbatim turns that off."] if cells else []
+
+
+def commit(writers: Sequence[Writer], summary: Summary) -> None:
+    """All that can fail is done for every writer before any destination changes."""
+    for writer in writers:
+        writer.finish(summary)
+    for writer in sorted(writers, key=lambda writer: isinstance(writer, _FileWriter)):
+        writer.commit()  # a database can still refuse, so it goes before a mere rename
+
+
+class _FileWriter:
+    def __init__(self, destination: Destination, columns: Sequence[Column]) -> None:
         self._location = destination.location
-        with files.reporting(self._location):
-            self._file = files.StagedFile(destination.location, destination.overwrite)
-            self._csv = CsvWriter(self._file.stream, columns, ",", destination.verbatim)
+        with files.reporting(self._location), ExitStack() as stack:
+            self._file = files.StagedFile(self._location, destination.overwrite)
+            stack.callback(self._file.close)
+            self._packer: IO[bytes] | None = None
+            if self._location.lower().endswith(".gz"):
+                self._packer = gzip.GzipFile("", "wb", 4, self._file.stream, mtime=0)  # type: ignore[assignment]
+                stack.callback(files.close_quietly, self._packer)
+            self._encoder = _encoder(self._packer or self._file.stream, destination, columns)
+            stack.callback(self._encoder.close)
+            self._cleanup = stack.pop_all()
 
     @property
     def guarded(self) -> int:
-        return self._csv.guarded
+        return self._encoder.guarded
 
     def write(self, batch: pd.DataFrame) -> None:
         with files.reporting(self._location):
-            self._csv.write(batch)
+            self._encoder.write(batch)
 
-    def finish(self) -> None:
+    def finish(self, summary: Summary) -> None:
         with files.reporting(self._location):
+            self._encoder.finish(summary)
+            if self._packer:
+                self._packer.close()
             self._file.finish()
 
     def commit(self) -> None:
@@ -39,25 +109,45 @@ class FileWriter:
             self._file.commit()
 
     def close(self) -> None:
-        self._file.close()
+        self._cleanup.close()
 
 
-@contextmanager
-def open_writer(destination: Destination, columns: Sequence[str]) -> Iterator[FileWriter]:
-    with closing(FileWriter(destination, columns)) as writer:
-        yield writer
+def _encoder(stream: IO[bytes], destination: Destination, columns: Sequence[Column]) -> Encoder:
+    name = destination.location.lower()
+    suffix = Path(name.removesuffix(".gz")).suffix
+    if suffix in _UNWRITTEN or name.endswith((".xlsx.gz", ".parquet.gz")):
+        raise InputError(
+            f"dqs cannot write {destination.location}. It writes .xlsx, .parquet, and .csv, .tsv"
+            " and .jsonl with or without .gz; a database is given as a URL."
+        )
+    if suffix == ".xlsx":
+        from dqs.tables.excel_writer import ExcelWriter
+
+        return ExcelWriter(stream, columns)
+    if suffix == ".parquet":
+        from dqs.tables.parquet import ParquetWriter
+
+        return ParquetWriter(stream, columns)
+    if suffix in (".jsonl", ".ndjson"):
+        return JsonLinesWriter(stream, columns)
+    delimiter = "\t" if suffix in (".tsv", ".tab") else ","
+    return CsvWriter(stream, [column.name for column in columns], delimiter, destination.verbatim)
 
 
-def refuse_overlap(source: Source, destinations: Sequence[Destination]) -> None:
-    """The source is never written, and no two results go to one place."""
-    for position, destination in enumerate(destinations):
-        if destination.location != "-" and _same_file(source.location, destination.location):
+def _refuse_overlap(source: Source, destinations: Sequence[Destination]) -> None:
+    """The source is never written, and no two results go to one file."""
+    read = source.location
+    if is_url(read):
+        from dqs import databases
+
+        read = str(databases.sqlite_file(databases.parse_url(read)) or os.devnull)
+    locations = [destination.location for destination in destinations]
+    for position, location in enumerate(locations):
+        if location != "-" and Path(location).is_file() and _same_file(read, location):
             raise ConflictError(
-                f"{destination.location} is the source, which dqs never writes. Name another file."
+                f"{location} is the source, which dqs never writes. Name another file."
             )
-        if any(
-            _same_file(other.location, destination.location) for other in destinations[:position]
-        ):
+        if any(_same_file(other, location) for other in locations[:position]):
             raise ConflictError("The result and the rejects cannot go to the same place.")
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
 import numpy as np
@@ -11,8 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 
-def render(cell: object) -> str | None:
-    """A cell written plainly: `501.0` as `501`, dates as ISO. NULL stays None."""
+def render(cell: object, exact: bool = False) -> str | None:
+    """A cell written plainly: `501.0` as `501`, dates as ISO. NULL stays None.
+
+    Many programs hold a date as its midnight, so that time is left out unless `exact`.
+    """
     if cell is None or isinstance(cell, str):
         return cell
     if cell is pd.NA or cell is pd.NaT:
@@ -24,9 +27,13 @@ def render(cell: object) -> str | None:
     if isinstance(cell, Decimal):
         return format(cell, "f")
     if isinstance(cell, datetime):
-        return cell.isoformat(sep=" ").removesuffix(" 00:00:00")
+        return cell.isoformat(sep=" ").removesuffix("" if exact else " 00:00:00")
     if isinstance(cell, date | time):
         return cell.isoformat()
+    if isinstance(cell, timedelta):
+        hours, rest = divmod(abs(cell), timedelta(hours=1))
+        clock = (datetime.min + timedelta(0, rest.seconds, rest.microseconds)).time().isoformat()
+        return f"{'-' * (cell.days < 0)}{hours:02}{clock[2:]}"
     if isinstance(cell, bytes | bytearray | memoryview):
         return f"\\x{cell.hex()}"
     if isinstance(cell, dict | list | tuple):
@@ -46,34 +53,34 @@ def is_text(kind: pa.DataType) -> bool:
     return kind in (pa.string(), pa.large_string(), pa.string_view())
 
 
-def as_text(column: pd.Series) -> pa.Array:
+def as_text(column: pd.Series, exact: bool = False) -> pa.Array:
     """Each cell rendered. A column that is text already is not copied."""
     array = arrow_of(column)
     if array is not None:
-        return _render_array(array)
+        return render_array(array, exact)
     if column.dtype == object:
-        return pa.array([render(cell) for cell in column.to_numpy()], pa.string())
+        return pa.array([render(cell, exact) for cell in column.to_numpy()], pa.string())
     codes, distinct = pd.factorize(column)
-    texts = pa.array([render(cell) for cell in distinct.array], pa.string())
+    texts = pa.array([render(cell, exact) for cell in distinct.array], pa.string())
     return texts.take(pa.array(codes, mask=codes < 0))
 
 
-def _render_array(array: pa.Array) -> pa.Array:
+def render_array(array: pa.Array, exact: bool) -> pa.Array:
     kind = array.type
     if pa.types.is_dictionary(kind):
-        return _render_array(array.dictionary).take(array.indices)
+        return render_array(array.dictionary, exact).take(array.indices)
     if is_text(kind) or pa.types.is_integer(kind) or kind in (pa.bool_(), pa.date32(), pa.null()):
         return array.cast(pa.string())
     if pa.types.is_floating(kind):
         # NumPy's scalars keep their width, so a 32-bit 0.1 is not written 0.10000000149.
-        encoded = pc.dictionary_encode(array)
+        encoded = pc.dictionary_encode(array.cast("float32") if kind == pa.float16() else array)
         cells = encoded.dictionary.to_numpy()
     elif pa.types.is_temporal(kind) or pa.types.is_decimal(kind):
         encoded = pc.dictionary_encode(array)
         cells = encoded.dictionary.to_pylist()
     else:
-        return pa.array([render(cell) for cell in array.to_pylist()], pa.string())
-    return pa.array([render(cell) for cell in cells], pa.string()).take(encoded.indices)
+        return pa.array([render(cell, exact) for cell in array.to_pylist()], pa.string())
+    return pa.array([render(cell, exact) for cell in cells], pa.string()).take(encoded.indices)
 
 
 def batch_of(names: Sequence[str], columns: Sequence[object], index: pd.Index) -> pd.DataFrame:
@@ -91,3 +98,15 @@ def batch_of(names: Sequence[str], columns: Sequence[object], index: pd.Index) -
 
 def columns_of(batch: pd.DataFrame) -> list[pd.Series]:
     return [column for _, column in batch.items()]
+
+
+def cells_of(column: pd.Series) -> list[object]:
+    """The column as Python values, with None for NULL."""
+    array = arrow_of(column)
+    if array is None:
+        return column.tolist()
+    if pa.types.is_dictionary(array.type):
+        array = array.dictionary_decode()
+    if array.type == pa.float32():  # by way of text, so that 0.1 gains no digits
+        array = array.cast(pa.string()).cast(pa.float64())
+    return list(array.to_pylist())

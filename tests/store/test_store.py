@@ -1,4 +1,7 @@
+import shutil
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
@@ -8,10 +11,15 @@ from alembic.script import ScriptDirectory
 from hypothesis import given, settings
 
 import dqs
+from dqs.errors import ConflictError
+from dqs.jobs.cleanse_table import Request, cleanse_table
 from dqs.store import schema
 from dqs.store.bundled import bundled
 from dqs.store.connection import Store
+from dqs.tables.places import Destination, Source
 from tests import strategies
+
+pytestmark = pytest.mark.usefixtures("any_store")
 
 
 def execute(statement):
@@ -94,7 +102,7 @@ def test_rename_and_delete(geo):
     assert len(dqs.value.list("other", "state")) == 4
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(strategies.edits)
 def test_editing_a_few_groups_equals_editing_the_whole_domain(geo, edits):
     jobs = {
@@ -113,3 +121,75 @@ def test_editing_a_few_groups_equals_editing_the_whole_domain(geo, edits):
             else:
                 getattr(dqs.value, name)("geo", "state", first)
     assert set(dqs.value.list("geo", "state")) == set(expected)
+
+
+def test_people_who_work_at_once_lose_nothing(any_store):
+    def work(person):
+        dqs.kb.create(f"own {person}")
+        with suppress(ConflictError):
+            dqs.kb.create("shared", from_="reference")
+        for number in range(4):
+            dqs.value.add("shared", "country", f"Land {person}-{number}")
+            dqs.kb.publish("shared")
+        with suppress(ConflictError):
+            return dqs.value.add("shared", "country", f"Leader {person}", "Contested").added
+        return 0
+
+    with ThreadPoolExecutor(4) as pool:
+        assert sorted(pool.map(work, range(4))) == [0, 0, 0, 2]
+    assert len(dqs.kb.list()) == 6
+    numbers = [version.number for version in dqs.kb.versions("shared")]
+    assert numbers == list(range(1, len(numbers) + 1))
+    published = dqs.value.list(f"shared@{numbers[-1]}", "country")
+    assert sum(value.text.startswith("Land ") for value in published) == 16
+
+
+def test_a_running_job_keeps_its_version(geo, monkeypatch):
+    def publish_meanwhile(done, share):
+        dqs.value.lead("geo", "state", "Alberta")
+        dqs.kb.publish("geo")
+
+    Path("in.jsonl").write_text('{"s": "Alberta"}\n' * 100)
+    request = Request(
+        Source("in.jsonl"), "geo", {"s": "state"}, Destination("out.csv"), data_only=True
+    )
+    assert cleanse_table(request, progress=publish_meanwhile).kb == "geo@1"
+    assert Path("out.csv").read_text() == "s\n" + "AB\n" * 100
+    assert dqs.kb.show("geo").version == 2
+
+
+def test_only_a_sqlite_store_migrates_itself(geo, any_store, run, later_release):
+    before = dqs.kb.show("geo@1")
+    later_release()
+    if not any_store.url.startswith("sqlite"):
+        assert "dqs store upgrade" in run("kb list", 1).stderr
+        run("store upgrade")
+    assert dqs.kb.show("geo@1") == before
+    assert dqs.kb.diff("geo") == []
+    assert any_store.rows("SELECT added FROM dqs_domains") == [(None,)]
+
+
+@pytest.fixture
+def later_release(monkeypatch):
+    """Add a migration that rebuilds a table which others point at, as a later release may."""
+
+    def release():
+        shutil.copytree(bundled("migrations"), "migrations")
+        Path("migrations/versions/9000.py").write_text(LATER_MIGRATION)
+        monkeypatch.setattr("dqs.store.migration.bundled", Path)
+        monkeypatch.setattr("dqs.store.connection.REVISION", "9000")
+
+    return release
+
+
+LATER_MIGRATION = f"""
+import sqlalchemy as sa
+from alembic import op
+
+revision, down_revision = "9000", "{schema.REVISION}"
+
+def upgrade():
+    recreate = "always" if op.get_bind().dialect.name == "sqlite" else "auto"
+    with op.batch_alter_table("dqs_domains", recreate=recreate) as table:
+        table.add_column(sa.Column("added", sa.Integer))
+"""

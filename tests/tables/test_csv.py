@@ -25,7 +25,7 @@ def read(data, wanted=("a",), **options):
     Path("in.csv").write_bytes(data if isinstance(data, bytes) else data.encode())
     with open_table(Source("in.csv", **options), wanted) as table:
         rows = [row for batch in table.batches for row in batch.to_numpy().tolist()]
-    return [table.columns, *rows]
+    return [table.names, *rows]
 
 
 def in_blocks(size):

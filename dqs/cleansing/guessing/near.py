@@ -1,9 +1,9 @@
 """Finding every text within two edits: insertions, deletions, substitutions or swaps.
 
 This is symmetric deletion, as in Wolf Garbe's SymSpell: two such texts become equal once at most
-two characters are deleted from each, and so do their first 8 characters, and their last 8. It
-departs from SymSpell in keeping hashes in one sorted array, in taking the end at which the texts
-differ more, and in scanning where even that end is shared by too many.
+two characters are deleted from each, and so do any 8 characters at one place in both. It departs
+from SymSpell in keeping hashes in one sorted array, in putting that window where the texts differ
+most and not at their start, and in scanning where even that window is shared by too many.
 """
 
 from collections import Counter
@@ -20,6 +20,15 @@ from dqs.cleansing.guessing.arrays import Hashes, Ints, Postings, extend, length
 REACH = 2
 
 _WINDOW = 8
+_WINDOWS = [
+    window
+    for skipped in range(0, 40, 2)
+    for window in (
+        slice(skipped, skipped + _WINDOW),
+        slice(-skipped - 1, -skipped - 1 - _WINDOW, -1),
+    )
+]
+_SAMPLE = 3000
 _QUERIES_AT_ONCE = 512
 # Measured on 199,000 place names: checking a candidate costs about as much as scanning 20.
 _SCAN_RATIO = 20
@@ -31,8 +40,8 @@ class NearIndex:
     def __init__(self, texts: Sequence[str]) -> None:
         self._texts = np.array(texts, object)
         self._lengths = lengths(texts)
-        starts, ends = Counter(t[:_WINDOW] for t in texts), Counter(t[-_WINDOW:] for t in texts)
-        self._backwards = _collisions(ends) < _collisions(starts) / 2
+        sample = texts[:: len(texts) // _SAMPLE + 1]
+        self._window = min(_WINDOWS, key=lambda window: _collisions(sample, window))
         numbers = np.arange(len(texts))[:, None]
         self._postings = Postings(self._deletions(texts), numbers, len(texts))
 
@@ -79,7 +88,7 @@ class NearIndex:
 
     def _deletions(self, texts: Sequence[str]) -> Hashes:
         """For each text, the hashes of its window with none, one or two characters deleted."""
-        windows = [text[: -_WINDOW - 1 : -1] for text in texts] if self._backwards else texts
+        windows = [text[self._window] for text in texts]
         codes = np.array(windows, f"U{_WINDOW}").view(np.uint32).reshape(-1, _WINDOW)
         kept = [(np.zeros(len(texts), np.uint64), 0)]
         for column in codes.T.astype(np.uint64):
@@ -88,8 +97,8 @@ class NearIndex:
         return np.stack([hashes for hashes, _ in kept], axis=1)
 
 
-def _collisions(counts: Counter[str]) -> int:
-    return sum(count * count for count in counts.values())
+def _collisions(texts: Sequence[str], window: slice) -> int:
+    return sum(count * count for count in Counter(text[window] for text in texts).values())
 
 
 def _nearest(

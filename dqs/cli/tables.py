@@ -1,0 +1,100 @@
+"""The options that say what to read and where to write, declared once for every command."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from dqs.cli.options import Overwrite
+from dqs.tables.places import Destination, Source
+from dqs.urls import is_url
+
+Command = Callable[..., None]
+
+
+def _source(
+    source: Annotated[
+        str, Argument(metavar="SOURCE", help="A file, - for standard input, or a database URL.")
+    ],
+    table: Annotated[
+        str | None, Option(metavar="[SCHEMA.]NAME", help="The database's table or view to read.")
+    ] = None,
+    query: Annotated[str | None, Option(metavar="SQL", help="A query to read instead.")] = None,
+    sheet: Annotated[
+        str | None, Option(metavar="NAME", help="Default: the first that has the columns.")
+    ] = None,
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="Unicode and Windows-1252 are detected.")
+    ] = None,
+    delimiter: Annotated[
+        str | None, Option(metavar="CHAR", help="Between cells, or `tab`. Default: detected.")
+    ] = None,
+    header_row: Annotated[
+        int | None, Option(min=1, metavar="N", help="The header's row. Default: detected.")
+    ] = None,
+) -> Source:
+    return Source(source, table, query, sheet, encoding, delimiter, header_row)
+
+
+@dataclass(frozen=True)
+class Output:
+    output: Annotated[
+        str | None,
+        Option("--output", "-o", metavar="DEST", help="A file or a URL. Default: standard output."),
+    ] = None
+    to_table: Annotated[
+        str | None,
+        Option(metavar="[SCHEMA.]NAME", help="The table to write. Without -o, beside the source."),
+    ] = None
+    overwrite: Overwrite = False
+    append: Annotated[bool, Option("--append", help="Add to the rows of that table.")] = False
+    verbatim: Annotated[
+        bool, Option("--verbatim", help="In CSV, put no apostrophe before a formula.")
+    ] = False
+
+    def destination(self, source: Source) -> Destination:
+        location = self.output or (source.location if self.to_table else "-")
+        return Destination(location, self.to_table, self.overwrite, self.append, self.verbatim)
+
+    def with_rejects(
+        self, source: Source, location: str | None, table: str | None
+    ) -> tuple[Destination, Destination | None]:
+        if location and is_url(location) and not (table or is_url(self.output or source.location)):
+            # The rejects alone go to a database, so --to-table can only mean theirs.
+            main = Destination(self.output or "-", None, self.overwrite, False, self.verbatim)
+            return main, Destination(location, self.to_table, self.overwrite, self.append)
+        main = self.destination(source)
+        if not (location or table):
+            return main, None
+        location = location or (main.location if main.table else source.location)
+        append = self.append and bool(table)
+        return main, Destination(location, table, self.overwrite, append, self.verbatim)
+
+
+def _expanding(name: str, build: Callable[..., object]) -> Callable[[Command], Command]:
+    """A decorator that puts the parameters of `build` in the place of a command's one."""
+    parts = inspect.signature(build).parameters
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(**given: Any) -> None:
+            built = build(**{part: given.pop(part) for part in parts})
+            command(**{name: built}, **given)
+
+        parameters = [
+            part.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+            for own in inspect.signature(command).parameters.values()
+            for part in (parts.values() if own.name == name else [own])
+        ]
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {each.name: each.annotation for each in parameters}
+        return run
+
+    return decorate
+
+
+reads = _expanding("source", _source)
+writes = _expanding("output", Output)

@@ -1,0 +1,76 @@
+"""A workbook's sheet as a table."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import IO, Any
+
+from dqs.errors import InputError, counted, not_found
+from dqs.tables.header import SEARCHED_ROWS, best_header, column_names, width
+from dqs.tables.places import Source
+from dqs.tables.rows import batches_of, fetcher
+from dqs.tables.table import Column, Notes, Table
+from dqs.tables.workbooks import Sheet, open_sheets
+from dqs.text.cells import render
+from dqs.text.keys import key
+
+
+def read_excel(stream: IO[bytes], source: Source, wanted: Sequence[str], notes: Notes) -> Table:
+    sheet = choose_sheet(stream, source, wanted, notes)
+    head = _head(sheet, source)
+    header = best_header(head, wanted, source.header_row)
+    names = column_names(head, header, source.name, source.header_row)
+    # Unlike a delimited file's, a cell under no heading is in a column all the same.
+    names += [""] * (max(map(width, head[header.position :])) - len(names))
+    notes.title_rows = sum(bool(width(row)) for row in head[: header.position])
+    numbered = islice(enumerate(sheet.rows(), 1), header.position + 1, None)
+    batches = batches_of(fetcher(_records(numbered, len(names), source.name, notes)), names)
+    return Table(source.name, [Column(name) for name in names], batches, notes)
+
+
+def choose_sheet(stream: IO[bytes], source: Source, wanted: Sequence[str], notes: Notes) -> Sheet:
+    """The sheet named, or else the first visible one that has the most of the wanted columns."""
+    sheets = open_sheets(stream, source.name)
+    if source.sheet:
+        found = [sheet for sheet in sheets if key(sheet.name) == key(source.sheet)]
+        if not found:
+            raise not_found("sheet", source.sheet, (sheet.name for sheet in sheets), source.name)
+        chosen = found[0]
+    else:
+        visible = [sheet for sheet in sheets if sheet.visible]
+        headers = [best_header(_head(s, source), wanted, source.header_row) for s in visible]
+        filled = [(h.found, s) for h, s in zip(headers, visible, strict=True) if h.width]
+        if not filled:
+            raise InputError(f"{source.name} is empty.")
+        chosen = max(filled, key=lambda pair: pair[0])[1]
+        notes.sheet = chosen.name if len(filled) > 1 else None
+    chosen.check()
+    return chosen
+
+
+def as_texts(rows: Iterable[list[Any]]) -> list[list[str]]:
+    return [[render(cell) or "" for cell in row] for row in rows]
+
+
+def _head(sheet: Sheet, source: Source) -> list[list[str]]:
+    return as_texts(islice(sheet.rows(), SEARCHED_ROWS + (source.header_row or 0)))
+
+
+def _records(
+    rows: Iterable[tuple[int, list[Any]]], columns: int, name: str, notes: Notes
+) -> Iterator[tuple[int, list[Any]]]:
+    waiting = 0  # empty rows, which are no part of the table unless a filled one follows
+    for number, row in rows:
+        if all(cell in (None, "") for cell in row):
+            waiting += 1
+            continue
+        if columns == 1:
+            yield from ((blank, [None]) for blank in range(number - waiting, number))
+        else:
+            notes.empty_rows += waiting
+        waiting = 0
+        if len(row) > columns and (used := width(as_texts([row])[0])) > columns:
+            raise InputError(
+                f"{name}, row {number}: a cell in column {used}, but the header has"
+                f" {counted(columns, 'column')}. Give that column a heading."
+            )
+        yield number, row[:columns] + [None] * (columns - len(row))

@@ -1,0 +1,144 @@
+"""Writing a workbook that is ready to use. Text always goes in as a string, never as a formula."""
+
+import tempfile
+from collections.abc import Sequence
+from datetime import date, datetime, time
+from decimal import Decimal
+from functools import cache
+from math import isfinite
+from typing import IO, Any
+
+import pandas as pd
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
+
+from dqs.errors import InputError, quoted
+from dqs.tables.files import close_quietly
+from dqs.tables.table import Column
+from dqs.text.cells import cells_of, columns_of, render
+
+MOST_RECORDS = 1_048_575
+MOST_COLUMNS = 16_384
+LONGEST_CELL = 32_767
+
+_DIGITS = 15  # what Excel keeps of a number
+_FIRST_DATE = date(1900, 3, 1)  # Excel has no earlier year, and a 29 February in this one
+_MEASURED_ROWS = 1000
+_WIDEST = 50
+_FILLS = {"Corrected": "#D9EFD9", "New": "#DCE9F9", "Suggested": "#FFF0C2", "Invalid": "#F8D4D4"}
+
+
+class ExcelWriter:
+    guarded = 0
+
+    def __init__(self, stream: IO[bytes], columns: Sequence[Column]) -> None:
+        if len(columns) > MOST_COLUMNS:
+            raise _too_large(f"A sheet holds {MOST_COLUMNS:,} columns")
+        self._names = [column.name for column in columns]
+        self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        options = {"constant_memory": True, "tmpdir": self._scratch.name, "use_zip64": True}
+        self._book = xlsxwriter.Workbook(stream, options)
+        self._style = cache(lambda **properties: self._book.add_format(properties))
+        self._heading = self._style(bold=True, bg_color="#E8E8E8", bottom=1)
+        self._fills = {status: self._style(bg_color=fill) for status, fill in _FILLS.items()}
+        self._sheet = self._book.add_worksheet("Result")
+        self._sheet.freeze_panes(1, 0)
+        self._widths = [len(name) + 4 for name in self._names]  # with room for the filter's button
+        self._row = 0
+        for column, name in enumerate(self._names):
+            self._text(self._sheet, 0, column, name, self._heading)
+
+    def write(self, batch: pd.DataFrame) -> None:
+        if self._row + len(batch) > MOST_RECORDS:
+            raise _too_large(f"A sheet holds {MOST_RECORDS:,} records")
+        columns = [cells_of(column) for column in columns_of(batch)]
+        for position, cells in enumerate(columns):
+            measured = cells[: max(_MEASURED_ROWS - self._row, 0)]
+            lengths = (len(render(cell, exact=True) or "") + 2 for cell in measured)
+            self._widths[position] = max([self._widths[position], *lengths])
+        fills = [
+            self._fills if name.endswith(("_Status", " Status")) else {} for name in self._names
+        ]
+        for row in zip(*columns, strict=True):
+            self._row += 1
+            for column, cell in enumerate(row):
+                if isinstance(cell, str):
+                    self._text(self._sheet, self._row, column, cell, fills[column].get(cell))
+                elif cell is not None:
+                    self._typed(column, cell)
+
+    def finish(self, summary: Sequence[Sequence[object]]) -> None:
+        """`summary` is rows of text and counts. A row of three texts or more heads a table."""
+        self._sheet.autofilter(0, 0, self._row, len(self._names) - 1)
+        for column, width in enumerate(self._widths):
+            self._sheet.set_column(column, column, min(width, _WIDEST))
+        sheet = self._book.add_worksheet("Summary")
+        sheet.set_column(0, 0, 24)
+        sheet.set_column(1, max(map(len, summary), default=1), 12)
+        for row, cells in enumerate(summary):
+            heads = len(cells) > 2 and all(isinstance(cell, str) for cell in cells)
+            for column, cell in enumerate(cells):
+                if isinstance(cell, int):
+                    sheet.write_number(row, column, cell, self._style(num_format="#,##0"))
+                elif heads and column:
+                    fill = _FILLS.get(str(cell), "#E8E8E8")
+                    style = self._style(bold=True, bottom=1, align="right", bg_color=fill)
+                    self._text(sheet, row, column, str(cell), style)
+                else:
+                    self._text(sheet, row, column, str(cell), self._heading if heads else None)
+        try:
+            self._book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+
+    def close(self) -> None:
+        for sheet in self._book.worksheets():
+            close_quietly(sheet.row_data_fh)
+        self._scratch.cleanup()
+
+    def _text(self, sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
+        if 2 * len(text) > LONGEST_CELL and len(text.encode("utf-16-le")) > 2 * LONGEST_CELL:
+            raise _too_large(
+                f"Record {row:,} has too long a cell under {quoted(self._names[column])}:"
+                f" Excel holds {LONGEST_CELL:,} characters"
+            )
+        if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would paste it as XML
+            sheet.write_rich_string(row, column, "<", "r", text[2:])
+        else:
+            sheet.write_string(row, column, text, style)
+
+    def _typed(self, column: int, cell: object) -> None:
+        sheet, row = self._sheet, self._row
+        if isinstance(cell, bool):
+            sheet.write_boolean(row, column, cell)
+        elif isinstance(cell, float) and isfinite(cell):
+            sheet.write_number(row, column, cell)
+        elif layout := _number_layout(cell):
+            sheet.write_number(row, column, cell, self._style(num_format=layout))
+        elif layout := _time_layout(cell):
+            sheet.write_datetime(row, column, cell, self._style(num_format=layout))
+        elif (text := render(cell, exact=True)) is not None:
+            self._text(sheet, row, column, text)
+
+
+def _number_layout(cell: object) -> str | None:
+    if isinstance(cell, int):
+        return "0" if abs(cell) < 10**_DIGITS else None
+    if isinstance(cell, Decimal) and cell.is_finite() and Decimal(f"{cell:.{_DIGITS}g}") == cell:
+        decimals = min(max(-int(cell.as_tuple().exponent), 0), 30)
+        return f"0.{'0' * decimals}".removesuffix(".") if abs(cell) < 10**_DIGITS else None
+    return None
+
+
+def _time_layout(cell: object) -> str | None:
+    if getattr(cell, "tzinfo", None):  # Excel has no time zones
+        return None
+    if isinstance(cell, datetime):
+        return "yyyy-mm-dd hh:mm:ss" if cell.date() >= _FIRST_DATE else None
+    if isinstance(cell, date):
+        return "yyyy-mm-dd" if cell >= _FIRST_DATE else None
+    return "hh:mm:ss" if isinstance(cell, time) else None
+
+
+def _too_large(limit: str) -> InputError:
+    return InputError(f"{limit}, so nothing was written. Write CSV, Parquet or a table instead.")

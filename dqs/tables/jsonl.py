@@ -1,0 +1,112 @@
+"""JSON Lines in and out: an object on each line, whose keys are the columns."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from math import isfinite
+from typing import IO, Any
+
+import pandas as pd
+
+from dqs.errors import InputError, quoted
+from dqs.tables import files, limits
+from dqs.tables.rows import batches_of, fetcher
+from dqs.tables.table import Column, Notes, Table, distinct_names
+from dqs.text.cells import cells_of, columns_of, render
+
+_SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
+_encode_text = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def read_jsonl(stream: IO[bytes], name: str, notes: Notes) -> Table:
+    """Reads the stream, which is UTF-8, twice: any line may be the first to have some key."""
+    keys: dict[str, None] = {}
+    for _, record in _records(stream, name, Notes()):
+        keys.update(dict.fromkeys(record))
+    if not keys:
+        raise InputError(f"{name} is empty.")
+    stream.seek(0)
+    rows = ((n, list(map(record.get, keys))) for n, record in _records(stream, name, notes))
+    batches = batches_of(fetcher(rows), list(keys))
+    return Table(name, [Column(k) for k in keys], batches, notes, lambda: files.share_read(stream))
+
+
+def _records(stream: IO[bytes], name: str, notes: Notes) -> Iterator[tuple[int, dict[str, Any]]]:
+    decoder = json.JSONDecoder(parse_float=_number, object_pairs_hook=_object, strict=False)
+    lines = (
+        part
+        for line in iter(lambda: stream.readline(limits.ROW_BYTES), b"")
+        for part in line.splitlines()
+    )
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            notes.empty_rows += 1
+            continue
+        try:
+            if len(line) >= limits.ROW_BYTES:
+                raise ValueError(f"it is over {limits.ROW_BYTES >> 20} MB")
+            if not line.lstrip().startswith(b"{"):
+                raise ValueError("JSON Lines has one object, {...}, on each line")
+            record = decoder.decode(line.decode())
+            if _SURROGATE_ESCAPE.search(line):
+                _encode(record).encode()
+        except json.JSONDecodeError as error:
+            cause = f"{error.msg} (character {error.colno}). Each line must be one whole object"
+            raise InputError(f"{name}, line {number}: {cause}.") from None
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{name}, line {number}: {error}.") from None
+        yield number, record
+
+
+def _number(text: str) -> float | Decimal:
+    """A float where one holds the number as it was written."""
+    number = float(text)
+    if repr(number) == text or Decimal(repr(number)) == Decimal(text):
+        return number
+    if abs(Decimal(text).adjusted()) > 400:
+        raise ValueError(f"the number {quoted(text)} is out of range")
+    return Decimal(text)
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        [(twice, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {quoted(twice)} is there twice")
+    return record
+
+
+class JsonLinesWriter:
+    guarded = 0
+
+    def __init__(self, stream: IO[bytes], columns: Sequence[Column]) -> None:
+        self._stream = stream
+        self._keys = [f"{_encode_text(n)}: " for n in distinct_names(columns, "JSON Lines", str)]
+
+    def write(self, batch: pd.DataFrame) -> None:
+        members = [
+            [key + _encode(cell) for cell in cells_of(column)]
+            for key, column in zip(self._keys, columns_of(batch), strict=True)
+        ]
+        lines = (f"{{{', '.join(row)}}}\n" for row in zip(*members, strict=True))
+        self._stream.write("".join(lines).encode())
+
+    def finish(self, summary: Sequence[Sequence[object]]) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+
+def _encode(cell: object) -> str:
+    if isinstance(cell, str | int) or cell is None:
+        return _encode_text(cell)
+    if isinstance(cell, float | Decimal) and isfinite(cell):
+        return str(cell)
+    if isinstance(cell, dict):
+        return f"{{{', '.join(f'{_encode_text(k)}: {_encode(v)}' for k, v in cell.items())}}}"
+    if isinstance(cell, list | tuple):
+        return f"[{', '.join(map(_encode, cell))}]"
+    return _encode_text(render(cell, exact=True))

@@ -1,0 +1,60 @@
+"""Rows of Python objects as batches of a bounded size."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from datetime import date
+from itertools import islice
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from dqs.tables import limits
+from dqs.text.cells import batch_of
+
+_FIRST_ROWS = 16
+_MOST_CELLS = 250_000
+_PLAIN_TYPES = {
+    str: pa.string(),
+    int: pa.int64(),
+    float: pa.float64(),
+    bool: pa.bool_(),
+    date: pa.date32(),
+}
+
+Fetch = Callable[[int], tuple[Sequence[int], Sequence[Sequence[Any]]]]
+
+
+def batches_of(fetch: Fetch, names: Sequence[str]) -> Iterator[pd.DataFrame]:
+    """`fetch` gives up to that many rows with their numbers. How many follows the rows' size."""
+    count = _FIRST_ROWS
+    while True:
+        numbers, rows = fetch(count)
+        if not rows:
+            return
+        index = pd.Index(numbers)
+        batch = batch_of(names, [_column(cells, index) for cells in zip(*rows, strict=True)], index)
+        fitting = limits.BATCH_BYTES * len(rows) // int(batch.memory_usage(deep=True).sum())
+        count = max(1, min(fitting, 8 * count, _MOST_CELLS // len(names)))
+        yield batch
+
+
+def fetcher(numbered_rows: Iterable[tuple[int, Sequence[Any]]]) -> Fetch:
+    remaining = iter(numbered_rows)
+
+    def fetch(count: int) -> tuple[list[int], list[Sequence[Any]]]:
+        taken = list(islice(remaining, count))
+        return [number for number, _ in taken], [row for _, row in taken]
+
+    return fetch
+
+
+def _column(cells: Sequence[Any], index: pd.Index) -> object:
+    """In Arrow where that changes no cell. A column of mixed types stays as Python objects."""
+    kinds = set(map(type, cells)) - {type(None)}
+    if not kinds:
+        return pa.nulls(len(cells))
+    if len(kinds) == 1 and (kind := kinds.pop()) in _PLAIN_TYPES:
+        with suppress(OverflowError):
+            return pa.array(cells, _PLAIN_TYPES[kind])
+    return pd.Series(cells, index, dtype=object)

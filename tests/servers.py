@@ -1,0 +1,128 @@
+"""PostgreSQL and MariaDB servers of the tests' own, on a free loopback port."""
+
+import itertools
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+import sqlalchemy as sa
+
+from dqs.databases import parse_url
+
+PASSWORD = "s3cret-pass"
+AS_ROOT = os.geteuid() == 0
+
+
+class Database:
+    def __init__(self, url):
+        self.url = url
+        self.kind = url.partition(":")[0]
+        self.engine = sa.create_engine(
+            parse_url(url), poolclass=sa.NullPool, isolation_level="AUTOCOMMIT"
+        )
+
+    def rows(self, *statements):
+        """Run statements, in which `"` quotes a name, and return the last one's rows."""
+        with self.engine.connect().execution_options(no_parameters=True) as connection:
+            if self.kind == "mariadb":
+                connection.exec_driver_sql("SET sql_mode = 'ANSI_QUOTES,STRICT_ALL_TABLES'")
+            for statement in statements:
+                result = connection.exec_driver_sql(statement)
+            return [tuple(row) for row in result] if result.returns_rows else None
+
+    def tables(self):
+        return sorted(sa.inspect(self.engine).get_table_names())
+
+
+class Server:
+    def __init__(self, url, first_database):
+        self._url, self._numbers = url, itertools.count()
+        self.admin = Database(f"{url}/{first_database}")
+
+    def new_database(self):
+        name = f"db{next(self._numbers)}"
+        self.admin.rows(f"CREATE DATABASE {name}")
+        return Database(f"{self._url}/{name}")
+
+
+def program(name):
+    folders = [
+        os.environ["PATH"],
+        "/usr/sbin",
+        *map(str, Path("/usr/lib/postgresql").glob("*/bin")),
+    ]
+    if found := shutil.which(name, path=os.pathsep.join(folders)):
+        return found
+    give_up = pytest.fail if os.environ.get("DQS_TEST_REQUIRE_SERVERS") else pytest.skip
+    return give_up(f"{name} is not installed")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(command, server, log, stop, **options):
+    with (
+        log.open("w") as output,
+        subprocess.Popen(command, stdout=output, stderr=output, **options) as process,
+    ):
+        try:
+            deadline = time.monotonic() + 60
+            while True:
+                try:
+                    server.admin.rows("SELECT 1")
+                    break
+                except sa.exc.OperationalError:
+                    assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+                    time.sleep(0.1)
+            yield server
+        finally:
+            process.send_signal(stop)
+
+
+@contextmanager
+def postgresql(durable=False):
+    initdb, postgres, port = program("initdb"), program("postgres"), free_port()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        options = {"cwd": folder, "user": "nobody" if AS_ROOT else None}  # it refuses to be root
+        if AS_ROOT:
+            shutil.chown(folder, "nobody")
+        (folder / "password").write_text(PASSWORD)
+        setup = "-D data -U dqs --pwfile password -A password -E UTF8 --no-locale --no-sync"
+        subprocess.run([initdb, *setup.split()], check=True, capture_output=True, **options)
+        command = [
+            postgres,
+            *f"-D data -h 127.0.0.1 -p {port} -k {folder} -c fsync={durable}".split(),
+        ]
+        server = Server(f"postgresql://dqs:{PASSWORD}@127.0.0.1:{port}", "postgres")
+        with serving(command, server, folder / "log", signal.SIGQUIT, **options):
+            yield server
+
+
+@contextmanager
+def mariadb():
+    install, mariadbd, port = program("mariadb-install-db"), program("mariadbd"), free_port()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        common = ["--no-defaults", f"--datadir={folder}/data", f"--tmpdir={folder}"]
+        common += ["--innodb-log-file-size=8M", *["--user=root"] * AS_ROOT]
+        subprocess.run([install, *common, "--skip-test-db"], check=True, capture_output=True)
+        (folder / "init.sql").write_text(
+            f"GRANT ALL ON *.* TO 'dqs'@'127.0.0.1' IDENTIFIED BY '{PASSWORD}';\n"
+        )
+        options = f"--port={port} --bind-address=127.0.0.1 --skip-name-resolve --debug-no-sync"
+        options += f" --socket={folder}/socket --init-file={folder}/init.sql"
+        options += " --innodb-flush-log-at-trx-commit=0"
+        server = Server(f"mariadb://dqs:{PASSWORD}@127.0.0.1:{port}", "mysql")
+        with serving([mariadbd, *common, *options.split()], server, folder / "log", signal.SIGKILL):
+            yield server

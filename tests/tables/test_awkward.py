@@ -1,0 +1,55 @@
+"""Every command that reads gives one result for all the ways of saving the table in awkward/."""
+
+from pathlib import Path
+
+import pytest
+
+import dqs
+
+pytestmark = pytest.mark.parametrize(
+    "file", sorted((Path(__file__).parent.parent / "awkward").iterdir()), ids=lambda path: path.name
+)
+
+
+@pytest.mark.parametrize("piped", [False, True])
+def test_cleanse(records, file, piped):
+    options = "--kb reference --map Code=us-ca-state --map Name=us-ca-state"
+    found = records(f"cleanse {'-' if piped else file} {options}", input=file.read_bytes())
+    assert [(r["Code_Source"], r["Name_Output"], r["Note"]) for r in found] == [
+        ("QC", "QC", "one, two; three"),
+        ("NA", "02108", 'a "b"\nc'),
+        ("TN", "TN", ""),
+    ]
+
+
+def test_value_import(run, file):
+    run("kb create kb")
+    run("domain create kb code")
+    run(f"value import kb code {file} --leading Code --synonyms Name")
+    values = [value.text for value in dqs.value.list("kb", "code")]
+    assert values == ["NA", "02108", "QC", "Québec", "TN", "Tennessee"]
+
+
+def test_value_import_without_column_names(run, file):
+    run("kb create kb")
+    run("domain create kb code")
+    run("value import kb code -", input=file.read_bytes())
+    values = [value.text for value in dqs.value.list("kb", "code")]
+    assert values == [
+        "NA",
+        "02108",
+        'a "b"\nc',
+        "QC",
+        "Québec",
+        "one, two; three",
+        "TN",
+        "Tennessee",
+    ]
+
+
+def test_relation_import(run, file):
+    run("kb create kb")
+    run("domain create kb d")
+    run(f"relation import kb d {file} --term Name --replacement Code")
+    pairs = [relation[:2] for relation in dqs.relation.list("kb", "d")]
+    assert pairs == [("02108", "NA"), ("Québec", "QC"), ("Tennessee", "TN")]

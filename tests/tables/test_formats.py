@@ -1,0 +1,197 @@
+import gzip
+import json
+import zipfile
+from datetime import UTC, date, datetime, time
+from decimal import Decimal
+from pathlib import Path
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from dqs.tables import excel_writer, limits
+
+OPTIONS = "--kb reference --map State=us-ca-state"
+TYPED = {
+    "State": ["Tenn.", None],
+    "text": ["", None],
+    "long": [2**62 + 1, 5],
+    "price": [Decimal("1.50"), Decimal("12345678901234567.89")],
+    "day": [date(2024, 1, 31), date(1850, 1, 1)],
+    "moment": [datetime(2024, 1, 31), None],
+    "zoned": [datetime(2024, 1, 31, 9, tzinfo=UTC), None],
+    "flag": [True, False],
+    "tags": [["a", "é"], None],
+}
+
+
+@pytest.fixture
+def convert(run):
+    def convert(source, destination, options="--data-only"):
+        run(f"cleanse {source} {OPTIONS} {options} -o {destination}")
+        return Path(destination)
+
+    return convert
+
+
+@pytest.fixture
+def typed():
+    pq.write_table(pa.table(TYPED), "in.parquet")
+    return "in.parquet"
+
+
+def workbook(*rows, **sheets):
+    book = openpyxl.Workbook()
+    for sheet, content in [
+        (book.active, rows),
+        *((book.create_sheet(n), r) for n, r in sheets.items()),
+    ]:
+        for row in content:
+            sheet.append(row)
+    book.save("in.xlsx")
+    return "in.xlsx"
+
+
+def test_parquet_keeps_types(convert, typed):
+    result = pq.read_table(convert(typed, "out.parquet"))
+    assert result.to_pydict() == TYPED | {"State": ["TN", None]}
+    assert result.schema.types == pq.read_schema(typed).types
+
+
+def test_no_records_still_give_typed_columns(convert):
+    pq.write_table(pa.table(TYPED).slice(0, 0), "in.parquet")
+    schema = pq.read_schema(convert("in.parquet", "out.parquet", ""))
+    assert [schema.field(name).type for name in ("day", "State_Confidence")] == ["date32", "double"]
+
+
+def test_csv_writes_typed_cells_plainly(convert, typed):
+    assert convert(typed, "out.csv").read_text().splitlines()[1] == (
+        "TN,,4611686018427387905,1.50,2024-01-31,2024-01-31 00:00:00,2024-01-31 09:00:00+00:00,"
+        'true,"[""a"", ""é""]"'
+    )
+
+
+def test_tsv_and_gzip(convert):
+    Path("in.csv").write_text('State,n\nTenn.,"a,b"\n')
+    assert gzip.decompress(convert("in.csv", "out.tsv.gz").read_bytes()) == b"State\tn\nTN\ta,b\n"
+
+
+def test_json_lines_keep_their_values_and_late_keys(convert):
+    first = '{"State": "TN", "n": 0.1234567890123456789, "o": {"a": [1, null, "é"]}, "late": null}'
+    last = '{"State": "TN", "n": 123456789012345678901, "o": "", "late": true}'
+    Path("in.jsonl").write_text((first.replace(', "late": null', "") + "\n") * 50 + last, "utf-8")
+    assert convert("in.jsonl", "out.jsonl").read_text("utf-8").splitlines() == [first] * 50 + [last]
+
+
+@pytest.mark.parametrize(
+    ("early", "late", "expected"),
+    [
+        (None, 5, [None, 5]),
+        (1, 2.5, [1.0, 2.5]),
+        (1, "n/a", ["1", "n/a"]),
+        (True, 2, ["true", "2"]),
+        (2**60 + 1, 0.5, ["1152921504606846977", "0.5"]),
+        (1, 2**70, [Decimal(1), Decimal(2**70)]),
+    ],
+)
+@pytest.mark.parametrize("rows", [1, 100])
+def test_a_column_gets_a_type_that_holds_all_its_cells(convert, early, late, expected, rows):
+    lines = [json.dumps({"State": "TN", "x": cell}) for cell in [early] * rows + [late]]
+    Path("in.jsonl").write_text("\n".join(lines))
+    cells = pq.read_table(convert("in.jsonl", "out.parquet"))["x"].to_pylist()[-2:]
+    assert [(cell, type(cell)) for cell in cells] == [(each, type(each)) for each in expected]
+
+
+def test_excel_keeps_types_and_takes_the_rest_as_text(convert, typed):
+    _, first, second = openpyxl.load_workbook(convert(typed, "out.xlsx"))["Result"].values
+    midnight, zoned = datetime(2024, 1, 31), "2024-01-31 09:00:00+00:00"
+    assert first == ("TN", "", str(2**62 + 1), 1.5, midnight, midnight, zoned, True, '["a", "é"]')
+    assert second == (None, None, 5, "12345678901234567.89", "1850-01-01", None, None, False, None)
+
+
+def test_excel_cells_keep_their_own_types(convert):
+    cells = [501, "a", 2.5, datetime(2024, 1, 31, 9), date(2024, 2, 1), time(9, 30), True, None]
+    source = workbook(["State", "x"], *(["TN", cell] for cell in cells))
+    sheet = openpyxl.load_workbook(convert(source, "out.xlsx"))["Result"]
+    cells[4] = datetime(2024, 2, 1)
+    assert [row[1] for row in sheet.values][1:] == cells
+
+
+def test_the_workbook_is_ready_to_use(convert):
+    Path("in.csv").write_text("State\nTenn.\nTN\n")
+    book = openpyxl.load_workbook(convert("in.csv", "out.xlsx", ""))
+    sheet = book["Result"]
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:G3")
+    assert sheet.column_dimensions["E"].width > len("Corrected to leading value")
+    assert sheet["C2"].fill.fgColor.rgb != sheet["C3"].fill.fgColor.rgb
+    assert ("State", 1, 1, 0, 0, 0) in list(book["Summary"].values)
+
+
+@pytest.mark.parametrize(
+    "text", ["=1+1", "{=A1}", "http://a.example", "<r><t>x</t></r>", "a\x01\rb"]
+)
+def test_text_goes_into_excel_as_text(convert, records, text):
+    Path("in.jsonl").write_text(json.dumps({"State": "TN", "x": text}))
+    cell = openpyxl.load_workbook(convert("in.jsonl", "out.xlsx"))["Result"]["B2"]
+    assert (cell.data_type, cell.hyperlink) == ("s", None)
+    assert records(f"cleanse out.xlsx {OPTIONS} --verbatim")[0]["x"] == text
+
+
+def test_sheets(run, records):
+    source = workbook(["State"], ["Tenn."], [None], ["Ala."], Later=[["State"], ["Ohio"]])
+    assert [row["State_Output"] for row in records(f"cleanse {source} {OPTIONS}")] == [
+        "TN",
+        "",
+        "AL",
+    ]
+    assert "only the sheet 'Sheet'" in run(f"cleanse {source} {OPTIONS}").stderr
+    assert records(f"cleanse {source} {OPTIONS} --sheet later")[0]["State_Output"] == "OH"
+    assert "Sheet, Later" in run(f"cleanse {source} {OPTIONS} --sheet x", 1).stderr
+
+
+def bomb():
+    with zipfile.ZipFile("in.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", bytes(3 << 20))
+    return "in.xlsx"
+
+
+def saved(name, content):
+    Path(name).write_bytes(content)
+    return name
+
+
+@pytest.mark.parametrize(
+    ("source", "destination", "complaint"),
+    [
+        (lambda: saved("in.csv", b"State\n" + b"TN\n" * 4), "out.xlsx", "holds 3 records"),
+        (lambda: saved("in.csv", b"State\n" + b"x" * 32_768), "out.xlsx", "32,767 characters"),
+        (lambda: saved("in.csv", b"State\nTN\n"), "out.xls", "It writes .xlsx"),
+        (lambda: saved("in.csv", b"State,a,a\nTN,1,2\n"), "out.jsonl", "Two columns are named 'a'"),
+        (lambda: saved("in.csv", b"State,State\nTN,1\n"), "out.csv", "Columns 1 and 2"),
+        (lambda: saved("in.csv", b"State" + b",a" * 16_384), "out.csv", "16,385 columns"),
+        (lambda: saved("in.csv", b"State\n" + b"x" * 50_001), "out.csv", "row 2: the cell under"),
+        (lambda: saved("in.jsonl", b'{"State": 1}\n{"State": }'), "out.csv", "line 2: Expecting"),
+        (lambda: saved("in.jsonl", b'{"State": 1, "State": 2}'), "out.csv", "there twice"),
+        (lambda: saved("in.jsonl", b'{"State": "\\ud800"}'), "out.csv", "line 1"),
+        (lambda: saved("in.json", b'[{"State": "TN"}]'), "out.csv", "one object, {...}, on each"),
+        (
+            lambda: saved("in.gz", gzip.compress(b"State\nTN\n")[:-9]),
+            "out.csv",
+            "Cannot read in.gz",
+        ),
+        (lambda: saved("in.xlsx", b"PK\x03\x04 cut short"), "out.csv", "damaged"),
+        (lambda: saved("in.parquet", b"PAR1\x15 cut short"), "out.csv", "as Parquet"),
+        (lambda: workbook(["State"], ["=B1"]), "out.csv", "cell A2: the formula has no saved"),
+        (bomb, "out.csv", "unpacks to 3 MB"),
+    ],
+)
+def test_refusals_name_the_cause_and_write_nothing(
+    run, monkeypatch, source, destination, complaint
+):
+    monkeypatch.setattr(excel_writer, "MOST_RECORDS", 3)
+    monkeypatch.setattr(limits, "WORKBOOK_BYTES", 2 << 20)
+    monkeypatch.setattr(limits, "CELL_BYTES", 50_000)
+    name = source()
+    assert complaint in run(f"cleanse {name} {OPTIONS} -o {destination}", 1).stderr
+    assert [path.name for path in Path().iterdir()] == [name]

@@ -1,0 +1,282 @@
+from datetime import date, datetime
+from decimal import Decimal
+from pathlib import Path
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import sqlalchemy as sa
+from sqlalchemy.dialects import mssql
+
+import dqs
+from dqs.store import schema
+from dqs.tables import sql_checks, sql_reader, sql_types, sql_writer
+from dqs.tables.sql_names import TableName
+from dqs.tables.table import Column
+from tests import servers
+
+MAP = "--kb geo --map state=state"
+
+
+@pytest.fixture
+def db(database, geo):
+    moment = "DATETIME" if database.kind == "mariadb" else "TIMESTAMP"
+    database.rows(
+        f"CREATE TABLE orders (id INTEGER PRIMARY KEY, state VARCHAR(20), zip VARCHAR(5),"
+        f" price NUMERIC(8, 2), day DATE, seen {moment}, never INTEGER)",
+        "INSERT INTO orders VALUES"
+        " (1, 'Alberta', '02108', 1.5, '2024-01-31', '2024-01-31 09:05:00', NULL),"
+        " (2, NULL, '', NULL, NULL, NULL, NULL), (3, 'Peña', NULL, 2, NULL, NULL, NULL)",
+    )
+    return database
+
+
+@pytest.fixture
+def cleanse(db, run):
+    return lambda options, status=0: run(f"cleanse {db.url} {MAP} {options}", status)
+
+
+def test_a_new_table_keeps_values_and_types(db, cleanse):
+    cleanse("--table ORDERS --to-table clean")
+    kept = "SELECT id, zip, price, day, seen, never FROM {} ORDER BY id"
+    assert db.rows(kept.format("clean")) == db.rows(kept.format("orders"))
+    assert db.rows('SELECT "state_Output", "state_Confidence" FROM clean ORDER BY id') == [
+        ("AB", 1),
+        (None, 1),
+        ("Peña", 1),
+    ]
+    source, result = (
+        {column["name"]: str(column["type"]) for column in sa.inspect(db.engine).get_columns(table)}
+        for table in ("orders", "clean")
+    )
+    assert source.items() - result.items() == {("state", source["state"])}
+    assert db.tables() == ["clean", "orders"]
+
+
+def test_a_table_to_typed_files(db, cleanse):
+    cleanse("--table orders --data-only -o out.xlsx")
+    first = list(openpyxl.load_workbook("out.xlsx")["Result"].values)[1]
+    assert first == (
+        1,
+        "AB",
+        "02108",
+        1.5,
+        datetime(2024, 1, 31),
+        datetime(2024, 1, 31, 9, 5),
+        None,
+    )
+    cleanse("--table orders --data-only -o out.parquet")
+    result = pq.read_table("out.parquet")
+    assert result["zip"].to_pylist() == ["02108", "", None]
+    assert [result[name].type for name in ("day", "never")] == [pa.date32(), pa.int64()]
+
+
+def test_a_typed_file_to_a_table(db, run):
+    cells = {
+        "state": "TN",
+        "n": 2**62,
+        "d": Decimal("1.25"),
+        "day": date(2024, 1, 31),
+        "b": b"\0\xff",
+    }
+    cells |= {"text": '😀 "a",\n\\.\n\\N', "f": 0.1}
+    pq.write_table(pa.Table.from_pylist([cells]), "in.parquet")
+    run(f"cleanse in.parquet {MAP} --data-only -o {db.url} --to-table clean")
+    day = "2024-01-31" if db.kind == "sqlite" else cells["day"]
+    assert db.rows("SELECT * FROM clean") == [tuple((cells | {"day": day}).values())]
+
+
+def test_a_query_is_sent_as_it_was_typed(db, cleanse):
+    query = "SELECT state, ':a %s' AS x FROM orders WHERE state LIKE 'A%';"
+    assert cleanse(f'--query "{query}" --data-only').stdout == "state,x\nAB,:a %s\n"
+
+
+def test_names_are_quoted(db, run):
+    name = "select; 50% (a) :b 'c' `d`"
+    Path("in.csv").write_text(f'state,{name},"q""q"\nAlberta,1,2\n')
+    table = f'"{name}"'
+    run(f"cleanse in.csv {MAP} --data-only -o {db.url} --to-table {table}")
+    run(f"cleanse in.csv {MAP} --data-only -o {db.url} --to-table {table} --overwrite")
+    assert run(f"cleanse {db.url} --table {table} {MAP} --data-only").stdout == (
+        f'state,{name},"q""q"\nAB,1,2\n'
+    )
+
+
+def test_many_batches_within_one_database(db, run, cleanse):
+    Path("in.csv").write_text("n,state\n" + "".join(f"{n},Alberta\n" for n in range(3000)))
+    run(f"cleanse in.csv {MAP} --data-only -o {db.url} --to-table many")
+    cleanse("--table many --to-table clean")
+    assert db.rows("SELECT n FROM clean") == [(str(n),) for n in range(3000)]
+
+
+def test_an_existing_table_is_kept_with_its_indexes_and_views(db, cleanse):
+    db.rows(
+        "CREATE TABLE clean (extra INTEGER DEFAULT 7, STATE VARCHAR(20), id INTEGER)",
+        "CREATE INDEX by_id ON clean (id)",
+        "CREATE VIEW seen AS SELECT extra, id FROM clean",
+        "INSERT INTO clean VALUES (0, 'old', 0)",
+    )
+    job = "--query 'SELECT id, state FROM orders WHERE id = 1' --data-only --to-table clean"
+    assert "--overwrite" in cleanse(job, 1).stderr
+    cleanse(f"{job} --append")
+    assert db.rows("SELECT * FROM seen ORDER BY id") == [(0, 0), (7, 1)]
+    cleanse(f"{job} --overwrite")
+    assert db.rows("SELECT * FROM seen") == [(7, 1)]
+    assert [index["name"] for index in sa.inspect(db.engine).get_indexes("clean")] == ["by_id"]
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "complaint"),
+    [
+        ("other INTEGER", "1", "lacks columns of the result: x"),
+        ("x VARCHAR(3)", "abc ", "'abc ' does not fit"),
+        ("x INTEGER", "02108", "does not fit"),
+        ("x INTEGER", "1.5", "does not fit"),
+        ("x NUMERIC(5, 1)", "1.25", "does not fit"),
+        ("x DATE", "2024-01-31 09:05:00", "does not fit"),
+        ("x INTEGER NOT NULL", "", "Cannot write clean"),
+    ],
+)
+def test_what_does_not_fit_leaves_the_table_as_it_was(db, run, column, cell, complaint):
+    old = "'2024-01-01'" if "DATE" in column else "1"
+    db.rows(
+        f"CREATE TABLE clean (state TEXT, {column})", f"INSERT INTO clean VALUES ('old', {old})"
+    )
+    Path("in.csv").write_text(f"state,x\nTN,{cell}\n")
+    line = f"cleanse in.csv {MAP} --data-only -o {db.url} --to-table clean --overwrite"
+    assert complaint in run(line, 1).stderr
+    assert db.rows("SELECT state FROM clean") == [("old",)]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "--table orders",
+        "--table outer_view",
+        "--query 'SELECT * FROM orders'",
+        "--query 'SELECT o.* FROM inner_view o'",
+    ],
+)
+def test_the_source_is_never_the_destination(db, cleanse, source):
+    db.rows(
+        "CREATE VIEW inner_view AS SELECT * FROM orders",
+        "CREATE VIEW outer_view AS SELECT * FROM inner_view",
+    )
+    same = db.url.replace("/user.db", "/./user.db").replace("mariadb:", "mysql:")
+    result = cleanse(f"{source} --data-only -o {same} --to-table Orders --overwrite", 1)
+    assert "never writes the source" in result.stderr
+
+
+@pytest.mark.parametrize("query", ["DELETE FROM orders RETURNING state", "DROP TABLE orders"])
+def test_a_query_cannot_write(db, cleanse, query):
+    cleanse(f"--query '{query}'", 1)
+    assert db.rows("SELECT count(*) FROM orders") == [(3,)]
+
+
+def test_overwriting_never_cascades(db, run):
+    db.rows(
+        "CREATE TABLE child (id INTEGER, FOREIGN KEY (id) REFERENCES orders (id) ON DELETE CASCADE)"
+    )
+    Path("in.csv").write_text("id,state\n1,TN\n")
+    line = f"cleanse in.csv {MAP} --data-only -o {db.url} --to-table orders --overwrite"
+    assert "would also change child" in run(line, 1).stderr
+
+
+def test_rejects_and_fail_on(db, cleanse):
+    job = "--table orders --to-table clean --rejects-table bad"
+    cleanse(f"{job} --fail-on invalid", 3)
+    assert db.tables() == ["bad", "orders"]
+    cleanse(f"{job} --overwrite")
+    assert (db.rows("SELECT id FROM clean"), db.rows("SELECT id FROM bad")) == (
+        [(1,), (2,)],
+        [(3,)],
+    )
+
+
+def test_values_are_imported_from_a_table(db, run):
+    run(f"value import geo state {db.url} --query 'SELECT zip, id FROM orders WHERE id = 1'")
+    assert dqs.explain("geo@draft", "state", 1)[0].output == "02108"
+
+
+def test_a_wrong_table_gets_the_real_ones(cleanse):
+    assert "Did you mean 'orders'?" in cleanse("--table order", 1).stderr
+
+
+@pytest.mark.parametrize("database", ["postgresql", "mariadb"], indirect=True)
+def test_a_name_too_long_is_refused_before_any_work(db, run):
+    Path("in.csv").write_text("x" * 55 + "\nTN\n")
+    line = f"cleanse in.csv --kb geo --map {'x' * 55}=state -o {db.url} --to-table clean"
+    assert "--data-only" in run(line, 1).stderr
+    assert db.tables() == ["orders"]
+
+
+def test_postgresql_keeps_its_own_types_across_schemas(postgresql, geo, run):
+    db = postgresql.new_database()
+    db.rows(
+        "CREATE TYPE mood AS ENUM ('fine')",
+        "CREATE SCHEMA clean",
+        """CREATE TABLE t AS SELECT 'TN' AS state, '"a"'::jsonb AS j, '[0.10000000000000000001]'::json
+        AS k, ARRAY[1, NULL] AS a, gen_random_uuid() AS u, interval '1 month' AS i, now() AS n,
+        'NaN'::float AS f, 'NaN'::numeric AS d, 'infinity'::date AS e, 'fine'::mood AS m""",
+    )
+    for source in "--table public.t", "--query 'SELECT * FROM t' --overwrite":
+        run(f"cleanse {db.url} {source} {MAP} --data-only --to-table clean.t")
+        assert db.rows("SELECT t::text FROM clean.t") == db.rows("SELECT t::text FROM public.t")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "cleanse {url} --table nothing {map}",
+        "cleanse {wrong} --table t {map}",
+        "cleanse {url} --query nonsense {map}",
+        "cleanse {url} {map}",
+        "cleanse {url} {url} --table t {map}",
+        "cleanse {at_sign} --table t {map}",
+        "cleanse {one_slash} --table t {map}",
+        "cleanse in.csv {map} -o {wrong} --to-table t",
+        "cleanse in.csv {map} -o {url}",
+        "kb show nothing --store {url}",
+        "kb list --store {wrong}",
+        "kb import {url}",
+    ],
+)
+def test_no_message_shows_a_password(postgresql, geo, run, line):
+    url, password = postgresql.admin.url, servers.PASSWORD
+    Path("in.csv").write_text("state\nTN\n")
+    urls = {
+        "url": url,
+        "wrong": url.replace(password, f"{password}2"),
+        "at_sign": url.replace(password, f"a@{password}"),
+        "one_slash": url.replace("://", ":/"),
+    }
+    result = run(line.format(map=MAP, **urls), status=2 if "{url} {url}" in line else 1)
+    assert password not in result.output
+
+
+def test_statements_compile_for_sql_server():
+    dialect = mssql.dialect()
+    kinds = [
+        pa.string(),
+        pa.float64(),
+        pa.decimal128(9, 2),
+        pa.timestamp("us"),
+        pa.date32(),
+        pa.binary(),
+    ]
+    types = [sql_types.sql_type(Column("c"), kind, "mssql") for kind in kinds]
+    name = TableName("dbo", "Clean]", False)
+    table = sql_writer.new_table(name, ["Record Status", *"bcdef"], types)
+    assert " ".join(str(sa.schema.CreateTable(table).compile(dialect=dialect)).split()) == (
+        "CREATE TABLE [dbo].[Clean]]] ( [Record Status] NVARCHAR(max) NULL,"
+        " [b] DOUBLE PRECISION NULL,"
+        " [c] NUMERIC(9, 2) NULL, [d] DATETIME2 NULL, [e] DATE NULL, [f] VARBINARY(max) NULL )"
+    )
+    for statement in table.insert(), table.delete(), sql_reader.select_all(name, ["a b"]):
+        assert "[dbo].[Clean]]]" in str(statement.compile(dialect=dialect))
+    for own in schema.metadata.sorted_tables:
+        created = str(sa.schema.CreateTable(own).compile(dialect=dialect))
+        assert "NVARCHAR(max)" in created and "NTEXT" not in created
+    with pytest.raises(dqs.DqsError, match="takes 128"):
+        sql_checks.refuse_long_names(dialect, ["x" * 129])

@@ -1,0 +1,116 @@
+"""Each test stops a process at its worst moment, and finds the old state or the whole new one."""
+
+import signal
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+
+import dqs
+from dqs.store import folder, snapshot
+
+CLEANSE = "cleanse in.csv --kb geo --map state=state --data-only"
+FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))"
+
+
+def stop_after(owner, function, stop="SIGKILL"):
+    """Python that makes the process signal itself once that function has returned."""
+    module = owner.partition(":")[0]
+    return f"""
+import os, pkgutil, signal, time, {module}
+owner = pkgutil.resolve_name({owner!r})
+real = getattr(owner, {function!r})
+def stopping(*args, **options):
+    real(*args, **options)
+    os.kill(os.getpid(), signal.{stop})
+    time.sleep(0.2)
+setattr(owner, {function!r}, stopping)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+"""
+
+
+def visible_files():
+    return sorted(path.name for path in Path().iterdir())
+
+
+@pytest.fixture(autouse=True)
+def source(workspace):
+    rows = (f"{sha256(bytes(n)).hexdigest()},Alberta\n" for n in range(6000))
+    Path("in.csv").write_text("value,state\n" + "".join(rows))
+
+
+@pytest.mark.parametrize("stop", ["SIGKILL", "SIGTERM", "SIGINT"])
+def test_a_file_survives_a_stopped_cleanse(geo, spawn, stop):
+    Path("out.csv").write_text("old")
+    before = stop_after("dqs.tables.csv_writer:CsvWriter", "write", stop)
+    done = spawn(f"{CLEANSE} -o out.csv --overwrite", before)
+    assert done.returncode in (-signal.SIGKILL, 128 + signal.Signals[stop])
+    assert Path("out.csv").read_text() == "old" and "Traceback" not in done.stderr
+    assert stop == "SIGKILL" or visible_files() == ["in.csv", "out.csv", "store.db"]
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl.gz", "out.xlsx", "out.parquet"])
+def test_a_file_survives_a_full_disk(geo, spawn, name):
+    Path(name).write_text("old")
+    done = spawn(f"{CLEANSE} -o {name} --overwrite", FULL_DISK)
+    assert (done.returncode, done.stderr) == (1, f"Error: Cannot write {name}: File too large.\n")
+    assert Path(name).read_text() == "old"
+    assert visible_files() == ["in.csv", name, "store.db"]
+
+
+def test_a_table_survives_a_killed_cleanse(geo, database, spawn):
+    database.rows("CREATE TABLE old (value TEXT, state TEXT)", "INSERT INTO old VALUES ('a', 'b')")
+    for table in "old --overwrite", "new":
+        done = spawn(
+            f"{CLEANSE} -o {database.url} --to-table {table}",
+            stop_after("dqs.tables.sql_writer", "_load"),
+        )
+        assert done.returncode == -signal.SIGKILL
+    assert database.rows("SELECT * FROM old") == [("a", "b")]
+    assert "new" not in database.tables()
+
+
+@pytest.mark.parametrize(
+    ("line", "owner", "function"),
+    [
+        ("value import geo state in.csv --leading value", "dqs.store.drafts:Draft", "_insert"),
+        ("kb import out --replace", "dqs.store.drafts:Draft", "delete_domain"),
+        ("kb publish geo", "dqs.store.versions", "publish"),
+    ],
+)
+def test_the_store_survives_a_killed_edit(any_store, geo, spawn, line, owner, function):
+    dqs.kb.export("geo", "out")
+    dqs.value.add("geo", "state", "OH")
+    before = dqs.kb.show("geo")
+    assert spawn(line, stop_after(owner, function)).returncode == -signal.SIGKILL
+    assert dqs.kb.show("geo") == before
+    assert dqs.kb.publish("geo").version == 2
+
+
+def test_a_killed_migration_can_be_run_again(any_store, spawn):
+    done = spawn("store upgrade", stop_after("alembic.op", "create_index"))
+    assert done.returncode == -signal.SIGKILL
+    assert any_store.kind == "mariadb" or any_store.tables() == []
+    dqs.kb.create("mine", from_="reference")
+    assert dqs.kb.publish("mine").version == 1
+
+
+def test_the_store_survives_a_full_disk(geo, spawn):
+    before = dqs.kb.show("geo")
+    done = spawn("value import geo state in.csv --leading value", FULL_DISK)
+    assert done.returncode == 1 and done.stderr.startswith("Error: Cannot write the store")
+    assert dqs.kb.show("geo") == before
+
+
+@pytest.mark.parametrize(
+    ("stop", "version"),
+    [(FULL_DISK, "geo@1"), (stop_after("shutil", "copyfile"), "geo@2")],
+    ids=["full", "killed"],
+)
+def test_an_export_is_read_as_the_old_or_the_new(geo, spawn, stop, version):
+    dqs.kb.export("geo", "out")
+    dqs.value.import_("geo", "state", "in.csv", leading="value")
+    dqs.domain.set("geo", "state", required=True)
+    dqs.kb.publish("geo")
+    assert spawn("kb export geo out --overwrite", stop).returncode
+    assert snapshot.content_hash(folder.read(Path("out"))) == dqs.kb.show(version).content_hash
