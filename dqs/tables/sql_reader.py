@@ -37,8 +37,8 @@ def connect_to_read(url: sa.URL) -> Iterator[sa.Connection]:
                 connection.exec_driver_sql(statement)
         yield connection
     finally:
-        connection.invalidate()
-        connection.close()
+        with suppress(sa.exc.SQLAlchemyError):  # a lost connection has been reported already
+            connection.close()
 
 
 @contextmanager
@@ -69,9 +69,8 @@ def read_sql(source: Source) -> Iterator[Table]:
         try:
             yield Table(source.name, columns, _batches(result, columns, url))
         finally:
-            if family != "mysql":  # where closing would first fetch all that a failed job left
-                with suppress(sa.exc.SQLAlchemyError):
-                    result.close()
+            with suppress(sa.exc.SQLAlchemyError):
+                result.close()
 
 
 def existing_table(connection: sa.Connection, typed: str) -> TableName:

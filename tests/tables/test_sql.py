@@ -216,8 +216,9 @@ def test_postgresql_keeps_its_own_types_across_schemas(postgresql, geo, run):
     db.rows(
         "CREATE TYPE mood AS ENUM ('fine')",
         "CREATE SCHEMA clean",
-        """CREATE TABLE t AS SELECT 'TN' AS state, '"a"'::jsonb AS j, '[0.10000000000000000001]'::json
-        AS k, ARRAY[1, NULL] AS a, gen_random_uuid() AS u, interval '1 month' AS i, now() AS n,
+        """CREATE TABLE t AS SELECT 'TN' AS state,
+        '"a"'::jsonb AS j, '[0.10000000000000000001]'::json AS k,
+        ARRAY[1, NULL] AS a, gen_random_uuid() AS u, interval '1 month' AS i, now() AS n,
         'NaN'::float AS f, 'NaN'::numeric AS d, 'infinity'::date AS e, 'fine'::mood AS m""",
     )
     for source in "--table public.t", "--query 'SELECT * FROM t' --overwrite":
