@@ -6,10 +6,23 @@ from typing import TYPE_CHECKING
 from dqs.errors import DqsError
 
 __version__ = "0.1.0"
-__all__ = ["DqsError", "cleanse", "domain", "explain", "kb", "relation", "value"]
+__all__ = [
+    "DqsError",
+    "cleanse",
+    "domain",
+    "exclusion",
+    "explain",
+    "kb",
+    "relation",
+    "terms",
+    "value",
+    "vectors",
+]
+_VERBS = ("cleanse", "explain")
 
 if TYPE_CHECKING:
-    from dqs.jobs import domain, kb, relation, value
+    from dqs import terms
+    from dqs.jobs import domain, exclusion, kb, relation, value, vectors
     from dqs.jobs.cleanse import cleanse
     from dqs.jobs.explain import explain
 else:
@@ -18,8 +31,8 @@ else:
         if name not in __all__:
             raise AttributeError(f"module 'dqs' has no attribute {name!r}")
         # A noun, such as `kb`, is a module of jobs. A verb is the job that its module is named for.
-        module = import_module(f"dqs.jobs.{name}")
-        return getattr(module, name, module)
+        module = import_module("dqs.terms" if name == "terms" else f"dqs.jobs.{name}")
+        return getattr(module, name) if name in _VERBS else module
 
     def __dir__() -> list[str]:
         return __all__

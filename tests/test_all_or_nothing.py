@@ -104,7 +104,7 @@ def test_the_store_survives_a_full_disk(geo, spawn):
 
 @pytest.mark.parametrize(
     ("stop", "version"),
-    [(FULL_DISK, "geo@1"), (stop_after("shutil", "copyfile"), "geo@2")],
+    [(FULL_DISK, "geo@1"), (stop_after("pathlib:Path", "replace"), "geo@2")],
     ids=["full", "killed"],
 )
 def test_an_export_is_read_as_the_old_or_the_new(geo, spawn, stop, version):

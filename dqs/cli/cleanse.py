@@ -58,15 +58,14 @@ def cleanse(
     from dqs.jobs.cleanse_table import FailOn, Request, cleanse_table
 
     main, others = output.with_rejects(source, rejects, rejects_table)
-    previewing = main.location == "-" and sys.stdout.isatty()
     request = Request(
         source,
         kb,
         mapping,
-        destination=None if previewing else main,
+        destination=None if main.preview else main,
         rejects=others,
         fail_on=FailOn(*limit) if limit else None,
-        data_only=data_only and not previewing,
+        data_only=data_only and not main.preview,
         auto_correct=auto_correct,
         suggest=suggest,
     )

@@ -2,16 +2,17 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from dqs.cli.printing import tell
+from dqs.jobs.progress import Progress as Report
 
 _SECONDS_BETWEEN_LINES = 10
 
 
 @contextmanager
-def showing_progress(noun: str) -> Iterator[Callable[[int, float | None], None]]:
+def showing_progress(noun: str) -> Iterator[Report]:
     if not sys.stderr.isatty():
         yield _logger(noun)
         return
@@ -30,7 +31,7 @@ def showing_progress(noun: str) -> Iterator[Callable[[int, float | None], None]]
         yield update
 
 
-def _logger(noun: str) -> Callable[[int, float | None], None]:
+def _logger(noun: str) -> Report:
     last = time.monotonic()
 
     def log(done: int, share: float | None) -> None:

@@ -6,7 +6,7 @@ import typer
 from typer import Argument, Option
 
 import dqs
-from dqs.cli.options import Domain, Header, Json, Kb, Store
+from dqs.cli.options import Domain, Header, Json, Kb, Store, Terms
 from dqs.cli.printing import print_listing, tell_edit, tell_imported
 from dqs.cli.tables import reads
 from dqs.tables.places import Source
@@ -73,7 +73,7 @@ def list_(kb: Kb, domain: Domain, as_json: Json = False, store: Store = None) ->
 def remove(
     kb: Kb,
     domain: Domain,
-    terms: Annotated[list[str], Argument(metavar="TERM...", help="One term or several.")],
+    terms: Terms,
     store: Store = None,
 ) -> None:
     """Remove term relations."""

@@ -2,8 +2,9 @@
 
 import functools
 import inspect
+import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -57,14 +58,17 @@ class Output:
 
     def destination(self, source: Source) -> Destination:
         location = self.output or (source.location if self.to_table else "-")
-        return Destination(location, self.to_table, self.overwrite, self.append, self.verbatim)
+        preview = location == "-" and sys.stdout.isatty()
+        return Destination(
+            location, self.to_table, self.overwrite, self.append, self.verbatim, preview
+        )
 
     def with_rejects(
         self, source: Source, location: str | None, table: str | None
     ) -> tuple[Destination, Destination | None]:
         if location and is_url(location) and not (table or is_url(self.output or source.location)):
             # The rejects alone go to a database, so --to-table can only mean theirs.
-            main = Destination(self.output or "-", None, self.overwrite, False, self.verbatim)
+            main = replace(self, to_table=None, append=False).destination(source)
             return main, Destination(location, self.to_table, self.overwrite, self.append)
         main = self.destination(source)
         if not (location or table):
@@ -74,7 +78,7 @@ class Output:
         return main, Destination(location, table, self.overwrite, append, self.verbatim)
 
 
-def _expanding(name: str, build: Callable[..., object]) -> Callable[[Command], Command]:
+def expanding(name: str, build: Callable[..., object]) -> Callable[[Command], Command]:
     """A decorator that puts the parameters of `build` in the place of a command's one."""
     parts = inspect.signature(build).parameters
 
@@ -96,5 +100,5 @@ def _expanding(name: str, build: Callable[..., object]) -> Callable[[Command], C
     return decorate
 
 
-reads = _expanding("source", _source)
-writes = _expanding("output", Output)
+reads = expanding("source", _source)
+writes = expanding("output", Output)

@@ -1,6 +1,6 @@
 """Cleansing a file or a database table, batch by batch."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -13,15 +13,12 @@ from dqs.cleansing.batches import Cleansed, Cleanser, compile_mapping
 from dqs.cleansing.verdict import SEVERITY, Status
 from dqs.jobs import access
 from dqs.jobs.access import StoreLocation
+from dqs.jobs.progress import Progress
+from dqs.jobs.results import PREVIEW_ROWS
 from dqs.tables.places import Destination, Source
 from dqs.tables.reading import open_table
 from dqs.tables.table import Column, Table
 from dqs.tables.writing import Writer, commit, guard_notes, open_writers
-
-PREVIEW_RECORDS = 50
-
-# Called with the records done, and the share of the source that is read where that is known.
-Progress = Callable[[int, float | None], None]
 
 
 class FailOn(NamedTuple):
@@ -111,7 +108,7 @@ def _stream(
             cleansed = cleanser.cleanse(batch)
             writing.result()
             writing = background.submit(_write, cleansed, main, rejects)
-            if main is None and (room := PREVIEW_RECORDS - sum(map(len, first))):
+            if main is None and (room := PREVIEW_ROWS - sum(map(len, first))):
                 first.append(_split(cleansed, rejects)[0].head(room).astype(object))
             done += len(batch)
             if progress:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from dqs.errors import InputError, counted
@@ -16,11 +17,26 @@ if TYPE_CHECKING:
 
 ListSource: TypeAlias = "str | os.PathLike[str] | Source | pd.DataFrame"
 
+_TERM_HEADINGS = ("term", "terms", "value", "word", "exclusion")
+
 
 class Imported(NamedTuple):
     rows: int
     added: int
     notes: Sequence[str]
+
+
+@dataclass(frozen=True)
+class ListOf:
+    """A list of terms: the first column of a source, or the one named."""
+
+    source: ListSource
+    column: str | None = None
+    header: bool | None = None
+
+    def read(self) -> Listing:
+        columns = [self.column] if self.column else []
+        return read(self.source, columns, _TERM_HEADINGS, self.header)
 
 
 def read(

@@ -21,6 +21,9 @@ class Change(NamedTuple):
 
 def diff(old: KnowledgeBase, new: KnowledgeBase) -> list[Change]:
     changes = [*_compare("", "setting", *({"description": kb.description} for kb in (old, new)))]
+    changes += _compare(
+        "", "exclusion", *(dict.fromkeys(kb.exclusions, "excluded") for kb in (old, new))
+    )
     before, after = ({key(domain.name): domain for domain in kb.domains} for kb in (old, new))
     for name in sorted(before | after):
         first, second = before.get(name), after.get(name)

@@ -110,6 +110,7 @@ class KnowledgeBase:
     description: str = ""
     domains: tuple[Domain, ...] = ()
     label: str = field(default="", compare=False)
+    exclusions: tuple[str, ...] = ()
 
     def domain(self, name: str) -> Domain:
         for domain in self.domains:

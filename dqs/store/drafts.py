@@ -46,7 +46,7 @@ class Draft:
 
     def load(self) -> KnowledgeBase:
         domains = tuple(self.load_domain(row) for row in self._domains())
-        return KnowledgeBase(self.description, domains, f"{self.name}@draft")
+        return KnowledgeBase(self.description, domains, f"{self.name}@draft", self.exclusions())
 
     def load_domain(self, row: DomainRow) -> Domain:
         values = tuple(self._values(row).values())
@@ -56,6 +56,8 @@ class Draft:
         for row in self._domains():
             self.delete_domain(row)
         self.describe(kb.description)
+        self.remove_exclusions(self.exclusions())
+        self.add_exclusions(kb.exclusions)
         for domain in kb.domains:
             self.add_domain(domain)
 
@@ -64,6 +66,31 @@ class Draft:
         self.connection.execute(
             table.update().where(table.c.id == self.id).values(description=description)
         )
+
+    def exclusions(self) -> tuple[str, ...]:
+        table = schema.exclusions
+        terms = self.connection.scalars(sa.select(table.c.term).where(table.c.kb_id == self.id))
+        return tuple(sorted(terms))
+
+    def add_exclusions(self, terms: Sequence[str]) -> Edit:
+        new = {key_hash(term): term for term in reversed(terms)}
+        for term in self.exclusions():
+            new.pop(key_hash(term), None)
+        rows = [{"kb_id": self.id, "key_hash": h, "term": term} for h, term in new.items()]
+        self._insert(schema.exclusions, rows)
+        return Edit(added=len(rows))
+
+    def remove_exclusions(self, terms: Sequence[str]) -> Edit:
+        stored = {key_hash(term): term for term in self.exclusions()}
+        for term in terms:
+            if key_hash(term) not in stored:
+                raise not_found("exclusion", term, stored.values(), self.name)
+        table, hashes = schema.exclusions, sorted({key_hash(term) for term in terms})
+        for chunk in _chunks(hashes, _MOST_PARAMETERS):
+            self.connection.execute(
+                table.delete().where(table.c.kb_id == self.id, table.c.key_hash.in_(chunk))
+            )
+        return Edit(removed=len(hashes))
 
     def domain(self, name: str) -> DomainRow:
         rows = self._domains()

@@ -4,13 +4,13 @@ import csv
 import io
 import os
 import re
-import shutil
 import tomllib
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
+from dqs import folders
 from dqs.errors import ConflictError, DqsError, InputError, StorageError, counted, quoted
 from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import (
@@ -22,6 +22,7 @@ from dqs.knowledge.records import (
     Value,
     check_name,
     check_text,
+    entered,
 )
 from dqs.knowledge.relations import Relations
 from dqs.text.keys import key
@@ -31,10 +32,6 @@ MANIFEST = "knowledge-base.toml"
 
 _HEADER = ["value", "kind", "target"]
 _ORDER = {kind: position for position, kind in enumerate(Kind)}
-# Several files cannot be replaced in one step. So a whole export is first renamed to _PENDING,
-# which readers prefer, and stays there until all its files are in place.
-_PENDING = ".dqs-export"
-_SCRATCH = ".dqs-export.tmp"
 
 
 def write(kb: KnowledgeBase, name: str, folder: Path, *, overwrite: bool = False) -> None:
@@ -47,26 +44,19 @@ def write(kb: KnowledgeBase, name: str, folder: Path, *, overwrite: bool = False
         for file in files.keys() - previous:
             if (folder / file).exists():
                 raise ConflictError(f"{folder / file} is in the way. Export to another folder.")
-        folder.mkdir(parents=True, exist_ok=True)
-        _settle(folder)
-        try:
-            (folder / _SCRATCH).mkdir()
+        with folders.replacing(folder, previous) as scratch:
             for file, text in files.items():
-                (folder / _SCRATCH / file).write_bytes(text.encode())
-            (folder / _SCRATCH).rename(folder / _PENDING)
-        finally:
-            _settle(folder)
+                (scratch / file).write_bytes(text.encode())
     except OSError as error:
         raise StorageError(f"Cannot write {folder}: {error.strerror}.") from None
 
 
 def read(folder: Path) -> KnowledgeBase:
     """Read a folder, refusing all that is wrong in it at once. The label is the name it holds."""
-    current = _current(folder)
-    if not (current / MANIFEST).is_file():
+    if not folders.current(folder, MANIFEST).is_file():
         raise InputError(f"{folder} is not an exported knowledge base: it has no {MANIFEST}.")
     try:
-        manifest = tomllib.loads(_text(current / MANIFEST))
+        manifest = tomllib.loads(_text(folders.current(folder, MANIFEST)))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"Cannot read {folder / MANIFEST}: {error}.") from None
     format = manifest.pop("format", None)
@@ -76,25 +66,30 @@ def read(folder: Path) -> KnowledgeBase:
         raise InputError(f"{folder / MANIFEST} {cause}.")
     name = check_name(manifest.pop("name", folder.resolve().name), "knowledge base")
     description = check_text(manifest.pop("description", ""), "description")
+    excluded = manifest.pop("exclusions", [])
+    if not isinstance(excluded, list):
+        raise InputError(f"`exclusions` in {MANIFEST} must be a list.")
+    exclusions = {key(entered(term, "term")): entered(term) for term in excluded}
     entries = _tables(manifest.pop("domains", []), "domains")
     problems = [f"{MANIFEST}: unknown key {quoted(unknown)}." for unknown in manifest]
     domains: dict[str, Domain] = {}
     for entry in entries:
         place = f"{MANIFEST}, domain {entry.get('name')!r}"
         try:
-            domain = _read_domain(entry, current, problems)
+            domain = _read_domain(entry, folder, problems)
             if domains.setdefault(key(domain.name), domain) is not domain:
                 raise ConflictError("It is listed twice.")
         except DqsError as error:
             problems.append(f"{place}: {error}")
     if problems:
         raise InputError(f"{folder} has {counted(len(problems), 'problem')}:", problems)
-    return KnowledgeBase(description, tuple(domains.values()), name)
+    return KnowledgeBase(description, tuple(domains.values()), name, tuple(exclusions.values()))
 
 
 def _render(kb: KnowledgeBase, name: str) -> dict[str, str]:
     files: dict[str, str] = {}
     head = {"format": FORMAT, "name": name, "description": kb.description}
+    head["exclusions"] = sorted(kb.exclusions, key=key)
     sections = [tomli_w.dumps({setting: value for setting, value in head.items() if value})]
     for domain in sorted(kb.domains, key=lambda domain: key(domain.name)):
         entry = {"name": domain.name, **domain.settings.chosen()}
@@ -122,34 +117,13 @@ def _render_values(domain: Domain) -> str:
     return text.getvalue()
 
 
-def _current(folder: Path) -> Path:
-    return folder / _PENDING if (folder / _PENDING).is_dir() else folder
-
-
 def _files_of(folder: Path) -> set[str]:
-    manifest = _current(folder) / MANIFEST
-    return {MANIFEST} | _value_files(manifest) if manifest.exists() else set()
-
-
-def _value_files(manifest: Path) -> set[str]:
-    """Read by pattern, so that an export can replace a manifest that an editor has broken."""
-    text = manifest.read_text("utf-8", "replace") if manifest.exists() else ""
-    return set(re.findall(r'(?m)^values = "([\w-]+\.csv)"$', text))
-
-
-def _settle(folder: Path) -> None:
-    """Put a pending export's files in place, the manifest last, and clear away the rest."""
-    pending, scratch = folder / _PENDING, folder / _SCRATCH
-    shutil.rmtree(scratch, ignore_errors=True)
-    if not pending.is_dir():
-        return
-    files = _value_files(pending / MANIFEST)
-    for stale in _value_files(folder / MANIFEST) - files:
-        (folder / stale).unlink(missing_ok=True)
-    for file in [*files, MANIFEST]:
-        (folder / file).unlink(missing_ok=True)
-        shutil.copyfile(pending / file, folder / file)
-    shutil.rmtree(pending.rename(scratch))
+    """Found by pattern, so that an export can replace a manifest that an editor has broken."""
+    manifest = folders.current(folder, MANIFEST)
+    if not manifest.exists():
+        return set()
+    text = manifest.read_text("utf-8", "replace")
+    return {MANIFEST, *re.findall(r'(?m)^(?:values|combinations) = "([\w.-]+\.csv)"$', text)}
 
 
 def _text(path: Path) -> str:
@@ -185,7 +159,7 @@ def _read_domain(entry: dict[str, Any], folder: Path, problems: list[str]) -> Do
         path = folder / check_text(file, "file name")
         if os.path.realpath(folder) != str(Path(os.path.realpath(path)).parent):
             raise InputError(f"`values` must name a file in the folder, not {quoted(file)}.")
-        problems += _read_values(path, groups)
+        problems += _read_values(folders.current(folder, path.name), groups)
     return Domain(name, settings, tuple(groups), tuple(relations))
 
 

@@ -76,6 +76,14 @@ relations = sa.Table(
     sa.Column("suffix", sa.Boolean, nullable=False),
 )
 
+exclusions = sa.Table(
+    "dqs_exclusions",
+    metadata,
+    sa.Column("kb_id", sa.ForeignKey(knowledge_bases.c.id), primary_key=True),
+    sa.Column("key_hash", _HASH, primary_key=True),
+    sa.Column("term", _TEXT, nullable=False),
+)
+
 versions = sa.Table(
     "dqs_versions",
     metadata,

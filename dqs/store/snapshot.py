@@ -35,7 +35,9 @@ def decode(snapshot: bytes, format: int, expected_hash: str, label: str) -> Know
         raise StorageError(f"{label} is damaged in the store: it does not match its hash.")
     content = json.loads(document)
     domains = tuple(_domain(name, parts) for name, parts in content.get("domains", {}).items())
-    return KnowledgeBase(content.get("description", ""), domains, label)
+    return KnowledgeBase(
+        content.get("description", ""), domains, label, tuple(content.get("exclusions", ()))
+    )
 
 
 def _document(kb: KnowledgeBase) -> bytes:
@@ -47,7 +49,7 @@ def _document(kb: KnowledgeBase) -> bytes:
         domains[domain.name] = _filled(
             settings=domain.settings.chosen(), values=values, relations=sorted(domain.relations)
         )
-    content = _filled(description=kb.description, domains=domains)
+    content = _filled(description=kb.description, domains=domains, exclusions=sorted(kb.exclusions))
     return json.dumps(content, ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode()
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dqs.text.cells import arrow_of, as_text, columns_of, render_array
+from dqs.text.cells import arrow_of, as_text, bytes_of, columns_of, render_array
 
 # What a spreadsheet would run: anything after =, and after + - @ a call of a function or, through
 # DDE, of a program. A sign before a number, a phone number and @name are data.
@@ -50,13 +50,13 @@ class CsvWriter:
 
     def _write_rows(self, pieces: list[pa.Array]) -> None:
         pieces[-1] = pc.binary_join_element_wise(pieces[-1], "", "\n")
-        self._stream.write(_bytes(pc.binary_join_element_wise(*pieces, self._delimiter))[0])
+        self._stream.write(bytes_of(pc.binary_join_element_wise(*pieces, self._delimiter))[0])
 
     def _cells(self, texts: pa.Array, indices: pa.Array | None = None) -> pa.Array:
         """Each text as it stands in the file. `indices` says how often each one is used."""
         if texts.null_count:
             texts = texts.fill_null("")
-        data, starts = _bytes(texts)
+        data, starts = bytes_of(texts)
         first_bytes = np.frombuffer(data, np.uint8)[starts[starts < len(data)]]
         if not self._verbatim and _MAY_START_FORMULA[first_bytes].any():
             risky = pc.match_substring_regex(texts, _FORMULA)
@@ -75,13 +75,6 @@ class CsvWriter:
 
 def _wrapped(texts: pa.Array, chosen: pa.Array, before: str, after: str) -> pa.Array:
     return pc.if_else(chosen, pc.binary_join_element_wise(before, texts, after, ""), texts)
-
-
-def _bytes(texts: pa.Array) -> tuple[pa.Buffer, np.ndarray]:
-    """All the texts' bytes, and where in them each text starts."""
-    _, offsets, data = texts.buffers()
-    bounds = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
-    return data[bounds[0] : bounds[-1]], bounds[:-1] - bounds[0]
 
 
 def _indices_address(column: pd.Series) -> tuple[int, int, int] | None:

@@ -13,7 +13,7 @@ from dqs.tables.excel_reader import as_texts, choose_sheet
 from dqs.tables.header import SEARCHED_ROWS, width
 from dqs.tables.places import Source
 from dqs.tables.reading import open_file, open_table, table_of
-from dqs.tables.table import Column, Notes, Table
+from dqs.tables.table import Notes, Table, table_of_frame
 from dqs.text.cells import as_text
 from dqs.text.keys import key
 from dqs.text.names import find_column
@@ -42,9 +42,8 @@ def read_list(
 ) -> Listing:
     """The named columns, or else all. `headings` are first cells that mark a header as one."""
     if isinstance(source, pd.DataFrame):
-        names = [Column(str(name)) for name in source.columns]
         numbered = source.set_axis(pd.RangeIndex(1, len(source) + 1))
-        return _from_table(Table("the DataFrame", names, iter([numbered])), columns)
+        return _from_table(table_of_frame(numbered), columns)
     if columns and header is False:
         raise InputError("Columns are named by a header, so --no-header cannot go with them.")
     if columns or is_url(source.location):

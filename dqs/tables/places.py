@@ -44,6 +44,7 @@ class Destination:
     overwrite: bool = False
     append: bool = False
     verbatim: bool = False
+    preview: bool = False  # a terminal, which is shown the first rows and not written to
 
     def __post_init__(self) -> None:
         if is_url(self.location) != bool(self.table):

@@ -46,7 +46,7 @@ def open_table(source: Source, wanted: Sequence[str] = ()) -> Iterator[Table]:
         from dqs.tables.sql_reader import read_sql
 
         with read_sql(source) as table:
-            yield _limited(table)
+            yield limited(table)
     else:
         with open_file(source) as file:
             yield table_of(file, source, wanted)
@@ -99,7 +99,13 @@ def table_of(file: OpenFile, source: Source, wanted: Sequence[str]) -> Table:
     else:
         table = read_csv(file.blocks, source.name, wanted, source, file.notes)
         table.share_read = partial(files.share_read, file.stream)
-    return _limited(table)
+    return limited(table)
+
+
+def text_blocks(source: Source, notes: Notes) -> Iterator[bytes]:
+    """A file that can only be text, as blocks of UTF-8."""
+    with files.reading(source.location) as stream:
+        yield from utf8_blocks(_blocks(stream, source.name), source.name, source.encoding, notes)
 
 
 def _blocks(stream: IO[bytes], name: str) -> Iterator[bytes]:
@@ -109,7 +115,7 @@ def _blocks(stream: IO[bytes], name: str) -> Iterator[bytes]:
         raise InputError(f"Cannot read {name}: {error}.") from None
 
 
-def _limited(table: Table) -> Table:
+def limited(table: Table) -> Table:
     if len(table.columns) > limits.COLUMNS:
         raise InputError(
             f"{table.name} has {len(table.columns):,} columns. The limit is {limits.COLUMNS:,}."

@@ -29,7 +29,7 @@ _STRICT = "SET SESSION sql_mode = CONCAT(@@sql_mode, ',STRICT_ALL_TABLES,NO_AUTO
 
 @contextmanager
 def open_table_writers(
-    source: Source, destinations: Sequence[Destination], columns: Sequence[Column]
+    source: Source | None, destinations: Sequence[Destination], columns: Sequence[Column]
 ) -> Iterator[list["TableWriter"]]:
     targets = [inspect_target(destination, columns) for destination in destinations]
     if len({(target.database, target.table[:2]) for target in targets}) < len(targets):
@@ -38,7 +38,8 @@ def open_table_writers(
         sessions: dict[object, _Session] = {}
         writers = []
         for destination, target in zip(destinations, targets, strict=True):
-            refuse_source(source, target)
+            if source:
+                refuse_source(source, target)
             # SQLite has one writer at a time, so its tables share a transaction.
             shared = target.database if databases.sqlite_file(target.url) else destination
             if shared not in sessions:

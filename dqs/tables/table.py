@@ -10,6 +10,8 @@ import pyarrow as pa
 from dqs.errors import InputError, counted, quoted
 from dqs.text.keys import key
 
+_FRAME_ROWS = 20_000
+
 
 @dataclass
 class Notes:
@@ -54,6 +56,12 @@ class Table:
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+
+def table_of_frame(frame: pd.DataFrame) -> Table:
+    """Its batches keep the caller's index."""
+    parts = (frame.iloc[at : at + _FRAME_ROWS] for at in range(0, len(frame), _FRAME_ROWS))
+    return Table("the DataFrame", [Column(str(name)) for name in frame.columns], parts)
 
 
 def distinct_names(

@@ -42,7 +42,7 @@ class Writer(Encoder, Protocol):
 
 @contextmanager
 def open_writers(
-    source: Source, destinations: Sequence[Destination | None], columns: Sequence[Column]
+    source: Source | None, destinations: Sequence[Destination | None], columns: Sequence[Column]
 ) -> Iterator[list[Writer | None]]:
     """A writer for each destination. What is not committed when this ends is undone."""
     _refuse_overlap(source, [each for each in destinations if each and not each.table])
@@ -134,16 +134,19 @@ def _encoder(stream: IO[bytes], destination: Destination, columns: Sequence[Colu
     return CsvWriter(stream, [column.name for column in columns], delimiter, destination.verbatim)
 
 
-def _refuse_overlap(source: Source, destinations: Sequence[Destination]) -> None:
+def _refuse_overlap(source: Source | None, destinations: Sequence[Destination]) -> None:
     """The source is never written, and no two results go to one file."""
-    read = source.location
+    read = source.location if source else os.devnull
     if is_url(read):
         from dqs import databases
 
         read = str(databases.sqlite_file(databases.parse_url(read)) or os.devnull)
     locations = [destination.location for destination in destinations]
     for position, location in enumerate(locations):
-        if location != "-" and Path(location).is_file() and _same_file(read, location):
+        inside = Path(read).is_dir() and Path(location).resolve().is_relative_to(
+            Path(read).resolve()
+        )
+        if location != "-" and Path(location).is_file() and (inside or _same_file(read, location)):
             raise ConflictError(
                 f"{location} is the source, which dqs never writes. Name another file."
             )

@@ -110,3 +110,10 @@ def cells_of(column: pd.Series) -> list[object]:
     if array.type == pa.float32():  # by way of text, so that 0.1 gains no digits
         array = array.cast(pa.string()).cast(pa.float64())
     return list(array.to_pylist())
+
+
+def bytes_of(texts: pa.Array) -> tuple[pa.Buffer, np.ndarray]:
+    """All the texts' bytes, and where in them each text starts."""
+    _, offsets, data = texts.buffers()
+    bounds = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
+    return data[bounds[0] : bounds[-1]], bounds[:-1] - bounds[0]

@@ -69,6 +69,12 @@ def upgrade() -> None:
         sa.Column("suffix", sa.Boolean, nullable=False),
     )
     create(
+        "dqs_exclusions",
+        sa.Column("kb_id", sa.Integer, sa.ForeignKey("dqs_knowledge_bases.id"), primary_key=True),
+        sa.Column("key_hash", HASH, primary_key=True),
+        sa.Column("term", TEXT, nullable=False),
+    )
+    create(
         "dqs_versions",
         sa.Column("kb_id", sa.Integer, sa.ForeignKey("dqs_knowledge_bases.id"), primary_key=True),
         sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),

@@ -53,3 +53,17 @@ def test_relation_import(run, file):
     run(f"relation import kb d {file} --term Name --replacement Code")
     pairs = [relation[:2] for relation in dqs.relation.list("kb", "d")]
     assert pairs == [("02108", "NA"), ("Québec", "QC"), ("Tennessee", "TN")]
+
+
+def test_the_commands_on_free_text(run, records, file):
+    found = records(
+        f"terms lookup {file} --column Name --terms {file} --terms-column Name --totals"
+    )
+    assert [row["Term"] for row in found] == ["02108", "Québec", "Tennessee"]
+    found = records(f"terms extract {file} --column Name --threshold 1")
+    assert {"Québec", "Tennessee"} <= {row["Term"] for row in found}
+    run(f"vectors build {file} --column Name --key Code --min-support 1 -o out")
+    assert dqs.vectors.load("out").keys == ["QC", "NA", "TN"]
+    run("kb create kb")
+    run(f"exclusion import kb {file} --column Code")
+    assert dqs.exclusion.list("kb") == ["NA", "QC", "TN"]

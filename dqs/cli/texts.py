@@ -1,0 +1,54 @@
+"""The options that the commands on free text share."""
+
+from typing import Annotated
+
+from typer import Option
+
+from dqs.cli.options import Header
+from dqs.cli.tables import expanding
+from dqs.jobs.importing import ListOf
+from dqs.tables.places import Source
+
+TextColumn = Annotated[
+    str | None, Option(metavar="NAME", help="The column of text, in a table that has several.")
+]
+ExclusionsOf = Annotated[
+    str | None, Option("--kb", metavar="KB", help="A knowledge base, whose exclusions apply.")
+]
+CaseSensitive = Annotated[bool, Option("--case-sensitive", help="Tell Apple from apple.")]
+TermColumn = Annotated[str, Option(metavar="NAME", help="The heading of the terms.")]
+
+_Table = Annotated[str | None, Option(metavar="NAME", help="Its table, if it is a database.")]
+_Column = Annotated[str | None, Option(metavar="NAME", help="Its column. Default: the first.")]
+
+
+def _exclude(
+    exclude: Annotated[
+        str | None, Option(metavar="LIST", help="Terms to leave out: a file or a database URL.")
+    ] = None,
+    exclude_table: _Table = None,
+    exclude_column: _Column = None,
+    header: Header = None,
+) -> ListOf | None:
+    return _list(exclude, exclude_table, exclude_column, header)
+
+
+def _terms(
+    terms: Annotated[
+        str | None, Option(metavar="LIST", help="Terms to look for: a file or a database URL.")
+    ] = None,
+    terms_table: _Table = None,
+    terms_column: _Column = None,
+    header: Header = None,
+) -> ListOf | None:
+    return _list(terms, terms_table, terms_column, header)
+
+
+def _list(
+    location: str | None, table: str | None, column: str | None, header: bool | None
+) -> ListOf | None:
+    return ListOf(Source(location or "", table), column, header) if location or table else None
+
+
+excludes = expanding("exclude", _exclude)
+takes_terms = expanding("terms", _terms)

@@ -1,0 +1,94 @@
+"""`dqs vectors`"""
+
+from typing import Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+import dqs
+from dqs.cli.options import Overwrite, Store
+from dqs.cli.printing import tell, visible
+from dqs.cli.progress import showing_progress
+from dqs.cli.tables import reads
+from dqs.cli.texts import ExclusionsOf, TextColumn, excludes
+from dqs.errors import counted
+from dqs.jobs.importing import ListOf
+from dqs.tables.places import Source
+
+app = typer.Typer(help="Turn free text into TF-IDF vectors.")
+
+
+def _parse_norm(text: str) -> float:
+    return float(text.lower().removeprefix("l"))
+
+
+@app.command()
+@reads
+@excludes
+def build(
+    source: Source,
+    output: Annotated[str, Option("--output", "-o", metavar="DIR", help="The folder to write.")],
+    exclude: ListOf | None,
+    column: TextColumn = None,
+    key: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The column of keys. Default: row numbers or paths."),
+    ] = None,
+    kb: ExclusionsOf = None,
+    weighting: Annotated[Literal["tf", "tfidf", "mahout"], Option(help="The weights.")] = "tfidf",
+    min_support: Annotated[
+        int, Option(min=1, metavar="N", help="A word's fewest occurrences.")
+    ] = 2,
+    min_df: Annotated[int, Option(min=1, metavar="N", help="The fewest texts with it.")] = 1,
+    max_df_percent: Annotated[
+        float, Option(min=0, max=100, metavar="PERCENT", help="The most texts with it.")
+    ] = 99,
+    norm: Annotated[
+        float | None,
+        Option(metavar="P", parser=_parse_norm, help="Scale vectors to a p-norm of 1: 1, 2, inf."),
+    ] = None,
+    ngrams: Annotated[int, Option(min=1, metavar="N", help="Also runs of up to N words.")] = 1,
+    stop_words: Annotated[
+        str | None, Option(metavar="FILE", help="Instead of Lucene's 33; `none` for none.")
+    ] = None,
+    overwrite: Overwrite = False,
+    store: Store = None,
+) -> None:
+    """Write a dictionary, word counts, document frequencies and vectors, as Parquet."""
+    with showing_progress("texts") as progress:
+        built = dqs.vectors.build(
+            source,
+            output,
+            column,
+            key=key,
+            exclude=exclude,
+            stop_words=[] if stop_words == "none" else stop_words,
+            kb=kb,
+            weighting=weighting,
+            min_support=min_support,
+            min_df=min_df,
+            max_df_percent=max_df_percent,
+            norm=norm,
+            ngrams=ngrams,
+            overwrite=overwrite,
+            store=store,
+            progress=progress,
+        )
+    vectors, terms = counted(built.documents, "vector"), counted(built.terms, "term")
+    for line in (f"Wrote {vectors} over {terms} to {output}.", *built.notes):
+        tell(line)
+
+
+@app.command()
+def dump(
+    folder: Annotated[str, Argument(metavar="DIR", help="A folder of vectors.")],
+    count: Annotated[bool, Option("--count", help="Print only how many there are.")] = False,
+    num_items: Annotated[int | None, Option(min=0, metavar="N", help="Only the first N.")] = None,
+    facets: Annotated[bool, Option("--facets", help="Then count the vectors of each key.")] = False,
+    terms: Annotated[bool, Option("--terms", help="Show words in place of indices.")] = False,
+) -> None:
+    """Print vectors as text."""
+    for line in dqs.vectors.dump(
+        folder, count=count, num_items=num_items, facets=facets, terms=terms
+    ):
+        print(visible(line))

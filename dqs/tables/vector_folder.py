@@ -1,0 +1,111 @@
+"""The folder that holds a corpus's dictionary and vectors, as two Parquet files."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from scipy import sparse
+
+from dqs import folders
+from dqs.errors import ConflictError, InputError
+from dqs.tables import files
+
+FORMAT = 1
+DICTIONARY, VECTORS = "dictionary.parquet", "vectors.parquet"
+SCHEMA = pa.schema(
+    {
+        "key": pa.string(),
+        "indices": pa.list_(pa.int32()),
+        "tf": pa.list_(pa.int32()),
+        "weights": pa.list_(pa.float64()),
+    }
+)
+
+
+@dataclass(frozen=True)
+class Vectors:
+    """The matrices have a row for each key and a column for each term."""
+
+    matrix: sparse.csr_array
+    tf: sparse.csr_array
+    keys: list[str]
+    terms: list[str]
+    counts: np.ndarray
+    document_frequencies: np.ndarray
+
+
+def vector_batch(keys: pa.Array, tf: sparse.csr_array, weights: np.ndarray) -> pa.RecordBatch:
+    lists = (pa.ListArray.from_arrays(tf.indptr, each) for each in (tf.indices, tf.data, weights))
+    return pa.record_batch([keys, *lists], SCHEMA)
+
+
+def check_free(folder: Path, overwrite: bool) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise ConflictError(f"{folder} is a file. Name a folder.")
+    if not overwrite and any(folders.current(folder, n).exists() for n in (DICTIONARY, VECTORS)):
+        raise ConflictError(f"{folder} already holds vectors. Replace them with --overwrite.")
+
+
+def write(
+    folder: Path, dictionary: pa.Table, batches: Iterable[pa.RecordBatch], about: dict[str, Any]
+) -> None:
+    indexed = dictionary.add_column(
+        0, "index", pa.array(np.arange(len(dictionary), dtype=np.int32))
+    )
+    metadata = {"dqs": json.dumps({"format": FORMAT, **about})}
+    plain = {"use_dictionary": False, "write_statistics": False}  # neither pays for its time here
+    with files.reporting(str(folder)), folders.replacing(folder) as scratch:
+        with (scratch / DICTIONARY).open("wb") as stream:
+            pq.write_table(indexed.replace_schema_metadata(metadata), stream, **plain)
+        with (
+            (scratch / VECTORS).open("wb") as stream,
+            pq.ParquetWriter(stream, SCHEMA, **plain) as writer,
+        ):
+            for batch in batches:
+                writer.write_batch(batch)
+
+
+def read_dictionary(folder: Path) -> pa.Table:
+    dictionary = _open(folder, DICTIONARY).read()
+    about = json.loads((dictionary.schema.metadata or {}).get(b"dqs", "{}"))
+    if about.get("format") != FORMAT:
+        cause = "a newer dqs" if "format" in about else "another program"
+        raise InputError(f"The vectors in {folder} were written by {cause}.")
+    return dictionary
+
+
+def read_batches(folder: Path, columns: list[str]) -> Iterator[pa.RecordBatch]:
+    yield from _open(folder, VECTORS).iter_batches(1024, columns=columns)
+
+
+def load(folder: Path) -> Vectors:
+    dictionary, vectors = read_dictionary(folder), _open(folder, VECTORS).read()
+    bounds = np.concatenate([[0], np.cumsum(pc.list_value_length(vectors["indices"]))])
+    indices, weights, tf = (
+        np.array(pc.list_flatten(vectors[n])) for n in ("indices", "weights", "tf")
+    )
+    shape = len(vectors), len(dictionary)
+    return Vectors(
+        sparse.csr_array((weights, indices, bounds), shape),
+        sparse.csr_array((tf, indices.copy(), bounds.copy()), shape),
+        vectors["key"].to_pylist(),
+        dictionary["term"].to_pylist(),
+        dictionary["count"].to_numpy(),
+        dictionary["document_frequency"].to_numpy(),
+    )
+
+
+def _open(folder: Path, name: str) -> pq.ParquetFile:
+    path = folders.current(folder, name)
+    if not path.is_file():
+        raise InputError(f"{folder} holds no vectors: it has no {name}. See `dqs vectors build`.")
+    try:
+        return pq.ParquetFile(pa.memory_map(str(path)))
+    except pa.ArrowException:
+        raise InputError(f"{path} is damaged.") from None

@@ -1,0 +1,57 @@
+"""English words: their classes, and their singulars and plurals."""
+
+import gzip
+import re
+from functools import cache
+from importlib.resources import files
+from os.path import commonprefix
+
+_ACRONYM_PLURAL = re.compile(r"[A-Z][A-Z\d]+s")
+
+
+@cache
+def _tables() -> tuple[dict[str, str], dict[str, str], dict[str, list[str]]]:
+    text = gzip.decompress((files(__package__) / "lexicon.txt.gz").read_bytes()).decode()
+    entries = [line.split(" ") for line in text.split("\n")]
+    singulars = {entry[0]: entry[2] for entry in entries if len(entry) > 2}
+    plurals: dict[str, list[str]] = {}
+    for plural, single in singulars.items():
+        plurals.setdefault(single, []).append(plural)
+    return {entry[0]: entry[1] for entry in entries}, singulars, plurals
+
+
+def classes(lowered: str) -> str:
+    """A letter for each: adjective, noun, proper name, adverb (r), verb, auxiliary (x)."""
+    return _tables()[0].get(lowered, "")
+
+
+def is_common_word(word: str) -> bool:
+    return bool(classes(word.lower().rpartition("-")[2]).replace("p", ""))
+
+
+def singular(word: str) -> str:
+    """In the word's own case. A word that the dictionary does not know stays as it is."""
+    if _ACRONYM_PLURAL.fullmatch(word):
+        return word[:-1]
+    front, hyphen, last = word.rpartition("-")
+    found = _tables()[1].get(last.lower())
+    return front + hyphen + _cased(found, last) if found else word
+
+
+def plurals(word: str) -> list[str]:
+    """The dictionary's plurals, or else the regular one unless that is a word in its own right."""
+    front, hyphen, last = word.rpartition("-")
+    lowered = last.lower()
+    found = _tables()[2].get(lowered)
+    if found is None:
+        ending = "es" if lowered.endswith(("s", "x", "z", "ch", "sh")) else "s"
+        regular = re.sub(r"(?<=[^aeiou])y$", "ie", lowered) + ending
+        own_right = classes(regular) or regular in ("his", "its", "this", "us", "as", "yes")
+        found = [] if own_right or len(lowered) < 2 else [regular]
+    forms = [front + hyphen + _cased(plural, last) for plural in found]
+    return forms + [f"{word}s"] * (word.isupper() and f"{lowered}s" in found)
+
+
+def _cased(lowered: str, like: str) -> str:
+    same = len(commonprefix([lowered, like.lower()]))  # noqa: RUF071
+    return like[:same] + (lowered[same:].upper() if like.isupper() else lowered[same:])

@@ -1,0 +1,167 @@
+"""Splitting many texts into words and signs at once, in NumPy, on their UTF-8 bytes.
+
+A word is a run of letters, digits and `_`. One character joins two runs into one word if it is a
+hyphen or an apostrophe, is inside a number (`3.14`, `1,000`) or initials (`U.S`), or is part of an
+e-mail address or a host's name. A URL is one word. A possessive `'s` is split off. Any other
+character but a space is a token of its own, and so are a blank line and each Han or Hiragana
+character.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from dqs.text.cells import bytes_of
+
+Positions = NDArray[np.intp]
+
+_SPACE, _WORD, _SIGN, _INSIDE = range(4)  # _INSIDE: a later byte of a sign
+_APOSTROPHE = "’".encode()
+_HOST_ENDINGS = [b"com", b"edu", b"gov", b"net", b"org"]
+_URL_REST = re.compile(rb"://[!#-;=?-Z_a-z~]*[\w/]")
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Each token as a position in `distinct`, and the row of its text."""
+
+    ids: NDArray[np.int32]
+    rows: NDArray[np.int32]
+    distinct: pa.Array
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """The distinct tokens in NFC, with plain apostrophes."""
+        spellings: list[str] = self.distinct.to_pylist()
+        for at in np.flatnonzero(np.invert(pc.string_is_ascii(self.distinct))).tolist():
+            spellings[at] = _spelling(spellings[at])
+        return spellings
+
+    @cached_property
+    def lowered(self) -> pa.Array:
+        """The spellings in lower case. Only those that are not ASCII go through Python."""
+        others = pc.invert(pc.string_is_ascii(self.distinct))
+        lowered = [_spelling(token).lower() for token in self.distinct.filter(others).to_pylist()]
+        return pc.replace_with_mask(
+            pc.ascii_lower(self.distinct), others, pa.array(lowered, "string")
+        )
+
+    @cached_property
+    def is_word(self) -> NDArray[np.bool_]:
+        """For each distinct token."""
+        return np.asarray(pc.match_substring_regex(self.distinct, r"^[\pM_]*[\pL\pN]"))
+
+
+def tokenize(texts: pa.Array) -> Tokens:
+    buffer, row_starts = bytes_of(pc.binary_join_element_wise(texts.fill_null(""), "  ", ""))
+    starts, ends = token_spans(np.frombuffer(buffer, np.uint8), row_starts)
+    bounds = np.stack([starts, ends], axis=1).ravel().astype(np.int32)
+    if not len(bounds):
+        return Tokens(bounds, bounds, pa.array([], pa.string()))
+    # Tokens and the gaps between them are one array over the same bytes.
+    pieces = pa.StringArray.from_buffers(len(bounds) - 1, pa.py_buffer(bounds), buffer)
+    encoded = pc.dictionary_encode(pieces.take(np.arange(0, len(bounds), 2, dtype=np.int32)))
+    counts = np.diff(np.searchsorted(starts, row_starts), append=len(starts))
+    rows = np.repeat(np.arange(len(texts), dtype=np.int32), counts)
+    return Tokens(encoded.indices.to_numpy(), rows, encoded.dictionary)
+
+
+def token_spans(data: NDArray[np.uint8], row_starts: np.ndarray) -> tuple[Positions, Positions]:
+    """Where tokens start and end. Each row of `data` must end in two spaces."""
+    kinds = _kinds(data)
+    edges = np.flatnonzero(np.diff(kinds == _WORD, prepend=False))
+    starts, ends = edges[0::2], edges[1::2]
+    starting, inside = kinds == _SIGN, kinds != _SPACE
+    starting[starts] = True
+    joined, possessive = _joints(data, starts, ends)
+    starting[ends[joined]] = False
+    starting[starts[1:][joined]] = False
+    starting[starts[1:][possessive]] = False
+    for start, end in _urls(data.tobytes()):
+        starting[start + 1 : end] = False
+
+    # Of two line breaks with no token between them, the second stands for the blank line.
+    lines = np.flatnonzero(data == ord("\n"))
+    blank = ~np.logical_or.reduceat(starting, lines)[:-1] if len(lines) else np.zeros(0, bool)
+    blank &= np.diff(np.searchsorted(row_starts, lines, "right")) == 0
+    starting[lines[1:][blank]] = inside[lines[1:][blank]] = True
+
+    ending = inside[:-1] & (starting[1:] | ~inside[1:])
+    return np.flatnonzero(starting), np.flatnonzero(ending) + 1
+
+
+def _urls(data: bytes) -> Iterator[tuple[int, int]]:
+    """From the last letter of each one's scheme to its end."""
+    for found in _URL_REST.finditer(data):
+        if data[found.start() - 1 : found.start()].isalpha():
+            yield found.start() - 1, found.end()
+
+
+def _spelling(token: str) -> str:
+    return unicodedata.normalize("NFC", token).replace("’", "'")
+
+
+@cache
+def _kind(code: int) -> int:
+    character = chr(code)
+    category = unicodedata.category(character)
+    if character.isspace() or category == "Cc":
+        return _SPACE
+    if 0x3041 <= code <= 0x3096 or 0x3400 <= code <= 0x9FFF:  # written without spaces
+        return _SIGN
+    return _WORD if category[0] in "LMN" or character == "_" else _SIGN
+
+
+def _kinds(data: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    table = bytes(_kind(code) if code < 128 else _INSIDE for code in range(256))
+    kinds = np.frombuffer(bytearray(data).translate(table), np.uint8)
+    leads = np.flatnonzero(data >= 0xC0)
+    if len(leads):
+        wide = data[data >= 0x80].tobytes().decode().encode("utf-32-le")
+        codes, which = np.unique(np.frombuffer(wide, np.uint32), return_inverse=True)
+        own = np.array([_kind(code) for code in codes.tolist()], np.uint8)[which]
+        later = np.where(own == _SIGN, _INSIDE, own)
+        sizes = 2 + (data[leads] >= 0xE0) + (data[leads] >= 0xF0)
+        kinds[data >= 0x80] = np.repeat(later, sizes)
+        kinds[leads] = own
+    return kinds
+
+
+def _joints(
+    data: NDArray[np.uint8], starts: Positions, ends: Positions
+) -> tuple[Positions, Positions]:
+    """The runs that are joined to the next run, and those that a possessive follows."""
+    gaps, between = starts[1:] - ends[:-1], data[ends[:-1]]
+    curly = np.flatnonzero((between == _APOSTROPHE[0]) & (gaps == len(_APOSTROPHE)))
+    curly = curly[
+        (data[ends[curly] + 1] == _APOSTROPHE[1]) & (data[ends[curly] + 2] == _APOSTROPHE[2])
+    ]
+    between[curly], gaps[curly] = ord("'"), 1
+    at = np.flatnonzero((gaps == 1) & (between != ord(" ")))
+    sign, last, first = between[at], data[ends[at] - 1], data[starts[at + 1]]
+    before, after = ends[at] - starts[at], ends[at + 1] - starts[at + 1]
+
+    def is_sign(signs: bytes) -> np.ndarray:
+        return np.isin(sign, list(signs))
+
+    digit_before, digit_after = (np.isin(side, list(b"0123456789")) for side in (last, first))
+    in_number = digit_before & digit_after & (is_sign(b".") | (is_sign(b",") & (after == 3)))
+    initials = is_sign(b".") & (before == 1) & (after == 1) & ~digit_before & ~digit_after
+    possessive = is_sign(b"'") & (after == 1) & np.isin(first, list(b"sS"))
+    # An address is an unbroken chain of runs and these signs, with an @ or a `.com` among them.
+    link = is_sign(b"-.+@")
+    chain = np.cumsum((np.diff(at, prepend=-2) > 1) | ~link | ~np.roll(link, 1))
+    anchor = is_sign(b"@")
+    dots = np.flatnonzero(is_sign(b".") & (after == 3))
+    endings = data[starts[at[dots] + 1][:, None] + np.arange(3)] | 0x20  # in lower case
+    anchor[dots] = np.isin(endings.view("S3").ravel(), _HOST_ENDINGS)
+    address = link & np.isin(chain, chain[anchor])
+    joined = (is_sign(b"-'") & ~possessive) | in_number | initials | address
+    return at[joined], at[possessive]

@@ -1,0 +1,67 @@
+import re
+import unicodedata
+
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dqs.terms.exclusions import token_lists
+from dqs.text.tokens import tokenize
+
+PIECES = [*"ab sS1.,-'’@+_\n\t!é—東😀\u0301\u00a0", "000", "word"]
+RUN = re.compile(r"[a-zA-Z0-9_é\u0301]+")
+
+
+def slow_tokens(text):
+    """The rules of the module's docstring, one gap at a time."""
+    runs = list(RUN.finditer(text))
+    gaps = [text[a.end() : b.start()] for a, b in zip(runs, runs[1:], strict=False)]  # noqa: RUF007
+    links = "".join(gap if gap in ("-", ".", "+", "@") else " " for gap in gaps)
+    glued = set()
+    for at, gap in enumerate(gaps):
+        before, after = runs[at][0].encode(), runs[at + 1][0].encode()
+        digits = before[-1:].isdigit(), after[:1].isdigit()
+        address = links[at] != " " and "@" in links[:at].split(" ")[-1] + links[at:].split(" ")[0]
+        if gap in ("'", "’") and after in (b"s", b"S"):
+            glued.add(runs[at + 1].start())
+        elif (
+            gap in ("-", "'", "’")
+            or address
+            or (all(digits) and (gap == "." or (gap == "," and len(after) == 3)))
+            or (gap == "." and len(before) == len(after) == 1 and not any(digits))
+        ):
+            glued |= {runs[at].end(), runs[at + 1].start()}
+    glued |= {at for run in runs for at in range(run.start() + 1, run.end())}
+    tokens = []
+    for at, character in enumerate(text):
+        if at in glued:
+            tokens[-1] += character
+        elif not character.isspace() or re.search(r"\n\s*\n\Z", text[: at + 1]):
+            tokens.append(character)
+    return [unicodedata.normalize("NFC", token).replace("’", "'") for token in tokens]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=14).map("".join), max_size=5))
+def test_the_tokeniser_equals_its_slow_twin(texts):
+    assert token_lists(texts) == [slow_tokens(text) for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Model XX-Z1 is read-only.", "Model XX-Z1 is read-only"),
+        ("Write to a.b+c@d-e.example, now", "Write to a.b+c@d-e.example now"),
+        ("The café’s U.S. owners' 1,000.5 don't", "The café U.S owners 1,000.5 don't"),
+        (
+            "(See http://a.example/b?c=1.) or my.Shop.COM.",
+            "See http://a.example/b?c=1 or my.Shop.COM",
+        ),
+        ("stopped.Door--broken ___", "stopped Door broken"),
+        ("हिन्दी भाषा", "हिन्दी भाषा"),
+    ],
+)
+def test_words(text, words):
+    tokens = tokenize(pa.array([None, text]))
+    assert [tokens.spellings[n] for n in tokens.ids if tokens.is_word[n]] == words.split()
+    assert set(tokens.rows) == {1}
