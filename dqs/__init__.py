@@ -9,11 +9,13 @@ __version__ = "0.1.0"
 __all__ = [
     "DqsError",
     "cleanse",
+    "composite",
     "domain",
     "exclusion",
     "explain",
     "kb",
     "relation",
+    "rule",
     "terms",
     "value",
     "vectors",
@@ -22,7 +24,7 @@ _VERBS = ("cleanse", "explain")
 
 if TYPE_CHECKING:
     from dqs import terms
-    from dqs.jobs import domain, exclusion, kb, relation, value, vectors
+    from dqs.jobs import composite, domain, exclusion, kb, relation, rule, value, vectors
     from dqs.jobs.cleanse import cleanse
     from dqs.jobs.explain import explain
 else:

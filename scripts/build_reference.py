@@ -10,7 +10,7 @@ from pathlib import Path
 import pycountry
 
 from dqs.knowledge.groups import Groups
-from dqs.knowledge.records import Domain, Kind, KnowledgeBase, Settings
+from dqs.knowledge.records import Domain, Kind, KnowledgeBase, Rule, Settings, Value
 from dqs.knowledge.relations import Relations
 from dqs.store import folder
 
@@ -73,6 +73,12 @@ def street() -> Domain:
     return Domain("street", settings, tuple(groups), tuple(relations))
 
 
+def ruled(name: str, description: str, rules: dict[str, str], format: str | None = None) -> Domain:
+    values = tuple(Value(text, Kind.PLACEHOLDER) for text in NAMES["placeholders"])
+    own = tuple(Rule(*rule) for rule in rules.items())
+    return Domain(name, Settings(description, format=format), values, rules=own)
+
+
 def build() -> KnowledgeBase:
     regions = "US states and territories and Canadian provinces"
     domains = (
@@ -81,8 +87,9 @@ def build() -> KnowledgeBase:
         listed("country", "Countries, by everyday English name", countries(), False),
         listed("country-code", "Countries, by two-letter ISO 3166 code", countries(), True),
         street(),
+        *(ruled(name, **parts) for name, parts in NAMES["ruled"].items()),
     )
-    return KnowledgeBase("Built in: states, countries and street suffixes", domains)
+    return KnowledgeBase("Built in: states, countries, streets, postal codes and e-mail", domains)
 
 
 if __name__ == "__main__":

@@ -67,7 +67,9 @@ def variants(sentence: Sentence, rng: random.Random) -> Iterator[list[tuple[str,
         yield [(token.upper(), label) for token, label in pairs]
     if rng.random() < 0.7:
         terse = [p for p in pairs if p[0].lower() not in ("a", "an", "the", ".") or p[1] == "X"]
-        nouns = [n for n in range(1, len(terse)) if _opens_noun_phrase(terse[n - 1][1], terse[n][1])]
+        nouns = [
+            n for n in range(1, len(terse)) if _opens_noun_phrase(terse[n - 1][1], terse[n][1])
+        ]
         if nouns and rng.random() < 0.5:  # a note often starts at its subject matter
             terse = terse[rng.choice(nouns) :]
         case = rng.choice([str, str.lower, lambda t: t.capitalize() if rng.random() < 0.4 else t])

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from dqs.errors import DqsError
 from dqs.knowledge.groups import Groups
-from dqs.knowledge.records import Domain, Kind, Settings
+from dqs.knowledge.records import Domain, Kind, Rule, Settings
 from dqs.knowledge.relations import Relations
 
 WORDS = ["Ave", "Ave.", "avenue", "St", "st.", "Street", "N.", "12", "York", "New"]
@@ -33,6 +33,15 @@ settings = st.builds(
     required=st.booleans(),
     case_sensitive=st.booleans(),
     format=st.sampled_from([None, "upper", "lower", "title"]),
+)
+
+rule_texts = st.sampled_from(
+    [
+        "length <= 6",
+        "not contains 'st '",
+        "in (Ave, 'new york') or is numeric",
+        "contains pattern aaa",
+    ]
 )
 
 EDITS = {
@@ -71,4 +80,7 @@ def domains(draw, name="d"):
             trial.add(*relation)
             trial.check()
             relations = tuple(trial)
-    return Domain(name, chosen, values, relations)
+    rules = tuple(
+        Rule(f"r{n}", text) for n, text in enumerate(draw(st.lists(rule_texts, max_size=2)))
+    )
+    return Domain(name, chosen, values, relations, rules)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import dqs
-from dqs.store import folder, snapshot
+from dqs.store import folder_reader, snapshot
 
 CLEANSE = "cleanse in.csv --kb geo --map state=state --data-only"
 FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))"
@@ -73,7 +73,7 @@ def test_a_table_survives_a_killed_cleanse(geo, database, spawn):
 @pytest.mark.parametrize(
     ("line", "owner", "function"),
     [
-        ("value import geo state in.csv --leading value", "dqs.store.drafts:Draft", "_insert"),
+        ("value import geo state in.csv --leading value", "dqs.store.drafts", "insert"),
         ("kb import out --replace", "dqs.store.drafts:Draft", "delete_domain"),
         ("kb publish geo", "dqs.store.versions", "publish"),
     ],
@@ -113,4 +113,6 @@ def test_an_export_is_read_as_the_old_or_the_new(geo, spawn, stop, version):
     dqs.domain.set("geo", "state", required=True)
     dqs.kb.publish("geo")
     assert spawn("kb export geo out --overwrite", stop).returncode
-    assert snapshot.content_hash(folder.read(Path("out"))) == dqs.kb.show(version).content_hash
+    assert (
+        snapshot.content_hash(folder_reader.read(Path("out"))) == dqs.kb.show(version).content_hash
+    )

@@ -1,20 +1,20 @@
 """From a batch of records to its result."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from dqs.cleansing.cache import VerdictCache
+from dqs.cleansing.columns import ColumnJudge, Judged
+from dqs.cleansing.groups import GroupJudge, WholeJudge
 from dqs.cleansing.judge import Judge
+from dqs.cleansing.plan import Plan
 from dqs.cleansing.verdict import Status
 from dqs.errors import InputError, quoted
-from dqs.knowledge.records import KnowledgeBase
-from dqs.text.cells import as_text, batch_of, columns_of
+from dqs.text.cells import batch_of, columns_of
 from dqs.text.keys import key
 from dqs.text.names import find_column
 
@@ -29,106 +29,126 @@ class Cleansed(NamedTuple):
 
     batch: pd.DataFrame
     severity: NDArray[np.int8]
+    judged: dict[str, list[Judged]]
 
 
-class _Mapped(NamedTuple):
+class ResultColumn(NamedTuple):
+    """`origin` is the source's column that it is or stands for, unless it is part of a verdict."""
+
     name: str
-    cache: VerdictCache
-    counts: NDArray[np.int64]
+    origin: int | None
+    cleansed: bool = False
 
-
-def compile_mapping(
-    kb: KnowledgeBase,
-    mapping: Mapping[str, str],
-    auto_correct: float | None = None,
-    suggest: float | None = None,
-) -> dict[str, VerdictCache]:
-    """Each mapped column's verdicts. Columns of one domain share them."""
-    if not mapping:
-        raise InputError("Map at least one column to a domain.")
-    domains = {column: kb.domain(name) for column, name in mapping.items()}
-    distinct = {domain.name: domain for domain in domains.values()}
-    caches = {name: VerdictCache(Judge(d, auto_correct, suggest)) for name, d in distinct.items()}
-    return {column: caches[domain.name] for column, domain in domains.items()}
+    @property
+    def type(self) -> pa.DataType:
+        """That of a generated column."""
+        return (
+            pa.float64()
+            if self.origin is None and self.name.endswith("_Confidence")
+            else pa.string()
+        )
 
 
 class Cleanser:
     """Cleanses batches that have the given columns, and counts their statuses."""
 
     def __init__(
-        self,
-        mapping: Mapping[str, VerdictCache],
-        columns: Sequence[str],
-        place: str,
-        *,
-        data_only: bool = False,
+        self, plan: Plan, columns: Sequence[str], place: str, *, data_only: bool = False
     ) -> None:
-        self._data_only = data_only
-        self._mapped: dict[int, _Mapped] = {}
-        for name, cache in mapping.items():
-            position = find_column(str(name), columns, place)
-            if position in self._mapped:
+        self.plan, self._data_only = plan, data_only
+        self._mapped: dict[int, str] = {}
+        for name in plan.judges:
+            position = find_column(name, columns, place)
+            if self._mapped.setdefault(position, name) != name:
                 raise InputError(f"The column {quoted(columns[position])} is mapped twice.")
-            self._mapped[position] = _Mapped(str(name).strip(), cache, _no_counts())
-        self._records = _no_counts()
-        self.columns = list(columns)
-        # For each column of the result, the source's column that it is, unless it is generated.
-        self.origins = [None if n in self._mapped else n for n in range(len(columns))]
+        # Columns of one domain share its verdicts.
+        shared = {
+            j: ColumnJudge(j) if isinstance(j, Judge) else WholeJudge(j)
+            for j in plan.judges.values()
+        }
+        self._judges = {name: shared[judge] for name, judge in plan.judges.items()}
+        self._groups = [GroupJudge(judge, list(members)) for judge, members in plan.groups]
+        self._counts = {
+            name: np.zeros(len(Status), np.int64) for _, name in sorted(self._mapped.items())
+        }
+        self._records = np.zeros(len(Status), np.int64)
+        self.columns = [ResultColumn(name, n, n in self._mapped) for n, name in enumerate(columns)]
         if not data_only:
-            self._widen(columns, place)
+            self._widen(place)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def keeps_type(self, column: ResultColumn, kind: pa.DataType) -> bool:
+        """Whether this column of the result has the type of its origin, which is `kind`."""
+        if column.origin is None or not column.cleansed:
+            return column.origin is not None
+        judge = self._judges[self._mapped[column.origin]]
+        return isinstance(judge, ColumnJudge) and judge.keeps_type(kind)
 
     def cleanse(self, batch: pd.DataFrame) -> Cleansed:
+        columns = columns_of(batch)
+        judged = self._judged(columns)
         severity = np.zeros(len(batch), np.int8)
         results: list[object] = []
-        for position, column in enumerate(columns_of(batch)):
-            if (mapped := self._mapped.get(position)) is None:
+        for position, column in enumerate(columns):
+            if (name := self._mapped.get(position)) is None:
                 results.append(column)
                 continue
-            encoded = pc.dictionary_encode(as_text(column), null_encoding="encode")
-            verdicts = mapped.cache.verdicts(encoded.dictionary)
-            own = verdicts["severity"].take(encoded.indices).to_numpy()
+            own = judged[name][0].verdicts["severity"].take(judged[name][0].indices).to_numpy()
             np.maximum(severity, own, out=severity)
-            mapped.counts[:] += np.bincount(own, minlength=len(Status))
-            # The parts stay dictionaries over one set of indices, so a writer can render each
-            # distinct verdict once.
-            results += [
-                pa.DictionaryArray.from_arrays(encoded.indices, verdicts[part], safe=False)
-                for part in (["Output"] if self._data_only else PARTS)
-            ]
+            self._counts[name] += np.bincount(own, minlength=len(Status))
+            if self._data_only:
+                results.append(self._output(name, column, judged[name][0]))
+            else:
+                results += [_part(each, part) for each in judged[name] for part in PARTS]
         self._records += np.bincount(severity, minlength=len(Status))
         if not self._data_only:
             results.append(pa.DictionaryArray.from_arrays(severity, _STATUSES, safe=False))
-        return Cleansed(batch_of(self.columns, results, batch.index), severity)
-
-    def generated_type(self, name: str) -> pa.DataType:
-        return pa.float64() if name.endswith("_Confidence") and not self._data_only else pa.string()
+        return Cleansed(batch_of(self.names, results, batch.index), severity, judged)
 
     def record_counts(self) -> dict[Status, int]:
         return dict(zip(Status, self._records.tolist(), strict=True))
 
     def column_counts(self) -> dict[str, dict[Status, int]]:
         return {
-            mapped.name: dict(zip(Status, mapped.counts.tolist(), strict=True))
-            for _, mapped in sorted(self._mapped.items())
+            n.strip(): dict(zip(Status, c.tolist(), strict=True)) for n, c in self._counts.items()
         }
 
-    def _widen(self, columns: Sequence[str], place: str) -> None:
-        """Put the generated names in the place of each mapped column."""
-        names: list[tuple[str, int | None]] = []
-        for n, column in enumerate(columns):
-            mapped = self._mapped.get(n)
-            names += [(f"{mapped.name}_{p}", None) for p in PARTS] if mapped else [(column, n)]
-        names.append((RECORD_STATUS, None))
-        self.columns = [name for name, _ in names]
-        self.origins = [origin for _, origin in names]
-        kept = {key(name) for name, origin in names if origin is not None}
-        for name, origin in names:
-            if origin is None and key(name) in kept:
+    def _judged(self, columns: list[pd.Series]) -> dict[str, list[Judged]]:
+        judged = {}
+        for position, name in self._mapped.items():
+            found = self._judges[name].judged(columns[position])
+            judged[name] = [found] if isinstance(found, Judged) else found
+        for group, judge in zip(self.plan.groups, self._groups, strict=True):
+            names = group.columns.values()
+            resolved = judge.judged([judged[name][0] for name in names])
+            judged |= {name: [each] for name, each in zip(names, resolved, strict=True)}
+        return judged
+
+    def _output(self, name: str, column: pd.Series, judged: Judged) -> object:
+        judge = self._judges[name]
+        typed = judge.in_own_type(column, judged) if isinstance(judge, ColumnJudge) else None
+        return _part(judged, "Output") if typed is None else typed
+
+    def _widen(self, place: str) -> None:
+        """Put the generated columns in the place of each mapped one."""
+        own, self.columns = self.columns, []
+        for position, column in enumerate(own):
+            parts = self.plan.parts(self._mapped[position]) if column.cleansed else []
+            generated = [ResultColumn(f"{name}_{part}", None) for name in parts for part in PARTS]
+            self.columns += generated or [column]
+        self.columns.append(ResultColumn(RECORD_STATUS, None))
+        keys = [key(name) for name in self.names]
+        for name, origin, _ in self.columns:
+            if origin is None and keys.count(key(name)) > 1:
                 raise InputError(
                     f"The result needs a column {quoted(name)}, but {place} has one already."
                     " Rename that column, or use --data-only."
                 )
 
 
-def _no_counts() -> NDArray[np.int64]:
-    return np.zeros(len(Status), np.int64)
+def _part(judged: Judged, part: str) -> pa.Array:
+    """The parts stay dictionaries over one set of indices, so a writer can render each one once."""
+    return pa.DictionaryArray.from_arrays(judged.indices, judged.verdicts[part], safe=False)

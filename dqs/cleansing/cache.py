@@ -1,14 +1,16 @@
-"""Verdicts kept between batches, so that a distinct value is judged once."""
+"""Verdicts as Arrow columns, kept between batches so that a distinct value is judged once."""
 
+from collections.abc import Callable, Sequence
+
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dqs.cleansing.judge import Judge
-from dqs.cleansing.verdict import SEVERITY
+from dqs.cleansing.verdict import SEVERITY, Status, Step, Verdict
 
 CACHE_BYTES = 32 << 20
 
-_SCHEMA = pa.schema(
+VERDICTS = pa.schema(
     {
         "Source": pa.string(),
         "Output": pa.string(),
@@ -16,36 +18,61 @@ _SCHEMA = pa.schema(
         "Confidence": pa.float64(),
         "Reason": pa.string(),
         "Suggestion": pa.string(),
+        "plain": pa.string(),
+        "step": pa.int8(),
         "severity": pa.int8(),
     }
 )
+STEPS = list(Step)
+_EMPTY = pa.RecordBatch.from_pylist([], VERDICTS)
 
 
-_EMPTY = pa.RecordBatch.from_pylist([], _SCHEMA)
+def to_columns(
+    cells: Sequence[str | None] | pa.Array, verdicts: Sequence[Verdict]
+) -> pa.RecordBatch:
+    if not verdicts:
+        return _EMPTY
+    *fields, steps = zip(*verdicts, strict=True)
+    numbers = [STEPS.index(step) for step in steps], [SEVERITY[status] for status in fields[1]]
+    return pa.record_batch([cells, *fields, *numbers], VERDICTS)
 
 
-class VerdictCache:
-    """Verdicts as Arrow columns: finding a batch's values in it runs no Python per value."""
+def from_columns(columns: pa.RecordBatch) -> list[tuple[str | None, Verdict]]:
+    """Each cell with its verdict."""
+    rows = zip(*(column.to_pylist() for column in columns.columns[:-1]), strict=True)
+    return [
+        (cell, Verdict(output, Status(status), confidence, reason, suggestion, plain, STEPS[step]))
+        for cell, output, status, confidence, reason, suggestion, plain, step in rows
+    ]
 
-    def __init__(self, judge: Judge, most_bytes: int = CACHE_BYTES) -> None:
-        self._judge = judge
+
+class Cache:
+    """For each key, `width` verdicts. Finding a batch's keys runs no Python for each of them."""
+
+    def __init__(self, width: int = 1, most_bytes: int = CACHE_BYTES) -> None:
         self._most_bytes = most_bytes
-        self._known = _EMPTY
+        self._keys = pa.array([], pa.string())
+        self._known = [_EMPTY] * width
 
     @property
     def nbytes(self) -> int:
-        return int(self._known.nbytes)
+        return int(self._keys.nbytes + sum(part.nbytes for part in self._known))
 
-    def verdicts(self, distinct: pa.Array) -> pa.RecordBatch:
-        """A row for each of the distinct values, in their order."""
-        positions = pc.index_in(distinct, self._known["Source"])
-        if not positions.null_count:
-            return self._known.take(positions)
-        missing = distinct.filter(positions.is_null())
-        *fields, _ = zip(*self._judge.judge(missing.to_pylist()), strict=True)
-        fresh = pa.record_batch([missing, *fields, [SEVERITY[s] for s in fields[1]]], _SCHEMA)
-        self._known = pa.concat_batches([self._known, fresh])
-        verdicts = self._known.take(pc.index_in(distinct, self._known["Source"]))
+    def get(
+        self, keys: pa.Array, judge: Callable[[np.ndarray], list[pa.RecordBatch]]
+    ) -> list[pa.RecordBatch]:
+        """A row for each of the distinct keys. `judge` is given the positions of those unknown."""
+        positions = pc.index_in(keys, self._keys)
+        if positions.null_count:
+            missing = np.flatnonzero(positions.is_null())
+            places = np.array(positions.fill_null(0))
+            places[missing] = np.arange(len(missing)) + len(self._keys)
+            pairs = zip(self._known, judge(missing), strict=True)
+            self._known = [pa.concat_batches(pair) for pair in pairs]
+            self._keys, positions = pa.concat_arrays([self._keys, keys.take(missing)]), places
+        found = [part.take(positions) for part in self._known]
         if self.nbytes > self._most_bytes:  # what this batch used is the likeliest to come again
-            self._known = verdicts if verdicts.nbytes <= self._most_bytes else _EMPTY
-        return verdicts
+            self._keys, self._known = keys, found
+        if self.nbytes > self._most_bytes:
+            self._keys, self._known = pa.array([], pa.string()), [_EMPTY] * len(found)
+        return found

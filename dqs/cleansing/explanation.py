@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from dqs.cleansing.composites import CompositeJudge
 from dqs.cleansing.guessing.guesser import Guess
 from dqs.cleansing.judge import Judge
 from dqs.cleansing.verdict import Status, Step, Verdict
@@ -30,11 +31,20 @@ class Explanation:
     candidates: list[Candidate]
 
 
-def explain(judge: Judge, cell: str | None) -> Explanation:
-    [verdict] = judge.judge([cell])
+def explain(judge: Judge | CompositeJudge, cell: str | None, plain: bool = False) -> Explanation:
+    if isinstance(judge, CompositeJudge):
+        [(whole, record)] = judge.judge([cell])
+        parts = {
+            name: "No part." if part is None else headline(part, v)
+            for name, (part, v) in record.items()
+        }
+        return _explanation(cell, whole, parts, [])
+    [verdict] = judge.judge([cell], plain)
     text = (cell or "").strip()
     related = judge.rewriter.rewrite(text)
     tried = list(Step)[: list(Step).index(verdict.step) + 1]
+    if not (judge.rules or judge.is_typed):
+        tried = [step for step in tried if step is not Step.RULES]
     guessed = Step.GUESS in tried and judge.guesses
     guesses = judge.guesser.guess([related], _CANDIDATES)[0] if guessed else []
     stored = judge.lexicon.exact(text)
@@ -44,6 +54,7 @@ def explain(judge: Judge, cell: str | None) -> Explanation:
         Step.LOOSE: _loose(judge, text),
         Step.RELATION: "None applies." if related == text else f"They give {quoted(related)}.",
         Step.GUESS: _guess(judge, verdict, guesses),
+        Step.RULES: _rules(judge, verdict),
         Step.UNKNOWN: {
             "new": "The list is open, so the value is New.",
             "invalid": "The list is complete, so the value is Invalid.",
@@ -54,6 +65,34 @@ def explain(judge: Judge, cell: str | None) -> Explanation:
         Candidate(g.value.text, None if _is_refused(g) else judge.lexicon.output(g.value), g[1])
         for g in guesses
     ]
+    return _explanation(cell, verdict, {step.value: findings[step] for step in tried}, candidates)
+
+
+def headline(cell: str | None, verdict: Verdict | Explanation) -> str:
+    change = f" -> {verdict.output!r}" if verdict.output != cell else ""
+    advice = "" if verdict.suggestion is None else f"; suggests {verdict.suggestion!r}"
+    outcome = f"{verdict.status}, confidence {verdict.confidence:g}, {verdict.reason}"
+    return f"{cell!r}{change}: {outcome}{advice}"
+
+
+def _rules(judge: Judge, verdict: Verdict) -> str:
+    if verdict.step is not Step.RULES:
+        return (
+            f"It reads as {verdict.plain}, and fails no rule." if verdict.plain else "None fails."
+        )
+    if verdict.reason.startswith("Ambiguous"):
+        return f"{verdict.reason}. The domain's --locale would decide."
+    texts = {judge.rule_reason(n): rule.text for n, rule in enumerate(judge.rules)}
+    return (
+        f"{verdict.reason}: {texts[verdict.reason]}"
+        if verdict.reason in texts
+        else f"{verdict.reason}."
+    )
+
+
+def _explanation(
+    cell: str | None, verdict: Verdict, steps: dict[str, str], candidates: list[Candidate]
+) -> Explanation:
     return Explanation(
         cell,
         verdict.output,
@@ -61,7 +100,7 @@ def explain(judge: Judge, cell: str | None) -> Explanation:
         float(verdict.confidence),
         verdict.reason,
         verdict.suggestion,
-        {step.value: findings[step] for step in tried},
+        steps,
         candidates,
     )
 
@@ -90,7 +129,7 @@ def _guess(judge: Judge, verdict: Verdict, guesses: list[Guess]) -> str:
         outcome = f"Not used: {judge.lexicon.describe(best.value)}."
     elif verdict.status is Status.CORRECTED:
         outcome = f"Applied: that reaches --auto-correct ({judge.auto_correct:g})."
-    elif verdict.status is not Status.SUGGESTED:
+    elif verdict.suggestion != judge.lexicon.output(best.value):
         outcome = f"Not suggested: that is under --suggest ({judge.suggest:g})."
     elif best.veto:
         outcome = "Suggested only."

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Callable
 
-from dqs.knowledge.records import Format
-
 _WORD = re.compile(r"(?:\b[dlo]['’](?=\w\w))|[\w\u0300-\u036f]+(?:['’]\w+)*")
 
 
@@ -13,8 +11,7 @@ def _title(text: str) -> str:
     return _WORD.sub(lambda word: word[0].capitalize(), text.lower())
 
 
-FORMATS: dict[Format | None, Callable[[str], str]] = {
-    None: str,
+FORMATS: dict[str, Callable[[str], str]] = {
     "upper": str.upper,
     "lower": str.lower,
     "title": _title,

@@ -2,17 +2,34 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
+from unicodedata import normalize
 
+import numpy as np
+import pyarrow as pa
+
+from dqs.cleansing.conditions import Subject, evaluate
 from dqs.cleansing.formats import FORMATS
 from dqs.cleansing.guessing.guesser import Guess, Guesser
 from dqs.cleansing.guessing.model import AUTO_CORRECT, SUGGEST
 from dqs.cleansing.lexicon import Lexicon
 from dqs.cleansing.rewriting import Rewriter
 from dqs.cleansing.verdict import Status, Step, Verdict
+from dqs.knowledge import typed
 from dqs.knowledge.records import Domain, Kind, Settings, Value
+from dqs.knowledge.rule_language import parse
 
-_RELATION = "Term based relation"
-_STANDARDIZED = "Standardized"
+RELATION = "Term based relation"
+STANDARDIZED = "Standardized"
+
+
+class _Unlisted(NamedTuple):
+    """A cell that no stored value matches. `text` is trimmed and after term relations."""
+
+    position: int
+    cell: str
+    text: str
+    read: typed.Read
 
 
 class Judge:
@@ -21,11 +38,15 @@ class Judge:
     def __init__(
         self, domain: Domain, auto_correct: float | None = None, suggest: float | None = None
     ) -> None:
+        self.name, self.unknown = domain.name, domain.unknown
         self.settings = own = domain.settings
-        self.unknown = domain.unknown
         self.lexicon = Lexicon(domain)
         self.rewriter = Rewriter(domain.relations)
-        self.guesses = own.guess and self.unknown != "correct" and bool(domain.values)
+        self.rules = sorted(domain.rules)
+        self._parsed = [parse(rule.text) for rule in self.rules]
+        self.is_typed = own.type != "text"
+        listed = self.unknown != "correct" and bool(domain.values)
+        self.guesses = own.guess and listed and not self.is_typed
         run = Settings(auto_correct=auto_correct, suggest=suggest)
         self.auto_correct = _first(run.auto_correct, own.auto_correct, AUTO_CORRECT)
         self.suggest = _first(run.suggest, own.suggest, SUGGEST)
@@ -34,33 +55,76 @@ class Judge:
     def guesser(self) -> Guesser:
         return Guesser(self.lexicon, complete=self.unknown == "invalid")
 
-    def judge(self, cells: Sequence[str | None]) -> list[Verdict]:
-        """A verdict for each cell. They come in bulk because guessing is faster so."""
+    def judge(
+        self, cells: Sequence[str | None], plain: bool = False, guessing: bool = True
+    ) -> list[Verdict]:
+        """A verdict for each cell. `plain` cells had a type, so no locale applies to them."""
         verdicts: dict[int, Verdict] = {}
-        unknown: list[tuple[int, str, str]] = []
+        unlisted = []
         for position, cell in enumerate(cells):
-            if cell is None or not cell.strip():
-                verdicts[position] = self._blank(cell)
-            elif verdict := self._stored(cell):
-                verdicts[position] = verdict
+            found = self._listed(position, cell, plain)
+            if isinstance(found, Verdict):
+                verdicts[position] = found
             else:
-                related = self.rewriter.rewrite(cell.strip())
-                if verdict := self._related(cell, related):
-                    verdicts[position] = verdict
-                else:
-                    unknown.append((position, cell, related))
-        guesses: list[list[Guess]] = [[]] * len(unknown)
-        if unknown and self.guesses:
-            guesses = self.guesser.guess([related for _, _, related in unknown])
-        for (position, cell, related), found in zip(unknown, guesses, strict=True):
-            guessed = self._guessed(cell, found[0]) if found else None
-            verdicts[position] = guessed or self._unknown(cell, related)
+                unlisted.append(found)
+        guesses: list[list[Guess]] = [[]] * len(unlisted)
+        if unlisted and self.guesses and guessing:
+            guesses = self.guesser.guess([each.text for each in unlisted])
+        for each, near, fault in zip(unlisted, guesses, self._faults(unlisted), strict=True):
+            guessed = self._guessed(each.cell, near[0]) if near else None
+            if fault and not (guessed and guessed.status is Status.CORRECTED):
+                guessed = self._failed(each, fault, guessed)
+            verdicts[each.position] = guessed or self._unknown(each)
         return [verdicts[position] for position in range(len(cells))]
+
+    def subject(self, texts: pa.Array, values: Sequence[object] = ()) -> Subject:
+        return Subject(texts, values, self.settings, self.lexicon)
+
+    def failed_rules(self, subject: Subject) -> np.ndarray:
+        """For each value, the position of the first rule that it fails, or -1."""
+        failed = np.full(len(subject.texts), -1)
+        for position, (premise, test) in reversed(list(enumerate(self._parsed))):
+            fails = ~np.asarray(evaluate(test, {"": subject}).fill_null(True))
+            if premise:
+                fails &= np.asarray(evaluate(premise, {"": subject}).fill_null(False))
+            failed[fails] = position
+        return failed
+
+    def breaking(self, texts: Sequence[str]) -> list[str]:
+        """Those of the texts that would fail a rule, were they not stored."""
+        values = [typed.read(text, self.settings, True).value for text in texts if self.is_typed]
+        failed = self.failed_rules(self.subject(pa.array(texts, pa.string()), values))
+        return [text for text, rule in zip(texts, failed.tolist(), strict=True) if rule >= 0]
+
+    def rule_reason(self, position: int) -> str:
+        return f"Failed rule '{self.rules[position].name}'"
+
+    def unlisted(self, cell: str) -> Verdict:
+        """The verdict on a value that is outside the list, is tidy, and passes the rules."""
+        status, confidence, reason = {
+            "invalid": (Status.INVALID, 1, "Not in domain"),
+            "new": (Status.NEW, 0, "New value"),
+            "correct": (Status.CORRECT, 1, "Passed domain rules"),
+        }[self.unknown]
+        return Verdict(cell, status, confidence, reason, None, None, Step.UNKNOWN)
+
+    def _listed(self, position: int, cell: str | None, plain: bool) -> Verdict | _Unlisted:
+        if cell is None or not cell.strip():
+            return self._blank(cell)
+        if verdict := self._stored(cell):
+            return verdict
+        text = self.rewriter.rewrite(cell.strip())
+        if verdict := self._related(cell, text):
+            return verdict
+        read = typed.read(text, self.settings, plain) if self.is_typed else typed.Read(None)
+        if read.value is not None and not read.fault and (value := self.lexicon.equal(read.value)):
+            return self._as_value(cell, value, Step.STORED)
+        return _Unlisted(position, cell, text, read)
 
     def _blank(self, cell: str | None) -> Verdict:
         if self.settings.required:
-            return Verdict(cell, Status.INVALID, 1, "Value is required", None, Step.BLANK)
-        return Verdict(cell, Status.CORRECT, 1, "Empty value", None, Step.BLANK)
+            return Verdict(cell, Status.INVALID, 1, "Value is required", None, None, Step.BLANK)
+        return Verdict(cell, Status.CORRECT, 1, "Empty value", None, None, Step.BLANK)
 
     def _stored(self, cell: str, text: str | None = None) -> Verdict | None:
         if value := self.lexicon.exact(text or cell):
@@ -71,51 +135,72 @@ class Judge:
 
     def _related(self, cell: str, related: str) -> Verdict | None:
         verdict = None if related == cell.strip() else self._stored(cell, related)
-        return verdict and verdict._replace(reason=_RELATION, step=Step.RELATION)
+        return verdict and verdict._replace(reason=RELATION, step=Step.RELATION)
 
     def _as_value(self, cell: str, value: Value, step: Step) -> Verdict:
         if value.kind is Kind.INVALID:
-            return Verdict(cell, Status.INVALID, 1, "Known invalid value", None, step)
+            return Verdict(cell, Status.INVALID, 1, "Known invalid value", None, None, step)
         if value.kind is Kind.PLACEHOLDER:
             if self.settings.required:
                 return self._blank(cell)._replace(step=step)
-            return Verdict("", Status.CORRECTED, 1, "Placeholder", None, step)
+            return Verdict("", Status.CORRECTED, 1, "Placeholder", None, None, step)
         output = self.lexicon.output(value)
+        plain = self.lexicon.plain(output) if self.is_typed else None
         if output == cell:
-            return Verdict(cell, Status.CORRECT, 1, "Domain value", None, step)
+            return Verdict(cell, Status.CORRECT, 1, "Domain value", None, plain, step)
         if value.kind is Kind.ERROR:
             reason = "Known error"
         else:
-            reason = _STANDARDIZED if output == value.text else "Corrected to leading value"
-        return Verdict(output, Status.CORRECTED, 1, reason, None, step)
+            reason = STANDARDIZED if output == value.text else "Corrected to leading value"
+        return Verdict(output, Status.CORRECTED, 1, reason, None, plain, step)
 
     def _guessed(self, cell: str, guess: Guess) -> Verdict | None:
         if guess.value.kind in (Kind.INVALID, Kind.PLACEHOLDER):
             return None
         output, reason = self.lexicon.output(guess.value), f"Similar to '{guess.value.text}'"
-        if guess.confidence >= self.auto_correct and not guess.veto:
-            return Verdict(output, Status.CORRECTED, guess.confidence, reason, None, Step.GUESS)
-        if guess.confidence >= self.suggest:
-            return Verdict(cell, Status.SUGGESTED, guess.confidence, reason, output, Step.GUESS)
+        chance = guess.confidence
+        if chance >= self.auto_correct and not guess.veto:
+            return Verdict(output, Status.CORRECTED, chance, reason, None, None, Step.GUESS)
+        if chance >= self.suggest:
+            return Verdict(cell, Status.SUGGESTED, chance, reason, output, None, Step.GUESS)
         return None
 
-    def _unknown(self, cell: str, related: str) -> Verdict:
+    def _faults(self, unlisted: list[_Unlisted]) -> list[str | None]:
+        faults = [each.read.fault for each in unlisted]
+        if not (self.rules and unlisted):
+            return faults
+        texts = pa.array([normalize("NFC", each.text) for each in unlisted], pa.string())
+        failed = self.failed_rules(self.subject(texts, [each.read.value for each in unlisted]))
+        pairs = zip(faults, failed.tolist(), strict=True)
+        return [fault or (self.rule_reason(rule) if rule >= 0 else None) for fault, rule in pairs]
+
+    def _failed(self, unlisted: _Unlisted, fault: str, guessed: Verdict | None) -> Verdict:
+        suggestion = guessed.suggestion if guessed else None
+        if unlisted.read.fault and unlisted.read.value is not None:
+            suggestion = typed.write(unlisted.read.value, self.settings)
+        return Verdict(unlisted.cell, Status.INVALID, 1, fault, suggestion, None, Step.RULES)
+
+    def _unknown(self, unlisted: _Unlisted) -> Verdict:
+        _, cell, text, (value, _) = unlisted
+        verdict = self.unlisted(cell)
         if self.unknown == "invalid":
-            return Verdict(cell, Status.INVALID, 1, "Not in domain", None, Step.UNKNOWN)
-        tidy = self._formatted(related)
+            return verdict
+        tidy = self._formatted(text) if value is None else typed.write(value, self.settings)
+        if value is not None:
+            verdict = verdict._replace(plain=typed.plainly(value))
         if self.unknown == "new":
-            suggestion = None if tidy == cell.strip() else tidy
-            return Verdict(cell, Status.NEW, 0, "New value", suggestion, Step.UNKNOWN)
+            return verdict if tidy == cell.strip() else verdict._replace(suggestion=tidy)
         if tidy == cell:
-            return Verdict(cell, Status.CORRECT, 1, "Passed domain rules", None, Step.UNKNOWN)
-        reason = _STANDARDIZED if tidy == self._formatted(cell.strip()) else _RELATION
-        return Verdict(tidy, Status.CORRECTED, 1, reason, None, Step.UNKNOWN)
+            return verdict
+        related = text != cell.strip() and tidy != self._formatted(cell.strip())
+        reason = RELATION if related else STANDARDIZED
+        return verdict._replace(output=tidy, status=Status.CORRECTED, reason=reason)
 
     def _formatted(self, text: str) -> str:
         """The text in the domain's format, unless cleansing that again would change it."""
-        if self.settings.format is None:
+        format = FORMATS.get(self.settings.format or "")
+        if format is None:
             return text
-        format = FORMATS[self.settings.format]
         result = format(text)
         again = self.rewriter.rewrite(result)
         stored = self._stored(result) or self._related(result, again)

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from dqs.knowledge import typed
 from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain, Kind, Value
 from dqs.text.keys import loose_key
@@ -10,7 +11,7 @@ from dqs.text.keys import loose_key
 class Lexicon:
     def __init__(self, domain: Domain) -> None:
         self._groups = Groups(domain.values, domain.settings.case_sensitive)
-        self._leading = domain.settings.leading
+        self._settings = domain.settings
         self.values = domain.values
         self.describe = self._groups.describe
 
@@ -39,9 +40,28 @@ class Lexicon:
 
     def output(self, value: Value) -> str:
         """What is written for a leading value, a synonym or an error."""
-        if self._leading:
+        if self._settings.leading:
             return self._groups.head(value)
         return value.target if value.kind is Kind.ERROR and value.target else value.text
+
+    def head_key(self, text: str) -> str:
+        """The text's key, or that of its leading value if it has one."""
+        value = self.exact(text)
+        return self._groups.key((value and self.group(value)) or text)
+
+    def plain(self, text: str) -> str | None:
+        """A typed domain's stored value as plain digits or an ISO date, if it is of the type."""
+        value, fault = typed.read(text, self._settings, plain=True)
+        return None if fault or value is None else typed.plainly(value)
+
+    def equal(self, value: typed.Typed) -> Value | None:
+        """The stored value that is this number or date, however it is written."""
+        return self._by_typed_value.get(value)
+
+    @cached_property
+    def _by_typed_value(self) -> dict[typed.Typed, Value]:
+        plains = ((self.plain(value.text), value) for value in self._groups.by_group()[::-1])
+        return {typed.from_plain(plain, self._settings): value for plain, value in plains if plain}
 
     @cached_property
     def _adorned(self) -> dict[str, list[Value]]:

@@ -14,11 +14,12 @@ class Rewriter:
         # A replacement is found as a phrase too, so that no term inside it is replaced again.
         replacements = [relation.replacement for relation in relations]
         self._suffixes = {key(part) for r in relations if r.suffix for part in r[:2]}
+        self.has_terms = bool(relations)
         self._finder = PhraseFinder([*self._terms, *replacements])
 
     def rewrite(self, text: str) -> str:
         """The text after one pass, which a second pass would leave alone."""
-        if not self._terms:
+        if not self.has_terms:
             return text
         result = self._pass(text)
         # A replacement and its neighbour can spell a longer term, which no edit can foresee.

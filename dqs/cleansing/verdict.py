@@ -25,13 +25,22 @@ class Step(StrEnum):
     LOOSE = "Accents and periods"
     RELATION = "Term relations"
     GUESS = "Guess"
+    RULES = "Type and rules"
     UNKNOWN = "Unknown value"
+    COMPOSITE = "Composite domain"
 
 
 class Verdict(NamedTuple):
+    """`plain` is a typed domain's output as plain digits or an ISO date."""
+
     output: str | None
     status: Status
     confidence: float
     reason: str
     suggestion: str | None
+    plain: str | None
     step: Step
+
+
+# For each member of a composite domain, its cell and the verdict on it.
+Record = dict[str, tuple[str | None, Verdict]]

@@ -9,7 +9,7 @@ import typer
 from typer import Option
 
 from dqs.cleansing.verdict import Status
-from dqs.cli.options import AutoCorrect, Store, Suggest
+from dqs.cli.options import AutoCorrect, Store, Suggest, parse_map
 from dqs.cli.printing import print_table, tell
 from dqs.cli.progress import showing_progress
 from dqs.cli.tables import Output, reads, writes
@@ -75,17 +75,6 @@ def cleanse(
     _tell_summary(summary, request)
     if summary.failed:
         raise typer.Exit(_FAILED_ON_STATUS)
-
-
-def parse_map(pairs: list[str]) -> dict[str, str]:
-    mapping: dict[str, str] = {}
-    for pair in pairs:
-        column, _, domain = (part.strip() for part in pair.rpartition("="))
-        if not (column and domain):
-            raise typer.BadParameter(f"{pair!r} is not COLUMN=DOMAIN.", param_hint="--map")
-        if mapping.setdefault(column, domain) != domain:
-            raise typer.BadParameter(f"{column!r} is mapped twice.", param_hint="--map")
-    return mapping
 
 
 def _parse_fail_on(text: str) -> tuple[Status, Fraction]:

@@ -10,11 +10,11 @@ import dqs
 from dqs.cli.options import AutoCorrect, Domain, Json, Kb, NewName, Store, Suggest
 from dqs.cli.printing import print_fields, print_json, print_listing, tell
 from dqs.errors import not_found
-from dqs.knowledge.records import Format, Settings, Unknown
+from dqs.knowledge.records import Settings, Type, Unknown
 
 app = typer.Typer(help="Create and set up the domains of a knowledge base.")
 
-OVERVIEW_HEADINGS = ["Domain", "Leading", "Other values", "Relations", "Description"]
+OVERVIEW_HEADINGS = ["Domain", "Leading", "Other values", "Relations", "Rules", "Description"]
 
 
 @app.command("set", help="Change a domain's settings.")
@@ -41,7 +41,14 @@ def create_or_set(
     suggest: Suggest = None,
     required: Annotated[bool | None, Option(help="Whether a blank is Invalid.")] = None,
     case_sensitive: Annotated[bool | None, Option(help="Whether mW differs from MW.")] = None,
-    format: Annotated[Format | None, Option(help="How an unlisted value is written.")] = None,
+    type: Annotated[Type | None, Option(help="What its values are. Default: text.")] = None,
+    locale: Annotated[
+        str | None, Option(metavar="NAME", help="How to read 03/04/2024 and 1,234: en_US, de_DE.")
+    ] = None,
+    format: Annotated[
+        str | None,
+        Option(metavar="LAYOUT", help="upper, lower, title, or such as #,##0.00 or dd.mm.yyyy."),
+    ] = None,
     reset: Annotated[
         list[str] | None, Option(metavar="SETTING", help="Put a setting back to its default.")
     ] = None,

@@ -21,13 +21,10 @@ def explain(
     if as_json:
         print_json(found)
         return
+    from dqs.cleansing.explanation import headline
+
     for position, each in enumerate(found):
-        change = f" -> {each.output!r}" if each.output != each.source else ""
-        lines = [
-            f"{each.source!r}{change}: {each.status}, confidence {each.confidence:g}, {each.reason}"
-        ]
-        if each.suggestion is not None:
-            lines.append(f"  Suggestion: {each.suggestion}")
+        lines = [headline(each.source, each)]
         lines += [f"  {step}: {finding}" for step, finding in each.steps.items()]
         for value, output, confidence in each.candidates:
             leads = f" (for {output})" if output not in (None, value) else ""

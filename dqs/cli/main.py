@@ -10,7 +10,20 @@ import typer
 from typer.core import TyperGroup
 
 import dqs
-from dqs.cli import cleanse, domain, exclusion, explain, kb, relation, store, terms, value, vectors
+from dqs.cli import (
+    cleanse,
+    composite,
+    domain,
+    exclusion,
+    explain,
+    kb,
+    relation,
+    rule,
+    store,
+    terms,
+    value,
+    vectors,
+)
 from dqs.cli.printing import tell
 from dqs.urls import hide_passwords
 
@@ -45,7 +58,7 @@ app = typer.Typer(
 )
 app.command()(cleanse.cleanse)
 app.command()(explain.explain)
-for noun in kb, domain, value, relation, exclusion, terms, vectors, store:
+for noun in kb, domain, value, relation, rule, composite, exclusion, terms, vectors, store:
     app.add_typer(noun.app, name=noun.__name__.rpartition(".")[2], no_args_is_help=True)
 
 

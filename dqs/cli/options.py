@@ -38,3 +38,14 @@ Suggest = Annotated[
 Header = Annotated[
     bool | None, Option("--header/--no-header", help="Whether the first row is a header.")
 ]
+
+
+def parse_map(pairs: list[str]) -> dict[str, str]:
+    mapping: dict[str, str] = {}
+    for pair in pairs:
+        column, _, domain = (part.strip() for part in pair.rpartition("="))
+        if not (column and domain):
+            raise typer.BadParameter(f"{pair!r} is not COLUMN=DOMAIN.", param_hint="--map")
+        if mapping.setdefault(column, domain) != domain:
+            raise typer.BadParameter(f"{column!r} is mapped twice.", param_hint="--map")
+    return mapping

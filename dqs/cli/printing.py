@@ -14,7 +14,7 @@ from dqs.errors import counted
 
 if TYPE_CHECKING:
     from dqs.jobs.importing import Imported
-    from dqs.store.drafts import Edit
+    from dqs.store.rows import Edit
 
 # C0 and C1 codes, and those that reorder or break the text around them.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -100,6 +100,8 @@ def _shown(cell: object) -> str:
         return f"{cell:,}"
     if isinstance(cell, float):
         return f"{cell:g}"
+    if isinstance(cell, tuple):
+        return ", ".join(map(_shown, cell))
     if isinstance(cell, datetime):
         return cell.astimezone().strftime("%Y-%m-%d %H:%M")
     return "" if cell is None else visible(str(cell))

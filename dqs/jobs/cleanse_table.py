@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from dqs.cleansing.batches import Cleansed, Cleanser, compile_mapping
+from dqs.cleansing.batches import Cleansed, Cleanser, ResultColumn
+from dqs.cleansing.plan import Compiled, Plan
 from dqs.cleansing.verdict import SEVERITY, Status
 from dqs.jobs import access
 from dqs.jobs.access import StoreLocation
@@ -68,14 +69,11 @@ def cleanse_table(
     request: Request, *, store: StoreLocation = None, progress: Progress | None = None
 ) -> Summary:
     kb = access.load(request.kb, store)
-    mapping = compile_mapping(kb, request.map, request.auto_correct, request.suggest)
+    plan = Plan(Compiled(kb, request.auto_correct, request.suggest), request.map)
     with ExitStack() as outputs:
-        with open_table(request.source, list(mapping)) as table:
-            cleanser = Cleanser(mapping, table.names, table.name, data_only=request.data_only)
-            columns = [
-                Column(name, cleanser.generated_type(name)) if at is None else table.columns[at]
-                for name, at in zip(cleanser.columns, cleanser.origins, strict=True)
-            ]
+        with open_table(request.source, list(plan.judges)) as table:
+            cleanser = Cleanser(plan, table.names, table.name, data_only=request.data_only)
+            columns = [_column(each, cleanser, table) for each in cleanser.columns]
             destinations = request.destination, request.rejects
             main, rejects = outputs.enter_context(
                 open_writers(request.source, destinations, columns)
@@ -84,11 +82,17 @@ def cleanse_table(
         records = cleanser.record_counts()
         failed = bool(request.fail_on and request.fail_on.is_met(records))
         writers = [writer for writer in (rejects, None if failed else main) if writer]
-        notes = [*table.notes.lines(), *guard_notes(writers)]
+        notes = [*plan.notes(), *table.notes.lines(), *guard_notes(writers)]
         summary = Summary(kb.label, records, cleanser.column_counts(), notes, failed, preview)
         about = [["Source", table.name], ["Knowledge base", kb.label], []]
         commit(writers, [*about, *summary.counts(), [], *([note] for note in notes)])
     return summary
+
+
+def _column(column: ResultColumn, cleanser: Cleanser, table: Table) -> Column:
+    origin = None if column.origin is None else table.columns[column.origin]
+    kept = origin and cleanser.keeps_type(column, origin.type)
+    return origin if origin and kept else Column(column.name, column.type)
 
 
 def _stream(

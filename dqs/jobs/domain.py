@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from dqs.jobs import access
 from dqs.jobs.access import StoreLocation
 from dqs.knowledge.records import Domain, Kind, KnowledgeBase, Settings, check_name
+from dqs.knowledge.settings import checked_settings
 
 
 class Overview(NamedTuple):
@@ -15,11 +16,12 @@ class Overview(NamedTuple):
     leading_values: int
     other_values: int
     relations: int
+    rules: int
     description: str
 
 
 def create(kb: str, domain: str, *, store: StoreLocation = None, **settings: Any) -> None:
-    new = Domain(check_name(domain, "domain"), Settings().changed(settings))
+    new = Domain(check_name(domain, "domain"), checked_settings(Settings(), settings))
     with access.editing(kb, store) as draft:
         draft.add_domain(new)
 
@@ -28,7 +30,7 @@ def set(kb: str, domain: str, *, store: StoreLocation = None, **settings: Any) -
     """Change the settings given, and keep the rest."""
     with access.editing(kb, store) as draft:
         row = draft.domain(domain)
-        draft.update_domain(row, row.name, row.settings.changed(settings))
+        draft.update_domain(row, row.name, checked_settings(row.settings, settings))
 
 
 def copy(
@@ -49,6 +51,7 @@ def show(kb: str, domain: str, *, store: StoreLocation = None) -> dict[str, Any]
         "unknown": found.unknown,
         "values": {kind.value: kinds[kind] for kind in Kind},
         "relations": len(found.relations),
+        "rules": len(found.rules),
     }
 
 
@@ -71,6 +74,6 @@ def overviews(kb: KnowledgeBase) -> Sequence[Overview]:
     found = []
     for domain in sorted(kb.domains, key=lambda domain: domain.name.casefold()):
         leading = sum(value.kind is Kind.LEADING for value in domain.values)
-        counts = leading, len(domain.values) - leading, len(domain.relations)
+        counts = leading, len(domain.values) - leading, len(domain.relations), len(domain.rules)
         found.append(Overview(domain.name, *counts, domain.settings.description))
     return found

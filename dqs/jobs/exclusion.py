@@ -6,7 +6,7 @@ from dqs.errors import DqsError
 from dqs.jobs import access, importing
 from dqs.jobs.access import StoreLocation
 from dqs.knowledge.records import entered
-from dqs.store.drafts import Edit
+from dqs.store.rows import Edit
 
 
 def add(kb: str, *terms: str, store: StoreLocation = None) -> Edit:

@@ -1,9 +1,11 @@
 """Explaining the verdict on a value."""
 
 from dqs.cleansing import explanation
-from dqs.cleansing.judge import Judge
+from dqs.cleansing.plan import Compiled
+from dqs.errors import InputError
 from dqs.jobs import access
 from dqs.jobs.access import StoreLocation
+from dqs.knowledge.records import check_text
 from dqs.text.cells import render
 
 
@@ -16,5 +18,11 @@ def explain(
     store: StoreLocation = None,
 ) -> list[explanation.Explanation]:
     """For each value: its verdict, each step that was tried, and the nearest stored values."""
-    judge = Judge(access.load(kb, store).domain(domain), auto_correct, suggest)
-    return [explanation.explain(judge, render(value)) for value in values]
+    if any(isinstance(value, list | tuple) for value in values):
+        raise InputError("Give each value as an argument of its own: explain(kb, domain, *values).")
+    judge = Compiled(access.load(kb, store), auto_correct, suggest).judge(domain)
+    cells = ((render(value), not isinstance(value, str)) for value in values)
+    return [
+        explanation.explain(judge, cell and check_text(cell, "value"), plain)
+        for cell, plain in cells
+    ]

@@ -12,7 +12,7 @@ from dqs.jobs.access import StoreLocation
 from dqs.jobs.domain import Overview, overviews
 from dqs.knowledge import diff as differences
 from dqs.knowledge.records import KnowledgeBase, check_name, check_text
-from dqs.store import catalog, folder, snapshot
+from dqs.store import catalog, folder, folder_reader, snapshot
 from dqs.store import versions as published
 from dqs.store.bundled import REFERENCE, reference
 from dqs.store.connection import Store
@@ -115,7 +115,7 @@ def import_(
     store: StoreLocation = None,
 ) -> str:
     """Read a folder into a draft, and return the knowledge base's name."""
-    kb = folder.read(Path(path))
+    kb = folder_reader.read(Path(path))
     name = name or kb.label
     try:
         catalog.create(Store.at(store), _new_name(name), kb, replace=replace)
@@ -157,10 +157,10 @@ def _new_name(name: str) -> str:
 
 def _version_or_folder(spec: str | os.PathLike[str], store: StoreLocation) -> KnowledgeBase:
     if not isinstance(spec, str) or "/" in spec or "\\" in spec:
-        return folder.read(Path(spec))
+        return folder_reader.read(Path(spec))
     try:
         return access.load(spec, store)
     except NotFoundError:
         if not Path(spec).is_dir():
             raise
-    return folder.read(Path(spec))
+    return folder_reader.read(Path(spec))

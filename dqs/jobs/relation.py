@@ -8,7 +8,7 @@ from dqs.jobs import access, importing
 from dqs.jobs.access import StoreLocation
 from dqs.knowledge.records import Relation
 from dqs.knowledge.relations import Relations
-from dqs.store.drafts import Edit
+from dqs.store.rows import Edit
 
 _HEADINGS = ("term", "value")
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from dqs.errors import DqsError, InputError
+from dqs.errors import DqsError, InputError, quoted
 from dqs.jobs import access, importing
 from dqs.jobs.access import StoreLocation
 from dqs.knowledge.groups import Groups
-from dqs.knowledge.records import Kind, Value, check_text
-from dqs.store.drafts import Edit
+from dqs.knowledge.records import Kind, Value, check_text, entered
+from dqs.store.rows import Edit
 
 _HEADINGS = ("value", "leading value", "term")
 
@@ -34,8 +34,10 @@ def lead(kb: str, domain: str, value: str, *, store: StoreLocation = None) -> Ed
 
 def correct(kb: str, domain: str, wrong: str, right: str, *, store: StoreLocation = None) -> Edit:
     """Store an error. A correction that the domain lacks is added as a leading value."""
-    with _editing(kb, domain, [wrong, right], store) as (groups, edit):
-        groups.correct(wrong, right)
+    with access.editing(kb, store) as draft:
+        draft.keep_unlisted(row := draft.domain(domain))
+        with draft.editing_values(row, [entered(wrong), entered(right)]) as (groups, edit):
+            groups.correct(wrong, right)
     return edit
 
 
@@ -81,7 +83,13 @@ def import_(
             except DqsError as error:
                 problems[number] = str(error)
         importing.refuse_bad_rows(listing, problems)
-    return importing.Imported(len(listing.rows), edit.added, listing.notes.lines())
+    second = next((cells for _, cells in listing.rows if "".join(cells[1:2]).strip()), None)
+    notes = listing.notes.lines()
+    if second and not leading and header is False:  # no heading said that there are synonyms
+        notes.append(
+            f"Further cells are synonyms, as {quoted(second[1].strip())} of {quoted(second[0])}."
+        )
+    return importing.Imported(len(listing.rows), edit.added, notes)
 
 
 def list(kb: str, domain: str, *, store: StoreLocation = None) -> Sequence[Value]:

@@ -1,10 +1,11 @@
 """What differs between two states of a knowledge base."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import NamedTuple
 
-from dqs.knowledge.records import Domain, KnowledgeBase
+from dqs.knowledge.records import Composite, Domain, KnowledgeBase
 from dqs.text.keys import key
 
 
@@ -31,7 +32,21 @@ def diff(old: KnowledgeBase, new: KnowledgeBase) -> list[Change]:
         sides = (_parts(domain) for domain in (first, second))
         for (part, was), (_, now) in zip(*sides, strict=True):
             changes += _compare(label, part, was, now)
+    were, are = ({each.name: each for each in kb.composites} for kb in (old, new))
+    for name in sorted(were | are):
+        pairs = zip(_composite_parts(were.get(name)), _composite_parts(are.get(name)), strict=True)
+        for (part, was), (_, now) in pairs:
+            changes += _compare(name, part, was, now)
     return changes
+
+
+def _composite_parts(composite: Composite | None) -> list[tuple[str, dict[str, str]]]:
+    names = {composite.name: ", ".join(composite.members)} if composite else {}
+    composite = composite or Composite("", ())
+    settings = {"description": composite.description, "delimiter": composite.delimiter or "default"}
+    table = {json.dumps(cells, ensure_ascii=False): "known" for cells in composite.combinations}
+    rules = dict(composite.rules)
+    return [("composite", names), ("setting", settings), ("rule", rules), ("combination", table)]
 
 
 def _parts(domain: Domain | None) -> list[tuple[str, dict[str, str]]]:
@@ -49,7 +64,8 @@ def _parts(domain: Domain | None) -> list[tuple[str, dict[str, str]]]:
         relation.term: relation.replacement + (" (suffix)" if relation.suffix else "")
         for relation in domain.relations
     }
-    return [("domain", names), ("setting", settings), ("value", values), ("relation", relations)]
+    parts = [("domain", names), ("setting", settings), ("value", values), ("relation", relations)]
+    return [*parts, ("rule", dict(domain.rules))]
 
 
 def _compare(domain: str, part: str, old: dict[str, str], new: dict[str, str]) -> Iterator[Change]:

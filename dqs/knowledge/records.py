@@ -12,7 +12,8 @@ LONGEST_NAME = 100
 LONGEST_VALUE = 10_000
 
 Unknown = Literal["new", "invalid", "correct"]
-Format = Literal["upper", "lower", "title"]
+Type = Literal["text", "integer", "decimal", "date"]
+TEXT_FORMATS = ("upper", "lower", "title")
 
 # No database stores a NUL or half of a surrogate pair.
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
@@ -40,6 +41,11 @@ class Relation(NamedTuple):
     suffix: bool = False
 
 
+class Rule(NamedTuple):
+    name: str
+    text: str
+
+
 @dataclass(frozen=True)
 class Settings:
     """A domain's options. None leaves the choice to dqs."""
@@ -52,20 +58,31 @@ class Settings:
     suggest: float | None = None
     required: bool = False
     case_sensitive: bool = False
-    format: Format | None = None
+    format: str | None = None
+    type: Type = "text"
+    locale: str | None = None
 
     def __post_init__(self) -> None:
         check_text(self.description, "description")
-        for name, choices in ("unknown", get_args(Unknown)), ("format", get_args(Format)):
-            if (chosen := getattr(self, name)) not in (None, *choices):
-                raise InputError(f"{name} is one of {', '.join(choices)}, not {chosen!r}.")
+        for name in "format", "locale":
+            check_text(getattr(self, name) or "", name)
+        limited = {"type": get_args(Type), "unknown": (*get_args(Unknown), None)}
+        limited |= {"format": (*TEXT_FORMATS, None)} if self.type == "text" else {}
+        for name, choices in limited.items():
+            if (chosen := getattr(self, name)) not in choices:
+                shown = ", ".join(filter(None, choices))
+                raise InputError(f"{name} is one of {shown}, not {chosen!r}.")
         for name in "leading", "guess", "required", "case_sensitive":
             if not isinstance(chosen := getattr(self, name), bool):
                 raise InputError(f"{name} is true or false, not {chosen!r}.")
         for name in "auto_correct", "suggest":
             if (chosen := getattr(self, name)) is None:
                 continue
-            if type(chosen) is bool or not isinstance(chosen, int | float) or not 0 <= chosen <= 1:
+            if (
+                isinstance(chosen, bool)
+                or not isinstance(chosen, int | float)
+                or not 0 <= chosen <= 1
+            ):
                 option = name.replace("_", "-")
                 raise InputError(f"--{option} is a confidence from 0 to 1, not {chosen!r}.")
             object.__setattr__(self, name, float(chosen))  # 1 and 1.0 must hash alike
@@ -79,13 +96,6 @@ class Settings:
         values = ((each, getattr(self, each.name)) for each in fields(self))
         return {each.name: value for each, value in values if value != each.default}
 
-    def changed(self, changes: dict[str, Any]) -> "Settings":
-        names = [each.name for each in fields(self)]
-        for name in changes:
-            if name not in names:
-                raise not_found("setting", name, names)
-        return Settings(**self.chosen() | changes)
-
 
 @dataclass(frozen=True)
 class Domain:
@@ -93,14 +103,28 @@ class Domain:
     settings: Settings = field(default_factory=Settings)
     values: tuple[Value, ...] = field(default=(), repr=False)
     relations: tuple[Relation, ...] = field(default=(), repr=False)
+    rules: tuple[Rule, ...] = ()
 
     @property
     def unknown(self) -> Unknown:
-        """What a value outside the list is. Relations with no list mean that there is no list."""
+        """What a value outside the list is. A domain that has other knowledge needs no list."""
         if self.settings.unknown:
             return self.settings.unknown
         listed = any(value.kind is Kind.LEADING for value in self.values)
-        return "correct" if self.relations and not listed else "new"
+        judges = self.relations or self.rules or self.settings.type != "text"
+        return "correct" if judges and not listed else "new"
+
+
+@dataclass(frozen=True)
+class Composite:
+    """Domains that are checked together. A combination has a value for each member, in order."""
+
+    name: str
+    members: tuple[str, ...]
+    description: str = ""
+    delimiter: str | None = None
+    rules: tuple[Rule, ...] = ()
+    combinations: tuple[tuple[str, ...], ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)
@@ -111,6 +135,7 @@ class KnowledgeBase:
     domains: tuple[Domain, ...] = ()
     label: str = field(default="", compare=False)
     exclusions: tuple[str, ...] = ()
+    composites: tuple[Composite, ...] = ()
 
     def domain(self, name: str) -> Domain:
         for domain in self.domains:
@@ -139,7 +164,7 @@ def entered(text: object, what: str = "value") -> str:
 def check_name(name: object, what: str) -> str:
     """A name that `KB@3`, `COLUMN=DOMAIN` and a folder's path cannot be mistaken for."""
     name = entered(name, f"{what} name")
-    banned = "=" if what == "domain" else "@/\\"
+    banned = {"domain": "=:", "rule": "'"}.get(what, "@/\\")
     if len(name) > LONGEST_NAME or not name.isprintable() or set(name) & set(banned):
         raise InputError(
             f"{quoted(name)} cannot name a {what}: use up to {LONGEST_NAME} printable characters,"

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from dqs.knowledge.records import KnowledgeBase
-from dqs.store import folder
+from dqs.store import folder_reader
 
 REFERENCE = "reference"
 
@@ -18,4 +18,4 @@ def bundled(name: str) -> Path:
 
 @cache
 def reference() -> KnowledgeBase:
-    return replace(folder.read(bundled("knowledge_bases") / REFERENCE), label=REFERENCE)
+    return replace(folder_reader.read(bundled("knowledge_bases") / REFERENCE), label=REFERENCE)

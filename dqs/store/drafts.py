@@ -2,23 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, fields
-from typing import Any, TypeVar
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any
 
 import sqlalchemy as sa
 
 from dqs.errors import ConflictError, not_found, quoted
+from dqs.knowledge.composites import with_member
 from dqs.knowledge.groups import Groups
-from dqs.knowledge.records import Domain, Kind, KnowledgeBase, Relation, Settings, Value
+from dqs.knowledge.records import (
+    Composite,
+    Domain,
+    Kind,
+    KnowledgeBase,
+    Relation,
+    Rule,
+    Settings,
+    Value,
+)
 from dqs.knowledge.relations import Relations
+from dqs.knowledge.rules import recheck
 from dqs.store import schema
+from dqs.store.composites import Composites
+from dqs.store.rows import MOST_PARAMETERS, Edit, chunks, insert
 from dqs.store.schema import key_hash
 
-_MOST_PARAMETERS = 900  # of one statement; SQL Server takes 2,100 and old SQLite 999
-_ROWS_PER_INSERT = 10_000
 _KINDS = {kind.value: kind for kind in Kind}
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -28,15 +37,6 @@ class DomainRow:
     settings: Settings
 
 
-@dataclass
-class Edit:
-    """How many records an edit added, changed and removed. Filled in when it is stored."""
-
-    added: int = 0
-    changed: int = 0
-    removed: int = 0
-
-
 @dataclass(frozen=True)
 class Draft:
     connection: sa.Connection
@@ -44,15 +44,23 @@ class Draft:
     name: str
     description: str
 
+    @property
+    def composites(self) -> Composites:
+        return Composites(self.connection, self.id, self.name)
+
     def load(self) -> KnowledgeBase:
         domains = tuple(self.load_domain(row) for row in self._domains())
-        return KnowledgeBase(self.description, domains, f"{self.name}@draft", self.exclusions())
+        composites = tuple(map(self.composites.load, self.composites.names()))
+        label = f"{self.name}@draft"
+        return KnowledgeBase(self.description, domains, label, self.exclusions(), composites)
 
     def load_domain(self, row: DomainRow) -> Domain:
         values = tuple(self._values(row).values())
-        return Domain(row.name, row.settings, values, self._relations(row))
+        return Domain(row.name, row.settings, values, self._relations(row), self.rules(row))
 
     def replace(self, kb: KnowledgeBase) -> None:
+        for name in self.composites.names():
+            self.composites.delete(name)
         for row in self._domains():
             self.delete_domain(row)
         self.describe(kb.description)
@@ -60,6 +68,30 @@ class Draft:
         self.add_exclusions(kb.exclusions)
         for domain in kb.domains:
             self.add_domain(domain)
+        for composite in kb.composites:
+            self.add_composite(composite)
+
+    def is_composite(self, name: str) -> bool:
+        return key_hash(name) in map(key_hash, self.composites.names())
+
+    def add_composite(self, composite: Composite) -> None:
+        self.refuse_taken(composite.name)
+        self.composites.add(composite)
+
+    def refuse_taken(self, name: str, but: str | None = None) -> None:
+        """Domains and composite domains share their names, since --map takes either."""
+        for taken in [*(row.name for row in self._domains()), *self.composites.names()]:
+            if taken != but and key_hash(taken) == key_hash(name):
+                raise ConflictError(f"{self.name} already has a domain {quoted(taken)}.")
+
+    def rules(self, row: DomainRow) -> tuple[Rule, ...]:
+        query = sa.select(*schema.rules.c["name", "text"]).where(schema.rules.c.domain_id == row.id)
+        return tuple(sorted(Rule(*found) for found in self.connection.execute(query)))
+
+    def set_rules(self, row: DomainRow, rules: Sequence[Rule]) -> None:
+        self._clear(schema.rules, row)
+        rows = [{"domain_id": row.id, "name_hash": key_hash(r.name), **r._asdict()} for r in rules]
+        insert(self.connection, schema.rules, rows)
 
     def describe(self, description: str) -> None:
         table = schema.knowledge_bases
@@ -77,7 +109,7 @@ class Draft:
         for term in self.exclusions():
             new.pop(key_hash(term), None)
         rows = [{"kb_id": self.id, "key_hash": h, "term": term} for h, term in new.items()]
-        self._insert(schema.exclusions, rows)
+        insert(self.connection, schema.exclusions, rows)
         return Edit(added=len(rows))
 
     def remove_exclusions(self, terms: Sequence[str]) -> Edit:
@@ -86,7 +118,7 @@ class Draft:
             if key_hash(term) not in stored:
                 raise not_found("exclusion", term, stored.values(), self.name)
         table, hashes = schema.exclusions, sorted({key_hash(term) for term in terms})
-        for chunk in _chunks(hashes, _MOST_PARAMETERS):
+        for chunk in chunks(hashes):
             self.connection.execute(
                 table.delete().where(table.c.kb_id == self.id, table.c.key_hash.in_(chunk))
             )
@@ -104,19 +136,43 @@ class Draft:
         self.connection.execute(schema.domains.insert().values(kb_id=self.id, **columns))
         row = self.domain(domain.name)
         groups = Groups(domain.values, domain.settings.case_sensitive)
-        self._insert(schema.values, self._value_rows(row, groups))
+        insert(self.connection, schema.values, self._value_rows(row, groups))
         self._insert_relations(row, domain.relations)
+        self.set_rules(row, domain.rules)
 
     def update_domain(self, row: DomainRow, name: str, settings: Settings) -> None:
         columns = self._domain_columns(name, settings, row)
         table = schema.domains
         self.connection.execute(table.update().where(table.c.id == row.id).values(columns))
+        recheck(self.rules(row), settings)
+        for composite in self._composites_with(row):
+            edited = with_member(composite, row.name, name)
+            recheck(edited.rules, {m: self.domain(m).settings for m in edited.members})
+            self.composites.update(composite.name, edited)
         if settings.case_sensitive != row.settings.case_sensitive:
             groups = Groups.checked(self._values(row).values(), settings.case_sensitive)
             self._clear(schema.values, row)
-            self._insert(schema.values, self._value_rows(DomainRow(row.id, name, settings), groups))
+            insert(
+                self.connection,
+                schema.values,
+                self._value_rows(DomainRow(row.id, name, settings), groups),
+            )
+
+    def keep_unlisted(self, row: DomainRow) -> None:
+        """Keep a domain that has no list to be in that way, though it gets a leading value."""
+        table = schema.values
+        leading = table.select().where(
+            table.c.domain_id == row.id, table.c.kind == Kind.LEADING.value
+        )
+        if row.settings.unknown or self.connection.execute(leading.limit(1)).first():
+            return
+        if Domain("", row.settings, (), self._relations(row), self.rules(row)).unknown == "correct":
+            self.update_domain(row, row.name, replace(row.settings, unknown="correct"))
 
     def delete_domain(self, row: DomainRow) -> None:
+        for composite in self._composites_with(row):
+            raise ConflictError(f"{row.name} is a member of {composite.name}. Delete that first.")
+        self._clear(schema.rules, row)
         self._clear(schema.values, row)
         self._clear(schema.relations, row)
         self.connection.execute(schema.domains.delete().where(schema.domains.c.id == row.id))
@@ -134,11 +190,11 @@ class Draft:
         stale = {hashed for hashed, value in before.items() if value.text not in same}
         fresh = self._value_rows(row, groups, skip=same)
         table = schema.values
-        for hashes in _chunks(sorted(stale), _MOST_PARAMETERS):
+        for hashes in chunks(sorted(stale)):
             self.connection.execute(
                 table.delete().where(table.c.domain_id == row.id, table.c.key_hash.in_(hashes))
             )
-        self._insert(table, fresh)
+        insert(self.connection, table, fresh)
         edit.changed = sum(fields["key_hash"] in stale for fields in fresh)
         edit.added, edit.removed = len(fresh) - edit.changed, len(stale) - edit.changed
 
@@ -153,6 +209,10 @@ class Draft:
         self._insert_relations(row, sorted(after))
         edit.added, edit.removed = len(after - set(before)), len(set(before) - after)
 
+    def _composites_with(self, row: DomainRow) -> list[Composite]:
+        found = (self.composites.load(name, whole=False) for name in self.composites.names())
+        return [composite for composite in found if row.name in composite.members]
+
     def _domains(self) -> list[DomainRow]:
         table = schema.domains
         rows = self.connection.execute(table.select().where(table.c.kb_id == self.id)).mappings()
@@ -164,16 +224,14 @@ class Draft:
     def _domain_columns(
         self, name: str, settings: Settings, own: DomainRow | None
     ) -> dict[str, Any]:
-        for row in self._domains():
-            if row != own and key_hash(row.name) == key_hash(name):
-                raise ConflictError(f"{self.name} already has a domain {quoted(row.name)}.")
+        self.refuse_taken(name, but=own.name if own else None)
         return {"name": name, "name_hash": key_hash(name), **asdict(settings)}
 
     def _values(self, row: DomainRow, spellings: Sequence[str] | None = None) -> dict[str, Value]:
         table = schema.values
         query = sa.select(*table.c["key_hash", "text", "kind", "target"])
         query = query.where(table.c.domain_id == row.id)
-        if spellings is not None and len(spellings) <= _MOST_PARAMETERS:
+        if spellings is not None and len(spellings) <= MOST_PARAMETERS:
             hashes = [key_hash(text, row.settings.case_sensitive) for text in spellings]
             named = sa.select(table.c.group_hash).where(
                 table.c.domain_id == row.id, table.c.key_hash.in_(hashes)
@@ -214,15 +272,7 @@ class Draft:
             {"domain_id": row.id, "key_hash": key_hash(relation.term), **relation._asdict()}
             for relation in relations
         ]
-        self._insert(schema.relations, rows)
-
-    def _insert(self, table: sa.Table, rows: Sequence[dict[str, Any]]) -> None:
-        for chunk in _chunks(rows, _ROWS_PER_INSERT):
-            self.connection.execute(table.insert(), chunk)
+        insert(self.connection, schema.relations, rows)
 
     def _clear(self, table: sa.Table, row: DomainRow) -> None:
         self.connection.execute(table.delete().where(table.c.domain_id == row.id))
-
-
-def _chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
-    return (items[start : start + size] for start in range(0, len(items), size))

@@ -51,6 +51,8 @@ domains = sa.Table(
     sa.Column("required", sa.Boolean, nullable=False),
     sa.Column("case_sensitive", sa.Boolean, nullable=False),
     sa.Column("format", _TEXT),
+    sa.Column("type", sa.String(16), nullable=False),
+    sa.Column("locale", _TEXT),
     sa.UniqueConstraint("kb_id", "name_hash", name="dqs_domains_name"),
 )
 
@@ -74,6 +76,45 @@ relations = sa.Table(
     sa.Column("term", _TEXT, nullable=False),
     sa.Column("replacement", _TEXT, nullable=False),
     sa.Column("suffix", sa.Boolean, nullable=False),
+)
+
+rules = sa.Table(
+    "dqs_rules",
+    metadata,
+    sa.Column("domain_id", sa.ForeignKey(domains.c.id), primary_key=True),
+    sa.Column("name_hash", _HASH, primary_key=True),
+    sa.Column("name", _TEXT, nullable=False),
+    sa.Column("text", _TEXT, nullable=False),
+)
+
+composites = sa.Table(
+    "dqs_composites",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("kb_id", sa.ForeignKey(knowledge_bases.c.id), nullable=False),
+    sa.Column("name_hash", _HASH, nullable=False),
+    sa.Column("name", _TEXT, nullable=False),
+    sa.Column("description", _TEXT, nullable=False),
+    sa.Column("delimiter", _TEXT),
+    sa.Column("members", _TEXT, nullable=False),  # a JSON list of domains' names
+    sa.UniqueConstraint("kb_id", "name_hash", name="dqs_composites_name"),
+)
+
+composite_rules = sa.Table(
+    "dqs_composite_rules",
+    metadata,
+    sa.Column("composite_id", sa.ForeignKey(composites.c.id), primary_key=True),
+    sa.Column("name_hash", _HASH, primary_key=True),
+    sa.Column("name", _TEXT, nullable=False),
+    sa.Column("text", _TEXT, nullable=False),
+)
+
+combinations = sa.Table(
+    "dqs_combinations",
+    metadata,
+    sa.Column("composite_id", sa.ForeignKey(composites.c.id), primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("cells", _TEXT, nullable=False),  # a JSON list, in the order of the members
 )
 
 exclusions = sa.Table(

@@ -9,7 +9,16 @@ from hashlib import sha256
 from typing import Any
 
 from dqs.errors import StorageError
-from dqs.knowledge.records import Domain, Kind, KnowledgeBase, Relation, Settings, Value
+from dqs.knowledge.records import (
+    Composite,
+    Domain,
+    Kind,
+    KnowledgeBase,
+    Relation,
+    Rule,
+    Settings,
+    Value,
+)
 
 FORMAT = 1
 
@@ -35,9 +44,9 @@ def decode(snapshot: bytes, format: int, expected_hash: str, label: str) -> Know
         raise StorageError(f"{label} is damaged in the store: it does not match its hash.")
     content = json.loads(document)
     domains = tuple(_domain(name, parts) for name, parts in content.get("domains", {}).items())
-    return KnowledgeBase(
-        content.get("description", ""), domains, label, tuple(content.get("exclusions", ()))
-    )
+    composites = tuple(_composite(*named) for named in content.get("composites", {}).items())
+    exclusions = tuple(content.get("exclusions", ()))
+    return KnowledgeBase(content.get("description", ""), domains, label, exclusions, composites)
 
 
 def _document(kb: KnowledgeBase) -> bytes:
@@ -47,9 +56,27 @@ def _document(kb: KnowledgeBase) -> bytes:
         for text, kind, target in domain.values:
             values.setdefault(kind.value, {})[text] = target
         domains[domain.name] = _filled(
-            settings=domain.settings.chosen(), values=values, relations=sorted(domain.relations)
+            settings=domain.settings.chosen(),
+            values=values,
+            relations=sorted(domain.relations),
+            rules=sorted(domain.rules),
         )
-    content = _filled(description=kb.description, domains=domains, exclusions=sorted(kb.exclusions))
+    composites = {
+        each.name: _filled(
+            members=each.members,
+            description=each.description,
+            delimiter=each.delimiter,
+            rules=sorted(each.rules),
+            combinations=sorted(each.combinations),
+        )
+        for each in kb.composites
+    }
+    content = _filled(
+        composites=composites,
+        description=kb.description,
+        domains=domains,
+        exclusions=sorted(kb.exclusions),
+    )
     return json.dumps(content, ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode()
 
 
@@ -64,4 +91,13 @@ def _domain(name: str, parts: dict[str, Any]) -> Domain:
         for text, target in parts.get("values", {}).get(kind, {}).items()
     )
     relations = tuple(Relation(*relation) for relation in parts.get("relations", ()))
-    return Domain(name, Settings(**parts.get("settings", {})), values, relations)
+    return Domain(name, Settings(**parts.get("settings", {})), values, relations, _rules(parts))
+
+
+def _composite(name: str, parts: dict[str, Any]) -> Composite:
+    own = tuple(parts["members"]), parts.get("description", ""), parts.get("delimiter")
+    return Composite(name, *own, _rules(parts), tuple(map(tuple, parts.get("combinations", ()))))
+
+
+def _rules(parts: dict[str, Any]) -> tuple[Rule, ...]:
+    return tuple(Rule(*rule) for rule in parts.get("rules", ()))

@@ -10,6 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dqs.text.keys import key
+
 
 def render(cell: object, exact: bool = False) -> str | None:
     """A cell written plainly: `501.0` as `501`, dates as ISO. NULL stays None.
@@ -117,3 +119,11 @@ def bytes_of(texts: pa.Array) -> tuple[pa.Buffer, np.ndarray]:
     _, offsets, data = texts.buffers()
     bounds = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
     return data[bounds[0] : bounds[-1]], bounds[:-1] - bounds[0]
+
+
+def keys_of(texts: pa.Array, case_sensitive: bool) -> pa.Array:
+    """`key` of each text. Only those that need more than ASCII's lower case go through Python."""
+    odd = pc.match_substring_regex(texts, r"[^ -~]|  |^ | $").fill_null(False)
+    keys = [key(text, case_sensitive) for text in texts.filter(odd).to_pylist()]
+    plain = texts if case_sensitive else pc.ascii_lower(texts)
+    return pc.replace_with_mask(plain, odd, pa.array(keys, pa.string()))

@@ -47,6 +47,8 @@ def upgrade() -> None:
         sa.Column("required", sa.Boolean, nullable=False),
         sa.Column("case_sensitive", sa.Boolean, nullable=False),
         sa.Column("format", TEXT),
+        sa.Column("type", sa.String(16), nullable=False),
+        sa.Column("locale", TEXT),
         sa.UniqueConstraint("kb_id", "name_hash", name="dqs_domains_name"),
     )
     create(
@@ -67,6 +69,33 @@ def upgrade() -> None:
         sa.Column("term", TEXT, nullable=False),
         sa.Column("replacement", TEXT, nullable=False),
         sa.Column("suffix", sa.Boolean, nullable=False),
+    )
+    create(
+        "dqs_composites",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("kb_id", sa.Integer, sa.ForeignKey("dqs_knowledge_bases.id"), nullable=False),
+        sa.Column("name_hash", HASH, nullable=False),
+        sa.Column("name", TEXT, nullable=False),
+        sa.Column("description", TEXT, nullable=False),
+        sa.Column("delimiter", TEXT),
+        sa.Column("members", TEXT, nullable=False),
+        sa.UniqueConstraint("kb_id", "name_hash", name="dqs_composites_name"),
+    )
+    for table, owner in ("dqs_rules", "domain"), ("dqs_composite_rules", "composite"):
+        create(
+            table,
+            sa.Column(
+                f"{owner}_id", sa.Integer, sa.ForeignKey(f"dqs_{owner}s.id"), primary_key=True
+            ),
+            sa.Column("name_hash", HASH, primary_key=True),
+            sa.Column("name", TEXT, nullable=False),
+            sa.Column("text", TEXT, nullable=False),
+        )
+    create(
+        "dqs_combinations",
+        sa.Column("composite_id", sa.Integer, sa.ForeignKey("dqs_composites.id"), primary_key=True),
+        sa.Column("position", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("cells", TEXT, nullable=False),
     )
     create(
         "dqs_exclusions",

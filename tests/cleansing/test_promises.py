@@ -1,20 +1,27 @@
 """The promises that hold for any knowledge and any input."""
 
+from dataclasses import replace
+from functools import partial
+from unittest.mock import patch
+
 import pandas as pd
 import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
 from dqs.cleansing.batches import PARTS, Cleanser
-from dqs.cleansing.cache import VerdictCache
+from dqs.cleansing.columns import ColumnJudge
 from dqs.cleansing.judge import Judge
-from dqs.knowledge.records import Domain, Settings
+from dqs.cleansing.plan import Compiled, Plan
+from dqs.knowledge.records import Domain, KnowledgeBase, Settings
 from tests import strategies
 
 
 def cleansed(domain, cells, batch_rows=100, cache_bytes=1 << 20):
     frame = pd.DataFrame({"x": cells, "other": cells[::-1]}, dtype=object)
-    cleanser = Cleanser({"x": VerdictCache(Judge(domain), cache_bytes)}, ["x", "other"], "test")
+    plan = Plan(Compiled(KnowledgeBase(domains=(domain,))), {"x": "d"})
+    with patch("dqs.cleansing.batches.ColumnJudge", partial(ColumnJudge, cache_bytes=cache_bytes)):
+        cleanser = Cleanser(plan, ["x", "other"], "test")
     return [
         row
         for start in range(0, len(cells), batch_rows)
@@ -34,7 +41,7 @@ def test_nothing_changes_silently(domain, cells):
 
 @given(strategies.domains(), strategies.cells, st.integers(1, 9), st.sampled_from([0, 300, 9999]))
 def test_any_batch_and_cache_give_the_verdict_of_the_cell_alone(domain, cells, rows, cache_bytes):
-    reordered = Domain("d", domain.settings, domain.values[::-1], domain.relations[::-1])
+    reordered = replace(domain, values=domain.values[::-1], relations=domain.relations[::-1])
     alone = [(cell, *Judge(reordered).judge([cell])[0][:5]) for cell in cells]
     found = cleansed(domain, cells, rows, cache_bytes)
     assert [tuple(row[f"x_{part}"] for part in PARTS) for row in found] == alone
@@ -49,13 +56,13 @@ def test_cleansing_an_output_changes_nothing_more(domain, cells):
 
 def test_a_distinct_value_is_judged_once_while_the_cache_stays_bounded():
     class Counting(Judge):
-        def judge(self, cells):
+        def judge(self, cells, plain):
             judged.extend(cells)
             return super().judge(cells)
 
     judged = []
-    cache = VerdictCache(Counting(Domain("d", Settings(guess=False))), most_bytes=2_000)
+    judge = ColumnJudge(Counting(Domain("d", Settings(format="upper"))), cache_bytes=2_000)
     for batch in range(100):
-        cache.verdicts(pa.array(["common", f"rare {batch}"]))
-        assert cache.nbytes <= 2_000
+        judge.judged(pd.Series(["common", f"rare {batch}"]))
+        assert judge.caches[False].nbytes <= 2_000
     assert len(judged) == 101

@@ -72,7 +72,7 @@ def test_a_folder_is_compared_and_imported(geo, run, listed):
         ("domain set geo state --auto-correct 0.5 --suggest 0.6", "is above"),
         ("value lead geo state Ohio", "No value 'Ohio'"),
         ("relation remove geo state Road", "No term 'Road'"),
-        ("kb import nowhere", "knowledge-base.toml"),
+        ("kb import nowhere", "no knowledge-base.toml"),
     ],
 )
 def test_mistakes(geo, run, line, complaint):

@@ -6,7 +6,7 @@ from hypothesis import given
 
 import dqs
 from dqs.knowledge.records import KnowledgeBase
-from dqs.store import folder, snapshot
+from dqs.store import folder, folder_reader, snapshot
 from dqs.store.bundled import reference
 from scripts import build_reference
 from tests import strategies
@@ -23,7 +23,7 @@ def test_export_and_snapshot_lose_nothing(first, second):
     kb = KnowledgeBase("é\n", (first, second))
     with tempfile.TemporaryDirectory() as scratch:
         folder.write(kb, "kb", Path(scratch))
-        read = folder.read(Path(scratch))
+        read = folder_reader.read(Path(scratch))
     data, content_hash = snapshot.encode(kb)
     for copy in read, snapshot.decode(data, snapshot.FORMAT, content_hash, "kb"):
         assert snapshot.content_hash(copy) == content_hash

@@ -61,7 +61,7 @@ def test_the_commands_on_free_text(run, records, file):
     )
     assert [row["Term"] for row in found] == ["02108", "Québec", "Tennessee"]
     found = records(f"terms extract {file} --column Name --threshold 1")
-    assert {"Québec", "Tennessee"} <= {row["Term"] for row in found}
+    assert {"Term": "Tennessee", "Score": "1"} in found
     run(f"vectors build {file} --column Name --key Code --min-support 1 -o out")
     assert dqs.vectors.load("out").keys == ["QC", "NA", "TN"]
     run("kb create kb")

@@ -1,0 +1,193 @@
+"""Holding a record against a composite domain's known combinations."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from dqs.cleansing.cross_rules import corrected_to
+from dqs.cleansing.guessing.forms import folded
+from dqs.cleansing.judge import Judge
+from dqs.cleansing.verdict import Record, Status, Step, Verdict
+
+CORRECTED = "Corrected by known combination"
+KNOWN = "Known combination"
+MISFIT = "Not a known combination"
+
+# The other members may be the wrong ones, and nothing in a record says how likely that is.
+_SUGGESTED_CONFIDENCE = 0.5
+_NEAR_SHARE = 0.4  # of a value's length, the edits within which a cell is a spelling of it
+_OUTSIDE = -1
+_DOUBTFUL_STEPS = Step.RULES, Step.UNKNOWN  # an Invalid from any other step is final
+
+
+class _Member:
+    """One column of the table. Its distinct values are numbered, as the domain would write them."""
+
+    def __init__(self, judge: Judge, cells: Sequence[str]) -> None:
+        self._judge = judge
+        distinct = sorted(set(cells))
+        self._numbers: dict[str, int] = {}
+        self.values: list[Verdict] = []
+        of_cell = {}
+        for cell, verdict in zip(
+            distinct, judge.judge(distinct, True, guessing=False), strict=True
+        ):
+            of_cell[cell] = self._numbers.setdefault(self._key(verdict), len(self.values))
+            if of_cell[cell] == len(self.values):
+                self.values.append(verdict)
+        self.column = np.array([of_cell[cell] for cell in cells], np.int32)
+        self._texts = np.array([folded(verdict.output or "") for verdict in self.values], object)
+        self._order = np.argsort(self.column, kind="stable")
+        self._bounds = np.searchsorted(self.column[self._order], np.arange(len(self.values) + 1))
+
+    def rows_with(self, number: int) -> np.ndarray:
+        return (
+            self._order[:0]
+            if number == _OUTSIDE
+            else self._order[self._bounds[number] : self._bounds[number + 1]]
+        )
+
+    def number(self, verdict: Verdict) -> int | None:
+        """The cell's value in the table, _OUTSIDE for another stored value, or else None."""
+        if verdict.status in (Status.INVALID, Status.SUGGESTED):
+            return None
+        if (found := self._numbers.get(own := self._key(verdict))) is not None:
+            return found
+        if self._judge.lexicon.exact(verdict.output or ""):
+            return _OUTSIDE
+        # A code that passed its rules may extend one of the table's, as ZIP+4 does.
+        extended = self._judge.rules and verdict.status is not Status.NEW
+        return self._numbers.get(own.partition("-")[0]) if extended else None
+
+    def near(self, cell: str, rows: np.ndarray) -> np.ndarray:
+        """Those of the rows whose value the cell may be a spelling of."""
+        numbers, inverse = np.unique(self.column[rows], return_inverse=True)
+        texts = self._texts[numbers].tolist()
+        distances = process.cdist([folded(cell)], texts, scorer=OSA.distance)[0]
+        reach = np.maximum(_NEAR_SHARE * np.array([len(text) for text in texts]), 1)
+        return np.asarray(rows[(distances <= reach)[inverse]])
+
+    def _key(self, verdict: Verdict) -> str:
+        if verdict.plain:
+            return (
+                verdict.plain.rstrip("0").removesuffix(".")
+                if "." in verdict.plain
+                else verdict.plain
+            )
+        return self._judge.lexicon.head_key(verdict.output or "")
+
+
+class _Cells(NamedTuple):
+    """A record's members that count: the valid ones by number, and the others by their text."""
+
+    valid: dict[str, int]
+    doubtful: dict[str, str]
+
+
+class Combinations:
+    def __init__(self, rows: Sequence[Sequence[str]], members: Mapping[str, Judge]) -> None:
+        columns = zip(members.items(), zip(*sorted(map(tuple, rows)), strict=True), strict=True)
+        self._members = {name: _Member(judge, cells) for (name, judge), cells in columns}
+        self._all = np.arange(len(rows))
+
+    def apply(self, record: Record) -> None:
+        """Change the verdicts in place."""
+        valid, doubtful = cells = self._cells(record)
+        if len(valid) + len(doubtful) < 2:
+            return
+        rows = self._rows(valid)
+        if not len(rows):
+            # A guess that does not fit is no better than the cell that it came from.
+            for name in [name for name in valid if record[name][1].step is Step.GUESS]:
+                del valid[name]
+                doubtful[name] = record[name][0] or ""
+            rows = self._rows(valid)
+        blamed = None
+        if not len(rows):
+            if (blamed := self._blamed(cells)) is None:
+                for name in [*valid, *doubtful]:
+                    _misfit(record, name, None)
+                return
+            del valid[blamed]
+            rows = self._rows(valid)
+        self._settle(record, cells, rows, blamed)
+
+    def _cells(self, record: Record) -> _Cells:
+        cells = _Cells({}, {})
+        for name, member in self._members.items():
+            cell, verdict = record[name]
+            ruled_out = verdict.status is Status.INVALID and verdict.step not in _DOUBTFUL_STEPS
+            if ruled_out or not (verdict.output or "").strip():
+                continue
+            if (number := member.number(verdict)) is None:
+                cells.doubtful[name] = cell or ""
+            else:
+                cells.valid[name] = number
+        return cells
+
+    def _rows(self, valid: Mapping[str, int]) -> np.ndarray:
+        rows = min(
+            (self._members[m].rows_with(n) for m, n in valid.items()), key=len, default=self._all
+        )
+        for name, number in valid.items():
+            rows = rows[self._members[name].column[rows] == number]
+        return rows
+
+    def _blamed(self, cells: _Cells) -> str | None:
+        """The one valid member without which the rest fit, if no other is as likely to be wrong."""
+        choices = {}
+        for name in cells.valid:
+            rest = {other: number for other, number in cells.valid.items() if other != name}
+            rows = self._rows(rest)
+            for other, text in cells.doubtful.items():
+                rows = (
+                    near if len(near := self._members[other].near(text, rows)) or not rest else rows
+                )
+            if len(rows):
+                choices[name] = len(np.unique(self._members[name].column[rows]))
+        outside = [name for name in choices if cells.valid[name] == _OUTSIDE]
+        decided = [name for name, fitting in choices.items() if fitting == 1]
+        return next((each[0] for each in (outside, list(choices), decided) if len(each) == 1), None)
+
+    def _settle(self, record: Record, cells: _Cells, rows: np.ndarray, blamed: str | None) -> None:
+        near = {name: self._members[name].near(text, rows) for name, text in cells.doubtful.items()}
+        unlike = sum(not len(found) for found in near.values()) + bool(blamed)
+        # Many members that are nothing like the row show a newcomer, and not a misspelt record.
+        trusted = len(cells.valid) + len(near) + bool(blamed) > 3 * unlike - 1
+        for name in [*near, *[blamed] * bool(blamed)]:
+            assert name is not None
+            member, left = self._members[name], rows
+            for other, found in near.items():
+                if other != name and len(both := np.intersect1d(left, found, assume_unique=True)):
+                    left = both
+            fitting = np.unique(member.column[left])
+            alike = np.intersect1d(fitting, member.column[near.get(name, rows[:0])])
+            if len(fitting) == len(alike) == 1 and trusted:
+                cell = record[name][0]
+                record[name] = cell, corrected_to(cell, member.values[alike[0]], CORRECTED)
+            else:
+                only = next((each[0] for each in (fitting, alike) if len(each) == 1), None)
+                _misfit(record, name, None if only is None else member.values[only].output)
+        if not (near or blamed):
+            for name in cells.valid:
+                cell, verdict = record[name]
+                if verdict.status is Status.NEW:
+                    record[name] = (
+                        cell,
+                        corrected_to(cell, self._members[name].values[cells.valid[name]], KNOWN),
+                    )
+
+
+def _misfit(record: Record, name: str, suggestion: str | None) -> None:
+    cell, own = record[name]
+    if own.status is Status.INVALID:  # its own reason says more
+        verdict = own._replace(suggestion=suggestion or own.suggestion)
+    elif suggestion is None:
+        verdict = Verdict(cell, Status.INVALID, 1, MISFIT, own.suggestion, None, Step.COMPOSITE)
+    else:
+        chance = _SUGGESTED_CONFIDENCE
+        verdict = Verdict(cell, Status.SUGGESTED, chance, MISFIT, suggestion, None, Step.COMPOSITE)
+    record[name] = cell, verdict

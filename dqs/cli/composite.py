@@ -1,0 +1,96 @@
+"""`dqs composite`"""
+
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import dqs
+from dqs.cli.options import Json, Kb, NewName, Store, Values, parse_map
+from dqs.cli.printing import print_fields, print_json, print_listing, tell, tell_edit, tell_imported
+from dqs.cli.tables import reads
+from dqs.tables.places import Source
+
+app = typer.Typer(help="Group domains that are checked together, such as city, state and ZIP.")
+
+Name = Annotated[str, Argument(metavar="NAME", help="A composite domain.")]
+
+
+@app.command()
+def create(
+    kb: Kb,
+    name: Name,
+    members: Annotated[list[str], Argument(metavar="MEMBER...", help="Its domains, in order.")],
+    delimiter: Annotated[
+        str | None,
+        Option(metavar="TEXT", help="Between members in one cell. Default: spaces and commas."),
+    ] = None,
+    description: Annotated[str, Option(metavar="TEXT", help="What it holds.")] = "",
+    store: Store = None,
+) -> None:
+    """Create a composite domain."""
+    dqs.composite.create(
+        kb, name, *members, delimiter=delimiter, description=description, store=store
+    )
+    tell(f"Created {name} in the draft of {kb}.")
+
+
+@app.command("import")
+@reads
+def import_(
+    kb: Kb,
+    name: Name,
+    source: Source,
+    map: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN=MEMBER", help="A column that does not have its member's name."),
+    ] = None,
+    replace: Annotated[bool, Option("--replace", help="Drop the combinations it has.")] = False,
+    store: Store = None,
+) -> None:
+    """Add known combinations from a table with a column for each member."""
+    mapping = parse_map(map or [])
+    imported = dqs.composite.import_(kb, name, source, map=mapping, replace=replace, store=store)
+    tell_imported(imported, "combination")
+
+
+@app.command()
+def remove(kb: Kb, name: Name, values: Values, store: Store = None) -> None:
+    """Remove a known combination, given as a value for each member."""
+    tell_edit(dqs.composite.remove(kb, name, *values, store=store), "combination")
+
+
+@app.command("list")
+def list_(kb: Kb, as_json: Json = False, store: Store = None) -> None:
+    """List the composite domains of the draft, or of the version KB@N."""
+    headings = ["Name", "Members", "Rules", "Combinations", "Description"]
+    print_listing(dqs.composite.list(kb, store=store), headings, as_json)
+
+
+@app.command()
+def show(kb: Kb, name: Name, as_json: Json = False, store: Store = None) -> None:
+    """Show a composite domain with its rules and known combinations."""
+    found = dqs.composite.show(kb, name, store=store)
+    if as_json:
+        print_json(found)
+        return
+    delimiter = repr(found.delimiter) if found.delimiter else "spaces and commas"
+    print_fields({"name": found.name, "members": found.members, "delimiter": delimiter})
+    for rows, headings in (found.rules, ["Name", "Rule"]), (found.combinations, found.members):
+        if rows:
+            print()
+            print_listing(rows, headings, as_json)
+
+
+@app.command()
+def rename(kb: Kb, name: Name, new_name: NewName, store: Store = None) -> None:
+    """Rename a composite domain."""
+    dqs.composite.rename(kb, name, new_name, store=store)
+    tell(f"Renamed {name} to {new_name} in the draft of {kb}.")
+
+
+@app.command()
+def delete(kb: Kb, name: Name, store: Store = None) -> None:
+    """Delete a composite domain from the draft. Its members stay."""
+    dqs.composite.delete(kb, name, store=store)
+    tell(f"Deleted {name} from the draft of {kb}.")

@@ -1,0 +1,56 @@
+"""`dqs rule`"""
+
+from typing import Annotated
+
+import typer
+from typer import Argument
+
+import dqs
+from dqs.cli.options import Json, Kb, Store
+from dqs.cli.printing import print_listing, tell
+from dqs.errors import counted
+
+app = typer.Typer(help="Edit the rules of a domain, or the cross-domain rules of a composite.")
+
+Owner = Annotated[str, Argument(metavar="DOMAIN", help="A domain or a composite domain.")]
+Name = Annotated[str, Argument(metavar="NAME", help="The rule's name, which reasons show.")]
+_MOST_SHOWN = 20
+
+
+@app.command()
+def add(
+    kb: Kb,
+    domain: Owner,
+    name: Name,
+    rule: Annotated[str, Argument(metavar="RULE", help="Its conditions, as one argument.")],
+    store: Store = None,
+) -> None:
+    """Add a rule, and list what is stored that breaks it.
+
+    \b
+    A rule is conditions joined by `and`, `or`, `not` and brackets:
+      length = 5        equals X          in (X, Y)        is numeric
+      contains X        begins with X     ends with X      is date
+      matches pattern 00000[-0000]        contains pattern AA0
+      matches regex '[A-Z]+'              >= 0             between 1 and 9
+    A composite's rule names members: if city equals 'Los Angeles' then state equals CA
+    """
+    broken = dqs.rule.add(kb, domain, name, rule, store=store)
+    tell(f"Added the rule {name} to the draft.")
+    if broken:
+        tell(f"It is broken by {counted(len(broken), 'stored value')}:")
+        for value in [*broken[:_MOST_SHOWN], *["…"] * (len(broken) > _MOST_SHOWN)]:
+            tell(f"  {value}")
+
+
+@app.command("list")
+def list_(kb: Kb, domain: Owner, as_json: Json = False, store: Store = None) -> None:
+    """List the rules of the draft, or of the version KB@N."""
+    print_listing(dqs.rule.list(kb, domain, store=store), ["Name", "Rule"], as_json)
+
+
+@app.command()
+def remove(kb: Kb, domain: Owner, name: Name, store: Store = None) -> None:
+    """Remove a rule."""
+    dqs.rule.remove(kb, domain, name, store=store)
+    tell(f"Removed the rule {name} from the draft.")

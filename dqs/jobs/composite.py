@@ -1,0 +1,130 @@
+"""Jobs on composite domains and their known combinations."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace as replaced
+from typing import NamedTuple
+
+from dqs.errors import DqsError, NotFoundError, counted, not_found
+from dqs.jobs import access, importing
+from dqs.jobs.access import StoreLocation
+from dqs.knowledge.composites import combination, new_composite
+from dqs.knowledge.records import Composite, check_name
+from dqs.store.drafts import Draft
+from dqs.store.rows import Edit
+from dqs.text.keys import key
+
+
+class Overview(NamedTuple):
+    name: str
+    members: Sequence[str]
+    rules: int
+    combinations: int
+    description: str
+
+
+def create(
+    kb: str,
+    name: str,
+    *members: str,
+    delimiter: str | None = None,
+    description: str = "",
+    store: StoreLocation = None,
+) -> None:
+    with access.editing(kb, store) as draft:
+        names = [draft.domain(member).name for member in members]
+        draft.add_composite(new_composite(name, names, description, delimiter))
+
+
+def import_(
+    kb: str,
+    name: str,
+    source: importing.ListSource,
+    *,
+    map: Mapping[str, str] | None = None,
+    replace: bool = False,
+    store: StoreLocation = None,
+) -> importing.Imported:
+    """Add known combinations. A member's column has its name, unless `map` gives it another.
+
+    Values that a member lacks become its leading values, unless it has no list to be in.
+    """
+    with access.editing(kb, store) as draft:
+        members = draft.composites.load(name, whole=False).members
+    columns = {key(member): member for member in members}
+    for column, member in (map or {}).items():
+        if key(member) not in columns:
+            raise not_found("member", member, members, name)
+        columns[key(member)] = column
+    listing = importing.read(source, [*columns.values()], (), None)
+    with access.editing(kb, store) as draft:
+        composite, found, problems = draft.composites.load(name), [], {}
+        for number, cells in listing.rows:
+            try:
+                found.append(combination(composite, cells))
+            except DqsError as error:
+                problems[number] = str(error)
+        importing.refuse_bad_rows(listing, problems)
+        kept = () if replace else composite.combinations
+        table = tuple(sorted({*kept, *found}))
+        draft.composites.update(name, replaced(composite, combinations=table), whole=True)
+        notes = [
+            f"Added {counted(added, 'value')} to {member}."
+            for at, member in enumerate(composite.members)
+            if (added := _add_values(draft, member, [cells[at] for cells in found]))
+        ]
+    return importing.Imported(len(found), len(table) - len(kept), [*notes, *listing.notes.lines()])
+
+
+def remove(kb: str, name: str, *values: str, store: StoreLocation = None) -> Edit:
+    """Remove one known combination."""
+    with access.editing(kb, store) as draft:
+        composite = draft.composites.load(name)
+        unwanted = [key(cell) for cell in combination(composite, values)]
+        kept = tuple(row for row in composite.combinations if [key(c) for c in row] != unwanted)
+        if len(kept) == len(composite.combinations):
+            raise NotFoundError(f"{composite.name} has no such combination.")
+        draft.composites.update(name, replaced(composite, combinations=kept), whole=True)
+    return Edit(removed=len(composite.combinations) - len(kept))
+
+
+def show(kb: str, name: str, *, store: StoreLocation = None) -> Composite:
+    found = access.load(kb, store, bare="draft")
+    for composite in found.composites:
+        if key(composite.name) == key(name):
+            return composite
+    raise not_found("composite domain", name, (each.name for each in found.composites), found.label)
+
+
+def rename(kb: str, name: str, new_name: str, *, store: StoreLocation = None) -> None:
+    with access.editing(kb, store) as draft:
+        composite = draft.composites.load(name, whole=False)
+        draft.refuse_taken(new_name, but=composite.name)
+        draft.composites.update(name, replaced(composite, name=check_name(new_name, "domain")))
+
+
+def delete(kb: str, name: str, *, store: StoreLocation = None) -> None:
+    with access.editing(kb, store) as draft:
+        draft.composites.delete(name)
+
+
+def list(kb: str, *, store: StoreLocation = None) -> Sequence[Overview]:
+    return [
+        Overview(each.name, each.members, len(each.rules), len(each.combinations), each.description)
+        for each in access.load(kb, store, bare="draft").composites
+    ]
+
+
+def _add_values(draft: Draft, member: str, cells: Sequence[str]) -> int:
+    from dqs.cleansing.judge import Judge
+    from dqs.cleansing.verdict import Step
+
+    row, distinct = draft.domain(member), [*dict.fromkeys(cells)]
+    judge = Judge(draft.load_domain(row))
+    if judge.unknown == "correct":
+        return 0
+    verdicts = judge.judge(distinct, True, guessing=False)
+    with draft.editing_values(row, None) as (groups, edit):
+        for cell, verdict in zip(distinct, verdicts, strict=True):
+            if verdict.step in (Step.RULES, Step.UNKNOWN):
+                groups.add(cell)
+    return edit.added

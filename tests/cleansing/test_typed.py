@@ -1,0 +1,132 @@
+from datetime import date, datetime
+from decimal import Decimal
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import dqs
+from dqs.cleansing.judge import Judge
+from dqs.knowledge.records import Domain, Settings
+
+
+def judged(cell, type, locale=None, format=None):
+    return Judge(Domain("d", Settings(type=type, locale=locale, format=format))).judge([cell])[0]
+
+
+@pytest.mark.parametrize(
+    ("cell", "settings", "output"),
+    [
+        ("1,234.50", ["decimal"], "1234.50"),
+        ("1.234,50", ["decimal"], "1234.50"),
+        ("1\u202f234,5", ["decimal"], "1234.5"),
+        ("1,23,456", ["integer"], "123456"),
+        ("(12.5)", ["decimal"], "-12.5"),
+        ("−0,234", ["decimal"], "-0.234"),
+        ("0.1234567890123456789012345678901", ["decimal"], "0.1234567890123456789012345678901"),
+        ("12.0", ["integer"], "12"),
+        ("1e3", ["integer"], "1000"),
+        ("1,234", ["integer", "en_US"], "1234"),
+        ("1.234", ["integer", "de_DE"], "1234"),
+        ("1,234", ["decimal", "de_DE"], "1.2340"),
+        ("1234.565", ["decimal", "de_DE", "#,##0.00"], "1.234,57"),
+        ("501", ["integer", None, "00000"], "00501"),
+        ("31 Jan 2024", ["date"], "2024-01-31"),
+        ("January 31st, 2024", ["date"], "2024-01-31"),
+        ("31.01.2024", ["date"], "2024-01-31"),
+        ("1/31/2024 00:00", ["date"], "2024-01-31"),
+        ("04/04/2024", ["date"], "2024-04-04"),
+        ("45322", ["date"], "2024-01-31"),
+        ("20240131", ["date"], "2024-01-31"),
+        ("03/04/2024", ["date", "en_US"], "2024-03-04"),
+        ("03/04/2024", ["date", "en_GB"], "2024-04-03"),
+        ("2024/03/04", ["date", "en_GB"], "2024-03-04"),
+        ("3. März 2024", ["date", "de_DE"], "2024-03-03"),
+        ("2024-03-04", ["date", None, "DD.MM.YYYY"], "04.03.2024"),
+        ("2024-03-04", ["date", None, "%d %b %Y"], "04 Mar 2024"),
+    ],
+)
+def test_what_is_read(cell, settings, output):
+    verdict = judged(cell, *settings)
+    assert (verdict.output, verdict.status) == (
+        output,
+        "Correct" if cell == output else "Corrected",
+    )
+
+
+@pytest.mark.parametrize(
+    ("cell", "settings", "reason", "suggestion"),
+    [
+        ("1,234", ["decimal"], "Ambiguous number: 1.234 or 1234", None),
+        ("1,23", ["decimal", "en_US"], "Not a number", None),
+        ("NaN", ["decimal"], "Not a number", None),
+        ("1_000", ["integer"], "Not an integer", None),
+        ("12.5", ["integer"], "Not an integer", None),
+        ("03/04/2024", ["date"], "Ambiguous date: 2024-03-04 or 2024-04-03", None),
+        ("31/01/24", ["date", "en_GB"], "Year has two digits", "2024-01-31"),
+        ("2024-01-31 09:30", ["date"], "Has a time of day", "2024-01-31"),
+        ("2024-02-30", ["date"], "Not a date", None),
+        ("March 2024", ["date"], "Not a date", None),
+        ("12345", ["date"], "Not a date", None),
+    ],
+)
+def test_what_is_invalid(cell, settings, reason, suggestion):
+    assert judged(cell, *settings)[:5] == (cell, "Invalid", 1, reason, suggestion)
+
+
+@given(
+    st.text("0123456789.,/- ", max_size=10),
+    st.sampled_from(["integer", "decimal", "date"]),
+    st.sampled_from([None, "en_US", "de_DE", "fr_FR"]),
+)
+def test_cleansing_an_output_changes_nothing_more(cell, type, locale):
+    output = judged(cell, type, locale).output
+    assert judged(output, type, locale).output == output
+
+
+@pytest.mark.parametrize(
+    ("settings", "complaint"),
+    [
+        ({"type": "date", "locale": "xx"}, "Unknown locale"),
+        ({"type": "date", "format": "upper"}, "no layout"),
+        ({"type": "decimal", "format": "upper"}, "no layout"),
+        ({"type": "date", "locale": "en-US", "format": "dd/mm/yyyy"}, "read as something else"),
+        ({"format": "0.00"}, "upper, lower, title"),
+    ],
+)
+def test_unsound_settings_are_refused(geo, settings, complaint):
+    with pytest.raises(dqs.DqsError, match=complaint):
+        dqs.domain.create("geo", "d", **settings)
+
+
+@pytest.fixture
+def kb(geo):
+    dqs.domain.create("geo", "amount", type="decimal", locale="de_DE")
+    dqs.value.placeholder("geo", "amount", "-999")
+    dqs.domain.create("geo", "day", type="date", format="dd.mm.yyyy")
+    dqs.value.correct("geo", "day", "1900-01-01", "2000-01-01")
+    return "geo@draft"
+
+
+def test_a_typed_cell_skips_the_locale(kb):
+    frame = pd.DataFrame({"x": [1.234, "1.234", -999.0, "-999,0"]})
+    outputs = dqs.cleanse(frame, kb, {"x": "amount"})["x_Output"]
+    assert outputs.tolist() == ["1.2340", "1234", "", ""]
+
+
+def test_data_only_keeps_a_matching_type(kb, run):
+    columns = {"a": [Decimal("1.234"), Decimal(-999)], "d": [date(2024, 3, 4), date(1900, 1, 1)]}
+    pq.write_table(pa.table(columns | {"t": ["4 Mar 2024", None]}), "in.parquet")
+    maps = "--map a=amount --map d=day --map t=day"
+    run(f"cleanse in.parquet --kb {kb} {maps} --data-only -o out.parquet")
+    assert pq.read_table("out.parquet").to_pydict() == {
+        "a": [Decimal("1.234"), None],
+        "d": [date(2024, 3, 4), date(2000, 1, 1)],
+        "t": ["04.03.2024", None],
+    }
+    frame = pd.DataFrame({"a": [1.5, 2.0], "d": [datetime(1900, 1, 1), None]})
+    result = dqs.cleanse(frame, kb, {"a": "amount", "d": "day"}, data_only=True)
+    assert (result["a"].dtype, result["d"][0]) == ("float64", datetime(2000, 1, 1))
