@@ -16,6 +16,7 @@ import pycountry
 from dqs.cleansing.guessing.forms import folded
 
 MOST_CASES = 600
+PEOPLE = "en_US", "de_DE", "it_IT", "ru_RU", "es_ES"
 KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm"
 
 
@@ -72,7 +73,7 @@ def lists() -> Iterator[tuple[str, list[str]]]:
     yield "codes/regions", [part.code for part in pycountry.subdivisions]
     yield "things/jobs", list(import_module("faker.providers.job").Provider.jobs)
     yield "things/colours", list(import_module("faker.providers.color").Provider.all_colors)
-    for locale in "en_US", "de_DE", "it_IT", "ru_RU", "es_ES":
+    for locale in PEOPLE:
         people = import_module(f"faker.providers.person.{locale}").Provider
         yield f"people/first-{locale}", list(people.first_names)
         yield f"people/last-{locale}", list(people.last_names)

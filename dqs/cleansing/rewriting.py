@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dqs.cleansing.suffixes import follows_name, is_state_code
+from dqs.cleansing.suffixes import follows_name, is_state_code, opens_clause
 from dqs.knowledge.records import Relation
 from dqs.text.keys import key
 from dqs.text.phrases import Match, PhraseFinder
@@ -27,13 +27,19 @@ class Rewriter:
 
     def _pass(self, text: str) -> str:
         matches = list(self._finder.find(text))
-        suffixes = [match for match in matches if match.key in self._suffixes]
+        suffixes: list[Match] = []
+        for match in matches:
+            if match.key in self._suffixes and _is_in_the_street(match, suffixes, text):
+                suffixes.append(match)
         pieces, done = [], 0
         for match in matches:
             relation = self._relation(match)
             if relation is None or match.start < done:
                 continue
-            if relation.suffix and not _is_street_suffix(match, suffixes, text):
+            last = [match] == suffixes[-1:]
+            if relation.suffix and not (
+                last and follows_name(text[: match.start], text[match.end :])
+            ):
                 continue
             pieces += [text[done : match.start], _apart(text, match, relation.replacement)]
             done = match.end
@@ -56,11 +62,8 @@ def _apart(text: str, match: Match, replacement: str) -> str:
     return " " * before + replacement + " " * after
 
 
-def _is_street_suffix(match: Match, suffixes: list[Match], text: str) -> bool:
-    if match != suffixes[-1]:
-        return False
-    before, after = text[: match.start], text[match.end :]
-    since_street = text[suffixes[-2].end : match.start] if len(suffixes) > 1 else ""
-    if is_state_code(text[match.start : match.end], since_street, after):
-        return False
-    return follows_name(before, after)
+def _is_in_the_street(match: Match, earlier: list[Match], text: str) -> bool:
+    """Not so the `St.` of `12 Main Street, St. Louis`, or the `CT` of `Hartford CT 06103`."""
+    since_street = text[earlier[-1].end : match.start] if earlier else ""
+    word, after = text[match.start : match.end], text[match.end : match.end + 20]
+    return not (opens_clause(text[: match.start]) or is_state_code(word, since_street, after))

@@ -31,3 +31,7 @@ def is_state_code(word: str, since_street: str, after: str) -> bool:
     if word.upper().removesuffix(".") != "CT":  # of USPS's common suffixes, the only state
         return False
     return bool(since_street.strip(" .") or _ZIP_CODE.match(after))
+
+
+def opens_clause(before: str) -> bool:
+    return bool(_CLAUSE_BREAK.fullmatch(before[-200:].rstrip(" ")[-1:]))

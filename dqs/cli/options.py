@@ -10,6 +10,12 @@ def _own_or_root(context: typer.Context, store: str | None) -> str | None:
     return store or context.find_root().params["store"]
 
 
+def _confidence(value: float | None) -> float | None:
+    if value is not None and not 0 <= value <= 1:
+        raise typer.BadParameter("Give a confidence from 0 to 1, such as 0.95.")
+    return value
+
+
 Store = Annotated[
     str | None,
     Option(
@@ -28,11 +34,15 @@ Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is at the d
 
 AutoCorrect = Annotated[
     float | None,
-    Option(min=0, max=1, metavar="0..1", help="The confidence from which a guess is applied."),
+    Option(
+        callback=_confidence, metavar="0..1", help="The confidence from which a guess is applied."
+    ),
 ]
 Suggest = Annotated[
     float | None,
-    Option(min=0, max=1, metavar="0..1", help="The confidence from which a guess is suggested."),
+    Option(
+        callback=_confidence, metavar="0..1", help="The confidence from which a guess is suggested."
+    ),
 ]
 
 Header = Annotated[

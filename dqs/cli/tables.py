@@ -57,7 +57,8 @@ class Output:
     ] = False
 
     def destination(self, source: Source) -> Destination:
-        location = self.output or (source.location if self.to_table else "-")
+        beside = source.location if self.to_table else "-"
+        location = beside if self.output is None else self.output
         preview = location == "-" and sys.stdout.isatty()
         return Destination(
             location, self.to_table, self.overwrite, self.append, self.verbatim, preview
@@ -71,9 +72,10 @@ class Output:
             main = replace(self, to_table=None, append=False).destination(source)
             return main, Destination(location, self.to_table, self.overwrite, self.append)
         main = self.destination(source)
-        if not (location or table):
+        if location is None and table is None:
             return main, None
-        location = location or (main.location if main.table else source.location)
+        if location is None:
+            location = main.location if main.table else source.location
         append = self.append and bool(table)
         return main, Destination(location, table, self.overwrite, append, self.verbatim)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from dqs.tables.lists import Listing
 
-ListSource: TypeAlias = "str | os.PathLike[str] | Source | pd.DataFrame"
+ListSource: TypeAlias = "str | os.PathLike[str] | Source | pd.DataFrame | Iterable[object]"
 
 _TERM_HEADINGS = ("term", "terms", "value", "word", "exclusion")
 
@@ -42,10 +42,15 @@ class ListOf:
 def read(
     source: ListSource, columns: Sequence[str], headings: Collection[str], header: bool | None
 ) -> Listing:
-    from dqs.tables.lists import read_list  # edits other than imports need no pandas
+    import pandas as pd  # edits other than imports do not need it
+
+    from dqs.tables.lists import read_list
 
     if isinstance(source, str | os.PathLike):
         source = Source(os.fspath(source))
+    elif not isinstance(source, Source | pd.DataFrame):
+        rows = (row if isinstance(row, list | tuple) else [row] for row in source)
+        source = pd.DataFrame([dict(enumerate(row)) for row in rows], dtype=object)
     return read_list(source, columns, headings, header)
 
 

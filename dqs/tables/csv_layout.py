@@ -90,8 +90,8 @@ def find_layout(head: bytes, name: str, wanted: Sequence[str], source: Source) -
         columns,
         cells=max(len(columns), min((len(row) for row in body), default=0)),
         spaced=spaced,
-        # Where the last column can be empty, a stray delimiter inside a row looks just the same.
-        spare_cells=header_cells > len(columns) or all(row[-1] for row in exact),
+        # In only some rows, a delimiter at the end looks just like a stray one inside the row.
+        spare_cells=header_cells > len(columns) or not exact,
         title_rows=sum(bool(width(row)) for row in rows[: header.position]),
         start=start,
         line=bool(skipped) + header_end + 1,

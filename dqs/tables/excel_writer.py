@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Sequence
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import cache
 from math import isfinite
@@ -137,6 +137,8 @@ def _time_layout(cell: object) -> str | None:
         return "yyyy-mm-dd hh:mm:ss" if cell.date() >= _FIRST_DATE else None
     if isinstance(cell, date):
         return "yyyy-mm-dd" if cell >= _FIRST_DATE else None
+    if isinstance(cell, timedelta):
+        return "[h]:mm:ss" if cell.days >= 0 else None
     return "hh:mm:ss" if isinstance(cell, time) else None
 
 

@@ -7,6 +7,7 @@ from dqs.errors import InputError, quoted
 from dqs.text.keys import key
 
 SEARCHED_ROWS = 100
+_MOST_TITLE_ROWS = 5
 
 Rows = Sequence[Sequence[str]]
 
@@ -32,7 +33,11 @@ def best_header(rows: Rows, wanted: Sequence[str], header_row: int | None) -> He
     ]
     best = max(candidates, key=lambda header: header[:2], default=Header(0, 0, 0))
     if best.found:
-        return best
+        # A title may hold the names too. But so may a record, far below the header.
+        first = next(header for header in candidates if header.found == best.found)
+        between = rows[first.position + 1 : best.position]
+        titled = len(between) < _MOST_TITLE_ROWS and not (between and width(between[-1]))
+        return best if titled else first
     # With no name to go by, it is the first row that is more than a title.
     return next((header for header in candidates if 2 * header.width > best.width), best)
 

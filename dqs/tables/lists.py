@@ -58,6 +58,10 @@ def read_list(
         elif source.is_text and not source.delimiter:
             grid = [[line.decode()] for line in b"".join(file.blocks).splitlines()]
             header = bool(header or source.header_row)
+            if any(map(width, grid)) and all(
+                "\t" in line.strip() for [line] in grid if line.strip()
+            ):
+                raise InputError(f"Each line of {source.name} has a tab. Give --delimiter tab.")
         else:
             grid = _split(b"".join(file.blocks), source, keys)
     heading, rows = _body(grid, source, keys, header, file.notes)

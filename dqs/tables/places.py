@@ -47,6 +47,8 @@ class Destination:
     preview: bool = False  # a terminal, which is shown the first rows and not written to
 
     def __post_init__(self) -> None:
+        if not self.location or self.table == "":
+            raise InputError("The destination's name is empty.")
         if is_url(self.location) != bool(self.table):
             raise InputError(
                 "A table is written with a database URL and its name: -o URL --to-table NAME,"

@@ -70,6 +70,8 @@ def open_file(source: Source) -> Iterator[OpenFile]:
             copy.seek(0)
             return copy
 
+        if first.startswith(b"SQLite format 3\0"):
+            raise InputError(f"{source.name} is a database. Name it as sqlite:///{source.name}.")
         excel = first.startswith((XLSX, XLS))
         if source.sheet and not excel:
             raise InputError(f"--sheet is for Excel workbooks, and {source.name} is not one.")

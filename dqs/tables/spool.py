@@ -6,7 +6,7 @@ numbers and then a word. Parquet and SQL need one type, before the first row.
 
 import pickle
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 
 from dqs.tables.files import close_quietly
 from dqs.tables.table import Column
-from dqs.text.cells import arrow_of, as_text, columns_of
+from dqs.text.cells import arrow_of, as_text, columns_of, render
 
 _ONE_TYPE: list[set[type]] = [
     {int},
@@ -63,13 +63,16 @@ class Spool:
             types.append(pa.string() if lossy or kind == pa.null() else kind)
         return types
 
-    def batches(self) -> Iterator[list[pa.Array]]:
-        """Each batch's columns, in those types."""
+    def batches(self, mixed: Collection[int] = ()) -> Iterator[list[pa.Array]]:
+        """Each batch's columns, in those types. Those at `mixed` keep each cell's own type."""
         types = self.types()
         self._file.seek(0)
         for _ in range(self._batches):
             columns = columns_of(pickle.load(self._file))  # the file has no name, and is our own
-            yield [_cast(column, kind) for column, kind in zip(columns, types, strict=True)]
+            yield [
+                _union(column) if at in mixed else _cast(column, types[at])
+                for at, column in enumerate(columns)
+            ]
 
     def close(self) -> None:
         close_quietly(self._file)
@@ -128,3 +131,16 @@ def _unified(first: pa.DataType, second: pa.DataType) -> pa.DataType:
 def _cast(column: pd.Series, kind: pa.DataType) -> pa.Array:
     array = None if kind == pa.string() else _typed(column)
     return as_text(column, exact=True) if array is None else array.cast(kind)
+
+
+def _union(column: pd.Series) -> pa.Array:
+    if (array := arrow_of(column)) is not None:
+        return array
+    kinds = int, float, bytes
+    cells = [cell if type(cell) in kinds else render(cell, exact=True) for cell in column.tolist()]
+    codes = [kinds.index(type(cell)) if type(cell) in kinds else len(kinds) for cell in cells]
+    children = [
+        pa.array([cell if code == at else None for cell, code in zip(cells, codes, strict=True)])
+        for at in range(len(kinds) + 1)
+    ]
+    return pa.UnionArray.from_sparse(pa.array(codes, pa.int8()), children)

@@ -50,6 +50,8 @@ def sql_type(column: Column, kind: pa.DataType, family: str) -> SqlType:
     origin, declared = column.declared or (None, None)
     # An enum or a domain would have to exist in the destination, and be shared with the source.
     named = isinstance(declared, sa.Enum) or hasattr(declared, "create_type")
+    if origin == family == "sqlite" and isinstance(declared, sa.types.NullType):
+        return sa.BLOB()  # the one type that leaves each cell as it is
     if origin == family and not named and not isinstance(declared, sa.types.NullType):
         return declared  # type: ignore[return-value]
     if kind == pa.uint64():
@@ -74,7 +76,7 @@ def sql_type(column: Column, kind: pa.DataType, family: str) -> SqlType:
 
 def for_column(cells: pa.Array, target: SqlType) -> pa.Array:
     """Text for a text column. In a column of numbers or dates, empty text can only be NULL."""
-    if isinstance(target, sa.String):
+    if isinstance(target, sa.String) and not pa.types.is_union(cells.type):
         return render_array(cells, exact=True)
     if is_text(cells.type) and isinstance(target, _NEVER_EMPTY):
         return pc.if_else(pc.equal(cells, ""), None, cells)

@@ -129,7 +129,14 @@ class TableWriter:
                 self._staged.drop(self._session.connection, checkfirst=True)
 
     def _fitted(self, types: list[sql_types.SqlType]) -> Iterator[list[pa.Array]]:
-        for columns in self._spool.batches():
+        # From SQLite to a new table in SQLite, a column may hold cells of several types.
+        loose = databases.sqlite_file(self._target.url) and not self._target.table.exists
+        mixed = [
+            n
+            for n, c in enumerate(self._columns)
+            if loose and c.declared and c.declared[0] == "sqlite"
+        ]
+        for columns in self._spool.batches(mixed):
             fitted = [sql_types.for_column(*pair) for pair in zip(columns, types, strict=True)]
             if self._target.table.exists:
                 for name, cells, kind in zip(self._target.names, fitted, types, strict=True):
@@ -177,7 +184,7 @@ def _bindable(cells: pa.Array, sqlite: bool) -> list[object]:
     """sqlite3 binds no dates or decimals, and no driver binds NaN or a nested value."""
     kind = cells.type
     rich = pa.types.is_temporal(kind) or pa.types.is_decimal(kind)
-    if pa.types.is_nested(kind) or (sqlite and rich):
+    if (pa.types.is_nested(kind) and not pa.types.is_union(kind)) or (sqlite and rich):
         cells = render_array(cells, exact=True)
     values = cells.to_pylist()
     return [None if v != v else v for v in values] if pa.types.is_floating(kind) else list(values)

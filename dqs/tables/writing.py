@@ -124,7 +124,7 @@ def _encoder(stream: IO[bytes], destination: Destination, columns: Sequence[Colu
         from dqs.tables.excel_writer import ExcelWriter
 
         return ExcelWriter(stream, columns)
-    if suffix == ".parquet":
+    if suffix in (".parquet", ".pq"):
         from dqs.tables.parquet import ParquetWriter
 
         return ParquetWriter(stream, columns)

@@ -19,8 +19,12 @@ def key(text: str, case_sensitive: bool = False) -> str:
 
 
 def loose_key(text_key: str) -> str:
-    """A key without its accents, and without the periods that follow letters."""
+    """A key without accents and, unless it is an e-mail address, without periods after letters."""
     if not text_key.isascii():
         bare = _ACCENTS.sub("", normalize("NFD", text_key).translate(_PLAIN))
         text_key = " ".join(normalize("NFC", bare).split())
-    return _PERIOD_AFTER_LETTER.sub("", text_key) if "." in text_key else text_key
+    return (
+        _PERIOD_AFTER_LETTER.sub("", text_key)
+        if "." in text_key and "@" not in text_key
+        else text_key
+    )

@@ -107,6 +107,12 @@ def test_ten_values_are_enough():
         (["Virginia"], "West Virginia", "tells two names apart"),
         (["Samsung Galaxy Tab Active"], "Samsung Galaxy Tab Active Cover", "tells two names apart"),
         (["Iron Mountain"], "Mountain Iron", "another order"),
+        (["Levothyroxine 50mcg"], "Levothyroxine 50mg", "a measure"),
+        (["Pipe Fitting BSPT"], "Pipe Fitting BSPP", "'BSPT' may be a code"),
+        (["mjohnson@example.com"], "njohnson@example.com", "e-mail"),
+        (["john.smith@example.com"], "johnsmith@example.com", "e-mail"),
+        (["Zbignew Kowalczynski"], "Zbignew Kowalczynska", "another form"),
+        (["Rajesh Krishnan"], "Ramesh Krishnan", "real word"),
         (["JFK"], "JKF", "code"),
     ],
 )

@@ -37,6 +37,8 @@ def test_relations(pairs, text, expected):
         ("5th Avenue", "5th Ave."),
         ("10 W 35TH ST 15TH FLOOR", "10 W 35TH St. 15TH FLOOR"),
         ("425 Laurel Avenue\nHighland Park", "425 Laurel Ave.\nHighland Park"),
+        ("12 Main Street, St. Louis", "12 Main St., St. Louis"),
+        ("10 Elm Street, Hartford, CT", "10 Elm St., Hartford, CT"),
         ("2141 S Tan CT", "2141 S Tan Ct."),
     ],
 )

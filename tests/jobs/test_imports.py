@@ -41,6 +41,11 @@ def test_a_text_file_is_a_value_for_each_line(imported):
     assert imported('value\nKorea, "South"\n', "in.txt") == {'Korea, "South"': None, "value": None}
 
 
+def test_a_python_list(imported):
+    assert dqs.value.import_("kb", "state", [("OH", "Ohio", "O."), ("UT",)]).added == 4
+    assert dqs.value.import_("kb", "state", pd.Series(["OH", "TX"])).added == 1
+
+
 def test_a_dataframe(imported):
     frame = pd.DataFrame({"a": ["OH", "OH", "UT"], "b": ["Ohio", "O.", None]}, index=[7, 7, 7])
     assert dqs.value.import_("kb", "state", frame).added == 4

@@ -98,6 +98,10 @@ def test_blank_lines_of_one_column_are_values_until_the_last():
     assert read("a\nx\n\ny, z\n\n\n") == [["a"], ["x"], [""], ["y, z"]]
 
 
+def test_a_record_that_holds_a_column_name_is_not_the_header():
+    assert read("a\nx\ny\nNew York, a\nz\n") == [["a"], ["x"], ["y"], ["New York, a"], ["z"]]
+
+
 def test_an_accent_on_the_last_row_decides_the_encoding():
     with in_blocks(4096):
         assert read(("a,b\n" + "1,x\n" * 100_000 + "2,Peña").encode("cp1252"))[-1] == ["2", "Peña"]
@@ -124,6 +128,9 @@ def test_a_cell_may_span_many_blocks():
         ('a,b\n"Big" Al,2\n', "line 2: text follows a closing quote"),
         ('a,"b\n1,2\n', "a quote is never closed"),
         ("id,level\n1,b\n2,a\n", "row 1 looks like a header too"),
+        ("a,b,c\n1,Smith, Jo,\n2,Bo,x\n", "line 2: 4 cells"),
+        ("i,a\n1,x\n2,y\ni,a,b\n3,z,1\n", "line 4: 3 cells"),
+        (b"SQLite format 3\0" + bytes(100), "sqlite:///in.csv"),
         ("", "is empty"),
         ("a," + "b" * (1 << 20), "header does not end"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not a text file"),

@@ -281,3 +281,12 @@ def test_statements_compile_for_sql_server():
         assert "NVARCHAR(max)" in created and "NTEXT" not in created
     with pytest.raises(dqs.DqsError, match="takes 128"):
         sql_checks.refuse_long_names(dialect, ["x" * 129])
+
+
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+def test_sqlite_keeps_each_cells_own_type(db, cleanse):
+    rows = "('TN', 1, x'00ff'), ('TN', '007', 'text'), ('TN', 2.0, NULL)"
+    db.rows("CREATE TABLE t (state TEXT, a, b BLOB)", f"INSERT INTO t VALUES {rows}")
+    cleanse("--table t --data-only --to-table clean")
+    query = "SELECT a, typeof(a), b FROM {}"
+    assert db.rows(query.format("clean")) == db.rows(query.format("t"))

@@ -1,6 +1,7 @@
 """An account of how a stored value could have become a cell, and what forbids applying it."""
 
 import re
+from itertools import product
 from typing import NamedTuple
 
 from dqs.cleansing.guessing.forms import Form
@@ -10,6 +11,7 @@ from dqs.errors import quoted
 LONGEST_CODE = 3
 
 _ROMAN = re.compile(r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})")
+_CAPITALS = re.compile(r"\b[A-Z]{2,5}\b")
 _DIGIT_IN_WORD = re.compile(r"(?<=[^\W\d]{2})\d(?=[^\W\d]{2})")
 
 
@@ -42,6 +44,18 @@ def word_veto(typed: list[str], meant: list[str], language: Language) -> tuple[s
     for word in typed:
         if len(word) >= LONGEST_CODE and language.standing(word) is Standing.REAL:
             return "real word", f"{quoted(word)} is a real word, so it may be what was meant."
+    for word in meant:
+        if any(map(str.isdigit, word)):
+            return (
+                "short word",
+                f"{quoted(word)} may be a code or a measure, where each letter counts.",
+            )
+    for word, other in product(typed, meant):
+        if _is_other_ending(word, other):
+            return (
+                "other ending",
+                f"{quoted(word)} may be another form of the name {quoted(other)}.",
+            )
     for word in typed + meant:
         short = len(word) < LONGEST_CODE or _ROMAN.fullmatch(word)
         if short or (word in meant and len(word) == LONGEST_CODE and not language.is_english(word)):
@@ -50,3 +64,22 @@ def word_veto(typed: list[str], meant: list[str], language: Language) -> tuple[s
                 f"{quoted(word)} may be a code or an initial, where each letter counts.",
             )
     return None
+
+
+def code_veto(cell: Form, stored: str) -> str | None:
+    """What the stored value's own spelling shows to be a code, if the cell lacks it."""
+    if "@" in stored:
+        return "In an e-mail address each character counts."
+    if not stored.isupper():
+        for code in _CAPITALS.findall(stored):
+            if code.lower() not in "".join(cell.words):
+                return f"{quoted(code)} may be a code, where each letter counts."
+    return None
+
+
+def _is_other_ending(word: str, other: str) -> bool:
+    """Daniel and Daniela, Alessandro and Alessandra, Kowalski and Kowalska."""
+    short, long = sorted((word, other), key=len)
+    if len(short) < len(long):
+        return long == word == f"{short}a" and short[-1] not in "aeiou"
+    return word[:-1] == other[:-1] and word[-1] + other[-1] in ("ao", "oa", "ai", "ia")

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from dqs.cleansing.guessing import model, spelling, wording
 from dqs.cleansing.guessing.crowding import Crowding
-from dqs.cleansing.guessing.evidence import LONGEST_CODE, Account, figures_differ
+from dqs.cleansing.guessing.evidence import LONGEST_CODE, Account, code_veto, figures_differ
 from dqs.cleansing.guessing.far import FarIndex
 from dqs.cleansing.guessing.forms import Form, folded, form
 from dqs.cleansing.guessing.language import Language
@@ -132,6 +132,8 @@ class Guesser:
         if min(sum(map(len, cell.words)), sum(map(len, value.words))) <= LONGEST_CODE:
             account.features["code"] = 1
             return account._replace(veto="In a code this short, each character counts.")
+        if veto := code_veto(cell, self.values[account.position].text):
+            return account._replace(veto=veto)
         if account.distance == 0:
             return account._replace(
                 veto="It differs only in case, accents or periods, which count here."
