@@ -10,22 +10,37 @@ __all__ = [
     "DqsError",
     "cleanse",
     "composite",
+    "discover",
     "domain",
     "exclusion",
     "explain",
     "kb",
     "relation",
+    "review",
     "rule",
+    "runs",
     "terms",
     "value",
     "vectors",
 ]
-_VERBS = ("cleanse", "explain")
+_VERBS = ("cleanse", "discover", "explain")
 
 if TYPE_CHECKING:
     from dqs import terms
-    from dqs.jobs import composite, domain, exclusion, kb, relation, rule, value, vectors
+    from dqs.jobs import (
+        composite,
+        domain,
+        exclusion,
+        kb,
+        relation,
+        review,
+        rule,
+        runs,
+        value,
+        vectors,
+    )
     from dqs.jobs.cleanse import cleanse
+    from dqs.jobs.discover import discover
     from dqs.jobs.explain import explain
 else:
 

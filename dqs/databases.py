@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from dqs.errors import InputError, StorageError
 
-_SQLITE_LOCK_WAIT_SECONDS = 120
+SQLITE_LOCK_WAIT_SECONDS = 120
 # For a URL that names no driver: the one that the extra installs.
 _EXTRAS = {
     "postgres": ("postgresql+psycopg", "postgres"),
@@ -59,11 +59,13 @@ def shown(url: sa.URL) -> str:
     return sa.URL.create(*parts).render_as_string()
 
 
-def create_engine(url: sa.URL, *, writing: bool, **options: Any) -> sa.Engine:
+def create_engine(
+    url: sa.URL, *, writing: bool, lock_wait: float = SQLITE_LOCK_WAIT_SECONDS, **options: Any
+) -> sa.Engine:
     """An engine whose transactions also cover SQLite's DDL, and take its write lock at once."""
     backend = url.get_backend_name()
     if backend == "sqlite":
-        options["connect_args"] = {"timeout": _SQLITE_LOCK_WAIT_SECONDS, "isolation_level": None}
+        options["connect_args"] = {"timeout": lock_wait, "isolation_level": None}
     try:
         engine = sa.create_engine(url, poolclass=sa.NullPool, hide_parameters=True, **options)
     except (sa.exc.NoSuchModuleError, ValueError):

@@ -53,7 +53,7 @@ def explain(judge: Judge | CompositeJudge, cell: str | None, plain: bool = False
         Step.STORED: f"{judge.lexicon.describe(stored)}." if stored else "No value matches.",
         Step.LOOSE: _loose(judge, text),
         Step.RELATION: "None applies." if related == text else f"They give {quoted(related)}.",
-        Step.GUESS: _guess(judge, verdict, guesses),
+        Step.GUESS: _guess(judge, text, verdict, guesses),
         Step.RULES: _rules(judge, verdict),
         Step.UNKNOWN: {
             "new": "The list is open, so the value is New.",
@@ -118,7 +118,7 @@ def _loose(judge: Judge, text: str) -> str:
     return "No value matches without them."
 
 
-def _guess(judge: Judge, verdict: Verdict, guesses: list[Guess]) -> str:
+def _guess(judge: Judge, text: str, verdict: Verdict, guesses: list[Guess]) -> str:
     if not judge.guesses:
         return "This domain does not guess."
     if not guesses:
@@ -127,6 +127,8 @@ def _guess(judge: Judge, verdict: Verdict, guesses: list[Guess]) -> str:
     nearest = f"The nearest is {quoted(best.value.text)}, with confidence {best.confidence:g}."
     if _is_refused(best):
         outcome = f"Not used: {judge.lexicon.describe(best.value)}."
+    elif judge.is_rejected(text, best):
+        outcome = "Not used: that guess was rejected in review."
     elif verdict.status is Status.CORRECTED:
         outcome = f"Applied: that reaches --auto-correct ({judge.auto_correct:g})."
     elif verdict.suggestion != judge.lexicon.output(best.value):

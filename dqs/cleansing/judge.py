@@ -18,6 +18,7 @@ from dqs.cleansing.verdict import Status, Step, Verdict
 from dqs.knowledge import typed
 from dqs.knowledge.records import Domain, Kind, Settings, Value
 from dqs.knowledge.rule_language import parse
+from dqs.text.keys import key
 
 RELATION = "Term based relation"
 STANDARDIZED = "Standardized"
@@ -44,6 +45,7 @@ class Judge:
         self.rewriter = Rewriter(domain.relations)
         self.rules = sorted(domain.rules)
         self._parsed = [parse(rule.text) for rule in self.rules]
+        self._rejections = {(key(t), self.lexicon.head_key(of)) for t, of in domain.rejections}
         self.is_typed = own.type != "text"
         listed = self.unknown != "correct" and bool(domain.values)
         self.guesses = own.guess and listed and not self.is_typed
@@ -71,11 +73,15 @@ class Judge:
         if unlisted and self.guesses and guessing:
             guesses = self.guesser.guess([each.text for each in unlisted])
         for each, near, fault in zip(unlisted, guesses, self._faults(unlisted), strict=True):
-            guessed = self._guessed(each.cell, near[0]) if near else None
+            rejected = near and self.is_rejected(each.cell, near[0])
+            guessed = self._guessed(each.cell, near[0]) if near and not rejected else None
             if fault and not (guessed and guessed.status is Status.CORRECTED):
                 guessed = self._failed(each, fault, guessed)
             verdicts[each.position] = guessed or self._unknown(each)
         return [verdicts[position] for position in range(len(cells))]
+
+    def is_rejected(self, cell: str, guess: Guess) -> bool:
+        return (key(cell), self.lexicon.head_key(guess.value.text)) in self._rejections
 
     def subject(self, texts: pa.Array, values: Sequence[object] = ()) -> Subject:
         return Subject(texts, values, self.settings, self.lexicon)

@@ -9,12 +9,12 @@ import typer
 from typer import Option
 
 from dqs.cleansing.verdict import Status
-from dqs.cli.options import AutoCorrect, Store, Suggest, parse_map
+from dqs.cli.options import AutoCorrect, Map, Store, Suggest, parse_map
 from dqs.cli.printing import print_table, tell
 from dqs.cli.progress import showing_progress
 from dqs.cli.tables import Output, reads, writes
 from dqs.errors import counted
-from dqs.tables.places import Source
+from dqs.tables.places import Destination, Source
 
 if TYPE_CHECKING:
     from dqs.jobs.cleanse_table import Request, Summary
@@ -28,9 +28,7 @@ _LONGEST_PREVIEW_CELL = 200
 def cleanse(
     source: Source,
     kb: Annotated[str, Option(metavar="KB", help="KB (its newest version), KB@N or KB@draft.")],
-    map: Annotated[
-        list[str], Option(metavar="COLUMN=DOMAIN", help="A column to cleanse. May be repeated.")
-    ],
+    map: Map,
     output: Output,
     data_only: Annotated[
         bool, Option("--data-only", help="Write the source's own columns, cleansed.")
@@ -48,6 +46,13 @@ def cleanse(
             metavar="STATUS[:PERCENT]",
             help="Write no result and exit with 3 if more records than that are so or worse.",
         ),
+    ] = None,
+    propose: Annotated[
+        bool, Option("--propose", help="Queue New and Suggested values for review.")
+    ] = False,
+    report: Annotated[str | None, Option(metavar="FILE", help="Write a report, as HTML.")] = None,
+    summary: Annotated[
+        str | None, Option(metavar="FILE", help="Write the figures, as JSON.")
     ] = None,
     auto_correct: AutoCorrect = None,
     suggest: Suggest = None,
@@ -68,12 +73,15 @@ def cleanse(
         data_only=data_only and not main.preview,
         auto_correct=auto_correct,
         suggest=suggest,
+        propose=propose,
+        report=None if report is None else Destination(report, overwrite=output.overwrite),
+        summary=None if summary is None else Destination(summary, overwrite=output.overwrite),
     )
     with showing_progress("records") as progress:
-        summary = cleanse_table(request, store=store, progress=progress)
-    _print_preview(summary)
-    _tell_summary(summary, request)
-    if summary.failed:
+        done = cleanse_table(request, store=store, progress=progress)
+    _print_preview(done)
+    _tell_summary(done, request)
+    if done.failed:
         raise typer.Exit(_FAILED_ON_STATUS)
 
 

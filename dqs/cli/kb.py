@@ -8,9 +8,11 @@ from typer import Argument, Option
 
 import dqs
 from dqs.cli.domain import OVERVIEW_HEADINGS
-from dqs.cli.options import Json, Kb, NewName, Overwrite, Store
-from dqs.cli.printing import print_fields, print_json, print_listing, tell
+from dqs.cli.options import Json, Kb, NewName, Overwrite, Store, parse_map
+from dqs.cli.printing import print_fields, print_json, print_listing, print_table, tell
+from dqs.cli.tables import reads
 from dqs.errors import NotFoundError
+from dqs.tables.places import Source
 
 app = typer.Typer(help="Create, publish, compare and move knowledge bases.")
 
@@ -124,6 +126,26 @@ def import_(
     """Read an exported folder into a draft."""
     name = dqs.kb.import_(folder, name=name, replace=replace, store=store)
     tell(f"Imported the draft of {name}. Publish it with `dqs kb publish {name}`.")
+
+
+@app.command()
+@reads
+def learn(
+    name: Kb,
+    source: Source,
+    map: Annotated[
+        list[str] | None,
+        Option(metavar="X=DOMAIN", help="Learn only from X_Source and the rest, into this domain."),
+    ] = None,
+    store: Store = None,
+) -> None:
+    """Learn from a cleansing result, of Data Quality Services or of dqs."""
+    learnt = dqs.kb.learn(name, source, map=parse_map(map or []), store=store)
+    headings = ["Domain", "Added to the draft", "Queued for review", "Skipped"]
+    print_table(headings, [each[:4] for each in learnt], sys.stderr)
+    for each in learnt:
+        for conflict in each.conflicts:
+            tell(f"Not added to {each.domain}: {conflict}")
 
 
 @app.command()

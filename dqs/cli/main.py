@@ -13,12 +13,15 @@ import dqs
 from dqs.cli import (
     cleanse,
     composite,
+    discover,
     domain,
     exclusion,
     explain,
     kb,
     relation,
+    review,
     rule,
+    runs,
     store,
     terms,
     value,
@@ -58,7 +61,21 @@ app = typer.Typer(
 )
 app.command()(cleanse.cleanse)
 app.command()(explain.explain)
-for noun in kb, domain, value, relation, rule, composite, exclusion, terms, vectors, store:
+app.command()(discover.discover)
+for noun in (
+    kb,
+    domain,
+    value,
+    relation,
+    rule,
+    composite,
+    exclusion,
+    review,
+    terms,
+    vectors,
+    runs,
+    store,
+):
     app.add_typer(noun.app, name=noun.__name__.rpartition(".")[2], no_args_is_help=True)
 
 

@@ -29,6 +29,9 @@ Domain = Annotated[str, Argument(metavar="DOMAIN", help="One of its domains.")]
 NewName = Annotated[str, Argument(metavar="NEW_NAME", help="The name that it gets.")]
 Values = Annotated[list[str], Argument(metavar="VALUE...", help="One value or several.")]
 Terms = Annotated[list[str], Argument(metavar="TERM...", help="One term or several.")]
+Map = Annotated[
+    list[str], Option(metavar="COLUMN=DOMAIN", help="A column and its domain. May be repeated.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is at the destination.")]
 

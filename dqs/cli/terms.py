@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Find terms in free text: a column, a .txt file or a folder of files.")
 
+Propose = Annotated[
+    str | None,
+    Option(metavar="DOMAIN", help="Queue the terms found for review, in this domain of --kb."),
+]
 _LONGEST_PREVIEW_CELL = 120
 
 
@@ -33,6 +37,7 @@ def extract(
     exclude: ListOf | None,
     column: TextColumn = None,
     kb: ExclusionsOf = None,
+    propose: Propose = None,
     type: Annotated[Literal["noun", "phrase", "both"], Option(help="What to report.")] = "noun",
     score: Annotated[Literal["frequency", "tfidf"], Option(help="What to rank by.")] = "frequency",
     threshold: Annotated[int, Option(min=1, metavar="N", help="The lowest frequency.")] = 2,
@@ -50,6 +55,7 @@ def extract(
             column,
             exclude=exclude,
             kb=kb,
+            propose=propose,
             type=type,
             score=score,
             threshold=threshold,
@@ -74,6 +80,7 @@ def lookup(
     terms: ListOf | None,
     column: TextColumn = None,
     kb: ExclusionsOf = None,
+    propose: Propose = None,
     domain: Annotated[
         str | None, Option(metavar="NAME", help="Look for the values of this domain of --kb.")
     ] = None,
@@ -93,6 +100,7 @@ def lookup(
             column,
             terms=terms,
             kb=kb,
+            propose=propose,
             domain=domain,
             case_sensitive=case_sensitive,
             totals=totals,

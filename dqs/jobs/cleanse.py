@@ -8,8 +8,10 @@ import pyarrow as pa
 from dqs.cleansing.batches import Cleanser, ResultColumn
 from dqs.cleansing.plan import Compiled, Plan
 from dqs.errors import InputError
-from dqs.jobs import access
+from dqs.jobs import access, proposing
 from dqs.jobs.access import StoreLocation
+from dqs.jobs.findings import Findings
+from dqs.jobs.recording import described, recording
 from dqs.text.cells import batch_of, columns_of
 
 _BATCH_ROWS = 200_000
@@ -21,6 +23,7 @@ def cleanse(
     map: Mapping[str, str],
     *,
     data_only: bool = False,
+    propose: bool = False,
     auto_correct: float | None = None,
     suggest: float | None = None,
     store: StoreLocation = None,
@@ -31,19 +34,26 @@ def cleanse(
     """
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"dqs.cleanse takes a pandas DataFrame, not a {type(frame).__name__}.")
-    knowledge = access.load(kb, store)
-    plan = Plan(Compiled(knowledge, auto_correct, suggest), map)
+    options = {"data_only": data_only, "auto_correct": auto_correct, "suggest": suggest}
+    with recording("cleanse", frame, store, map=map, propose=propose, **options) as run:
+        run.kb = access.load(kb, store)
+        plan = Plan(Compiled(run.kb, auto_correct, suggest), map)
+        names = [str(label) for label in frame.columns]
+        cleanser = Cleanser(plan, names, "the DataFrame", data_only=data_only)
+        findings, parts = Findings(cleanser), []
+        for start in range(0, max(len(frame), 1), _BATCH_ROWS):
+            cleansed = cleanser.cleanse(frame.iloc[start : start + _BATCH_ROWS])
+            parts.append(_plain(cleansed.batch, cleanser.columns))
+            if propose:
+                findings.add(cleansed)
+        run.counts = {"records": cleanser.record_counts(), "columns": cleanser.column_counts()}
+        if propose:
+            proposing.propose(kb, findings.proposals(), f"cleanse {described(frame)}", store)
     labels = {str(label): label for label in frame.columns}
-    names = [str(label) for label in frame.columns]
-    cleanser = Cleanser(plan, names, "the DataFrame", data_only=data_only)
-    parts = [
-        _plain(cleanser.cleanse(frame.iloc[start : start + _BATCH_ROWS]).batch, cleanser.columns)
-        for start in range(0, max(len(frame), 1), _BATCH_ROWS)
-    ]
     result = pd.concat(parts)
     result.columns = pd.Index([labels.get(name, name) for name in cleanser.names])
     result.index = frame.index
-    result.attrs["kb"] = knowledge.label
+    result.attrs["kb"] = run.kb.label
     return result
 
 

@@ -1,5 +1,6 @@
 """Cleansing a file or a database table, batch by batch."""
 
+import json
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
@@ -12,14 +13,24 @@ import pandas as pd
 from dqs.cleansing.batches import Cleansed, Cleanser, ResultColumn
 from dqs.cleansing.plan import Compiled, Plan
 from dqs.cleansing.verdict import SEVERITY, Status
-from dqs.jobs import access
+from dqs.jobs import access, proposing
 from dqs.jobs.access import StoreLocation
+from dqs.jobs.findings import Findings
 from dqs.jobs.progress import Progress
+from dqs.jobs.recording import described, recording
 from dqs.jobs.results import PREVIEW_ROWS
+from dqs.knowledge.records import KnowledgeBase
 from dqs.tables.places import Destination, Source
 from dqs.tables.reading import open_table
 from dqs.tables.table import Column, Table
-from dqs.tables.writing import Writer, commit, guard_notes, open_writers
+from dqs.tables.writing import (
+    Writer,
+    commit,
+    guard_notes,
+    open_writers,
+    refuse_overlap,
+    staged_text,
+)
 
 
 class FailOn(NamedTuple):
@@ -47,6 +58,10 @@ class Request:
     data_only: bool = False
     auto_correct: float | None = None
     suggest: float | None = None
+    propose: bool = False
+    report: Destination | None = None
+    summary: Destination | None = None
+    by: str | None = None
 
 
 @dataclass(frozen=True)
@@ -68,25 +83,74 @@ class Summary:
 def cleanse_table(
     request: Request, *, store: StoreLocation = None, progress: Progress | None = None
 ) -> Summary:
-    kb = access.load(request.kb, store)
+    with recording("cleanse", request.source, store, request.by, **_options(request)) as run:
+        run.kb = access.load(request.kb, store)
+        if request.propose:
+            proposing.check(request.kb, (), store)
+        summary, findings = _cleanse(request, run.kb, progress)
+        run.counts = {"records": summary.records, "columns": summary.columns}
+        run.outcome = "fail-on" if summary.failed else "done"
+        if findings and request.propose:
+            origin = f"cleanse {described(request.source)}"
+            summary.notes.append(proposing.propose(request.kb, findings.proposals(), origin, store))
+    return summary
+
+
+def _cleanse(
+    request: Request, kb: KnowledgeBase, progress: Progress | None
+) -> tuple[Summary, Findings | None]:
     plan = Plan(Compiled(kb, request.auto_correct, request.suggest), request.map)
+    destinations = request.destination, request.rejects
+    refuse_overlap(request.source, [*destinations, request.report, request.summary])
     with ExitStack() as outputs:
+        pages = [
+            outputs.enter_context(staged_text(p)) if p else None
+            for p in (request.report, request.summary)
+        ]
         with open_table(request.source, list(plan.judges)) as table:
             cleanser = Cleanser(plan, table.names, table.name, data_only=request.data_only)
+            findings = Findings(cleanser) if request.propose or any(pages) else None
             columns = [_column(each, cleanser, table) for each in cleanser.columns]
-            destinations = request.destination, request.rejects
             main, rejects = outputs.enter_context(
                 open_writers(request.source, destinations, columns)
             )
-            preview = _stream(table, cleanser, main, rejects, progress)
+            preview = _stream(table, cleanser, (main, rejects), findings, progress)
         records = cleanser.record_counts()
         failed = bool(request.fail_on and request.fail_on.is_met(records))
         writers = [writer for writer in (rejects, None if failed else main) if writer]
         notes = [*plan.notes(), *table.notes.lines(), *guard_notes(writers)]
         summary = Summary(kb.label, records, cleanser.column_counts(), notes, failed, preview)
-        about = [["Source", table.name], ["Knowledge base", kb.label], []]
-        commit(writers, [*about, *summary.counts(), [], *([note] for note in notes)])
-    return summary
+        about = {"source": table.name, "kb": kb.label, "failed": failed, "notes": notes}
+        for page, render in zip(pages, (_report, _figures), strict=True):
+            if page and findings:
+                page(render(findings, about))
+        heading = [["Source", table.name], ["Knowledge base", kb.label], []]
+        commit(writers, [*heading, *summary.counts(), [], *([note] for note in notes)])
+    return summary, findings
+
+
+def _report(findings: Findings, about: dict[str, object]) -> str:
+    from dqs.reports.cleansing import render
+
+    return render(about | findings.figures(with_values=True))
+
+
+def _figures(findings: Findings, about: dict[str, object]) -> str:
+    return json.dumps(about | findings.figures(with_values=False), indent=2) + "\n"
+
+
+def _options(request: Request) -> dict[str, object]:
+    places = {"destination": request.destination, "rejects": request.rejects}
+    return {
+        "map": dict(request.map),
+        **{name: place and described(place) for name, place in places.items()},
+        "fail_on": request.fail_on
+        and f"{request.fail_on.status}:{float(request.fail_on.percent):g}",
+        **{
+            name: getattr(request, name)
+            for name in ("data_only", "auto_correct", "suggest", "propose")
+        },
+    }
 
 
 def _column(column: ResultColumn, cleanser: Cleanser, table: Table) -> Column:
@@ -98,13 +162,13 @@ def _column(column: ResultColumn, cleanser: Cleanser, table: Table) -> Column:
 def _stream(
     table: Table,
     cleanser: Cleanser,
-    main: Writer | None,
-    rejects: Writer | None,
+    writers: tuple[Writer | None, Writer | None],
+    findings: Findings | None,
     progress: Progress | None,
 ) -> pd.DataFrame | None:
     """Cleanse and write each batch. With no main writer, return the first records instead."""
     first: list[pd.DataFrame] = []
-    done = 0
+    (main, rejects), done = writers, 0
     # One batch is written while the next is read and cleansed; Arrow releases the GIL.
     with ThreadPoolExecutor(1) as background:
         writing: Future[None] = background.submit(lambda: None)
@@ -114,6 +178,8 @@ def _stream(
             writing = background.submit(_write, cleansed, main, rejects)
             if main is None and (room := PREVIEW_ROWS - sum(map(len, first))):
                 first.append(_split(cleansed, rejects)[0].head(room).astype(object))
+            if findings:
+                findings.add(cleansed)
             done += len(batch)
             if progress:
                 progress(done, table.share_read())

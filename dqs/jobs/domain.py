@@ -64,6 +64,7 @@ def rename(kb: str, domain: str, new_name: str, *, store: StoreLocation = None) 
 def delete(kb: str, domain: str, *, store: StoreLocation = None) -> None:
     with access.editing(kb, store) as draft:
         draft.delete_domain(draft.domain(domain))
+        draft.queue.clear(domain)
 
 
 def list(kb: str, *, store: StoreLocation = None) -> Sequence[Overview]:

@@ -1,10 +1,10 @@
 """Jobs on whole knowledge bases."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace as replaced
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dqs.errors import ConflictError, InputError, NotFoundError, counted
 from dqs.jobs import access
@@ -16,6 +16,10 @@ from dqs.store import catalog, folder, folder_reader, snapshot
 from dqs.store import versions as published
 from dqs.store.bundled import REFERENCE, reference
 from dqs.store.connection import Store
+from dqs.tables.places import Source
+
+if TYPE_CHECKING:
+    from dqs.jobs.learn import Learnt
 
 
 class Details(NamedTuple):
@@ -61,10 +65,12 @@ def show(name: str, *, store: StoreLocation = None) -> Details:
     return Details(name, kb.description, version, changed, content_hash, overviews(kb))
 
 
-def publish(name: str, message: str = "", *, store: StoreLocation = None) -> Publication:
+def publish(
+    name: str, message: str = "", *, by: str | None = None, store: StoreLocation = None
+) -> Publication:
     """Freeze the draft as the next version. A draft that equals the newest version adds none."""
     with access.editing(name, store) as draft:
-        version, new = published.publish(draft, check_text(message, "message"))
+        version, new = published.publish(draft, check_text(message, "message"), by)
     return Publication(draft.name, version.number, version.content_hash, new)
 
 
@@ -123,6 +129,19 @@ def import_(
         other = "" if replace or access.is_reference(name) else ", or --replace its draft"
         raise ConflictError(f"{error} Give another --name{other}.") from None
     return name
+
+
+def learn(
+    name: str,
+    source: "str | os.PathLike[str] | Source",
+    *,
+    map: Mapping[str, str] | None = None,
+    store: StoreLocation = None,
+) -> "Sequence[Learnt]":
+    """Add to the draft what an earlier cleansing result shows, and queue its guesses."""
+    from dqs.jobs import learn as learning  # the other jobs here need no pandas
+
+    return learning.learn(name, source, map=map, store=store)
 
 
 def rename(name: str, new_name: str, *, store: StoreLocation = None) -> None:

@@ -19,7 +19,7 @@ PREVIEW_ROWS = 50
 class Result(ExitStack):
     """`start`, `add` each batch, and `finish` once the source is closed."""
 
-    def __init__(self, source: Source | pd.DataFrame, to: Destination | None) -> None:
+    def __init__(self, source: Source | pd.DataFrame | None, to: Destination | None) -> None:
         super().__init__()
         self._source = source if isinstance(source, Source) else None
         self._to = to

@@ -1,5 +1,6 @@
 """Extracting terms from free text, and looking terms up in it."""
 
+from dataclasses import asdict
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -10,10 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dqs.errors import InputError
-from dqs.jobs import access, texts
+from dqs.jobs import access, proposing, texts
 from dqs.jobs.access import StoreLocation
 from dqs.jobs.progress import Progress
+from dqs.jobs.recording import described, recording
 from dqs.jobs.results import Result
+from dqs.knowledge.candidates import Proposal
 from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain, Kind, KnowledgeBase
 from dqs.tables import limits
@@ -21,9 +24,9 @@ from dqs.tables.places import Destination
 from dqs.tables.table import Column
 from dqs.terms import extraction, scoring
 from dqs.terms.finding import Lookup
-from dqs.terms.totals import Totals
 from dqs.text.cells import as_text, batch_of, columns_of
 from dqs.text.keys import key
+from dqs.text.totals import Totals
 
 
 def extract(
@@ -32,6 +35,7 @@ def extract(
     *,
     exclude: texts.TermList | None = None,
     kb: str | None = None,
+    propose: str | None = None,
     term_column: str = "Term",
     score_column: str = "Score",
     to: Destination | None = None,
@@ -40,12 +44,17 @@ def extract(
     **options: Any,
 ) -> pd.DataFrame:
     """The terms of the texts, highest score first. `options` are the fields of `Extraction`."""
-    chosen = extraction.Extraction(**options)
-    knowledge = access.load(kb, store) if kb else KnowledgeBase()
-    exclusions = [*knowledge.exclusions, *texts.read_terms(exclude)]
+    chosen, source = extraction.Extraction(**options), texts.as_source(source)
     totals = Totals(extraction.COUNTS, extraction.KEYS)
     kind = pa.float64() if chosen.score == "tfidf" else pa.int64()
-    with Result(source := texts.as_source(source), to) as result:
+    with (
+        recording(
+            "terms extract", source, store, column=column, propose=propose, **asdict(chosen)
+        ) as run,
+        Result(source, to) as result,
+    ):
+        run.kb = _knowledge(kb, propose, store)
+        exclusions = [*run.kb.exclusions, *texts.read_terms(exclude)]
         names = result.start([Column(term_column, pa.string()), Column(score_column, kind)])
         with texts.opening(source, column) as opened:
             for _, counts in opened.map(partial(extraction.count, options=chosen), progress):
@@ -54,9 +63,12 @@ def extract(
         scores = np.array([term.score for term in terms], kind.to_pandas_dtype())
         found = pd.array([term.text for term in terms], dtype="str")
         result.add(batch_of(names, [found, scores], pd.RangeIndex(len(terms))))
-        return result.finish(
-            opened.table.notes.lines(), rows=opened.rows, kb=knowledge.label or None
-        )
+        run.counts = {"rows": opened.rows, "terms": len(terms)}
+        notes = opened.table.notes.lines()
+        if kb and propose:
+            proposals = (Proposal(propose, term.text, term.frequency) for term in terms)
+            notes.append(proposing.propose(kb, proposals, f"extract {described(source)}", store))
+        return result.finish(notes, rows=opened.rows, kb=run.kb.label or None)
 
 
 def lookup(
@@ -66,6 +78,7 @@ def lookup(
     terms: texts.TermList | None = None,
     kb: str | None = None,
     domain: str | None = None,
+    propose: str | None = None,
     case_sensitive: bool = False,
     totals: bool = False,
     term_column: str = "Term",
@@ -75,40 +88,65 @@ def lookup(
     progress: Progress | None = None,
 ) -> pd.DataFrame:
     """A line for each row and term that it holds, with the row's index. Or the terms' totals."""
-    if (terms is None) == (domain is None) or (domain and not kb):
+    source = texts.as_source(source)
+    options = {"column": column, "domain": domain, "propose": propose, "totals": totals}
+    with (
+        recording("terms lookup", source, store, case_sensitive=case_sensitive, **options) as run,
+        Result(source, to) as result,
+    ):
+        run.kb = _knowledge(kb, propose, store)
+        finder = finder_of(run.kb, terms, domain, case_sensitive)
+        words = pd.array(finder.terms, dtype="str")
+        frequencies, rows = np.zeros((2, len(words)), np.int64)
+        with texts.opening(source, column) as opened:
+            generated = [Column(term_column, pa.string()), Column(frequency_column, pa.int64())]
+            names = result.start(
+                generated, [Column("Rows", pa.int64())] if totals else opened.table.columns
+            )
+            for batch, hits in opened.map(finder.find, progress):
+                np.add.at(frequencies, hits.terms, hits.frequencies)
+                np.add.at(rows, hits.terms, 1)
+                for part in [] if totals else _parts(batch, hits.rows) if to else [slice(None)]:
+                    found = batch.take(hits.rows[part])
+                    columns = words.take(hits.terms[part]), hits.frequencies[part]
+                    result.add(batch_of(names, [*columns, *columns_of(found)], found.index))
+        seen = np.flatnonzero(rows)
+        if totals:
+            sums = [words.take(seen), frequencies[seen], rows[seen]]
+            result.add(batch_of(names, sums, pd.RangeIndex(len(seen))))
+        run.counts = {"rows": opened.rows, "terms": len(seen)}
+        notes = opened.table.notes.lines()
+        if kb and propose:
+            proposals = (
+                Proposal(propose, finder.terms[n], int(frequencies[n]), confidence=1) for n in seen
+            )
+            notes.append(proposing.propose(kb, proposals, f"lookup {described(source)}", store))
+        return result.finish(notes, rows=opened.rows, kb=run.kb.label or None)
+
+
+def finder_of(
+    kb: KnowledgeBase, terms: texts.TermList | None, domain: str | None, case_sensitive: bool
+) -> Lookup:
+    if (terms is None) == (domain is None) or (domain and not kb.label):
         raise InputError("Give the terms to look for: either --terms, or --kb with --domain.")
-    knowledge = access.load(kb, store) if kb else KnowledgeBase()
     if domain:
-        case_sensitive |= knowledge.domain(domain).settings.case_sensitive
-        spellings = _spellings(knowledge.domain(domain))
+        case_sensitive |= kb.domain(domain).settings.case_sensitive
+        spellings = _spellings(kb.domain(domain))
     else:
         listed = {key(term, case_sensitive): term for term in reversed(texts.read_terms(terms))}
         spellings = {term: term for term in sorted(listed.values())}
     if not spellings:
         raise InputError("There are no terms to look for.")
-    finder = Lookup(spellings, case_sensitive, knowledge.exclusions)
-    words = pd.array(finder.terms, dtype="str")
-    frequencies, rows = np.zeros((2, len(words)), np.int64)
-    generated = [Column(term_column, pa.string()), Column(frequency_column, pa.int64())]
-    with Result(source := texts.as_source(source), to) as result:
-        with texts.opening(source, column) as opened:
-            own = [Column("Rows", pa.int64())] if totals else opened.table.columns
-            names = result.start(generated, own)
-            for batch, hits in opened.map(finder.find, progress):
-                np.add.at(frequencies, hits.terms, hits.frequencies)
-                np.add.at(rows, hits.terms, 1)
-                if not totals:
-                    for part in _parts(batch, hits.rows):
-                        found = batch.take(hits.rows[part])
-                        columns = words.take(hits.terms[part]), hits.frequencies[part]
-                        result.add(batch_of(names, [*columns, *columns_of(found)], found.index))
-        seen = np.flatnonzero(rows)
-        if totals:
-            sums = [words.take(seen), frequencies[seen], rows[seen]]
-            result.add(batch_of(names, sums, pd.RangeIndex(len(seen))))
-        return result.finish(
-            opened.table.notes.lines(), rows=opened.rows, kb=knowledge.label or None
-        )
+    return Lookup(spellings, case_sensitive, kb.exclusions)
+
+
+def _knowledge(kb: str | None, propose: str | None, store: StoreLocation) -> KnowledgeBase:
+    """Proposing is work on the draft, so a bare name then means the draft."""
+    if propose and not kb:
+        raise InputError("--propose needs --kb, the knowledge base that has that domain.")
+    if kb and propose:
+        proposing.check(kb, [propose], store)
+    return access.load(kb, store, bare="draft" if propose else None) if kb else KnowledgeBase()
 
 
 def _spellings(domain: Domain) -> dict[str, str]:

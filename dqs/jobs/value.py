@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import cast
 
 from dqs.errors import DqsError, InputError, quoted
 from dqs.jobs import access, importing
 from dqs.jobs.access import StoreLocation
 from dqs.knowledge.groups import Groups
-from dqs.knowledge.records import Kind, Value, check_text, entered
+from dqs.knowledge.records import REJECTED, Kind, Value, check_text, entered
 from dqs.store.rows import Edit
+from dqs.text.keys import key
 
 _HEADINGS = ("value", "leading value", "term")
 
@@ -50,9 +52,17 @@ def placeholder(kb: str, domain: str, *values: str, store: StoreLocation = None)
 
 
 def remove(kb: str, domain: str, *values: str, store: StoreLocation = None) -> Edit:
-    """Remove values. A leading value takes its synonyms and errors with it."""
-    with _editing(kb, domain, values, store) as (groups, edit):
-        groups.remove(values)
+    """Remove values or rejected guesses. A leading value takes its synonyms and errors with it."""
+    with access.editing(kb, store) as draft:
+        row, keys = draft.domain(domain), {key(entered(value)) for value in values}
+        rejected = [pair for pair in draft.rejections(row) if key(pair[0]) in keys]
+        draft.edit_rejections(row, remove=rejected)
+        guessed = {key(text) for text, _ in rejected}
+        with draft.editing_values(row, values) as (groups, edit):
+            groups.remove(
+                value for value in values if groups.get(value) or key(value) not in guessed
+            )
+    edit.removed += len(rejected)
     return edit
 
 
@@ -94,7 +104,8 @@ def import_(
 
 def list(kb: str, domain: str, *, store: StoreLocation = None) -> Sequence[Value]:
     found = access.load(kb, store, bare="draft").domain(domain)
-    return Groups(found.values, found.settings.case_sensitive).by_group()
+    rejected = (Value(text, cast(Kind, REJECTED), target) for text, target in found.rejections)
+    return [*Groups(found.values, found.settings.case_sensitive).by_group(), *rejected]
 
 
 def _mark(kb: str, domain: str, values: Sequence[str], kind: Kind, store: StoreLocation) -> Edit:

@@ -18,13 +18,15 @@ from dqs.errors import ConflictError
 from dqs.jobs import access, texts
 from dqs.jobs.access import StoreLocation
 from dqs.jobs.progress import Progress
+from dqs.jobs.recording import recording
+from dqs.knowledge.records import KnowledgeBase
 from dqs.tables import files, vector_folder
 from dqs.tables.places import Source
 from dqs.tables.texts import KEY, is_folder
 from dqs.terms import vectors
-from dqs.terms.totals import Totals
 from dqs.text.cells import as_text
 from dqs.text.names import find_column
+from dqs.text.totals import Totals
 
 
 class Built(NamedTuple):
@@ -58,12 +60,18 @@ def build(
         key = key or KEY
         if folder.resolve().is_relative_to(Path(source.location).resolve()):
             raise ConflictError(f"{folder} is inside the source, which dqs never writes.")
-    exclusions = [*(access.load(kb, store).exclusions if kb else ()), *texts.read_terms(exclude)]
+    knowledge = access.load(kb, store) if kb else KnowledgeBase()
+    exclusions = [*knowledge.exclusions, *texts.read_terms(exclude)]
     stopped = vectors.STOP_WORDS if stop_words is None else texts.read_terms(stop_words)
     count = partial(vectors.count, ngrams=chosen.ngrams, stop_words={w.lower() for w in stopped})
     totals, batches = Totals(vectors.TOTALS, ["term"]), 0
     # Weights need the totals of the whole corpus, so each batch's counts wait on disk.
-    with files.reporting("a temporary file"), tempfile.TemporaryFile() as spool:
+    with (
+        recording("vectors build", source, store, column=column, key=key, **asdict(chosen)) as run,
+        files.reporting("a temporary file"),
+        tempfile.TemporaryFile() as spool,
+    ):
+        run.kb = knowledge
         with texts.opening(source, column, [key] if key else []) as opened:
             table = opened.table
             position = None if key is None else find_column(str(key), table.names, table.name)
@@ -77,6 +85,8 @@ def build(
                 totals.add(counts.totals())
                 batches += 1
         dictionary = vectors.choose_dictionary(totals.table(), opened.rows, chosen, exclusions)
+
+        run.counts = {"rows": opened.rows, "terms": len(dictionary)}
 
         def weigh(spooled: tuple[pa.Array, vectors.Counts]) -> pa.RecordBatch:
             tf = vectors.term_frequencies(spooled[1], dictionary)

@@ -64,8 +64,9 @@ def _parts(domain: Domain | None) -> list[tuple[str, dict[str, str]]]:
         relation.term: relation.replacement + (" (suffix)" if relation.suffix else "")
         for relation in domain.relations
     }
+    rejections = {f"{text} -> {target}": "rejected" for text, target in domain.rejections}
     parts = [("domain", names), ("setting", settings), ("value", values), ("relation", relations)]
-    return [*parts, ("rule", dict(domain.rules))]
+    return [*parts, ("rule", dict(domain.rules)), ("guess", rejections)]
 
 
 def _compare(domain: str, part: str, old: dict[str, str], new: dict[str, str]) -> Iterator[Change]:

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from dqs.errors import InputError, not_found, quoted
 from dqs.text.keys import key
 
+REJECTED = "rejected"  # the kind under which a rejected guess is listed among values
 LONGEST_NAME = 100
 LONGEST_VALUE = 10_000
 
@@ -104,6 +105,8 @@ class Domain:
     values: tuple[Value, ...] = field(default=(), repr=False)
     relations: tuple[Relation, ...] = field(default=(), repr=False)
     rules: tuple[Rule, ...] = ()
+    # Guesses that a steward turned down: each a cell, and the value that it was taken for.
+    rejections: tuple[tuple[str, str], ...] = field(default=(), repr=False)
 
     @property
     def unknown(self) -> Unknown:
@@ -136,6 +139,7 @@ class KnowledgeBase:
     label: str = field(default="", compare=False)
     exclusions: tuple[str, ...] = ()
     composites: tuple[Composite, ...] = ()
+    content_hash: str = field(default="", compare=False)  # known only for a published version
 
     def domain(self, name: str) -> Domain:
         for domain in self.domains:

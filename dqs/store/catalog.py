@@ -58,6 +58,7 @@ def rename(draft: Draft, name: str) -> None:
 
 def delete(draft: Draft) -> None:
     draft.replace(KnowledgeBase())
+    draft.queue.clear()
     draft.connection.execute(versions.delete().where(versions.c.kb_id == draft.id))
     draft.connection.execute(knowledge_bases.delete().where(knowledge_bases.c.id == draft.id))
 

@@ -19,6 +19,7 @@ from dqs.urls import is_url
 class Store:
     url: sa.URL
     named: bool
+    lock_wait: float = databases.SQLITE_LOCK_WAIT_SECONDS
 
     @classmethod
     def at(cls, location: str | os.PathLike[str] | None) -> "Store":
@@ -78,9 +79,11 @@ class Store:
     def _connect(self, writing: bool) -> Iterator[sa.Connection]:
         # An edit must see what the last holder of its lock committed; a read needs one snapshot.
         level = "READ COMMITTED" if writing else "REPEATABLE READ"
-        options = {} if self.file else {"isolation_level": level}
+        options: dict[str, str] = {} if self.file else {"isolation_level": level}
         with databases.reporting(f"{'write' if writing else 'read'} the store", self.url):
-            engine = databases.create_engine(self.url, writing=writing, **options)
+            engine = databases.create_engine(
+                self.url, writing=writing, lock_wait=self.lock_wait, **options
+            )
             with engine.connect() as connection:
                 yield connection
 

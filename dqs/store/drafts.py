@@ -24,6 +24,7 @@ from dqs.knowledge.relations import Relations
 from dqs.knowledge.rules import recheck
 from dqs.store import schema
 from dqs.store.composites import Composites
+from dqs.store.queue import Queue
 from dqs.store.rows import MOST_PARAMETERS, Edit, chunks, insert
 from dqs.store.schema import key_hash
 
@@ -48,20 +49,31 @@ class Draft:
     def composites(self) -> Composites:
         return Composites(self.connection, self.id, self.name)
 
+    @property
+    def queue(self) -> Queue:
+        return Queue(self.connection, self.id)
+
     def load(self) -> KnowledgeBase:
-        domains = tuple(self.load_domain(row) for row in self._domains())
+        domains = tuple(self.load_domain(row) for row in self.domains())
         composites = tuple(map(self.composites.load, self.composites.names()))
         label = f"{self.name}@draft"
         return KnowledgeBase(self.description, domains, label, self.exclusions(), composites)
 
     def load_domain(self, row: DomainRow) -> Domain:
         values = tuple(self._values(row).values())
-        return Domain(row.name, row.settings, values, self._relations(row), self.rules(row))
+        return Domain(
+            row.name,
+            row.settings,
+            values,
+            self._relations(row),
+            self.rules(row),
+            self.rejections(row),
+        )
 
     def replace(self, kb: KnowledgeBase) -> None:
         for name in self.composites.names():
             self.composites.delete(name)
-        for row in self._domains():
+        for row in self.domains():
             self.delete_domain(row)
         self.describe(kb.description)
         self.remove_exclusions(self.exclusions())
@@ -80,13 +92,36 @@ class Draft:
 
     def refuse_taken(self, name: str, but: str | None = None) -> None:
         """Domains and composite domains share their names, since --map takes either."""
-        for taken in [*(row.name for row in self._domains()), *self.composites.names()]:
+        for taken in [*(row.name for row in self.domains()), *self.composites.names()]:
             if taken != but and key_hash(taken) == key_hash(name):
                 raise ConflictError(f"{self.name} already has a domain {quoted(taken)}.")
 
     def rules(self, row: DomainRow) -> tuple[Rule, ...]:
         query = sa.select(*schema.rules.c["name", "text"]).where(schema.rules.c.domain_id == row.id)
         return tuple(sorted(Rule(*found) for found in self.connection.execute(query)))
+
+    def rejections(self, row: DomainRow) -> tuple[tuple[str, str], ...]:
+        table = schema.rejections
+        query = sa.select(*table.c["text", "target"]).where(table.c.domain_id == row.id)
+        return tuple(sorted((text, target) for text, target in self.connection.execute(query)))
+
+    def edit_rejections(
+        self,
+        row: DomainRow,
+        add: Sequence[tuple[str, str]] = (),
+        remove: Sequence[tuple[str, str]] = (),
+    ) -> None:
+        if not (add or remove):
+            return
+        kept = {
+            (key_hash(text), key_hash(of)): (text, of) for text, of in (*add, *self.rejections(row))
+        }
+        for text, of in remove:
+            kept.pop((key_hash(text), key_hash(of)), None)
+        names = "domain_id", "key_hash", "target_hash", "text", "target"
+        rows = [dict(zip(names, (row.id, *k, *pair), strict=True)) for k, pair in kept.items()]
+        self._clear(schema.rejections, row)
+        insert(self.connection, schema.rejections, rows)
 
     def set_rules(self, row: DomainRow, rules: Sequence[Rule]) -> None:
         self._clear(schema.rules, row)
@@ -125,7 +160,7 @@ class Draft:
         return Edit(removed=len(hashes))
 
     def domain(self, name: str) -> DomainRow:
-        rows = self._domains()
+        rows = self.domains()
         for row in rows:
             if key_hash(row.name) == key_hash(name):
                 return row
@@ -139,12 +174,14 @@ class Draft:
         insert(self.connection, schema.values, self._value_rows(row, groups))
         self._insert_relations(row, domain.relations)
         self.set_rules(row, domain.rules)
+        self.edit_rejections(row, add=domain.rejections)
 
     def update_domain(self, row: DomainRow, name: str, settings: Settings) -> None:
         columns = self._domain_columns(name, settings, row)
         table = schema.domains
         self.connection.execute(table.update().where(table.c.id == row.id).values(columns))
         recheck(self.rules(row), settings)
+        self.queue.rename_domain(row.name, name)
         for composite in self._composites_with(row):
             edited = with_member(composite, row.name, name)
             recheck(edited.rules, {m: self.domain(m).settings for m in edited.members})
@@ -172,9 +209,8 @@ class Draft:
     def delete_domain(self, row: DomainRow) -> None:
         for composite in self._composites_with(row):
             raise ConflictError(f"{row.name} is a member of {composite.name}. Delete that first.")
-        self._clear(schema.rules, row)
-        self._clear(schema.values, row)
-        self._clear(schema.relations, row)
+        for table in schema.rules, schema.rejections, schema.values, schema.relations:
+            self._clear(table, row)
         self.connection.execute(schema.domains.delete().where(schema.domains.c.id == row.id))
 
     @contextmanager
@@ -213,7 +249,7 @@ class Draft:
         found = (self.composites.load(name, whole=False) for name in self.composites.names())
         return [composite for composite in found if row.name in composite.members]
 
-    def _domains(self) -> list[DomainRow]:
+    def domains(self) -> list[DomainRow]:
         table = schema.domains
         rows = self.connection.execute(table.select().where(table.c.kb_id == self.id)).mappings()
         return [

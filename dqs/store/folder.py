@@ -12,7 +12,7 @@ import tomli_w
 from dqs import folders
 from dqs.errors import ConflictError, StorageError
 from dqs.knowledge.groups import Groups
-from dqs.knowledge.records import KnowledgeBase
+from dqs.knowledge.records import REJECTED, KnowledgeBase
 from dqs.text.keys import key
 
 FORMAT = 1
@@ -54,7 +54,8 @@ def _render(kb: KnowledgeBase, name: str) -> dict[str, str]:
         _section("", format=FORMAT, name=name, description=kb.description, exclusions=exclusions)
     ]
     for domain in sorted(kb.domains, key=lambda domain: key(domain.name)):
-        values = Groups(domain.values, domain.settings.case_sensitive).by_group()
+        rejected = [(text, REJECTED, target) for text, target in sorted(domain.rejections)]
+        values = [*Groups(domain.values, domain.settings.case_sensitive).by_group(), *rejected]
         own = _section("domains", name=domain.name, values=file(domain.name, VALUES_HEADER, values))
         sections.append(own + tomli_w.dumps(domain.settings.chosen()))
         sections += [

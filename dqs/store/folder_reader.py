@@ -15,6 +15,7 @@ from dqs.knowledge import rules
 from dqs.knowledge.composites import combination, new_composite, with_rule
 from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import (
+    REJECTED,
     Composite,
     Domain,
     Kind,
@@ -96,8 +97,14 @@ class _Reader:
             _refuse_rest(each)
         relations.check()
         self._settings[name] = settings = checked_settings(Settings(), entry)
-        values = self._values(file, settings) if file else ()
-        return Domain(name, settings, values, tuple(relations), _rules(listed, settings))
+        rows = self._rows(file, VALUES_HEADER) if file else []
+        rejected = {line: row for line, row in rows if row[1:-1] == [REJECTED]}
+        rejections = {
+            (key(text), key(of)): (entered(text), entered(of)) for text, _, of in rejected.values()
+        }
+        values = self._values(file, [each for each in rows if each[0] not in rejected], settings)
+        own = tuple(relations), _rules(listed, settings), tuple(rejections.values())
+        return Domain(name, settings, values, *own)
 
     def _composite(self, entry: Entry) -> Composite:
         members, file = _take(entry, "members", []), _take(entry, "combinations", "")
@@ -114,10 +121,12 @@ class _Reader:
                 table.add(combination(composite, row))
         return replace(composite, rules=own, combinations=tuple(sorted(table)))
 
-    def _values(self, file: str, settings: Settings) -> tuple[Value, ...]:
+    def _values(
+        self, file: str, rows: list[tuple[int, list[str]]], settings: Settings
+    ) -> tuple[Value, ...]:
         groups, problems = Groups(case_sensitive=settings.case_sensitive), {}
         values: list[tuple[int, Value]] = []
-        for line, row in self._rows(file, VALUES_HEADER):
+        for line, row in rows:
             text, kind, target, *extra = [*row, "", ""]
             if any(extra) or (kind := key(kind)) not in _ORDER:
                 problems[line] = f"A line is a value, its kind ({', '.join(Kind)}) and a target."

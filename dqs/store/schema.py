@@ -87,6 +87,16 @@ rules = sa.Table(
     sa.Column("text", _TEXT, nullable=False),
 )
 
+rejections = sa.Table(
+    "dqs_rejections",
+    metadata,
+    sa.Column("domain_id", sa.ForeignKey(domains.c.id), primary_key=True),
+    sa.Column("key_hash", _HASH, primary_key=True),
+    sa.Column("target_hash", _HASH, primary_key=True),
+    sa.Column("text", _TEXT, nullable=False),
+    sa.Column("target", _TEXT, nullable=False),
+)
+
 composites = sa.Table(
     "dqs_composites",
     metadata,
@@ -136,6 +146,59 @@ versions = sa.Table(
     sa.Column("format", sa.Integer, nullable=False),
     sa.Column("content_hash", sa.String(64), nullable=False),
     sa.Column("snapshot", _BYTES, nullable=False),
+)
+
+# A candidate names its domain, whose row a restore or an import replaces.
+candidates = sa.Table(
+    "dqs_candidates",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("kb_id", sa.ForeignKey(knowledge_bases.c.id), nullable=False),
+    sa.Column("domain_hash", _HASH, nullable=False),
+    sa.Column("key_hash", _HASH, nullable=False),
+    sa.Column("domain", _TEXT, nullable=False),
+    sa.Column("value", _TEXT, nullable=False),
+    sa.Column("frequency", sa.BigInteger, nullable=False),
+    sa.Column("origins", _TEXT, nullable=False),  # a JSON object of counts
+    sa.Column("action", sa.String(16), nullable=False),
+    sa.Column("target", _TEXT),
+    sa.Column("confidence", sa.Double, nullable=False),
+    sa.Column("decided", sa.Boolean, nullable=False),
+    sa.UniqueConstraint("kb_id", "domain_hash", "key_hash", name="dqs_candidates_value"),
+    sqlite_autoincrement=True,  # an id on someone's sheet must never come to mean another value
+)
+
+decisions = sa.Table(
+    "dqs_decisions",
+    metadata,
+    sa.Column("candidate_id", sa.ForeignKey(candidates.c.id), primary_key=True),
+    sa.Column("batch", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("kb_id", sa.Integer, nullable=False),
+    sa.Column("action", sa.String(16), nullable=False),
+    sa.Column("target", _TEXT),
+    sa.Column("added", _TEXT, nullable=False),  # a JSON list
+    sa.Column("decided_by", _TEXT, nullable=False),
+    sa.Column("decided_at", sa.DateTime, nullable=False),
+    sa.Column("undone_by", _TEXT),
+    sa.Column("undone_at", sa.DateTime),
+)
+
+runs = sa.Table(
+    "dqs_runs",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("job", sa.String(32), nullable=False),
+    sa.Column("started_at", sa.DateTime, nullable=False),
+    sa.Column("seconds", sa.Double, nullable=False),
+    sa.Column("run_by", _TEXT, nullable=False),
+    sa.Column("source", _TEXT, nullable=False),
+    sa.Column("kb", _TEXT),
+    sa.Column("content_hash", sa.String(64)),
+    sa.Column("release", sa.String(32), nullable=False),
+    sa.Column("outcome", sa.String(16), nullable=False),
+    sa.Column("options", _TEXT, nullable=False),  # JSON
+    sa.Column("counts", _TEXT, nullable=False),  # JSON
+    sqlite_autoincrement=True,
 )
 
 

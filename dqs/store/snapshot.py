@@ -46,7 +46,9 @@ def decode(snapshot: bytes, format: int, expected_hash: str, label: str) -> Know
     domains = tuple(_domain(name, parts) for name, parts in content.get("domains", {}).items())
     composites = tuple(_composite(*named) for named in content.get("composites", {}).items())
     exclusions = tuple(content.get("exclusions", ()))
-    return KnowledgeBase(content.get("description", ""), domains, label, exclusions, composites)
+    return KnowledgeBase(
+        content.get("description", ""), domains, label, exclusions, composites, expected_hash
+    )
 
 
 def _document(kb: KnowledgeBase) -> bytes:
@@ -60,6 +62,7 @@ def _document(kb: KnowledgeBase) -> bytes:
             values=values,
             relations=sorted(domain.relations),
             rules=sorted(domain.rules),
+            rejections=sorted(domain.rejections),
         )
     composites = {
         each.name: _filled(
@@ -91,7 +94,10 @@ def _domain(name: str, parts: dict[str, Any]) -> Domain:
         for text, target in parts.get("values", {}).get(kind, {}).items()
     )
     relations = tuple(Relation(*relation) for relation in parts.get("relations", ()))
-    return Domain(name, Settings(**parts.get("settings", {})), values, relations, _rules(parts))
+    rejections = tuple(map(tuple, parts.get("rejections", ())))
+    return Domain(
+        name, Settings(**parts.get("settings", {})), values, relations, _rules(parts), rejections
+    )
 
 
 def _composite(name: str, parts: dict[str, Any]) -> Composite:

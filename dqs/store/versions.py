@@ -1,6 +1,5 @@
 """Published versions, which are written once and never changed."""
 
-import getpass
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from dqs.knowledge.records import KnowledgeBase
 from dqs.store import snapshot
 from dqs.store.drafts import Draft
 from dqs.store.schema import versions
+from dqs.store.stamps import now, user
 
 
 class Version(NamedTuple):
@@ -27,19 +27,17 @@ def history(draft: Draft) -> list[Version]:
     return [v._replace(published_at=v.published_at.replace(tzinfo=UTC)) for v in found]
 
 
-def publish(draft: Draft, message: str) -> tuple[Version, bool]:
+def publish(draft: Draft, message: str, by: str | None) -> tuple[Version, bool]:
     """The version that holds the draft, and whether it is new: an unchanged draft adds none."""
     data, content_hash = snapshot.encode(draft.load())
     earlier = history(draft)
     if earlier and earlier[-1].content_hash == content_hash:
         return earlier[-1], False
-    now = datetime.now(UTC).replace(microsecond=0)
-    version = Version(len(earlier) + 1, now, _user(), message, content_hash)
-    columns = version._asdict() | {"published_at": now.replace(tzinfo=None)}
+    columns = Version(len(earlier) + 1, now(), by or user(), message, content_hash)._asdict()
     draft.connection.execute(
         versions.insert().values(kb_id=draft.id, format=snapshot.FORMAT, snapshot=data, **columns)
     )
-    return version, True
+    return history(draft)[-1], True
 
 
 def load(draft: Draft, number: int | None) -> KnowledgeBase:
@@ -58,10 +56,3 @@ def load(draft: Draft, number: int | None) -> KnowledgeBase:
     query = query.where(versions.c.kb_id == draft.id, versions.c.number == number)
     data, format, content_hash = draft.connection.execute(query).one()
     return snapshot.decode(data, format, content_hash, f"{draft.name}@{number}")
-
-
-def _user() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
-        return "unknown"

@@ -2,7 +2,7 @@
 
 import gzip
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Protocol
@@ -45,7 +45,7 @@ def open_writers(
     source: Source | None, destinations: Sequence[Destination | None], columns: Sequence[Column]
 ) -> Iterator[list[Writer | None]]:
     """A writer for each destination. What is not committed when this ends is undone."""
-    _refuse_overlap(source, [each for each in destinations if each and not each.table])
+    refuse_overlap(source, destinations)
     with ExitStack() as stack:
         writers: list[Writer | None] = []
         tables = [each for each in destinations if each and each.table]
@@ -59,6 +59,23 @@ def open_writers(
             else:
                 writers.append(stack.enter_context(closing(_FileWriter(destination, columns))))
         yield writers
+
+
+@contextmanager
+def staged_text(destination: Destination) -> Iterator[Callable[[str], None]]:
+    """A function that takes a file's whole text. The file appears when this ends without error."""
+    with files.reporting(destination.location):
+        file = files.StagedFile(destination.location, destination.overwrite)
+
+    def write(text: str) -> None:
+        with files.reporting(destination.location):
+            file.stream.write(text.encode(errors="backslashreplace"))
+            file.finish()
+
+    with closing(file):
+        yield write
+        with files.reporting(destination.location):
+            file.commit()
 
 
 def guard_notes(writers: Sequence[Writer]) -> list[str]:
@@ -134,14 +151,14 @@ def _encoder(stream: IO[bytes], destination: Destination, columns: Sequence[Colu
     return CsvWriter(stream, [column.name for column in columns], delimiter, destination.verbatim)
 
 
-def _refuse_overlap(source: Source | None, destinations: Sequence[Destination]) -> None:
+def refuse_overlap(source: Source | None, destinations: Sequence[Destination | None]) -> None:
     """The source is never written, and no two results go to one file."""
     read = source.location if source else os.devnull
     if is_url(read):
         from dqs import databases
 
         read = str(databases.sqlite_file(databases.parse_url(read)) or os.devnull)
-    locations = [destination.location for destination in destinations]
+    locations = [each.location for each in destinations if each and not each.table]
     for position, location in enumerate(locations):
         inside = Path(read).is_dir() and Path(location).resolve().is_relative_to(
             Path(read).resolve()
@@ -151,7 +168,7 @@ def _refuse_overlap(source: Source | None, destinations: Sequence[Destination]) 
                 f"{location} is the source, which dqs never writes. Name another file."
             )
         if any(_same_file(other, location) for other in locations[:position]):
-            raise ConflictError("The result and the rejects cannot go to the same place.")
+            raise ConflictError(f"Two results cannot go to the same place, {location}.")
 
 
 def _same_file(first: str, second: str) -> bool:

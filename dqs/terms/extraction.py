@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from dqs.errors import InputError
 from dqs.terms import lexicon
 from dqs.terms.tagger import Tag, sentence_starts, tag
-from dqs.terms.totals import summed
 from dqs.text.tokens import Tokens, tokenize
+from dqs.text.totals import summed
 
 TermType = Literal["noun", "phrase", "both"]
 Score = Literal["frequency", "tfidf"]

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from dqs.terms import lexicon
 from dqs.terms.exclusions import excluded
 from dqs.terms.extraction import Extraction, uncapitalized
-from dqs.terms.totals import summed
+from dqs.text.totals import summed
 
 _SPACE_IN_HAN = re.compile("(?<=[\u3041-\u9fff]) (?=[\u3041-\u9fff])")
 

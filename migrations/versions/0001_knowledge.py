@@ -1,4 +1,4 @@
-"""Knowledge bases, their drafts and their published versions."""
+"""Knowledge bases with their drafts, versions and review queues, and the record of runs."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -19,7 +19,13 @@ BYTES = (
 def create(name: str, *parts: sa.schema.SchemaItem) -> None:
     # MariaDB cannot roll DDL back, so a second run must pass over what a failed one made.
     if not sa.inspect(op.get_bind()).has_table(name):
-        op.create_table(name, *parts, mysql_charset="utf8mb4", mariadb_charset="utf8mb4")
+        op.create_table(
+            name,
+            *parts,
+            mysql_charset="utf8mb4",
+            mariadb_charset="utf8mb4",
+            sqlite_autoincrement=name in ("dqs_candidates", "dqs_runs"),
+        )
 
 
 def upgrade() -> None:
@@ -113,4 +119,56 @@ def upgrade() -> None:
         sa.Column("format", sa.Integer, nullable=False),
         sa.Column("content_hash", sa.String(64), nullable=False),
         sa.Column("snapshot", BYTES, nullable=False),
+    )
+    create(
+        "dqs_rejections",
+        sa.Column("domain_id", sa.Integer, sa.ForeignKey("dqs_domains.id"), primary_key=True),
+        sa.Column("key_hash", HASH, primary_key=True),
+        sa.Column("target_hash", HASH, primary_key=True),
+        sa.Column("text", TEXT, nullable=False),
+        sa.Column("target", TEXT, nullable=False),
+    )
+    create(
+        "dqs_candidates",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("kb_id", sa.Integer, sa.ForeignKey("dqs_knowledge_bases.id"), nullable=False),
+        sa.Column("domain_hash", HASH, nullable=False),
+        sa.Column("key_hash", HASH, nullable=False),
+        sa.Column("domain", TEXT, nullable=False),
+        sa.Column("value", TEXT, nullable=False),
+        sa.Column("frequency", sa.BigInteger, nullable=False),
+        sa.Column("origins", TEXT, nullable=False),
+        sa.Column("action", sa.String(16), nullable=False),
+        sa.Column("target", TEXT),
+        sa.Column("confidence", sa.Double, nullable=False),
+        sa.Column("decided", sa.Boolean, nullable=False),
+        sa.UniqueConstraint("kb_id", "domain_hash", "key_hash", name="dqs_candidates_value"),
+    )
+    create(
+        "dqs_decisions",
+        sa.Column("candidate_id", sa.Integer, sa.ForeignKey("dqs_candidates.id"), primary_key=True),
+        sa.Column("batch", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("kb_id", sa.Integer, nullable=False),
+        sa.Column("action", sa.String(16), nullable=False),
+        sa.Column("target", TEXT),
+        sa.Column("added", TEXT, nullable=False),
+        sa.Column("decided_by", TEXT, nullable=False),
+        sa.Column("decided_at", sa.DateTime, nullable=False),
+        sa.Column("undone_by", TEXT),
+        sa.Column("undone_at", sa.DateTime),
+    )
+    create(
+        "dqs_runs",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("job", sa.String(32), nullable=False),
+        sa.Column("started_at", sa.DateTime, nullable=False),
+        sa.Column("seconds", sa.Double, nullable=False),
+        sa.Column("run_by", TEXT, nullable=False),
+        sa.Column("source", TEXT, nullable=False),
+        sa.Column("kb", TEXT),
+        sa.Column("content_hash", sa.String(64)),
+        sa.Column("release", sa.String(32), nullable=False),
+        sa.Column("outcome", sa.String(16), nullable=False),
+        sa.Column("options", TEXT, nullable=False),
+        sa.Column("counts", TEXT, nullable=False),
     )

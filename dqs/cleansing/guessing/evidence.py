@@ -5,7 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 from dqs.cleansing.guessing.forms import Form
-from dqs.cleansing.guessing.language import Language, Standing
+from dqs.cleansing.guessing.language import Language, Standing, is_english
 from dqs.errors import quoted
 
 LONGEST_CODE = 3
@@ -58,7 +58,7 @@ def word_veto(typed: list[str], meant: list[str], language: Language) -> tuple[s
             )
     for word in typed + meant:
         short = len(word) < LONGEST_CODE or _ROMAN.fullmatch(word)
-        if short or (word in meant and len(word) == LONGEST_CODE and not language.is_english(word)):
+        if short or (word in meant and len(word) == LONGEST_CODE and not is_english(word)):
             return (
                 "short word",
                 f"{quoted(word)} may be a code or an initial, where each letter counts.",

@@ -61,7 +61,24 @@ class Guesser:
 
     def accounts(self, texts: Sequence[str]) -> list[list[Account]]:
         cells = [form(folded(text) if len(text) <= LONGEST_GUESSED else "") for text in texts]
-        candidates = self._candidates(cells)
+        return self._accounts(cells, self._candidates(cells))
+
+    def spelling_scores(self, wanted: Mapping[str, Sequence[str]]) -> dict[str, dict[str, float]]:
+        """For each text, the log odds that it is a misspelling of each of these stored values."""
+        positions = {value.text: position for position, value in enumerate(self.values)}
+        candidates = [
+            {positions[v]: form(self._texts[positions[v]]) for v in values if v in positions}
+            for values in wanted.values()
+        ]
+        found = self._accounts([form(folded(text)) for text in wanted], candidates)
+        return {
+            text: {self.values[a.position].text: model.score(a.features) for a in own if a.distance}
+            for text, own in zip(wanted, found, strict=True)
+        }
+
+    def _accounts(
+        self, cells: list[Form], candidates: list[dict[int, Form]]
+    ) -> list[list[Account]]:
         forms = [*cells, *(value for found in candidates for value in found.values())]
         words = list({word for each in forms for word in each.words})
         surprise = dict(zip(words, self._language.surprises(words), strict=True))

@@ -45,9 +45,6 @@ class Language:
             return Standing.REAL
         return Standing.RARE if word in self._rare else Standing.UNKNOWN
 
-    def is_english(self, word: str) -> bool:
-        return word in self._real
-
     def rarity(self, word: str) -> float:
         """From near 0 for a word of every value to 1 for a word of one value, or of none."""
         return 1 - log(max(self.counts[word], 1)) / log(self._size + 10)
@@ -82,6 +79,10 @@ class Language:
         # In thousandths, whose sums are exact in any order.
         totals = np.add.reduceat((1000 * costs).astype(np.int64), starts)
         return list((totals / 1000).tolist())
+
+
+def is_english(word: str) -> bool:
+    return word in _english()[0]
 
 
 @cache

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA, LCSseq
 
 from dqs.cleansing.guessing.evidence import LONGEST_CODE, Evidence, word_veto
 from dqs.cleansing.guessing.forms import Form, unshared
-from dqs.cleansing.guessing.language import Language
+from dqs.cleansing.guessing.language import Language, is_english
 from dqs.errors import quoted
 
 _FILLERS = frozenset(["the", "of", "and"])
@@ -99,7 +99,7 @@ def _veto(words: _Alignment, telling: list[str], language: Language) -> str | No
         return f"{quoted(extra[0])} stands for another word, {quoted(missing[0])}."
     for pair in shortened.items():
         short = min(pair, key=len)
-        if len(short) < LONGEST_CODE or language.is_english(short):
+        if len(short) < LONGEST_CODE or is_english(short):
             return f"{quoted(short)} may be a word or a code of its own."
     for word in extra + missing:
         if word in telling or word in _QUALIFIERS:

@@ -1,15 +1,20 @@
 """Adding up batches' counts, in memory that follows the distinct keys and not the batches."""
 
 from collections.abc import Sequence
+from math import inf
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 
 class Totals:
-    """Sums every column of the tables added but the keys."""
+    """Sums every column of the tables added but the keys.
 
-    def __init__(self, schema: pa.Schema, keys: Sequence[str]) -> None:
-        self._keys = list(keys)
+    Past `most_bytes`, only the half with the highest sums in the last column is kept.
+    """
+
+    def __init__(self, schema: pa.Schema, keys: Sequence[str], most_bytes: float = inf) -> None:
+        self._keys, self._most_bytes = list(keys), most_bytes
         self._parts = [schema.empty_table()]
 
     def add(self, counts: pa.Table) -> None:
@@ -18,8 +23,12 @@ class Totals:
             self.table()
 
     def table(self) -> pa.Table:
-        self._parts = [summed(pa.concat_tables(self._parts), self._keys)]
-        return self._parts[0]
+        table = summed(pa.concat_tables(self._parts), self._keys)
+        if table.nbytes > self._most_bytes:
+            order = pc.sort_indices(table, [(table.column_names[-1], "descending")])
+            table = table.take(order[: len(table) // 2])
+        self._parts = [table]
+        return table
 
 
 def summed(table: pa.Table, keys: Sequence[str]) -> pa.Table:

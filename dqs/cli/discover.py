@@ -1,0 +1,33 @@
+"""`dqs discover`"""
+
+from typing import Annotated
+
+from typer import Option
+
+import dqs
+from dqs.cli.options import Json, Map, Store, parse_map
+from dqs.cli.printing import print_json, print_table, tell
+from dqs.cli.progress import showing_progress
+from dqs.cli.tables import reads
+from dqs.tables.places import Source
+
+
+@reads
+def discover(
+    source: Source,
+    kb: Annotated[str, Option("--kb", metavar="KB", help="The knowledge base that is to learn.")],
+    map: Map,
+    as_json: Json = False,
+    store: Store = None,
+) -> None:
+    """Profile columns, cluster their spellings, and queue them for review."""
+    mapping = parse_map(map)
+    with showing_progress("records") as progress:
+        profiles, notes = dqs.discover(source, kb, mapping, store=store, progress=progress)
+    if as_json:
+        print_json(profiles)
+    else:
+        headings = ["Domain", "Cells", "Blank", "Spellings", "Known cells", "New values", "Errors"]
+        print_table(headings, [[name, *profile] for name, profile in profiles.items()])
+    for note in notes:
+        tell(note)

@@ -1,0 +1,143 @@
+"""`dqs review`"""
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+from typer import Argument, Option
+
+import dqs
+from dqs.cli.options import Json, Kb, Store
+from dqs.cli.printing import print_listing, print_table, tell
+from dqs.cli.tables import Output, expanding, reads, writes
+from dqs.errors import counted
+from dqs.tables.places import Source
+
+if TYPE_CHECKING:
+    from dqs.jobs.deciding import Decided
+
+app = typer.Typer(help="Decide on the values that jobs have proposed.")
+
+Ids = Annotated[list[int] | None, Argument(metavar="[ID...]", help="Candidates, by their ids.")]
+OneDomain = Annotated[str | None, Option("--domain", metavar="NAME", help="Only this domain's.")]
+MinConfidence = Annotated[float, Option(metavar="0..1", help="Only those at least so sure.")]
+
+
+def _selection(
+    all: Annotated[bool, Option("--all", help="Every open candidate.")] = False,
+    cluster: Annotated[
+        bool, Option("--cluster", help="Also the errors proposed for them.")
+    ] = False,
+    domain: OneDomain = None,
+    min_confidence: MinConfidence = 0,
+) -> dict[str, Any]:
+    return {"all": all, "cluster": cluster, "domain": domain, "min_confidence": min_confidence}
+
+
+selects = expanding("selection", _selection)
+
+
+@app.command("list")
+def list_(
+    kb: Kb,
+    domain: OneDomain = None,
+    min_confidence: MinConfidence = 0,
+    as_json: Json = False,
+    store: Store = None,
+) -> None:
+    """List the open candidates, the most frequent first, cluster by cluster."""
+    found = dqs.review.list(kb, domain=domain, min_confidence=min_confidence, store=store)
+    renamed = [
+        {"count" if k == "frequency" else k: v for k, v in c._asdict().items()} for c in found
+    ]
+    headings = ["Id", "Domain", "Value", "Count", "Proposed", "Of", "Confidence", "From"]
+    print_listing(renamed if as_json else found, headings, as_json)
+
+
+@app.command()
+def start(kb: Kb, domain: OneDomain = None, store: Store = None) -> None:
+    """Decide one by one, with single keys."""
+    from dqs.cli.review_keys import walk
+
+    walk(kb, domain, store)
+
+
+@app.command()
+@selects
+def approve(
+    kb: Kb,
+    selection: dict[str, Any],
+    ids: Ids = None,
+    as_: Annotated[
+        Literal["new", "synonym", "error"] | None, Option("--as", help="Default: as proposed.")
+    ] = None,
+    of: Annotated[str | None, Option(metavar="VALUE", help="Whose synonym or error it is.")] = None,
+    store: Store = None,
+) -> None:
+    """Add candidates to the draft."""
+    _tell("Approved", dqs.review.approve(kb, *ids or (), as_=as_, of=of, store=store, **selection))
+
+
+@app.command("reject", help="Turn candidates down. They are not proposed or guessed again.")
+@app.command("invalid", help="Add candidates to the draft as invalid values.")
+@app.command("exclude", help="Add candidates to the draft's exclusions.")
+@selects
+def turn_down(
+    context: typer.Context, kb: Kb, selection: dict[str, Any], ids: Ids = None, store: Store = None
+) -> None:
+    verb = context.info_name or ""
+    done = {"reject": "Rejected", "invalid": "Marked as invalid", "exclude": "Excluded"}[verb]
+    _tell(done, getattr(dqs.review, verb)(kb, *ids or (), store=store, **selection))
+
+
+@app.command()
+def undo(kb: Kb, ids: Ids = None, store: Store = None) -> None:
+    """Undo the decisions on some candidates, or else the last that were made together."""
+    tell(f"Undid {counted(dqs.review.undo(kb, *ids or (), store=store), 'decision')}.")
+
+
+@app.command()
+def log(kb: Kb, as_json: Json = False, store: Store = None) -> None:
+    """List the decisions, newest first, with who made each and when."""
+    found = dqs.review.log(kb, store=store)
+    rows = [
+        [d.id, d.domain, d.value, d.action, d.target, d.decided_by, d.decided_at, d.undone_at]
+        for d in found
+    ]
+    headings = ["Id", "Domain", "Value", "Decision", "Of", "By", "When", "Undone"]
+    print_listing(found if as_json else rows, headings, as_json)
+
+
+@app.command()
+@writes
+def export(kb: Kb, output: Output, domain: OneDomain = None, store: Store = None) -> None:
+    """Write the open candidates as a sheet for a colleague to fill in."""
+    from dqs.jobs import review_sheet
+
+    sheet = review_sheet.export(kb, output.destination(Source("-")), domain=domain, store=store)
+    if len(sheet):
+        print_table(list(sheet.columns), sheet.astype(object).fillna("").to_numpy().tolist())
+    for line in (
+        f"The sheet has {counted(sheet.attrs['length'], 'candidate')}.",
+        *sheet.attrs["notes"],
+    ):
+        tell(line)
+
+
+@app.command("import")
+@reads
+def import_(
+    kb: Kb,
+    source: Source,
+    by: Annotated[str | None, Option(metavar="NAME", help="Who filled it in, for the log.")] = None,
+    store: Store = None,
+) -> None:
+    """Make the decisions in a sheet that was filled in."""
+    from dqs.jobs import review_sheet
+
+    _tell("Decided", review_sheet.import_(kb, source, by=by, store=store))
+
+
+def _tell(verb: str, decided: "Decided") -> None:
+    tell(f"{verb} {counted(decided.done, 'candidate')}. Publish the draft to put that to use.")
+    for reason in decided.skipped:
+        tell(f"  Skipped {reason}")

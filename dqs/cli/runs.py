@@ -1,0 +1,60 @@
+"""`dqs runs`"""
+
+import json
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import dqs
+from dqs.cli.options import Json, Store
+from dqs.cli.printing import print_fields, print_json, print_listing, tell
+from dqs.errors import counted
+
+app = typer.Typer(help="See the record that each job leaves.")
+
+
+@app.command("list")
+def list_(
+    limit: Annotated[int, Option(min=1, max=10**9, metavar="N", help="How many.")] = 50,
+    as_json: Json = False,
+    store: Store = None,
+) -> None:
+    """List the newest runs."""
+    found = dqs.runs.list(limit=limit, store=store)
+    rows = [[r.id, r.started_at, r.run_by, r.job, r.source, r.kb, r.outcome] for r in found]
+    headings = ["Id", "Started", "By", "Job", "Source", "Knowledge base", "Outcome"]
+    print_listing(found if as_json else rows, headings, as_json)
+
+
+@app.command()
+def show(
+    id: Annotated[int, Argument(metavar="ID", help="A run.")],
+    as_json: Json = False,
+    store: Store = None,
+) -> None:
+    """Show a run with its options and counts."""
+    run = dqs.runs.show(id, store=store)
+    if as_json:
+        print_json(run)
+    else:
+        nested = {"options": run.options, "counts": run.counts}
+        print_fields(
+            run._asdict() | {k: json.dumps(v, ensure_ascii=False) for k, v in nested.items()}
+        )
+
+
+@app.command()
+def prune(
+    keep: Annotated[
+        int | None, Option(min=0, max=10**9, metavar="N", help="Keep the newest N.")
+    ] = None,
+    older_than: Annotated[
+        int | None, Option(min=0, max=10**5, metavar="DAYS", help="Keep those of the last days.")
+    ] = None,
+    store: Store = None,
+) -> None:
+    """Delete old runs."""
+    tell(
+        f"Deleted {counted(dqs.runs.prune(keep=keep, older_than=older_than, store=store), 'run')}."
+    )

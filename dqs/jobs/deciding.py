@@ -1,0 +1,135 @@
+"""Choosing among open candidates, and carrying decisions into a draft and out of it again."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from dqs.errors import ConflictError, DqsError, counted, quoted
+from dqs.jobs import proposing
+from dqs.knowledge.candidates import Action, Candidate, Choice, add_to, take_back
+from dqs.knowledge.groups import Groups
+from dqs.knowledge.records import entered
+from dqs.store.drafts import Draft
+from dqs.store.queue import Decision
+from dqs.text.keys import key
+
+TURNED_DOWN = Action.REJECT, Action.EXCLUDE
+
+
+class Decided(NamedTuple):
+    """`skipped` says why each of the others that a bulk decision covered was left open."""
+
+    done: int
+    skipped: Sequence[str] = ()
+
+
+def open_candidates(draft: Draft) -> Sequence[Candidate]:
+    found = proposing.undecided(draft, draft.queue.open())
+    heads = {(each.domain, each.value): each for each in found if each.action is Action.NEW}
+
+    def place(candidate: Candidate) -> tuple[int, int, bool, int, int]:
+        head = heads.get((candidate.domain, candidate.target or ""), candidate)
+        return -head.frequency, head.id, head is not candidate, -candidate.frequency, candidate.id
+
+    return sorted(found, key=place)
+
+
+def select(
+    draft: Draft,
+    found: Sequence[Candidate],
+    ids: Iterable[int],
+    *,
+    all: bool = False,
+    cluster: bool = False,
+    domain: str | None = None,
+    min_confidence: float = 0,
+) -> Sequence[Candidate]:
+    """Those with these ids, and with `cluster` their proposed errors; or `all` of them."""
+    chosen = {*ids}
+    heads = {(each.domain, each.value) for each in found if cluster and each.id in chosen}
+    name = key(draft.domain(domain).name) if domain else None
+    return [
+        each
+        for each in found
+        if all or each.id in chosen or (each.domain, each.target) in heads
+        if each.confidence >= min_confidence and name in (None, key(each.domain))
+    ]
+
+
+def decide(
+    draft: Draft,
+    found: Sequence[Candidate],
+    choices: Sequence[Choice],
+    by: str | None,
+    strict: bool,
+) -> Decided:
+    candidates = {each.id: each for each in found}
+    problems = [f"{c.id}: it is not an open candidate." for c in choices if c.id not in candidates]
+    by_domain: dict[str, list[Candidate]] = defaultdict(list)
+    for id, action, target in {choice.id: choice for choice in choices}.values():
+        if each := candidates.get(id):
+            action = action or each.action
+            aimed = action in (Action.SYNONYM, Action.ERROR, Action.REJECT)
+            target = (target or each.target) if aimed else None
+            by_domain[each.domain].append(each._replace(action=action, target=target))
+    log = [each for each in draft.queue.log() if each.undone_at is None]
+    made = []
+    for domain, decisions in by_domain.items():
+        row = draft.domain(domain)
+        refused = {e.value for e in log if e.action in TURNED_DOWN and e.domain == domain}
+        refused |= {each.value for each in decisions if each.action in TURNED_DOWN}
+        spellings = [text for each in decisions for text in (each.value, each.target) if text]
+        draft.keep_unlisted(row)
+        with draft.editing_values(row, spellings) as (groups, _):
+            for each in sorted(decisions, key=lambda each: each.action is not Action.NEW):
+                try:
+                    made.append(
+                        (
+                            each.id,
+                            each.action,
+                            each.target,
+                            _carry_out(draft, groups, each, refused),
+                        )
+                    )
+                except DqsError as error:
+                    problems.append(f"{each.id}: {error}")
+        rejected = [
+            (e.value, e.target) for e in decisions if e.action is Action.REJECT and e.target
+        ]
+        draft.edit_rejections(row, add=rejected)
+    if strict and problems:
+        count = counted(len(problems), "candidate")
+        raise ConflictError(f"Nothing was decided, because of {count}:", problems)
+    draft.queue.record(made, by)
+    return Decided(len(made), problems)
+
+
+def _carry_out(draft: Draft, groups: Groups, decision: Candidate, refused: set[str]) -> list[str]:
+    """The spellings that the decision adds."""
+    value, action, target = decision.value, decision.action, decision.target
+    if action is Action.EXCLUDE:
+        return [value] if draft.add_exclusions([value]).added else []
+    if action is Action.REJECT:
+        return []
+    if target and target in refused and groups.get(target) is None:
+        raise ConflictError(
+            f"{quoted(value)} is proposed for {quoted(target)}, which was turned down."
+        )
+    return add_to(groups, value, action, target and entered(target))
+
+
+def undo(draft: Draft, decisions: Sequence[Decision], by: str | None) -> None:
+    for domain in dict.fromkeys(each.domain for each in decisions):
+        _undo(draft, domain, [each for each in decisions if each.domain == domain])
+    draft.queue.reopen([each.id for each in decisions], by)
+
+
+def _undo(draft: Draft, domain: str, decisions: Sequence[Decision]) -> None:
+    row, excluded = draft.domain(domain), {key(term) for term in draft.exclusions()}
+    terms = [t for each in decisions if each.action is Action.EXCLUDE for t in each.added]
+    draft.remove_exclusions([term for term in terms if key(term) in excluded])
+    rejected = [(e.value, e.target) for e in decisions if e.action is Action.REJECT and e.target]
+    draft.edit_rejections(row, remove=rejected)
+    added = [(each.value, each.added) for each in decisions if each.action not in TURNED_DOWN]
+    with draft.editing_values(row, [text for _, own in added for text in own]) as (groups, _):
+        take_back(groups, added)

@@ -1,0 +1,74 @@
+"""Leaving a record of a job. A store that cannot take it never stops the job."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import dqs
+from dqs import databases
+from dqs.errors import DqsError
+from dqs.jobs.access import StoreLocation
+from dqs.knowledge.records import KnowledgeBase
+from dqs.store import runs, snapshot
+from dqs.store.connection import Store
+from dqs.store.stamps import now, user
+from dqs.tables.places import Destination, Source
+from dqs.urls import is_url
+
+_LOCK_WAIT_SECONDS = 5
+
+
+@dataclass
+class Record:
+    """What a job fills in as it goes."""
+
+    kb: KnowledgeBase | None = None
+    counts: dict[str, Any] = field(default_factory=dict)
+    outcome: str = "done"
+
+
+@contextmanager
+def recording(
+    job: str, source: object, store: StoreLocation, by: str | None = None, /, **options: Any
+) -> Iterator[Record]:
+    """An error's message is not kept, since it may quote a cell."""
+    record, started, clock = Record(), now(), time.monotonic()
+    try:
+        yield record
+    except BaseException as error:
+        record.outcome = "error" if isinstance(error, Exception) else "stopped"
+        raise
+    finally:
+        kb = record.kb if record.kb and record.kb.label else None
+        run = runs.Run(
+            id=0,
+            job=job,
+            started_at=started,
+            seconds=round(time.monotonic() - clock, 2),
+            run_by=by or user(),
+            source=described(source),
+            kb=kb.label if kb else None,
+            content_hash=(kb.content_hash or snapshot.content_hash(kb)) if kb else None,
+            release=dqs.__version__,
+            outcome=record.outcome,
+            options={name: value for name, value in options.items() if value not in (None, False)},
+            counts=record.counts,
+        )
+        with suppress(DqsError):
+            found = replace(Store.at(store), lock_wait=_LOCK_WAIT_SECONDS)
+            if not (found.named or found.exists()):
+                found.upgrade()
+            runs.add(found, run)
+
+
+def described(place: object) -> str:
+    """A source or a destination, with no password and no query."""
+    if not isinstance(place, Source | Destination):
+        return "data in Python"
+    if not is_url(place.location):
+        return place.name.encode(errors="backslashreplace").decode()
+    with suppress(DqsError):
+        return f"{place.name} in {databases.shown(databases.parse_url(place.location))}"
+    return place.name

@@ -1,0 +1,162 @@
+"""A knowledge base's candidates and the log of decisions on them, as rows."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from dqs.knowledge.candidates import Action, Candidate, Proposal
+from dqs.store import rows
+from dqs.store.schema import candidates, decisions, key_hash
+from dqs.store.stamps import now, user
+
+_MOST_ORIGINS = 20
+
+
+class Decision(NamedTuple):
+    """`added` is what it put in the draft. Decisions made together share a `batch`."""
+
+    id: int
+    batch: int
+    domain: str
+    value: str
+    action: Action
+    target: str | None
+    decided_by: str
+    decided_at: datetime
+    undone_by: str | None
+    undone_at: datetime | None
+    added: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Queue:
+    connection: sa.Connection
+    kb_id: int
+
+    def offer(self, proposals: Iterable[Proposal], origin: str, case_sensitive: bool) -> int:
+        """Add or update one domain's candidates, and count those that are not decided yet.
+
+        A candidate has a count for each origin, so reading one source again counts nothing twice.
+        """
+        offered = {key_hash(each.value, case_sensitive): each for each in proposals}
+        if not offered:
+            return 0
+        domain = next(iter(offered.values())).domain
+        query = sa.select(*candidates.c["key_hash", "id", "decided", "origins"])
+        found = self.connection.execute(query.where(*self._of(domain)))
+        known = {row.key_hash: row for row in found if row.key_hash in offered}
+        new: list[dict[str, Any]] = []
+        seen = []
+        for hashed, proposal in offered.items():
+            row = known.get(hashed)
+            origins = json.loads(row.origins) if row else {}
+            origins.pop(origin, None)
+            origins = dict([*origins.items(), (origin, proposal.frequency)][-_MOST_ORIGINS:])
+            fields: dict[str, Any] = {
+                "frequency": sum(origins.values()),
+                "origins": json.dumps(origins),
+                "action": proposal.action.value,
+                "target": proposal.target,
+                "confidence": proposal.confidence,
+            }
+            if row is None:
+                new.append(fields | {"key_hash": hashed, "value": proposal.value})
+            elif not row.decided:
+                seen.append(fields | {"own": row.id})
+        new.sort(key=lambda fields: (-fields["frequency"], fields["value"]))
+        shared = {
+            "kb_id": self.kb_id,
+            "domain": domain,
+            "domain_hash": key_hash(domain),
+            "decided": False,
+        }
+        rows.insert(self.connection, candidates, [fields | shared for fields in new])
+        if seen:
+            self.connection.execute(
+                candidates.update().where(candidates.c.id == sa.bindparam("own")), seen
+            )
+        return len(new) + len(seen)
+
+    def open(self) -> list[Candidate]:
+        query = sa.select(*candidates.c[Candidate._fields])
+        query = query.where(candidates.c.kb_id == self.kb_id, candidates.c.decided == sa.false())
+        return [
+            Candidate(*row)._replace(
+                action=Action(row.action), origins=tuple(json.loads(row.origins))
+            )
+            for row in self.connection.execute(query).all()
+        ]
+
+    def record(
+        self, made: Sequence[tuple[int, Action, str | None, list[str]]], by: str | None
+    ) -> None:
+        """Log decisions: each a candidate's id, the action, its target, and what it added."""
+        own = decisions.c.kb_id == self.kb_id
+        last = self.connection.scalar(sa.select(sa.func.max(decisions.c.batch)).where(own))
+        stamp = {
+            "kb_id": self.kb_id,
+            "batch": (last or 0) + 1,
+            "decided_by": by or user(),
+            "decided_at": now(),
+        }
+        logged = [
+            {
+                "candidate_id": id,
+                "action": action.value,
+                "target": target,
+                "added": json.dumps(added),
+            }
+            for id, action, target, added in made
+        ]
+        rows.insert(self.connection, decisions, [each | stamp for each in logged])
+        self._mark([each[0] for each in made], decided=True)
+
+    def log(self) -> list[Decision]:
+        """Newest first. A decision goes by its candidate's id."""
+        own = [decisions.c[name] for name in Decision._fields[4:]]
+        query = sa.select(
+            candidates.c.id, decisions.c.batch, *candidates.c["domain", "value"], *own
+        )
+        query = query.join_from(decisions, candidates).where(decisions.c.kb_id == self.kb_id)
+        found = self.connection.execute(query.order_by(decisions.c.batch.desc(), candidates.c.id))
+        return [
+            Decision(*row)._replace(
+                action=Action(row.action),
+                decided_at=row.decided_at.replace(tzinfo=UTC),
+                undone_at=row.undone_at and row.undone_at.replace(tzinfo=UTC),
+                added=tuple(json.loads(row.added)),
+            )
+            for row in found
+        ]
+
+    def reopen(self, ids: Sequence[int], by: str | None) -> None:
+        for chunk in rows.chunks(ids):
+            standing = decisions.c.candidate_id.in_(chunk), decisions.c.undone_at.is_(None)
+            undone = {"undone_by": by or user(), "undone_at": now()}
+            self.connection.execute(decisions.update().where(*standing).values(undone))
+        self._mark(ids, decided=False)
+
+    def rename_domain(self, old: str, new: str) -> None:
+        if key_hash(old) != key_hash(new):
+            self.clear(new)  # left by a domain that a restore or an import took away
+        names = {"domain": new, "domain_hash": key_hash(new)}
+        self.connection.execute(candidates.update().where(*self._of(old)).values(names))
+
+    def clear(self, domain: str | None = None) -> None:
+        own = self._of(domain)
+        ids = sa.select(candidates.c.id).where(*own)
+        self.connection.execute(decisions.delete().where(decisions.c.candidate_id.in_(ids)))
+        self.connection.execute(candidates.delete().where(*own))
+
+    def _of(self, domain: str | None) -> list[sa.ColumnElement[bool]]:
+        named = [candidates.c.domain_hash == key_hash(domain)] if domain else []
+        return [candidates.c.kb_id == self.kb_id, *named]
+
+    def _mark(self, ids: Sequence[int], decided: bool) -> None:
+        for chunk in rows.chunks(ids):
+            chosen = candidates.update().where(candidates.c.id.in_(chunk))
+            self.connection.execute(chosen.values(decided=decided))
