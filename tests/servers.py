@@ -6,10 +6,13 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
+import threading
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 import sqlalchemy as sa
@@ -126,3 +129,26 @@ def mariadb():
         server = Server(f"mariadb://dqs:{PASSWORD}@127.0.0.1:{port}", "mysql")
         with serving([mariadbd, *common, *options.split()], server, folder / "log", signal.SIGKILL):
             yield server
+
+
+class Service(NamedTuple):
+    url: str
+    edit: str
+    read: str
+
+
+@contextmanager
+def service(*options, command=(sys.executable, "-m", "dqs"), **variables):
+    """`dqs serve`, as a user starts it."""
+    line = [*command, "serve", "--port", "0", *options]
+    with subprocess.Popen(
+        line, stderr=subprocess.PIPE, text=True, env=os.environ | variables
+    ) as process:
+        try:
+            url, edit = process.stderr.readline().split()[-1].split("/?token=")
+            read = process.stderr.readline().split()[-1]
+            threading.Thread(target=sys.stderr.writelines, args=[process.stderr]).start()
+            yield Service(url, edit, read)
+        finally:
+            process.terminate()
+            process.wait()

@@ -30,7 +30,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def visible_files():
-    return sorted(path.name for path in Path().iterdir())
+    return sorted(path.name for path in Path().iterdir() if path.name != "store.db-journal")
 
 
 @pytest.fixture(autouse=True)

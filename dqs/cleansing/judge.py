@@ -133,6 +133,8 @@ class Judge:
         return Verdict(cell, Status.CORRECT, 1, "Empty value", None, None, Step.BLANK)
 
     def _stored(self, cell: str, text: str | None = None) -> Verdict | None:
+        if not self.lexicon.values:
+            return None
         if value := self.lexicon.exact(text or cell):
             return self._as_value(cell, value, Step.STORED)
         if len(values := self.lexicon.loose(text or cell)) == 1:

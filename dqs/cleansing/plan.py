@@ -1,6 +1,6 @@
 """What a mapping of columns to domains asks for: who judges each column, and which go together."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from dqs.cleansing.composites import UNMAPPED, CompositeJudge
@@ -95,26 +95,32 @@ class Plan:
             for group in self.groups
         ]
 
-    def judge_record(
-        self, cells: Mapping[str, tuple[str | None, bool]]
-    ) -> dict[str, tuple[str | None, Verdict]]:
-        """One record, with no batch. Each cell is its text, and whether it had a type."""
-        found: dict[str, list[tuple[str | None, Verdict]]] = {}
+    def judge_cells(
+        self, cells: Mapping[str, Sequence[tuple[str | None, bool]]], guessing: bool = True
+    ) -> dict[str, list[list[tuple[str | None, Verdict]]]]:
+        """Records with no batch. A cell is its text, and whether it had a type.
+
+        For each column and record, the result has a cell and its verdict for each of `parts`.
+        """
+        found: dict[str, list[list[tuple[str | None, Verdict]]]] = {}
         for column, judge in self.judges.items():
-            cell, plain = cells[column]
-            if isinstance(judge, Judge):
-                found[column] = [(cell, judge.judge([cell], plain)[0])]
-            else:
-                [(whole, record)] = judge.judge([cell])
-                found[column] = [(cell, whole), *record.values()]
+            known: dict[tuple[str | None, bool], list[tuple[str | None, Verdict]]] = {}
+            for plain in {plain for _, plain in cells[column]}:
+                texts = list({text: None for text, own in cells[column] if own is plain})
+                if isinstance(judge, Judge):
+                    parts = [
+                        [pair]
+                        for pair in zip(texts, judge.judge(texts, plain, guessing), strict=True)
+                    ]
+                else:
+                    wholes = zip(texts, judge.judge(texts), strict=True)
+                    parts = [[(text, whole), *record.values()] for text, (whole, record) in wholes]
+                known |= {(text, plain): own for text, own in zip(texts, parts, strict=True)}
+            found[column] = [known[cell] for cell in cells[column]]
         for composite, columns in self.groups:
-            record = {
-                m: found[columns[m]][0] if m in columns else UNMAPPED for m in composite.members
-            }
-            composite.resolve([record])
-            found |= {column: [record[member]] for member, column in columns.items()}
-        return {
-            n: v
-            for column, own in found.items()
-            for n, v in zip(self.parts(column), own, strict=True)
-        }
+            rows = list(zip(*([own[0] for own in found[c]] for c in columns.values()), strict=True))
+            blank = dict.fromkeys(composite.members, UNMAPPED)
+            records = {row: blank | dict(zip(columns, row, strict=True)) for row in rows}
+            composite.resolve(list(records.values()))
+            found |= {c: [[records[row][member]] for row in rows] for member, c in columns.items()}
+        return found

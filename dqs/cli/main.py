@@ -22,6 +22,7 @@ from dqs.cli import (
     review,
     rule,
     runs,
+    serve,
     store,
     terms,
     value,
@@ -62,6 +63,7 @@ app = typer.Typer(
 app.command()(cleanse.cleanse)
 app.command()(explain.explain)
 app.command()(discover.discover)
+app.command()(serve.serve)
 for noun in (
     kb,
     domain,

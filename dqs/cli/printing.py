@@ -6,11 +6,12 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, is_dataclass
+from dataclasses import asdict
 from datetime import datetime
 from typing import TYPE_CHECKING, TextIO
 
 from dqs.errors import counted
+from dqs.text.plain import plain
 
 if TYPE_CHECKING:
     from dqs.jobs.importing import Imported
@@ -43,7 +44,7 @@ def tell_imported(imported: Imported, noun: str) -> None:
 
 
 def print_json(data: object) -> None:
-    print(json.dumps(_plain(data), indent=2))
+    print(json.dumps(plain(data), indent=2))
 
 
 def print_listing(rows: Sequence[object], headings: Sequence[str], as_json: bool) -> None:
@@ -105,15 +106,3 @@ def _shown(cell: object) -> str:
     if isinstance(cell, datetime):
         return cell.astimezone().strftime("%Y-%m-%d %H:%M")
     return "" if cell is None else visible(str(cell))
-
-
-def _plain(data: object) -> object:
-    if is_dataclass(data):
-        data = vars(data)
-    elif hasattr(data, "_asdict"):
-        data = data._asdict()
-    if isinstance(data, Mapping):
-        return {name: _plain(value) for name, value in data.items()}
-    if isinstance(data, list | tuple):
-        return [_plain(item) for item in data]
-    return data.isoformat() if isinstance(data, datetime) else data

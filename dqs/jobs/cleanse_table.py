@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -31,6 +31,8 @@ from dqs.tables.writing import (
     refuse_overlap,
     staged_text,
 )
+
+_REPORTED_PER_STATUS = 10
 
 
 class FailOn(NamedTuple):
@@ -61,6 +63,7 @@ class Request:
     propose: bool = False
     report: Destination | None = None
     summary: Destination | None = None
+    commonest: int = 0  # how many verdicts of each status `Summary.figures` is to have
     by: str | None = None
 
 
@@ -72,6 +75,7 @@ class Summary:
     notes: list[str]
     failed: bool
     preview: pd.DataFrame | None
+    figures: dict[str, Any] | None
 
     def counts(self) -> list[list[object]]:
         """A table of statuses, with its heading: each column's, and the records' if they differ."""
@@ -109,7 +113,8 @@ def _cleanse(
         ]
         with open_table(request.source, list(plan.judges)) as table:
             cleanser = Cleanser(plan, table.names, table.name, data_only=request.data_only)
-            findings = Findings(cleanser) if request.propose or any(pages) else None
+            wanted = request.propose or request.commonest or any(pages)
+            findings = Findings(cleanser) if wanted else None
             columns = [_column(each, cleanser, table) for each in cleanser.columns]
             main, rejects = outputs.enter_context(
                 open_writers(request.source, destinations, columns)
@@ -119,7 +124,10 @@ def _cleanse(
         failed = bool(request.fail_on and request.fail_on.is_met(records))
         writers = [writer for writer in (rejects, None if failed else main) if writer]
         notes = [*plan.notes(), *table.notes.lines(), *guard_notes(writers)]
-        summary = Summary(kb.label, records, cleanser.column_counts(), notes, failed, preview)
+        figures = findings.figures(request.commonest) if findings else None
+        summary = Summary(
+            kb.label, records, cleanser.column_counts(), notes, failed, preview, figures
+        )
         about = {"source": table.name, "kb": kb.label, "failed": failed, "notes": notes}
         for page, render in zip(pages, (_report, _figures), strict=True):
             if page and findings:
@@ -132,11 +140,11 @@ def _cleanse(
 def _report(findings: Findings, about: dict[str, object]) -> str:
     from dqs.reports.cleansing import render
 
-    return render(about | findings.figures(with_values=True))
+    return render(about | findings.figures(_REPORTED_PER_STATUS))
 
 
 def _figures(findings: Findings, about: dict[str, object]) -> str:
-    return json.dumps(about | findings.figures(with_values=False), indent=2) + "\n"
+    return json.dumps(about | findings.figures(), indent=2) + "\n"
 
 
 def _options(request: Request) -> dict[str, object]:

@@ -10,8 +10,6 @@ from dqs.cleansing.tally import Tally
 from dqs.cleansing.verdict import Status, Step
 from dqs.knowledge.candidates import Action, Proposal
 
-_SHOWN = 10
-
 
 class Findings:
     def __init__(self, cleanser: Cleanser) -> None:
@@ -38,7 +36,8 @@ class Findings:
                         guess = Action.ERROR, each.suggestion, each.confidence
                         yield Proposal(domain, each.source or "", each.frequency, *guess)
 
-    def figures(self, *, with_values: bool) -> dict[str, Any]:
+    def figures(self, commonest: int = 0) -> dict[str, Any]:
+        """With so many of each status's commonest verdicts, which hold cells."""
         records = self._cleanser.record_counts()
         total, counts, columns = sum(records.values()), self._cleanser.column_counts(), {}
         for column, judge in self._cleanser.plan.judges.items():
@@ -49,10 +48,8 @@ class Findings:
                 blank=tally.blank,
                 completeness=1 - tally.blank / max(total, 1),
             )
-            if with_values:
-                own["corrections"] = tally.commonest(Status.CORRECTED, most=_SHOWN)
-                own["suggestions"] = tally.commonest(Status.SUGGESTED, most=_SHOWN)
-                own["unknown"] = tally.commonest(Status.NEW, Status.INVALID, most=_SHOWN)
+            if commonest:
+                own["commonest"] = {s: tally.commonest(s, most=commonest) for s in list(Status)[1:]}
         return {
             "release": dqs.__version__,
             "records": total,

@@ -43,10 +43,9 @@ def offer(draft: Draft, proposals: Iterable[Proposal], origin: str) -> int:
         except DqsError:
             continue  # a cell that no domain could store
         same = key(value, row.settings.case_sensitive)
-        first = by_domain[row.name].get(same) or each._replace(
-            domain=row.name, value=value, frequency=0
-        )
-        by_domain[row.name][same] = first._replace(frequency=first.frequency + each.frequency)
+        own = Proposal(row.name, value, *each[2:])
+        if (first := by_domain[row.name].setdefault(same, own)) is not own:
+            by_domain[row.name][same] = first._replace(frequency=first.frequency + own.frequency)
     return sum(
         draft.queue.offer(found.values(), origin, rows[key(name)].settings.case_sensitive)
         for name, found in by_domain.items()
@@ -55,8 +54,10 @@ def offer(draft: Draft, proposals: Iterable[Proposal], origin: str) -> int:
 
 def undecided(draft: Draft, found: Sequence[T]) -> list[T]:
     """Those on which the draft has no word: no value, rejection or exclusion."""
-    wanted = {key(name) for name in {each.domain for each in found}}
-    domains = {key(r.name): draft.load_domain(r) for r in draft.domains() if key(r.name) in wanted}
+    wanted = {name: key(name) for name in {each.domain for each in found}}
+    domains = {
+        key(r.name): draft.load_domain(r) for r in draft.domains() if key(r.name) in wanted.values()
+    }
     groups = {name: Groups(d.values, d.settings.case_sensitive) for name, d in domains.items()}
     rejected = {
         (name, key(text), key(of)) for name, d in domains.items() for text, of in d.rejections
@@ -64,7 +65,7 @@ def undecided(draft: Draft, found: Sequence[T]) -> list[T]:
     kept = [
         each
         for each in found
-        if (name := key(each.domain)) in groups
+        if (name := wanted[each.domain]) in groups
         and groups[name].get(each.value) is None
         and not (each.target and (name, key(each.value), key(each.target)) in rejected)
     ]

@@ -23,7 +23,7 @@ from dqs.tables.texts import TEXT, is_folder, open_texts
 from dqs.text.cells import as_text
 from dqs.text.names import find_column
 
-TextSource: TypeAlias = str | os.PathLike[str] | Source | pd.DataFrame | Iterable[str]
+TextSource: TypeAlias = str | os.PathLike[str] | Source | pd.DataFrame | Iterable[str | None]
 TermList: TypeAlias = (
     str | os.PathLike[str] | Source | importing.ListOf | pd.DataFrame | Iterable[str]
 )

@@ -1,5 +1,6 @@
 """The knowledge bases of a store: finding, locking, creating, renaming and deleting them."""
 
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -46,7 +47,12 @@ def create(store: Store, name: str, content: KnowledgeBase, *, replace: bool = F
         assert connection is not None
         draft = _find(connection, name, lock=True) if replace else None
         if draft is None:
-            _name(connection, knowledge_bases.insert().values(description="", edits=0), name)
+            # The count of edits names a draft's state, so a namesake must not start where one did.
+            _name(
+                connection,
+                knowledge_bases.insert().values(description="", edits=secrets.randbelow(2**30)),
+                name,
+            )
             draft = _find(connection, name, lock=False)
         assert draft is not None
         draft.replace(content)
@@ -80,7 +86,9 @@ def _find(connection: sa.Connection, name: str, lock: bool) -> Draft | None:
     named = table.c.name_hash == key_hash(name)
     if lock:  # an UPDATE is the one row lock that every database has
         connection.execute(table.update().where(named).values(edits=table.c.edits + 1))
-    row = connection.execute(sa.select(*table.c["id", "name", "description"]).where(named)).first()
+    row = connection.execute(
+        sa.select(*table.c["id", "name", "description", "edits"]).where(named)
+    ).first()
     return Draft(connection, *row) if row else None
 
 

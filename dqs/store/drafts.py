@@ -44,6 +44,7 @@ class Draft:
     id: int
     name: str
     description: str
+    edits: int
 
     @property
     def composites(self) -> Composites:
@@ -69,6 +70,10 @@ class Draft:
             self.rules(row),
             self.rejections(row),
         )
+
+    def outline(self, row: DomainRow) -> Domain:
+        """The domain without its values."""
+        return Domain(row.name, row.settings, (), self._relations(row), self.rules(row))
 
     def replace(self, kb: KnowledgeBase) -> None:
         for name in self.composites.names():
@@ -203,7 +208,7 @@ class Draft:
         )
         if row.settings.unknown or self.connection.execute(leading.limit(1)).first():
             return
-        if Domain("", row.settings, (), self._relations(row), self.rules(row)).unknown == "correct":
+        if self.outline(row).unknown == "correct":
             self.update_domain(row, row.name, replace(row.settings, unknown="correct"))
 
     def delete_domain(self, row: DomainRow) -> None:

@@ -56,3 +56,11 @@ def load(draft: Draft, number: int | None) -> KnowledgeBase:
     query = query.where(versions.c.kb_id == draft.id, versions.c.number == number)
     data, format, content_hash = draft.connection.execute(query).one()
     return snapshot.decode(data, format, content_hash, f"{draft.name}@{number}")
+
+
+def stamp(draft: Draft, selector: int | str | None) -> object:
+    """What stays equal for as long as that version, the newest, or the draft means the same."""
+    if selector == "draft":
+        return draft.name, draft.edits
+    found = [each for each in history(draft) if selector in (None, each.number)]
+    return (draft.name, found[-1].number, found[-1].content_hash) if found else None

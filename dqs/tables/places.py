@@ -17,6 +17,7 @@ class Source:
     encoding: str | None = None
     delimiter: str | None = None
     header_row: int | None = None
+    label: str | None = None  # what to call it, where its location is not the user's own
 
     def __post_init__(self) -> None:
         if is_url(self.location) and bool(self.table) == bool(self.query):
@@ -32,7 +33,7 @@ class Source:
     def name(self) -> str:
         if is_url(self.location):
             return self.table or "the query"
-        return "standard input" if self.location == "-" else self.location
+        return self.label or ("standard input" if self.location == "-" else self.location)
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,4 @@
+from itertools import product
 from pathlib import Path
 from unittest.mock import patch
 
@@ -7,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dqs
-from dqs.cleansing.plan import Compiled, Plan
-from dqs.jobs import access
+from dqs.jobs.library import Library
+from dqs.jobs.records import cleanse_records
 
 PLACES = """town,state,zip
 Boston,MA,02108
@@ -163,19 +164,13 @@ def test_batches_give_each_record_the_verdict_that_it_gets_alone(kb, records, ba
     mapping = MAP | {"whole": "place"}
     with patch("dqs.jobs.cleanse._BATCH_ROWS", batch_rows):
         result = dqs.cleanse(frame, kb, mapping).astype(object)
-    plan = Plan(Compiled(access.load(kb, None)), mapping)
-    for record, row in zip(
-        frame.to_dict("records"), result.where(result.notna(), None).to_dict("records"), strict=True
-    ):
-        for name, (cell, verdict) in plan.judge_record(
-            {c: (v, False) for c, v in record.items()}
-        ).items():
-            found = [
-                row[f"{name}_{part}"]
-                for part in ("Source", "Output", "Status", "Confidence", "Reason")
-            ]
-            assert found == [cell, *verdict[:4]]
-            assert (verdict.output != cell) == (verdict.status == "Corrected")
+    loaded, rows = Library(None).get(kb), result.where(result.notna(), None).to_dict("records")
+    records = frame.to_dict("records")
+    assert [cleanse_records(loaded, [record], mapping)[0] for record in records] == rows
+    assert cleanse_records(loaded, records, mapping) == rows
+    for row, name in product(rows, mapping):
+        changed = row[f"{name}_Output"] != row[f"{name}_Source"]
+        assert changed == (row[f"{name}_Status"] == "Corrected")
 
 
 def test_composites_are_published_compared_and_exported(any_store, kb, run):

@@ -1,0 +1,1 @@
+"""The HTTP API and the pages: a thin face on the same jobs."""

@@ -1,0 +1,102 @@
+"""The routes that read data: cleansing, explaining, and terms."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import Field
+
+import dqs
+from dqs.jobs import records
+from dqs.jobs.explain import explain_with
+from dqs.web.routing import BY, Body, Reading, answer, library_of, new_router, raw_answer
+
+router = new_router()
+
+MOST_RECORDS = 10_000
+
+Texts = Annotated[list[str | None], Field(max_length=MOST_RECORDS)]
+
+
+class Cleansing(Body):
+    map: Annotated[dict[str, str], Field(examples=[{"State": "us-ca-state"}])]
+    records: Annotated[list[dict[str, Any]], Field(max_length=MOST_RECORDS)]
+    data_only: bool = False
+
+
+class Cleansed(Body):
+    kb: str
+    records: list[dict[str, Any]]
+
+
+class Explaining(Body):
+    domain: str
+    value: str | None
+
+
+class Extracting(Body):
+    texts: Texts
+    kb: str | None = None
+    exclude: list[str] = Field(default_factory=list)
+    type: Literal["noun", "phrase", "both"] = "noun"
+    score: Literal["frequency", "tfidf"] = "frequency"
+    threshold: Annotated[int, Field(ge=1, le=10**9)] = 2
+    max_length: Annotated[int, Field(ge=1, le=20)] = 12
+    case_sensitive: bool = False
+
+
+class LookingUp(Body):
+    texts: Texts
+    terms: list[str] | None = None
+    kb: str | None = None
+    domain: str | None = None
+    case_sensitive: bool = False
+
+
+@router.get("/health")
+async def health() -> Response:
+    """Needs no token."""
+    return raw_answer({"status": "ok"})
+
+
+@router.post("/kbs/{kb}/cleanse", response_model=Cleansed)
+async def cleanse(kb: str, body: Cleansing, request: Request) -> Response:
+    """Cleanse records. Each mapped field `X` becomes `X_Source`, `X_Output` and the rest."""
+    library = library_of(request)
+    loaded = library.at_hand(kb) or await run_in_threadpool(library.get, kb)
+    # Handing work to a thread costs more than a record of known values does.
+    if len(body.records) == 1 and (
+        done := records.cleanse_quickly(loaded, body.records[0], body.map, body.data_only)
+    ):
+        return raw_answer({"kb": loaded.kb.label, "records": done})
+
+    def work() -> Response:
+        done = records.cleanse_records(
+            loaded, body.records, body.map, data_only=body.data_only, by=BY, store=library.store
+        )
+        return raw_answer({"kb": loaded.kb.label, "records": done})
+
+    return await run_in_threadpool(work)
+
+
+@router.post("/kbs/{kb}/explain")
+def explain(kb: str, body: Explaining, library: Reading) -> Response:
+    """A value's verdict, each step that was tried, and the runners-up."""
+    loaded = library.get(kb)
+    [found] = explain_with(loaded.compiled, body.domain, [body.value])
+    return answer({"kb": loaded.kb.label, **vars(found)})
+
+
+@router.post("/terms/extract")
+def extract(body: Extracting, library: Reading) -> Response:
+    """The nouns and noun phrases of texts, highest score first."""
+    found = dqs.terms.extract(body.texts, store=library.store, **body.model_dump(exclude={"texts"}))
+    return raw_answer({"kb": found.attrs["kb"], "terms": found.to_dict("records")})
+
+
+@router.post("/terms/lookup")
+def lookup(body: LookingUp, library: Reading) -> Response:
+    """How often each text, counted from 0, holds each of `terms`, or each value of `domain`."""
+    found = dqs.terms.lookup(body.texts, store=library.store, **body.model_dump(exclude={"texts"}))
+    hits = found[["Term", "Frequency"]].reset_index(names="Row").to_dict("records")
+    return raw_answer({"kb": found.attrs["kb"], "hits": hits})

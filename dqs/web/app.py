@@ -1,0 +1,87 @@
+"""Putting the service together."""
+
+import asyncio
+from collections.abc import AsyncIterator, Collection, Mapping
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+import dqs
+from dqs.errors import ConflictError, DqsError, NotFoundError, StorageError
+from dqs.jobs.access import StoreLocation
+from dqs.jobs.library import Library
+from dqs.web import api_cleansing, api_knowledge, api_uploads, pages
+from dqs.web.guard import Guard, Role, error
+from dqs.web.uploads import Uploads
+
+LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
+
+_STATUSES = {NotFoundError: 404, ConflictError: 409, StorageError: 503}
+
+
+def create_app(
+    store: StoreLocation,
+    tokens: Mapping[bytes, Role],
+    hosts: Collection[str] = LOOPBACK,
+    upload_megabytes: int = 200,
+) -> FastAPI:
+    """`tokens` gives the role of each token's hash."""
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        app.state.uploads = Uploads(store)
+        cleaning = asyncio.create_task(_clean(app.state.uploads))
+        try:
+            yield
+        finally:
+            cleaning.cancel()
+            app.state.uploads.close()
+
+    app = FastAPI(
+        title="dqs",
+        version=dqs.__version__,
+        description="Send `Authorization: Bearer TOKEN`. A KB is `NAME`, `NAME@3` or `NAME@draft`.",
+        openapi_url="/api/v1/openapi.json",
+        docs_url=None,  # these two pages would load scripts from other hosts
+        redoc_url=None,
+        redirect_slashes=False,
+        lifespan=lifespan,
+    )
+    app.state.library, app.state.upload_megabytes = Library(store), upload_megabytes
+    for module in api_cleansing, api_knowledge, api_uploads:
+        app.include_router(module.router, prefix="/api/v1")
+    app.add_api_route("/health", api_cleansing.health, include_in_schema=False)
+    app.include_router(pages.router, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    for kind in DqsError, RequestValidationError, HTTPException, UnicodeError:
+        app.add_exception_handler(kind, _on_error)
+    app.add_middleware(Guard, tokens=tokens, hosts=hosts, upload_bytes=upload_megabytes << 20)
+    description = app.openapi()
+    description["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    description["security"] = [{"token": []}]
+    return app
+
+
+async def _clean(uploads: Uploads) -> None:
+    while True:
+        await asyncio.sleep(60)
+        uploads.expire()
+
+
+def _on_error(request: Request, failure: Exception) -> Response:
+    status, message, problems = 422, "The request holds something that is not text.", list[str]()
+    if isinstance(failure, DqsError):
+        status, message = _STATUSES.get(type(failure), 422), failure.message
+        problems = list(failure.problems)
+    elif isinstance(failure, HTTPException):
+        status, message = failure.status_code, failure.detail
+    elif isinstance(failure, RequestValidationError):
+        message = "The request is not as the API describes it."
+        problems = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in failure.errors()[:20]]
+    if request.url.path.startswith("/api/"):
+        return error(status, message, problems)
+    return pages.render(request, "error.html", status, message=message, problems=problems)

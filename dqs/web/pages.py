@@ -1,0 +1,131 @@
+"""The pages. They only read; their forms send edits to the API."""
+
+from typing import Annotated, Any
+from urllib.parse import quote
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import HTMLResponse
+from jinja2 import ChoiceLoader, PackageLoader
+
+import dqs
+from dqs.cleansing.verdict import Status
+from dqs.jobs import access, browse
+from dqs.jobs.explain import explain_with
+from dqs.jobs.suggest_map import suggest_map
+from dqs.reports.cleansing import TEMPLATES, environment
+from dqs.web.api_uploads import AllUploads
+from dqs.web.routing import Reading
+
+router = APIRouter()
+
+PAGE_SIZE = 50
+PageNumber = Annotated[int, Query(ge=1, le=10**6)]
+
+_templates = environment(ChoiceLoader([PackageLoader("dqs.web"), TEMPLATES]))
+_templates.filters["segment"] = lambda name: quote(name, safe="")
+_templates.filters["when"] = lambda moment: moment.astimezone().strftime("%Y-%m-%d %H:%M")
+
+
+def render(request: Request, template: str, status: int = 200, /, **figures: Any) -> Response:
+    state = request.scope["state"]
+    around = {"csrf": state.get("csrf", ""), "may_edit": state["role"] == "edit", "size": PAGE_SIZE}
+    page = _templates.get_template(template).render(around | figures, path=request.url.path)
+    return HTMLResponse(page.encode(errors="replace"), status)
+
+
+@router.get("/style.css")
+def style() -> Response:
+    return Response(_templates.get_template("app.css").render(), media_type="text/css")
+
+
+@router.get("/")
+def home(request: Request, library: Reading) -> Response:
+    kbs = [browse.overview(library, entry.name) for entry in dqs.kb.list(store=library.store)]
+    return render(request, "home.html", kbs=kbs)
+
+
+@router.get("/kbs/{kb}")
+def knowledge_base(request: Request, kb: str, library: Reading) -> Response:
+    return render(request, "kb.html", kb=browse.overview(library, kb), spec=kb)
+
+
+@router.get("/kbs/{kb}/changes")
+def changes(request: Request, kb: str, library: Reading, page: PageNumber = 1) -> Response:
+    found = browse.changes(library, kb)
+    shown = found[(page - 1) * PAGE_SIZE :][:PAGE_SIZE]
+    overview = browse.overview(library, access.parse(kb)[0])
+    return render(request, "changes.html", kb=overview, changes=shown, total=len(found), page=page)
+
+
+@router.get("/kbs/{kb}/review")
+def review(request: Request, kb: str, library: Reading, page: PageNumber = 1) -> Response:
+    found = dqs.review.list(kb, store=library.store)
+    shown = found[(page - 1) * PAGE_SIZE :][:PAGE_SIZE]
+    last = next((d for d in dqs.review.log(kb, store=library.store) if not d.undone_at), None)
+    figures = {"candidates": shown, "total": len(found), "page": page, "last": last}
+    return render(request, "review.html", name=access.parse(kb)[0], **figures)
+
+
+@router.get("/kbs/{kb}/domains/{domain:path}")
+def domain_page(
+    request: Request,
+    kb: str,
+    domain: str,
+    library: Reading,
+    search: str = "",
+    page: PageNumber = 1,
+    value: str = "",
+) -> Response:
+    found = browse.values(library, kb, domain, search, (page - 1) * PAGE_SIZE, PAGE_SIZE)
+    tried = explain_with(browse.state_of(library, kb).compiled, domain, [value]) if value else []
+    return render(
+        request,
+        "domain.html",
+        spec=kb,
+        domain=browse.about_domain(library, kb, domain),
+        editable=not (access.is_reference(kb) or isinstance(access.parse(kb)[1], int)),
+        found=found,
+        search=search,
+        page=page,
+        value=value,
+        tried=tried,
+    )
+
+
+@router.get("/cleanse")
+def upload_page(request: Request, library: Reading, kb: str = "") -> Response:
+    entries = dqs.kb.list(store=library.store)
+    names = [entry.name for entry in entries if entry.version or access.is_reference(entry.name)]
+    most = request.app.state.upload_megabytes
+    return render(request, "upload.html", names=names, chosen=kb or names[-1], most=most)
+
+
+@router.get("/uploads/{id}")
+def upload(
+    request: Request, id: str, uploads: AllUploads, library: Reading, kb: str = ""
+) -> Response:
+    found = uploads.get(id)
+    if kb or found.request is None:
+        loaded = library.get(kb := kb or "reference")
+        names = [d.name for d in loaded.kb.domains] + [c.name for c in loaded.kb.composites]
+        columns = suggest_map(found.source, loaded.compiled)
+        figures = {"kb": kb, "label": loaded.kb.label, "domains": sorted(names), "columns": columns}
+        return render(request, "map.html", upload=found, **figures)
+    if found.job and found.state == "done":
+        return render(request, "result.html", upload=found, result=found.job.result())
+    return render(request, "progress.html", upload=found)
+
+
+@router.get("/runs")
+def runs(request: Request, library: Reading, kb: str = "") -> Response:
+    found = dqs.runs.list(limit=200, store=library.store)
+    names = {run.id: access.parse(run.kb or "")[0] for run in found}
+    chosen = [run for run in found if kb in ("", names[run.id])]
+    quality = {}
+    for run in reversed(chosen):
+        if total := sum(
+            (counts := run.counts.get("records", {}) if run.job == "cleanse" else {}).values()
+        ):
+            quality[run.id] = (counts[Status.CORRECT] + counts[Status.CORRECTED]) / total
+    kbs = sorted(set(names.values()) - {""})
+    return render(request, "runs.html", runs=chosen, quality=quality, kbs=kbs, chosen=kb)

@@ -1,0 +1,82 @@
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests import servers
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture
+def page(service):
+    chromium = servers.program("chromium")
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=chromium) as browser,
+    ):
+        page, faults = browser.new_page(), []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: faults.append(dialog.message))
+        page.on("request", lambda r: r.url.startswith(service.url) or faults.append(r.url))
+        page.goto(f"{service.url}/?token={service.edit}")
+        yield page
+        assert faults == []
+
+
+def test_from_an_empty_store_to_a_downloaded_result(page):
+    def click(name, role="button"):
+        page.get_by_role(role, name=name).last.click()
+
+    def fill(label, text):
+        page.get_by_label(label, exact=True).and_(page.locator("input")).fill(text)
+
+    def publish(number):
+        click("publish", "link")
+        click(f"Publish version {number}")
+        expect(page.get_by_role("link", name=str(number), exact=True)).to_be_visible()
+
+    def cleanse():
+        click("Cleanse a file", "link")
+        page.get_by_label("File").set_input_files("in.csv")
+        click("Upload")
+        expect(page.get_by_label("Domain of City")).to_have_value("city")
+        page.get_by_label("Queue new values").check()
+        page.get_by_label("Only the cleansed").check()
+        page.get_by_role("combobox", name="Result").select_option("csv")
+        click("Cleanse")
+        expect(page.get_by_role("link", name="Download")).to_be_visible(timeout=30_000)
+
+    Path("in.csv").write_text(
+        f"Id,City\n1,Nashville TN\n2,Nashville TN\n3,Music City\n4,{MARKUP}\n"
+    )
+    fill("Name", "towns")
+    click("Create")
+    fill("New domain", "city")
+    click("Add domain")
+    fill("Value", "Music City")
+    fill("A synonym, or the error's correction", "Nashville")
+    page.get_by_role("button", name="Add", exact=True).click()
+    click("Make Nashville the leading value")
+    expect(page.get_by_role("rowheader")).to_contain_text("Nashville")
+    fill("Try a value", "music city")
+    click("Try")
+    expect(page.get_by_role("status")).to_contain_text("Corrected to leading value")
+    publish(1)
+
+    cleanse()
+    click("Review queue", "link")
+    first = page.get_by_role("rowheader").first
+    for key, left in ("r", MARKUP), ("u", "Nashville TN"), ("a", MARKUP):
+        expect(page.locator("#queue tr:focus")).to_have_count(1)
+        page.keyboard.press(key)
+        expect(first).to_have_text(left)
+    publish(2)
+
+    cleanse()
+    with page.expect_download() as download:
+        click("Download", "link")
+    cities = [line.split(",")[1] for line in Path(download.value.path()).read_text().splitlines()]
+    assert cities == ["City", "Nashville", "Nashville", "Nashville", MARKUP]
+    click("Runs", "link")
+    expect(page.get_by_role("row").nth(1)).to_contain_text("75.0%")
