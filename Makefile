@@ -7,7 +7,7 @@ demo: .venv-demo/installed
 		--map Address=street --map State=us-ca-state --map Country=country
 
 test: .venv/installed
-	.venv/bin/pytest -q -n auto
+	.venv/bin/pytest -q -n auto --dist loadgroup
 
 lint: .venv/installed
 	.venv/bin/ruff check .

@@ -44,7 +44,12 @@ def _settle(folder: Path) -> None:
     pending = folder / _PENDING
     if pending.is_dir():
         for path in sorted(pending.iterdir()):
-            if (folder / path.name).exists():  # a private file stays private
-                shutil.copymode(folder / path.name, path)
-            path.replace(folder / path.name)
+            old = folder / path.name
+            if old.is_dir():
+                shutil.rmtree(old)
+            elif path.is_dir():
+                old.unlink(missing_ok=True)
+            elif old.exists():  # a private file stays private
+                shutil.copymode(old, path)
+            path.replace(old)
         pending.rmdir()

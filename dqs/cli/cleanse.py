@@ -12,6 +12,7 @@ from dqs.cleansing.verdict import Status
 from dqs.cli.options import AutoCorrect, Map, Store, Suggest, parse_map
 from dqs.cli.printing import print_table, tell
 from dqs.cli.progress import showing_progress
+from dqs.cli.spark import Spark, on_spark
 from dqs.cli.tables import Output, reads, writes
 from dqs.errors import counted
 from dqs.tables.places import Destination, Source
@@ -56,6 +57,7 @@ def cleanse(
     ] = None,
     auto_correct: AutoCorrect = None,
     suggest: Suggest = None,
+    spark: Spark = None,
     store: Store = None,
 ) -> None:
     """Cleanse the mapped columns of a table."""
@@ -77,8 +79,11 @@ def cleanse(
         report=None if report is None else Destination(report, overwrite=output.overwrite),
         summary=None if summary is None else Destination(summary, overwrite=output.overwrite),
     )
-    with showing_progress("records") as progress:
-        done = cleanse_table(request, store=store, progress=progress)
+    if spark:
+        done = on_spark("cleanse", spark)(request, store)
+    else:
+        with showing_progress("records") as progress:
+            done = cleanse_table(request, store=store, progress=progress)
     _print_preview(done)
     _tell_summary(done, request)
     if done.failed:

@@ -1,5 +1,6 @@
 """`dqs terms`"""
 
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -9,6 +10,7 @@ import dqs
 from dqs.cli.options import Store
 from dqs.cli.printing import print_table, tell
 from dqs.cli.progress import showing_progress
+from dqs.cli.spark import Spark, on_spark
 from dqs.cli.tables import Output, reads, writes
 from dqs.cli.texts import CaseSensitive, ExclusionsOf, TermColumn, TextColumn, excludes, takes_terms
 from dqs.errors import counted
@@ -45,12 +47,14 @@ def extract(
     case_sensitive: CaseSensitive = False,
     term_column: TermColumn = "Term",
     score_column: Annotated[str, Option(metavar="NAME", help="That of the scores.")] = "Score",
+    spark: Spark = None,
     store: Store = None,
 ) -> None:
     """List the nouns and noun phrases of texts, highest score first."""
     to = output.destination(source)
     with showing_progress("rows") as progress:
-        found = dqs.terms.extract(
+        job = on_spark("extract", spark) if spark else partial(dqs.terms.extract, progress=progress)
+        found = job(
             source,
             column,
             exclude=exclude,
@@ -65,7 +69,6 @@ def extract(
             score_column=score_column,
             to=to,
             store=store,
-            progress=progress,
         )
     _report(found, to, "term")
 
@@ -90,12 +93,14 @@ def lookup(
     frequency_column: Annotated[
         str, Option(metavar="NAME", help="That of the frequencies.")
     ] = "Frequency",
+    spark: Spark = None,
     store: Store = None,
 ) -> None:
     """Count reference terms in each row."""
     to = output.destination(source)
     with showing_progress("rows") as progress:
-        found = dqs.terms.lookup(
+        job = on_spark("lookup", spark) if spark else partial(dqs.terms.lookup, progress=progress)
+        found = job(
             source,
             column,
             terms=terms,
@@ -108,7 +113,6 @@ def lookup(
             frequency_column=frequency_column,
             to=to,
             store=store,
-            progress=progress,
         )
     _report(found, to, "term" if totals else "hit")
 

@@ -1,5 +1,6 @@
 """`dqs vectors`"""
 
+from functools import partial
 from typing import Annotated, Literal
 
 import typer
@@ -9,6 +10,7 @@ import dqs
 from dqs.cli.options import Overwrite, Store
 from dqs.cli.printing import tell, visible
 from dqs.cli.progress import showing_progress
+from dqs.cli.spark import Spark, on_spark
 from dqs.cli.tables import reads
 from dqs.cli.texts import ExclusionsOf, TextColumn, excludes
 from dqs.errors import counted
@@ -52,11 +54,13 @@ def build(
         str | None, Option(metavar="FILE", help="Instead of Lucene's 33; `none` for none.")
     ] = None,
     overwrite: Overwrite = False,
+    spark: Spark = None,
     store: Store = None,
 ) -> None:
     """Write a dictionary, word counts, document frequencies and vectors, as Parquet."""
     with showing_progress("texts") as progress:
-        built = dqs.vectors.build(
+        job = on_spark("build", spark) if spark else partial(dqs.vectors.build, progress=progress)
+        built = job(
             source,
             output,
             column,
@@ -72,7 +76,6 @@ def build(
             ngrams=ngrams,
             overwrite=overwrite,
             store=store,
-            progress=progress,
         )
     vectors, terms = counted(built.documents, "vector"), counted(built.terms, "term")
     for line in (f"Wrote {vectors} over {terms} to {output}.", *built.notes):

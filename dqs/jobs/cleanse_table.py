@@ -87,7 +87,7 @@ class Summary:
 def cleanse_table(
     request: Request, *, store: StoreLocation = None, progress: Progress | None = None
 ) -> Summary:
-    with recording("cleanse", request.source, store, request.by, **_options(request)) as run:
+    with recording("cleanse", request.source, store, request.by, **options_of(request)) as run:
         run.kb = access.load(request.kb, store)
         if request.propose:
             proposing.check(request.kb, (), store)
@@ -123,7 +123,7 @@ def _cleanse(
         records = cleanser.record_counts()
         failed = bool(request.fail_on and request.fail_on.is_met(records))
         writers = [writer for writer in (rejects, None if failed else main) if writer]
-        notes = [*plan.notes(), *table.notes.lines(), *guard_notes(writers)]
+        notes = [*plan.notes(), *table.notes.lines(), *guard_notes(sum(w.guarded for w in writers))]
         figures = findings.figures(request.commonest) if findings else None
         summary = Summary(
             kb.label, records, cleanser.column_counts(), notes, failed, preview, figures
@@ -147,7 +147,7 @@ def _figures(findings: Findings, about: dict[str, object]) -> str:
     return json.dumps(about | findings.figures(), indent=2) + "\n"
 
 
-def _options(request: Request) -> dict[str, object]:
+def options_of(request: Request) -> dict[str, object]:
     places = {"destination": request.destination, "rejects": request.rejects}
     return {
         "map": dict(request.map),

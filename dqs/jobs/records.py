@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from dqs.cleansing.batches import PARTS, RECORD_STATUS
@@ -19,6 +20,7 @@ from dqs.text.names import find_column
 Fields = dict[str, Any]
 
 _MOST_PLANS = 64
+_MOST_LAYOUTS = 16  # each keeps its version in memory
 _LONGEST_QUICK_CELL = 1000
 
 
@@ -69,10 +71,9 @@ def _cleanse(
     """Without `guessing`, nothing if a guess is needed."""
     if not records:
         return [], []
-    names = list({name: None for record in records for name in record})
-    mapped = {names[find_column(column, names, "the records")]: column for column in plan.judges}
-    if len(mapped) < len(plan.judges):
-        raise InputError("A field is mapped twice.")
+    names = tuple({name: None for record in records for name in record})
+    remembered = _layout if sum(map(len, names)) < _LONGEST_QUICK_CELL else _layout.__wrapped__
+    mapped, headings = remembered(plan, names, data_only)
     cells = {
         column: [(render(cell := r.get(name)), not isinstance(cell, str)) for r in records]
         for name, column in mapped.items()
@@ -82,13 +83,6 @@ def _cleanse(
         _needs_guess(plan, column, own[0][0][1]) for column, own in judged.items()
     ):
         return [], []
-    headings = {c: [[f"{n}_{part}" for part in PARTS] for n in plan.parts(c)] for c in plan.judges}
-    generated = {
-        RECORD_STATUS,
-        *(name for own in headings.values() for each in own for name in each),
-    }
-    if not data_only and (taken := generated & (set(names) - mapped.keys())):
-        raise InputError(f"The result needs a field {quoted(min(taken))}, which the records have.")
     results, statuses = [], []
     for row, record in enumerate(records):
         result: Fields = {}
@@ -110,3 +104,21 @@ def _cleanse(
 def _needs_guess(plan: Plan, column: str, verdict: Verdict) -> bool:
     judge = plan.judges[column]
     return isinstance(judge, Judge) and judge.guesses and verdict.step in (Step.RULES, Step.UNKNOWN)
+
+
+@lru_cache(_MOST_LAYOUTS)
+def _layout(
+    plan: Plan, names: tuple[str, ...], data_only: bool
+) -> tuple[dict[str, str], dict[str, list[list[str]]]]:
+    """The column that each mapped field is, and the fields that each column's verdicts go in."""
+    mapped = {names[find_column(column, names, "the records")]: column for column in plan.judges}
+    if len(mapped) < len(plan.judges):
+        raise InputError("A field is mapped twice.")
+    headings = {c: [[f"{n}_{part}" for part in PARTS] for n in plan.parts(c)] for c in plan.judges}
+    generated = {
+        RECORD_STATUS,
+        *(name for own in headings.values() for each in own for name in each),
+    }
+    if not data_only and (taken := generated & (set(names) - mapped.keys())):
+        raise InputError(f"The result needs a field {quoted(min(taken))}, which the records have.")
+    return mapped, headings

@@ -31,12 +31,7 @@ class Result(ExitStack):
         """The result's columns: those generated, then the source's own."""
         self._columns = [*generated, *own]
         names = [column.name for column in self._columns]
-        for name in names[: len(generated)]:
-            if [key(other) for other in names].count(key(name)) > 1:
-                raise InputError(
-                    f"The result would have two columns {quoted(name)}. Rename one with the"
-                    " command's --...-column options."
-                )
+        refuse_repeats(names, len(generated))
         if self._to and not self._to.preview:
             [self._writer] = self.enter_context(
                 open_writers(self._source, [self._to], self._columns)
@@ -54,7 +49,7 @@ class Result(ExitStack):
     def finish(self, notes: Sequence[str], **about: object) -> pd.DataFrame:
         """What was not written elsewhere. Its `attrs` hold `about`, notes and the full length."""
         if self._writer:
-            notes = [*notes, *guard_notes([self._writer])]
+            notes = [*notes, *guard_notes(self._writer.guarded)]
             lines = [
                 [name.capitalize(), value] for name, value in about.items() if value is not None
             ]
@@ -64,3 +59,13 @@ class Result(ExitStack):
         frame = pd.concat(self._kept or [batch_of(names, empty, pd.RangeIndex(0))])
         frame.attrs.update(about, length=self._rows, notes=list(notes))
         return frame
+
+
+def refuse_repeats(names: Sequence[str], generated: int) -> None:
+    """The first so many names must each stand once."""
+    for name in names[:generated]:
+        if [key(other) for other in names].count(key(name)) > 1:
+            raise InputError(
+                f"The result would have two columns {quoted(name)}. Rename one with the"
+                " command's --...-column options."
+            )

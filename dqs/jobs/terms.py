@@ -2,7 +2,6 @@
 
 from dataclasses import asdict
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -160,6 +159,4 @@ def _spellings(domain: Domain) -> dict[str, str]:
 def _parts(batch: pd.DataFrame, rows: np.ndarray) -> list[slice]:
     """A long text is repeated for each of its terms, so a batch's lines go out in parts."""
     sizes = sum(np.asarray(pc.binary_length(as_text(c)).fill_null(0)) for c in columns_of(batch))
-    filled = np.cumsum(np.asarray(sizes)[rows] + 16) // limits.BATCH_BYTES
-    starts = np.flatnonzero(np.diff(filled, prepend=-1)).tolist()
-    return [slice(start, end) for start, end in pairwise([*starts, len(rows)])]
+    return texts.slices(np.asarray(sizes)[rows], limits.BATCH_BYTES)

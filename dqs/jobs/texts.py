@@ -56,9 +56,18 @@ class Texts:
     def _parts(self) -> Iterator[tuple[pd.DataFrame, pa.Array]]:
         for batch in self.table.batches:
             texts = as_text(batch.iloc[:, self.position])
-            sizes = np.cumsum(np.asarray(pc.binary_length(texts).fill_null(0)) + 8) // _TEXT_BYTES
-            for start, end in pairwise([*np.flatnonzero(np.diff(sizes, prepend=-1)), len(texts)]):
-                yield batch.iloc[start:end], texts[start:end]
+            yield from ((batch.iloc[part], texts[part]) for part in parts_of(texts))
+
+
+def parts_of(texts: pa.Array) -> list[slice]:
+    return slices(np.asarray(pc.binary_length(texts).fill_null(0)), _TEXT_BYTES)
+
+
+def slices(sizes: np.ndarray, most_bytes: int) -> list[slice]:
+    """Runs of items whose sizes add up to about that much."""
+    filled = np.cumsum(sizes + 8) // most_bytes
+    starts = np.flatnonzero(np.diff(filled, prepend=-1)).tolist()
+    return [slice(start, end) for start, end in pairwise([*starts, len(sizes)])]
 
 
 def as_source(source: TextSource) -> Source | pd.DataFrame:

@@ -4,7 +4,7 @@ import os
 import pickle
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from functools import partial
 from itertools import islice
@@ -62,8 +62,7 @@ def build(
             raise ConflictError(f"{folder} is inside the source, which dqs never writes.")
     knowledge = access.load(kb, store) if kb else KnowledgeBase()
     exclusions = [*knowledge.exclusions, *texts.read_terms(exclude)]
-    stopped = vectors.STOP_WORDS if stop_words is None else texts.read_terms(stop_words)
-    count = partial(vectors.count, ngrams=chosen.ngrams, stop_words={w.lower() for w in stopped})
+    count = counter(chosen, stop_words)
     totals, batches = Totals(vectors.TOTALS, ["term"]), 0
     # Weights need the totals of the whole corpus, so each batch's counts wait on disk.
     with (
@@ -99,6 +98,13 @@ def build(
             folder, dictionary, weighed, {"documents": opened.rows, **asdict(chosen)}
         )
     return Built(opened.rows, len(dictionary), table.notes.lines())
+
+
+def counter(
+    options: vectors.Vectorizing, stop_words: texts.TermList | None
+) -> Callable[[pa.Array], vectors.Counts]:
+    stopped = vectors.STOP_WORDS if stop_words is None else texts.read_terms(stop_words)
+    return partial(vectors.count, ngrams=options.ngrams, stop_words={w.lower() for w in stopped})
 
 
 def load(path: str | os.PathLike[str]) -> vector_folder.Vectors:

@@ -56,13 +56,10 @@ class CsvWriter:
         """Each text as it stands in the file. `indices` says how often each one is used."""
         if texts.null_count:
             texts = texts.fill_null("")
-        data, starts = bytes_of(texts)
-        first_bytes = np.frombuffer(data, np.uint8)[starts[starts < len(data)]]
-        if not self._verbatim and _MAY_START_FORMULA[first_bytes].any():
-            risky = pc.match_substring_regex(texts, _FORMULA)
-            self.guarded += (risky if indices is None else risky.take(indices)).true_count
-            texts = _wrapped(texts, risky, "'", "")
-        raw = data.to_pybytes()
+        texts, risky = guard(texts, self._verbatim)
+        if risky.any():
+            self.guarded += int((risky if indices is None else risky[np.asarray(indices)]).sum())
+        raw = bytes_of(texts)[0].to_pybytes()
         if self._lone:  # a blank line would be no row at all
             needed = pc.match_substring_regex(texts, rf"[{self._special};\t]|^\s*$")
         elif any(character.encode() in raw for character in self._special):
@@ -71,6 +68,16 @@ class CsvWriter:
             return texts
         doubled = pc.replace_substring(texts, '"', '""') if b'"' in raw else texts
         return _wrapped(doubled, needed, '"', '"')
+
+
+def guard(texts: pa.Array, verbatim: bool) -> tuple[pa.Array, np.ndarray]:
+    """The texts with an apostrophe before each formula, and which those are."""
+    data, starts = bytes_of(texts)
+    first_bytes = np.frombuffer(data, np.uint8)[starts[starts < len(data)]]
+    if verbatim or not _MAY_START_FORMULA[first_bytes].any():
+        return texts, np.zeros(len(texts), bool)
+    risky = pc.match_substring_regex(texts, _FORMULA).fill_null(False)
+    return _wrapped(texts, risky, "'", ""), np.asarray(risky)
 
 
 def _wrapped(texts: pa.Array, chosen: pa.Array, before: str, after: str) -> pa.Array:

@@ -31,7 +31,8 @@ def open_texts(source: Source, column: str | None, others: Sequence[str] = ()) -
             yield table
     elif is_folder(source):
         notes = Notes()
-        yield _table(source.name, [KEY, TEXT], enumerate(_files(source, notes), 1), notes)
+        rows = (read_file(source, path, notes) for path in files_in(source))
+        yield _table(source.name, [KEY, TEXT], enumerate(rows, 1), notes)
     else:
         with open_file(source) as file:
             if file.kind == "delimited" and (source.is_text or source.location == "-"):
@@ -68,20 +69,24 @@ def _lines(blocks: Iterator[bytes], name: str) -> Iterator[tuple[int, list[str]]
         yield number + 1, _LINE_END.split(pending)[:1]
 
 
-def _files(source: Source, notes: Notes) -> Iterator[list[str]]:
-    """In order of their paths. Hidden files and folders are no part of a corpus."""
+def files_in(source: Source) -> list[Path]:
+    """In order. Hidden files and folders are no part of a corpus."""
 
     def fail(error: OSError) -> None:
         raise InputError(f"Cannot read {error.filename}: {error.strerror}.")
 
-    root, paths = Path(source.location), []
-    for folder, subfolders, names in os.walk(root, onerror=fail):
+    paths = []
+    for folder, subfolders, names in os.walk(source.location, onerror=fail):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
         paths += [Path(folder, name) for name in names if not name.startswith(".")]
-    for path in sorted(filter(Path.is_file, paths), key=Path.as_posix):
-        data = b""
-        for block in text_blocks(replace(source, location=str(path)), notes):
-            if len(data := data + block) > limits.CELL_BYTES:
-                raise InputError(f"{path} is over the limit of {limits.CELL_BYTES >> 20} MB.")
-        name = os.fsencode(path.relative_to(root).as_posix()).decode(errors="backslashreplace")
-        yield [f"/{name}", data.decode()]
+    return sorted(filter(Path.is_file, paths), key=Path.as_posix)
+
+
+def read_file(source: Source, path: Path, notes: Notes) -> list[str]:
+    """The key and the text of one file of a folder."""
+    data = b""
+    for block in text_blocks(replace(source, location=str(path), label=None), notes):
+        if len(data := data + block) > limits.CELL_BYTES:
+            raise InputError(f"{path} is over the limit of {limits.CELL_BYTES >> 20} MB.")
+    name = os.fsencode(path.relative_to(source.location).as_posix())
+    return [f"/{name.decode(errors='backslashreplace')}", data.decode()]

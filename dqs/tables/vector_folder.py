@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,8 @@ SCHEMA = pa.schema(
         "weights": pa.list_(pa.float64()),
     }
 )
+
+_PLAIN = {"use_dictionary": False, "write_statistics": False}  # neither pays for its time here
 
 
 @dataclass(frozen=True)
@@ -52,27 +55,32 @@ def check_free(folder: Path, overwrite: bool) -> None:
         raise ConflictError(f"{folder} already holds vectors. Replace them with --overwrite.")
 
 
+@contextmanager
+def writing(folder: Path, dictionary: pa.Table, about: dict[str, Any]) -> Iterator[Path]:
+    """Write the dictionary, and give the place for the vectors: a file, or a folder of parts."""
+    indices = pa.array(np.arange(len(dictionary), dtype=np.int32))
+    metadata = {"dqs": json.dumps({"format": FORMAT, **about})}
+    indexed = dictionary.add_column(0, "index", indices).replace_schema_metadata(metadata)
+    with files.reporting(str(folder)), folders.replacing(folder) as scratch:
+        with (scratch / DICTIONARY).open("wb") as stream:
+            pq.write_table(indexed, stream, **_PLAIN)
+        yield scratch / VECTORS
+
+
 def write(
     folder: Path, dictionary: pa.Table, batches: Iterable[pa.RecordBatch], about: dict[str, Any]
 ) -> None:
-    indexed = dictionary.add_column(
-        0, "index", pa.array(np.arange(len(dictionary), dtype=np.int32))
-    )
-    metadata = {"dqs": json.dumps({"format": FORMAT, **about})}
-    plain = {"use_dictionary": False, "write_statistics": False}  # neither pays for its time here
-    with files.reporting(str(folder)), folders.replacing(folder) as scratch:
-        with (scratch / DICTIONARY).open("wb") as stream:
-            pq.write_table(indexed.replace_schema_metadata(metadata), stream, **plain)
-        with (
-            (scratch / VECTORS).open("wb") as stream,
-            pq.ParquetWriter(stream, SCHEMA, **plain) as writer,
-        ):
-            for batch in batches:
-                writer.write_batch(batch)
+    with (
+        writing(folder, dictionary, about) as place,
+        place.open("wb") as stream,
+        pq.ParquetWriter(stream, SCHEMA, **_PLAIN) as writer,
+    ):
+        for batch in batches:
+            writer.write_batch(batch)
 
 
 def read_dictionary(folder: Path) -> pa.Table:
-    dictionary = _open(folder, DICTIONARY).read()
+    dictionary = _open(folder, DICTIONARY)[0].read()
     about = json.loads((dictionary.schema.metadata or {}).get(b"dqs", "{}"))
     if about.get("format") != FORMAT:
         cause = "a newer dqs" if "format" in about else "another program"
@@ -81,11 +89,13 @@ def read_dictionary(folder: Path) -> pa.Table:
 
 
 def read_batches(folder: Path, columns: list[str]) -> Iterator[pa.RecordBatch]:
-    yield from _open(folder, VECTORS).iter_batches(1024, columns=columns)
+    for part in _open(folder, VECTORS):
+        yield from part.iter_batches(1024, columns=columns)
 
 
 def load(folder: Path) -> Vectors:
-    dictionary, vectors = read_dictionary(folder), _open(folder, VECTORS).read()
+    dictionary = read_dictionary(folder)
+    vectors = pa.concat_tables(part.read() for part in _open(folder, VECTORS))
     bounds = np.concatenate([[0], np.cumsum(pc.list_value_length(vectors["indices"]))])
     indices, weights, tf = (
         np.array(pc.list_flatten(vectors[n])) for n in ("indices", "weights", "tf")
@@ -101,11 +111,12 @@ def load(folder: Path) -> Vectors:
     )
 
 
-def _open(folder: Path, name: str) -> pq.ParquetFile:
+def _open(folder: Path, name: str) -> list[pq.ParquetFile]:
     path = folders.current(folder, name)
-    if not path.is_file():
+    if not path.exists():
         raise InputError(f"{folder} holds no vectors: it has no {name}. See `dqs vectors build`.")
+    parts = sorted(path.glob("part-*.parquet")) if path.is_dir() else [path]
     try:
-        return pq.ParquetFile(pa.memory_map(str(path)))
+        return [pq.ParquetFile(pa.memory_map(str(part))) for part in parts]
     except pa.ArrowException:
         raise InputError(f"{path} is damaged.") from None

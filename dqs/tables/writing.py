@@ -78,8 +78,7 @@ def staged_text(destination: Destination) -> Iterator[Callable[[str], None]]:
             file.commit()
 
 
-def guard_notes(writers: Sequence[Writer]) -> list[str]:
-    cells = sum(writer.guarded for writer in writers)
+def guard_notes(cells: int) -> list[str]:
     note = f"Put an apostrophe before {counted(cells, 'cell')} that a spreadsheet would run."
     return [f"{note} --verbatim turns that off."] if cells else []
 

@@ -98,7 +98,7 @@ def choose_dictionary(
             f" {options.min_support} times (--min-support), and be in {options.min_df} or more"
             f" texts (--min-df) but no more than {options.max_df_percent:g}% (--max-df-percent)."
             if totals["count"].to_numpy().any()
-            else "The texts have no words, or only stop words."
+            else "The texts have no words that occur often enough (--min-support), but stop words."
         )
     return dictionary.sort_by("term").combine_chunks()
 

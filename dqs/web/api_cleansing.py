@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal
 
 from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import Field
+from fastapi.exceptions import RequestValidationError
+from pydantic import Field, ValidationError
 
 import dqs
 from dqs.jobs import records
@@ -59,10 +60,25 @@ async def health() -> Response:
     return raw_answer({"status": "ok"})
 
 
-@router.post("/kbs/{kb}/cleanse", response_model=Cleansed)
-async def cleanse(kb: str, body: Cleansing, request: Request) -> Response:
+# FastAPI's own handling of parameters would take longer than a record does, so they are described
+# here and read by hand.
+_CLEANSING = {
+    "parameters": [{"name": "kb", "in": "path", "required": True, "schema": {"type": "string"}}],
+    "requestBody": {
+        "required": True,
+        "content": {"application/json": {"schema": Cleansing.model_json_schema()}},
+    },
+}
+
+
+@router.post("/kbs/{kb}/cleanse", response_model=Cleansed, openapi_extra=_CLEANSING)
+async def cleanse(request: Request) -> Response:
     """Cleanse records. Each mapped field `X` becomes `X_Source`, `X_Output` and the rest."""
-    library = library_of(request)
+    library, kb = library_of(request), request.path_params["kb"]
+    try:
+        body = Cleansing.model_validate_json(await request.body())
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from None
     loaded = library.at_hand(kb) or await run_in_threadpool(library.get, kb)
     # Handing work to a thread costs more than a record of known values does.
     if len(body.records) == 1 and (

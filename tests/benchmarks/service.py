@@ -119,7 +119,8 @@ async def uploading(service, source):
             body = {"map": MAP, "records": [{"City": "Paris", "State": "TX"}]}
             waits.append(1000 * await timed(client.ask("kbs/bench/cleanse", body)))
             await asyncio.sleep(0.01)
-    figures = f"median {median(waits):.0f}, 99% {quantiles(waits, n=100)[-1]:.0f}, most {max(waits):.0f} ms"
+    nearly_all = quantiles(waits, n=100)[-1]
+    figures = f"median {median(waits):.0f}, 99% {nearly_all:.0f}, most {max(waits):.0f} ms"
     harness.report(f"one record during an upload of {job.result():.0f} s", figures)
 
 

@@ -1,0 +1,22 @@
+"""The option `--spark`."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, Any
+
+from typer import Option
+
+from dqs.errors import InputError
+
+Spark = Annotated[
+    str | None,
+    Option(metavar="MASTER", help="Run on Spark, such as local[*] or spark://host:7077."),
+]
+
+
+def on_spark(job: str, master: str) -> Callable[..., Any]:
+    try:
+        from dqs.spark import commands
+    except ImportError as error:
+        raise InputError(f"--spark needs dqs's `spark` extra ({error}).") from None
+    return partial(getattr(commands, job), master)

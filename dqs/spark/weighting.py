@@ -1,0 +1,64 @@
+"""TF-IDF vectors over a Spark DataFrame. Only the dictionary comes to the driver."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import pyarrow as pa
+from pyspark.sql import DataFrame, functions
+
+from dqs.jobs import access, texts
+from dqs.jobs.access import StoreLocation
+from dqs.jobs.vectors import Built, counter
+from dqs.spark.terms import fields_of, summed, text_parts
+from dqs.spark.workers import Batches, Shared, map_batches, picked
+from dqs.tables import vector_folder
+from dqs.terms.vectors import TOTALS, Vectorizing, choose_dictionary, term_frequencies, weights
+from dqs.text.cells import render_array
+
+
+def vectors(
+    frame: DataFrame,
+    path: str | os.PathLike[str],
+    column: str,
+    *,
+    key: str,
+    exclude: texts.TermList | None = None,
+    stop_words: texts.TermList | None = None,
+    kb: str | None = None,
+    overwrite: bool = False,
+    store: StoreLocation = None,
+    **options: Any,
+) -> Built:
+    """As `dqs.vectors.build`. Every node must see `path`."""
+    chosen, folder = Vectorizing(**options), Path(path)
+    vector_folder.check_free(folder, overwrite)
+    exclusions = [*(access.load(kb, store).exclusions if kb else ()), *texts.read_terms(exclude)]
+    count, source = counter(chosen, stop_words), picked(frame, column, key)
+    documents = source.count()
+
+    def total(batches: Batches) -> Iterator[list[pa.Array]]:
+        return (count(part).totals().columns for _, part in text_parts(batches))
+
+    totals = summed(map_batches(source, total, fields_of(TOTALS)), "term")
+    frequent = totals.filter(functions.col("count") >= chosen.min_support).toArrow().cast(TOTALS)
+    dictionary = choose_dictionary(frequent, documents, chosen, exclusions)
+    shared = Shared(frame, uuid4().hex, dictionary)
+
+    def weigh(batches: Batches) -> Iterator[list[pa.Array]]:
+        known = shared.built(pa.Table.combine_chunks)
+        for batch, part in text_parts(batches):
+            tf, keys = term_frequencies(count(part), known), render_array(batch.column(1), False)
+            yield vector_folder.vector_batch(
+                keys, tf, weights(tf, known, documents, chosen)
+            ).columns
+
+    weighed = map_batches(source, weigh, fields_of(vector_folder.SCHEMA))
+    with vector_folder.writing(
+        folder, dictionary, {"documents": documents, **asdict(chosen)}
+    ) as place:
+        weighed.write.parquet(f"file:{place.resolve()}")
+    return Built(documents, len(dictionary), [])

@@ -1,0 +1,162 @@
+"""On Spark, with executors in processes of their own, each job gives what it gives without."""
+
+import csv
+import os
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from pyspark import TaskContext
+from pyspark.find_spark_home import _find_spark_home
+
+import dqs
+import dqs.spark
+from dqs.spark import files
+from tests import servers
+
+MASTER = "local-cluster[2,1,1024]"
+NOTES = (Path(__file__).parents[2] / "examples" / "repairs.txt").read_text().splitlines()
+TABLE = pa.table(
+    {
+        "row.id": range(8),
+        "ship.state": ["Alberta", None, "Tennesee", "", "=A1", " TN", "Alberta", 'a "b",\r\nc'],
+        "note.text": [*NOTES, None, ""],
+        "day": [date(2024, 1, 31), None] * 4,
+        "price": [Decimal("1.50"), None] * 4,
+    }
+)
+MAP = {"ship.state": "state"}
+
+pytestmark = [
+    pytest.mark.xdist_group("spark"),
+    pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::FutureWarning:pyspark"),
+    pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning"),
+]
+
+
+@pytest.fixture(scope="module")
+def spark():
+    servers.program("java")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPARK_HOME", _find_spark_home())
+        patch.setenv("DQS_STORE", "postgresql://workers-never-open-the-store")
+        session = files.start(MASTER)
+    session.conf.set("spark.sql.shuffle.partitions", 3)
+    session.conf.set("spark.sql.execution.arrow.maxRecordsPerBatch", 3)
+    yield session
+    session.stop()
+
+
+def failing_once(frame, marker):
+    """The first attempt at each partition dies after its first batch."""
+
+    def work(batches):
+        for batch in batches:
+            yield batch
+            if TaskContext.get().attemptNumber() == 0:
+                Path(marker).touch()
+                raise RuntimeError("a worker fails")
+
+    names = frame.columns
+    frame = frame.toDF(*(f"c{n}" for n in range(len(names))))
+    return frame.mapInArrow(work, frame.schema).toDF(*names)
+
+
+def rows(result):
+    if isinstance(result, pd.DataFrame):
+        result = pa.Table.from_pandas(result, preserve_index=False)
+    table = result if isinstance(result, pa.Table) else result.toArrow()
+    return table.column_names, sorted(map(repr, table.to_pylist()))
+
+
+def vectors(path):
+    found = dqs.vectors.load(path)
+    return (
+        found.terms,
+        found.counts.tolist(),
+        dict(zip(found.keys, found.matrix.toarray().tolist(), strict=True)),
+    )
+
+
+@pytest.mark.parametrize(("partitions", "failing"), [(1, False), (5, False), (2, True)])
+def test_the_four_jobs(spark, geo, partitions, failing):
+    local, marker = TABLE.to_pandas(types_mapper=pd.ArrowDtype), Path("failed").resolve()
+    frame = spark.createDataFrame(TABLE.rename_columns(list("abcde"))).toDF(*TABLE.column_names)
+    frame = (
+        failing_once(frame.repartition(partitions), marker)
+        if failing
+        else frame.repartition(partitions)
+    )
+    dqs.domain.create("geo", "day", type="date")
+    dqs.exclusion.add("geo", "customer")
+    dqs.kb.publish("geo")
+    text, terms = "note.text", ["brake pad", "Brake", "wheel"]
+    jobs = [
+        (dqs.cleanse, dqs.spark.cleanse, {"kb": "geo", "map": MAP}),
+        (
+            dqs.cleanse,
+            dqs.spark.cleanse,
+            {"kb": "geo", "map": MAP | {"day": "day"}, "data_only": True},
+        ),
+        (
+            dqs.terms.extract,
+            dqs.spark.extract,
+            {"column": text, "kb": "geo", "type": "both", "score": "tfidf"},
+        ),
+        (dqs.terms.lookup, dqs.spark.lookup, {"column": text, "terms": terms}),
+        (dqs.terms.lookup, dqs.spark.lookup, {"column": text, "terms": terms, "totals": True}),
+    ]
+    for alone, distributed, options in jobs:
+        assert rows(distributed(frame, **options)) == rows(alone(local, **options))
+    options = {"key": "row.id", "kb": "geo", "ngrams": 2, "norm": 2}
+    dqs.vectors.build(local, "alone", text, **options)
+    dqs.spark.vectors(frame, "spark", text, **options)
+    assert vectors("spark") == vectors("alone")
+    assert marker.exists() == failing
+
+
+def csv_rows(path):
+    found = []
+    for part in sorted(Path(path).glob("part-*.csv")) if Path(path).is_dir() else [Path(path)]:
+        with part.open(encoding="utf-8", newline="") as file:
+            found += csv.DictReader(file)
+    return sorted(map(repr, found))
+
+
+def test_the_command_line_on_csv(spark, geo, run):
+    TABLE.to_pandas().to_csv("in.csv", index=False)
+    line = "cleanse in.csv --kb geo --map ship.state=state"
+    alone = run(f"{line} -o a.csv --rejects a-bad.csv").stderr
+    distributed = run(f"{line} -o b.csv --rejects b-bad.csv --spark {MASTER}").stderr
+    assert distributed.replace("b.csv", "a.csv").replace("b-bad", "a-bad") == alone
+    assert (csv_rows("b.csv"), csv_rows("b-bad.csv")) == (csv_rows("a.csv"), csv_rows("a-bad.csv"))
+    run(f"{line} -o b.csv --overwrite --data-only --fail-on invalid --spark {MASTER}", 3)
+    with Path("in.csv").open("a") as file:
+        file.write("1,2,3,4,5,6\n")
+    assert "6 cells" in run(f"{line} -o b.csv --overwrite --spark {MASTER}", 1).stderr
+    assert csv_rows("b.csv") == csv_rows("a.csv")
+    assert not [name for name in os.listdir() if name.startswith(".")]  # noqa: PTH208
+
+
+def test_the_command_line_on_parquet_and_folders(spark, run):
+    pq.write_table(TABLE, "in.parquet")
+    Path("notes/sub").mkdir(parents=True)
+    for number, note in enumerate(NOTES):
+        Path(f"notes/sub/{number}.txt").write_text(note)
+    Path("terms.txt").write_text("brake\n")
+    for number, line in enumerate(
+        ["terms extract notes", "terms lookup in.parquet --column note.text --terms terms.txt"]
+    ):
+        run(f"{line} -o a{number}.parquet")
+        run(f"{line} -o b{number}.parquet --spark {MASTER}")
+        assert rows(pq.read_table(f"b{number}.parquet")) == rows(
+            pq.read_table(f"a{number}.parquet")
+        )
+    for line in "vectors build notes", "vectors build in.parquet --column note.text":
+        run(f"{line} -o alone --overwrite")
+        run(f"{line} -o spark --overwrite --spark {MASTER}")
+        assert vectors("spark") == vectors("alone")
