@@ -18,7 +18,6 @@ class CompositeJudge:
         self.name, self.members = composite.name, members
         self._composite = composite
         self._rules = CrossRules(composite.rules, members)
-        self.has_checks = bool(composite.rules or composite.combinations)
 
     @cached_property
     def _combinations(self) -> Combinations:

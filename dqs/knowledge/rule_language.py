@@ -77,11 +77,6 @@ def conditions(*tests: Test | None) -> Iterator[Condition]:
             yield test
 
 
-def members_named(*tests: Test | None) -> list[Word]:
-    words = (word for each in conditions(*tests) for word in (each.member, *each.operands))
-    return [word for word in words if word and word.is_member]
-
-
 def with_member_renamed(text: str, members: Collection[str], old: str, new: str) -> str:
     """The rule with one member's new name. A value that is spelt like it gets quotes."""
     parsed = parse(text, members)

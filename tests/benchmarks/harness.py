@@ -25,7 +25,7 @@ class Run(NamedTuple):
     megabytes: float
 
     def __str__(self):
-        return f"{self.seconds:7.2f} s {self.megabytes:6.0f} MB"
+        return f"{self.seconds:7.2f} s" + (f" {self.megabytes:6.0f} MB" if self.megabytes else "")
 
 
 def run(*command):

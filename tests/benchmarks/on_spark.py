@@ -1,6 +1,6 @@
 """The 3-million-row job on Spark, against a row-by-row Python UDF and against one machine.
 
-Times on Spark are taken inside one session, from Parquet to Parquet, after a small warming run.
+Times on Spark are taken inside one application, from Parquet to Parquet, after a small warming run.
 """
 
 import os
@@ -70,7 +70,7 @@ def main(folder):
     def timed(job, rows):
         began = time.perf_counter()
         job(rows).write.mode("overwrite").parquet(str(folder / "b.parquet"))
-        return harness.Run(time.perf_counter() - began, float("nan"))
+        return harness.Run(time.perf_counter() - began, 0)
 
     for job in jobs.values():
         timed(job, frame.limit(10_000).repartition(2))

@@ -43,7 +43,7 @@ def spark():
     servers.program("java")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPARK_HOME", _find_spark_home())
-        patch.setenv("DQS_STORE", "postgresql://workers-never-open-the-store")
+        patch.setenv("DQS_STORE", "unusable://")
         session = files.start(MASTER)
     session.conf.set("spark.sql.shuffle.partitions", 3)
     session.conf.set("spark.sql.execution.arrow.maxRecordsPerBatch", 3)

@@ -1,0 +1,32 @@
+"""What users stored with a release opens, whole, in this one. The files are never regenerated."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import dqs
+
+RELEASED = Path(__file__).with_name("released") / "0.1.0"
+HASH = "b166087107a2d8f2cee6f53683350642c27281c8e2af7b60432b002e040fc6ca"
+
+
+def test_a_store():
+    with closing(sqlite3.connect("store.db")) as connection:
+        connection.executescript((RELEASED / "store.sql").read_text("utf-8"))
+    assert dqs.kb.show("shop@2").content_hash == HASH
+    assert [change.name for change in dqs.kb.diff("shop")] == ["Draft only"]
+    assert dqs.explain("shop@1", "place", "Kebek, TN")[0].output == "Québec, QC"
+    assert [candidate.value for candidate in dqs.review.list("shop")] == ["Reno"]
+    assert [run.job for run in dqs.runs.list()] == ["vectors build", "cleanse"]
+    assert dqs.review.undo("shop") == 1
+
+
+def test_an_export():
+    dqs.kb.import_(RELEASED / "export")
+    assert dqs.kb.publish("shop").content_hash == HASH
+
+
+def test_a_folder_of_vectors():
+    vectors = dqs.vectors.load(RELEASED / "vectors")
+    assert (vectors.keys, vectors.terms) == (["0", "1", "2"], ["bell", "red"])
+    assert vectors.matrix.toarray().tolist() == [[0, 1], [1, 1], [2, 0]]
