@@ -51,7 +51,7 @@ def values(
     search = check_text(search, "search").strip()
     if not (isinstance(selector, int) or access.is_reference(spec)):
         with access.opening(name, library.store) as draft:
-            return browsing.page(draft, draft.domain(domain), search, offset, size)
+            return browsing.page(draft.domain(domain), search, offset, size)
     found = library.get(spec).kb.domain(domain)
     groups: list[browsing.Group] = []
     for value in Groups(found.values, found.settings.case_sensitive).by_group():
@@ -74,4 +74,4 @@ def about_domain(library: Library, spec: str, domain: str) -> Domain:
     if isinstance(selector, int) or access.is_reference(spec):
         return library.get(spec).kb.domain(domain)
     with access.opening(name, library.store) as draft:
-        return draft.outline(draft.domain(domain))
+        return draft.domain(domain).outline()

@@ -119,11 +119,11 @@ def _add_values(draft: Draft, member: str, cells: Sequence[str]) -> int:
     from dqs.cleansing.verdict import Step
 
     row, distinct = draft.domain(member), [*dict.fromkeys(cells)]
-    judge = Judge(draft.load_domain(row))
+    judge = Judge(row.load())
     if judge.unknown == "correct":
         return 0
     verdicts = judge.judge(distinct, True, guessing=False)
-    with draft.editing_values(row, None) as (groups, edit):
+    with row.editing_values(None) as (groups, edit):
         for cell, verdict in zip(distinct, verdicts, strict=True):
             if verdict.step in (Step.RULES, Step.UNKNOWN):
                 groups.add(cell)

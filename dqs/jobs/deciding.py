@@ -80,7 +80,7 @@ def decide(
         refused |= {each.value for each in decisions if each.action in TURNED_DOWN}
         spellings = [text for each in decisions for text in (each.value, each.target) if text]
         draft.keep_unlisted(row)
-        with draft.editing_values(row, spellings) as (groups, _):
+        with row.editing_values(spellings) as (groups, _):
             for each in sorted(decisions, key=lambda each: each.action is not Action.NEW):
                 try:
                     made.append(
@@ -96,7 +96,7 @@ def decide(
         rejected = [
             (e.value, e.target) for e in decisions if e.action is Action.REJECT and e.target
         ]
-        draft.edit_rejections(row, add=rejected)
+        row.edit_rejections(add=rejected)
     if strict and problems:
         count = counted(len(problems), "candidate")
         raise ConflictError(f"Nothing was decided, because of {count}:", problems)
@@ -129,7 +129,7 @@ def _undo(draft: Draft, domain: str, decisions: Sequence[Decision]) -> None:
     terms = [t for each in decisions if each.action is Action.EXCLUDE for t in each.added]
     draft.remove_exclusions([term for term in terms if key(term) in excluded])
     rejected = [(e.value, e.target) for e in decisions if e.action is Action.REJECT and e.target]
-    draft.edit_rejections(row, remove=rejected)
+    row.edit_rejections(remove=rejected)
     added = [(each.value, each.added) for each in decisions if each.action not in TURNED_DOWN]
-    with draft.editing_values(row, [text for _, own in added for text in own]) as (groups, _):
+    with row.editing_values([text for _, own in added for text in own]) as (groups, _):
         take_back(groups, added)

@@ -101,7 +101,7 @@ def _learn(draft: Draft, name: str, lines: Counter[_Line], origin: str) -> Learn
     # In a domain with no list, `Standardized` means trimmed or formatted, and not a stored value.
     listed = not any(key(line.reason) == "passed domain rules" for line in lines)
     proposals, conflicts, skipped = [], [], 0
-    with draft.editing_values(row, None) as (groups, edit):
+    with row.editing_values(None) as (groups, edit):
         for line, count in sorted(
             lines.items(), key=lambda each: (key(each[0].status) != "correct", -each[1])
         ):

@@ -55,9 +55,7 @@ def offer(draft: Draft, proposals: Iterable[Proposal], origin: str) -> int:
 def undecided(draft: Draft, found: Sequence[T]) -> list[T]:
     """Those on which the draft has no word: no value, rejection or exclusion."""
     wanted = {name: key(name) for name in {each.domain for each in found}}
-    domains = {
-        key(r.name): draft.load_domain(r) for r in draft.domains() if key(r.name) in wanted.values()
-    }
+    domains = {key(r.name): r.load() for r in draft.domains() if key(r.name) in wanted.values()}
     groups = {name: Groups(d.values, d.settings.case_sensitive) for name, d in domains.items()}
     rejected = {
         (name, key(text), key(of)) for name, d in domains.items() for text, of in d.rejections

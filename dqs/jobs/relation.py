@@ -73,5 +73,5 @@ def list(kb: str, domain: str, *, store: StoreLocation = None) -> Sequence[Relat
 
 @contextmanager
 def _editing(kb: str, domain: str, store: StoreLocation) -> Iterator[tuple[Relations, Edit]]:
-    with access.editing(kb, store) as draft, draft.editing_relations(draft.domain(domain)) as edit:
+    with access.editing(kb, store) as draft, draft.domain(domain).editing_relations() as edit:
         yield edit

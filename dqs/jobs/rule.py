@@ -19,15 +19,15 @@ def add(
     with access.editing(kb, store) as draft:
         if draft.is_composite(domain):
             composite = draft.composites.load(domain)
-            members = [draft.load_domain(draft.domain(member)) for member in composite.members]
+            members = [draft.domain(member).load() for member in composite.members]
             rules.checked(rule, {member.name: member.settings for member in members})
             edited = replace(composite, rules=with_rule(composite.rules, name, rule))
             draft.composites.update(domain, edited)
             return _broken_combinations(replace(composite, rules=(Rule(name, rule),)), members)
         row = draft.domain(domain)
         rules.checked(rule, row.settings)
-        draft.set_rules(row, with_rule(draft.rules(row), name, rule))
-        return _broken_values(draft.load_domain(row), Rule(name, rule))
+        row.set_rules(with_rule(row.rules(), name, rule))
+        return _broken_values(row.load(), Rule(name, rule))
 
 
 def remove(kb: str, domain: str, name: str, *, store: StoreLocation = None) -> None:
@@ -38,7 +38,7 @@ def remove(kb: str, domain: str, name: str, *, store: StoreLocation = None) -> N
             draft.composites.update(domain, replace(composite, rules=kept))
         else:
             row = draft.domain(domain)
-            draft.set_rules(row, without_rule(draft.rules(row), name, row.name))
+            row.set_rules(without_rule(row.rules(), name, row.name))
 
 
 def list(kb: str, domain: str, *, store: StoreLocation = None) -> Sequence[Rule]:

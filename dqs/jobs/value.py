@@ -38,7 +38,7 @@ def correct(kb: str, domain: str, wrong: str, right: str, *, store: StoreLocatio
     """Store an error. A correction that the domain lacks is added as a leading value."""
     with access.editing(kb, store) as draft:
         draft.keep_unlisted(row := draft.domain(domain))
-        with draft.editing_values(row, [entered(wrong), entered(right)]) as (groups, edit):
+        with row.editing_values([entered(wrong), entered(right)]) as (groups, edit):
             groups.correct(wrong, right)
     return edit
 
@@ -55,10 +55,10 @@ def remove(kb: str, domain: str, *values: str, store: StoreLocation = None) -> E
     """Remove values or rejected guesses. A leading value takes its synonyms and errors with it."""
     with access.editing(kb, store) as draft:
         row, keys = draft.domain(domain), {key(entered(value)) for value in values}
-        rejected = [pair for pair in draft.rejections(row) if key(pair[0]) in keys]
-        draft.edit_rejections(row, remove=rejected)
+        rejected = [pair for pair in row.rejections() if key(pair[0]) in keys]
+        row.edit_rejections(remove=rejected)
         guessed = {key(text) for text, _ in rejected}
-        with draft.editing_values(row, values) as (groups, edit):
+        with row.editing_values(values) as (groups, edit):
             groups.remove(
                 value for value in values if groups.get(value) or key(value) not in guessed
             )
@@ -123,6 +123,6 @@ def _editing(
         check_text(spelling, "value")
     with (
         access.editing(kb, store) as draft,
-        draft.editing_values(draft.domain(domain), spellings) as editing,
+        draft.domain(domain).editing_values(spellings) as editing,
     ):
         yield editing

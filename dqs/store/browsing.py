@@ -5,7 +5,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from dqs.knowledge.records import Kind
-from dqs.store.drafts import DomainRow, Draft
+from dqs.store.domains import DomainRow
 from dqs.store.schema import values
 
 
@@ -21,7 +21,7 @@ class Page(NamedTuple):
     groups: list[Group]
 
 
-def page(draft: Draft, domain: DomainRow, search: str, offset: int, size: int) -> Page:
+def page(domain: DomainRow, search: str, offset: int, size: int) -> Page:
     own = values.c.domain_id == domain.id
     heads = [own, values.c.key_hash == values.c.group_hash]
     if search:  # SQLite folds only the case of ASCII letters
@@ -29,14 +29,14 @@ def page(draft: Draft, domain: DomainRow, search: str, offset: int, size: int) -
         holds = sa.or_(*(values.c.text.icontains(form, autoescape=True) for form in sorted(forms)))
         matching = sa.select(values.c.group_hash).where(own, holds).correlate(None)
         heads.append(values.c.key_hash.in_(matching))
-    total = draft.connection.scalar(sa.select(sa.func.count()).select_from(values).where(*heads))
+    total = domain.connection.scalar(sa.select(sa.func.count()).select_from(values).where(*heads))
     query = sa.select(*values.c["key_hash", "text", "kind"]).where(*heads)
     query = (
         query.order_by(sa.func.lower(values.c.text), values.c.key_hash).offset(offset).limit(size)
     )
-    groups = {h: Group(text, kind, [], []) for h, text, kind in draft.connection.execute(query)}
+    groups = {h: Group(text, kind, [], []) for h, text, kind in domain.connection.execute(query)}
     members = sa.select(*values.c["group_hash", "text", "kind"])
     members = members.where(own, values.c.group_hash.in_(groups), values.c.target.is_not(None))
-    for head, text, kind in sorted(draft.connection.execute(members)):
+    for head, text, kind in sorted(domain.connection.execute(members)):
         (groups[head].errors if kind == Kind.ERROR else groups[head].synonyms).append(text)
     return Page(total or 0, list(groups.values()))
