@@ -8,7 +8,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from dqs.cleansing.cross_rules import corrected_to
-from dqs.cleansing.guessing.forms import folded
+from dqs.cleansing.guessing.forms import folded, unshared, words_of
+from dqs.cleansing.guessing.slips import may_be_slips
 from dqs.cleansing.judge import Judge
 from dqs.cleansing.verdict import Record, Status, Step, Verdict
 
@@ -69,6 +70,18 @@ class _Member:
         distances = process.cdist([folded(cell)], texts, scorer=OSA.distance)[0]
         reach = np.maximum(_NEAR_SHARE * np.array([len(text) for text in texts]), 1)
         return np.asarray(rows[(distances <= reach)[inverse]])
+
+    def is_misspelling(self, cell: str, number: int) -> bool:
+        """Not if it is another real name or number, or is nearer to another value of the table."""
+        text, value = folded(cell), self._texts[number]
+        if not (distance := OSA.distance(text, value)):
+            return True
+        # Many a single slip spells some rare word, but `E Orange` is no slip for `W Orange`.
+        words = [word for own in unshared(words_of(text), words_of(value)) for word in own]
+        single = distance == 1 and all(word.isalpha() and len(word) > 2 for word in words)
+        return (single or may_be_slips(text, value)) and not process.extractOne(
+            text, self._texts, scorer=OSA.distance, score_cutoff=distance - 1
+        )
 
     def _key(self, verdict: Verdict) -> str:
         if verdict.plain:
@@ -165,8 +178,8 @@ class Combinations:
                     left = both
             fitting = np.unique(member.column[left])
             alike = np.intersect1d(fitting, member.column[near.get(name, rows[:0])])
-            if len(fitting) == len(alike) == 1 and trusted:
-                cell = record[name][0]
+            cell, decided = record[name][0], trusted and len(fitting) == len(alike) == 1
+            if decided and member.is_misspelling(cell or "", alike[0]):
                 record[name] = cell, corrected_to(cell, member.values[alike[0]], CORRECTED)
             else:
                 only = next((each[0] for each in (fitting, alike) if len(each) == 1), None)

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from dqs.cleansing.guessing.far import FarIndex
-from dqs.cleansing.guessing.forms import folded, form, unshared
+from dqs.cleansing.guessing.forms import folded
 from dqs.cleansing.guessing.guesser import LONGEST_GUESSED, Guesser
-from dqs.cleansing.guessing.language import is_english
 from dqs.cleansing.guessing.near import NearIndex
+from dqs.cleansing.guessing.slips import may_be_slips
 from dqs.cleansing.judge import Judge
 from dqs.cleansing.lexicon import Lexicon
 from dqs.cleansing.verdict import Status, Step
@@ -139,7 +139,7 @@ def _suspects(counts: Mapping[str, int], everything: Mapping[str, int]) -> dict[
 
     def fitting(at: int, positions: list[int]) -> list[str]:
         commoner = (p for p in positions if everything[heads[p]] >= _LEAST_RATIO * counts[rare[at]])
-        return [heads[p] for p in commoner if _may_be_slips(cells[at], texts[p])]
+        return [heads[p] for p in commoner if _is_slip(cells[at], texts[p])]
 
     def nearest(at: int, own: list[tuple[int, int]]) -> list[str]:
         tiers = ([position for _, position in tier] for _, tier in groupby(own, itemgetter(0)))
@@ -160,21 +160,6 @@ def _suspects(counts: Mapping[str, int], everything: Mapping[str, int]) -> dict[
     return {rare[at]: own for at, own in found.items() if own}
 
 
-def _may_be_slips(cell: str, value: str) -> bool:
-    """Frequency cannot make one number, or one real word, a misspelling of another."""
+def _is_slip(cell: str, value: str) -> bool:
     reach = int(_EDITS_PER_LETTER * max(len(cell), len(value)))
-    if cell == value or OSA.distance(cell, value, score_cutoff=reach) > reach:
-        return False
-    first, second = form(cell), form(value)
-    typed, meant = unshared(first.words, second.words)
-    if "".join(typed) == "".join(meant):
-        return first.figures == second.figures
-    if first.figures != second.figures and _renumbered(cell, value):
-        return False
-    return any(not (is_english(word) or word.isdigit()) for word in typed)
-
-
-def _renumbered(cell: str, value: str) -> bool:
-    """Whether digits were added, dropped or changed, but not to a letter typed in their place."""
-    pairs = zip(cell, value, strict=False)
-    return len(cell) != len(value) or any(a != b and not a.isalpha() for a, b in pairs)
+    return 0 < OSA.distance(cell, value, score_cutoff=reach) <= reach and may_be_slips(cell, value)

@@ -1,10 +1,10 @@
 """Jobs on composite domains and their known combinations."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace as replaced
 from typing import NamedTuple
 
-from dqs.errors import DqsError, NotFoundError, counted, not_found
+from dqs.errors import DqsError, NotFoundError, counted, not_found, quoted
 from dqs.jobs import access, importing
 from dqs.jobs.access import StoreLocation
 from dqs.knowledge.composites import combination, new_composite
@@ -12,6 +12,8 @@ from dqs.knowledge.records import Composite, check_name
 from dqs.store.drafts import Draft
 from dqs.store.rows import Edit
 from dqs.text.keys import key
+
+_NAMED = 8
 
 
 class Overview(NamedTuple):
@@ -68,9 +70,9 @@ def import_(
         table = tuple(sorted({*kept, *found}))
         draft.composites.update(name, replaced(composite, combinations=table), whole=True)
         notes = [
-            f"Added {counted(added, 'value')} to {member}."
+            note
             for at, member in enumerate(composite.members)
-            if (added := _add_values(draft, member, [cells[at] for cells in found]))
+            for note in _add_values(draft, member, [cells[at] for cells in found])
         ]
     return importing.Imported(len(found), len(table) - len(kept), [*notes, *listing.notes.lines()])
 
@@ -114,17 +116,24 @@ def list(kb: str, *, store: StoreLocation = None) -> Sequence[Overview]:
     ]
 
 
-def _add_values(draft: Draft, member: str, cells: Sequence[str]) -> int:
+def _add_values(draft: Draft, member: str, cells: Sequence[str]) -> Iterator[str]:
+    """Give a member the values that it lacks, and yield what the steward should know."""
     from dqs.cleansing.judge import Judge
-    from dqs.cleansing.verdict import Step
+    from dqs.cleansing.verdict import Status, Step
 
     row, distinct = draft.domain(member), [*dict.fromkeys(cells)]
     judge = Judge(row.load())
+    verdicts = dict(zip(distinct, judge.judge(distinct, True, guessing=False), strict=True))
     if judge.unknown == "correct":
-        return 0
-    verdicts = judge.judge(distinct, True, guessing=False)
-    with row.editing_values(None) as (groups, edit):
-        for cell, verdict in zip(distinct, verdicts, strict=True):
-            if verdict.step in (Step.RULES, Step.UNKNOWN):
+        if invalid := [cell for cell, own in verdicts.items() if own.status is Status.INVALID]:
+            count = counted(len(invalid), "value")
+            yield f"{count} of {member} will be Invalid all the same: {_some(invalid)}."
+    elif lacking := [c for c, own in verdicts.items() if own.step in (Step.RULES, Step.UNKNOWN)]:
+        with row.editing_values(None) as (groups, edit):
+            for cell in lacking:
                 groups.add(cell)
-    return edit.added
+        yield f"Added {counted(edit.added, 'value')} to {member}: {_some(lacking)}."
+
+
+def _some(values: Sequence[str]) -> str:
+    return ", ".join([*map(quoted, values[:_NAMED]), *["…"] * (len(values) > _NAMED)])

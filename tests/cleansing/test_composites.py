@@ -63,7 +63,7 @@ def cleansed(kb, record, mapping=MAP):
         ("Maron,,02738", ["Marion Corrected", "Correct", "02738 Correct"]),
         ("Maron,MX,02738", ["Marion Corrected", "MA Corrected", "02738 Correct"]),
         ("Reno,NV,8950l", ["Reno Correct", "NV Correct", "89501 Corrected"]),
-        ("Reno,NV,89510", ["Reno Correct", "NV Correct", "89501 Corrected"]),
+        ("Reno,NV,89510", ["Reno Correct", "NV Correct", "89510 Suggested 89501"]),
         ("Marlon,MA,02738", ["Marlon Suggested Marion", "MA Correct", "02738 Correct"]),
         ("Gotham,NV,89501", ["Gotham Suggested Reno", "NV Correct", "89501 Correct"]),
         ("Boston,MA,99999", ["Boston Correct", "MA Correct", "99999 Invalid"]),
@@ -74,6 +74,31 @@ def cleansed(kb, record, mapping=MAP):
 )
 def test_known_combinations(kb, record, expected):
     assert cleansed(kb, record)[0] == expected
+
+
+@pytest.mark.parametrize(
+    ("city", "zip", "expected"),
+    [
+        ("North Plainfield", "07080", "North Plainfield Suggested South Plainfield"),
+        ("E Orange", "07052", "E Orange Suggested West Orange"),
+        ("Eastt Orange", "07052", "Eastt Orange Suggested West Orange"),
+        ("S Paterson", "07501", "S Paterson Suggested Paterson"),
+        ("Wxst Orangx", "07052", "West Orange Corrected"),
+    ],
+)
+def test_a_combination_never_turns_one_real_name_into_another(kb, city, zip, expected):
+    towns = ["South Plainfield", "West Orange", "East Orange", "Paterson"]
+    table = {"city": towns, "state": "NJ", "zip": ["07080", "07052", "07017", "07501"]}
+    dqs.composite.import_("kb", "place", pd.DataFrame(table))
+    assert cleansed(kb, f"{city},NJ,{zip}")[0][0] == expected
+
+
+def test_an_import_names_what_it_adds_and_what_breaks_a_rule(kb):
+    table = pd.DataFrame({"city": ["Boston"], "state": "Massachusets", "zip": "2108"})
+    assert dqs.composite.import_("kb", "place", table).notes == [
+        "Added 1 value to state: 'Massachusets'.",
+        "1 value of zip will be Invalid all the same: '2108'.",
+    ]
 
 
 def test_a_rule_corrects_with_its_name(kb):
