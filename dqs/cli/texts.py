@@ -4,10 +4,11 @@ from typing import Annotated
 
 from typer import Option
 
-from dqs.cli.options import Header
 from dqs.cli.tables import expanding
+from dqs.errors import InputError
 from dqs.jobs.importing import ListOf
 from dqs.tables.places import Source
+from dqs.urls import is_url
 
 TextColumn = Annotated[
     str | None, Option(metavar="NAME", help="The column of text, in a table that has several.")
@@ -18,6 +19,9 @@ ExclusionsOf = Annotated[
 CaseSensitive = Annotated[bool, Option("--case-sensitive", help="Tell Apple from apple.")]
 TermColumn = Annotated[str, Option(metavar="NAME", help="The heading of the terms.")]
 
+_Header = Annotated[
+    bool | None, Option("--header/--no-header", help="Whether that list starts with a header.")
+]
 _Table = Annotated[str | None, Option(metavar="NAME", help="Its table, if it is a database.")]
 _Column = Annotated[str | None, Option(metavar="NAME", help="Its column. Default: the first.")]
 
@@ -28,9 +32,9 @@ def _exclude(
     ] = None,
     exclude_table: _Table = None,
     exclude_column: _Column = None,
-    header: Header = None,
+    header: _Header = None,
 ) -> ListOf | None:
-    return _list(exclude, exclude_table, exclude_column, header)
+    return _list("--exclude", exclude, exclude_table, exclude_column, header)
 
 
 def _terms(
@@ -39,14 +43,16 @@ def _terms(
     ] = None,
     terms_table: _Table = None,
     terms_column: _Column = None,
-    header: Header = None,
+    header: _Header = None,
 ) -> ListOf | None:
-    return _list(terms, terms_table, terms_column, header)
+    return _list("--terms", terms, terms_table, terms_column, header)
 
 
 def _list(
-    location: str | None, table: str | None, column: str | None, header: bool | None
+    option: str, location: str | None, table: str | None, column: str | None, header: bool | None
 ) -> ListOf | None:
+    if is_url(location or "") != bool(table):
+        raise InputError(f"A list in a database takes both {option} URL and {option}-table NAME.")
     return ListOf(Source(location or "", table), column, header) if location or table else None
 
 

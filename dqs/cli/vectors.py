@@ -66,7 +66,7 @@ def build(
             column,
             key=key,
             exclude=exclude,
-            stop_words=[] if stop_words == "none" else stop_words,
+            stop_words=stop_words,
             kb=kb,
             weighting=weighting,
             min_support=min_support,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
 
 from dqs.errors import InputError, counted
 from dqs.tables.places import Source
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from dqs.tables.lists import Listing
 
 ListSource: TypeAlias = "str | os.PathLike[str] | Source | pd.DataFrame | Iterable[object]"
+
+T = TypeVar("T")
 
 _TERM_HEADINGS = ("term", "terms", "value", "word", "exclusion")
 
@@ -28,7 +30,7 @@ class Imported(NamedTuple):
 
 @dataclass(frozen=True)
 class ListOf:
-    """A list of terms: the first column of a source, or the one named."""
+    """A list of terms: the column that is named, or headed as such, or else the first."""
 
     source: ListSource
     column: str | None = None
@@ -36,7 +38,9 @@ class ListOf:
 
     def read(self) -> Listing:
         columns = [self.column] if self.column else []
-        return read(self.source, columns, _TERM_HEADINGS, self.header)
+        listing = read(self.source, columns, _TERM_HEADINGS, self.header)
+        named = [name for name in listing.heading if name in _TERM_HEADINGS]
+        return listing.picking(named[0]) if named else listing
 
 
 def read(
@@ -49,9 +53,17 @@ def read(
     if isinstance(source, str | os.PathLike):
         source = Source(os.fspath(source))
     elif not isinstance(source, Source | pd.DataFrame):
-        rows = (row if isinstance(row, list | tuple) else [row] for row in source)
+        rows = (row if isinstance(row, list | tuple) else [row] for row in iterable(source))
         source = pd.DataFrame([dict(enumerate(row)) for row in rows], dtype=object)
     return read_list(source, columns, headings, header)
+
+
+def iterable(items: Iterable[T]) -> Iterable[T]:
+    """Python would also step through a Spark DataFrame, and find its columns."""
+    if not isinstance(items, Iterable):
+        kind = f"{type(items).__module__}.{type(items).__name__}"
+        raise InputError(f"Give a path, a pandas DataFrame or a list, not a {kind}.")
+    return items
 
 
 def refuse_bad_rows(listing: Listing, problems: Mapping[int, str]) -> None:

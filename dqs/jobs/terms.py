@@ -44,6 +44,7 @@ def extract(
 ) -> pd.DataFrame:
     """The terms of the texts, highest score first. `options` are the fields of `Extraction`."""
     chosen, source = extraction.Extraction(**options), texts.as_source(source)
+    texts.refuse_writing_over(exclude, to)
     totals = Totals(extraction.COUNTS, extraction.KEYS)
     kind = pa.float64() if chosen.score == "tfidf" else pa.int64()
     with (
@@ -88,6 +89,7 @@ def lookup(
 ) -> pd.DataFrame:
     """A line for each row and term that it holds, with the row's index. Or the terms' totals."""
     source = texts.as_source(source)
+    texts.refuse_writing_over(terms, to)
     options = {"column": column, "domain": domain, "propose": propose, "totals": totals}
     with (
         recording("terms lookup", source, store, case_sensitive=case_sensitive, **options) as run,

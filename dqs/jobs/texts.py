@@ -14,13 +14,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dqs.errors import InputError
+from dqs.errors import ConflictError, InputError
 from dqs.jobs import importing
 from dqs.jobs.progress import Progress
-from dqs.tables.places import Source
+from dqs.tables.places import Destination, Source
 from dqs.tables.table import Table, table_of_frame
 from dqs.tables.texts import TEXT, is_folder, open_texts
+from dqs.tables.writing import refuse_overlap
 from dqs.text.cells import as_text
+from dqs.text.keys import key
 from dqs.text.names import find_column
 
 TextSource: TypeAlias = str | os.PathLike[str] | Source | pd.DataFrame | Iterable[str | None]
@@ -75,7 +77,7 @@ def as_source(source: TextSource) -> Source | pd.DataFrame:
         return Source(os.fspath(source))
     if isinstance(source, Source | pd.DataFrame):
         return source
-    series = source if isinstance(source, pd.Series) else pd.Series(list(source), dtype=object)
+    series = source if isinstance(source, pd.Series) else _series(source)
     return series.to_frame(TEXT if series.name is None else series.name)
 
 
@@ -99,8 +101,18 @@ def read_terms(terms: TermList | None) -> list[str]:
     if isinstance(terms, importing.ListOf):
         cells = [row.cells[0] for row in terms.read().rows]
     else:
-        cells = as_text(pd.Series(list(terms), dtype=object)).drop_null().to_pylist()
+        cells = as_text(_series(terms)).drop_null().to_pylist()
     return [cell.strip() for cell in cells if cell.strip()]
+
+
+def refuse_writing_over(terms: TermList | None, to: Destination | None) -> None:
+    place = terms.source if isinstance(terms, importing.ListOf) else terms
+    if isinstance(place, str | os.PathLike):
+        place = Source(os.fspath(place))
+    if isinstance(place, Source):
+        refuse_overlap(place, [to])
+        if to and to.table and to.location == place.location and key(to.table) == key(place.name):
+            raise ConflictError(f"{to.table} holds the list of terms, which dqs never writes.")
 
 
 def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
@@ -115,10 +127,17 @@ def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
             yield running.popleft().result()
 
 
+def _series(texts: Iterable[str | None]) -> pd.Series:
+    return pd.Series(list(importing.iterable(texts)), dtype=object)
+
+
 def _texts(table: Table, column: str | None) -> Texts:
     if column is not None:
         return Texts(table, find_column(str(column), table.names, table.name))
     if len(table.columns) != 1:
         shown = ", ".join(table.names[:20])
-        raise InputError(f"Name the column of text with --column. {table.name} has {shown}.")
+        raise InputError(
+            f"Name the column of text with --column. {table.name} has {shown}. Only a .txt file"
+            " is read as lines."
+        )
     return Texts(table, 0)

@@ -24,6 +24,7 @@ from dqs.tables import files, vector_folder
 from dqs.tables.places import Source
 from dqs.tables.texts import KEY, is_folder
 from dqs.terms import vectors
+from dqs.terms.exclusions import token_lists
 from dqs.text.cells import as_text
 from dqs.text.names import find_column
 from dqs.text.totals import Totals
@@ -103,8 +104,11 @@ def build(
 def counter(
     options: vectors.Vectorizing, stop_words: texts.TermList | None
 ) -> Callable[[pa.Array], vectors.Counts]:
-    stopped = vectors.STOP_WORDS if stop_words is None else texts.read_terms(stop_words)
-    return partial(vectors.count, ngrams=options.ngrams, stop_words={w.lower() for w in stopped})
+    if isinstance(stop_words, str) and stop_words == "none":
+        stop_words = []
+    lines = vectors.STOP_WORDS if stop_words is None else texts.read_terms(stop_words)
+    stopped = {word.lower() for words in token_lists(list(lines)) for word in words}
+    return partial(vectors.count, ngrams=options.ngrams, stop_words=stopped)
 
 
 def load(path: str | os.PathLike[str]) -> vector_folder.Vectors:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 import pyarrow as pa
 from pyspark.sql import DataFrame
-from pyspark.sql.pandas.types import from_arrow_type, to_arrow_type
-from pyspark.sql.types import ByteType
+from pyspark.sql.pandas.types import from_arrow_type
+from pyspark.sql.types import ByteType, TimestampType
 
 from dqs.cleansing.batches import Cleanser
 from dqs.cleansing.plan import Compiled, Plan
@@ -14,7 +14,7 @@ from dqs.errors import InputError, quoted
 from dqs.jobs import access
 from dqs.jobs.access import StoreLocation
 from dqs.knowledge.records import KnowledgeBase
-from dqs.spark.workers import Batches, Shared, map_batches
+from dqs.spark.workers import Batches, Shared, arrow_type, checked, map_batches
 from dqs.store.snapshot import content_hash
 from dqs.text.cells import arrow_of, batch_of, columns_of
 
@@ -30,7 +30,7 @@ def cleanse(
     store: StoreLocation = None,
 ) -> DataFrame:
     """As `dqs.cleanse`. The version is fixed now, however late the result is computed."""
-    return cleansed(frame, access.load(kb, store), map, data_only, (auto_correct, suggest))
+    return cleansed(checked(frame), access.load(kb, store), map, data_only, (auto_correct, suggest))
 
 
 def cleansed(
@@ -47,7 +47,8 @@ def cleansed(
     layout, fields = _cleanser(kb, *options), []
     for column in layout.columns:
         own = None if column.origin is None else frame.schema[column.origin].dataType
-        kept = own and (not column.cleansed or layout.keeps_type(column, to_arrow_type(own)))
+        kind = pa.timestamp("us") if isinstance(own, TimestampType) else own and arrow_type(own)
+        kept = own and layout.keeps_type(column, kind or pa.null())
         fields.append((column.name, own if own and kept else from_arrow_type(column.type)))
     fields += [(f"severity {n}", ByteType()) for n in range(len(mapping) * with_severities)]
     shared, names = Shared(frame, kb.content_hash or content_hash(kb), kb), frame.columns

@@ -14,6 +14,7 @@ from dqs.jobs import access
 from dqs.jobs.access import StoreLocation
 from dqs.jobs.cleanse_table import Request, Summary, options_of
 from dqs.jobs.recording import recording
+from dqs.jobs.texts import refuse_writing_over
 from dqs.jobs.vectors import Built
 from dqs.spark import files, terms, weighting
 from dqs.spark.cleansing import cleansed
@@ -123,6 +124,7 @@ def _on_texts(
     """As those jobs do when they write their result, this returns only figures."""
     if propose:
         raise InputError("--propose does not go with --spark.")
+    refuse_writing_over(options.get("terms") or options.get("exclude"), to)
     with (
         recording(name, source, options["store"], spark=True, column=column) as run,
         closing(files.StagedFolder(to, source)) as folder,
@@ -132,7 +134,8 @@ def _on_texts(
         frame = _own(files.read(spark, source, [column] if column else [], True))
         result = job(frame, _text_column(frame, column), **options).cache()
         try:
-            folder.write(result)
+            of_terms = job is terms.extract or options["totals"]
+            folder.write(result.coalesce(1) if of_terms else result)
             run.counts = {"rows": frame.count(), "length": result.count()}
         finally:
             result.unpersist()

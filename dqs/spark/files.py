@@ -18,12 +18,12 @@ from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, Observation, SparkSession, functions
 from pyspark.sql.types import LongType, StringType
 
-from dqs.errors import ConflictError, InputError, StorageError
+from dqs.errors import ConflictError, InputError, StorageError, quoted
 from dqs.spark.workers import Batches, map_batches
 from dqs.tables import texts
 from dqs.tables.csv_writer import guard
 from dqs.tables.places import Destination, Source
-from dqs.tables.reading import open_file, open_table
+from dqs.tables.reading import open_file, open_table, table_of
 from dqs.tables.table import Notes
 from dqs.text.cells import as_text, columns_of, render_array
 from dqs.urls import is_url
@@ -79,6 +79,12 @@ def read(spark: SparkSession, source: Source, wanted: Sequence[str], free_text: 
                 return _read_text(spark, whole, wanted, free_text)
             if file.kind != "parquet":
                 raise InputError(f"With --spark, {source.name} must be Parquet or CSV.")
+            for column in table_of(file, source, ()).columns:
+                if pa.types.is_timestamp(column.type) and column.type.unit == "ns":
+                    raise InputError(
+                        f"Spark cannot read the nanoseconds of {quoted(column.name)}. Save"
+                        f" {source.name} with microseconds, or leave out --spark."
+                    )
     frame = spark.read.parquet("file:" + re.sub(r"[][{}*?\\]", r"\\\g<0>", str(path)))
     return frame.select("*", (functions.col("_metadata.row_index") + 1).alias(ROW))
 

@@ -14,7 +14,7 @@ from dqs.jobs.access import StoreLocation
 from dqs.jobs.results import refuse_repeats
 from dqs.jobs.terms import finder_of
 from dqs.knowledge.records import KnowledgeBase
-from dqs.spark.workers import Batches, Shared, map_batches, picked
+from dqs.spark.workers import Batches, Shared, listed, map_batches, picked
 from dqs.terms import extraction, scoring
 from dqs.terms.finding import Lookup
 from dqs.text.cells import render_array
@@ -25,7 +25,7 @@ def extract(
     frame: DataFrame,
     column: str | None = None,
     *,
-    exclude: texts.TermList | None = None,
+    exclude: texts.TermList | DataFrame | None = None,
     kb: str | None = None,
     term_column: str = "Term",
     score_column: str = "Score",
@@ -35,7 +35,10 @@ def extract(
     """As `dqs.terms.extract`."""
     chosen = extraction.Extraction(**options)
     refuse_repeats([term_column, score_column], 2)
-    exclusions = [*(access.load(kb, store).exclusions if kb else ()), *texts.read_terms(exclude)]
+    exclusions = [
+        *(access.load(kb, store).exclusions if kb else ()),
+        *texts.read_terms(listed(exclude)),
+    ]
     source = picked(frame, column)
     rows = source.count() if chosen.score == "tfidf" else 0
 
@@ -60,7 +63,7 @@ def lookup(
     frame: DataFrame,
     column: str | None = None,
     *,
-    terms: texts.TermList | None = None,
+    terms: texts.TermList | DataFrame | None = None,
     kb: str | None = None,
     domain: str | None = None,
     case_sensitive: bool = False,
@@ -71,7 +74,7 @@ def lookup(
 ) -> DataFrame:
     """As `dqs.terms.lookup`."""
     knowledge = access.load(kb, store) if kb else KnowledgeBase()
-    shared = Shared(frame, uuid4().hex, finder_of(knowledge, terms, domain, case_sensitive))
+    shared = Shared(frame, uuid4().hex, finder_of(knowledge, listed(terms), domain, case_sensitive))
     source = picked(frame, column) if totals or column is None else frame
     position = 0 if source is not frame else find_column(column or "", frame.columns, "the source")
     own = [] if totals else [(field.name, field.dataType) for field in frame.schema]

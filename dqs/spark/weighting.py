@@ -14,7 +14,7 @@ from dqs.jobs import access, texts
 from dqs.jobs.access import StoreLocation
 from dqs.jobs.vectors import Built, counter
 from dqs.spark.terms import fields_of, summed, text_parts
-from dqs.spark.workers import Batches, Shared, map_batches, picked
+from dqs.spark.workers import Batches, Shared, listed, map_batches, picked
 from dqs.tables import vector_folder
 from dqs.terms.vectors import TOTALS, Vectorizing, choose_dictionary, term_frequencies, weights
 from dqs.text.cells import render_array
@@ -26,8 +26,8 @@ def vectors(
     column: str,
     *,
     key: str,
-    exclude: texts.TermList | None = None,
-    stop_words: texts.TermList | None = None,
+    exclude: texts.TermList | DataFrame | None = None,
+    stop_words: texts.TermList | DataFrame | None = None,
     kb: str | None = None,
     overwrite: bool = False,
     store: StoreLocation = None,
@@ -36,8 +36,11 @@ def vectors(
     """As `dqs.vectors.build`. Every node must see `path`."""
     chosen, folder = Vectorizing(**options), Path(path)
     vector_folder.check_free(folder, overwrite)
-    exclusions = [*(access.load(kb, store).exclusions if kb else ()), *texts.read_terms(exclude)]
-    count, source = counter(chosen, stop_words), picked(frame, column, key)
+    exclusions = [
+        *(access.load(kb, store).exclusions if kb else ()),
+        *texts.read_terms(listed(exclude)),
+    ]
+    count, source = counter(chosen, listed(stop_words)), picked(frame, column, key)
     documents = source.count()
 
     def total(batches: Batches) -> Iterator[list[pa.Array]]:

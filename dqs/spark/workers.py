@@ -7,10 +7,11 @@ from weakref import WeakKeyDictionary
 import pyarrow as pa
 from pyspark import Broadcast, SparkContext
 from pyspark.sql import DataFrame, functions
-from pyspark.sql.pandas.types import to_arrow_schema
-from pyspark.sql.types import DataType, StructField, StructType
+from pyspark.sql.pandas.types import to_arrow_type
+from pyspark.sql.types import AtomicType, DataType, StructField, StructType, TimestampType
 
 from dqs.errors import InputError
+from dqs.jobs.texts import TermList
 from dqs.text.names import find_column
 
 T = TypeVar("T")
@@ -25,7 +26,7 @@ class Shared(Generic[T]):
     """A value that is broadcast once for each name, such as a version's content hash."""
 
     def __init__(self, frame: DataFrame, name: str, value: T) -> None:
-        context = frame.sparkSession.sparkContext
+        context = checked(frame).sparkSession.sparkContext
         sent = _sent.setdefault(context, {})
         if name not in sent:
             sent[name] = context.broadcast(value)
@@ -41,6 +42,23 @@ class Shared(Generic[T]):
         return _built[name]
 
 
+def arrow_type(kind: DataType) -> pa.DataType | None:
+    """None for a type that is nested or has a time zone. Such a column only passes through."""
+    plain = isinstance(kind, AtomicType) and not isinstance(kind, TimestampType)
+    return to_arrow_type(kind) if plain else None
+
+
+def checked(frame: DataFrame) -> DataFrame:
+    if not isinstance(frame, DataFrame):
+        raise InputError("dqs.spark takes a Spark DataFrame. For pandas, leave out `.spark`.")
+    return frame
+
+
+def listed(terms: "TermList | DataFrame | None") -> "TermList | None":
+    """A list of terms goes to every worker, so one in a DataFrame comes to the driver first."""
+    return terms.toArrow().to_pandas() if isinstance(terms, DataFrame) else terms
+
+
 def numbered(frame: DataFrame) -> DataFrame:
     """With columns named c0, c1 and so on. Spark reads a dot in a name as a path."""
     return frame.toDF(*(f"c{position}" for position in range(len(frame.columns))))
@@ -48,7 +66,7 @@ def numbered(frame: DataFrame) -> DataFrame:
 
 def picked(frame: DataFrame, *columns: str | None) -> DataFrame:
     """These columns alone. None stands for the only one."""
-    if None in columns and len(frame.columns) != 1:
+    if len(checked(frame).columns) != 1 and None in columns:
         raise InputError(f"Name the column of text with --column: {', '.join(frame.columns)}.")
     positions = [0 if c is None else find_column(c, frame.columns, "the source") for c in columns]
     return numbered(numbered(frame).select(*(functions.col(f"c{n}") for n in positions)))
@@ -61,10 +79,14 @@ def map_batches(
 ) -> DataFrame:
     """`work` is given a partition's batches, and yields the columns of batches of the result."""
     schema = StructType([StructField(f"c{n}", kind) for n, (_, kind) in enumerate(fields)])
-    arrow = to_arrow_schema(schema)
+    kinds = [arrow_type(kind) for _, kind in fields]
 
     def run(batches: Batches) -> Iterator[pa.RecordBatch]:
         for columns in work(batches):
-            yield from pa.table(list(columns), names=arrow.names).cast(arrow).to_batches()
+            table = pa.table(list(columns), names=schema.names)
+            cast = [
+                c.cast(kind) if kind else c for c, kind in zip(table.columns, kinds, strict=True)
+            ]
+            yield from pa.table(cast, names=schema.names).to_batches()
 
     return numbered(frame).mapInArrow(run, schema).toDF(*(name for name, _ in fields))

@@ -102,6 +102,7 @@ def find_layout(head: bytes, name: str, wanted: Sequence[str], source: Source) -
 def is_spaced(rows: list[list[str]], delimiter: str) -> bool:
     later = [[cell for cell in row[1:] if cell] for row in rows]
     later = [cells for cells in later if cells]
-    return (
-        delimiter != " " and len(later) > 1 and all(c[0] == " " for cells in later for c in cells)
-    )
+    # A cell that needs quotes has them right after the delimiter, if a careful program wrote it.
+    bare = [[c for c in cells if not {delimiter, '"', "\n"} & set(c)] for cells in later]
+    spaced = all(cell[0] == " " for cells in bare for cell in cells)
+    return delimiter != " " and len(later) > 1 and any(bare) and spaced

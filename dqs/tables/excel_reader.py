@@ -5,7 +5,7 @@ from itertools import islice
 from typing import IO, Any
 
 from dqs.errors import InputError, counted, not_found
-from dqs.tables.header import SEARCHED_ROWS, best_header, column_names, width
+from dqs.tables.header import SEARCHED_ROWS, Header, best_header, column_names, width
 from dqs.tables.places import Source
 from dqs.tables.rows import batches_of, fetcher
 from dqs.tables.table import Column, Notes, Table
@@ -36,15 +36,20 @@ def choose_sheet(stream: IO[bytes], source: Source, wanted: Sequence[str], notes
             raise not_found("sheet", source.sheet, (sheet.name for sheet in sheets), source.name)
         chosen = found[0]
     else:
-        visible = [sheet for sheet in sheets if sheet.visible]
-        headers = [best_header(_head(s, source), wanted, source.header_row) for s in visible]
-        filled = [(h.found, s) for h, s in zip(headers, visible, strict=True) if h.width]
-        if not filled:
+        if not (filled := filled_sheets(sheets, source, wanted)):
             raise InputError(f"{source.name} is empty.")
-        chosen = max(filled, key=lambda pair: pair[0])[1]
+        chosen = max(filled, key=lambda pair: pair[1].found)[0]
         notes.sheet = chosen.name if len(filled) > 1 else None
     chosen.check()
     return chosen
+
+
+def filled_sheets(
+    sheets: Sequence[Sheet], source: Source, wanted: Sequence[str]
+) -> list[tuple[Sheet, Header]]:
+    visible = (sheet for sheet in sheets if sheet.visible)
+    headed = ((s, best_header(_head(s, source), wanted, source.header_row)) for s in visible)
+    return [(sheet, header) for sheet, header in headed if header.width]
 
 
 def as_texts(rows: Iterable[list[Any]]) -> list[list[str]]:

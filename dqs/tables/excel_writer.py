@@ -45,8 +45,11 @@ class ExcelWriter:
         self._sheet.freeze_panes(1, 0)
         self._widths = [len(name) + 4 for name in self._names]  # with room for the filter's button
         self._row = 0
-        for column, name in enumerate(self._names):
-            self._text(self._sheet, 0, column, name, self._heading)
+        for position, column in enumerate(columns):
+            self._text(self._sheet, 0, position, column.name, self._heading)
+            if column.choices:
+                listed = {"validate": "list", "source": list(column.choices)}
+                self._sheet.data_validation(1, position, MOST_RECORDS, position, listed)
 
     def write(self, batch: pd.DataFrame) -> None:
         if self._row + len(batch) > MOST_RECORDS:

@@ -38,8 +38,15 @@ def best_header(rows: Rows, wanted: Sequence[str], header_row: int | None) -> He
         between = rows[first.position + 1 : best.position]
         titled = len(between) < _MOST_TITLE_ROWS and not (between and width(between[-1]))
         return best if titled else first
-    # With no name to go by, it is the first row that is more than a title.
-    return next((header for header in candidates if 2 * header.width > best.width), best)
+    # With no name to go by, it is the first row that is more than a title: one that is
+    # short, or narrower than the table and set apart from it.
+    widths = [header.width for header in candidates] + [best.width]
+    fitting = (
+        header
+        for header, below in zip(candidates, widths[1:], strict=False)
+        if 2 * header.width > best.width and (below or header.width == best.width)
+    )
+    return next(fitting, best)
 
 
 def column_names(rows: Rows, header: Header, name: str, header_row: int | None) -> list[str]:

@@ -4,8 +4,6 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
-from math import isfinite
 from typing import IO, Any
 
 import pandas as pd
@@ -14,10 +12,10 @@ from dqs.errors import InputError, quoted
 from dqs.tables import files, limits
 from dqs.tables.rows import batches_of, fetcher
 from dqs.tables.table import Column, Notes, Table, distinct_names
-from dqs.text.cells import cells_of, columns_of, render
+from dqs.text.cells import cells_of, columns_of
+from dqs.text.exact_json import encode, number_of
 
 _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
-_encode_text = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def read_jsonl(stream: IO[bytes], name: str, notes: Notes) -> Table:
@@ -34,7 +32,7 @@ def read_jsonl(stream: IO[bytes], name: str, notes: Notes) -> Table:
 
 
 def _records(stream: IO[bytes], name: str, notes: Notes) -> Iterator[tuple[int, dict[str, Any]]]:
-    decoder = json.JSONDecoder(parse_float=_number, object_pairs_hook=_object, strict=False)
+    decoder = json.JSONDecoder(parse_float=number_of, object_pairs_hook=_object, strict=False)
     lines = (
         part
         for line in iter(lambda: stream.readline(limits.ROW_BYTES), b"")
@@ -51,23 +49,13 @@ def _records(stream: IO[bytes], name: str, notes: Notes) -> Iterator[tuple[int, 
                 raise ValueError("JSON Lines has one object, {...}, on each line")
             record = decoder.decode(line.decode())
             if _SURROGATE_ESCAPE.search(line):
-                _encode(record).encode()
+                encode(record).encode()
         except json.JSONDecodeError as error:
             cause = f"{error.msg} (character {error.colno}). Each line must be one whole object"
             raise InputError(f"{name}, line {number}: {cause}.") from None
         except (ValueError, RecursionError) as error:
             raise InputError(f"{name}, line {number}: {error}.") from None
         yield number, record
-
-
-def _number(text: str) -> float | Decimal:
-    """A float where one holds the number as it was written."""
-    number = float(text)
-    if repr(number) == text or Decimal(repr(number)) == Decimal(text):
-        return number
-    if abs(Decimal(text).adjusted()) > 400:
-        raise ValueError(f"the number {quoted(text)} is out of range")
-    return Decimal(text)
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -83,11 +71,11 @@ class JsonLinesWriter:
 
     def __init__(self, stream: IO[bytes], columns: Sequence[Column]) -> None:
         self._stream = stream
-        self._keys = [f"{_encode_text(n)}: " for n in distinct_names(columns, "JSON Lines", str)]
+        self._keys = [f"{encode(n)}: " for n in distinct_names(columns, "JSON Lines", str)]
 
     def write(self, batch: pd.DataFrame) -> None:
         members = [
-            [key + _encode(cell) for cell in cells_of(column)]
+            [key + encode(cell) for cell in cells_of(column)]
             for key, column in zip(self._keys, columns_of(batch), strict=True)
         ]
         lines = (f"{{{', '.join(row)}}}\n" for row in zip(*members, strict=True))
@@ -98,15 +86,3 @@ class JsonLinesWriter:
 
     def close(self) -> None:
         pass
-
-
-def _encode(cell: object) -> str:
-    if isinstance(cell, str | int) or cell is None:
-        return _encode_text(cell)
-    if isinstance(cell, float | Decimal) and isfinite(cell):
-        return str(cell)
-    if isinstance(cell, dict):
-        return f"{{{', '.join(f'{_encode_text(k)}: {_encode(v)}' for k, v in cell.items())}}}"
-    if isinstance(cell, list | tuple):
-        return f"[{', '.join(map(_encode, cell))}]"
-    return _encode_text(render(cell, exact=True))

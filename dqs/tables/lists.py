@@ -27,11 +27,20 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Listing:
-    """The rows that hold something, without the header."""
+    """The rows that hold something. `heading` has the keys of the header's cells, if any."""
 
     name: str
     rows: list[Row]
     notes: Notes = field(default_factory=Notes)
+    heading: Sequence[str] = ()
+
+    def picking(self, *names: str) -> "Listing":
+        """Only the columns under these keys, in this order, if the header has them all."""
+        if not set(names) <= set(self.heading):
+            return self
+        places = [self.heading.index(name) for name in names]
+        rows = [Row(n, ["".join(cells[at : at + 1]) for at in places]) for n, cells in self.rows]
+        return Listing(self.name, [row for row in rows if width(row.cells)], self.notes, names)
 
 
 def read_list(
@@ -67,7 +76,7 @@ def read_list(
     heading, rows = _body(grid, source, keys, header, file.notes)
     if heading and len(heading.cells) == 1 and file.kind != "excel" and not source.delimiter:
         _refuse_wider(rows, source.name)
-    return Listing(source.name, rows, file.notes)
+    return Listing(source.name, rows, file.notes, [*map(key, heading.cells)] if heading else ())
 
 
 def _from_table(table: Table, columns: Sequence[str]) -> Listing:
@@ -81,7 +90,7 @@ def _from_table(table: Table, columns: Sequence[str]) -> Listing:
         rows += [
             Row(n, cells) for n, *cells in zip(batch.index, *texts, strict=True) if width(cells)
         ]
-    return Listing(table.name, rows, table.notes)
+    return Listing(table.name, rows, table.notes, () if columns else [*map(key, table.names)])
 
 
 def _split(data: bytes, source: Source, headings: set[str]) -> list[list[str]]:

@@ -27,7 +27,7 @@ class Source:
 
     @property
     def is_text(self) -> bool:
-        return self.location.lower().endswith((".txt", ".txt.gz"))
+        return self.location.lower().removesuffix(".gz").endswith((".txt", ".log", ".md"))
 
     @property
     def name(self) -> str:

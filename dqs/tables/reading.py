@@ -6,7 +6,7 @@ import tempfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from typing import IO, Literal, cast
@@ -18,11 +18,11 @@ from dqs.errors import InputError, quoted
 from dqs.tables import files, limits
 from dqs.tables.csv_reader import read_csv
 from dqs.tables.decoding import utf8_blocks
-from dqs.tables.excel_reader import read_excel
+from dqs.tables.excel_reader import filled_sheets, read_excel
 from dqs.tables.jsonl import read_jsonl
 from dqs.tables.places import Source
 from dqs.tables.table import Notes, Table
-from dqs.tables.workbooks import XLS, XLSX
+from dqs.tables.workbooks import XLS, XLSX, open_sheets
 from dqs.text.cells import arrow_of, as_text, columns_of
 from dqs.urls import is_url
 
@@ -102,6 +102,15 @@ def table_of(file: OpenFile, source: Source, wanted: Sequence[str]) -> Table:
         table = read_csv(file.blocks, source.name, wanted, source, file.notes)
         table.share_read = partial(files.share_read, file.stream)
     return limited(table)
+
+
+def sheet_names(source: Source) -> list[str]:
+    """Those of a workbook's visible sheets that hold something. Any other file has none."""
+    with open_file(replace(source, sheet=None)) as file:
+        sheets = open_sheets(file.stream, source.name) if file.kind == "excel" else []
+        return [
+            sheet.name for sheet, _ in filled_sheets(sheets, replace(source, header_row=None), ())
+        ]
 
 
 def text_blocks(source: Source, notes: Notes) -> Iterator[bytes]:

@@ -21,6 +21,7 @@ class Notes:
     title_rows: int = 0
     encoding: str | None = None
     sheet: str | None = None
+    heading: str | None = None
 
     def lines(self) -> list[str]:
         lines = []
@@ -28,6 +29,8 @@ class Notes:
             lines.append(f"Read as {self.encoding}. If that is wrong, give --encoding.")
         if self.sheet:
             lines.append(f"Read only the sheet {quoted(self.sheet)}. Choose another with --sheet.")
+        if self.heading:
+            lines.append(f"Took {quoted(self.heading)} for the header. A .txt file has none.")
         if self.title_rows:
             lines.append(f"Skipped {counted(self.title_rows, 'row')} above the header.")
         if self.empty_rows:
@@ -36,11 +39,15 @@ class Notes:
 
 
 class Column(NamedTuple):
-    """`type` is what is known before any cell is read. `declared` is a dialect and its own type."""
+    """`type` is what is known before any cell is read. `declared` is a dialect and its own type.
+
+    A workbook offers `choices` in a list, for a column that someone is to fill in.
+    """
 
     name: str
     type: pa.DataType = pa.null()
     declared: tuple[str, Any] | None = None
+    choices: tuple[str, ...] = ()
 
 
 @dataclass

@@ -39,7 +39,10 @@ def open_texts(source: Source, column: str | None, others: Sequence[str] = ()) -
                 lines = _lines(file.blocks, source.name)
                 yield _table(source.name, [TEXT], lines, file.notes)
             else:
-                yield table_of(file, source, wanted)
+                table = table_of(file, source, wanted)
+                if file.kind in ("delimited", "excel") and " " in table.names[0]:
+                    table.notes.heading = table.names[0]
+                yield table
 
 
 def is_folder(source: Source) -> bool:
@@ -75,6 +78,8 @@ def files_in(source: Source) -> list[Path]:
     def fail(error: OSError) -> None:
         raise InputError(f"Cannot read {error.filename}: {error.strerror}.")
 
+    if Path(source.location, "_SUCCESS").exists():
+        raise InputError(f"{source.name} holds the parts of a table, not texts. Name one part.")
     paths = []
     for folder, subfolders, names in os.walk(source.location, onerror=fail):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]

@@ -16,6 +16,7 @@ from scipy import sparse
 from dqs import folders
 from dqs.errors import ConflictError, InputError
 from dqs.tables import files
+from dqs.urls import is_url
 
 FORMAT = 1
 DICTIONARY, VECTORS = "dictionary.parquet", "vectors.parquet"
@@ -49,6 +50,8 @@ def vector_batch(keys: pa.Array, tf: sparse.csr_array, weights: np.ndarray) -> p
 
 
 def check_free(folder: Path, overwrite: bool) -> None:
+    if is_url(str(folder)):
+        raise InputError("Vectors are written to a folder: give its path, not a URL.")
     if folder.exists() and not folder.is_dir():
         raise ConflictError(f"{folder} is a file. Name a folder.")
     if not overwrite and any(folders.current(folder, n).exists() for n in (DICTIONARY, VECTORS)):

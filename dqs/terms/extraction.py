@@ -56,10 +56,13 @@ def count(texts: pa.Array, options: Extraction) -> pa.Table:
     usable = tags != Tag.OTHER
     usable_before, usable_after = np.roll(usable, 1) & ~starts, np.roll(usable & ~starts, -1)
     nouns_before = np.concatenate([[0], np.cumsum(tags >= Tag.NOUN)])
+    # A lone letter is no term, though it may be part of one: `vitamin C`.
+    trifles = np.asarray(pc.match_substring_regex(tokens.distinct, r"^(?i:[a-z]|etc)$"))
     parts = []
     firsts = np.flatnonzero(usable)
     for length in range(1, (1 if options.type == "noun" else options.max_length) + 1):
         found = firsts[nouns_before[firsts + length] > nouns_before[firsts]]
+        found = found[~trifles[tokens.ids[found]]] if length == 1 else found
         if length > 1 or options.type != "phrase":
             whole = ~usable_before[found] & ~usable_after[found + length - 1] | (length == 1)
             columns = *forms.of(found, length), opens[found], whole, tokens.rows[found]

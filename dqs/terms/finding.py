@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from dqs.terms.exclusions import excluded, token_lists
-from dqs.terms.lexicon import plurals
+from dqs.terms.lexicon import plurals, spells_a_word
 from dqs.text.tokens import tokenize
 
 
@@ -34,27 +35,37 @@ class Lookup:
         }
         self.terms = sorted(set(kept.values()), key=lambda term: (term.casefold(), term))
         numbers = {term: number for number, term in enumerate(self.terms)}
-        phrases = [
-            ([*map(self._fold, words)], numbers[term])
-            for words, term in zip(token_lists(list(kept)), kept.values(), strict=True)
-            if words
-        ]
+        phrases: list[tuple[list[str], int]] = []
+        codes = set()  # positions in `phrases`
+        for words, term in zip(token_lists(list(kept)), kept.values(), strict=True):
+            if len(words) == 1 and spells_a_word(words[0]):
+                codes.add(len(phrases))
+            if words:
+                phrases.append(([*map(self._fold, words)], numbers[term]))
         # Plurals come second, so that one which is itself a term stays that term.
         forms = {last: plurals(last) for last in {words[-1] for words, _ in phrases}}
-        phrases += [([*w[:-1], form], n) for w, n in phrases for form in forms[w[-1]]]
+        phrases += [
+            ([*w[:-1], form], n)
+            for at, (w, n) in enumerate(phrases)
+            if at not in codes
+            for form in forms[w[-1]]
+        ]
         self._tokens: dict[str, int] = {}
         edges: dict[int, int] = {}
         ends: dict[int, int] = {}
-        for words, number in phrases:
+        in_capitals = []
+        for at, (words, number) in enumerate(phrases):
             node = 0
             for word in words:
                 token = self._tokens.setdefault(word, len(self._tokens) + 1)
                 node = edges.setdefault(node << 32 | token, len(edges) + 1)
+            in_capitals += [node] * (at in codes and node not in ends)
             ends.setdefault(node, number)
         self._edges = np.array([*sorted(edges), np.iinfo(np.int64).max])
         self._targets = np.array([*(edges[edge] for edge in self._edges[:-1].tolist()), 0])
         self._term_at = np.full(len(edges) + 1, -1)
         self._term_at[list(ends)] = list(ends.values())
+        self._needs_capitals = np.isin(np.arange(len(edges) + 1), in_capitals)
 
     def find(self, texts: pa.Array) -> Hits:
         tokens = tokenize(texts)
@@ -62,11 +73,16 @@ class Lookup:
         numbers = np.append(known[tokens.ids], 0)
         rows = np.append(tokens.rows, -1)
         longest, lengths = np.full(len(numbers), -1), np.zeros(len(numbers), np.int32)
-        nodes = self._step(known)[tokens.ids]
+        firsts = self._step(known)
+        # The code IN is not the word `in`, though that may begin a longer term.
+        mere_words = self._needs_capitals[firsts] & np.invert(pc.utf8_is_upper(tokens.distinct))
+        nodes = firsts[tokens.ids]
         starts, length = np.arange(len(nodes)), 0
         while len(starts := starts[alive := nodes > 0]):
             nodes, length = nodes[alive], length + 1
             ending = self._term_at[nodes] >= 0
+            if length == 1:
+                ending &= ~mere_words[tokens.ids[starts]]
             longest[starts[ending]], lengths[starts[ending]] = self._term_at[nodes[ending]], length
             following = numbers[starts + length] * (rows[starts + length] == rows[starts])
             nodes = self._step(nodes << 32 | following)

@@ -26,13 +26,21 @@ def classes(lowered: str) -> str:
 
 
 def is_common_word(word: str) -> bool:
-    return bool(classes(word.lower().rpartition("-")[2]).replace("p", ""))
+    last = word.lower().rpartition("-")[2]
+    return bool(classes(last).replace("p", "")) or last in _tables()[2]
+
+
+def spells_a_word(code: str) -> bool:
+    """Whether it is a few capitals that are an everyday word in lower case: IN, TO, AND."""
+    return code.isupper() and classes(code) == "w"
 
 
 def singular(word: str) -> str:
     """In the word's own case. A word that the dictionary does not know stays as it is."""
     if _ACRONYM_PLURAL.fullmatch(word):
         return word[:-1]
+    if word.isupper() and classes(word) == "p":
+        return word
     front, hyphen, last = word.rpartition("-")
     found = _tables()[1].get(last.lower())
     return front + hyphen + _cased(found, last) if found else word

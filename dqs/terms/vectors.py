@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from dqs.errors import InputError
+from dqs.errors import InputError, counted
 from dqs.terms.exclusions import excluded
 from dqs.text.tokens import tokenize
 
@@ -35,8 +35,10 @@ class Vectorizing:
     def __post_init__(self) -> None:
         if self.weighting not in get_args(Weighting):
             raise InputError(f"weighting is one of {', '.join(get_args(Weighting))}.")
-        if not (self.norm is None or self.norm > 0) or self.ngrams < 1:
-            raise InputError("--norm is above 0, and --ngrams is at least 1.")
+        if not (self.norm is None or (isinstance(self.norm, int | float) and self.norm > 0)):
+            raise InputError("--norm is a number above 0, such as 2.")
+        if self.ngrams < 1:
+            raise InputError("--ngrams is at least 1.")
 
 
 class Counts(NamedTuple):
@@ -92,13 +94,15 @@ def choose_dictionary(
     dictionary = totals.filter(kept & (100 * frequency <= options.max_df_percent * documents))
     if exclusions := list(exclusions):
         dictionary = dictionary.filter(~excluded(dictionary["term"].to_pylist(), exclusions))
+    if not documents:
+        raise InputError("There are no texts.")
     if not len(dictionary):
         raise InputError(
-            f"No word of the {documents:,} texts is left for the dictionary. A word must occur"
+            f"No word of {counted(documents, 'text')} is left for the dictionary. A word must occur"
             f" {options.min_support} times (--min-support), and be in {options.min_df} or more"
             f" texts (--min-df) but no more than {options.max_df_percent:g}% (--max-df-percent)."
             if totals["count"].to_numpy().any()
-            else "The texts have no words that occur often enough (--min-support), but stop words."
+            else "The texts have no words but stop words and those below --min-support."
         )
     return dictionary.sort_by("term").combine_chunks()
 

@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dqs.errors import InputError, quoted
 from dqs.text.keys import key
 
 
@@ -61,7 +62,10 @@ def as_text(column: pd.Series, exact: bool = False) -> pa.Array:
     if array is not None:
         return render_array(array, exact)
     if column.dtype == object:
-        return pa.array([render(cell, exact) for cell in column.to_numpy()], pa.string())
+        try:
+            return pa.array([render(cell, exact) for cell in column.to_numpy()], pa.string())
+        except UnicodeEncodeError as error:
+            raise InputError(f"The cell {quoted(error.object)} is not valid Unicode.") from None
     codes, distinct = pd.factorize(column)
     texts = pa.array([render(cell, exact) for cell in distinct.array], pa.string())
     return texts.take(pa.array(codes, mask=codes < 0))

@@ -1,10 +1,10 @@
 """Splitting many texts into words and signs at once, in NumPy, on their UTF-8 bytes.
 
 A word is a run of letters, digits and `_`. One character joins two runs into one word if it is a
-hyphen or an apostrophe, is inside a number (`3.14`, `1,000`) or initials (`U.S`), or is part of an
-e-mail address or a host's name. A URL is one word. A possessive `'s` is split off. Any other
-character but a space is a token of its own, and so are a blank line and each Han or Hiragana
-character.
+hyphen or an apostrophe, is inside a number (`3.14`, `1,000`) or initials (`U.S`, `A/C`, `AT&T`), or
+is part of an e-mail address or a host's name. A URL is one word. A possessive `'s` is split off.
+Any other character but a space is a token of its own, and so are a blank line and each Han or
+Hiragana character.
 """
 
 import re
@@ -24,6 +24,11 @@ Positions = NDArray[np.intp]
 
 _SPACE, _WORD, _SIGN, _INSIDE = range(4)  # _INSIDE: a later byte of a sign
 _APOSTROPHE = "’".encode()
+_HYPHENS = {
+    "\u2010": "-",
+    "\u2011": "-",
+    "\u00ad": "",
+}  # the last only marks where a line may break
 _HOST_ENDINGS = [b"com", b"edu", b"gov", b"net", b"org"]
 _URL_REST = re.compile(rb"://[!#-;=?-Z_a-z~]*[\w/]")
 
@@ -60,6 +65,10 @@ class Tokens:
 
 
 def tokenize(texts: pa.Array) -> Tokens:
+    raw = bytes_of(texts)[0].to_pybytes() if len(texts) else b""
+    for hyphen, plain in _HYPHENS.items() if not raw.isascii() else ():
+        if hyphen.encode() in raw:
+            texts = pc.replace_substring(texts, hyphen, plain)
     buffer, row_starts = bytes_of(pc.binary_join_element_wise(texts.fill_null(""), "  ", ""))
     starts, ends = token_spans(np.frombuffer(buffer, np.uint8), row_starts)
     bounds = np.stack([starts, ends], axis=1).ravel().astype(np.int32)
@@ -153,7 +162,9 @@ def _joints(
 
     digit_before, digit_after = (np.isin(side, list(b"0123456789")) for side in (last, first))
     in_number = digit_before & digit_after & (is_sign(b".") | (is_sign(b",") & (after == 3)))
-    initials = is_sign(b".") & (before == 1) & (after == 1) & ~digit_before & ~digit_after
+    longer = np.maximum(before, after)
+    initials = (is_sign(b"./") & (longer == 1)) | (is_sign(b"&") & (longer <= 2))
+    initials &= ~digit_before & ~digit_after
     possessive = is_sign(b"'") & (after == 1) & np.isin(first, list(b"sS"))
     # An address is an unbroken chain of runs and these signs, with an @ or a `.com` among them.
     link = is_sign(b"-.+@")

@@ -119,6 +119,27 @@ def test_the_four_jobs(spark, geo, partitions, failing):
     assert marker.exists() == failing
 
 
+def test_other_types_pass_and_a_list_may_be_a_dataframe(spark, geo):
+    frame = spark.sql(
+        "SELECT 'Alberta' AS s, timestamp'2024-01-31 09:30:00' AS t, array(id) AS a,"
+        " if(id = 0, named_struct('n', 1), null) AS x FROM range(0, 2, 1, 1)"
+    )
+    dqs.domain.create("geo", "day", type="date")
+    for mapping in {"s": "state"}, {"s": "state", "t": "day"}:
+        result = dqs.spark.cleanse(frame, "geo@draft", mapping, data_only=True)
+        assert result.drop("s").collect() == frame.drop("s").collect()
+    assert dqs.spark.cleanse(frame, "geo", {"t": "state"}).first()["t_Status"] == "Invalid"
+    terms = spark.createDataFrame([("alberta",)], "term string")
+    assert len(dqs.spark.lookup(frame, "s", terms=terms).collect()) == 2
+    for job, complaint in (
+        (lambda: dqs.terms.extract(terms), "not a pyspark"),
+        (lambda: dqs.spark.extract(pd.DataFrame({"s": []})), "takes a Spark DataFrame"),
+        (lambda: dqs.spark.vectors(frame, "file:///v", "s", key="s"), "not a URL"),
+    ):
+        with pytest.raises(dqs.DqsError, match=complaint):
+            job()
+
+
 def csv_rows(path):
     found = []
     for part in sorted(Path(path).glob("part-*.csv")) if Path(path).is_dir() else [Path(path)]:

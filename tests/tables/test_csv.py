@@ -141,3 +141,8 @@ def test_a_cell_may_span_many_blocks():
 def test_what_is_ambiguous_is_refused_with_its_cause(data, complaint):
     with pytest.raises(InputError, match=complaint):
         read(data)
+
+
+def test_a_space_after_each_delimiter_need_not_come_before_a_quote():
+    rows = read('a, b, c\n1, x, y\n2,"x, y", z\n3, "y, z", x\n')
+    assert rows[1:] == [["1", "x", "y"], ["2", "x, y", "z"], ["3", "y, z", "x"]]

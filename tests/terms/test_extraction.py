@@ -23,6 +23,10 @@ def extracted(texts, **options):
         ("glass", "glass"),
         ("CPUs", "CPU"),
         ("news", "news"),
+        ("detectors", "detector"),
+        ("smartphones", "smartphone"),
+        ("lens", "lens"),
+        ("AIDS", "AIDS"),
     ],
 )
 def test_singulars(word, single):
@@ -66,6 +70,7 @@ def test_tfidf():
         (["I ate an apple at Apple."], {"case_sensitive": True}, {"apple": 1, "Apple": 1}),
         (["Doors have a door."], {"case_sensitive": True}, {"door": 2}),
         (["Москва, МОСКВА и Москва"], {"threshold": 2}, {"Москва": 3}),
+        (["Take vitamin C, etc."], {"type": "both"}, {"vitamin": 1, "vitamin C": 1}),
         (["", None, " ?! "], {}, {}),
         ([], {}, {}),
     ],

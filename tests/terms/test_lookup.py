@@ -64,6 +64,27 @@ def test_a_synonym_counts_for_its_leading_value_and_exclusions_apply(geo, run):
     assert result.stdout == "Term,Frequency,Rows\nTN,3,2\n"
 
 
+def test_a_code_that_spells_a_word_is_found_only_in_capitals():
+    text = "It was in a van with abs in Gary, IN, in transit to WA"
+    found = dqs.terms.lookup([text], terms=["IN", "WA", "IT", "ABS", "in transit"], totals=True)
+    assert found["Frequency"].tolist() == [1, 1, 1, 1]
+    assert found["Term"].tolist() == ["ABS", "IN", "in transit", "WA"]
+
+
+def test_a_list_of_terms_is_never_written(run):
+    Path("terms.txt").write_text("bell\n")
+    for line in "lookup - --terms", "extract - --exclude":
+        assert "never writes" in run(f"terms {line} terms.txt -o terms.txt --overwrite", 1).stderr
+
+
+def test_what_was_taken_for_a_header_is_said(run):
+    Path("terms.txt").write_text("bell\n")
+    for name in "in.csv", "in.log":
+        Path(name).write_text("a bell\nthe bell\n")
+    assert "'a bell' for the header" in run("terms lookup in.csv --terms terms.txt").stderr
+    assert "2 hits" in run("terms lookup in.log --terms terms.txt").stderr
+
+
 def test_a_text_file_has_no_header_and_a_folder_a_row_for_each_file(run):
     Path("terms.txt").write_text("café\n", "utf-8")
     Path("docs/sub").mkdir(parents=True)

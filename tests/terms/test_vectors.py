@@ -69,6 +69,8 @@ def test_mahout_weights_and_the_dump(run):
         ({"max_df_percent": 50}, ["cats"]),
         ({"exclude": ["cat"]}, ["dog"]),
         ({"stop_words": ["Dog"]}, ["cats", "the"]),
+        ({"stop_words": ["the, dog"]}, ["cats"]),
+        ({"stop_words": "none"}, ["cats", "dog", "the"]),
         ({"ngrams": 2, "min_support": 1, "exclude": ["bird"]}, ["cats", "cats dog", "dog"]),
     ],
 )
@@ -87,7 +89,7 @@ def test_keys_and_norms(norm, scale):
 
 @pytest.mark.parametrize(
     ("texts", "complaint"),
-    [(["one one document"], "--max-df-percent"), ([None, "the"], "no words"), ([], "no words")],
+    [(["one one document"], "--max-df-percent"), ([None, "the"], "no words"), ([], "no texts")],
 )
 def test_an_empty_dictionary_is_explained_and_nothing_is_written(texts, complaint):
     with pytest.raises(dqs.DqsError, match=complaint):

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from dqs.terms.exclusions import token_lists
 from dqs.text.tokens import tokenize
 
-PIECES = [*"ab sS1.,-'’@+_\n\t!é—東😀\u0301\u00a0", "000", "word"]
+PIECES = [*"ab sS1.,/&-'’@+_\n\t!é—東😀\u0301\u00a0", "000", "word"]
+INITIALS = {".": 1, "/": 1, "&": 2}
 RUN = re.compile(r"[a-zA-Z0-9_é\u0301]+")
 
 
@@ -29,7 +30,7 @@ def slow_tokens(text):
             gap in ("-", "'", "’")
             or address
             or (all(digits) and (gap == "." or (gap == "," and len(after) == 3)))
-            or (gap == "." and len(before) == len(after) == 1 and not any(digits))
+            or (max(len(before), len(after)) <= INITIALS.get(gap, 0) and not any(digits))
         ):
             glued |= {runs[at].end(), runs[at + 1].start()}
     glued |= {at for run in runs for at in range(run.start() + 1, run.end())}
@@ -57,6 +58,7 @@ def test_the_tokeniser_equals_its_slow_twin(texts):
             "(See http://a.example/b?c=1.) or my.Shop.COM.",
             "See http://a.example/b?c=1 or my.Shop.COM",
         ),
+        ("AT&T and/or A/C XX\u2011Z1 free\u00adzer", "AT&T and or A/C XX-Z1 freezer"),
         ("stopped.Door--broken ___", "stopped Door broken"),
         ("हिन्दी भाषा", "हिन्दी भाषा"),
     ],
