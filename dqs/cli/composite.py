@@ -13,6 +13,8 @@ from dqs.tables.places import Source
 
 app = typer.Typer(help="Group domains that are checked together, such as city, state and ZIP.")
 
+_SHOWN_COMBINATIONS = 20
+
 Name = Annotated[str, Argument(metavar="NAME", help="A composite domain.")]
 
 
@@ -76,10 +78,13 @@ def show(kb: Kb, name: Name, as_json: Json = False, store: Store = None) -> None
         return
     delimiter = repr(found.delimiter) if found.delimiter else "spaces and commas"
     print_fields({"name": found.name, "members": found.members, "delimiter": delimiter})
-    for rows, headings in (found.rules, ["Name", "Rule"]), (found.combinations, found.members):
+    shown = found.combinations[:_SHOWN_COMBINATIONS]
+    for rows, headings in (found.rules, ["Name", "Rule"]), (shown, found.members):
         if rows:
             print()
             print_listing(rows, headings, as_json)
+    if len(shown) < len(found.combinations):
+        tell(f"This shows {len(shown)} of {len(found.combinations):,}. --json has them all.")
 
 
 @app.command()

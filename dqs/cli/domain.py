@@ -14,7 +14,15 @@ from dqs.knowledge.records import Settings, Type, Unknown
 
 app = typer.Typer(help="Create and set up the domains of a knowledge base.")
 
-OVERVIEW_HEADINGS = ["Domain", "Leading", "Other values", "Relations", "Rules", "Description"]
+OVERVIEW_HEADINGS = [
+    "Domain",
+    "Type",
+    "Leading",
+    "Other values",
+    "Relations",
+    "Rules",
+    "Description",
+]
 
 
 @app.command("set", help="Change a domain's settings.")

@@ -6,7 +6,6 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
 from datetime import datetime
 from typing import TYPE_CHECKING, TextIO
 
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _MOST_RICH_ROWS = 500  # Rich lays out a few hundred rows a second
 _WIDEST_PADDING = 48
+_EDITS = "added", "changed", "removed"
 _COLOURS = {"Corrected": "green", "New": "cyan", "Suggested": "yellow", "Invalid": "red"}
 
 
@@ -33,8 +33,10 @@ def tell(message: str) -> None:
 
 
 def tell_edit(edit: Edit, noun: str) -> None:
-    parts = [f"{verb} {counted(n, noun)}" for verb, n in asdict(edit).items() if n]
+    parts = [f"{verb} {counted(n, noun)}" for verb in _EDITS if (n := getattr(edit, verb))]
     tell(f"{', '.join(parts).capitalize()} in the draft." if parts else "Nothing changed.")
+    for note in edit.notes:
+        tell(note)
 
 
 def tell_imported(imported: Imported, noun: str) -> None:
@@ -59,7 +61,8 @@ def print_listing(rows: Sequence[object], headings: Sequence[str], as_json: bool
 def print_fields(fields: Mapping[str, object]) -> None:
     width = max(map(len, fields)) + 1
     for name, value in fields.items():
-        print(f"{name.replace('_', '-') + ':':{width}} {_shown(value)}".rstrip())
+        label = name.replace("_", "-") if name.isidentifier() else visible(name)
+        print(f"{label + ':':{width}} {_shown(value)}".rstrip())
 
 
 def print_table(

@@ -46,11 +46,8 @@ def list_(
 ) -> None:
     """List the open candidates, the most frequent first, cluster by cluster."""
     found = dqs.review.list(kb, domain=domain, min_confidence=min_confidence, store=store)
-    renamed = [
-        {"count" if k == "frequency" else k: v for k, v in c._asdict().items()} for c in found
-    ]
     headings = ["Id", "Domain", "Value", "Count", "Proposed", "Of", "Confidence", "From"]
-    print_listing(renamed if as_json else found, headings, as_json)
+    print_listing([each.as_json() for each in found] if as_json else found, headings, as_json)
 
 
 @app.command()

@@ -1,6 +1,6 @@
 """`dqs runs`"""
 
-import json
+from collections.abc import Mapping
 from typing import Annotated
 
 import typer
@@ -38,10 +38,20 @@ def show(
     if as_json:
         print_json(run)
     else:
-        nested = {"options": run.options, "counts": run.counts}
-        print_fields(
-            run._asdict() | {k: json.dumps(v, ensure_ascii=False) for k, v in nested.items()}
-        )
+        print_fields(_flat(run._asdict()))
+
+
+def _flat(fields: Mapping[str, object], prefix: str = "") -> dict[str, object]:
+    """A line for each innermost table: `counts records: Correct 5, Corrected 2`."""
+    flat: dict[str, object] = {}
+    for name, value in fields.items():
+        if not isinstance(value, dict):
+            flat[prefix + name] = value
+        elif any(isinstance(inner, dict) for inner in value.values()):
+            flat |= _flat(value, f"{prefix}{name} ")
+        else:
+            flat[prefix + name] = ", ".join(f"{k} {v}" for k, v in value.items())
+    return flat
 
 
 @app.command()

@@ -33,7 +33,8 @@ def cleanse(
     `result.attrs["kb"]` names the version that was used.
     """
     if not isinstance(frame, pd.DataFrame):
-        raise InputError(f"dqs.cleanse takes a pandas DataFrame, not a {type(frame).__name__}.")
+        kind = f"{type(frame).__module__}.{type(frame).__name__}"
+        raise InputError(f"dqs.cleanse takes a pandas DataFrame, not a {kind}.")
     options = {"data_only": data_only, "auto_correct": auto_correct, "suggest": suggest}
     with recording("cleanse", frame, store, map=map, propose=propose, **options) as run:
         run.kb = access.load(kb, store)

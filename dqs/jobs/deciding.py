@@ -4,11 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from dqs.errors import ConflictError, DqsError, counted, quoted
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from dqs.errors import ConflictError, DqsError, NotFoundError, counted, quoted
 from dqs.jobs import proposing
 from dqs.knowledge.candidates import Action, Candidate, Choice, add_to, take_back
 from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import entered
+from dqs.store.domains import DomainRow
 from dqs.store.drafts import Draft
 from dqs.store.queue import Decision
 from dqs.text.keys import key
@@ -76,6 +80,10 @@ def decide(
     made = []
     for domain, decisions in by_domain.items():
         row = draft.domain(domain)
+        proposed = [
+            text for e in found if e.domain == domain for text in (e.value, e.target) if text
+        ]
+        mistyped = _mistyped(row, {each.target for each in decisions if each.target}, proposed)
         refused = {e.value for e in log if e.action in TURNED_DOWN and e.domain == domain}
         refused |= {each.value for each in decisions if each.action in TURNED_DOWN}
         spellings = [text for each in decisions for text in (each.value, each.target) if text]
@@ -83,14 +91,10 @@ def decide(
         with row.editing_values(spellings) as (groups, _):
             for each in sorted(decisions, key=lambda each: each.action is not Action.NEW):
                 try:
-                    made.append(
-                        (
-                            each.id,
-                            each.action,
-                            each.target,
-                            _carry_out(draft, groups, each, refused),
-                        )
-                    )
+                    if each.target in mistyped:
+                        raise mistyped[each.target]
+                    added = _carry_out(draft, groups, each, refused)
+                    made.append((each.id, each.action, each.target, added))
                 except DqsError as error:
                     problems.append(f"{each.id}: {error}")
         rejected = [
@@ -102,6 +106,23 @@ def decide(
         raise ConflictError(f"Nothing was decided, because of {count}:", problems)
     draft.queue.record(made, by)
     return Decided(len(made), problems)
+
+
+def _mistyped(row: DomainRow, targets: set[str], proposed: Sequence[str]) -> dict[str, DqsError]:
+    """A target that the domain lacks becomes a leading value, which a slip in typing must not."""
+    keys = {key(text) for text in proposed}
+    typed = [target for target in targets if key(target) not in keys]
+    values = {key(value.text): value.text for value in row.load().values} if typed else {}
+    errors: dict[str, DqsError] = {}
+    for target in typed:
+        reach = min(len(target) // 4, 2)
+        near = process.extractOne(key(target), [*values], scorer=OSA.distance, score_cutoff=reach)
+        if near and near[1]:
+            errors[target] = NotFoundError(
+                f"No value {quoted(target)} in {row.name}. Did you mean {quoted(values[near[0]])}?"
+                " If it is a value of its own, add it first."
+            )
+    return errors
 
 
 def _carry_out(draft: Draft, groups: Groups, decision: Candidate, refused: set[str]) -> list[str]:

@@ -13,6 +13,7 @@ from dqs.knowledge.settings import checked_settings
 
 class Overview(NamedTuple):
     name: str
+    type: str
     leading_values: int
     other_values: int
     relations: int
@@ -74,7 +75,8 @@ def list(kb: str, *, store: StoreLocation = None) -> Sequence[Overview]:
 def overviews(kb: KnowledgeBase) -> Sequence[Overview]:
     found = []
     for domain in sorted(kb.domains, key=lambda domain: domain.name.casefold()):
+        own = domain.settings
         leading = sum(value.kind is Kind.LEADING for value in domain.values)
         counts = leading, len(domain.values) - leading, len(domain.relations), len(domain.rules)
-        found.append(Overview(domain.name, *counts, domain.settings.description))
+        found.append(Overview(domain.name, own.type, *counts, own.description))
     return found

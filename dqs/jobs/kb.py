@@ -17,6 +17,7 @@ from dqs.store import versions as published
 from dqs.store.bundled import REFERENCE, reference
 from dqs.store.connection import Store
 from dqs.tables.places import Source
+from dqs.text.keys import key
 
 if TYPE_CHECKING:
     from dqs.jobs.learn import Learnt
@@ -98,6 +99,8 @@ def diff(
     store: StoreLocation = None,
 ) -> Sequence[differences.Change]:
     """Compare versions, drafts or folders. Given one version, compare it with the draft."""
+    if new is None and isinstance(old, str) and _is_unpublished(old, store):
+        return differences.diff(KnowledgeBase(), access.load(old, store, bare="draft"))
     before = _version_or_folder(old, store)
     if new is None:
         new = f"{access.parse(before.label)[0]}@draft"
@@ -172,6 +175,11 @@ def _new_name(name: str) -> str:
     if access.is_reference(name):
         raise ConflictError(f"The name {REFERENCE} belongs to the built-in knowledge base.")
     return name
+
+
+def _is_unpublished(name: str, store: StoreLocation) -> bool:
+    entries = catalog.entries(Store.at(store))
+    return any(key(entry.name) == key(name) and not entry.version for entry in entries)
 
 
 def _version_or_folder(spec: str | os.PathLike[str], store: StoreLocation) -> KnowledgeBase:

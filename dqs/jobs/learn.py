@@ -21,7 +21,10 @@ from dqs.text.keys import key
 
 _NAME = re.compile(r"(.+)[_ ](source|output|status|reason|confidence|suggestion)", re.IGNORECASE)
 # What a rule, a term relation or the rest of a record decided holds for that record only.
-_OF_ONE_RECORD = re.compile(r"\brules?\b|term.based|combination")
+# So does the verdict on a whole composite domain, whose reason starts with a member's name.
+_OF_ONE_RECORD = re.compile(r"\brules?\b|term.based|combination|^[^:']+: ")
+_OF_A_LIST = re.compile(r"domain value|leading value|known|new value|not in domain|similar to")
+_NULL = "DQS_NULL"  # how Data Quality Services shows a blank
 _GUESSED = ("suggested", "auto suggest", "autosuggest")
 _MOST_CONFLICTS = 20
 
@@ -99,14 +102,19 @@ def _learn(draft: Draft, name: str, lines: Counter[_Line], origin: str) -> Learn
         draft.add_domain(Domain(check_name(name, "domain")))
     row = draft.domain(name)
     # In a domain with no list, `Standardized` means trimmed or formatted, and not a stored value.
-    listed = not any(key(line.reason) == "passed domain rules" for line in lines)
+    reasons = {key(line.reason) for line in lines}
+    listed = "passed domain rules" not in reasons and any(map(_OF_A_LIST.search, reasons))
     proposals, conflicts, skipped = [], [], 0
     with row.editing_values(None) as (groups, edit):
         for line, count in sorted(
             lines.items(), key=lambda each: (key(each[0].status) != "correct", -each[1])
         ):
             status, reason = key(line.status), key(line.reason)
-            if not line.source.strip() or status not in ("correct", "corrected", *_GUESSED):
+            if line.source.strip() in ("", _NULL) or status not in (
+                "correct",
+                "corrected",
+                *_GUESSED,
+            ):
                 continue
             try:
                 if _OF_ONE_RECORD.search(reason) or (reason == "standardized" and not listed):
@@ -130,7 +138,7 @@ def _store(groups: Groups, line: _Line, status: str, reason: str) -> bool:
             groups.add(value)
     elif status != "corrected":
         return False
-    elif reason == "placeholder":
+    elif reason == "placeholder" or line.output == _NULL:
         groups.mark(line.source, Kind.PLACEHOLDER)
     elif "leading value" in reason or key(line.source) == key(line.output):
         found = groups.get(line.output)
@@ -144,6 +152,6 @@ def _store(groups: Groups, line: _Line, status: str, reason: str) -> bool:
 
 def _confidence(text: str) -> float:
     """As a share or a percentage, with either decimal sign."""
-    found = re.fullmatch(r"([0-9]+(?:[.,][0-9]+)?)\s*(%?)", text.strip())
+    found = re.fullmatch(r"([0-9]+(?:[.,][0-9]+)?(?:[eE]-?[0-9]{1,2})?)\s*(%?)", text.strip())
     number = float(found[1].replace(",", ".")) if found else 0.0
     return min(number / 100 if found and (found[2] or number > 1) else number, 1.0)

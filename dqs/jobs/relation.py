@@ -10,7 +10,7 @@ from dqs.knowledge.records import Relation
 from dqs.knowledge.relations import Relations
 from dqs.store.rows import Edit
 
-_HEADINGS = ("term", "value")
+_HEADINGS = ("term", "value", "replacement")
 
 
 def add(
@@ -50,13 +50,13 @@ def import_(
         raise InputError("Name both columns, with --term and --replacement, or neither.")
     columns = [term, replacement] if term and replacement else []
     access.check_editable(kb, domain, store)
-    listing = importing.read(source, columns, _HEADINGS, header)
+    listing = importing.read(source, columns, _HEADINGS, header).picking("term", "replacement")
     problems, rows = {}, {}
     with _editing(kb, domain, store) as (relations, edit):
         for number, cells in listing.rows:
             try:
                 if len(cells) < 2 or "".join(cells[2:]).strip():
-                    raise InputError("A row is a term and its replacement.")
+                    raise InputError("A row is a term and its replacement; see --term.")
                 rows[relations.add(cells[0], cells[1], suffix)] = number
             except DqsError as error:
                 problems[number] = str(error)

@@ -26,9 +26,9 @@ class Suggestion(NamedTuple):
 
 def suggest_map(source: Source, compiled: Compiled) -> list[Suggestion]:
     judges = [compiled.domain(domain.name) for domain in compiled.kb.domains]
-    samples: list[list[str]] = []
     with open_table(source) as table:
-        samples, rows = [[] for _ in table.columns], 0
+        samples: list[list[str]] = [[] for _ in table.columns]
+        rows = 0
         for batch in table.batches:
             for sample, column in zip(
                 samples, columns_of(batch[: _SAMPLE_ROWS - rows]), strict=True
@@ -38,16 +38,23 @@ def suggest_map(source: Source, compiled: Compiled) -> list[Suggestion]:
                 ]
             if (rows := rows + len(batch)) >= _SAMPLE_ROWS:
                 break
-    found = []
+    members = {member for composite in compiled.kb.composites for member in composite.members}
+    found, best_fits = [], []
     for position, (name, cells) in enumerate(zip(table.names, samples, strict=True)):
         fits = {
             judge.name: _fit(name, cells, judge) for judge in judges if position < _MOST_COLUMNS
         }
         best = max(fits, key=fits.__getitem__, default=None)
         examples = [cell for cell, _ in Counter(cells).most_common(_EXAMPLES)]
-        found.append(
-            Suggestion(name, best if best and fits[best] >= _LEAST_FIT else None, examples)
-        )
+        best_fits.append(fits[best] if best else 0)
+        found.append(Suggestion(name, best if best_fits[-1] >= _LEAST_FIT else None, examples))
+    # A composite domain takes one column for each member, so only the best is suggested.
+    taken = set()
+    for position in sorted(range(len(found)), key=lambda position: -best_fits[position]):
+        if (domain := found[position].domain) in taken:
+            found[position] = found[position]._replace(domain=None)
+        elif domain in members:
+            taken.add(domain)
     return [each for each in found if each.column]
 
 

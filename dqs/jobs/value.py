@@ -83,6 +83,14 @@ def import_(
     columns = [leading, *synonyms] if leading else []
     access.check_editable(kb, domain, store)
     listing = importing.read(source, columns, [*_HEADINGS, domain], header)
+    if any(
+        name.startswith("leading") if position else name.startswith("synonym")
+        for position, name in enumerate(listing.heading)
+    ):
+        raise InputError(
+            f"The header of {listing.name} does not start with the leading values. Name the"
+            " columns with --leading and --synonyms."
+        )
     problems = {}
     with _editing(kb, domain, None, store) as (groups, edit):
         for number, (first, *rest) in listing.rows:
@@ -94,7 +102,7 @@ def import_(
                 problems[number] = str(error)
         importing.refuse_bad_rows(listing, problems)
     second = next((cells for _, cells in listing.rows if "".join(cells[1:2]).strip()), None)
-    notes = listing.notes.lines()
+    notes = [*listing.notes.lines(), *edit.notes]
     if second and not leading and header is False:  # no heading said that there are synonyms
         notes.append(
             f"Further cells are synonyms, as {quoted(second[1].strip())} of {quoted(second[0])}."
@@ -121,8 +129,13 @@ def _editing(
 ) -> Iterator[tuple[Groups, Edit]]:
     for spelling in spellings or ():
         check_text(spelling, "value")
-    with (
-        access.editing(kb, store) as draft,
-        draft.domain(domain).editing_values(spellings) as editing,
-    ):
-        yield editing
+    with access.editing(kb, store) as draft:
+        row = draft.domain(domain)
+        unlisted = row.is_unlisted_by_default()
+        with row.editing_values(spellings) as (groups, edit):
+            yield groups, edit
+        if unlisted and row.has_leading_values():
+            edit.notes.append(
+                f"{row.name} now has a list, so other values will be New. If this is only an"
+                " exception to its rules, set the domain to --unknown correct."
+            )

@@ -39,6 +39,10 @@ class Candidate(NamedTuple):
     confidence: float
     origins: tuple[str, ...]
 
+    def as_json(self) -> dict[str, object]:
+        """With the name `count`, which a tuple cannot give a field."""
+        return {"count" if k == "frequency" else k: v for k, v in self._asdict().items()}
+
 
 class Choice(NamedTuple):
     """With no action, what was proposed. With no target, the proposed one."""

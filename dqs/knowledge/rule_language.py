@@ -110,7 +110,7 @@ class _Parser:
             self._need("then")
         test = self._test(0)
         if self._at < len(self._words) - 1:
-            self._fail("expected `and` or `or`. A value with spaces needs quotes.")
+            self._fail("expected `and` or `or`. A value with spaces or commas needs quotes.")
         return Parsed(premise, test)
 
     def _scan(self) -> Iterator[Word]:
@@ -119,6 +119,8 @@ class _Parser:
             word, mark = Word(found[0], *found.span()), found[0][0]
             if found[0] in ("'", '"'):
                 refuse(self._text, word, "this quote is never closed.")
+            if mark in "“”„‘’":  # as a word processor writes them
+                refuse(self._text, word, "write a plain quote, ' or \".")
             if mark in "'\"":
                 word = word._replace(text=found[0][1:-1].replace(mark * 2, mark), literal=True)
             yield word

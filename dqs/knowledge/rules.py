@@ -1,5 +1,6 @@
 """What makes a rule sound beyond its grammar: its patterns, and operands that suit the domain."""
 
+import operator
 import re
 from collections.abc import Iterable, Mapping
 from datetime import date
@@ -39,6 +40,9 @@ def checked(text: str, subject: Settings | Mapping[str, Settings]) -> Parsed:
                 _check_operand(condition, word.text, own)
             except ValueError as error:
                 refuse(text, word, str(error))
+        ends = [word for word in condition.operands if kind == "between" and not word.is_member]
+        if len(ends) == 2 and operator.gt(*(typed_operand(word.text, own) for word in ends)):
+            refuse(text, ends[1], "the lower end comes first.")
     return parsed
 
 

@@ -3,6 +3,7 @@
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple, TypeAlias
+from unicodedata import category
 
 from babel import Locale, UnknownLocaleError
 
@@ -35,6 +36,10 @@ def read(text: str, settings: Settings, plain: bool = False) -> Read:
         if len(days) > 1:
             return Read(None, f"Ambiguous date: {' or '.join(sorted(str(d.day) for d in days))}")
         return Read(*days[0]) if days else Read(None, _NOT_OF_TYPE["date"])
+    signs = [character for character in text[:200] if category(character) == "Sc"]
+    if len(signs) == 1:  # a column may mix currencies, so dropping the sign is only suggested
+        amount = read(text.replace(signs[0], "").strip(), settings)
+        return Read(amount.value, amount.fault or "Has a currency sign")
     number = plain_number(text) if plain else None
     numbers = read_number(text, settings.locale) if number is None else {number}
     if len(numbers) > 1:

@@ -56,6 +56,11 @@ class DomainRow:
         )
         return self.connection.execute(leading.limit(1)).first() is not None
 
+    def is_unlisted_by_default(self) -> bool:
+        """Whether it has no list to be in only until it gets a leading value."""
+        settled = self.settings.unknown or self.has_leading_values()
+        return not settled and self.outline().unknown == "correct"
+
     def rules(self) -> tuple[Rule, ...]:
         found = self.connection.execute(self._select(schema.rules, *Rule._fields))
         return tuple(sorted(Rule(*row) for row in found))

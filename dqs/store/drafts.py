@@ -124,9 +124,7 @@ class Draft:
 
     def keep_unlisted(self, row: DomainRow) -> None:
         """Keep a domain that has no list to be in that way, though it gets a leading value."""
-        if row.settings.unknown or row.has_leading_values():
-            return
-        if row.outline().unknown == "correct":
+        if row.is_unlisted_by_default():
             self.update_domain(row, row.name, replace(row.settings, unknown="correct"))
 
     def delete_domain(self, row: DomainRow) -> None:

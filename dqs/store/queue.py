@@ -1,7 +1,7 @@
 """A knowledge base's candidates and the log of decisions on them, as rows."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
@@ -40,7 +40,8 @@ class Queue:
     def offer(self, proposals: Iterable[Proposal], origin: str, case_sensitive: bool) -> int:
         """Add or update one domain's candidates, and count those that are not decided yet.
 
-        A candidate has a count for each origin, so reading one source again counts nothing twice.
+        An origin is a job and a source. Each source counts once, whichever jobs have read it.
+        The proposals must be ones on which the draft has no word.
         """
         offered = {key_hash(each.value, case_sensitive): each for each in proposals}
         if not offered:
@@ -49,12 +50,14 @@ class Queue:
         query = sa.select(*candidates.c["key_hash", "id", "decided", "origins"])
         found = self.connection.execute(query.where(*self._of(domain)))
         known = {row.key_hash: row for row in found if row.key_hash in offered}
+        lapsed = self._lapsed({r.id: offered[h] for h, r in known.items() if r.decided})
+        self.reopen(sorted(lapsed), "dqs")
         new: list[dict[str, Any]] = []
         seen = []
         for hashed, proposal in offered.items():
             row = known.get(hashed)
             origins = json.loads(row.origins) if row else {}
-            origins.pop(origin, None)
+            origins = {o: n for o, n in origins.items() if _source(o) != _source(origin)}
             origins = dict([*origins.items(), (origin, proposal.frequency)][-_MOST_ORIGINS:])
             fields: dict[str, Any] = {
                 "frequency": sum(origins.values()),
@@ -65,7 +68,7 @@ class Queue:
             }
             if row is None:
                 new.append(fields | {"key_hash": hashed, "value": proposal.value})
-            elif not row.decided:
+            elif not row.decided or row.id in lapsed:
                 seen.append(fields | {"own": row.id})
         new.sort(key=lambda fields: (-fields["frequency"], fields["value"]))
         shared = {
@@ -152,6 +155,16 @@ class Queue:
         self.connection.execute(decisions.delete().where(decisions.c.candidate_id.in_(ids)))
         self.connection.execute(candidates.delete().where(*own))
 
+    def _lapsed(self, decided: Mapping[int, Proposal]) -> set[int]:
+        """The decisions that the draft has lost, as by a restore. One to reject leaves no trace
+        there, unless it was of this very guess."""
+        return {
+            each.id
+            for each in (self.log() if decided else ())
+            if each.undone_at is None and (proposal := decided.get(each.id))
+            if each.action is not Action.REJECT or (each.target and each.target == proposal.target)
+        }
+
     def _of(self, domain: str | None) -> list[sa.ColumnElement[bool]]:
         named = [candidates.c.domain_hash == key_hash(domain)] if domain else []
         return [candidates.c.kb_id == self.kb_id, *named]
@@ -160,3 +173,7 @@ class Queue:
         for chunk in rows.chunks(ids):
             chosen = candidates.update().where(candidates.c.id.in_(chunk))
             self.connection.execute(chosen.values(decided=decided))
+
+
+def _source(origin: str) -> str:
+    return origin.partition(" ")[2]

@@ -1,7 +1,7 @@
 """Writing many rows, within what one statement may hold."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
@@ -19,6 +19,7 @@ class Edit:
     added: int = 0
     changed: int = 0
     removed: int = 0
+    notes: list[str] = field(default_factory=list)
 
 
 def insert(connection: sa.Connection, table: sa.Table, rows: Sequence[dict[str, Any]]) -> None:

@@ -11,7 +11,10 @@ from babel import Locale
 from babel.dates import format_date
 from dateutil import parser
 
+from dqs.text.keys import loose_key
+
 _LONGEST = 60
+_FIRST_YEAR = 1000  # unless in ISO's form, an earlier one is a slip
 _ISO = re.compile(r"\d{4}-\d\d-\d\d|[12]\d{7}")
 _YEAR_FIRST = re.compile(r"\d{4}\D")
 _FULL_YEAR = re.compile(r"(?<![\d+])\d{4}(?!\d)")
@@ -70,8 +73,11 @@ def _parse(text: str, day_first: bool, locale: str | None) -> Reading | None:
             )
     except (ValueError, ArithmeticError):
         return None
-    if first != second:
+    if first != second or first.year < _FIRST_YEAR:
         return None
+    weekdays = {_names(None).weekday(word) for word in re.findall("[A-Za-z]+", text)}
+    if weekdays - {None, first.weekday()}:
+        return Reading(first.date(), "Has another day of the week")
     if not _FULL_YEAR.search(text):
         return Reading(first.date(), "Year has two digits")
     return Reading(first.date(), None if first.time() == time() else "Has a time of day")
@@ -94,11 +100,12 @@ def _names(locale: str | None) -> parser.parserinfo:
             for use in ("format", "stand-alone")
             for width in ("wide", "abbreviated")
         )
-        return *parser.parserinfo.MONTHS[month - 1], *(form[month].rstrip(".") for form in forms)
+        own = [form[month].rstrip(".") for form in forms]
+        return *parser.parserinfo.MONTHS[month - 1], *own, *map(loose_key, own)
 
     class Names(parser.parserinfo):
         MONTHS = [spellings(month) for month in range(1, 13)]  # noqa: RUF012
-        JUMP = [*parser.parserinfo.JUMP, "de"]  # noqa: RUF012
+        JUMP = [*parser.parserinfo.JUMP, "de", "er"]  # noqa: RUF012
 
         def convertyear(self, year: int, century_specified: bool = False) -> int:
             """As POSIX does it. dateutil's own choice of century moves with today's date."""

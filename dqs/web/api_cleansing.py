@@ -1,5 +1,7 @@
 """The routes that read data: cleansing, explaining, and terms."""
 
+import json
+import re
 from typing import Annotated, Any, Literal
 
 from fastapi import Request, Response
@@ -8,13 +10,16 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import Field, ValidationError
 
 import dqs
+from dqs.errors import InputError
 from dqs.jobs import records
 from dqs.jobs.explain import explain_with
+from dqs.text import exact_json
 from dqs.web.routing import BY, Body, Reading, answer, library_of, new_router, raw_answer
 
 router = new_router()
 
 MOST_RECORDS = 10_000
+_MAY_NOT_FIT_A_FLOAT = re.compile(rb"[0-9](?:[0-9.]{15}|[eE][-+]?[0-9]{3})")
 
 Texts = Annotated[list[str | None], Field(max_length=MOST_RECORDS)]
 
@@ -76,21 +81,25 @@ async def cleanse(request: Request) -> Response:
     """Cleanse records. Each mapped field `X` becomes `X_Source`, `X_Output` and the rest."""
     library, kb = library_of(request), request.path_params["kb"]
     try:
-        body = Cleansing.model_validate_json(await request.body())
+        body = Cleansing.model_validate_json(raw := await request.body())
+        if exact := bool(_MAY_NOT_FIT_A_FLOAT.search(raw)):
+            body.records = json.loads(raw, parse_float=exact_json.number_of)["records"]
     except ValidationError as error:
         raise RequestValidationError(error.errors()) from None
+    except ValueError as error:
+        raise InputError(f"In the request, {error}.") from None
     loaded = library.at_hand(kb) or await run_in_threadpool(library.get, kb)
     # Handing work to a thread costs more than a record of known values does.
     if len(body.records) == 1 and (
         done := records.cleanse_quickly(loaded, body.records[0], body.map, body.data_only)
     ):
-        return raw_answer({"kb": loaded.kb.label, "records": done})
+        return raw_answer({"kb": loaded.kb.label, "records": done}, exact=exact)
 
     def work() -> Response:
         done = records.cleanse_records(
             loaded, body.records, body.map, data_only=body.data_only, by=BY, store=library.store
         )
-        return raw_answer({"kb": loaded.kb.label, "records": done})
+        return raw_answer({"kb": loaded.kb.label, "records": done}, exact=exact)
 
     return await run_in_threadpool(work)
 

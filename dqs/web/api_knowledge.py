@@ -117,7 +117,8 @@ def list_candidates(
     kb: str, library: Reading, domain: str | None = None, offset: Offset = 0, limit: Limit = 100
 ) -> Response:
     found = dqs.review.list(kb, domain=domain, store=library.store)
-    return answer({"total": len(found), "candidates": found[offset : offset + limit]})
+    shown = [each.as_json() for each in found[offset : offset + limit]]
+    return answer({"total": len(found), "candidates": shown})
 
 
 @router.post("/kbs/{kb}/decisions")

@@ -1,11 +1,13 @@
 """The routes that cleanse an uploaded file. A request never names a path or a database."""
 
+from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Literal
 
 import anyio
 from fastapi import Depends, Query, Request, Response
 from fastapi.responses import FileResponse
+from pydantic import Field
 
 from dqs.cleansing.plan import Plan
 from dqs.jobs import cleanse_table
@@ -32,6 +34,8 @@ class Starting(Body):
     format: Literal["xlsx", "csv"] = "csv"
     data_only: bool = False
     propose: bool = False
+    sheet: str | None = None
+    header_row: Annotated[int | None, Field(ge=1, le=9999)] = None
 
 
 @router.post("/uploads", status_code=201, openapi_extra=_BYTES)
@@ -61,7 +65,7 @@ def start(id: str, body: Starting, uploads: AllUploads, library: Reading) -> Res
     found = uploads.get(id)
     Plan(library.get(body.kb).compiled, body.map)  # a wrong name is refused now, not later
     request = cleanse_table.Request(
-        found.source,
+        replace(found.source, sheet=body.sheet, header_row=body.header_row),
         body.kb,
         body.map,
         data_only=body.data_only,

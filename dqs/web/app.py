@@ -81,7 +81,9 @@ def _on_error(request: Request, failure: Exception) -> Response:
         status, message = failure.status_code, failure.detail
     elif isinstance(failure, RequestValidationError):
         message = "The request is not as the API describes it."
-        problems = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in failure.errors()[:20]]
+        problems = [
+            f"{'.'.join(map(str, e['loc'])) or 'body'}: {e['msg']}" for e in failure.errors()[:20]
+        ]
     if request.url.path.startswith("/api/"):
         return error(status, message, problems)
     return pages.render(request, "error.html", status, message=message, problems=problems)

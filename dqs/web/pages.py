@@ -1,5 +1,6 @@
 """The pages. They only read; their forms send edits to the API."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 from urllib.parse import quote
 
@@ -9,10 +10,14 @@ from jinja2 import ChoiceLoader, PackageLoader
 
 import dqs
 from dqs.cleansing.verdict import Status
+from dqs.errors import InputError
 from dqs.jobs import access, browse
 from dqs.jobs.explain import explain_with
+from dqs.jobs.library import Loaded
 from dqs.jobs.suggest_map import suggest_map
 from dqs.reports.cleansing import TEMPLATES, environment
+from dqs.tables.places import Source
+from dqs.tables.reading import sheet_names
 from dqs.web.api_uploads import AllUploads
 from dqs.web.routing import Reading
 
@@ -102,18 +107,42 @@ def upload_page(request: Request, library: Reading, kb: str = "") -> Response:
 
 @router.get("/uploads/{id}")
 def upload(
-    request: Request, id: str, uploads: AllUploads, library: Reading, kb: str = ""
+    request: Request,
+    id: str,
+    uploads: AllUploads,
+    library: Reading,
+    kb: str = "",
+    sheet: str = "",
+    header_row: Annotated[str, Query(pattern="^([1-9][0-9]{0,3})?$")] = "",
 ) -> Response:
     found = uploads.get(id)
     if kb or found.request is None:
-        loaded = library.get(kb := kb or "reference")
-        names = [d.name for d in loaded.kb.domains] + [c.name for c in loaded.kb.composites]
-        columns = suggest_map(found.source, loaded.compiled)
-        figures = {"kb": kb, "label": loaded.kb.label, "domains": sorted(names), "columns": columns}
-        return render(request, "map.html", upload=found, **figures)
+        source = replace(found.source, sheet=sheet or None, header_row=int(header_row or 0) or None)
+        kb = kb or "reference"
+        return render(request, "map.html", upload=found, kb=kb, **_columns(source, library.get(kb)))
     if found.job and found.state == "done":
         return render(request, "result.html", upload=found, result=found.job.result())
     return render(request, "progress.html", upload=found)
+
+
+def _columns(source: Source, loaded: Loaded) -> dict[str, Any]:
+    """A table that cannot be read still gets the page, where another sheet or row can be chosen."""
+    sheets, columns, fault = sheet_names(source), [], None
+    source = replace(source, sheet=source.sheet or next(iter(sheets), None))
+    try:
+        columns = suggest_map(source, loaded.compiled)
+    except InputError as error:
+        fault = error.message
+    kb = loaded.kb
+    return {
+        "label": kb.label,
+        "domains": sorted([*(d.name for d in kb.domains), *(c.name for c in kb.composites)]),
+        "members": sorted({member for composite in kb.composites for member in composite.members}),
+        "source": source,
+        "sheets": sheets,
+        "columns": columns,
+        "fault": fault,
+    }
 
 
 @router.get("/runs")

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from dqs.errors import InputError
 from dqs.jobs.library import Library
+from dqs.text import exact_json
 from dqs.text.plain import plain
 
 BY = "the service"  # who acted, as the store records it: a token is no one in particular
@@ -48,8 +49,10 @@ def answer(data: Any, status: int = 200) -> Response:
     return raw_answer(plain(data), status)
 
 
-def raw_answer(data: Any, status: int = 200) -> Response:
+def raw_answer(data: Any, status: int = 200, exact: bool = False) -> Response:
+    """`exact` is slower, and for data that may hold decimals."""
     try:
-        return Response(json.dumps(data, allow_nan=False), status, media_type="application/json")
+        text = exact_json.encode(data) if exact else json.dumps(data, allow_nan=False)
     except ValueError:
         raise InputError("NaN and Infinity are not JSON.") from None
+    return Response(text, status, media_type="application/json")

@@ -70,6 +70,7 @@ def test_a_rule_may_have_a_premise_and_respect_case():
         ("length = five", "five", "whole number"),
         ("equals New York", "York", "needs quotes"),
         ("contains 'open", "'", "never closed"),
+        ("contains “open”", "“open”", "plain quote"),
         ("in (a, )", ")", "expected a value"),
         ("matches pattern 0[0", "0[0", "brackets"),
         (r"matches regex '(a)\1'", r"'(a)\1'", "RE2"),
@@ -86,6 +87,12 @@ def test_a_bad_rule_is_refused_showing_where(geo, rule, place, complaint):
         "".join(letter for letter, under in zip(shown, mark, strict=False) if under == "^") == place
     )
     assert dqs.rule.list("geo", "state") == []
+
+
+def test_a_range_that_holds_nothing_is_refused(geo):
+    dqs.domain.create("geo", "n", type="integer")
+    with pytest.raises(dqs.DqsError, match="lower end comes first"):
+        dqs.rule.add("geo", "n", "r", "between 10 and 9")
 
 
 @given(st.lists(st.sampled_from(WORDS), max_size=8))

@@ -1,6 +1,9 @@
 import os
 import pty
 import stat
+import subprocess
+import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -136,11 +139,17 @@ def test_formulas_are_guarded_and_counted(geo, run):
     assert "'" not in run(f"{CLEANSE} --verbatim").stdout
 
 
-def test_a_terminal_gets_a_table_without_raw_control_characters(geo, spawn):
+def test_a_terminal_gets_a_table_without_raw_control_characters(geo):
     Path("in.csv").write_text("State\nAlberta\n\x1b]0;x\x07[red]\n")
     reading, terminal = pty.openpty()
-    spawn(CLEANSE, capture_output=False, stdout=terminal, stderr=terminal, check=True)
-    screen = os.read(reading, 1 << 16).decode()
-    os.close(reading), os.close(terminal)
+    command, shown = [sys.executable, "-m", "dqs", *CLEANSE.split()], b""
+    with subprocess.Popen(command, stdout=terminal, stderr=terminal) as process:
+        os.close(terminal)
+        with suppress(OSError):  # how Linux ends a terminal's output
+            while chunk := os.read(reading, 1 << 16):
+                shown += chunk
+    assert process.returncode == 0
+    screen = shown.decode()
+    os.close(reading)
     assert "Alberta" in screen and r"\x1b]0;x\x07[red]" in screen
     assert "\x07" not in screen and "State_Source" not in screen

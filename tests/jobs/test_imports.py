@@ -82,3 +82,20 @@ def test_relations(imported):
     Path("good.csv").write_text("abb,full\nRd.,Road\n")
     dqs.relation.import_("kb", "state", "good.csv", term="full", replacement="abb", suffix=True)
     assert dqs.relation.list("kb", "state") == [("Road", "Rd.", True)]
+
+
+def test_a_header_in_another_order_is_followed_or_refused(geo, run):
+    Path("relations.csv").write_text("Replacement,Remark,Term\nAve.,usual,Avenue\n")
+    run("relation import geo state relations.csv")
+    assert dqs.relation.list("geo", "state") == [("Avenue", "Ave.", False)]
+    Path("terms.csv").write_text("Id,Term\n1,model\n")
+    run("exclusion import geo terms.csv --header")
+    assert dqs.exclusion.list("geo") == ["model"]
+    Path("values.csv").write_text("Synonym,Value\nOhio,OH\n")
+    assert "--leading" in run("value import geo state values.csv --header", 1).stderr
+
+
+def test_a_first_value_says_that_it_makes_a_list(geo, run):
+    run("domain create geo count --type integer")
+    assert "--unknown correct" in run("value add geo count 0").stderr
+    assert "--unknown" not in run("value add geo count 1").stderr

@@ -51,6 +51,7 @@ def test_what_is_approved_is_known_next_time(any_store, queue, run, records):
 
 
 def test_seeing_a_candidate_again_updates_it(queue, run):
+    run("discover in.csv --kb kb --map City=city")
     run(f"{CLEANSE} --propose")
     dqs.cleanse(pd.DataFrame({"c": ["MEMPHIS"]}), "kb", {"c": "city"}, propose=True)
     first = json.loads(run("review list kb --json").stdout)[0]
@@ -115,12 +116,46 @@ def test_a_colleague_decides_in_a_spreadsheet(queue, run):
     sheet["H2"], sheet["H3"] = "Approve", "maybe"
     book.save("sheet.xlsx")
     assert "Row 3: 'maybe' is not a decision" in run("review import kb sheet.xlsx", 1).stderr
-    sheet["H3"], sheet["I3"], sheet["C3"] = "synonym", "Memphis", "mangled"
+    assert "approve,new," in sheet.data_validations.dataValidation[0].formula1
+    sheet["H3"], sheet["F3"] = "synonym", "Memphis"
     book.save("sheet.xlsx")
     run("review import kb sheet.xlsx --by colleague")
     assert draft()["Nashvile"] == ("synonym", "Memphis")
     assert {decision.decided_by for decision in dqs.review.log("kb")} == {"colleague"}
     assert "Decided 0" in run("review import kb sheet.xlsx").stderr
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        ("{}.0,Nashvile,Nashville,approve", ("error", "Nashville")),
+        ("{},Nashvile,Knoxville,approve", ("error", "Knoxville")),
+        ("{},,Nashville,new", ("leading", None)),
+        ("{},Nashvile,Nashville,", None),
+        ("{},Nashvile,Knoxville,", "Decision is blank"),
+        ("{},Nashvile,,approve", "Write under Of"),
+        ("{},Nashvile,Knoxville,new", "goes with the decision synonym"),
+        ("{},Nashville,Nashville,approve", "is 'Nashvile', not 'Nashville'"),
+        ("{},Nashvile,Nahsville,error", "Did you mean 'Nashville'"),
+        ("9{},Nashvile,,new", "not the id of an open candidate"),
+    ],
+)
+def test_an_edit_of_the_sheet_is_used_or_refused(queue, run, row, expected):
+    Path("sheet.csv").write_text(f"Id,Value,Of,Decision\n{row.format(queue['Nashvile'])}\n")
+    if isinstance(expected, str):
+        assert expected in run("review import kb sheet.csv", 1).stderr
+    else:
+        run("review import kb sheet.csv")
+        assert draft().get("Nashvile") == expected
+
+
+@pytest.mark.parametrize(("verb", "again"), [("approve", 2), ("exclude", 2), ("reject", 1)])
+def test_a_decision_that_a_restore_takes_away_is_asked_for_again(queue, run, verb, again):
+    run(f"review {verb} kb --all")
+    run("kb restore kb@1")
+    run(f"{CLEANSE} --propose")
+    assert [each.value for each in dqs.review.list("kb")] == ["Memphis", "Nashvile"][-again:]
+    assert sum(each.undone_by == "dqs" for each in dqs.review.log("kb")) == again
 
 
 def test_review_by_keys_in_a_terminal(queue, run):
@@ -213,11 +248,12 @@ def test_learning_from_a_result_of_data_quality_services(run):
         "1,Nashville,Nashville,Domain value,1,Correct\n"
         "2,Music City,Nashville,Corrected to leading value,1,Corrected\n"
         "3,Memfis,Memphis,Domain value correction,1,Corrected\n"
-        "4,Nashvile,Nashville,DQS cleansing,0.89,Corrected\n"
+        "4,Nashvile,Nashville,DQS cleansing,8.9E-01,Corrected\n"
         "5,Knoxvil,Knoxville,DQS cleansing,75%,Auto suggest\n"
         "6,Chatta,Chattanooga,,,Corrected\n"
         "7,Reno,Las Vegas,Corrected by rule 'nv',1,Corrected\n"
         "8,Saint Paul,St. Paul,Term based relation,1,Corrected\n"
+        "9,DQS_NULL,DQS_NULL,Domain value,1,Correct\n"
         "9,Gotham,Gotham,New value,0,New\n"
     )
     run("kb create kb")
@@ -243,3 +279,13 @@ def test_learning_from_a_result_of_dqs(run):
     assert draft()["Alberta"] == ("synonym", "AB") and "NY" in draft()
     assert dqs.value.list("kb", "street") == []
     assert [each.value for each in dqs.review.list("kb")] == ["Tennesee"]
+
+
+def test_nothing_is_learnt_from_a_layout_or_a_whole_composite(run):
+    Path("out.csv").write_text(
+        "d_Source,d_Output,d_Status,d_Reason,p_Source,p_Output,p_Status,p_Reason\n"
+        "2 Jan 2024,2024-01-02,Corrected,Standardized,"
+        "LA CA,Los Angeles CA,Corrected,city: Corrected to leading value\n"
+    )
+    run("kb create kb")
+    assert dqs.kb.learn("kb", "out.csv") == [("d", 0, 0, 1, []), ("p", 0, 0, 1, [])]

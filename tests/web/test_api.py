@@ -64,6 +64,18 @@ def test_records_get_the_verdicts_of_the_python_api(service, call):
     assert [cleansed([record])["records"][0] for record in records] == expected
 
 
+def test_numbers_keep_all_their_digits(geo, call):
+    dqs.domain.create("geo", "price", type="decimal")
+    record = '{"p": 1234567890123456.78, "other": [12345678901234567890.12, 1e-400, 0.5]}'
+    body = f'{{"map": {{"p": "price"}}, "records": [{record}]}}'
+    for _ in range(2):  # the second takes the quick path
+        answer = call("POST", "kbs/geo@draft/cleanse", data=body)
+        [result] = answer.json(parse_float=str)["records"]
+        assert result["p_Output"] == "1234567890123456.78"
+        assert result["other"] == ["12345678901234567890.12", "1E-400", "0.5"]
+    call("POST", "kbs/geo@draft/cleanse", 422, data=body.replace("1e-400", "1e999999999"))
+
+
 def test_a_publish_takes_effect_and_each_answer_is_of_one_version(geo, call):
     body = {"map": {"s": "state"}, "records": [{"s": "AB"}, {"s": "Alberta"}], "data_only": True}
 

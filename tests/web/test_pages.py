@@ -1,8 +1,11 @@
 from pathlib import Path
 
+import openpyxl
+import pandas as pd
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+import dqs
 from tests import servers
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -80,3 +83,34 @@ def test_from_an_empty_store_to_a_downloaded_result(page):
     assert cities == ["City", "Nashville", "Nashville", "Nashville", MARKUP]
     click("Runs", "link")
     expect(page.get_by_role("row").nth(1)).to_contain_text("75.0%")
+
+
+def test_a_sheet_is_chosen_and_the_suggested_columns_fit_a_composite_domain(page):
+    dqs.kb.create("kb", from_="reference")
+    dqs.composite.create("kb", "place", "us-ca-state", "us-zip")
+    dqs.composite.import_("kb", "place", pd.DataFrame({"us-ca-state": ["MA"], "us-zip": "02108"}))
+    dqs.kb.publish("kb")
+    book = openpyxl.Workbook()
+    book.active.append(["Read me"])
+    data = book.create_sheet("Data")
+    for row in ["Customers", "2024"], [], ["State", "Born", "Zip"], ["MA", "Ohio", "02108"]:
+        data.append(row)
+    book.save("in.xlsx")
+    page.get_by_role("link", name="Cleanse a file").first.click()
+    page.get_by_label("File").set_input_files("in.xlsx")
+    page.get_by_role("button", name="Upload").click()
+    page.get_by_label("Sheet").select_option("Data")
+    page.get_by_role("button", name="Read again").click()
+    expect(page.get_by_label("Domain of State")).to_have_value("us-ca-state")
+    page.get_by_label("Domain of Born").select_option("us-ca-state:alone")
+    page.get_by_role("button", name="Cleanse").click()
+    expect(page.get_by_role("main")).to_contain_text("Checked State, Zip", timeout=30_000)
+
+
+def test_keys_pressed_in_a_hurry_are_all_taken_in_order(geo, service, page):
+    dqs.discover(pd.DataFrame({"s": ["x1", "x2", "x3", "x4"]}), "geo", {"s": "state"})
+    page.goto(f"{service.url}/kbs/geo/review")
+    page.keyboard.type("rjai")
+    expect(page.get_by_role("rowheader")).to_have_text(["x2"], timeout=30_000)
+    made = {each.value: each.action for each in dqs.review.log("geo")}
+    assert made == {"x1": "reject", "x3": "new", "x4": "invalid"}

@@ -1,6 +1,7 @@
 // The server renders each page. This sends edits to the API, and then shows the page again.
 const API = "/api/v1";
 const csrf = document.querySelector("meta[name=csrf]").content;
+const waitingKeys = []; // pressed while the last decision was on its way
 let busy = false;
 
 function complain(failure) {
@@ -33,10 +34,12 @@ async function edit(path, body, next) {
     if (next) location.assign(next.replace("{name}", encodeURIComponent(answer.name)));
     else await refresh();
   } catch (failure) {
+    waitingKeys.length = 0;
     complain(failure);
   } finally {
     busy = false;
   }
+  if (waitingKeys.length) press(waitingKeys.shift());
 }
 
 function fieldsOf(form) {
@@ -70,8 +73,11 @@ function upload(form) {
 async function watch(bar) {
   const status = await call(bar.dataset.watch);
   if (status.state !== "running") return location.reload();
-  if (status.share !== null) bar.value = status.share;
-  document.getElementById("done").textContent = `${status.records.toLocaleString()} records done`;
+  const writing = status.share === 1;
+  if (status.share !== null && !writing) bar.value = status.share;
+  else bar.removeAttribute("value");
+  const done = `${status.records.toLocaleString()} records cleansed${writing ? ". Writing the result…" : ""}`;
+  document.getElementById("done").textContent = status.records ? done : "Reading and cleansing…";
   setTimeout(() => watch(bar).catch(complain), 400);
 }
 
@@ -106,14 +112,21 @@ document.addEventListener("click", (event) => {
 const ACTIONS = { a: "", n: "new", s: "synonym", e: "error", i: "invalid", r: "reject", x: "exclude" };
 const MOVES = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 };
 
+function press(key) {
+  const row = currentRow();
+  if (key in MOVES) focusRow(rows().indexOf(row) + MOVES[key]);
+  else if (key === "u") document.querySelector("[data-key=u]")?.click();
+  else if (row) decide(row, ACTIONS[key]);
+  if (!busy && waitingKeys.length) press(waitingKeys.shift());
+}
+
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
-  const row = currentRow();
-  if (event.key in MOVES && rows().length) focusRow(rows().indexOf(row) + MOVES[event.key]);
-  else if (event.key in ACTIONS && row && !event.repeat) decide(row, ACTIONS[event.key]);
-  else if (event.key === "u" && !event.repeat) document.querySelector("[data-key=u]")?.click();
-  else return;
+  const moves = event.key in MOVES && rows().length;
+  if (!moves && (event.repeat || !(event.key in ACTIONS || event.key === "u"))) return;
   event.preventDefault();
+  if (busy) waitingKeys.push(event.key);
+  else press(event.key);
 });
 
 focusRow(0);
