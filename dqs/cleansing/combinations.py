@@ -8,8 +8,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from dqs.cleansing.cross_rules import corrected_to
-from dqs.cleansing.guessing.forms import folded, unshared, words_of
-from dqs.cleansing.guessing.slips import may_be_slips
+from dqs.cleansing.guessing.forms import folded
+from dqs.cleansing.guessing.slips import is_single_slip, may_be_slips
 from dqs.cleansing.judge import Judge
 from dqs.cleansing.verdict import Record, Status, Step, Verdict
 
@@ -76,10 +76,9 @@ class _Member:
         text, value = folded(cell), self._texts[number]
         if not (distance := OSA.distance(text, value)):
             return True
-        # Many a single slip spells some rare word, but `E Orange` is no slip for `W Orange`.
-        words = [word for own in unshared(words_of(text), words_of(value)) for word in own]
-        single = distance == 1 and all(word.isalpha() and len(word) > 2 for word in words)
-        return (single or may_be_slips(text, value)) and not process.extractOne(
+        return (
+            is_single_slip(text, value) or may_be_slips(text, value)
+        ) and not process.extractOne(
             text, self._texts, scorer=OSA.distance, score_cutoff=distance - 1
         )
 

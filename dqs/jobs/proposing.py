@@ -39,7 +39,7 @@ def offer(draft: Draft, proposals: Iterable[Proposal], origin: str) -> int:
     # Spellings of one value are one candidate, under the commonest.
     for each in undecided(draft, sorted(proposals, key=lambda each: (-each.frequency, each.value))):
         try:
-            row, value = rows[key(each.domain)], " ".join(entered(each.value).split())
+            row, value = rows[key(each.domain)], entered(each.value)
         except DqsError:
             continue  # a cell that no domain could store
         same = key(value, row.settings.case_sensitive)

@@ -83,12 +83,13 @@ def test_known_combinations(kb, record, expected):
         ("E Orange", "07052", "E Orange Suggested West Orange"),
         ("Eastt Orange", "07052", "Eastt Orange Suggested West Orange"),
         ("S Paterson", "07501", "S Paterson Suggested Paterson"),
+        ("W Union", "07017", "W Union Suggested E Union"),
         ("Wxst Orangx", "07052", "West Orange Corrected"),
     ],
 )
 def test_a_combination_never_turns_one_real_name_into_another(kb, city, zip, expected):
-    towns = ["South Plainfield", "West Orange", "East Orange", "Paterson"]
-    table = {"city": towns, "state": "NJ", "zip": ["07080", "07052", "07017", "07501"]}
+    towns = ["South Plainfield", "West Orange", "East Orange", "Paterson", "E Union"]
+    table = {"city": towns, "state": "NJ", "zip": ["07080", "07052", "07018", "07501", "07017"]}
     dqs.composite.import_("kb", "place", pd.DataFrame(table))
     assert cleansed(kb, f"{city},NJ,{zip}")[0][0] == expected
 

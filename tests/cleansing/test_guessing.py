@@ -176,3 +176,9 @@ def test_results_do_not_depend_on_the_hash_seed(spawn):
         for seed in "12"
     )
     assert first.stdout == second.stdout and "Similar to" in first.stdout
+
+
+def test_other_numbers_further_off_take_nothing_from_a_slip():
+    values = tuple(Value(f"{n} Pennsylvania Avenue", Kind.LEADING) for n in range(1, 100))
+    [guesses] = Judge(Domain("d", values=values)).guesser.guess(["7 Pennsylvanai Avenue"], 5)
+    assert [guess.value.text for guess in guesses] == ["7 Pennsylvania Avenue"]

@@ -208,6 +208,10 @@ def test_discovery_clusters_rare_spellings_and_keeps_common_values_apart(discove
     assert (profile.blank, profile.new_values, found["Marlborough"].frequency) == (3, 8, 95)
 
 
+def test_a_value_is_proposed_as_it_is_commonly_written(discovered):
+    assert list(discovered({"New  Haven": 9, "New Haven": 1})[1]) == ["New  Haven"]
+
+
 def test_one_member_of_a_cluster_is_rejected_alone(discovered):
     _, found = discovered({"Marlborough": 90, "Marlborugh": 2, "Marlbourough": 1})
     dqs.review.reject("kb", found["Marlborugh"].id)

@@ -106,13 +106,14 @@ class Guesser:
         near = self._near.search([cell.text for cell in cells], _NEAR_CANDIDATES)
         for cell, found in zip(cells, near, strict=True):
             forms = {position: form(self._texts[position]) for _, position in found if cell.words}
-            candidates.append(forms)
-            if len(cell.text) >= _SHORTEST_FAR and not any(
-                found_at <= 1 and not figures_differ(cell, forms[position])
-                for found_at, position in found
-                if forms
-            ):
+            renumbered = {at for at, value in forms.items() if figures_differ(cell, value)}
+            if any(edits <= 1 and at not in renumbered for edits, at in found if forms):
+                # Beside one slip, another number and a further edit are no rival.
+                for at in renumbered.intersection(at for edits, at in found if edits > 1):
+                    del forms[at]
+            elif len(cell.text) >= _SHORTEST_FAR:
                 unsettled.append((cell.text, forms))
+            candidates.append(forms)
         if unsettled:
             far = self._far.search([text for text, _ in unsettled], _FAR_CANDIDATES)
             for (_, forms), positions in zip(unsettled, far, strict=True):
