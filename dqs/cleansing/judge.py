@@ -69,8 +69,10 @@ class Judge:
                 verdicts[position] = found
             else:
                 unlisted.append(found)
+        if not unlisted:
+            return list(verdicts.values())
         guesses: list[list[Guess]] = [[]] * len(unlisted)
-        if unlisted and self.guesses and guessing:
+        if self.guesses and guessing:
             guesses = self.guesser.guess([each.text for each in unlisted])
         for each, near, fault in zip(unlisted, guesses, self._faults(unlisted), strict=True):
             rejected = near and self.is_rejected(each.cell, near[0])
@@ -175,7 +177,7 @@ class Judge:
 
     def _faults(self, unlisted: list[_Unlisted]) -> list[str | None]:
         faults = [each.read.fault for each in unlisted]
-        if not (self.rules and unlisted):
+        if not self.rules:
             return faults
         texts = pa.array([normalize("NFC", each.text) for each in unlisted], pa.string())
         failed = self.failed_rules(self.subject(texts, [each.read.value for each in unlisted]))

@@ -96,7 +96,7 @@ class Plan:
         ]
 
     def judge_cells(
-        self, cells: Mapping[str, Sequence[tuple[str | None, bool]]], guessing: bool = True
+        self, cells: Mapping[str, Sequence[tuple[str | None, bool]]]
     ) -> dict[str, list[list[tuple[str | None, Verdict]]]]:
         """Records with no batch. A cell is its text, and whether it had a type.
 
@@ -108,10 +108,7 @@ class Plan:
             for plain in {plain for _, plain in cells[column]}:
                 texts = list({text: None for text, own in cells[column] if own is plain})
                 if isinstance(judge, Judge):
-                    parts = [
-                        [pair]
-                        for pair in zip(texts, judge.judge(texts, plain, guessing), strict=True)
-                    ]
+                    parts = [[pair] for pair in zip(texts, judge.judge(texts, plain), strict=True)]
                 else:
                     wholes = zip(texts, judge.judge(texts), strict=True)
                     parts = [[(text, whole), *record.values()] for text, (whole, record) in wholes]

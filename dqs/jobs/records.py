@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from dqs.cleansing.batches import PARTS, RECORD_STATUS
 from dqs.cleansing.judge import Judge
@@ -24,6 +24,34 @@ _MOST_LAYOUTS = 16  # each keeps its version in memory
 _LONGEST_QUICK_CELL = 1000
 
 
+class _Layout(NamedTuple):
+    """The column that each mapped field is, and the fields that each column's verdicts go in."""
+
+    mapped: dict[str, str]
+    headings: dict[str, list[list[str]]]
+    data_only: bool
+
+    def result(
+        self, record: Fields, judged: Mapping[str, Sequence[tuple[str | None, Verdict]]]
+    ) -> tuple[Fields, Status]:
+        result: Fields = {}
+        status = Status.CORRECT
+        for name, value in record.items():
+            if (column := self.mapped.get(name)) is None:
+                result[name] = value
+                continue
+            whole = judged[column][0][1]
+            status = whole.status if SEVERITY[whole.status] > SEVERITY[status] else status
+            if self.data_only:
+                result[name] = whole.output
+                continue
+            for own, (cell, verdict) in zip(self.headings[column], judged[column], strict=True):
+                result.update(zip(own, (cell, *verdict), strict=False))
+        if not self.data_only:
+            result[RECORD_STATUS] = status
+        return result, status
+
+
 def cleanse_records(
     loaded: Loaded,
     records: Sequence[Fields],
@@ -35,13 +63,13 @@ def cleanse_records(
 ) -> list[Fields]:
     """A record that lacks a mapped field has it blank. One record alone leaves no run."""
     if len(records) < 2:
-        return _cleanse(_plan(loaded, mapping), records, data_only, True)[0]
+        return [fields for fields, _ in _cleanse(_plan(loaded, mapping), records, data_only)]
     with recording("cleanse", Source("-", label="a request"), store, by, map=mapping) as run:
         run.kb = loaded.kb
-        results, statuses = _cleanse(_plan(loaded, mapping), records, data_only, True)
-        counts = Counter(statuses)
+        results = _cleanse(_plan(loaded, mapping), records, data_only)
+        counts = Counter(status for _, status in results)
         run.counts = {"records": {status: counts[status] for status in Status}}
-    return results
+    return [fields for fields, _ in results]
 
 
 def cleanse_quickly(
@@ -49,11 +77,18 @@ def cleanse_quickly(
 ) -> list[Fields] | None:
     """The result if it takes only microseconds: no compiling, guessing or composite domain."""
     plan = loaded.plans.get(tuple(mapping.items()))
-    if plan is None or plan.groups or not all(isinstance(j, Judge) for j in plan.judges.values()):
+    if plan is None or plan.groups:
         return None
-    if any(isinstance(cell, str) and len(cell) > _LONGEST_QUICK_CELL for cell in record.values()):
-        return None
-    return _cleanse(plan, [record], data_only, False)[0] or None
+    layout, judged = _layout(plan, tuple(record), data_only), {}
+    for name, column in layout.mapped.items():
+        judge, text = plan.judges[column], render(record[name])
+        if not isinstance(judge, Judge) or len(text or "") > _LONGEST_QUICK_CELL:
+            return None
+        [verdict] = judge.judge([text], not isinstance(record[name], str), guessing=False)
+        if judge.guesses and verdict.step in (Step.RULES, Step.UNKNOWN):
+            return None
+        judged[column] = [(text, verdict)]
+    return [layout.result(record, judged)[0]]
 
 
 def _plan(loaded: Loaded, mapping: Mapping[str, str]) -> Plan:
@@ -65,52 +100,28 @@ def _plan(loaded: Loaded, mapping: Mapping[str, str]) -> Plan:
     return plan
 
 
-def _cleanse(
-    plan: Plan, records: Sequence[Fields], data_only: bool, guessing: bool
-) -> tuple[list[Fields], list[Status]]:
-    """Without `guessing`, nothing if a guess is needed."""
+def _cleanse(plan: Plan, records: Sequence[Fields], data_only: bool) -> list[tuple[Fields, Status]]:
     if not records:
-        return [], []
-    names = tuple({name: None for record in records for name in record})
-    remembered = _layout if sum(map(len, names)) < _LONGEST_QUICK_CELL else _layout.__wrapped__
-    mapped, headings = remembered(plan, names, data_only)
+        return []
+    layout = _layout(plan, tuple({name: None for record in records for name in record}), data_only)
     cells = {
         column: [(render(cell := r.get(name)), not isinstance(cell, str)) for r in records]
-        for name, column in mapped.items()
+        for name, column in layout.mapped.items()
     }
-    judged = plan.judge_cells(cells, guessing)
-    if not guessing and any(
-        _needs_guess(plan, column, own[0][0][1]) for column, own in judged.items()
-    ):
-        return [], []
-    results, statuses = [], []
-    for row, record in enumerate(records):
-        result: Fields = {}
-        for name, value in (record | {name: None for name in mapped if name not in record}).items():
-            if (column := mapped.get(name)) is None:
-                result[name] = value
-            elif data_only:
-                result[name] = judged[column][row][0][1].output
-            else:
-                for own, (cell, verdict) in zip(headings[column], judged[column][row], strict=True):
-                    result.update(zip(own, (cell, *verdict), strict=False))
-        statuses.append(
-            max((own[row][0][1].status for own in judged.values()), key=SEVERITY.__getitem__)
-        )
-        results.append(result if data_only else result | {RECORD_STATUS: statuses[-1]})
-    return results, statuses
+    judged, blank = plan.judge_cells(cells), dict.fromkeys(layout.mapped)
+    return [
+        layout.result(record | blank | record, {c: own[row] for c, own in judged.items()})
+        for row, record in enumerate(records)
+    ]
 
 
-def _needs_guess(plan: Plan, column: str, verdict: Verdict) -> bool:
-    judge = plan.judges[column]
-    return isinstance(judge, Judge) and judge.guesses and verdict.step in (Step.RULES, Step.UNKNOWN)
+def _layout(plan: Plan, names: tuple[str, ...], data_only: bool) -> _Layout:
+    remembered = sum(map(len, names)) < _LONGEST_QUICK_CELL
+    return (_new_layout if remembered else _new_layout.__wrapped__)(plan, names, data_only)
 
 
 @lru_cache(_MOST_LAYOUTS)
-def _layout(
-    plan: Plan, names: tuple[str, ...], data_only: bool
-) -> tuple[dict[str, str], dict[str, list[list[str]]]]:
-    """The column that each mapped field is, and the fields that each column's verdicts go in."""
+def _new_layout(plan: Plan, names: tuple[str, ...], data_only: bool) -> _Layout:
     mapped = {names[find_column(column, names, "the records")]: column for column in plan.judges}
     if len(mapped) < len(plan.judges):
         raise InputError("A field is mapped twice.")
@@ -121,4 +132,4 @@ def _layout(
     }
     if not data_only and (taken := generated & (set(names) - mapped.keys())):
         raise InputError(f"The result needs a field {quoted(min(taken))}, which the records have.")
-    return mapped, headings
+    return _Layout(mapped, headings, data_only)

@@ -52,6 +52,8 @@ def create_app(
         lifespan=lifespan,
     )
     app.state.library, app.state.upload_megabytes = Library(store), upload_megabytes
+    # Served ahead of its twin in the router, which describes it, and without FastAPI's overhead.
+    app.router.add_route("/api/v1/kbs/{kb}/cleanse", api_cleansing.cleanse, ["POST"])
     for module in api_cleansing, api_knowledge, api_uploads:
         app.include_router(module.router, prefix="/api/v1")
     app.add_api_route("/health", api_cleansing.health, include_in_schema=False)

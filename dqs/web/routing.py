@@ -14,6 +14,8 @@ from dqs.text.plain import plain
 
 BY = "the service"  # who acted, as the store records it: a token is no one in particular
 
+_encode = json.JSONEncoder(allow_nan=False, check_circular=False, separators=(",", ":")).encode
+
 
 class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
@@ -52,7 +54,7 @@ def answer(data: Any, status: int = 200) -> Response:
 def raw_answer(data: Any, status: int = 200, exact: bool = False) -> Response:
     """`exact` is slower, and for data that may hold decimals."""
     try:
-        text = exact_json.encode(data) if exact else json.dumps(data, allow_nan=False)
+        text = exact_json.encode(data) if exact else _encode(data)
     except ValueError:
         raise InputError("NaN and Infinity are not JSON.") from None
     return Response(text, status, media_type="application/json")

@@ -65,6 +65,7 @@ def main(folder):
             rows, "bench", {"City": "city", "State": "us-ca-state"}
         ),
         "Python UDF": lambda rows: with_udf(rows, domains),
+        "no work in Python": lambda rows: rows.mapInArrow(lambda b: b, rows.schema),
     }
 
     def timed(job, rows):
@@ -75,7 +76,7 @@ def main(folder):
     for job in jobs.values():
         timed(job, frame.limit(10_000).repartition(2))
     harness.report("starting and warming Spark", f"{time.perf_counter() - start:7.2f} s")
-    ours, theirs = harness.alternate(
+    ours, theirs, _ = harness.alternate(
         {n: lambda job=job: timed(job, frame) for n, job in jobs.items()}
     ).values()
     harness.ratio("UDF / dqs", theirs.seconds, ours.seconds)
