@@ -182,6 +182,7 @@ class Combinations:
                 record[name] = cell, corrected_to(cell, member.values[alike[0]], CORRECTED)
             else:
                 only = next((each[0] for each in (fitting, alike) if len(each) == 1), None)
+                only = only if cells.valid or trusted else None
                 _misfit(record, name, None if only is None else member.values[only].output)
         if not (near or blamed):
             for name in cells.valid:

@@ -113,6 +113,13 @@ def test_ten_values_are_enough():
         (["john.smith@example.com"], "johnsmith@example.com", "e-mail"),
         (["Zbignew Kowalczynski"], "Zbignew Kowalczynska", "another form"),
         (["Rajesh Krishnan"], "Ramesh Krishnan", "real word"),
+        (["Lorazepam 5 mg"], "Lorazepam .5 mg", "number"),
+        (['Nylon Rope 12"'], "Nylon Rope 12'", "symbol"),
+        (["Polo Shirt Large"], "Polo Shirt XLarge", "prefix"),
+        (["polo shirt xxlarge"], "polo shirt xlarge", "code"),
+        (["Samsung microSDHC Card"], "Samsung microSDXC Card", "'SDHC' may be a code"),
+        (["Seagate SATA Drive"], "Seagate eSATA Drive", "prefix"),
+        (["Guyana"], "Guyane", "another form"),
         (["JFK"], "JKF", "code"),
     ],
 )

@@ -11,7 +11,8 @@ from dqs.errors import quoted
 LONGEST_CODE = 3
 
 _ROMAN = re.compile(r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})")
-_CAPITALS = re.compile(r"\b[A-Z]{2,5}\b")
+_SIZE = re.compile(r"x+(?:[sl]|small|large)")
+_CAPITALS = re.compile(r"(?<![A-Z])[A-Z]{2,5}(?![A-Z])")
 _DIGIT_IN_WORD = re.compile(r"(?<=[^\W\d]{2})\d(?=[^\W\d]{2})")
 
 
@@ -51,13 +52,15 @@ def word_veto(typed: list[str], meant: list[str], language: Language) -> tuple[s
                 f"{quoted(word)} may be a code or a measure, where each letter counts.",
             )
     for word, other in product(typed, meant):
+        if word[1:] == other and word[0] != other[0]:
+            return "short word", f"The first letter of {quoted(word)} may be a prefix, as in eSATA."
         if _is_other_ending(word, other):
             return (
                 "other ending",
                 f"{quoted(word)} may be another form of the name {quoted(other)}.",
             )
     for word in typed + meant:
-        short = len(word) < LONGEST_CODE or _ROMAN.fullmatch(word)
+        short = len(word) < LONGEST_CODE or _ROMAN.fullmatch(word) or _SIZE.fullmatch(word)
         if short or (word in meant and len(word) == LONGEST_CODE and not is_english(word)):
             return (
                 "short word",
@@ -78,8 +81,8 @@ def code_veto(cell: Form, stored: str) -> str | None:
 
 
 def _is_other_ending(word: str, other: str) -> bool:
-    """Daniel and Daniela, Alessandro and Alessandra, Kowalski and Kowalska."""
+    """Daniel and Daniela, Simone and Simona, Paolo and Paola, Kowalski and Kowalska."""
     short, long = sorted((word, other), key=len)
     if len(short) < len(long):
         return long == word == f"{short}a" and short[-1] not in "aeiou"
-    return word[:-1] == other[:-1] and word[-1] + other[-1] in ("ao", "oa", "ai", "ia")
+    return word[:-1] == other[:-1] and "".join(sorted(word[-1] + other[-1])) in ("ae", "ai", "ao")

@@ -7,8 +7,12 @@ from dqs.text.keys import key, loose_key
 from dqs.text.phrases import LETTERS
 
 _WORD = re.compile(LETTERS)
-# Numbers with their sign and separators, and the symbols that tell `C#` from `C++`, `A+` from `A-`.
-_FIGURE = re.compile(r"(?<!\w)-(?=\d)|\d+(?:[.,:/]\d+)*|[#%+<=>$£¥€½¼¾]|(?<=\b\w)-(?!\s*\w)")
+# Numbers with their sign, separators and marks (`.5`, `12"`), and the symbols that tell `C#` from
+# `C++`, `A+` from `A-`.
+_FIGURE = re.compile(
+    r"""(?<!\w)[-−](?=[.\d])|(?:(?<![\w.])[.,])?\d+(?:[.,:/]\d+)*(?:['"”′″°]+(?!s))?"""
+    r"|[#%+<=>$£¥€½¼¾]|(?<=\b\w)-(?!\s*\w)"
+)
 
 
 class Form(NamedTuple):
