@@ -2,8 +2,8 @@
 
 import re
 
-# Also one with a slash too few, whose password would otherwise be shown as a folder's name.
-_URL = re.compile(r"[a-z][\w+]+:(?:/|[^/\\]*:.*@)|.*://", re.IGNORECASE)
+# Also one with a slash too few or no scheme, whose password would be shown as a file's name.
+_URL = re.compile(r"[a-z][\w+]+:(?:/|[^/\\]*@)|.*://", re.IGNORECASE)
 _PASSWORD = re.compile(r"(?i)(://?[^:/\s]*:)\S*(?=@)|((?:password|passwd|pwd)(?:=|%3D))[^&;\s]+")
 
 

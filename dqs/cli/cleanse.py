@@ -2,6 +2,7 @@
 
 import re
 import sys
+from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,6 +17,7 @@ from dqs.cli.spark import Spark, on_spark
 from dqs.cli.tables import Output, reads, writes
 from dqs.errors import counted
 from dqs.tables.places import Destination, Source
+from dqs.urls import is_url
 
 if TYPE_CHECKING:
     from dqs.jobs.cleanse_table import Request, Summary
@@ -64,7 +66,12 @@ def cleanse(
     mapping, limit = parse_map(map), _parse_fail_on(fail_on) if fail_on else None
     from dqs.jobs.cleanse_table import FailOn, Request, cleanse_table
 
-    main, others = output.with_rejects(source, rejects, rejects_table)
+    # Beside --append, --overwrite can only mean the files.
+    files = report or summary or (rejects and not is_url(rejects))
+    tables = replace(output, overwrite=False) if output.append and files else output
+    main, others = tables.with_rejects(source, rejects, rejects_table)
+    if others and not others.table:
+        others = replace(others, overwrite=output.overwrite)
     request = Request(
         source,
         kb,
@@ -130,7 +137,7 @@ def _tell_summary(summary: "Summary", request: "Request") -> None:
     print_table([str(heading) for heading in headings], counts, sys.stderr)
     for note in summary.notes:
         tell(note)
-    if request.rejects:
+    if request.rejects and not (summary.failed and request.rejects.append):
         invalid = counted(summary.records[Status.INVALID], "Invalid record")
         tell(f"Wrote {invalid} to {request.rejects.name}.")
     if summary.failed and request.fail_on:

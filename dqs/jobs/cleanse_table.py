@@ -122,7 +122,10 @@ def _cleanse(
             preview = _stream(table, cleanser, (main, rejects), findings, progress)
         records = cleanser.record_counts()
         failed = bool(request.fail_on and request.fail_on.is_met(records))
-        writers = [writer for writer in (rejects, None if failed else main) if writer]
+        # A failed job is run again, and must not have appended its rejects already.
+        if failed:
+            main, rejects = None, None if request.rejects and request.rejects.append else rejects
+        writers = [writer for writer in (rejects, main) if writer]
         notes = [*plan.notes(), *table.notes.lines(), *guard_notes(sum(w.guarded for w in writers))]
         figures = findings.figures(request.commonest) if findings else None
         summary = Summary(

@@ -15,7 +15,7 @@ from dqs.store import runs, snapshot
 from dqs.store.connection import Store
 from dqs.store.stamps import now, user
 from dqs.tables.places import Destination, Source
-from dqs.urls import is_url
+from dqs.urls import hide_passwords, is_url
 
 _LOCK_WAIT_SECONDS = 5
 
@@ -53,7 +53,11 @@ def recording(
             content_hash=(kb.content_hash or snapshot.content_hash(kb)) if kb else None,
             release=dqs.__version__,
             outcome=record.outcome,
-            options={name: value for name, value in options.items() if value not in (None, False)},
+            options={
+                name: hide_passwords(value) if isinstance(value, str) else value
+                for name, value in options.items()
+                if value not in (None, False)
+            },
             counts=record.counts,
         )
         with suppress(DqsError):

@@ -39,7 +39,8 @@ def choose_sheet(stream: IO[bytes], source: Source, wanted: Sequence[str], notes
         if not (filled := filled_sheets(sheets, source, wanted)):
             raise InputError(f"{source.name} is empty.")
         chosen = max(filled, key=lambda pair: pair[1].found)[0]
-        notes.sheet = chosen.name if len(filled) > 1 else None
+        ours = [sheet.name for sheet, _ in filled] == ["Result", "Summary"]
+        notes.sheet = chosen.name if len(filled) > 1 and not ours else None
     chosen.check()
     return chosen
 

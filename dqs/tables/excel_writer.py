@@ -23,6 +23,7 @@ LONGEST_CELL = 32_767
 
 _DIGITS = 15  # what Excel keeps of a number
 _FIRST_DATE = date(1900, 3, 1)  # Excel has no earlier year, and a 29 February in this one
+_LAST_MILLISECOND = 999_500
 _MEASURED_ROWS = 1000
 _WIDEST = 50
 _FILLS = {"Corrected": "#D9EFD9", "New": "#DCE9F9", "Suggested": "#FFF0C2", "Invalid": "#F8D4D4"}
@@ -135,6 +136,8 @@ def _number_layout(cell: object) -> str | None:
 
 def _time_layout(cell: object) -> str | None:
     if getattr(cell, "tzinfo", None):  # Excel has no time zones
+        return None
+    if getattr(cell, "microsecond", 0) >= _LAST_MILLISECOND:  # would become the next second, or day
         return None
     if isinstance(cell, datetime):
         return "yyyy-mm-dd hh:mm:ss" if cell.date() >= _FIRST_DATE else None

@@ -20,6 +20,7 @@ class Source:
     label: str | None = None  # what to call it, where its location is not the user's own
 
     def __post_init__(self) -> None:
+        _refuse_url(self.table)
         if is_url(self.location) and bool(self.table) == bool(self.query):
             raise InputError("A database source needs either --table or --query.")
         if not is_url(self.location) and (self.table or self.query):
@@ -48,6 +49,7 @@ class Destination:
     preview: bool = False  # a terminal, which is shown the first rows and not written to
 
     def __post_init__(self) -> None:
+        _refuse_url(self.table)
         if not self.location or self.table == "":
             raise InputError("The destination's name is empty.")
         if is_url(self.location) != bool(self.table):
@@ -61,3 +63,11 @@ class Destination:
     @property
     def name(self) -> str:
         return self.table or ("standard output" if self.location == "-" else self.location)
+
+
+def _refuse_url(table: str | None) -> None:
+    """A table's name is shown and recorded, which a password must not be."""
+    if table and is_url(table):
+        raise InputError(
+            "A URL was given for a table's name. The URL is the source, or follows -o."
+        )

@@ -63,9 +63,11 @@ class Spool:
             types.append(pa.string() if lossy or kind == pa.null() else kind)
         return types
 
-    def batches(self, mixed: Collection[int] = ()) -> Iterator[list[pa.Array]]:
-        """Each batch's columns, in those types. Those at `mixed` keep each cell's own type."""
-        types = self.types()
+    def batches(
+        self, mixed: Collection[int] = (), texts: Collection[int] = ()
+    ) -> Iterator[list[pa.Array]]:
+        """Each batch's columns, in those types or as `texts`. `mixed` ones keep each cell's own."""
+        types = [pa.string() if at in texts else kind for at, kind in enumerate(self.types())]
         self._file.seek(0)
         for _ in range(self._batches):
             columns = columns_of(pickle.load(self._file))  # the file has no name, and is our own

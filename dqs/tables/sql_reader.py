@@ -6,8 +6,10 @@ from contextlib import contextmanager, suppress
 from datetime import date, datetime
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import sqlalchemy as sa
+from sqlalchemy.dialects import mysql
 
 from dqs import databases
 from dqs.errors import InputError, NotFoundError, not_found
@@ -54,7 +56,11 @@ def read_sql(source: Source) -> Iterator[Table]:
                 load_exactly(connection.connection.driver_connection)
             connection.execution_options(stream_results=True)
             if table:
-                result = connection.execute(select_all(table, [each["name"] for each in declared]))
+                names = [each["name"] for each in declared]
+                rounded = [
+                    each["name"] for each in declared if isinstance(each["type"], mysql.FLOAT)
+                ]
+                result = connection.execute(select_all(table, names, rounded))
             else:
                 options = {"no_parameters": True}  # so that % and :name stay as they were typed
                 result = connection.exec_driver_sql(source.query or "", execution_options=options)
@@ -93,13 +99,21 @@ def reflect(connection: sa.Connection, table: TableName) -> Sequence[Any]:
     return columns
 
 
-def select_all(table: TableName, names: Sequence[str]) -> sa.Select[Any]:
-    """The columns have no types here, so that SQLAlchemy converts no cell."""
-    return sa.select(table.table(*(sa.Column(name, quote=True) for name in names)))
+def select_all(
+    table: TableName, names: Sequence[str], widened: Sequence[str] = ()
+) -> sa.Select[Any]:
+    """The columns have no types here, so that SQLAlchemy converts no cell.
+
+    MySQL sends only 6 digits of a FLOAT, unless it is `widened` to a double.
+    """
+    columns = table.table(*(sa.Column(name, quote=True) for name in names)).columns
+    return sa.select(
+        *(c.op("+")(sa.literal_column("0e0")) if c.name in widened else c for c in columns)
+    )
 
 
 def _batches(result: Any, columns: list[Column], url: sa.URL) -> Iterator[pd.DataFrame]:
-    parsers = [_sqlite_parser(column) for column in columns]
+    parsers = [_sqlite_parser(column) or _mysql_parser(column) for column in columns]
     done = 0
 
     def fetch(count: int) -> tuple[range, Sequence[Sequence[Any]]]:
@@ -112,6 +126,17 @@ def _batches(result: Any, columns: list[Column], url: sa.URL) -> Iterator[pd.Dat
         return range(done - len(rows) + 1, done + 1), rows
 
     return batches_of(fetch, [column.name for column in columns])
+
+
+def _mysql_parser(column: Column) -> Callable[[Any], object] | None:
+    """A cell as its column shows it: a FLOAT in its own few digits, ZEROFILL with its zeros."""
+    declared = column.declared[1] if column.declared else None
+    if isinstance(declared, mysql.FLOAT):
+        return lambda cell: None if cell is None else float(str(np.float32(cell)))
+    if isinstance(declared, sa.Integer) and getattr(declared, "zerofill", False):
+        width = getattr(declared, "display_width", None) or 0
+        return lambda cell: None if cell is None else str(cell).zfill(width)
+    return None
 
 
 def _sqlite_parser(column: Column) -> Callable[[object], object] | None:

@@ -1,15 +1,12 @@
-"""Column types between Arrow and SQL, and whether cells fit a column that exists."""
+"""Column types between Arrow and SQL."""
 
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import sqlalchemy as sa
 from sqlalchemy.dialects import mssql, mysql
 
-from dqs.errors import quoted
 from dqs.tables.table import Column
-from dqs.text.cells import is_text, render_array
 
 SqlType = sa.types.TypeEngine[Any]
 
@@ -28,8 +25,6 @@ _DATETIME = (
 _TIME = sa.Time().with_variant(mysql.TIME(fsp=6), *_MYSQL).with_variant(mssql.TIME(), "mssql")
 # SQLite keeps a decimal as a float, which holds 15 digits.
 _MOST_DIGITS = {"sqlite": 15, "mysql": 65, "postgresql": 1000}
-_NUMBERS = sa.Integer, sa.Numeric, sa.Float
-_NEVER_EMPTY = *_NUMBERS, sa.Boolean, sa.Date, sa.DateTime, sa.Time, sa.Uuid, sa.JSON
 _WITH_TIME_ZONES = "postgresql", "mssql"
 
 
@@ -72,31 +67,3 @@ def sql_type(column: Column, kind: pa.DataType, family: str) -> SqlType:
         (pa.types.is_large_binary, _BYTES),
     ]
     return next((sql for holds, sql in choices if holds(kind)), _TEXT)
-
-
-def for_column(cells: pa.Array, target: SqlType) -> pa.Array:
-    """Text for a text column. In a column of numbers or dates, empty text can only be NULL."""
-    if isinstance(target, sa.String) and not pa.types.is_union(cells.type):
-        return render_array(cells, exact=True)
-    if is_text(cells.type) and isinstance(target, _NEVER_EMPTY):
-        return pc.if_else(pc.equal(cells, ""), None, cells)
-    return cells
-
-
-def misfit(cells: pa.Array, target: SqlType) -> str | None:
-    """The first cell that a database would cut, round or strip of its zeros without a word."""
-    numeric = isinstance(target, _NUMBERS)
-    length = target.length if isinstance(target, sa.String) else None
-    if not (numeric or length or isinstance(target, sa.Date)):
-        return None
-    texts = render_array(cells, exact=False)
-    if length:
-        bad = pc.greater(pc.utf8_length(texts), length)
-    elif numeric:
-        scale = 0 if isinstance(target, sa.Integer) else getattr(target, "scale", None)
-        rounded = "" if scale is None else rf"|\.\d{{{scale}}}\d*[1-9]"
-        bad = pc.match_substring_regex(texts, rf"^0\d{rounded}")
-    else:
-        bad = pc.match_substring_regex(texts, r"\d:\d")
-    first = pc.index(bad, True).as_py()
-    return quoted(texts[first].as_py()) if first >= 0 else None

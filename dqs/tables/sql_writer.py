@@ -15,7 +15,7 @@ import sqlalchemy as sa
 
 from dqs import databases
 from dqs.errors import ConflictError, InputError, quoted
-from dqs.tables import files, sql_types
+from dqs.tables import files, sql_fit, sql_types
 from dqs.tables.places import Destination, Source
 from dqs.tables.spool import Spool
 from dqs.tables.sql_checks import Target, inspect_target, refuse_source
@@ -108,7 +108,7 @@ class TableWriter:
                     lock = f"LOCK TABLE {_sql_name(connection, name.table())} IN EXCLUSIVE MODE"
                     connection.exec_driver_sql(lock, ())
                 connection.execute(name.table().delete())
-            _load(connection, name, target.names, self._fitted(types))
+            _load(connection, name, target.names, self._fitted(types, family))
 
     def commit(self) -> None:
         with self._reporting():
@@ -128,7 +128,7 @@ class TableWriter:
                 self._session.connection.rollback()
                 self._staged.drop(self._session.connection, checkfirst=True)
 
-    def _fitted(self, types: list[sql_types.SqlType]) -> Iterator[list[pa.Array]]:
+    def _fitted(self, types: list[sql_types.SqlType], family: str) -> Iterator[list[pa.Array]]:
         # From SQLite to a new table in SQLite, a column may hold cells of several types.
         loose = databases.sqlite_file(self._target.url) and not self._target.table.exists
         mixed = [
@@ -136,15 +136,25 @@ class TableWriter:
             for n, c in enumerate(self._columns)
             if loose and c.declared and c.declared[0] == "sqlite"
         ]
-        for columns in self._spool.batches(mixed):
-            fitted = [sql_types.for_column(*pair) for pair in zip(columns, types, strict=True)]
-            if self._target.table.exists:
-                for name, cells, kind in zip(self._target.names, fitted, types, strict=True):
-                    if cell := sql_types.misfit(cells, kind):
-                        raise InputError(
-                            f"{cell} does not fit the column {quoted(name)} ({kind}) of"
-                            f" {self._destination.name}, so the table was left as it was."
-                        )
+        # What came from a column of the very same type goes back as it came.
+        same = {
+            n
+            for n, (column, kind) in enumerate(zip(self._columns, types, strict=True))
+            if column.declared
+            and (column.declared[0], repr(column.declared[1])) == (family, repr(kind))
+        }
+        checked = [n for n in range(len(types)) if self._target.table.exists and n not in same]
+        # Arrow would give all of a column's decimals one scale, where PostgreSQL keeps each one's.
+        scaled = [n for n in same if family == "postgresql" and type(types[n]) is sa.NUMERIC]
+        for columns in self._spool.batches(mixed, texts=scaled):
+            fitted = [sql_fit.for_column(*pair) for pair in zip(columns, types, strict=True)]
+            for n in checked:
+                if cell := sql_fit.misfit(fitted[n], types[n], family):
+                    raise InputError(
+                        f"{cell} does not fit the column {quoted(self._target.names[n])}"
+                        f" ({types[n]}) of {self._destination.name}, so the table was left as it"
+                        " was. Nothing is cut or rounded; numbers must be plain, and dates ISO."
+                    )
             yield fitted
 
     @contextmanager

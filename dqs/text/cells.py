@@ -17,7 +17,7 @@ from dqs.text.keys import key
 def render(cell: object, exact: bool = False) -> str | None:
     """A cell written plainly: `501.0` as `501`, dates as ISO. NULL stays None.
 
-    Many programs hold a date as its midnight, so that time is left out unless `exact`.
+    Many programs hold a date as its midnight, and NULL as NaN. `exact` keeps both.
     """
     if cell is None or isinstance(cell, str):
         return cell
@@ -26,7 +26,9 @@ def render(cell: object, exact: bool = False) -> str | None:
     if isinstance(cell, bool | np.bool_):
         return "true" if cell else "false"
     if isinstance(cell, float | np.floating):
-        return None if cell != cell else np.format_float_positional(cell, trim="-")
+        if cell != cell:
+            return "NaN" if exact else None
+        return np.format_float_positional(cell, trim="-")
     if isinstance(cell, Decimal):
         return format(cell, "f")
     if isinstance(cell, datetime):

@@ -49,3 +49,11 @@ def test_a_record_holds_no_cell_query_or_password(geo, postgresql, run):
 def test_a_read_only_store_can_be_cleansed_from(geo, run):
     assert "AB" in run(f"{CLEANSE} --store 'sqlite:///file:store.db?mode=ro&uri=true'").stdout
     assert dqs.runs.list() == []
+
+
+@pytest.mark.parametrize(
+    "slip", ["--to-table {}", "--rejects-table {}", "-o me:hunter22@localhost:5432"]
+)
+def test_a_url_in_the_wrong_place_is_neither_shown_nor_kept(geo, run, slip):
+    result = run(f"{CLEANSE} {slip.format('postgresql://me:hunter22@localhost/crm')}", 1)
+    assert "hunter22" not in f"{result.output} {dqs.runs.list()} {[*Path().iterdir()]}"

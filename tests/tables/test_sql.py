@@ -103,6 +103,71 @@ def test_names_are_quoted(db, run):
     )
 
 
+@pytest.mark.parametrize(
+    ("kind", "column", "good", "bad"),
+    [
+        ("postgresql", "DATE", ["2024-04-03", "infinity"], ["03/04/2024"]),
+        ("postgresql", "MONEY", ["12.50"], ["12,50", "1.005"]),
+        ("postgresql", "TIMESTAMP", ["2024-01-01T10:00"], ["2024-01-01T10:00+05:00"]),
+        ("postgresql", "TIMESTAMPTZ(0)", ["2024-01-01 10:00:00Z"], ["2024-01-01 10:00:00.6"]),
+        ("postgresql", "REAL", ["0.1", "NaN", " 1e3"], ["1234567.89"]),
+        ("mariadb", "DATE", ["2024-04-03"], ["03/04/24"]),
+        ("mariadb", "DATETIME", ["2024-01-01 10:00:00.0"], ["2024-01-01 10:00:00.6"]),
+        ("mariadb", "FLOAT", ["0.1"], ["1234567.89", "inf"]),
+        ("mariadb", "BOOL", ["true", "0"], ["yes"]),
+        ("mariadb", "SET('x', 'y')", ["x,y"], []),
+    ],
+)
+def test_no_server_is_left_to_interpret_a_cell(request, geo, run, kind, column, good, bad):
+    db = request.getfixturevalue(kind).new_database()
+    db.rows(f"CREATE TABLE clean (state TEXT, x {column})")
+    job = f"cleanse - {MAP} --data-only -o {db.url} --to-table clean --append"
+    for cell in bad:
+        assert "does not fit" in run(job, 1, input=f'state,x\nAB,"{cell}"\n').stderr
+    run(job, input="state,x\nAB,\n" + "".join(f'AB,"{cell}"\n' for cell in good))
+    assert db.rows("SELECT count(x) FROM clean WHERE concat(x) <> ''") == [(len(good),)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "column", "cells"),
+    [
+        ("postgresql", "NUMERIC", ["100", "0.125"]),
+        ("postgresql", "FLOAT", ["NaN", "0.5"]),
+        ("postgresql", "MONEY", ["$1,234.50"]),
+        ("mariadb", "FLOAT", ["1234567.8", "16777216", "0.1"]),
+        ("mariadb", "INT(5) ZEROFILL", ["00501"]),
+    ],
+)
+def test_cells_keep_their_digits_from_table_to_table(
+    request, geo, run, records, kind, column, cells
+):
+    db = request.getfixturevalue(kind).new_database()
+    values = ", ".join(f"('AB', '{cell}')" for cell in cells)
+    db.rows(f"CREATE TABLE t (state TEXT, x {column})", f"INSERT INTO t VALUES {values}")
+    job = f"cleanse {db.url} {MAP} --data-only"
+    for how in "", "--append":
+        run(f"{job} --table t --to-table clean {how}")
+    assert [row["x"] for row in records(f"{job} --table clean")] == cells * 2
+
+
+def test_a_job_that_appends_can_be_run_again(db, cleanse):
+    job = "--table orders --to-table good --append"
+    for _ in range(2):
+        cleanse(f"{job} --rejects-table bad --fail-on invalid", 3)
+    cleanse(f"{job} --rejects-table bad")
+    for _ in range(2):
+        cleanse(f"{job} --rejects bad.csv --overwrite")
+    assert [len(db.rows(f"SELECT id FROM {table}")) for table in ("good", "bad")] == [6, 1]
+    assert "cannot go with" in cleanse(f"{job} --overwrite", 1).stderr
+
+
+def test_the_last_moment_of_a_day_stays_in_that_day_in_excel(geo, run, records):
+    end = datetime(9999, 12, 31, 23, 59, 59, 999_999)
+    pq.write_table(pa.table({"state": ["AB"], "until": [end]}), "in.parquet")
+    run(f"cleanse in.parquet {MAP} --data-only -o out.xlsx")
+    assert records(f"cleanse out.xlsx {MAP}")[0]["until"] == str(end)
+
+
 def test_many_batches_within_one_database(db, run, cleanse):
     Path("in.csv").write_text("n,state\n" + "".join(f"{n},Alberta\n" for n in range(3000)))
     run(f"cleanse in.csv {MAP} --data-only -o {db.url} --to-table many")
