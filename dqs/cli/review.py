@@ -9,7 +9,7 @@ import dqs
 from dqs.cli.options import Json, Kb, Store
 from dqs.cli.printing import print_listing, print_table, tell
 from dqs.cli.tables import Output, expanding, reads, writes
-from dqs.errors import counted
+from dqs.errors import counted, quoted
 from dqs.tables.places import Source
 
 if TYPE_CHECKING:
@@ -135,6 +135,9 @@ def import_(
 
 
 def _tell(verb: str, decided: "Decided") -> None:
-    tell(f"{verb} {counted(decided.done, 'candidate')}. Publish the draft to put that to use.")
+    advice = " Publish the draft to put that to use." if decided.done else ""
+    tell(f"{verb} {counted(decided.done, 'candidate')}.{advice}")
+    for target in decided.new_targets:
+        tell(f"  Added {quoted(target)} as a leading value.")
     for reason in decided.skipped:
         tell(f"  Skipped {reason}")

@@ -45,7 +45,8 @@ def walk(kb: str, domain: str | None, store: str | None) -> None:
                 tell(f"  Undid {counted(len(made.pop()), 'decision')}.")
             elif pressed in _ACTIONS or (pressed == "c" and members):
                 choices = _choices(pressed, left[0], members)
-                dqs.review.decide(kb, choices, store=store)
+                for target in dqs.review.decide(kb, choices, store=store).new_targets:
+                    tell(f"  Added {quoted(target)} as a leading value.")
                 made.append([choice.id for choice in choices])
                 tell(f"  Done: {choices[0].action or 'approve'}.")
             else:

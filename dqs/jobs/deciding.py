@@ -21,10 +21,14 @@ TURNED_DOWN = Action.REJECT, Action.EXCLUDE
 
 
 class Decided(NamedTuple):
-    """`skipped` says why each of the others that a bulk decision covered was left open."""
+    """`skipped` says why each of the others that a bulk decision covered was left open.
+
+    `new_targets` were not proposed or stored, and have become leading values.
+    """
 
     done: int
     skipped: Sequence[str] = ()
+    new_targets: Sequence[str] = ()
 
 
 def open_candidates(draft: Draft) -> Sequence[Candidate]:
@@ -83,13 +87,16 @@ def decide(
         proposed = [
             text for e in found if e.domain == domain for text in (e.value, e.target) if text
         ]
-        mistyped = _mistyped(row, {each.target for each in decisions if each.target}, proposed)
+        targets = {each.target for each in decisions if each.target}
+        mistyped = _mistyped(row, targets, proposed)
         refused = {e.value for e in log if e.action in TURNED_DOWN and e.domain == domain}
         refused |= {each.value for each in decisions if each.action in TURNED_DOWN}
         spellings = [text for each in decisions for text in (each.value, each.target) if text]
         draft.keep_unlisted(row)
         with row.editing_values(spellings) as (groups, _):
-            for each in sorted(decisions, key=lambda each: each.action is not Action.NEW):
+            for each in sorted(
+                decisions, key=lambda e: (e.action is not Action.NEW, e.value not in targets)
+            ):
                 try:
                     if each.target in mistyped:
                         raise mistyped[each.target]
@@ -105,7 +112,10 @@ def decide(
         count = counted(len(problems), "candidate")
         raise ConflictError(f"Nothing was decided, because of {count}:", problems)
     draft.queue.record(made, by)
-    return Decided(len(made), problems)
+    typed = [
+        added[0] for id, _, target, added in made if added[1:] and target != candidates[id].target
+    ]
+    return Decided(len(made), problems, typed)
 
 
 def _mistyped(row: DomainRow, targets: set[str], proposed: Sequence[str]) -> dict[str, DqsError]:

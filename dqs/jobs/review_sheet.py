@@ -73,7 +73,7 @@ def import_(
         except InputError as error:
             problems[number] = str(error)
     importing.refuse_bad_rows(listing, problems)
-    return Decided(review.decide(kb, list(choices.values()), by=by, store=store).done, skipped)
+    return review.decide(kb, list(choices.values()), by=by, store=store)._replace(skipped=skipped)
 
 
 def _choice(candidate: Candidate, value: str, of: str, word: str) -> Choice | None:

@@ -158,6 +158,13 @@ def test_a_decision_that_a_restore_takes_away_is_asked_for_again(queue, run, ver
     assert sum(each.undone_by == "dqs" for each in dqs.review.log("kb")) == again
 
 
+def test_a_sheet_may_correct_to_a_later_row_and_names_a_value_that_it_adds(queue, run):
+    rows = f"{queue['Nashvile']},,Memphis,error\n{queue['Memphis']},,Bluff City,synonym\n"
+    said = run("review import kb -", input=f"Id,Value,Of,Decision\n{rows}").stderr
+    assert said.count("Added") == said.count("Added 'Bluff City'") == 1
+    assert (draft()["Nashvile"], draft()["Memphis"][0]) == (("error", "Memphis"), "synonym")
+
+
 def test_review_by_keys_in_a_terminal(queue, run):
     assert "needs a terminal" in run("review start kb", 1).stderr
     keyboard, terminal = pty.openpty()
