@@ -14,7 +14,7 @@ from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import entered
 from dqs.store.domains import DomainRow
 from dqs.store.drafts import Draft
-from dqs.store.queue import Decision
+from dqs.store.queue import Decision, Made
 from dqs.text.keys import key
 
 TURNED_DOWN = Action.REJECT, Action.EXCLUDE
@@ -80,34 +80,15 @@ def decide(
             aimed = action in (Action.SYNONYM, Action.ERROR, Action.REJECT)
             target = (target or each.target) if aimed else None
             by_domain[each.domain].append(each._replace(action=action, target=target))
-    log = [each for each in draft.queue.log() if each.undone_at is None]
-    made = []
+    log = draft.queue.standing()
+    made: list[Made] = []
     for domain, decisions in by_domain.items():
-        row = draft.domain(domain)
-        proposed = [
-            text for e in found if e.domain == domain for text in (e.value, e.target) if text
-        ]
-        targets = {each.target for each in decisions if each.target}
-        mistyped = _mistyped(row, targets, proposed)
         refused = {e.value for e in log if e.action in TURNED_DOWN and e.domain == domain}
         refused |= {each.value for each in decisions if each.action in TURNED_DOWN}
-        spellings = [text for each in decisions for text in (each.value, each.target) if text]
-        draft.keep_unlisted(row)
-        with row.editing_values(spellings) as (groups, _):
-            for each in sorted(
-                decisions, key=lambda e: (e.action is not Action.NEW, e.value not in targets)
-            ):
-                try:
-                    if each.target in mistyped:
-                        raise mistyped[each.target]
-                    added = _carry_out(draft, groups, each, refused)
-                    made.append((each.id, each.action, each.target, added))
-                except DqsError as error:
-                    problems.append(f"{each.id}: {error}")
-        rejected = [
-            (e.value, e.target) for e in decisions if e.action is Action.REJECT and e.target
-        ]
-        row.edit_rejections(add=rejected)
+        proposed = [each for each in found if each.domain == domain]
+        done, failed = _decide(draft, draft.domain(domain), decisions, proposed, refused)
+        made += done
+        problems += failed
     if strict and problems:
         count = counted(len(problems), "candidate")
         raise ConflictError(f"Nothing was decided, because of {count}:", problems)
@@ -118,9 +99,46 @@ def decide(
     return Decided(len(made), problems, typed)
 
 
-def _mistyped(row: DomainRow, targets: set[str], proposed: Sequence[str]) -> dict[str, DqsError]:
+def _decide(
+    draft: Draft,
+    row: DomainRow,
+    decisions: Sequence[Candidate],
+    proposed: Sequence[Candidate],
+    refused: set[str],
+) -> tuple[list[Made], list[str]]:
+    """One domain's decisions that were carried out, and what stopped each of the others."""
+    targets = {each.target for each in decisions if each.target}
+    mistyped, made, problems = _mistyped(row, targets, proposed), [], []
+    excluded = {key(term) for term in draft.exclusions()}
+    in_order = sorted(decisions, key=lambda e: (e.action is not Action.NEW, e.value not in targets))
+    draft.keep_unlisted(row)
+    with row.editing_values([*(each.value for each in decisions), *targets]) as (groups, _):
+        for each in in_order:
+            try:
+                if each.target in mistyped:
+                    raise mistyped[each.target]
+                added = _carry_out(groups, excluded, each, refused)
+                made.append(Made(each.id, each.action, each.target, added))
+            except DqsError as error:
+                problems.append(f"{each.id}: {error}")
+    draft.add_exclusions(_exclusions(made))
+    row.edit_rejections(add=_rejections(decisions))
+    return made, problems
+
+
+def _exclusions(decisions: Iterable[Made | Decision]) -> list[str]:
+    return [term for each in decisions if each.action is Action.EXCLUDE for term in each.added]
+
+
+def _rejections(decisions: Iterable[Candidate | Decision]) -> list[tuple[str, str]]:
+    return [(e.value, e.target) for e in decisions if e.action is Action.REJECT and e.target]
+
+
+def _mistyped(
+    row: DomainRow, targets: set[str], proposed: Sequence[Candidate]
+) -> dict[str, DqsError]:
     """A target that the domain lacks becomes a leading value, which a slip in typing must not."""
-    keys = {key(text) for text in proposed}
+    keys = {key(text) for each in proposed for text in (each.value, each.target) if text}
     typed = [target for target in targets if key(target) not in keys]
     values = {key(value.text): value.text for value in row.load().values} if typed else {}
     errors: dict[str, DqsError] = {}
@@ -135,11 +153,16 @@ def _mistyped(row: DomainRow, targets: set[str], proposed: Sequence[str]) -> dic
     return errors
 
 
-def _carry_out(draft: Draft, groups: Groups, decision: Candidate, refused: set[str]) -> list[str]:
-    """The spellings that the decision adds."""
+def _carry_out(
+    groups: Groups, excluded: set[str], decision: Candidate, refused: set[str]
+) -> list[str]:
+    """The spellings that the decision adds, to the groups or to the keys of the exclusions."""
     value, action, target = decision.value, decision.action, decision.target
     if action is Action.EXCLUDE:
-        return [value] if draft.add_exclusions([value]).added else []
+        if key(value) in excluded:
+            return []
+        excluded.add(key(value))
+        return [value]
     if action is Action.REJECT:
         return []
     if target and target in refused and groups.get(target) is None:
@@ -157,10 +180,8 @@ def undo(draft: Draft, decisions: Sequence[Decision], by: str | None) -> None:
 
 def _undo(draft: Draft, domain: str, decisions: Sequence[Decision]) -> None:
     row, excluded = draft.domain(domain), {key(term) for term in draft.exclusions()}
-    terms = [t for each in decisions if each.action is Action.EXCLUDE for t in each.added]
-    draft.remove_exclusions([term for term in terms if key(term) in excluded])
-    rejected = [(e.value, e.target) for e in decisions if e.action is Action.REJECT and e.target]
-    row.edit_rejections(remove=rejected)
+    draft.remove_exclusions([term for term in _exclusions(decisions) if key(term) in excluded])
+    row.edit_rejections(remove=_rejections(decisions))
     added = [(each.value, each.added) for each in decisions if each.action not in TURNED_DOWN]
     with row.editing_values([text for _, own in added for text in own]) as (groups, _):
         take_back(groups, added)

@@ -53,7 +53,7 @@ def decide(
 def undo(kb: str, *ids: int, by: str | None = None, store: StoreLocation = None) -> int:
     """Undo the decisions on these candidates, or else those that were last made together."""
     with access.editing(kb, store) as draft:
-        standing = {each.id: each for each in draft.queue.log() if each.undone_at is None}
+        standing = {each.id: each for each in draft.queue.standing()}
         if not ids:
             last = max((each.batch for each in standing.values()), default=None)
             ids = tuple(each.id for each in standing.values() if each.batch == last)

@@ -16,6 +16,15 @@ from dqs.store.stamps import now, user
 _MOST_ORIGINS = 20
 
 
+class Made(NamedTuple):
+    """A decision that is still to be logged. `id` is its candidate's."""
+
+    id: int
+    action: Action
+    target: str | None
+    added: list[str]
+
+
 class Decision(NamedTuple):
     """`added` is what it put in the draft. Decisions made together share a `batch`."""
 
@@ -94,10 +103,7 @@ class Queue:
             for row in self.connection.execute(query).all()
         ]
 
-    def record(
-        self, made: Sequence[tuple[int, Action, str | None, list[str]]], by: str | None
-    ) -> None:
-        """Log decisions: each a candidate's id, the action, its target, and what it added."""
+    def record(self, made: Sequence[Made], by: str | None) -> None:
         own = decisions.c.kb_id == self.kb_id
         last = self.connection.scalar(sa.select(sa.func.max(decisions.c.batch)).where(own))
         stamp = {
@@ -116,7 +122,7 @@ class Queue:
             for id, action, target, added in made
         ]
         rows.insert(self.connection, decisions, [each | stamp for each in logged])
-        self._mark([each[0] for each in made], decided=True)
+        self._mark([each.id for each in made], decided=True)
 
     def log(self) -> list[Decision]:
         """Newest first. A decision goes by its candidate's id."""
@@ -135,6 +141,9 @@ class Queue:
             )
             for row in found
         ]
+
+    def standing(self) -> list[Decision]:
+        return [each for each in self.log() if each.undone_at is None]
 
     def reopen(self, ids: Sequence[int], by: str | None) -> None:
         for chunk in rows.chunks(ids):
@@ -160,8 +169,8 @@ class Queue:
         there, unless it was of this very guess."""
         return {
             each.id
-            for each in (self.log() if decided else ())
-            if each.undone_at is None and (proposal := decided.get(each.id))
+            for each in (self.standing() if decided else ())
+            if (proposal := decided.get(each.id))
             if each.action is not Action.REJECT or (each.target and each.target == proposal.target)
         }
 
