@@ -53,7 +53,7 @@ def _list(
 ) -> ListOf | None:
     if is_url(location or "") != bool(table):
         raise InputError(f"A list in a database takes both {option} URL and {option}-table NAME.")
-    return ListOf(Source(location or "", table), column, header) if location or table else None
+    return ListOf(Source(location, table), column, header) if location else None
 
 
 excludes = expanding("exclude", _exclude)

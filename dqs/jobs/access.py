@@ -48,6 +48,13 @@ def load(spec: str, store: StoreLocation, *, bare: Selector = None) -> Knowledge
         return draft.load() if version == "draft" else versions.load(draft, version)
 
 
+def load_if_named(
+    spec: str | None, store: StoreLocation, *, bare: Selector = None
+) -> KnowledgeBase:
+    """With no name, one that knows nothing."""
+    return load(spec, store, bare=bare) if spec else KnowledgeBase()
+
+
 @contextmanager
 def opening(name: str, store: StoreLocation, *, writing: bool = False) -> Iterator[Draft]:
     # Imported here, since cleansing with the built-in knowledge base needs no SQLAlchemy.

@@ -47,7 +47,7 @@ def create(
     store: StoreLocation = None,
 ) -> None:
     """Create a knowledge base whose draft is empty, or a copy of `from_`."""
-    content = access.load(from_, store) if from_ else KnowledgeBase()
+    content = access.load_if_named(from_, store)
     if description is not None:
         content = replaced(content, description=check_text(description, "description"))
     catalog.create(Store.at(store), _new_name(name), content)

@@ -54,7 +54,7 @@ def extract(
         Result(source, to) as result,
     ):
         run.kb = _knowledge(kb, propose, store)
-        exclusions = [*run.kb.exclusions, *texts.read_terms(exclude)]
+        exclusions = texts.exclusions(run.kb, exclude)
         names = result.start([Column(term_column, pa.string()), Column(score_column, kind)])
         with texts.opening(source, column) as opened:
             for _, counts in opened.map(partial(extraction.count, options=chosen), progress):
@@ -147,7 +147,7 @@ def _knowledge(kb: str | None, propose: str | None, store: StoreLocation) -> Kno
         raise InputError("--propose needs --kb, the knowledge base that has that domain.")
     if kb and propose:
         proposing.check(kb, [propose], store)
-    return access.load(kb, store, bare="draft" if propose else None) if kb else KnowledgeBase()
+    return access.load_if_named(kb, store, bare="draft" if propose else None)
 
 
 def _spellings(domain: Domain) -> dict[str, str]:

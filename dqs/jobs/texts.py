@@ -17,6 +17,7 @@ import pyarrow.compute as pc
 from dqs.errors import ConflictError, InputError
 from dqs.jobs import importing
 from dqs.jobs.progress import Progress
+from dqs.knowledge.records import KnowledgeBase
 from dqs.tables.places import Destination, Source
 from dqs.tables.table import Table, table_of_frame
 from dqs.tables.texts import TEXT, is_folder, open_texts
@@ -103,6 +104,10 @@ def read_terms(terms: TermList | None) -> list[str]:
     else:
         cells = as_text(_series(terms)).drop_null().to_pylist()
     return [cell.strip() for cell in cells if cell.strip()]
+
+
+def exclusions(kb: KnowledgeBase, exclude: TermList | None) -> list[str]:
+    return [*kb.exclusions, *read_terms(exclude)]
 
 
 def refuse_writing_over(terms: TermList | None, to: Destination | None) -> None:

@@ -19,7 +19,6 @@ from dqs.jobs import access, texts
 from dqs.jobs.access import StoreLocation
 from dqs.jobs.progress import Progress
 from dqs.jobs.recording import recording
-from dqs.knowledge.records import KnowledgeBase
 from dqs.tables import files, vector_folder
 from dqs.tables.places import Source
 from dqs.tables.texts import KEY, is_folder
@@ -59,10 +58,9 @@ def build(
     vector_folder.check_free(folder, overwrite)
     if isinstance(source, Source) and is_folder(source):
         key = key or KEY
-        if folder.resolve().is_relative_to(Path(source.location).resolve()):
-            raise ConflictError(f"{folder} is inside the source, which dqs never writes.")
-    knowledge = access.load(kb, store) if kb else KnowledgeBase()
-    exclusions = [*knowledge.exclusions, *texts.read_terms(exclude)]
+        refuse_inside(source, folder)
+    knowledge = access.load_if_named(kb, store)
+    exclusions = texts.exclusions(knowledge, exclude)
     count = counter(chosen, stop_words)
     totals, batches = Totals(vectors.TOTALS, ["term"]), 0
     # Weights need the totals of the whole corpus, so each batch's counts wait on disk.
@@ -99,6 +97,11 @@ def build(
             folder, dictionary, weighed, {"documents": opened.rows, **asdict(chosen)}
         )
     return Built(opened.rows, len(dictionary), table.notes.lines())
+
+
+def refuse_inside(source: Source, folder: Path) -> None:
+    if folder.resolve().is_relative_to(Path(source.location).resolve()):
+        raise ConflictError(f"{folder} is inside the source, which dqs never writes.")
 
 
 def counter(

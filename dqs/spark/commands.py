@@ -9,13 +9,13 @@ import pandas as pd
 from pyspark.sql import DataFrame, Observation, functions
 
 from dqs.cleansing.verdict import SEVERITY, Status
-from dqs.errors import ConflictError, InputError
+from dqs.errors import InputError
 from dqs.jobs import access
 from dqs.jobs.access import StoreLocation
 from dqs.jobs.cleanse_table import Request, Summary, options_of
 from dqs.jobs.recording import recording
 from dqs.jobs.texts import refuse_writing_over
-from dqs.jobs.vectors import Built
+from dqs.jobs.vectors import Built, refuse_inside
 from dqs.spark import files, terms, weighting
 from dqs.spark.cleansing import cleansed
 from dqs.spark.workers import numbered
@@ -90,15 +90,14 @@ def lookup(master: str, source: Source, column: str | None, **options: Any) -> p
 def build(
     master: str, source: Source, path: str, column: str | None, *, key: str | None, **options: Any
 ) -> Built:
-    if Path(path).resolve().is_relative_to(Path(source.location).resolve()):
-        raise ConflictError(f"{path} is inside the source, which dqs never writes.")
+    refuse_inside(source, Path(path))
     with (
         recording(
             "vectors build", source, options["store"], spark=True, column=column, key=key
         ) as run,
         files.session(master) as spark,
     ):
-        run.kb = access.load(options["kb"], options["store"]) if options["kb"] else None
+        run.kb = access.load_if_named(options["kb"], options["store"])
         frame = files.read(spark, source, [name for name in (column, key) if name], True)
         text = _text_column(_own(frame), column)
         if key is None and Path(source.location).is_dir():
@@ -130,7 +129,7 @@ def _on_texts(
         closing(files.StagedFolder(to, source)) as folder,
         files.session(master) as spark,
     ):
-        run.kb = access.load(options["kb"], options["store"]) if options["kb"] else None
+        run.kb = access.load_if_named(options["kb"], options["store"])
         frame = _own(files.read(spark, source, [column] if column else [], True))
         result = job(frame, _text_column(frame, column), **options).cache()
         try:

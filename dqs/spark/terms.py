@@ -13,7 +13,6 @@ from dqs.jobs import access, texts
 from dqs.jobs.access import StoreLocation
 from dqs.jobs.results import refuse_repeats
 from dqs.jobs.terms import finder_of
-from dqs.knowledge.records import KnowledgeBase
 from dqs.spark.workers import Batches, Shared, listed, map_batches, picked
 from dqs.terms import extraction, scoring
 from dqs.terms.finding import Lookup
@@ -35,10 +34,7 @@ def extract(
     """As `dqs.terms.extract`."""
     chosen = extraction.Extraction(**options)
     refuse_repeats([term_column, score_column], 2)
-    exclusions = [
-        *(access.load(kb, store).exclusions if kb else ()),
-        *texts.read_terms(listed(exclude)),
-    ]
+    exclusions = texts.exclusions(access.load_if_named(kb, store), listed(exclude))
     source = picked(frame, column)
     rows = source.count() if chosen.score == "tfidf" else 0
 
@@ -73,7 +69,7 @@ def lookup(
     store: StoreLocation = None,
 ) -> DataFrame:
     """As `dqs.terms.lookup`."""
-    knowledge = access.load(kb, store) if kb else KnowledgeBase()
+    knowledge = access.load_if_named(kb, store)
     shared = Shared(frame, uuid4().hex, finder_of(knowledge, listed(terms), domain, case_sensitive))
     source = picked(frame, column) if totals or column is None else frame
     position = 0 if source is not frame else find_column(column or "", frame.columns, "the source")

@@ -36,10 +36,7 @@ def vectors(
     """As `dqs.vectors.build`. Every node must see `path`."""
     chosen, folder = Vectorizing(**options), Path(path)
     vector_folder.check_free(folder, overwrite)
-    exclusions = [
-        *(access.load(kb, store).exclusions if kb else ()),
-        *texts.read_terms(listed(exclude)),
-    ]
+    exclusions = texts.exclusions(access.load_if_named(kb, store), listed(exclude))
     count, source = counter(chosen, listed(stop_words)), picked(frame, column, key)
     documents = source.count()
 

@@ -37,7 +37,7 @@ def misfit(cells: pa.Array, target: SqlType, family: str) -> str | None:
         bad = pc.greater(pc.utf8_length(texts), target.length)
     elif isinstance(target, _NUMBERS):
         bad = _bad_numbers(texts := render_array(cells, exact=False), target, family)
-    elif isinstance(target, _TIMES):
+    elif isinstance(target, sa.Date if family == "sqlite" else _TIMES):
         bad = _bad_times(texts := render_array(cells, exact=False), target, family)
     else:
         return None
@@ -54,7 +54,7 @@ def _bad_numbers(texts: pa.Array, target: SqlType, family: str) -> pa.Array:
         return bad
     number = r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?"
     plain = _matches(texts, rf"{number}|nan|[-+]?inf(inity)?" if family == "postgresql" else number)
-    if _is_single(target, family):
+    if isinstance(target, mysql.FLOAT if family == "mysql" else sa.REAL):  # of about 7 digits
         exact = pc.utf8_trim_whitespace(pc.if_else(plain, texts, None)).cast(pa.float64())
         kept = exact.cast(pa.float32(), safe=False).cast(pa.string()).cast(pa.float64())
         bad = pc.or_kleene(bad, pc.and_(pc.not_equal(kept, exact), pc.is_finite(exact)))
@@ -63,7 +63,7 @@ def _bad_numbers(texts: pa.Array, target: SqlType, family: str) -> pa.Array:
 
 def _bad_times(texts: pa.Array, target: SqlType, family: str) -> pa.Array:
     if family == "sqlite":
-        return pc.match_substring_regex(texts, r"\d:\d" if isinstance(target, sa.Date) else r"$.")
+        return pc.match_substring_regex(texts, r"\d:\d")
     digits = getattr(target, "fsp", None) or getattr(target, "precision", None)
     digits = (0 if family == "mysql" else 6) if digits is None else digits
     zone = r" ?(z|[-+]\d\d(:?\d\d)?)?" if getattr(target, "timezone", False) else ""
@@ -72,11 +72,6 @@ def _bad_times(texts: pa.Array, target: SqlType, family: str) -> pa.Array:
         return pc.invert(_matches(texts, rf"-?\d?{clock}"))
     time = "00:00(:00)?" if isinstance(target, sa.Date) else clock
     return pc.invert(_matches(texts, rf"{_DAY}([ t]{time})?( bc)?|-?infinity"))
-
-
-def _is_single(kind: object, family: str) -> bool:
-    """Whether it is a float of about 7 digits."""
-    return isinstance(kind, mysql.FLOAT if family == "mysql" else sa.REAL) and family != "sqlite"
 
 
 def _matches(texts: pa.Array, expression: str) -> pa.Array:
