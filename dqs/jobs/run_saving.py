@@ -1,0 +1,75 @@
+"""Writing the record of a run to the store: at once, or later where a service must not wait."""
+
+import logging
+import threading
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+from dqs.errors import DqsError, counted
+from dqs.jobs.access import StoreLocation
+from dqs.store import runs
+from dqs.store.connection import Store
+
+_COMMAND_WAIT_SECONDS = 5
+_REQUEST_WAIT_SECONDS = 0.1  # enough for another request to write its own run
+_RETRY_SECONDS = 0.5
+_MOST_WAITING = 10_000  # a read-only store never takes them
+
+_backlog: deque[tuple[runs.Run, StoreLocation]] = deque(maxlen=_MOST_WAITING)
+_serving = threading.Event()
+
+
+def save_run(run: runs.Run, location: StoreLocation) -> None:
+    """Add a run to the store. A store that cannot take it never stops the job."""
+    if _serving.is_set():
+        try:
+            _add(run, location, _REQUEST_WAIT_SECONDS)
+        except DqsError:
+            _backlog.append((run, location))
+    else:
+        with suppress(DqsError):
+            _add(run, location, _COMMAND_WAIT_SECONDS)
+
+
+@contextmanager
+def saving_runs_without_waiting() -> Iterator[None]:
+    """While this lasts, a run that the store cannot take at once is kept and saved later."""
+    stopping = threading.Event()
+    retrying = threading.Thread(target=_retry_until, args=[stopping], daemon=True)
+    _serving.set()
+    retrying.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        retrying.join()
+        try:
+            _save_backlog(_COMMAND_WAIT_SECONDS)
+        except DqsError as error:
+            unsaved = counted(len(_backlog), "run")
+            logging.getLogger(__name__).warning("Could not record %s. %s", unsaved, error)
+        _backlog.clear()
+        _serving.clear()
+
+
+def _retry_until(stopping: threading.Event) -> None:
+    while not stopping.wait(_RETRY_SECONDS):
+        with suppress(DqsError):
+            _save_backlog(_REQUEST_WAIT_SECONDS)
+
+
+def _save_backlog(lock_wait: float) -> None:
+    while _backlog:
+        _add(*_backlog[0], lock_wait)
+        _backlog.popleft()
+
+
+def _add(run: runs.Run, location: StoreLocation, lock_wait: float) -> None:
+    store = replace(Store.at(location), lock_wait=lock_wait)
+    # A command does not create a store that it was given, since the name may be a slip.
+    may_create = _serving.is_set() or not store.named
+    if may_create and not store.exists():
+        store.upgrade()
+    runs.add(store, run)
