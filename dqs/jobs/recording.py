@@ -3,21 +3,19 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import dqs
 from dqs import databases
 from dqs.errors import DqsError
 from dqs.jobs.access import StoreLocation
+from dqs.jobs.run_saving import save_run
 from dqs.knowledge.records import KnowledgeBase
 from dqs.store import runs, snapshot
-from dqs.store.connection import Store
 from dqs.store.stamps import now, user
 from dqs.tables.places import Destination, Source
 from dqs.urls import hide_passwords, is_url
-
-_LOCK_WAIT_SECONDS = 5
 
 
 @dataclass
@@ -56,15 +54,11 @@ def recording(
             options={
                 name: hide_passwords(value) if isinstance(value, str) else value
                 for name, value in options.items()
-                if value not in (None, False)
+                if value is not None and value is not False  # 0 is a choice, though it equals False
             },
             counts=record.counts,
         )
-        with suppress(DqsError):
-            found = replace(Store.at(store), lock_wait=_LOCK_WAIT_SECONDS)
-            if not (found.named or found.exists()):
-                found.upgrade()
-            runs.add(found, run)
+        save_run(run, store)
 
 
 def described(place: object) -> str:

@@ -57,3 +57,10 @@ def test_a_read_only_store_can_be_cleansed_from(geo, run):
 def test_a_url_in_the_wrong_place_is_neither_shown_nor_kept(geo, run, slip):
     result = run(f"{CLEANSE} {slip.format('postgresql://me:hunter22@localhost/crm')}", 1)
     assert "hunter22" not in f"{result.output} {dqs.runs.list()} {[*Path().iterdir()]}"
+
+
+def test_an_option_of_zero_is_recorded(geo, run):
+    run(f"{CLEANSE} --auto-correct 0 --suggest 0")
+    [recorded] = dqs.runs.list()
+    assert (recorded.options["auto_correct"], recorded.options["suggest"]) == (0, 0)
+    assert "propose" not in recorded.options
