@@ -44,10 +44,11 @@ def cleanse(
         Option(metavar="NAME", help="Their table. Without --rejects, beside the result."),
     ] = None,
     fail_on: Annotated[
-        str | None,
+        list[str] | None,
         Option(
             metavar="STATUS[:PERCENT]",
-            help="Write no result and exit with 3 if more records than that are so or worse.",
+            help="Write no result and exit with 3 if more records than that are so or worse."
+            " May be repeated.",
         ),
     ] = None,
     propose: Annotated[
@@ -63,7 +64,7 @@ def cleanse(
     store: Store = None,
 ) -> None:
     """Cleanse the mapped columns of a table."""
-    mapping, limit = parse_map(map), _parse_fail_on(fail_on) if fail_on else None
+    mapping, limits = parse_map(map), [_parse_fail_on(text) for text in fail_on or () if text]
     from dqs.jobs.cleanse_table import FailOn, Request, cleanse_table
 
     # Beside --append, --overwrite can only mean the files.
@@ -78,7 +79,7 @@ def cleanse(
         mapping,
         destination=None if main.preview else main,
         rejects=others,
-        fail_on=FailOn(*limit) if limit else None,
+        fail_on=[FailOn(*limit) for limit in limits],
         data_only=data_only and not main.preview,
         auto_correct=auto_correct,
         suggest=suggest,
@@ -140,9 +141,10 @@ def _tell_summary(summary: "Summary", request: "Request") -> None:
     if request.rejects and not (summary.failed and request.rejects.append):
         invalid = counted(summary.records[Status.INVALID], "Invalid record")
         tell(f"Wrote {invalid} to {request.rejects.name}.")
-    if summary.failed and request.fail_on:
-        count = request.fail_on.count(summary.records)
-        tell(
-            f"--fail-on is met: {count:,} of {counted(total, 'record')} ({count / total:.1%}) came"
-            f" out {request.fail_on.status} or worse. The result was not written."
-        )
+    for limit in request.fail_on:
+        if limit.is_met(summary.records):
+            count = limit.count(summary.records)
+            tell(
+                f"--fail-on is met: {count:,} of {counted(total, 'record')} ({count / total:.1%})"
+                f" came out {limit.status} or worse. The result was not written."
+            )

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from dqs.cli.options import Overwrite
+from dqs.errors import InputError
 from dqs.tables.places import Destination, Source
 from dqs.urls import is_url
 
@@ -55,8 +56,31 @@ class Output:
     verbatim: Annotated[
         bool, Option("--verbatim", help="In CSV, put no apostrophe before a formula.")
     ] = False
+    to_encoding: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Of a CSV result; utf-8-sig suits Excel. Default: utf-8."),
+    ] = None
+    to_delimiter: Annotated[
+        str | None, Option(metavar="CHAR", help="Between a CSV result's cells, or `tab`.")
+    ] = None
 
     def destination(self, source: Source) -> Destination:
+        return self.with_rejects(source, None, None)[0]
+
+    def with_rejects(
+        self, source: Source, location: str | None, table: str | None
+    ) -> tuple[Destination, Destination | None]:
+        """The destinations of the result and, if they are asked for, of the rejects."""
+        main, rejects = self._places(source, location, table)
+        formats = {place.format for place in (main, rejects) if place}
+        if (self.to_encoding or self.to_delimiter) and "delimited" not in formats:
+            raise InputError(
+                f"--to-encoding and --to-delimiter are for CSV and TSV, and {main.name} is neither."
+            )
+        styled = functools.partial(replace, encoding=self.to_encoding, delimiter=self.to_delimiter)
+        return styled(main), styled(rejects) if rejects else None
+
+    def _main(self, source: Source) -> Destination:
         beside = source.location if self.to_table else "-"
         location = beside if self.output is None else self.output
         preview = location == "-" and sys.stdout.isatty()
@@ -64,14 +88,14 @@ class Output:
             location, self.to_table, self.overwrite, self.append, self.verbatim, preview
         )
 
-    def with_rejects(
+    def _places(
         self, source: Source, location: str | None, table: str | None
     ) -> tuple[Destination, Destination | None]:
         if location and is_url(location) and not (table or is_url(self.output or source.location)):
             # The rejects alone go to a database, so --to-table can only mean theirs.
-            main = replace(self, to_table=None, append=False).destination(source)
+            main = replace(self, to_table=None, append=False)._main(source)
             return main, Destination(location, self.to_table, self.overwrite, self.append)
-        main = self.destination(source)
+        main = self._main(source)
         if location is None and table is None:
             return main, None
         if location is None:

@@ -1,7 +1,7 @@
 """Cleansing a file or a database table, batch by batch."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -39,6 +39,9 @@ class FailOn(NamedTuple):
     status: Status
     percent: Fraction = Fraction(0)
 
+    def __str__(self) -> str:
+        return f"{self.status}:{float(self.percent):g}"
+
     def count(self, records: Mapping[Status, int]) -> int:
         """The records that have this status or a worse one."""
         return sum(n for status, n in records.items() if SEVERITY[status] >= SEVERITY[self.status])
@@ -56,7 +59,7 @@ class Request:
     map: Mapping[str, str]
     destination: Destination | None = None
     rejects: Destination | None = None
-    fail_on: FailOn | None = None
+    fail_on: Sequence[FailOn] = ()
     data_only: bool = False
     auto_correct: float | None = None
     suggest: float | None = None
@@ -65,6 +68,10 @@ class Request:
     summary: Destination | None = None
     commonest: int = 0  # how many verdicts of each status `Summary.figures` is to have
     by: str | None = None
+
+    def fails(self, records: Mapping[Status, int]) -> bool:
+        """Whether any of the limits of `fail_on` is met."""
+        return any(limit.is_met(records) for limit in self.fail_on)
 
 
 @dataclass(frozen=True)
@@ -121,7 +128,7 @@ def _cleanse(
             )
             preview = _stream(table, cleanser, (main, rejects), findings, progress)
         records = cleanser.record_counts()
-        failed = bool(request.fail_on and request.fail_on.is_met(records))
+        failed = request.fails(records)
         # A failed job is run again, and must not have appended its rejects already.
         if failed:
             main, rejects = None, None if request.rejects and request.rejects.append else rejects
@@ -155,8 +162,7 @@ def options_of(request: Request) -> dict[str, object]:
     return {
         "map": dict(request.map),
         **{name: place and described(place) for name, place in places.items()},
-        "fail_on": request.fail_on
-        and f"{request.fail_on.status}:{float(request.fail_on.percent):g}",
+        "fail_on": " ".join(map(str, request.fail_on)) or None,
         **{
             name: getattr(request, name)
             for name in ("data_only", "auto_correct", "suggest", "propose")

@@ -66,7 +66,7 @@ def cleanse(master: str, request: Request, store: StoreLocation) -> Summary:
             {status: int(seen.get[f"{n} {status}"] or 0) for status in Status}
             for n in range(len(severities) + 1)
         )
-        failed = bool(request.fail_on and request.fail_on.is_met(records))
+        failed = request.fails(records)
         written = [folder for folder in (rejects, None if failed else main) if folder]
         for folder in written:
             folder.commit()

@@ -1,5 +1,6 @@
 """The command line's files on Spark. They must be where every node sees them."""
 
+import codecs
 import os
 import re
 import secrets
@@ -138,6 +139,8 @@ class StagedFolder:
         name, read = destination.name, Path(source.location).resolve()
         if destination.table or self._path.suffix not in (".csv", ".parquet"):
             raise InputError("With --spark, give -o a name that ends in .csv or .parquet.")
+        if destination.encoding and codecs.lookup(destination.encoding).name != "utf-8":
+            raise InputError("Spark writes UTF-8, so --to-encoding does not go with --spark.")
         if self._path.is_relative_to(read) or read.is_relative_to(self._path):
             raise ConflictError(f"{name} is the source, or part of it, which dqs never writes.")
         if self._path.exists() and not destination.overwrite:
@@ -167,7 +170,8 @@ class StagedFolder:
         )
         as_they_are = {"ignoreLeadingWhiteSpace": False, "ignoreTrailingWhiteSpace": False}
         writer = counted.drop("guarded").toDF(*names).write
-        writer.options(header=True, escape='"', **as_they_are).csv(place)
+        separator = self._destination.separator.replace("\\", "\\\\")
+        writer.options(header=True, escape='"', sep=separator, **as_they_are).csv(place)
         self.guarded = int(seen.get["n"] or 0)
 
     def commit(self) -> None:

@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
-from dqs.errors import InputError, quoted
+from dqs.errors import InputError
 from dqs.tables import limits
 from dqs.tables.header import SEARCHED_ROWS, best_header, column_names, width
-from dqs.tables.places import Source
+from dqs.tables.places import Source, delimiter_of
 
 HEAD_BYTES = 1 << 20
 DELIMITERS = (",", ";", "\t", "|")
@@ -38,12 +38,8 @@ class Layout:
 def stated_delimiter(head: bytes, source: Source) -> tuple[str | None, int]:
     """The delimiter that the user or a `sep=` line gives, and that line's length."""
     line = _SEP_LINE.match(head)
-    given = source.delimiter
-    delimiter = {"\\t": "\t", "tab": "\t"}.get(given, given) if given else None
-    delimiter = delimiter or (line[1].decode() if line else None)
-    if delimiter and (len(delimiter) > 1 or not delimiter.isascii() or delimiter in '"\r\n'):
-        raise InputError(f"A delimiter is one ASCII character, or `tab`, not {quoted(delimiter)}.")
-    return delimiter, line.end() if line else 0
+    given = source.delimiter or (line[1].decode() if line else None)
+    return delimiter_of(given) if given else None, line.end() if line else 0
 
 
 def first_rows(

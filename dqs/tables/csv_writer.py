@@ -1,7 +1,9 @@
 """Writing batches as delimited text, quoted only where needed, with Arrow doing each row's work."""
 
+import codecs
 from collections.abc import Sequence
 from itertools import groupby
+from os.path import commonprefix
 from typing import IO
 
 import numpy as np
@@ -9,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dqs.errors import InputError, quoted
 from dqs.text.cells import arrow_of, as_text, bytes_of, columns_of, render_array
 
 # What a spreadsheet would run: anything after =, and after + - @ a call of a function or, through
@@ -20,13 +23,20 @@ _MAY_START_FORMULA = np.isin(np.arange(256), list(b"=+-@ \t\r\n\f"))
 
 class CsvWriter:
     def __init__(
-        self, stream: IO[bytes], columns: Sequence[str], delimiter: str, verbatim: bool
+        self,
+        stream: IO[bytes],
+        columns: Sequence[str],
+        delimiter: str,
+        verbatim: bool,
+        encoding: str | None = None,
     ) -> None:
         self._stream, self._delimiter, self._verbatim = stream, delimiter, verbatim
         self._special = f'"\r\n{delimiter}'
+        self._special_class = rf'"\r\n\x{ord(delimiter):02x}'  # for a pattern's brackets
+        self._recoder = _Recoder(encoding) if encoding else None
         self._lone = len(columns) == 1
         self.guarded = 0
-        self._write_rows([self._cells(pa.array([name], pa.string())) for name in columns])
+        self._write_rows([self._cells(pa.array([name], pa.string())) for name in columns], None)
 
     def write(self, batch: pd.DataFrame) -> None:
         pieces = []
@@ -40,7 +50,7 @@ class CsvWriter:
             parts = [self._cells(_dictionary(column), first.indices) for column in columns]
             joined = pc.binary_join_element_wise(*parts, self._delimiter)
             pieces.append(joined.take(first.indices))
-        self._write_rows(pieces)
+        self._write_rows(pieces, batch.index)
 
     def finish(self, summary: Sequence[Sequence[object]]) -> None:
         pass
@@ -48,9 +58,13 @@ class CsvWriter:
     def close(self) -> None:
         pass
 
-    def _write_rows(self, pieces: list[pa.Array]) -> None:
+    def _write_rows(self, pieces: list[pa.Array], numbers: pd.Index | None) -> None:
+        """Join the pieces of each row and write them. The header has no `numbers`."""
         pieces[-1] = pc.binary_join_element_wise(pieces[-1], "", "\n")
-        self._stream.write(bytes_of(pc.binary_join_element_wise(*pieces, self._delimiter))[0])
+        lines = pc.binary_join_element_wise(*pieces, self._delimiter)
+        self._stream.write(
+            self._recoder.encode(lines, numbers) if self._recoder else bytes_of(lines)[0]
+        )
 
     def _cells(self, texts: pa.Array, indices: pa.Array | None = None) -> pa.Array:
         """Each text as it stands in the file. `indices` says how often each one is used."""
@@ -61,13 +75,39 @@ class CsvWriter:
             self.guarded += int((risky if indices is None else risky[np.asarray(indices)]).sum())
         raw = bytes_of(texts)[0].to_pybytes()
         if self._lone:  # a blank line would be no row at all
-            needed = pc.match_substring_regex(texts, rf"[{self._special};\t]|^\s*$")
+            needed = pc.match_substring_regex(texts, rf"[{self._special_class};\t]|^\s*$")
         elif any(character.encode() in raw for character in self._special):
-            needed = pc.match_substring_regex(texts, f"[{self._special}]")
+            needed = pc.match_substring_regex(texts, f"[{self._special_class}]")
         else:
             return texts
         doubled = pc.replace_substring(texts, '"', '""') if b'"' in raw else texts
         return _wrapped(doubled, needed, '"', '"')
+
+
+class _Recoder:
+    """Puts lines in a chosen encoding, and refuses a character that would not read back."""
+
+    def __init__(self, encoding: str) -> None:
+        self._encoding = encoding
+        self._encoder = codecs.getincrementalencoder(encoding)("replace")
+        self._decoder = codecs.getincrementaldecoder(encoding)("replace")
+
+    def encode(self, lines: pa.Array, numbers: pd.Index | None) -> bytes:
+        data, starts = bytes_of(lines)
+        text = str(data, "utf-8")
+        encoded = self._encoder.encode(text)
+        # Some codecs write a look-alike and raise no error: Shift JIS has a backslash for ¥.
+        read_back = self._decoder.decode(encoded)
+        if read_back == text:
+            return encoded
+        kept = commonprefix([text, read_back])  # noqa: RUF071 (these are not paths)
+        position = np.searchsorted(starts, len(kept.encode()), side="right") - 1
+        place = "The header" if numbers is None else f"Row {numbers[position]}"
+        raise InputError(
+            f"{place} holds {quoted(text[len(kept) : len(kept) + 1])}, which {self._encoding}"
+            " lacks, so nothing was written. With --to-encoding utf-8-sig, Excel shows every"
+            " character."
+        )
 
 
 def guard(texts: pa.Array, verbatim: bool) -> tuple[pa.Array, np.ndarray]:

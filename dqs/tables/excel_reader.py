@@ -7,7 +7,7 @@ from typing import IO, Any
 from dqs.errors import InputError, counted, not_found
 from dqs.tables.header import SEARCHED_ROWS, Header, best_header, column_names, width
 from dqs.tables.places import Source
-from dqs.tables.rows import batches_of, fetcher
+from dqs.tables.rows import batches_of_rows
 from dqs.tables.table import Column, Notes, Table
 from dqs.tables.workbooks import Sheet, open_sheets
 from dqs.text.cells import render
@@ -23,7 +23,7 @@ def read_excel(stream: IO[bytes], source: Source, wanted: Sequence[str], notes: 
     names += [""] * (max(map(width, head[header.position :])) - len(names))
     notes.title_rows = sum(bool(width(row)) for row in head[: header.position])
     numbered = islice(enumerate(sheet.rows(), 1), header.position + 1, None)
-    batches = batches_of(fetcher(_records(numbered, len(names), source.name, notes)), names)
+    batches = batches_of_rows(_records(numbered, len(names), source.name, notes), names)
     return Table(source.name, [Column(name) for name in names], batches, notes)
 
 

@@ -1,8 +1,10 @@
 """Where a table is read from or written to, as a user gives it."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
 
-from dqs.errors import InputError
+from dqs.errors import InputError, quoted
 from dqs.urls import is_url
 
 
@@ -47,9 +49,15 @@ class Destination:
     append: bool = False
     verbatim: bool = False
     preview: bool = False  # a terminal, which is shown the first rows and not written to
+    encoding: str | None = None  # of delimited text; the other formats have their own
+    delimiter: str | None = None
 
     def __post_init__(self) -> None:
         _refuse_url(self.table)
+        if self.encoding is not None:
+            check_encoding(self.encoding)
+        if self.delimiter is not None:
+            delimiter_of(self.delimiter)
         if not self.location or self.table == "":
             raise InputError("The destination's name is empty.")
         if is_url(self.location) != bool(self.table):
@@ -63,6 +71,46 @@ class Destination:
     @property
     def name(self) -> str:
         return self.table or ("standard output" if self.location == "-" else self.location)
+
+    @property
+    def format(self) -> Literal["table", "excel", "parquet", "jsonl", "delimited"]:
+        """What is written here, as the name's ending says."""
+        if self.table:
+            return "table"
+        if self.suffix == ".xlsx":
+            return "excel"
+        if self.suffix in (".parquet", ".pq"):
+            return "parquet"
+        return "jsonl" if self.suffix in (".jsonl", ".ndjson") else "delimited"
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.location.lower().removesuffix(".gz")).suffix
+
+    @property
+    def separator(self) -> str:
+        """The character between the cells of delimited text."""
+        if self.delimiter:
+            return delimiter_of(self.delimiter)
+        return "\t" if self.suffix in (".tsv", ".tab") else ","
+
+
+def delimiter_of(given: str) -> str:
+    """The character that a user means by a delimiter."""
+    delimiter = "\t" if given in ("\\t", "tab") else given
+    if len(delimiter) != 1 or not delimiter.isascii() or delimiter in '"\r\n':
+        raise InputError(f"A delimiter is one ASCII character, or `tab`, not {quoted(delimiter)}.")
+    return delimiter
+
+
+def check_encoding(encoding: str) -> None:
+    """Refuse an unknown name, and a codec that is not for text, such as base64."""
+    try:
+        "".encode(encoding)
+    except (LookupError, ValueError):
+        raise InputError(
+            f"Unknown encoding {quoted(encoding)}. Examples: utf-8, utf-8-sig, cp1250."
+        ) from None
 
 
 def _refuse_url(table: str | None) -> None:

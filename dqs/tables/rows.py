@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from itertools import islice
+from operator import length_hint
 from typing import Any
 
 import pandas as pd
@@ -22,6 +23,8 @@ _PLAIN_TYPES = {
     date: pa.date32(),
 }
 
+NumberedRow = tuple[int, Sequence[Any]]
+SizedRow = tuple[int, Sequence[Any], int]  # its number, its cells and about how many bytes
 Fetch = Callable[[int], tuple[Sequence[int], Sequence[Sequence[Any]]]]
 
 
@@ -37,6 +40,34 @@ def batches_of(fetch: Fetch, names: Sequence[str]) -> Iterator[pd.DataFrame]:
         fitting = limits.BATCH_BYTES * len(rows) // int(batch.memory_usage(deep=True).sum())
         count = max(1, min(fitting, 8 * count, _MOST_CELLS // len(names)))
         yield batch
+
+
+def batches_of_rows(rows: Iterable[NumberedRow], names: Sequence[str]) -> Iterator[pd.DataFrame]:
+    """Batch rows whose size is the length of their texts and bytes."""
+    sized = ((number, row, sum(map(length_hint, row))) for number, row in rows)
+    return batches_of_sized_rows(sized, names)
+
+
+def batches_of_sized_rows(rows: Iterable[SizedRow], names: Sequence[str]) -> Iterator[pd.DataFrame]:
+    """End each batch as soon as it is full, since the rows so far say nothing of the next."""
+    most_rows = max(1, _MOST_CELLS // len(names))
+    numbers: list[int] = []
+    taken: list[Sequence[Any]] = []
+    total = 0
+    for number, row, size in rows:
+        numbers.append(number)
+        taken.append(row)
+        total += size
+        if total >= limits.BATCH_BYTES or len(taken) >= most_rows:
+            yield _batch(numbers, taken, names)
+            numbers, taken, total = [], [], 0
+    if taken:
+        yield _batch(numbers, taken, names)
+
+
+def _batch(numbers: list[int], rows: list[Sequence[Any]], names: Sequence[str]) -> pd.DataFrame:
+    index = pd.Index(numbers)
+    return batch_of(names, [_column(cells, index) for cells in zip(*rows, strict=True)], index)
 
 
 def fetcher(numbered_rows: Iterable[tuple[int, Sequence[Any]]]) -> Fetch:

@@ -13,7 +13,7 @@ from dqs.errors import InputError
 from dqs.tables import limits
 from dqs.tables.places import Source
 from dqs.tables.reading import limited, open_file, open_table, table_of, text_blocks
-from dqs.tables.rows import batches_of, fetcher
+from dqs.tables.rows import batches_of_rows
 from dqs.tables.table import Column, Notes, Table
 from dqs.urls import is_url
 
@@ -53,7 +53,7 @@ def _table(
     name: str, names: list[str], rows: Iterator[tuple[int, list[str]]], notes: Notes
 ) -> Table:
     columns = [Column(each, pa.string()) for each in names]
-    return limited(Table(name, columns, batches_of(fetcher(rows), names), notes))
+    return limited(Table(name, columns, batches_of_rows(rows, names), notes))
 
 
 def _lines(blocks: Iterator[bytes], name: str) -> Iterator[tuple[int, list[str]]]:

@@ -130,24 +130,25 @@ class _FileWriter:
 
 def _encoder(stream: IO[bytes], destination: Destination, columns: Sequence[Column]) -> Encoder:
     name = destination.location.lower()
-    suffix = Path(name.removesuffix(".gz")).suffix
-    if suffix in _UNWRITTEN or name.endswith((".xlsx.gz", ".parquet.gz")):
+    if destination.suffix in _UNWRITTEN or name.endswith((".xlsx.gz", ".parquet.gz")):
         raise InputError(
             f"dqs cannot write {destination.location}. It writes .xlsx, .parquet, and .csv, .tsv"
             " and .jsonl with or without .gz; a database is given as a URL."
         )
-    if suffix == ".xlsx":
+    if destination.format == "excel":
         from dqs.tables.excel_writer import ExcelWriter
 
         return ExcelWriter(stream, columns)
-    if suffix in (".parquet", ".pq"):
+    if destination.format == "parquet":
         from dqs.tables.parquet import ParquetWriter
 
         return ParquetWriter(stream, columns)
-    if suffix in (".jsonl", ".ndjson"):
+    if destination.format == "jsonl":
         return JsonLinesWriter(stream, columns)
-    delimiter = "\t" if suffix in (".tsv", ".tab") else ","
-    return CsvWriter(stream, [column.name for column in columns], delimiter, destination.verbatim)
+    names = [column.name for column in columns]
+    return CsvWriter(
+        stream, names, destination.separator, destination.verbatim, destination.encoding
+    )
 
 
 def refuse_overlap(source: Source | None, destinations: Sequence[Destination | None]) -> None:

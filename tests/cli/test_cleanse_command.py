@@ -131,6 +131,15 @@ def test_fail_on_leaves_the_destination_but_writes_the_rejects(geo, run, limit, 
     assert "Atlantis" in Path("bad.csv").read_text()
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "status"),
+    [("invalid", "corrected:90", 3), ("corrected:90", "invalid", 3), ("new:50", "invalid:25", 0)],
+)
+def test_every_fail_on_that_is_given_counts(geo, run, first, second, status):
+    result = run(f"{CLEANSE} -o out.csv --fail-on {first} --fail-on {second}", status)
+    assert ("came out Invalid or worse" in result.stderr) == (status == 3)
+
+
 def test_formulas_are_guarded_and_counted(geo, run):
     Path("in.csv").write_text("Zip,State\n=1,=A1\n2,=A1\n")
     result = run(CLEANSE)

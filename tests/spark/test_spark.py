@@ -155,7 +155,8 @@ def test_the_command_line_on_csv(spark, geo, run):
     distributed = run(f"{line} -o b.csv --rejects b-bad.csv --spark {MASTER}").stderr
     assert distributed.replace("b.csv", "a.csv").replace("b-bad", "a-bad") == alone
     assert (csv_rows("b.csv"), csv_rows("b-bad.csv")) == (csv_rows("a.csv"), csv_rows("a-bad.csv"))
-    run(f"{line} -o b.csv --overwrite --data-only --fail-on invalid --spark {MASTER}", 3)
+    limits = "--fail-on invalid --fail-on new:100"
+    run(f"{line} -o b.csv --overwrite --data-only {limits} --spark {MASTER}", 3)
     with Path("in.csv").open("a") as file:
         file.write("1,2,3,4,5,6\n")
     assert "6 cells" in run(f"{line} -o b.csv --overwrite --spark {MASTER}", 1).stderr
