@@ -67,6 +67,8 @@ def create_or_set(
     for setting in reset or ():
         if (name := setting.replace("-", "_")) not in defaults:
             raise not_found("setting", setting, (each.replace("_", "-") for each in defaults))
+        if context.params[name] is not None:
+            raise typer.BadParameter(f"{setting} is both set and reset.", param_hint="--reset")
         settings[name] = defaults[name]
     if context.info_name == "create":
         dqs.domain.create(kb, domain, store=store, **settings)

@@ -2,7 +2,6 @@
 
 import gc
 import io
-import signal
 import sys
 from typing import Annotated, Any
 
@@ -29,11 +28,17 @@ from dqs.cli import (
     vectors,
 )
 from dqs.cli.printing import tell
+from dqs.cli.repeats import RefusingRepeats, refuse_repeats
+from dqs.cli.signals import exit_on_stop_signals
 from dqs.urls import hide_passwords
 
 
 class _Commands(TyperGroup):
     """Shows what a user can cause as plain lines, with exit status 1."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        refuse_repeats(ctx, args)
+        return super().parse_args(ctx, args)
 
     def invoke(self, ctx: Any) -> Any:
         try:
@@ -60,10 +65,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(cleanse.cleanse)
-app.command()(explain.explain)
-app.command()(discover.discover)
-app.command()(serve.serve)
+for verb in cleanse.cleanse, explain.explain, discover.discover, serve.serve:
+    app.command(cls=RefusingRepeats)(verb)
 for noun in (
     kb,
     domain,
@@ -79,6 +82,8 @@ for noun in (
     store,
 ):
     app.add_typer(noun.app, name=noun.__name__.rpartition(".")[2], no_args_is_help=True)
+    for command in noun.app.registered_commands:
+        command.cls = RefusingRepeats
 
 
 def _print_version(wanted: bool) -> None:
@@ -104,9 +109,9 @@ def _root(
 
 
 def main() -> None:
-    # As on Ctrl-C, staged files are then removed and transactions rolled back.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    exit_on_stop_signals()
     gc.set_threshold(100_000)  # a large domain is millions of small objects, and no garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    app(prog_name="dqs")
+    # Else on Windows `*` would become file names, and `Pa$$word` would lose a `$`.
+    app(prog_name="dqs", windows_expand_args=False)

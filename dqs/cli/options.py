@@ -5,9 +5,14 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from dqs.cli.repeats import repeated
+
 
 def _own_or_root(context: typer.Context, store: str | None) -> str | None:
-    return store or context.find_root().params["store"]
+    root_store: str | None = context.find_root().params["store"]
+    if store and root_store and store != root_store:
+        raise repeated(context, "--store")
+    return store or root_store
 
 
 def _confidence(value: float | None) -> float | None:

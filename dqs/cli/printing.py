@@ -21,6 +21,8 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udff
 _MOST_RICH_ROWS = 500  # Rich lays out a few hundred rows a second
 _WIDEST_PADDING = 48
 _EDITS = "added", "changed", "removed"
+# These numbers are typed into other commands, so they get no separators of thousands.
+_IDENTIFIERS = "id", "version", "row"
 _COLOURS = {"Corrected": "green", "New": "cyan", "Suggested": "yellow", "Invalid": "red"}
 
 
@@ -62,16 +64,25 @@ def print_fields(fields: Mapping[str, object]) -> None:
     width = max(map(len, fields)) + 1
     for name, value in fields.items():
         label = name.replace("_", "-") if name.isidentifier() else visible(name)
-        print(f"{label + ':':{width}} {_shown(value)}".rstrip())
+        text = _shown(value, grouped=name not in _IDENTIFIERS)
+        print(f"{label + ':':{width}} {text}".rstrip())
 
 
 def print_table(
-    headings: Sequence[str], rows: Sequence[Iterable[object]], file: TextIO | None = None
+    headings: Sequence[str],
+    rows: Sequence[Iterable[object]],
+    file: TextIO | None = None,
+    *,
+    counts: bool = True,
 ) -> None:
-    """Wrapped to fit on a terminal; elsewhere a line for each row, with nothing cut."""
+    """Print rows wrapped to fit on a terminal; elsewhere a line for each, with nothing cut.
+
+    Whole numbers get separators of thousands, unless `counts` is off, as for a user's own cells.
+    """
     file = file or sys.stdout
     numeric = [type(cell) is int for cell in rows[0]] if rows else [False] * len(headings)
-    texts = [[_shown(cell) for cell in row] for row in [headings, *rows]]
+    grouped = [counts and heading.lower() not in _IDENTIFIERS for heading in headings]
+    texts = [list(map(_shown, row, grouped)) for row in [headings, *rows]]
     if file.isatty() and len(rows) <= _MOST_RICH_ROWS:
         _print_rich(texts, numeric, file)
         return
@@ -97,11 +108,11 @@ def _print_rich(texts: list[list[str]], numeric: list[bool], file: TextIO) -> No
     Console(file=file).print(table)
 
 
-def _shown(cell: object) -> str:
+def _shown(cell: object, grouped: bool = True) -> str:
     if isinstance(cell, bool):
         return "yes" if cell else "no"
     if isinstance(cell, int):
-        return f"{cell:,}"
+        return f"{cell:,}" if grouped else str(cell)
     if isinstance(cell, float):
         return f"{cell:g}"
     if isinstance(cell, tuple):
