@@ -30,8 +30,7 @@ def serve(
     Each start makes new tokens, unless DQS_READ_TOKEN and DQS_EDIT_TOKEN give them.
     """
     try:
-        import uvicorn
-
+        from dqs.web import server
         from dqs.web.app import LOOPBACK, create_app
         from dqs.web.guard import digest
     except ImportError as error:
@@ -53,9 +52,7 @@ def serve(
     tell(f"Token for programs, to read and cleanse: {read if new_read else '$DQS_READ_TOKEN'}")
     del read, edit
     sys.setswitchinterval(_SWITCH_SECONDS)
-    # An access log would hold the sign-in link.
-    config = uvicorn.Config(app, log_level="warning", access_log=False, ws="none")
-    uvicorn.Server(config).run([listener])
+    server.run(app, listener)
 
 
 def _token(variable: str) -> tuple[str, bool]:

@@ -122,7 +122,7 @@ def _report(found: "pd.DataFrame", to: Destination, noun: str) -> None:
     if len(found):
         cells = found.astype(object).where(found.notna(), None).to_numpy().tolist()
         short = [[c[:_LONGEST_PREVIEW_CELL] if isinstance(c, str) else c for c in r] for r in cells]
-        print_table(list(found.columns), short)
+        print_table(list(found.columns), short, counts=False)
     where = "" if to.location == "-" else f", written to {to.name}"
     tell(f"Found {counted(about['length'], noun)} in {counted(about['rows'], 'row')}{where}.")
     if to.preview and len(found) < about["length"]:

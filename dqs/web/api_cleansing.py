@@ -1,6 +1,5 @@
 """The routes that read data: cleansing, explaining, and terms."""
 
-import json
 import re
 from typing import Annotated, Any, Literal
 
@@ -82,8 +81,8 @@ async def cleanse(request: Request) -> Response:
     library, kb = library_of(request), request.path_params["kb"]
     try:
         body = Cleansing.model_validate_json(raw := await request.body())
-        if exact := bool(_MAY_NOT_FIT_A_FLOAT.search(raw)):
-            body.records = json.loads(raw, parse_float=exact_json.number_of)["records"]
+        if _MAY_NOT_FIT_A_FLOAT.search(raw):
+            body.records = exact_json.Decoder().decode(raw.decode())["records"]
     except ValidationError as error:
         raise RequestValidationError(error.errors()) from None
     except ValueError as error:
@@ -93,13 +92,13 @@ async def cleanse(request: Request) -> Response:
     if len(body.records) == 1 and (
         done := records.cleanse_quickly(loaded, body.records[0], body.map, body.data_only)
     ):
-        return raw_answer({"kb": loaded.kb.label, "records": done}, exact=exact)
+        return raw_answer({"kb": loaded.kb.label, "records": done})
 
     def work() -> Response:
         done = records.cleanse_records(
             loaded, body.records, body.map, data_only=body.data_only, by=BY, store=library.store
         )
-        return raw_answer({"kb": loaded.kb.label, "records": done}, exact=exact)
+        return raw_answer({"kb": loaded.kb.label, "records": done})
 
     return await run_in_threadpool(work)
 

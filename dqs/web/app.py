@@ -1,6 +1,7 @@
 """Putting the service together."""
 
 import asyncio
+import mimetypes
 from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -9,11 +10,13 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 import dqs
 from dqs.errors import ConflictError, DqsError, NotFoundError, StorageError
 from dqs.jobs.access import StoreLocation
 from dqs.jobs.library import Library
+from dqs.jobs.run_saving import saving_runs_without_waiting
 from dqs.web import api_cleansing, api_knowledge, api_uploads, pages
 from dqs.web.guard import Guard, Role, error
 from dqs.web.uploads import Uploads
@@ -21,6 +24,13 @@ from dqs.web.uploads import Uploads
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 
 _STATUSES = {NotFoundError: 404, ConflictError: 409, StorageError: 503}
+# Python asks the Windows registry, which may call a script plain text. A browser then blocks it.
+_MEDIA_TYPES = {
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".csv": "text/csv",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
 
 
 def create_app(
@@ -35,12 +45,15 @@ def create_app(
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.uploads = Uploads(store)
         cleaning = asyncio.create_task(_clean(app.state.uploads))
-        try:
-            yield
-        finally:
-            cleaning.cancel()
-            app.state.uploads.close()
+        with saving_runs_without_waiting():
+            try:
+                yield
+            finally:
+                cleaning.cancel()
+                app.state.uploads.close()
 
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = FastAPI(
         title="dqs",
         version=dqs.__version__,
@@ -59,7 +72,7 @@ def create_app(
     app.add_api_route("/health", api_cleansing.health, include_in_schema=False)
     app.include_router(pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    for kind in DqsError, RequestValidationError, HTTPException, UnicodeError:
+    for kind in DqsError, RequestValidationError, HTTPException, UnicodeError, ClientDisconnect:
         app.add_exception_handler(kind, _on_error)
     app.add_middleware(Guard, tokens=tokens, hosts=hosts, upload_bytes=upload_megabytes << 20)
     description = app.openapi()
@@ -81,6 +94,8 @@ def _on_error(request: Request, failure: Exception) -> Response:
         problems = list(failure.problems)
     elif isinstance(failure, HTTPException):
         status, message = failure.status_code, failure.detail
+    elif isinstance(failure, ClientDisconnect):
+        status, message = 400, "The request was cut off."
     elif isinstance(failure, RequestValidationError):
         message = "The request is not as the API describes it."
         problems = [

@@ -51,10 +51,12 @@ def answer(data: Any, status: int = 200) -> Response:
     return raw_answer(plain(data), status)
 
 
-def raw_answer(data: Any, status: int = 200, exact: bool = False) -> Response:
-    """`exact` is slower, and for data that may hold decimals."""
+def raw_answer(data: Any, status: int = 200) -> Response:
+    """`data` holds only what JSON has, and decimals."""
     try:
-        text = exact_json.encode(data) if exact else _encode(data)
+        text = _encode(data)
+    except TypeError:  # a decimal, which is rare and takes the slower encoder
+        text = exact_json.encode(data)
     except ValueError:
         raise InputError("NaN and Infinity are not JSON.") from None
     return Response(text, status, media_type="application/json")
