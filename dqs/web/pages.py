@@ -130,7 +130,7 @@ def _columns(source: Source, loaded: Loaded) -> dict[str, Any]:
     sheets, columns, fault = sheet_names(source), [], None
     source = replace(source, sheet=source.sheet or next(iter(sheets), None))
     try:
-        columns = suggest_map(source, loaded.compiled)
+        columns = suggest_map(source, loaded.compiled).suggestions
     except InputError as error:
         fault = error.message
     kb = loaded.kb
