@@ -28,10 +28,13 @@ _CELLS_AT_ONCE = 4096
 
 
 class Guess(NamedTuple):
+    """`threshold` is the confidence at which it is applied, unless the user has set another."""
+
     value: Value
     confidence: float
     summary: str
     veto: str | None
+    threshold: float = model.AUTO_CORRECT
 
 
 class Guesser:
