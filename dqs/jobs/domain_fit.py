@@ -25,7 +25,7 @@ _SOME, _MOST, _NEARLY_ALL = 0.25, 0.5, 0.95
 # Evidence is in powers of ten against a coincidence. Enough is three names, eight codes of
 # states, or eighteen of countries, since over a third of all pairs of letters are a country's code.
 _ENOUGH_EVIDENCE = 7.5
-_EVIDENCE_OF_A_NAME = 2.5
+_EVIDENCE_OF_A_NAME = 3
 _LONGEST_CODE = 3
 
 _VAGUE_WORDS = {"code", "name", "number", "type", "value"}
