@@ -76,6 +76,9 @@ def create_or_set(
     elif settings:
         dqs.domain.set(kb, domain, store=store, **settings)
         tell(f"Changed {domain} in the draft of {kb}.")
+        if "type" in settings:
+            for note in dqs.domain.unlisted_notes(kb, domain, store=store):
+                tell(note)
     else:
         raise typer.BadParameter("Give at least one setting.")
 

@@ -37,6 +37,8 @@ def add(
     """
     broken = dqs.rule.add(kb, domain, name, rule, store=store)
     tell(f"Added the rule {name} to the draft.")
+    for note in dqs.domain.unlisted_notes(kb, domain, store=store):
+        tell(note)
     if broken:
         tell(f"It is broken by {counted(len(broken), 'stored value')}:")
         for value in [*broken[:_MOST_SHOWN], *["…"] * (len(broken) > _MOST_SHOWN)]:

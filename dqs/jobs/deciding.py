@@ -1,7 +1,7 @@
 """Choosing among open candidates, and carrying decisions into a draft and out of it again."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -111,8 +111,8 @@ def _decide(
     mistyped, made, problems = _mistyped(row, targets, proposed), [], []
     excluded = {key(term) for term in draft.exclusions()}
     in_order = sorted(decisions, key=lambda e: (e.action is not Action.NEW, e.value not in targets))
-    draft.keep_unlisted(row)
-    with row.editing_values([*(each.value for each in decisions), *targets]) as (groups, _):
+    spellings = [*(each.value for each in decisions), *targets]
+    with row.editing_values(spellings, makes_list=False) as (groups, _):
         for each in in_order:
             try:
                 if each.target in mistyped:
@@ -172,16 +172,30 @@ def _carry_out(
     return add_to(groups, value, action, target and entered(target))
 
 
-def undo(draft: Draft, decisions: Sequence[Decision], by: str | None) -> None:
-    for domain in dict.fromkeys(each.domain for each in decisions):
-        _undo(draft, domain, [each for each in decisions if each.domain == domain])
-    draft.queue.reopen([each.id for each in decisions], by)
+def undo(draft: Draft, standing: Sequence[Decision], ids: Set[int], by: str | None) -> None:
+    """Take back those of the standing decisions that are on these candidates."""
+    by_domain: dict[str, list[Decision]] = defaultdict(list)
+    for decision in standing:
+        by_domain[decision.domain].append(decision)
+    undone = [decision for decision in standing if decision.id in ids]
+    for domain in dict.fromkeys(decision.domain for decision in undone):
+        _undo(draft, draft.domain(domain), by_domain[domain], ids)
+    excluded = {key(term) for term in draft.exclusions()}
+    draft.remove_exclusions([term for term in _exclusions(undone) if key(term) in excluded])
+    draft.queue.reopen(sorted(ids), by)
 
 
-def _undo(draft: Draft, domain: str, decisions: Sequence[Decision]) -> None:
-    row, excluded = draft.domain(domain), {key(term) for term in draft.exclusions()}
-    draft.remove_exclusions([term for term in _exclusions(decisions) if key(term) in excluded])
-    row.edit_rejections(remove=_rejections(decisions))
-    added = [(each.value, each.added) for each in decisions if each.action not in TURNED_DOWN]
-    with row.editing_values([text for _, own in added for text in own]) as (groups, _):
+def _undo(draft: Draft, row: DomainRow, standing: Sequence[Decision], ids: Set[int]) -> None:
+    row.edit_rejections(remove=_rejections(d for d in standing if d.id in ids))
+    storing = [decision for decision in standing if decision.action not in TURNED_DOWN]
+    added = [(decision.value, decision.added) for decision in storing if decision.id in ids]
+    spellings = [spelling for _, its_spellings in added for spelling in its_spellings]
+    with row.editing_values(spellings) as (groups, _):
         take_back(groups, added)
+    # A leading value that came with one decision may have to stay for another, and goes with that.
+    staying = {groups.key(spelling) for spelling in spellings if groups.get(spelling)}
+    for decision in storing:
+        value = groups.get(decision.value)
+        if value and value.target and groups.key(value.target) in staying:
+            staying.remove(groups.key(value.target))
+            draft.queue.add_to_decision(decision, value.target)

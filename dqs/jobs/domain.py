@@ -32,6 +32,14 @@ def set(kb: str, domain: str, *, store: StoreLocation = None, **settings: Any) -
     with access.editing(kb, store) as draft:
         row = draft.domain(domain)
         draft.update_domain(row, row.name, checked_settings(row.settings, settings))
+        if "unknown" in settings:
+            draft.domain(domain).unlisted.reset()
+
+
+def unlisted_notes(kb: str, domain: str, *, store: StoreLocation = None) -> Sequence[str]:
+    """Say so if the domain treats unlisted values otherwise than its content would suggest."""
+    with access.opening(access.parse(kb)[0], store) as draft:
+        return [] if draft.is_composite(domain) else draft.domain(domain).unlisted.notes()
 
 
 def copy(
@@ -39,7 +47,8 @@ def copy(
 ) -> None:
     found = access.load(kb, store, bare="draft").domain(domain)
     with access.editing(to_kb, store) as draft:
-        draft.add_domain(replace(found, name=check_name(name or found.name, "domain")))
+        row = draft.add_domain(replace(found, name=check_name(name or found.name, "domain")))
+        row.unlisted.settle()
 
 
 def show(kb: str, domain: str, *, store: StoreLocation = None) -> dict[str, Any]:

@@ -62,7 +62,7 @@ def undo(kb: str, *ids: int, by: str | None = None, store: StoreLocation = None)
             raise NotFoundError(
                 f"There is no decision{f' on {missing[0]}' if ids else ''} to undo."
             )
-        deciding.undo(draft, [standing[id] for id in {*ids}], by)
+        deciding.undo(draft, [*standing.values()], set(ids), by)
     return len(set(ids))
 
 

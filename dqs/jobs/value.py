@@ -36,10 +36,9 @@ def lead(kb: str, domain: str, value: str, *, store: StoreLocation = None) -> Ed
 
 def correct(kb: str, domain: str, wrong: str, right: str, *, store: StoreLocation = None) -> Edit:
     """Store an error. A correction that the domain lacks is added as a leading value."""
-    with access.editing(kb, store) as draft:
-        draft.keep_unlisted(row := draft.domain(domain))
-        with row.editing_values([entered(wrong), entered(right)]) as (groups, edit):
-            groups.correct(wrong, right)
+    spellings = [entered(wrong), entered(right)]
+    with _editing(kb, domain, spellings, store, makes_list=False) as (groups, edit):
+        groups.correct(wrong, right)
     return edit
 
 
@@ -125,17 +124,16 @@ def _mark(kb: str, domain: str, values: Sequence[str], kind: Kind, store: StoreL
 
 @contextmanager
 def _editing(
-    kb: str, domain: str, spellings: Sequence[str] | None, store: StoreLocation
+    kb: str,
+    domain: str,
+    spellings: Sequence[str] | None,
+    store: StoreLocation,
+    makes_list: bool = True,
 ) -> Iterator[tuple[Groups, Edit]]:
     for spelling in spellings or ():
         check_text(spelling, "value")
-    with access.editing(kb, store) as draft:
-        row = draft.domain(domain)
-        unlisted = row.is_unlisted_by_default()
-        with row.editing_values(spellings) as (groups, edit):
-            yield groups, edit
-        if unlisted and row.has_leading_values():
-            edit.notes.append(
-                f"{row.name} now has a list, so other values will be New. If this is only an"
-                " exception to its rules, set the domain to --unknown correct."
-            )
+    with (
+        access.editing(kb, store) as draft,
+        draft.domain(domain).editing_values(spellings, makes_list=makes_list) as editing,
+    ):
+        yield editing

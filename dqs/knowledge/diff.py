@@ -52,9 +52,10 @@ def _composite_parts(composite: Composite | None) -> list[tuple[str, dict[str, s
 def _parts(domain: Domain | None) -> list[tuple[str, dict[str, str]]]:
     names = {domain.name: "domain"} if domain else {}
     domain = domain or Domain("")
+    in_effect = asdict(domain.settings) | {"unknown": domain.unknown}
     settings = {
         name.replace("_", "-"): "default" if value is None else str(value)
-        for name, value in asdict(domain.settings).items()
+        for name, value in in_effect.items()
     }
     values = {
         value.text: f"{value.kind} of {value.target}" if value.target else str(value.kind)

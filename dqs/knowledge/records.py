@@ -110,12 +110,11 @@ class Domain:
 
     @property
     def unknown(self) -> Unknown:
-        """What a value outside the list is. A domain that has other knowledge needs no list."""
+        """What a value outside the list is."""
         if self.settings.unknown:
             return self.settings.unknown
-        listed = any(value.kind is Kind.LEADING for value in self.values)
-        judges = self.relations or self.rules or self.settings.type != "text"
-        return "correct" if judges and not listed else "new"
+        has_list = any(value.kind is Kind.LEADING for value in self.values)
+        return default_unknown(self.settings, has_list, bool(self.relations or self.rules))
 
 
 @dataclass(frozen=True)
@@ -146,6 +145,12 @@ class KnowledgeBase:
             if key(domain.name) == key(name):
                 return domain
         raise not_found("domain", name, (domain.name for domain in self.domains), self.label)
+
+
+def default_unknown(settings: Settings, has_list: bool, has_checks: bool) -> Unknown:
+    """The default of `unknown`. A domain with relations, rules or a type needs no list."""
+    needs_no_list = has_checks or settings.type != "text"
+    return "correct" if needs_no_list and not has_list else "new"
 
 
 def check_text(text: object, what: str) -> str:

@@ -52,7 +52,12 @@ class Store:
                 f"The store {self} is from an older dqs. Once everyone who shares it has this"
                 " release, run `dqs store upgrade`."
             )
-        self.upgrade()
+        try:
+            self.upgrade()
+        except StorageError as error:
+            raise StorageError(
+                f"{error} It is from an older dqs: run `dqs store upgrade` where it can be written."
+            ) from None
         with self.transaction(writing=writing) as connection_after_upgrade:
             yield connection_after_upgrade
 

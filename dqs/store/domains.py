@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -13,6 +13,7 @@ from dqs.knowledge.relations import Relations
 from dqs.store import schema
 from dqs.store.rows import MOST_PARAMETERS, Edit, chunks, insert
 from dqs.store.schema import key_hash
+from dqs.store.unlisted import Unlisted
 
 _KINDS = {kind.value: kind for kind in Kind}
 
@@ -26,13 +27,18 @@ class DomainRow:
     name: str
     settings: Settings
 
+    @property
+    def unlisted(self) -> Unlisted:
+        return Unlisted(self.connection, self.id, self.name, self.settings)
+
     def load(self) -> Domain:
-        values, rejections = tuple(self._values().values()), self.rejections()
-        return Domain(self.name, self.settings, values, self._relations(), self.rules(), rejections)
+        values = tuple(self._values().values())
+        return replace(self.outline(), values=values, rejections=self.rejections())
 
     def outline(self) -> Domain:
         """The domain without its values."""
-        return Domain(self.name, self.settings, (), self._relations(), self.rules())
+        settings = self.unlisted.settings_in_effect()
+        return Domain(self.name, settings, (), self._relations(), self.rules())
 
     def fill(self, domain: Domain) -> None:
         groups = Groups(domain.values, self.settings.case_sensitive)
@@ -49,17 +55,6 @@ class DomainRow:
         """After a change of `case_sensitive`, on which the values' keys depend."""
         groups = Groups.checked(self._values().values(), self.settings.case_sensitive)
         self._replace(schema.values, self._value_rows(groups))
-
-    def has_leading_values(self) -> bool:
-        leading = self._select(schema.values, "text").where(
-            schema.values.c.kind == Kind.LEADING.value
-        )
-        return self.connection.execute(leading.limit(1)).first() is not None
-
-    def is_unlisted_by_default(self) -> bool:
-        """Whether it has no list to be in only until it gets a leading value."""
-        settled = self.settings.unknown or self.has_leading_values()
-        return not settled and self.outline().unknown == "correct"
 
     def rules(self) -> tuple[Rule, ...]:
         found = self.connection.execute(self._select(schema.rules, *Rule._fields))
@@ -84,9 +79,14 @@ class DomainRow:
         self._replace(schema.rejections, rows)
 
     @contextmanager
-    def editing_values(self, spellings: Sequence[str] | None) -> Iterator[tuple[Groups, Edit]]:
-        """The groups that hold these spellings, or all, whose changes are stored afterwards."""
-        before = self._values(spellings)
+    def editing_values(
+        self, spellings: Sequence[str] | None, *, makes_list: bool = True
+    ) -> Iterator[tuple[Groups, Edit]]:
+        """The groups that hold these spellings, or all, whose changes are stored afterwards.
+
+        Unless `makes_list`, a first leading value never turns the domain into a list to be in.
+        """
+        before, unknown_before = self._values(spellings), self.unlisted.by_content()
         groups, edit = Groups(before.values(), self.settings.case_sensitive), Edit()
         was = {value.text: (value, groups.head(value)) for value in groups}
         yield groups, edit
@@ -101,6 +101,7 @@ class DomainRow:
         self._insert(table, fresh)
         edit.changed = sum(fields["key_hash"] in stale for fields in fresh)
         edit.added, edit.removed = len(fresh) - edit.changed, len(stale) - edit.changed
+        edit.notes += self.unlisted.follow_values(unknown_before, makes_list)
 
     @contextmanager
     def editing_relations(self) -> Iterator[tuple[Relations, Edit]]:
@@ -111,6 +112,8 @@ class DomainRow:
         after = set(relations)
         self._set_relations(sorted(after))
         edit.added, edit.removed = len(after - set(before)), len(set(before) - after)
+        if after and not before:
+            edit.notes += self.unlisted.notes()
 
     def _values(self, spellings: Sequence[str] | None = None) -> dict[str, Value]:
         table = schema.values

@@ -41,6 +41,7 @@ class Draft:
         return KnowledgeBase(self.description, domains, label, self.exclusions(), composites)
 
     def replace(self, kb: KnowledgeBase) -> None:
+        """Make the draft a copy of `kb`."""
         for name in self.composites.names():
             self.composites.delete(name)
         for row in self.domains():
@@ -49,7 +50,8 @@ class Draft:
         self.remove_exclusions(self.exclusions())
         self.add_exclusions(kb.exclusions)
         for domain in kb.domains:
-            self.add_domain(domain)
+            self.add_domain(domain).unlisted.settle()
+            self.queue.rekey(domain.name, domain.settings.case_sensitive)
         for composite in kb.composites:
             self.add_composite(composite)
 
@@ -62,8 +64,10 @@ class Draft:
 
     def refuse_taken(self, name: str, but: str | None = None) -> None:
         """Domains and composite domains share their names, since --map takes either."""
-        for taken in [*(row.name for row in self.domains()), *self.composites.names()]:
-            if taken != but and key_hash(taken) == key_hash(name):
+        for table in schema.domains, schema.composites:
+            named = table.c.kb_id == self.id, table.c.name_hash == key_hash(name)
+            taken = self.connection.scalar(sa.select(table.c.name).where(*named))
+            if taken not in (None, but):
                 raise ConflictError(f"{self.name} already has a domain {quoted(taken)}.")
 
     def describe(self, description: str) -> None:
@@ -98,16 +102,16 @@ class Draft:
         return Edit(removed=len(hashes))
 
     def domain(self, name: str) -> DomainRow:
-        rows = self.domains()
-        for row in rows:
-            if key_hash(row.name) == key_hash(name):
-                return row
-        raise not_found("domain", name, (row.name for row in rows), self.name)
+        if rows := self._domains(schema.domains.c.name_hash == key_hash(name)):
+            return rows[0]
+        raise not_found("domain", name, (row.name for row in self.domains()), self.name)
 
-    def add_domain(self, domain: Domain) -> None:
+    def add_domain(self, domain: Domain) -> DomainRow:
         columns = self._domain_columns(domain.name, domain.settings, None)
         self.connection.execute(schema.domains.insert().values(kb_id=self.id, **columns))
-        self.domain(domain.name).fill(domain)
+        row = self.domain(domain.name)
+        row.fill(domain)
+        return row
 
     def update_domain(self, row: DomainRow, name: str, settings: Settings) -> None:
         columns = self._domain_columns(name, settings, row)
@@ -121,11 +125,7 @@ class Draft:
             self.composites.update(composite.name, edited)
         if settings.case_sensitive != row.settings.case_sensitive:
             replace(row, settings=settings).rekey()
-
-    def keep_unlisted(self, row: DomainRow) -> None:
-        """Keep a domain that has no list to be in that way, though it gets a leading value."""
-        if row.is_unlisted_by_default():
-            self.update_domain(row, row.name, replace(row.settings, unknown="correct"))
+            self.queue.rekey(name, settings.case_sensitive)
 
     def delete_domain(self, row: DomainRow) -> None:
         for composite in self._composites_with(row):
@@ -138,8 +138,11 @@ class Draft:
         return [composite for composite in found if row.name in composite.members]
 
     def domains(self) -> list[DomainRow]:
-        table = schema.domains
-        rows = self.connection.execute(table.select().where(table.c.kb_id == self.id)).mappings()
+        return self._domains()
+
+    def _domains(self, *conditions: sa.ColumnElement[bool]) -> list[DomainRow]:
+        query = schema.domains.select().where(schema.domains.c.kb_id == self.id, *conditions)
+        rows = self.connection.execute(query).mappings()
         names = [field.name for field in fields(Settings)]
         return [
             DomainRow(self.connection, r["id"], r["name"], Settings(**{n: r[n] for n in names}))

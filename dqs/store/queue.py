@@ -56,6 +56,7 @@ class Queue:
         if not offered:
             return 0
         domain = next(iter(offered.values())).domain
+        self.rekey(domain, case_sensitive)  # dqs 0.1.0 may have left them out of step
         query = sa.select(*candidates.c["key_hash", "id", "decided", "origins"])
         found = self.connection.execute(query.where(*self._of(domain)))
         known = {row.key_hash: row for row in found if row.key_hash in offered}
@@ -92,6 +93,38 @@ class Queue:
                 candidates.update().where(candidates.c.id == sa.bindparam("own")), seen
             )
         return len(new) + len(seen)
+
+    def rekey(self, domain: str, case_sensitive: bool) -> None:
+        """Make the domain's candidates one for each value, under this rule for case.
+
+        Where several are now one value, the one that is decided or commonest stands for it. The
+        others are set aside, so that their ids and their lines in the log remain.
+        """
+        query = sa.select(*candidates.c["id", "value", "key_hash"]).where(*self._of(domain))
+        stored = self.connection.execute(query).all()
+        hashes = {row.id: key_hash(row.value, case_sensitive) for row in stored}
+        taken = {row.key_hash for row in stored}
+        if all(
+            row.key_hash == hashes[row.id]
+            or (row.key_hash == _aside(row.id) and hashes[row.id] in taken)
+            for row in stored
+        ):
+            return
+        decided = {decision.id for decision in self.standing()}
+        commonest_first = query.order_by(candidates.c.frequency.desc(), candidates.c.id)
+        ids = self.connection.scalars(commonest_first).all()
+        chosen: dict[str, int] = {}
+        for id in sorted(ids, key=lambda id: id not in decided):
+            chosen.setdefault(hashes[id], id)
+        # All are set aside first, since no two may have one hash even for a moment.
+        update = candidates.update().where(candidates.c.id == sa.bindparam("own"))
+        self.connection.execute(
+            update, [{"own": id, "key_hash": _aside(id), "decided": True} for id in ids]
+        )
+        self.connection.execute(
+            update,
+            [{"own": id, "key_hash": h, "decided": id in decided} for h, id in chosen.items()],
+        )
 
     def open(self) -> list[Candidate]:
         query = sa.select(*candidates.c[Candidate._fields])
@@ -145,6 +178,12 @@ class Queue:
     def standing(self) -> list[Decision]:
         return [each for each in self.log() if each.undone_at is None]
 
+    def add_to_decision(self, decision: Decision, spelling: str) -> None:
+        """Count a spelling among those that the decision added, so that undoing it removes it."""
+        row = decisions.c.candidate_id == decision.id, decisions.c.batch == decision.batch
+        added = json.dumps([spelling, *decision.added])
+        self.connection.execute(decisions.update().where(*row).values(added=added))
+
     def reopen(self, ids: Sequence[int], by: str | None) -> None:
         for chunk in rows.chunks(ids):
             standing = decisions.c.candidate_id.in_(chunk), decisions.c.undone_at.is_(None)
@@ -182,6 +221,11 @@ class Queue:
         for chunk in rows.chunks(ids):
             chosen = candidates.update().where(candidates.c.id.in_(chunk))
             self.connection.execute(chosen.values(decided=decided))
+
+
+def _aside(id: int) -> str:
+    """What a candidate that is set aside has in place of its hash."""
+    return f"aside {id}"
 
 
 def _source(origin: str) -> str:

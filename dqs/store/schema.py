@@ -11,7 +11,7 @@ from sqlalchemy.dialects import mssql, mysql
 
 from dqs.text.keys import key
 
-REVISION = "0001"
+REVISION = "0002"
 REVISION_TABLE = "dqs_schema"
 
 _TEXT = sa.UnicodeText().with_variant(mssql.NVARCHAR(None), "mssql")
@@ -53,6 +53,9 @@ domains = sa.Table(
     sa.Column("format", _TEXT),
     sa.Column("type", sa.String(16), nullable=False),
     sa.Column("locale", _TEXT),
+    # These two are no part of the content. See unlisted.py.
+    sa.Column("settled", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("kept_unknown", sa.String(16)),
     sa.UniqueConstraint("kb_id", "name_hash", name="dqs_domains_name"),
 )
 

@@ -29,6 +29,8 @@ def history(draft: Draft) -> list[Version]:
 
 def publish(draft: Draft, message: str, by: str | None) -> tuple[Version, bool]:
     """The version that holds the draft, and whether it is new: an unchanged draft adds none."""
+    for row in draft.domains():
+        row.unlisted.settle()
     data, content_hash = snapshot.encode(draft.load())
     earlier = history(draft)
     if earlier and earlier[-1].content_hash == content_hash:

@@ -300,3 +300,48 @@ def test_nothing_is_learnt_from_a_layout_or_a_whole_composite(run):
     )
     run("kb create kb")
     assert dqs.kb.learn("kb", "out.csv") == [("d", 0, 0, 1, []), ("p", 0, 0, 1, [])]
+
+
+def propose(*cells):
+    dqs.cleanse(pd.DataFrame({"c": cells}), "kb@draft", {"c": "city"}, propose=True)
+    return [candidate.value for candidate in dqs.review.list("kb")]
+
+
+@pytest.mark.parametrize("job", [f"{CLEANSE} --propose", "discover in.csv --kb kb --map City=city"])
+def test_a_value_is_queued_once_after_case_comes_to_matter(any_store, queue, run, job):
+    Path("in.csv").write_text("City\nMemphis\nMemphis\nmemphis\n")
+    run("domain set kb city --case-sensitive")
+    run("kb publish kb")
+    run(job)
+    listed = [(c.value, c.id) for c in dqs.review.list("kb") if c.value.lower() == "memphis"]
+    assert [value for value, _ in listed] == ["Memphis", "memphis"]
+    assert listed[0][1] == queue["Memphis"]
+
+
+@pytest.mark.parametrize("line", ["domain set kb city --no-case-sensitive", "kb restore kb@1"])
+def test_candidates_become_one_when_case_ceases_to_matter(any_store, run, line):
+    run("kb create kb")
+    run("domain create kb city")
+    run("kb publish kb")
+    run("domain set kb city --case-sensitive")
+    assert propose("RENO", "Reno", "Reno") == ["Reno", "RENO"]
+    run(line)
+    assert [candidate.value for candidate in dqs.review.list("kb")] == propose("reno") == ["Reno"]
+    run("domain set kb city --case-sensitive")
+    assert sorted(propose("RENO")) == ["RENO", "Reno"]
+
+
+def test_a_rejection_outlasts_a_change_of_case_sensitivity(queue, run):
+    run("review reject kb --all")
+    run("domain set kb city --case-sensitive")
+    assert propose("Memphis") == []
+
+
+@pytest.mark.parametrize("order", [("Memphis", "Nashvile"), ("Nashvile", "Memphis")])
+def test_a_leading_value_goes_with_the_last_decision_that_needs_it(any_store, queue, order):
+    for id in queue.values():
+        dqs.review.approve("kb", id, as_="error", of="Knoxville")
+    dqs.review.undo("kb", queue[order[0]])
+    assert draft()[order[1]] == ("error", "Knoxville")
+    dqs.review.undo("kb", queue[order[1]])
+    assert dqs.kb.diff("kb") == []

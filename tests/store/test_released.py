@@ -4,21 +4,39 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
 import dqs
 
 RELEASED = Path(__file__).with_name("released") / "0.1.0"
 HASH = "b166087107a2d8f2cee6f53683350642c27281c8e2af7b60432b002e040fc6ca"
 
 
-def test_a_store():
+@pytest.fixture
+def store():
     with closing(sqlite3.connect("store.db")) as connection:
         connection.executescript((RELEASED / "store.sql").read_text("utf-8"))
+
+
+def test_a_store(store):
     assert dqs.kb.show("shop@2").content_hash == HASH
     assert [change.name for change in dqs.kb.diff("shop")] == ["Draft only"]
     assert dqs.explain("shop@1", "place", "Kebek, TN")[0].output == "Québec, QC"
     assert [candidate.value for candidate in dqs.review.list("shop")] == ["Reno"]
     assert [run.job for run in dqs.runs.list()] == ["vectors build", "cleanse"]
     assert dqs.review.undo("shop") == 1
+
+
+def test_a_stored_draft_keeps_its_hash_and_what_it_does_with_unlisted_values(store):
+    dqs.value.remove("shop", "city", "Draft only")
+    assert dqs.kb.show("shop").content_hash == HASH
+    dqs.value.add("shop", "day", "01/01/1900")
+    assert dqs.explain("shop@draft", "day", "02/03/2024")[0].status == "Correct"
+
+
+def test_a_read_only_store_says_that_it_needs_an_upgrade(store):
+    with pytest.raises(dqs.DqsError, match="dqs store upgrade"):
+        dqs.kb.list(store="sqlite:///file:store.db?mode=ro&uri=true")
 
 
 def test_an_export():
