@@ -29,7 +29,7 @@ def _source(
         str | None, Option(metavar="NAME", help="Default: the first that has the columns.")
     ] = None,
     encoding: Annotated[
-        str | None, Option(metavar="NAME", help="Unicode and Windows-1252 are detected.")
+        str | None, Option(metavar="NAME", help="Such as cp1250. Default: detected.")
     ] = None,
     delimiter: Annotated[
         str | None, Option(metavar="CHAR", help="Between cells, or `tab`. Default: detected.")

@@ -173,7 +173,8 @@ def options_of(request: Request) -> dict[str, object]:
 def _column(column: ResultColumn, cleanser: Cleanser, table: Table) -> Column:
     origin = None if column.origin is None else table.columns[column.origin]
     kept = origin and cleanser.keeps_type(column, origin.type)
-    return origin if origin and kept else Column(column.name, column.type)
+    result = origin if origin and kept else Column(column.name, column.type)
+    return result._replace(cleansed=column.cleansed or origin is None)
 
 
 def _stream(

@@ -1,60 +1,112 @@
 """A stream of bytes as blocks of UTF-8."""
 
 import codecs
-import re
+import tempfile
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
+from typing import IO
 
 import numpy as np
 
 from dqs.errors import InputError
+from dqs.tables import limits
+from dqs.tables.places import check_encoding
 from dqs.tables.table import Notes
 
-# Given every encoding, chardet misread one short Windows-1252 file in ten; given these, none.
-_DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_NOT_ASCII = re.compile(rb"[^\x01-\x7f]")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_SAMPLED_BYTES = 32 << 20  # not counting blocks of plain ASCII
 
 
 def utf8_blocks(
     blocks: Iterator[bytes], name: str, encoding: str | None, notes: Notes
 ) -> Iterator[bytes]:
     """Plain ASCII passes as it is, so the encoding is decided by the first bytes that need one."""
-    decoder = _decoder(encoding) if encoding else None
-    line, first = 1, True
+    if encoding:
+        check_encoding(encoding)
+        yield from _decoded(blocks, encoding, name, 1, at_start=True)
+        return
+    line, at_start = 1, True
+    for block in blocks:
+        if not block.isascii() or b"\0" in block:
+            break
+        yield block
+        line, at_start = line + _line_ends(block), False
+    else:
+        return
+    block += next(blocks, b"")  # so that the first such character is whole
+    rest = chain([block], blocks)
+    if encoding := _unicode_form(block, name):
+        yield from _decoded(rest, encoding, name, line, at_start)
+        return
+    with tempfile.TemporaryFile() as sampled:
+        notes.encoding = _code_page(rest, sampled, name, line)
+        sampled.seek(0)
+        again = iter(partial(sampled.read, limits.BATCH_BYTES), b"")
+        yield from _decoded(chain(again, rest), notes.encoding, name, line, at_start)
+
+
+def _unicode_form(block: bytes, name: str) -> str | None:
+    """UTF-8, UTF-16 or UTF-32, or None for text in a code page."""
+    if block.startswith(_BOMS) or b"\0" in block:
+        import chardet
+
+        detected = chardet.detect(block, include_encodings=[*_UNICODE, "cp1252"])["encoding"]
+        if detected is None:
+            raise InputError(f"{name} is not a text file. If it is one, give its --encoding.")
+        if detected.lower() in _UNICODE and detected != "utf-8":
+            return detected
+    try:
+        text = codecs.getincrementaldecoder("utf-8")().decode(block)
+    except UnicodeDecodeError:
+        return None
+    # A lone accent in the last byte looks like the start of a UTF-8 character.
+    return "utf-8" if block.isascii() or not text.isascii() else None
+
+
+def _code_page(blocks: Iterator[bytes], copy: IO[bytes], name: str, line: int) -> str:
+    """Read on until there are words enough to choose by, and keep what was read in `copy`.
+
+    The first accents may be ones that several code pages share.
+    """
+    from dqs.tables import code_pages
+
+    sample, sampled_bytes, unfinished = code_pages.Sample(), 0, b""
+    for block in blocks:
+        copy.write(block)
+        block = unfinished + block
+        end = max(block.rfind(b"\n"), block.rfind(b"\r", 0, -1)) + 1
+        lines, unfinished = block[:end], block[end:]
+        if not lines.isascii():
+            sample.add(lines, line)
+            sampled_bytes += len(lines)
+        line += _line_ends(lines)
+        if sample.is_full or sampled_bytes > _SAMPLED_BYTES:
+            return code_pages.choose(sample, name)
+        if len(unfinished) > limits.ROW_BYTES:
+            break
+    sample.add(unfinished, line)
+    return code_pages.choose(sample, name)
+
+
+def _decoded(
+    blocks: Iterator[bytes], encoding: str, name: str, line: int, at_start: bool
+) -> Iterator[bytes]:
+    decoder = codecs.getincrementaldecoder(encoding)()
     for block in chain(blocks, [b""]):
-        if decoder is None and (not block.isascii() or b"\0" in block):
-            block += next(blocks, b"")  # so that the first such character is whole
-            encoding = _detect(block, name)
-            notes.encoding = None if encoding.lower().startswith("utf") else encoding
-            decoder = _decoder(encoding)
-        if decoder:
-            try:
-                text = decoder.decode(block, final=not block)
-                block = (text.removeprefix("\ufeff") if first else text).encode()
-            except UnicodeError as error:
-                line += block.count(b"\n", 0, getattr(error, "start", 0))
-                raise InputError(
-                    f"{name}, line {line}: the text is not {encoding}. Give its --encoding."
-                ) from None
-        line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
-        first = False
+        try:
+            text = decoder.decode(block, final=not block)
+            block = (text.removeprefix("\ufeff") if at_start else text).encode()
+        except UnicodeError as error:
+            line += _line_ends(block[: getattr(error, "start", 0)])
+            raise InputError(
+                f"{name}, line {line}: the text is not {encoding}. Give its --encoding."
+            ) from None
+        line, at_start = line + _line_ends(block), False
         yield block
 
 
-def _detect(block: bytes, name: str) -> str:
-    import chardet
-
-    found = _NOT_ASCII.search(block)
-    start = max(0, found.start() - 64) // 4 * 4 if found else 0
-    encoding = chardet.detect(block[start:], include_encodings=_DETECTED)["encoding"]
-    if encoding is None:
-        raise InputError(f"{name} is not a text file. If it is one, give its --encoding.")
-    return encoding
-
-
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
-    try:
-        "".encode(encoding)  # refuses codecs that are not for text, such as base64
-        return codecs.getincrementaldecoder(encoding)()
-    except (LookupError, UnicodeError):
-        raise InputError(f"Unknown encoding {encoding!r}. Examples: utf-8, cp1250.") from None
+def _line_ends(block: bytes) -> int:
+    view = np.frombuffer(block, np.uint8)
+    return int(np.count_nonzero(view == ord("\n"))) or block.count(b"\r")

@@ -42,12 +42,14 @@ class Column(NamedTuple):
     """`type` is what is known before any cell is read. `declared` is a dialect and its own type.
 
     A workbook offers `choices` in a list, for a column that someone is to fill in.
+    A result's column is `cleansed` unless it is a plain copy of the source's.
     """
 
     name: str
     type: pa.DataType = pa.null()
     declared: tuple[str, Any] | None = None
     choices: tuple[str, ...] = ()
+    cleansed: bool = False
 
 
 @dataclass

@@ -1,0 +1,138 @@
+"""Text is read in the encoding that it was saved in, or refused."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dqs.errors import InputError
+from dqs.tables.decoding import utf8_blocks
+from dqs.tables.table import Notes
+
+TOWNS = [
+    ("cp1252", "Montréal Besançon Orléans Nîmes"),
+    ("cp1252", "Köln Düsseldorf Gießen"),
+    ("cp1252", "Logroño Málaga Gijón"),
+    ("cp1252", "Maranhão Goiânia Camões"),
+    ("cp1252", "Tromsø Ålesund Bærum"),
+    ("cp1252", "Þórshöfn Ísafjörður Reykjavík"),
+    ("cp1252", "Forlì Cantù Cefalù"),
+    ("cp1252", "Zürich Liège Coruña Århus Viçosa"),
+    ("cp1250", "Poznań Częstochowa Świnoujście"),
+    ("cp1250", "Plzeň Třebíč Děčín"),
+    ("cp1250", "Győr Gödöllő Hódmezővásárhely"),
+    ("cp1250", "Timişoara Brăila Constanţa"),
+    ("cp1251", "Самара Казань Владивосток"),
+    ("cp1251", "Київ Львів Запоріжжя"),
+    ("cp1253", "Αθήνα Θεσσαλονίκη Πάτρα"),
+    ("cp1254", "Eskişehir Diyarbakır Muğla"),
+    ("cp1255", "ירושלים חיפה נתניה אשדוד"),
+    ("cp1256", "القاهرة الرياض بغداد"),
+    ("cp1257", "Šiauliai Klaipėda Panevėžys Plungė"),
+    ("cp874", "กรุงเทพมหานคร เชียงใหม่ ภูเก็ต"),
+    ("cp932", "北海道札幌市 つくば市 神奈川県横浜市"),
+    ("gbk", "北京市 上海市 广东省深圳市"),
+    ("cp950", "臺北市 高雄市 新竹縣竹北市"),
+    ("cp949", "서울특별시 부산광역시 경기도"),
+    ("cp850", "Köln Düsseldorf Gießen"),
+    ("cp866", "Самара Казань Владивосток"),
+    ("mac-roman", "Montréal Besançon Orléans Nîmes"),
+]
+PLAIN = ["Springfield"] * 400
+
+
+def table(towns):
+    return "Town,State\r\n" + "".join(f"{town},TN\r\n" for town in towns)
+
+
+def decoded(data, size=1 << 20, encoding=None):
+    blocks = (data[at : at + size] for at in range(0, len(data), size))
+    return b"".join(utf8_blocks(blocks, "in.csv", encoding, Notes())).decode()
+
+
+@pytest.mark.parametrize(("encoding", "towns"), TOWNS)
+@pytest.mark.parametrize(
+    "shape",
+    [list, lambda towns: towns * 200, lambda towns: PLAIN + towns + PLAIN],
+    ids=["short", "long", "mostly ASCII"],
+)
+def test_each_code_page_is_read(encoding, towns, shape):
+    text = table(shape(towns.split()))
+    assert decoded(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1252", "MUÑOZ CÁDIZ CÓRDOBA"),
+        ("cp1252", "BERGSTRÖM BORLÄNGE MALMÖ"),
+        ("cp1250", "WROCŁAW GDAŃSK CZĘSTOCHOWA"),
+        ("cp1251", "САМАРА КАЗАНЬ ВЛАДИВОСТОК"),
+        ("cp1253", "ΑΘΗΝΑ ΘΕΣΣΑΛΟΝΙΚΗ ΠΑΤΡΑ"),
+    ],
+)
+def test_capitals_are_read(encoding, text):
+    assert decoded(table(text.split()).encode(encoding)) == table(text.split())
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "£5",
+        "5 €",
+        "O’Neil",
+        "“Al”",
+        "A – B",
+        "20°C",
+        "Acme®",
+        "½",
+        "8 m²",
+        "Peña",
+        "Zoë",
+        "Ø 5",
+        "5 à 6",
+        "£m",
+        "¼in",
+        "a•b",
+        "3 × 4",
+    ],
+)
+def test_a_single_western_sign_or_accent_is_windows_1252(cell):
+    assert decoded(table([*PLAIN, cell]).encode("cp1252")) == table([*PLAIN, cell])
+
+
+def test_an_accent_in_the_last_byte_is_not_the_start_of_utf8():
+    assert decoded(b"Name\nJos\xe9") == "Name\nJosé"
+
+
+def test_accents_that_code_pages_share_do_not_decide_for_later_ones():
+    text = table(["Kraków", *PLAIN, "Wrocław", "Białystok"])
+    assert decoded(text.encode("cp1250"), size=64) == text
+
+
+@given(st.sampled_from(TOWNS), st.integers(4, 40))
+def test_the_size_of_the_blocks_makes_no_difference(case, size):
+    text = table(case[1].split())
+    assert decoded(text.encode(case[0]), size) == decoded(text.encode(), size) == text
+
+
+def test_doubt_shows_the_line_in_both_readings():
+    data = table(["Boston", "Kovač"]).encode("cp1250")
+    with pytest.raises(InputError, match=r"line 3: the encoding is in doubt.*--encoding") as error:
+        decoded(data)
+    assert "'Kovač,TN' as cp125" in str(error.value)
+    assert "'Kovaè,TN' as cp1252" in str(error.value)
+    assert "Kovač" in decoded(data, encoding="cp1250")
+
+
+@pytest.mark.parametrize("towns", [towns for _, towns in TOWNS] + ["MALMÖ", "Montréal"])
+@pytest.mark.parametrize("line", [1, 2])
+def test_utf8_with_one_bad_byte_is_refused_with_its_line(towns, line):
+    lines = table(towns.split()).encode().splitlines(keepends=True)
+    lines.insert(line, b"Z\xfcrich,TN\r\n")
+    with pytest.raises(InputError, match=f"line {line + 1}: the text is not utf-8"):
+        decoded(b"".join(lines))
+
+
+def test_utf8_that_is_cut_inside_a_character_is_refused():
+    with pytest.raises(InputError, match="line 3: the text is not utf-8"):
+        decoded("Town\nQuébec\nMontré".encode()[:-1])
