@@ -65,7 +65,8 @@ def approve(
     selection: dict[str, Any],
     ids: Ids = None,
     as_: Annotated[
-        Literal["new", "synonym", "error"] | None, Option("--as", help="Default: as proposed.")
+        Literal["new", "synonym", "error", "placeholder"] | None,
+        Option("--as", help="Default: as proposed."),
     ] = None,
     of: Annotated[str | None, Option(metavar="VALUE", help="Whose synonym or error it is.")] = None,
     store: Store = None,

@@ -58,9 +58,10 @@ def walk(kb: str, domain: str | None, store: str | None) -> None:
 
 
 def _show(candidate: Candidate, members: Sequence[Candidate], left: int) -> None:
-    proposed = (
-        f"{candidate.action} for {quoted(candidate.target)}" if candidate.target else "new value"
-    )
+    if candidate.target:
+        proposed = f"{candidate.action} for {quoted(candidate.target)}"
+    else:
+        proposed = f"{candidate.action} value"
     tell("")
     seen = counted(candidate.frequency, "time")
     tell(f"{quoted(candidate.value)} in {candidate.domain}, seen {seen} ({left:,} left)")

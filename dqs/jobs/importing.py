@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
 
 from dqs.errors import InputError, counted
+from dqs.knowledge.lessons import DQS_NULL
 from dqs.tables.places import Source
 
 if TYPE_CHECKING:
@@ -44,6 +45,18 @@ class ListOf:
 
 
 def read(
+    source: ListSource, columns: Sequence[str], headings: Collection[str], header: bool | None
+) -> Listing:
+    """Read a list, in which DQS's word for a blank is a blank."""
+    listing = read_verbatim(source, columns, headings, header)
+    rows = [
+        row._replace(cells=["" if cell.strip() == DQS_NULL else cell for cell in row.cells])
+        for row in listing.rows
+    ]
+    return replace(listing, rows=[row for row in rows if "".join(row.cells).strip()])
+
+
+def read_verbatim(
     source: ListSource, columns: Sequence[str], headings: Collection[str], header: bool | None
 ) -> Listing:
     import pandas as pd  # edits other than imports do not need it

@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from dqs.errors import DqsError, InputError, not_found
+from dqs.errors import DqsError, InputError, counted, not_found, quoted
 from dqs.jobs import access, proposing
 from dqs.jobs.access import StoreLocation
 from dqs.jobs.recording import described, recording
 from dqs.knowledge.candidates import Action, Proposal
 from dqs.knowledge.groups import Groups
+from dqs.knowledge.lessons import Lesson, Line, confidence_of, has_list, lesson_of
 from dqs.knowledge.records import Domain, Kind, check_name
 from dqs.store.drafts import Draft
 from dqs.tables.places import Source
@@ -20,25 +21,13 @@ from dqs.text.cells import as_text
 from dqs.text.keys import key
 
 _NAME = re.compile(r"(.+)[_ ](source|output|status|reason|confidence|suggestion)", re.IGNORECASE)
-# What a rule, a term relation or the rest of a record decided holds for that record only.
-# So does the verdict on a whole composite domain, whose reason starts with a member's name.
-_OF_ONE_RECORD = re.compile(r"\brules?\b|term.based|combination|^[^:']+: ")
-_OF_A_LIST = re.compile(r"domain value|leading value|known|new value|not in domain|similar to")
-_NULL = "DQS_NULL"  # how Data Quality Services shows a blank
-_GUESSED = ("suggested", "auto suggest", "autosuggest")
 _MOST_CONFLICTS = 20
-
-
-class _Line(NamedTuple):
-    source: str
-    output: str
-    status: str
-    reason: str
-    confidence: str
-    suggestion: str
+_MOST_STATUSES = 5
 
 
 class Learnt(NamedTuple):
+    """What one domain was taught. `conflicts` says what could not be learnt, and why."""
+
     domain: str
     added: int
     queued: int
@@ -58,20 +47,21 @@ def learn(
     with recording("learn", source, store, map=map) as run:
         proposing.check(kb, (), store)
         found = _read(source, map or {})
+        _refuse_other_language(found, source.name)
         with access.editing(kb, store) as draft:
             learnt = [_learn(draft, domain, lines, described(source)) for domain, lines in found]
         run.counts = {each.domain: {"added": each.added, "queued": each.queued} for each in learnt}
     return learnt
 
 
-def _read(source: Source, map: Mapping[str, str]) -> list[tuple[str, Counter[_Line]]]:
+def _read(source: Source, map: Mapping[str, str]) -> list[tuple[str, Counter[Line]]]:
     with open_table(source, [f"{name}_Source" for name in map]) as table:
         parts: dict[str, dict[str, int]] = {}
         for position, name in enumerate(table.names):
             if found := _NAME.fullmatch(name):
                 parts.setdefault(found[1], {})[found[2].lower()] = position
         results = {
-            key(n): (n, own) for n, own in parts.items() if own.keys() >= {*_Line._fields[:3]}
+            key(n): (n, own) for n, own in parts.items() if own.keys() >= {*Line._fields[:3]}
         }
         if not results:
             raise InputError(
@@ -84,74 +74,84 @@ def _read(source: Source, map: Mapping[str, str]) -> list[tuple[str, Counter[_Li
                     "result", column, (name for name, _ in results.values()), table.name
                 )
         chosen = [(domain, results[key(c)][1]) for c, domain in map.items()] or results.values()
-        tallies = [(domain, own, Counter[_Line]()) for domain, own in chosen]
+        tallies = [(domain, own, Counter[Line]()) for domain, own in chosen]
         for batch in table.batches:
             for _, own, lines in tallies:
                 columns = (
                     as_text(batch.iloc[:, own[part]]).fill_null("").to_pylist()
                     if part in own
                     else [""] * len(batch)
-                    for part in _Line._fields
+                    for part in Line._fields
                 )
-                lines.update(_Line(*cells) for cells in zip(*columns, strict=True))
+                lines.update(Line(*cells) for cells in zip(*columns, strict=True))
     return [(domain, lines) for domain, _, lines in tallies]
 
 
-def _learn(draft: Draft, name: str, lines: Counter[_Line], origin: str) -> Learnt:
+def _refuse_other_language(results: list[tuple[str, Counter[Line]]], name: str) -> None:
+    lines = [line for _, counts in results for line in counts if not line.is_blank]
+    if lines and not any(line.has_known_status for line in lines):
+        raise InputError(f"Nothing was learnt from {name}: {_unknown_statuses(lines)}")
+
+
+def _learn(draft: Draft, name: str, lines: Counter[Line], origin: str) -> Learnt:
     if key(name) not in {key(row.name) for row in draft.domains()}:
         draft.add_domain(Domain(check_name(name, "domain")))
-    row = draft.domain(name)
-    # In a domain with no list, `Standardized` means trimmed or formatted, and not a stored value.
-    reasons = {key(line.reason) for line in lines}
-    listed = "passed domain rules" not in reasons and any(map(_OF_A_LIST.search, reasons))
+    row, from_list = draft.domain(name), has_list(lines)
+    teaching = [line for line in lines if line.may_teach]
+    # Correct values go first, so that corrections find their leading values as they were stored.
+    teaching.sort(key=lambda line: (not line.is_correct, -lines[line]))
     proposals, conflicts, skipped = [], [], 0
     with row.editing_values(None) as (groups, edit):
-        for line, count in sorted(
-            lines.items(), key=lambda each: (key(each[0].status) != "correct", -each[1])
-        ):
-            status, reason = key(line.status), key(line.reason)
-            if line.source.strip() in ("", _NULL) or status not in (
-                "correct",
-                "corrected",
-                *_GUESSED,
-            ):
-                continue
-            try:
-                if _OF_ONE_RECORD.search(reason) or (reason == "standardized" and not listed):
-                    skipped += 1
-                elif not _store(groups, line, status, reason):
-                    target = (line.suggestion or line.output).strip()
-                    guess = Action.ERROR, target, _confidence(line.confidence)
-                    proposals += [Proposal(row.name, line.source, count, *guess)] * bool(
-                        target and key(target) != key(line.source)
-                    )
-            except DqsError as error:
-                conflicts.append(str(error))
+        for line in teaching:
+            lesson = lesson_of(line, from_list)
+            if lesson is None:
+                skipped += 1
+            elif lesson.certain:
+                try:
+                    _store(groups, lesson)
+                except DqsError as error:
+                    conflicts.append(str(error))
+            else:
+                value, action, target, _ = lesson
+                confidence = confidence_of(line)
+                proposals.append(Proposal(row.name, value, lines[line], action, target, confidence))
     queued = proposing.offer(draft, proposals, f"learn {origin}")
-    return Learnt(row.name, edit.added, queued, skipped, conflicts[:_MOST_CONFLICTS])
+    if len(conflicts) > _MOST_CONFLICTS:
+        conflicts[_MOST_CONFLICTS:] = [f"{len(conflicts) - _MOST_CONFLICTS:,} more in conflict."]
+    if unknown := [line for line in teaching if not line.has_known_status]:
+        rows = counted(sum(lines[line] for line in unknown), "row")
+        conflicts.append(f"{rows}, as {_unknown_statuses(unknown)}")
+    return Learnt(row.name, edit.added, queued, skipped, conflicts)
 
 
-def _store(groups: Groups, line: _Line, status: str, reason: str) -> bool:
-    """Add what came from a stored value. False for a guess, or for no known reason."""
-    if status == "correct" or (status == "corrected" and reason == "standardized"):
-        if groups.get(value := line.output or line.source) is None:
+def _store(groups: Groups, lesson: Lesson) -> None:
+    value, action, target, _ = lesson
+    if action is Action.PLACEHOLDER:
+        groups.mark(value, Kind.PLACEHOLDER)
+    elif target is None:
+        if groups.get(value) is None:
             groups.add(value)
-    elif status != "corrected":
-        return False
-    elif reason == "placeholder" or line.output == _NULL:
-        groups.mark(line.source, Kind.PLACEHOLDER)
-    elif "leading value" in reason or key(line.source) == key(line.output):
-        found = groups.get(line.output)
-        groups.add(groups.head(found) if found else line.output, [line.source])
-    elif reason == "known error" or "domain value" in reason:
-        groups.correct(line.source, line.output)
-    else:
-        return False
-    return True
+    elif action is Action.SYNONYM or groups.key(value) == groups.key(target):
+        stored = groups.get(target)
+        groups.add(groups.head(stored) if stored else target, [value])
+    elif not _is_error_for(groups, value, target):
+        groups.correct(value, target)
 
 
-def _confidence(text: str) -> float:
-    """As a share or a percentage, with either decimal sign."""
-    found = re.fullmatch(r"([0-9]+(?:[.,][0-9]+)?(?:[eE]-?[0-9]{1,2})?)\s*(%?)", text.strip())
-    number = float(found[1].replace(",", ".")) if found else 0.0
-    return min(number / 100 if found and (found[2] or number > 1) else number, 1.0)
+def _is_error_for(groups: Groups, value: str, target: str) -> bool:
+    """Storing an error again takes a pass over all values, which would make relearning slow."""
+    stored = groups.get(value)
+    if stored is None or stored.kind is not Kind.ERROR:
+        return False
+    return groups.key(stored.target or "") == groups.key(target)
+
+
+def _unknown_statuses(lines: list[Line]) -> str:
+    statuses = sorted({line.status.strip() for line in lines})
+    shown = ", ".join(map(quoted, statuses[:_MOST_STATUSES]))
+    if len(statuses) > _MOST_STATUSES:
+        shown += ", …"
+    return (
+        f"dqs knows no status {shown}. If DQS ran in another language, replace its statuses with"
+        " Correct, Corrected, Suggested, New and Invalid."
+    )

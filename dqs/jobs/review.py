@@ -19,11 +19,12 @@ def approve(
     store: StoreLocation = None,
     **selection: Any,
 ) -> Decided:
-    """Approve as proposed, or `as_` new, synonym or error. `selection` is as for `select`."""
-    if as_ not in (None, Action.NEW, Action.SYNONYM, Action.ERROR) or (
-        of and as_ in (None, Action.NEW)
-    ):
-        raise InputError("Approve --as new, or --as synonym or --as error with --of VALUE.")
+    """Approve as proposed, or `as_` something else. `selection` is as for `select`."""
+    takes_target = as_ in (Action.SYNONYM, Action.ERROR)
+    if not takes_target and (of or as_ not in (None, Action.NEW, Action.PLACEHOLDER)):
+        raise InputError(
+            "Approve --as new or --as placeholder, or --as synonym or --as error with --of VALUE."
+        )
     return _select_and_decide(
         kb, ids, Choice(0, Action(as_) if as_ else None, of), store, selection
     )

@@ -20,7 +20,8 @@ _ID = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
 _WORDS: dict[str, Action | None] = {"approve": None, "yes": None, "no": Action.REJECT}
 _WORDS |= {action.value: action for action in Action}
 _HOW = (
-    "Under Decision, write approve (as proposed), new, synonym, error, invalid, reject or exclude.",
+    "Under Decision, write approve (as proposed), new, synonym, error, placeholder, invalid, reject"
+    " or exclude.",
     "Of is the value that a synonym or an error belongs to. Change it if it is wrong.",
 )
 

@@ -8,6 +8,7 @@ from dqs.errors import DqsError, InputError, quoted
 from dqs.jobs import access, importing
 from dqs.jobs.access import StoreLocation
 from dqs.knowledge.groups import Groups
+from dqs.knowledge.lessons import DQS_NULL, without_null
 from dqs.knowledge.records import REJECTED, Kind, Value, check_text, entered
 from dqs.store.rows import Edit
 from dqs.text.keys import key
@@ -81,7 +82,7 @@ def import_(
     synonyms = [synonyms] if isinstance(synonyms, str) else synonyms
     columns = [leading, *synonyms] if leading else []
     access.check_editable(kb, domain, store)
-    listing = importing.read(source, columns, [*_HEADINGS, domain], header)
+    listing = importing.read_verbatim(source, columns, [*_HEADINGS, domain], header)
     if any(
         name.startswith("leading") if position else name.startswith("synonym")
         for position, name in enumerate(listing.heading)
@@ -92,16 +93,16 @@ def import_(
         )
     problems = {}
     with _editing(kb, domain, None, store) as (groups, edit):
-        for number, (first, *rest) in listing.rows:
+        for number, cells in listing.rows:
             try:
-                if not first.strip():
-                    raise InputError("It has synonyms but no leading value.")
-                groups.add(first, [cell for cell in rest if cell.strip()])
+                _add_row(groups, cells)
             except DqsError as error:
                 problems[number] = str(error)
         importing.refuse_bad_rows(listing, problems)
     second = next((cells for _, cells in listing.rows if "".join(cells[1:2]).strip()), None)
     notes = [*listing.notes.lines(), *edit.notes]
+    if any(cell.strip() == DQS_NULL for _, cells in listing.rows for cell in cells):
+        notes.append(f"{DQS_NULL} was read as a blank, and any synonyms of it as placeholders.")
     if second and not leading and header is False:  # no heading said that there are synonyms
         notes.append(
             f"Further cells are synonyms, as {quoted(second[1].strip())} of {quoted(second[0])}."
@@ -113,6 +114,17 @@ def list(kb: str, domain: str, *, store: StoreLocation = None) -> Sequence[Value
     found = access.load(kb, store, bare="draft").domain(domain)
     rejected = (Value(text, cast(Kind, REJECTED), target) for text, target in found.rejections)
     return [*Groups(found.values, found.settings.case_sensitive).by_group(), *rejected]
+
+
+def _add_row(groups: Groups, cells: Sequence[str]) -> None:
+    leading, synonyms = cells[0].strip(), [cell for cell in cells[1:] if without_null(cell)]
+    if leading == DQS_NULL:
+        for synonym in synonyms:
+            groups.mark(synonym, Kind.PLACEHOLDER)
+    elif leading:
+        groups.add(leading, synonyms)
+    elif synonyms:
+        raise InputError("It has synonyms but no leading value.")
 
 
 def _mark(kb: str, domain: str, values: Sequence[str], kind: Kind, store: StoreLocation) -> Edit:

@@ -10,11 +10,12 @@ from dqs.knowledge.records import Kind
 
 
 class Action(StrEnum):
-    """The first three can be proposed. A decision can be any."""
+    """The first four can be proposed. A decision can be any."""
 
     NEW = "new"
     SYNONYM = "synonym"
     ERROR = "error"
+    PLACEHOLDER = "placeholder"
     INVALID = "invalid"
     REJECT = "reject"
     EXCLUDE = "exclude"
@@ -65,8 +66,8 @@ def add_to(groups: Groups, value: str, action: Action, target: str | None) -> li
     added = [spelling for spelling in spellings if groups.get(spelling) is None]
     if value not in added:
         raise ConflictError(f"{quoted(value)} has been added to the draft meanwhile.")
-    if action is Action.INVALID:
-        groups.mark(value, Kind.INVALID)
+    if action in (Action.INVALID, Action.PLACEHOLDER):
+        groups.mark(value, Kind(action))
     elif action is Action.ERROR:
         groups.correct(value, spellings[0])
     else:

@@ -32,6 +32,8 @@ from dqs.store.folder import FORMAT, MANIFEST, VALUES_HEADER
 from dqs.text.keys import key
 
 _ORDER = {kind: position for position, kind in enumerate(Kind)}
+_DEEPEST = 10
+_TOO_DEEP = "its lists or tables are nested too deeply"
 
 Entry = dict[str, Any]
 T = TypeVar("T", Domain, Composite)
@@ -42,10 +44,7 @@ def read(folder: Path) -> KnowledgeBase:
     if not folders.current(folder, MANIFEST).is_file():
         lack = "Name the folder that it is in" if folder.is_file() else f"It has no {MANIFEST}"
         raise InputError(f"{folder} is not the folder of an exported knowledge base. {lack}.")
-    try:
-        manifest = tomllib.loads(_text(folders.current(folder, MANIFEST)))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"Cannot read {folder / MANIFEST}: {error}.") from None
+    manifest = _manifest(folder)
     format = manifest.pop("format", None)
     if format != FORMAT:
         newer = isinstance(format, int) and format > FORMAT
@@ -57,6 +56,28 @@ def read(folder: Path) -> KnowledgeBase:
         count = counted(len(reader.problems), "problem")
         raise InputError(f"{folder} has {count}:", reader.problems)
     return kb
+
+
+def _manifest(folder: Path) -> Entry:
+    try:
+        manifest = tomllib.loads(_text(folders.current(folder, MANIFEST)))
+        _refuse_unshowable(manifest)
+    except RecursionError:
+        raise InputError(f"Cannot read {folder / MANIFEST}: {_TOO_DEEP}.") from None
+    except ValueError as error:
+        raise InputError(f"Cannot read {folder / MANIFEST}: {error}.") from None
+    return manifest
+
+
+def _refuse_unshowable(part: object, depth: int = 0) -> None:
+    """TOML can hold what Python cannot even show in a message, and no export has."""
+    if depth > _DEEPEST:
+        raise ValueError(_TOO_DEEP)
+    if isinstance(part, int) and part.bit_length() > 64:
+        raise ValueError("a number is too large")
+    if isinstance(part, dict | list):
+        for inner in part.values() if isinstance(part, dict) else part:
+            _refuse_unshowable(inner, depth + 1)
 
 
 class _Reader:
@@ -144,7 +165,7 @@ class _Reader:
 
     def _rows(self, file: str, header: Sequence[str]) -> list[tuple[int, list[str]]]:
         # A folder from someone else must not make dqs read a file outside it.
-        if (self._folder / file).resolve().parent != self._folder.resolve():
+        if "\0" in file or (self._folder / file).resolve().parent != self._folder.resolve():
             raise InputError(f"{quoted(file)} must be a file in the folder.")
         text = _text(folders.current(self._folder, Path(file).name))
         reader = csv.reader(io.StringIO(text, newline=""), strict=True)

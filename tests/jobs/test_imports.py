@@ -99,3 +99,15 @@ def test_a_first_value_says_that_it_makes_a_list(geo, run):
     run("domain create geo count --type integer")
     assert "--unknown correct" in run("value add geo count 0").stderr
     assert "--unknown" not in run("value add geo count 1").stderr
+
+
+def test_the_blank_of_dqs_is_no_value_and_its_synonyms_are_placeholders(imported):
+    imported("value,synonym\nDQS_NULL\nOH,DQS_NULL\nDQS_NULL,tbd\n")
+    assert dqs.value.list("kb", "state") == [("OH", "leading", None), ("tbd", "placeholder", None)]
+
+
+def test_the_blank_of_dqs_is_a_blank_in_other_imports(imported):
+    dqs.exclusion.import_("kb", ["DQS_NULL", "model"])
+    assert dqs.exclusion.list("kb") == ["model"]
+    with pytest.raises(dqs.DqsError, match="blank"):
+        dqs.relation.import_("kb", "state", [("Inc", "DQS_NULL")])

@@ -253,55 +253,6 @@ def test_terms_are_proposed_reviewed_and_looked_up(run, records):
     assert [each.value for each in dqs.review.list("kb")] == ["tyre"]
 
 
-def test_learning_from_a_result_of_data_quality_services(run):
-    Path("dqs.csv").write_text(
-        "Id,city_Source,city_Output,city_Reason,city_Confidence,city_Status\n"
-        "1,Nashville,Nashville,Domain value,1,Correct\n"
-        "2,Music City,Nashville,Corrected to leading value,1,Corrected\n"
-        "3,Memfis,Memphis,Domain value correction,1,Corrected\n"
-        "4,Nashvile,Nashville,DQS cleansing,8.9E-01,Corrected\n"
-        "5,Knoxvil,Knoxville,DQS cleansing,75%,Auto suggest\n"
-        "6,Chatta,Chattanooga,,,Corrected\n"
-        "7,Reno,Las Vegas,Corrected by rule 'nv',1,Corrected\n"
-        "8,Saint Paul,St. Paul,Term based relation,1,Corrected\n"
-        "9,DQS_NULL,DQS_NULL,Domain value,1,Correct\n"
-        "9,Gotham,Gotham,New value,0,New\n"
-    )
-    run("kb create kb")
-    run("kb learn kb dqs.csv")
-    assert draft() == {
-        "Memphis": ("leading", None),
-        "Memfis": ("error", "Memphis"),
-        "Nashville": ("leading", None),
-        "Music City": ("synonym", "Nashville"),
-    }
-    assert {(c.value, c.target, c.confidence) for c in dqs.review.list("kb")} == {
-        ("Nashvile", "Nashville", 0.89),
-        ("Knoxvil", "Knoxville", 0.75),
-        ("Chatta", "Chattanooga", 0),
-    }
-
-
-def test_learning_from_a_result_of_dqs(run):
-    source = Path(__file__).parents[2] / "examples" / "addresses.csv"
-    run(f"cleanse {source} --kb reference --map State=us-ca-state --map Address=street -o out.xlsx")
-    run("kb create kb")
-    run("kb learn kb out.xlsx --map State=city --map Address=street")
-    assert draft()["Alberta"] == ("synonym", "AB") and "NY" in draft()
-    assert dqs.value.list("kb", "street") == []
-    assert [each.value for each in dqs.review.list("kb")] == ["Tennesee"]
-
-
-def test_nothing_is_learnt_from_a_layout_or_a_whole_composite(run):
-    Path("out.csv").write_text(
-        "d_Source,d_Output,d_Status,d_Reason,p_Source,p_Output,p_Status,p_Reason\n"
-        "2 Jan 2024,2024-01-02,Corrected,Standardized,"
-        "LA CA,Los Angeles CA,Corrected,city: Corrected to leading value\n"
-    )
-    run("kb create kb")
-    assert dqs.kb.learn("kb", "out.csv") == [("d", 0, 0, 1, []), ("p", 0, 0, 1, [])]
-
-
 def propose(*cells):
     dqs.cleanse(pd.DataFrame({"c": cells}), "kb@draft", {"c": "city"}, propose=True)
     return [candidate.value for candidate in dqs.review.list("kb")]

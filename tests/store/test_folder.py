@@ -65,6 +65,12 @@ def test_an_export_replaces_only_its_own_files_and_only_when_told(geo):
         ('"invalid"', '"wrong"', "one of new, invalid, correct"),
         ('"state.csv"', '"../store.db"', "a file in the folder"),
         ("[[domains]]", "[[domains]", "line"),
+        ('"state.csv"', r'"a\u0000"', "a file in the folder"),
+        pytest.param('"invalid"', "[" * 200 + "]" * 200, "too deeply", id="lists"),
+        pytest.param('"invalid"', "{a=" * 2000 + "1" + "}" * 2000, "too deeply", id="tables"),
+        pytest.param("unknown =", "unknown" + ".a" * 2000 + " =", "too deeply", id="keys"),
+        pytest.param('"invalid"', "0x" + "f" * 5000, "too large", id="hexadecimal"),
+        pytest.param('"invalid"', "9" * 5000, "5000 digits", id="digits"),
     ],
 )
 def test_a_wrong_manifest_is_refused(geo, old, new, complaint):
