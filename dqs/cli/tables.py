@@ -37,8 +37,12 @@ def _source(
     header_row: Annotated[
         int | None, Option(min=1, metavar="N", help="The header's row. Default: detected.")
     ] = None,
+    quotes: Annotated[
+        bool | None,
+        Option("--quotes/--no-quotes", help="Whether quotes enclose cells, or are ordinary text."),
+    ] = None,
 ) -> Source:
-    return Source(source, table, query, sheet, encoding, delimiter, header_row)
+    return Source(source, table, query, sheet, encoding, delimiter, header_row, quotes=quotes)
 
 
 @dataclass(frozen=True)

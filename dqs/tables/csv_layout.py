@@ -2,15 +2,20 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from dqs.errors import InputError
 from dqs.tables import limits
 from dqs.tables.header import SEARCHED_ROWS, best_header, column_names, width
 from dqs.tables.places import Source, delimiter_of
+from dqs.tables.stray_quotes import IF_TEXT
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 HEAD_BYTES = 1 << 20
 DELIMITERS = (",", ";", "\t", "|")
@@ -23,11 +28,28 @@ csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_BYTES))
 
 
 @dataclass(frozen=True)
-class Layout:
+class Dialect:
+    """How a line is cut into cells."""
+
     delimiter: str
+    quotes: bool | None = None  # as in `Source`
+    spaced: bool = False  # a space follows each delimiter
+
+    def reader(self, lines: Iterable[str], strict: bool = False) -> "Reader":
+        return csv.reader(
+            lines,
+            delimiter=self.delimiter,
+            skipinitialspace=self.spaced,
+            quoting=csv.QUOTE_NONE if self.quotes is False else csv.QUOTE_MINIMAL,
+            strict=strict,
+        )
+
+
+@dataclass(frozen=True)
+class Layout:
+    dialect: Dialect
     columns: list[str]
     cells: int  # in a usual row: more than the columns where rows end in a delimiter
-    spaced: bool  # a space follows each delimiter
     spare_cells: bool  # whether empty cells past the last column are known to be harmless
     title_rows: int
     start: int  # the byte, the line and the row at which records start
@@ -43,11 +65,10 @@ def stated_delimiter(head: bytes, source: Source) -> tuple[str | None, int]:
 
 
 def first_rows(
-    lines: Sequence[bytes], delimiter: str, most: int, spaced: bool = False
+    lines: Sequence[bytes], dialect: Dialect, most: int
 ) -> Iterator[tuple[list[str], int]]:
     """Rows, each with the number of lines up to its end. Faults are left to the real reading."""
-    texts = (line.decode(errors="ignore") for line in lines)
-    reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=spaced)
+    reader = dialect.reader(line.decode(errors="ignore") for line in lines)
     with suppress(csv.Error):
         for row in islice(reader, most):
             yield row, reader.line_num
@@ -59,9 +80,11 @@ def find_layout(head: bytes, name: str, wanted: Sequence[str], source: Source) -
     most = SEARCHED_ROWS + (source.header_row or 0)
     trials = []
     for delimiter in [stated] if stated else [*DELIMITERS, NO_DELIMITER]:
-        parsed = list(first_rows(lines, delimiter, most))
-        if spaced := is_spaced([row for row, _ in parsed], delimiter):
-            parsed = list(first_rows(lines, delimiter, most, spaced))
+        dialect = Dialect(delimiter, source.quotes)
+        parsed = list(first_rows(lines, dialect, most))
+        if is_spaced([row for row, _ in parsed], delimiter):
+            dialect = Dialect(delimiter, source.quotes, spaced=True)
+            parsed = list(first_rows(lines, dialect, most))
         header = best_header([row for row, _ in parsed], wanted, source.header_row)
         body = [row for row, _ in parsed[header.position + 1 :] if width(row)]
         fitting = sum(width(row) <= header.width for row in body)
@@ -69,8 +92,8 @@ def find_layout(head: bytes, name: str, wanted: Sequence[str], source: Source) -
             fitting = len(body) + 1 if body and all(row[1:] == [""] for row in body) else 0
             fitting += (delimiter == NO_DELIMITER) + 2 * (len(parsed[header.position][0]) > 1)
         rank = header.found, header.width, fitting
-        trials.append((rank, delimiter, spaced, parsed, header, body))
-    _, delimiter, spaced, parsed, header, body = max(trials, key=lambda trial: trial[0])
+        trials.append((rank, dialect, parsed, header, body))
+    _, dialect, parsed, header, body = max(trials, key=lambda trial: trial[0])
 
     rows = [row for row, _ in parsed]
     columns = column_names(rows, header, name, source.header_row)
@@ -79,13 +102,12 @@ def find_layout(head: bytes, name: str, wanted: Sequence[str], source: Source) -
     if start >= HEAD_BYTES:
         raise InputError(f"{name}: the header does not end in the first {HEAD_BYTES >> 20} MB.")
     if header_end == len(lines) and re.search(r"[\r\n]$", rows[header.position][-1]):
-        raise InputError(f"{name}, row {header.position + 1}: a quote is never closed.")
+        raise InputError(f"{name}, row {header.position + 1}: a quote is never closed. {IF_TEXT}")
     exact = [row for row in body if len(row) == len(columns)]
     return Layout(
-        delimiter,
+        dialect,
         columns,
         cells=max(len(columns), min((len(row) for row in body), default=0)),
-        spaced=spaced,
         # In only some rows, a delimiter at the end looks just like a stray one inside the row.
         spare_cells=header_cells > len(columns) or not exact,
         title_rows=sum(bool(width(row)) for row in rows[: header.position]),

@@ -17,8 +17,10 @@ import pyarrow.csv
 
 from dqs.errors import InputError, counted
 from dqs.tables import limits
-from dqs.tables.csv_layout import HEAD_BYTES, Layout, find_layout
+from dqs.tables.csv_layout import HEAD_BYTES, Dialect, Layout, find_layout, first_rows
 from dqs.tables.places import Source
+from dqs.tables.printouts import as_delimited
+from dqs.tables.stray_quotes import IF_TEXT, StrayQuotes
 from dqs.tables.table import Column, Notes, Table
 from dqs.text.cells import batch_of
 
@@ -28,20 +30,21 @@ _QUOTE, _CR, _LF = b'"\r\n'
 def read_csv(
     blocks: Iterator[bytes], name: str, wanted: Sequence[str], source: Source, notes: Notes
 ) -> Table:
+    blocks, source = as_delimited(blocks, source, notes)
     head = b""
     while len(head) < HEAD_BYTES and (block := next(blocks, None)) is not None:
         head += block
     layout = find_layout(head, name, wanted, source)
     notes.title_rows = layout.title_rows
-    batches = _Parser(layout, name, notes).batches(chain([head[layout.start :]], blocks))
+    batches = _Parser(layout, head, name, notes).batches(chain([head[layout.start :]], blocks))
     return Table(name, [Column(each, pa.string()) for each in layout.columns], batches, notes)
 
 
 def strict_rows(
-    lines: Sequence[bytes], name: str, line: int, final: bool, **dialect: str | bool
+    lines: Sequence[bytes], name: str, line: int, final: bool, dialect: Dialect
 ) -> Iterator[tuple[list[str], int]]:
     """Rows, each with the number of lines up to its end. `line` is the number of the first."""
-    reader = csv.reader(map(bytes.decode, lines), strict=True, **dialect)  # type: ignore[arg-type]
+    reader = dialect.reader(map(bytes.decode, lines), strict=True)
     done = 0
     try:
         for row in reader:
@@ -58,14 +61,17 @@ def strict_rows(
             cause = f"a quote is not closed before the next, on line {line + reader.line_num - 1}"
         else:
             cause = 'text follows a closing quote. Inside quotes, write a quote twice: ""'
-        raise InputError(f"{name}, line {line + done}: {cause}.") from None
+        raise InputError(f"{name}, line {line + done}: {cause}. {IF_TEXT}") from None
 
 
 class _Parser:
-    def __init__(self, layout: Layout, name: str, notes: Notes) -> None:
+    def __init__(self, layout: Layout, head: bytes, name: str, notes: Notes) -> None:
         self._layout, self._name, self._notes = layout, name, notes
         self._line, self._row = layout.line, layout.row
         self._width = len(layout.columns)
+        self._dialect = dialect = layout.dialect
+        widths = range(self._width, layout.cells + 1)
+        self._strays = StrayQuotes(dialect.delimiter, widths, dialect.spaced, _rows(head, layout))
 
     def batches(self, blocks: Iterator[bytes]) -> Iterator[pd.DataFrame]:
         pending = b""
@@ -96,11 +102,11 @@ class _Parser:
         return filled and filled + sum(map(len, data[filled:end].splitlines(True)[:1]))
 
     def _fast(self, data: bytes, end: int) -> tuple[list[pa.Array], int] | None:
-        layout = self._layout
-        quoted = data.find(b'"', 0, end) >= 0
+        layout, dialect = self._layout, self._dialect
+        quoted = dialect.quotes is not False and data.find(b'"', 0, end) >= 0
         if quoted:
-            end = _end_of_regular_rows(np.frombuffer(data, np.uint8, end), ord(layout.delimiter))
-        if not end or layout.spaced or data.startswith(codecs.BOM_UTF8):
+            end = _end_of_regular_rows(np.frombuffer(data, np.uint8, end), ord(dialect.delimiter))
+        if not end or dialect.spaced or data.startswith(codecs.BOM_UTF8):
             return None
         names = [str(position) for position in range(layout.cells)]
         try:
@@ -108,7 +114,10 @@ class _Parser:
                 pa.BufferReader(pa.py_buffer(data).slice(0, end)),
                 pyarrow.csv.ReadOptions(use_threads=False, block_size=end + 1, column_names=names),
                 pyarrow.csv.ParseOptions(
-                    delimiter=layout.delimiter, newlines_in_values=quoted, ignore_empty_lines=False
+                    delimiter=dialect.delimiter,
+                    quote_char='"' if quoted else False,
+                    newlines_in_values=quoted,
+                    ignore_empty_lines=False,
                 ),
                 pyarrow.csv.ConvertOptions(
                     check_utf8=False, column_types=dict.fromkeys(names, pa.string())
@@ -119,19 +128,18 @@ class _Parser:
         columns = [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns]
         if any(_lengths(spare).any() for spare in columns[self._width :]):
             return None
+        doubtful = quoted and dialect.quotes is None and _has_more_lines(data, end, len(table))
+        if doubtful and self._strays.are_in(columns):
+            return None
         return columns[: self._width], end
 
     def _slow(self, data: bytes, final: bool) -> tuple[list[pa.Array], int]:
-        layout, lines = self._layout, data.splitlines(keepends=True)
+        lines = data.splitlines(keepends=True)
         rows, done = [], 0
-        for row, end in strict_rows(
-            lines,
-            self._name,
-            self._line,
-            final,
-            delimiter=layout.delimiter,
-            skipinitialspace=layout.spaced,
-        ):
+        for row, end in strict_rows(lines, self._name, self._line, final, self._dialect):
+            unusual = end > done + 1 or len(row) < self._width
+            if unusual and self._dialect.quotes is None and b'"' in lines[done]:
+                self._strays.refuse(row, self._name, self._line + done, self._line + end - 1)
             if len(row) != self._width:
                 row = self._fit(row, self._line + done)
             rows.append(row)
@@ -148,7 +156,7 @@ class _Parser:
             return row[: self._width]
         raise InputError(
             f"{self._name}, line {line}: {len(row):,} cells, but the header has"
-            f" {counted(self._width, 'column')}. A cell that holds {self._layout.delimiter!r}"
+            f" {counted(self._width, 'column')}. A cell that holds {self._dialect.delimiter!r}"
             " needs quotes around it."
         )
 
@@ -167,8 +175,19 @@ class _Parser:
         return batch[~empty]
 
 
+def _rows(head: bytes, layout: Layout) -> Iterator[list[str]]:
+    lines = head[layout.start :].splitlines(keepends=True)
+    yield from (row for row, _ in first_rows(lines, layout.dialect, len(lines)))
+
+
 def _lengths(column: pa.Array) -> np.ndarray:
     return np.asarray(pc.binary_length(column))
+
+
+def _has_more_lines(data: bytes, end: int, rows: int) -> bool:
+    """Whether some of the rows that end there span several lines."""
+    unended = data[end - 1] not in (_CR, _LF)
+    return _line_count(data, end) + unended > rows
 
 
 def _line_count(data: bytes, end: int) -> int:

@@ -2,17 +2,27 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from statistics import mode
 from typing import NamedTuple
 
 import pandas as pd
 
 from dqs.errors import InputError, quoted
-from dqs.tables.csv_layout import DELIMITERS, HEAD_BYTES, first_rows, is_spaced, stated_delimiter
+from dqs.tables.csv_layout import (
+    DELIMITERS,
+    HEAD_BYTES,
+    Dialect,
+    first_rows,
+    is_spaced,
+    stated_delimiter,
+)
 from dqs.tables.csv_reader import strict_rows
 from dqs.tables.excel_reader import as_texts, choose_sheet
 from dqs.tables.header import SEARCHED_ROWS, width
 from dqs.tables.places import Source
+from dqs.tables.printouts import as_delimited
 from dqs.tables.reading import open_file, open_table, table_of
+from dqs.tables.stray_quotes import StrayQuotes
 from dqs.tables.table import Notes, Table, table_of_frame
 from dqs.text.cells import as_text
 from dqs.text.keys import key
@@ -72,7 +82,8 @@ def read_list(
             ):
                 raise InputError(f"Each line of {source.name} has a tab. Give --delimiter tab.")
         else:
-            grid = _split(b"".join(file.blocks), source, keys)
+            blocks, source = as_delimited(file.blocks, source, file.notes)
+            grid = _split(b"".join(blocks), source, keys)
     heading, rows = _body(grid, source, keys, header, file.notes)
     if heading and len(heading.cells) == 1 and file.kind != "excel" and not source.delimiter:
         _refuse_wider(rows, source.name)
@@ -97,19 +108,35 @@ def _split(data: bytes, source: Source, headings: set[str]) -> list[list[str]]:
     delimiter, skipped = stated_delimiter(data, source)
     head = data[skipped : skipped + HEAD_BYTES].splitlines(keepends=True)
     samples = {
-        candidate: [row for row, _ in first_rows(head, candidate, len(head)) if width(row)]
+        candidate: [
+            row
+            for row, _ in first_rows(head, Dialect(candidate, source.quotes), len(head))
+            if width(row)
+        ]
         for candidate in ([delimiter] if delimiter else DELIMITERS)
     }
     delimiter = delimiter or _delimiter(samples, headings, source.name)
-    rows = strict_rows(
-        data[skipped:].splitlines(keepends=True),
-        source.name,
-        1 + bool(skipped),
-        final=True,
-        delimiter=delimiter,
-        skipinitialspace=is_spaced(samples[delimiter], delimiter),
-    )
+    dialect = Dialect(delimiter, source.quotes, is_spaced(samples[delimiter], delimiter))
+    lines, first_line = data[skipped:].splitlines(keepends=True), 1 + bool(skipped)
+    rows = list(strict_rows(lines, source.name, first_line, True, dialect))
+    if source.quotes is None and len(rows) < len(lines):
+        _refuse_stray_quotes(rows, dialect, source.name, first_line)
     return [row for row, _ in rows]
+
+
+def _refuse_stray_quotes(
+    rows: list[tuple[list[str], int]], dialect: Dialect, name: str, first_line: int
+) -> None:
+    """A list's rows may be of any length, so a whole record is one of the commonest length."""
+    usual = mode([len(row) for row, _ in rows if row])
+    strays = StrayQuotes(
+        dialect.delimiter, range(usual, usual + 1), dialect.spaced, (row for row, _ in rows)
+    )
+    start = 0
+    for row, end in rows:
+        if end > start + 1:
+            strays.refuse(row, name, first_line + start, first_line + end - 1)
+        start = end
 
 
 def _delimiter(samples: dict[str, list[list[str]]], headings: set[str], name: str) -> str:

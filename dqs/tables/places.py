@@ -20,6 +20,7 @@ class Source:
     delimiter: str | None = None
     header_row: int | None = None
     label: str | None = None  # what to call it, where its location is not the user's own
+    quotes: bool | None = None  # whether they enclose cells; by default they do, unless in doubt
 
     def __post_init__(self) -> None:
         _refuse_url(self.table)

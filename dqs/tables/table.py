@@ -22,6 +22,7 @@ class Notes:
     encoding: str | None = None
     sheet: str | None = None
     heading: str | None = None
+    printout: bool = False
 
     def lines(self) -> list[str]:
         lines = []
@@ -31,6 +32,8 @@ class Notes:
             lines.append(f"Read only the sheet {quoted(self.sheet)}. Choose another with --sheet.")
         if self.heading:
             lines.append(f"Took {quoted(self.heading)} for the header. A .txt file has none.")
+        if self.printout:
+            lines.append("Read as a query's printout, whose rule and count of rows are no records.")
         if self.title_rows:
             lines.append(f"Skipped {counted(self.title_rows, 'row')} above the header.")
         if self.empty_rows:

@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+from contextlib import contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
@@ -10,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dqs.errors import InputError
-from dqs.tables import csv_reader, limits
+from dqs.tables import csv_reader, limits, printouts
 from dqs.tables.csv_writer import CsvWriter
 from dqs.tables.places import Source
 from dqs.tables.reading import open_table
@@ -28,9 +29,14 @@ def read(data, wanted=("a",), **options):
     return [table.names, *rows]
 
 
+@contextmanager
 def in_blocks(size):
     """Small blocks put their borders inside cells, quotes and characters."""
-    return patch.object(limits, "BATCH_BYTES", size)
+    with (
+        patch.object(limits, "BATCH_BYTES", size),
+        patch.multiple(printouts, _HEAD_BYTES=1, _FOOTER_BYTES=1),
+    ):
+        yield
 
 
 def written(rows, verbatim=True):
@@ -50,15 +56,15 @@ def test_any_blocks_give_the_rows_that_were_saved(rows, line_end, size, quote_al
     text = "".join(",".join(map(cell, row)) + line_end for row in [header, *rows])
     expected = [header, *(row for row in rows if any(row) or len(row) == 1)]
     with in_blocks(size), patch.object(csv_reader, "HEAD_BYTES", 14):
-        assert read(text, header) == expected
-    assert read(text, header) == expected
+        assert read(text, header, quotes=True) == expected
+    assert read(text, header, quotes=True) == expected
 
 
-@given(st.text('a,"\n\r ', max_size=24), st.integers(1, 30))
-def test_the_fast_parser_agrees_with_the_slow_one(body, size):
+@given(st.text('a,"\n\r ', max_size=24), st.integers(1, 30), st.none() | st.booleans())
+def test_the_fast_parser_agrees_with_the_slow_one(body, size, quotes):
     def outcome():
         try:
-            return read(f"a,b\n1,2\n{body}", delimiter=",", header_row=1)
+            return read(f"a,b\n1,2\n{body}", delimiter=",", header_row=1, quotes=quotes)
         except InputError as error:
             return str(error)
 
