@@ -45,7 +45,9 @@ def import_(
     source: Source,
     map: Annotated[
         list[str] | None,
-        Option(metavar="COLUMN=MEMBER", help="A column that does not have its member's name."),
+        Option(
+            metavar="COLUMN=MEMBER", help="A column that lacks its member's name. May be repeated."
+        ),
     ] = None,
     replace: Annotated[bool, Option("--replace", help="Drop the combinations it has.")] = False,
     store: Store = None,

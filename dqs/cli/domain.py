@@ -58,7 +58,8 @@ def create_or_set(
         Option(metavar="LAYOUT", help="upper, lower, title, or such as #,##0.00 or dd.mm.yyyy."),
     ] = None,
     reset: Annotated[
-        list[str] | None, Option(metavar="SETTING", help="Put a setting back to its default.")
+        list[str] | None,
+        Option(metavar="SETTING", help="Put one back to its default. May be repeated."),
     ] = None,
     store: Store = None,
 ) -> None:

@@ -135,7 +135,9 @@ def learn(
     source: Source,
     map: Annotated[
         list[str] | None,
-        Option(metavar="X=DOMAIN", help="Learn only from X_Source and the rest, into this domain."),
+        Option(
+            metavar="X=DOMAIN", help="Learn only from X_Source, into this domain. May be repeated."
+        ),
     ] = None,
     store: Store = None,
 ) -> None:
