@@ -11,7 +11,11 @@ from dqs.knowledge.relations import Relations
 
 WORDS = ["Ave", "Ave.", "avenue", "St", "st.", "Street", "N.", "12", "York", "New"]
 WORDS += ["Québec", "quebec", "Tennessee", "Tennesee", "ß", "İ"]
-PIECES = st.sampled_from([*WORDS, "N/A", "=1", '"', ",", ".", "\r", "\n", "\u00a0", "e\u0301"])
+WORDS += ["N.Y.", "NY", "Ｓｔ", "Ave\u200b", "1–2", "1-2", "McD", "Lane", "III"]
+HIDDEN = ["\u00a0", "\u200b", "\u200d", "\u200f", "\ufe0f"]
+PIECES = st.sampled_from(
+    [*WORDS, *HIDDEN, "N/A", "=1", '"', ",", ".", "\r", "\n", "e\u0301", "’", "中", "ب", "❤"]
+)
 
 phrases = st.lists(st.sampled_from(WORDS), min_size=1, max_size=2).map(" ".join)
 texts = st.one_of(
@@ -41,6 +45,7 @@ rule_texts = st.sampled_from(
         "not contains 'st '",
         "in (Ave, 'new york') or is numeric",
         "contains pattern aaa",
+        "not contains –",
     ]
 )
 

@@ -1,5 +1,6 @@
 """From a column of cells to a column of verdicts."""
 
+import re
 from contextlib import suppress
 from datetime import date, datetime, time
 from functools import cached_property
@@ -15,7 +16,6 @@ from dqs.cleansing.judge import STANDARDIZED, Judge
 from dqs.cleansing.verdict import Status, Step
 from dqs.knowledge.typed import Typed, from_plain
 from dqs.text.cells import arrow_of, as_text, cells_of, is_text
-from dqs.text.keys import key, loose_key
 
 
 class Judged(NamedTuple):
@@ -119,8 +119,8 @@ class ColumnJudge:
 
     @cached_property
     def _stored(self) -> pa.Array:
-        keys = (loose_key(key(value.text)) for value in self.judge.lexicon.values)
-        return pa.array([each.replace(".", "").replace(" ", "") for each in keys], pa.string())
+        keys = (self.judge.lexicon.loose_key(value.text) for value in self.judge.lexicon.values)
+        return pa.array([re.sub("[. ]", "", loose.lower()) for loose in keys], pa.string())
 
     def _by_rules(self, texts: pa.Array) -> pa.RecordBatch:
         """`Judge.judge` for simple texts, on the whole array at once."""

@@ -12,6 +12,7 @@ from dqs.cleansing.guessing.forms import folded
 from dqs.cleansing.guessing.slips import is_single_slip, may_be_slips
 from dqs.cleansing.judge import Judge
 from dqs.cleansing.verdict import Record, Status, Step, Verdict
+from dqs.text.tidying import tidy
 
 CORRECTED = "Corrected by known combination"
 KNOWN = "Known combination"
@@ -19,6 +20,9 @@ MISFIT = "Not a known combination"
 
 # The other members may be the wrong ones, and nothing in a record says how likely that is.
 _SUGGESTED_CONFIDENCE = 0.5
+# A near spelling may yet be a real name that the table lacks: Quiogue lies beside Quogue.
+_CONFIDENCE_OF_ONE_EDIT = 0.99
+_CONFIDENCE_OF_MORE_EDITS = 0.97
 _NEAR_SHARE = 0.4  # of a value's length, the edits within which a cell is a spelling of it
 _OUTSIDE = -1
 _DOUBTFUL_STEPS = Step.RULES, Step.UNKNOWN  # an Invalid from any other step is final
@@ -71,16 +75,26 @@ class _Member:
         reach = np.maximum(_NEAR_SHARE * np.array([len(text) for text in texts]), 1)
         return np.asarray(rows[(distances <= reach)[inverse]])
 
-    def is_misspelling(self, cell: str, number: int) -> bool:
-        """Not if it is another real name or number, or is nearer to another value of the table."""
+    def chance_of_misspelling(self, cell: str, number: int) -> float:
+        """0 if the cell is another real name or number, or is nearer another value of the table."""
         text, value = folded(cell), self._texts[number]
         if not (distance := OSA.distance(text, value)):
-            return True
-        return (
-            is_single_slip(text, value) or may_be_slips(text, value)
-        ) and not process.extractOne(
-            text, self._texts, scorer=OSA.distance, score_cutoff=distance - 1
-        )
+            return _CONFIDENCE_OF_ONE_EDIT
+        if not (is_single_slip(text, value) or may_be_slips(text, value)):
+            return 0
+        if process.extractOne(text, self._texts, scorer=OSA.distance, score_cutoff=distance - 1):
+            return 0
+        return _CONFIDENCE_OF_ONE_EDIT if distance == 1 else _CONFIDENCE_OF_MORE_EDITS
+
+    def respelt(self, cell: str | None, number: int, chance: float) -> Verdict:
+        """The correction to this value. It is a guess, so a user's threshold may hold it back."""
+        value = self.values[number]
+        if value.output == cell:
+            return corrected_to(cell, value, CORRECTED)
+        if chance < (self._judge.auto_correct or 0):
+            status = Status.SUGGESTED
+            return Verdict(cell, status, chance, MISFIT, value.output, None, Step.COMPOSITE)
+        return corrected_to(cell, value, CORRECTED)._replace(confidence=chance)
 
     def _key(self, verdict: Verdict) -> str:
         if verdict.plain:
@@ -115,7 +129,7 @@ class Combinations:
             # A guess that does not fit is no better than the cell that it came from.
             for name in [name for name in valid if record[name][1].step is Step.GUESS]:
                 del valid[name]
-                doubtful[name] = record[name][0] or ""
+                doubtful[name] = tidy(record[name][0] or "")
             rows = self._rows(valid)
         blamed = None
         if not len(rows):
@@ -135,7 +149,7 @@ class Combinations:
             if ruled_out or not (verdict.output or "").strip():
                 continue
             if (number := member.number(verdict)) is None:
-                cells.doubtful[name] = cell or ""
+                cells.doubtful[name] = tidy(cell or "")
             else:
                 cells.valid[name] = number
         return cells
@@ -178,8 +192,8 @@ class Combinations:
             fitting = np.unique(member.column[left])
             alike = np.intersect1d(fitting, member.column[near.get(name, rows[:0])])
             cell, decided = record[name][0], trusted and len(fitting) == len(alike) == 1
-            if decided and member.is_misspelling(cell or "", alike[0]):
-                record[name] = cell, corrected_to(cell, member.values[alike[0]], CORRECTED)
+            if decided and (chance := member.chance_of_misspelling(tidy(cell or ""), alike[0])):
+                record[name] = cell, member.respelt(cell, alike[0], chance)
             else:
                 only = next((each[0] for each in (fitting, alike) if len(each) == 1), None)
                 only = only if cells.valid or trusted else None

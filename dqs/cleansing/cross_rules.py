@@ -22,6 +22,7 @@ class _Clause(NamedTuple):
     rule: str
     test: Test
     applies: np.ndarray
+    premise: Test | None
 
 
 class CrossRules:
@@ -42,10 +43,10 @@ class CrossRules:
                 applies = np.asarray(evaluate(premise, subjects).fill_null(False))
             for part in test.parts if isinstance(test, Joined) and test.how == "and" else [test]:
                 corrects = premise and isinstance(part, Condition) and part.kind == "="
-                (demands if corrects else checks).append(_Clause(name, part, applies))
+                (demands if corrects else checks).append(_Clause(name, part, applies, premise))
         corrected = self._correct(records, demands, subjects)
         subjects = self._subjects(records) if corrected else subjects
-        for rule, test, applies in checks:
+        for rule, test, applies, _ in checks:
             fails = applies & ~np.asarray(evaluate(test, subjects).fill_null(True))
             blamed = dict.fromkeys(each.member.text for each in conditions(test) if each.member)
             for row in np.flatnonzero(fails).tolist():
@@ -58,15 +59,18 @@ class CrossRules:
     ) -> dict[tuple[int, str], list[str]]:
         """Apply each `then equals`, and return the rule that corrected each cell."""
         wanted: dict[tuple[int, str], dict[object, tuple[str, Verdict, bool]]] = defaultdict(dict)
-        for rule, test, applies in demands:
+        for rule, test, applies, premise in demands:
             assert isinstance(test, Condition) and test.member
             member, holds = test.member.text, evaluate(test, subjects)
             fixed = (
                 None if test.operands[0].is_member else self._target(member, test.operands[0], {})
             )
             met = holds.to_pylist()
+            grounds = _members_read(premise, test)
             for row in np.flatnonzero(applies & np.asarray(holds.is_valid())).tolist():
                 target = fixed or self._target(member, test.operands[0], records[row])
+                sureness = min(_confidences(records[row], grounds), default=1)
+                target = target._replace(confidence=sureness)
                 same = target.plain or subjects[member].head(target.output or "")
                 wanted[row, member].setdefault(same, (rule, target, met[row]))
         corrected = {}
@@ -76,10 +80,9 @@ class CrossRules:
                 _invalidate(records[row], member, [rule, others[0][0]])
             elif not met:
                 reason = f"Corrected by rule '{rule}'"
-                records[row][member] = (
-                    records[row][member][0],
-                    corrected_to(records[row][member][0], target, reason),
-                )
+                cell = records[row][member][0]
+                verdict = corrected_to(cell, target, reason)
+                records[row][member] = cell, verdict._replace(confidence=target.confidence)
                 corrected[row, member] = [rule]
         return corrected
 
@@ -90,7 +93,8 @@ class CrossRules:
             text, plain = record[text][1].output or "", record[text][1].plain
         if judge.is_typed:
             value = typed_operand(plain or text, judge.settings.type)
-            text, plain = typed.write(value, judge.settings), typed.plainly(value)
+            plain = typed.plainly(value)
+            text = typed.write(value, judge.settings) or plain
         elif stored := judge.lexicon.exact(text):
             text = judge.lexicon.output(stored)
         return judge.unlisted(text)._replace(plain=plain)
@@ -110,6 +114,20 @@ def corrected_to(cell: str | None, target: Verdict, reason: str) -> Verdict:
     """A correction may undo the member's own, which leaves the cell as it came."""
     status = Status.CORRECT if target.output == cell else Status.CORRECTED
     return Verdict(target.output, status, 1, reason, None, target.plain, Step.COMPOSITE)
+
+
+def _members_read(premise: Test | None, demand: Condition) -> set[str]:
+    """The members on whose values a correction rests."""
+    words = [*demand.operands]
+    for condition in conditions(premise):
+        words += filter(None, [condition.member, *condition.operands])
+    return {word.text for word in words if word.is_member}
+
+
+def _confidences(record: Record, members: set[str]) -> list[float]:
+    """Those of the members that were guessed. What follows from a guess is no surer than it."""
+    verdicts = (record[member][1] for member in members)
+    return [v.confidence for v in verdicts if v.step is Step.GUESS and v.status is Status.CORRECTED]
 
 
 def _counts(verdict: Verdict) -> bool:

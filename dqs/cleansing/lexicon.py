@@ -2,10 +2,12 @@
 
 from functools import cached_property
 
+from dqs.cleansing.codes import Codes
 from dqs.knowledge import typed
 from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain, Kind, Value
 from dqs.text.keys import loose_key
+from dqs.text.tidying import plain_signs, tidy
 
 
 class Lexicon:
@@ -14,13 +16,14 @@ class Lexicon:
         self._settings = domain.settings
         self.values = domain.values
         self.describe = self._groups.describe
+        self._codes = Codes(domain.values, self._groups.head)
 
     def exact(self, text: str) -> Value | None:
         return self._groups.get(text)
 
     def loose(self, text: str) -> list[Value]:
-        """One value for each group that matches once accents and periods are overlooked."""
-        loose = loose_key(self._groups.key(text))
+        """One value for each group that matches once accents, periods and styles are overlooked."""
+        loose = self.loose_key(text)
         found = self._adorned.get(loose, [])
         if plain := self._groups.get(loose):
             found = [*found, plain]
@@ -33,6 +36,13 @@ class Lexicon:
         for value in sorted(found, key=lambda value: (order.index(value.kind), value.text)):
             heads.setdefault(self.group(value), value)
         return list(heads.values())
+
+    def loose_key(self, text: str) -> str:
+        return loose_key(self._groups.key(plain_signs(tidy(text))))
+
+    def is_doubtful(self, text: str, value: Value) -> bool:
+        """Whether a text that matches this value loosely can fairly mean something else."""
+        return self._codes.is_doubtful(plain_signs(text), value)
 
     def group(self, value: Value) -> str:
         """The group's leading value. All placeholders mean one thing, so they count as one."""
@@ -65,9 +75,9 @@ class Lexicon:
 
     @cached_property
     def _adorned(self) -> dict[str, list[Value]]:
-        """The values that have accents or periods, by their key without them."""
+        """The values that have periods or more than printable ASCII, by their loose key."""
         found: dict[str, list[Value]] = {}
         for value in self.values:
-            if "." in value.text or not value.text.isascii():
-                found.setdefault(loose_key(self._groups.key(value.text)), []).append(value)
+            if "." in value.text or not (value.text.isascii() and value.text.isprintable()):
+                found.setdefault(self.loose_key(value.text), []).append(value)
         return found

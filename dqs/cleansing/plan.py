@@ -22,15 +22,23 @@ class Compiled:
     """A knowledge base whose domains are compiled when first used. Thresholds hold for all."""
 
     def __init__(
-        self, kb: KnowledgeBase, auto_correct: float | None = None, suggest: float | None = None
+        self,
+        kb: KnowledgeBase,
+        auto_correct: float | None = None,
+        suggest: float | None = None,
+        date_system: int = 1900,
     ) -> None:
-        self.kb, self._thresholds = kb, (auto_correct, suggest)
+        self.kb, self._thresholds, self.date_system = kb, (auto_correct, suggest), date_system
         self._domains: dict[str, Judge] = {}
         self._composites: dict[str, CompositeJudge] = {}
 
+    def in_date_system(self, year: int) -> "Compiled":
+        return Compiled(self.kb, *self._thresholds, year)
+
     def domain(self, name: str) -> Judge:
         if key(name) not in self._domains:
-            self._domains[key(name)] = Judge(self.kb.domain(name), *self._thresholds)
+            domain = self.kb.domain(name)
+            self._domains[key(name)] = Judge(domain, *self._thresholds, self.date_system)
         return self._domains[key(name)]
 
     def judge(self, name: str) -> Judge | CompositeJudge:
@@ -55,6 +63,7 @@ class Plan:
             and all(isinstance(v, str) for v in mapping.values())
         ):
             raise InputError("Map at least one column to a domain, as in {'State': 'us-ca-state'}.")
+        self._compiled, self._mapping = compiled, mapping
         self.judges: dict[str, Judge | CompositeJudge] = {}
         alone = set()
         for column, name in mapping.items():
@@ -82,6 +91,12 @@ class Plan:
             assert isinstance(judge, CompositeJudge)
             for together in zip(*columns.values(), strict=True):
                 self.groups.append(Group(judge, dict(zip(columns, together, strict=True))))
+
+    def in_date_system(self, year: int) -> "Plan":
+        """The plan for a source whose day numbers count from this year: 1900 or 1904."""
+        if year == self._compiled.date_system:
+            return self
+        return Plan(self._compiled.in_date_system(year), self._mapping)
 
     def parts(self, column: str) -> list[str]:
         """The names that a column's verdicts go under: its own, then those of a whole's members."""

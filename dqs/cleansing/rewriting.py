@@ -1,21 +1,32 @@
 """Applying term relations to a value."""
 
+import re
 from collections.abc import Sequence
 
-from dqs.cleansing.suffixes import follows_name, is_state_code, opens_clause
+from dqs.cleansing.addresses.streets import StreetFinder, names_streets
 from dqs.knowledge.records import Relation
 from dqs.text.keys import key
 from dqs.text.phrases import Match, PhraseFinder
+from dqs.text.tidying import tidy
+
+# A suffix follows a name: not nothing, a break between clauses, or a number that opens the clause.
+_NO_NAME_BEFORE = re.compile(r"(?:^|[,;:(\n])\s*(?:#?\d[\d/-]*[A-Za-z]?\s*)?$")
+_LOOK_BACK = 50
 
 
 class Rewriter:
     def __init__(self, relations: Sequence[Relation]) -> None:
-        self._terms = {key(relation.term): relation for relation in relations}
+        # Cells come tidied, so a term that is not tidy is also looked for as it would be.
+        self._terms = {key(tidy(r.term)): r for r in sorted(relations) if tidy(r.term)}
+        self._terms |= {key(relation.term): relation for relation in relations}
         # A replacement is found as a phrase too, so that no term inside it is replaced again.
         replacements = [relation.replacement for relation in relations]
-        self._suffixes = {key(part) for r in relations if r.suffix for part in r[:2]}
-        self.has_terms = bool(relations)
         self._finder = PhraseFinder([*self._terms, *replacements])
+        self._suffixes = {term for term, relation in self._terms.items() if relation.suffix}
+        self._suffixes |= {key(relation.replacement) for relation in relations if relation.suffix}
+        words = frozenset(suffix.replace(".", "") for suffix in self._suffixes)
+        self._streets = StreetFinder(words) if names_streets(words) else None
+        self.has_terms = bool(relations)
 
     def rewrite(self, text: str) -> str:
         """The text after one pass, which a second pass would leave alone."""
@@ -27,25 +38,35 @@ class Rewriter:
 
     def _pass(self, text: str) -> str:
         matches = list(self._finder.find(text))
-        suffixes: list[Match] = []
-        for match in matches:
-            if match.key in self._suffixes and _is_in_the_street(match, suffixes, text):
-                suffixes.append(match)
+        changes = [
+            (match, relation)
+            for match in matches
+            if (relation := self._relation(match))
+            and text[match.start : match.end] != relation.replacement
+        ]
+        if any(relation.suffix for _, relation in changes):
+            starts = self._suffix_starts(text, matches)
+            changes = [(m, r) for m, r in changes if not r.suffix or m.start in starts]
+        if not changes:
+            return text
         pieces, done = [], 0
-        for match in matches:
-            relation = self._relation(match)
-            if relation is None or match.start < done:
-                continue
-            last = [match] == suffixes[-1:]
-            if relation.suffix and not (
-                last and follows_name(text[: match.start], text[match.end :])
-            ):
+        for match, relation in changes:
+            if match.start < done:
                 continue
             pieces += [text[done : match.start], _apart(text, match, relation.replacement)]
             done = match.end
             if relation.replacement.endswith(".") and text.startswith(".", done):
                 done += 1
-        return "".join([*pieces, text[done:]])
+        return tidy("".join([*pieces, text[done:]]))
+
+    def _suffix_starts(self, text: str, matches: list[Match]) -> set[int]:
+        """Where the suffixes that count start: a street's own, or else the last after a name."""
+        suffixes = [match for match in matches if match.key in self._suffixes]
+        if self._streets:
+            return self._streets.suffix_starts(text)
+        start = suffixes[-1].start
+        before = text[max(start - _LOOK_BACK, 0) : start]
+        return set() if _NO_NAME_BEFORE.search(before) else {start}
 
     def _relation(self, match: Match) -> Relation | None:
         if match.key in self._terms:
@@ -60,10 +81,3 @@ def _apart(text: str, match: Match, replacement: str) -> str:
     before = text[match.start - 1 : match.start].isalnum() and replacement[0].isalnum()
     after = text[match.end : match.end + 1].isalnum() and replacement[-1].isalnum()
     return " " * before + replacement + " " * after
-
-
-def _is_in_the_street(match: Match, earlier: list[Match], text: str) -> bool:
-    """Not so the `St.` of `12 Main Street, St. Louis`, or the `CT` of `Hartford CT 06103`."""
-    since_street = text[earlier[-1].end : match.start] if earlier else ""
-    word, after = text[match.start : match.end], text[match.end : match.end + 20]
-    return not (opens_clause(text[: match.start]) or is_state_code(word, since_street, after))

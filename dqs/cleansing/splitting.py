@@ -55,7 +55,8 @@ def split(
 def _pieces(text: str, delimiter: str | None) -> list[Span]:
     if delimiter is None or delimiter.isspace():
         return [
-            found.span() for found in re.finditer(r"[^\s,]+" if delimiter is None else r"\S+", text)
+            found.span()
+            for found in re.finditer(r"[^\s,，]+" if delimiter is None else r"\S+", text)
         ]
     spans, start = [], 0
     for piece in text.split(delimiter):

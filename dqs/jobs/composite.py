@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace as replaced
 from typing import NamedTuple
 
-from dqs.errors import DqsError, NotFoundError, counted, not_found, quoted
+from dqs.errors import DqsError, InputError, NotFoundError, counted, not_found, quoted
 from dqs.jobs import access, importing
 from dqs.jobs.access import StoreLocation
 from dqs.knowledge.composites import combination, new_composite
@@ -53,9 +53,15 @@ def import_(
     with access.editing(kb, store) as draft:
         members = draft.composites.load(name, whole=False).members
     columns = {key(member): member for member in members}
+    mapped: dict[str, str] = {}
     for column, member in (map or {}).items():
         if key(member) not in columns:
             raise not_found("member", member, members, name)
+        if (earlier := mapped.setdefault(key(member), column)) != column:
+            raise InputError(
+                f"Both {quoted(earlier)} and {quoted(column)} are mapped to {member}."
+                " A member takes one column."
+            )
         columns[key(member)] = column
     listing = importing.read(source, [*columns.values()], (), None)
     with access.editing(kb, store) as draft:

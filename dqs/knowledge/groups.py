@@ -112,14 +112,12 @@ class Groups:
 
     def remove(self, texts: Iterable[str]) -> None:
         """Remove values. A leading value takes its group with it."""
-        for found in [self._find(text) for text in texts]:
-            if self.get(found.text) is None:
-                continue
-            if found.kind is Kind.SYNONYM and found.target:
-                self._retarget(found.text, found.target)
-            members = [v for v in self if self.head(v) == found.text]
-            for value in members or [found]:
+        unwanted = {self._find(text).text for text in texts}
+        for value, head in [(value, self.head(value)) for value in self]:
+            if value.text in unwanted or head in unwanted:
                 del self._values[self.key(value.text)]
+            elif value.target in unwanted:  # an error for a synonym that goes
+                self._put(value._replace(target=head))
 
     def insert(self, value: Value) -> None:
         """Add a whole record, as from a file. Its target must have been inserted before it."""

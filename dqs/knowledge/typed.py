@@ -2,6 +2,7 @@
 
 from datetime import date
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple, TypeAlias
 from unicodedata import category
 
@@ -10,9 +11,13 @@ from babel import Locale, UnknownLocaleError
 from dqs.errors import InputError, quoted
 from dqs.knowledge.records import Settings
 from dqs.text.dates import read_date, write_date
-from dqs.text.numbers import plain_number, read_number, write_number
+from dqs.text.number_layouts import number_layout
+from dqs.text.numbers import plain_number, read_number, write_plainly
+from dqs.text.tidying import plain_signs, tidy
 
 Typed: TypeAlias = Decimal | date
+
+MISFIT = "Does not fit the format"
 
 _NOT_OF_TYPE = {"integer": "Not an integer", "decimal": "Not a number", "date": "Not a date"}
 _PROBES: dict[str, list[Typed]] = {
@@ -29,33 +34,26 @@ class Read(NamedTuple):
     fault: str | None = None
 
 
-def read(text: str, settings: Settings, plain: bool = False) -> Read:
-    """`plain` is for a cell that had a type already, and so is in no locale's way of writing."""
-    if settings.type == "date":
-        days = read_date(text, settings.locale)
-        if len(days) > 1:
-            return Read(None, f"Ambiguous date: {' or '.join(sorted(str(d.day) for d in days))}")
-        return Read(*days[0]) if days else Read(None, _NOT_OF_TYPE["date"])
-    signs = [character for character in text[:200] if category(character) == "Sc"]
-    if len(signs) == 1:  # a column may mix currencies, so dropping the sign is only suggested
-        amount = read(text.replace(signs[0], "").strip(), settings)
-        return Read(amount.value, amount.fault or "Has a currency sign")
-    number = plain_number(text) if plain else None
-    numbers = read_number(text, settings.locale) if number is None else {number}
-    if len(numbers) > 1:
-        return Read(None, f"Ambiguous number: {' or '.join(f'{n:f}' for n in sorted(numbers))}")
-    for number in numbers:
-        if settings.type == "decimal":
-            return Read(number)
-        if number == int(number):
-            return Read(Decimal(int(number)))
-    return Read(None, _NOT_OF_TYPE[settings.type])
+def read(text: str, settings: Settings, plain: bool = False, date_system: int = 1900) -> Read:
+    """Read a text as the domain's type.
+
+    `plain` is for a cell that had a type already, and so is in no locale's way of writing.
+    `date_system` is the year from which the source's workbook numbers its days.
+    """
+    text = plain_signs(tidy(text))
+    if settings.type != "date":
+        return _read_number(text, settings, plain)
+    days = read_date(text, settings.locale, date_system)
+    if len(days) > 1:
+        return Read(None, f"Ambiguous date: {' or '.join(sorted(str(d.day) for d in days))}")
+    return Read(*days[0]) if days else Read(None, _NOT_OF_TYPE["date"])
 
 
-def write(value: Typed, settings: Settings) -> str:
-    if isinstance(value, date):
-        return write_date(value, settings.format, settings.locale)
-    return write_number(value, settings.format, settings.locale)
+def write(value: Typed, settings: Settings) -> str | None:
+    """The value as the domain writes it, or None if its layout cannot hold the value."""
+    if settings.format and layout_complaint(settings):
+        return None
+    return _written(value, settings)
 
 
 def plainly(value: Typed) -> str:
@@ -66,24 +64,82 @@ def from_plain(text: str, settings: Settings) -> Typed:
     return date.fromisoformat(text) if settings.type == "date" else Decimal(text)
 
 
-def check(settings: Settings) -> None:
-    """Refuse an unknown locale, and a layout whose results would be read back as other values."""
+def check_locale(settings: Settings) -> None:
     try:
         Locale.parse(settings.locale or "en")
     except (UnknownLocaleError, ValueError):
         raise InputError(f"Unknown locale {settings.locale!r}. Examples: en_US, de_DE.") from None
-    layout = settings.format
-    for value in _PROBES.get(settings.type, []) if layout else ():
+
+
+def check_is_layout(settings: Settings) -> None:
+    """Refuse a format that has no place for a digit."""
+    if settings.format and settings.type != "text" and not set(settings.format) & set("0#dDyY"):
+        raise InputError(_no_layout(settings))
+
+
+@cache
+def layout_complaint(settings: Settings) -> str | None:
+    """Why the layout cannot be used: it is not understood, or its results would be misread."""
+    if not settings.format or settings.type == "text":
+        return None
+    if settings.type != "date" and not number_layout(settings.format, settings.locale):
+        return _no_layout(settings)
+    for value in _PROBES[settings.type]:
         try:
-            written = write(value, settings)
+            written = _written(value, settings)
         except (ValueError, KeyError):
-            written = ""
-        again = read(written, settings)
-        if not any(map(str.isdigit, written)) or not set(layout or "") & set("0#dDyY"):
-            example = "dd.mm.yyyy" if settings.type == "date" else "#,##0.00"
-            raise InputError(f"{quoted(layout or '')} is no layout. One example is {example}.")
-        if again.fault is None and again.value != value:
-            raise InputError(
+            return _no_layout(settings)
+        if written is not None and _is_misread(written, value, settings):
+            return (
                 f"That layout writes {plainly(value)} as {quoted(written)}, which this domain would"
                 " read as something else. Choose one that suits its --locale."
             )
+    return None
+
+
+def _no_layout(settings: Settings) -> str:
+    examples = "dd.mm.yyyy or d mmm yyyy" if settings.type == "date" else "#,##0.00 or 000-0000"
+    return f"{quoted(settings.format or '')} is no layout. Write one such as {examples}."
+
+
+def _is_misread(written: str, value: Typed, settings: Settings) -> bool:
+    again = read(written, settings)
+    if isinstance(value, date):
+        return again.value not in (None, value) and again.fault is None
+    if again.value is None:
+        return not (again.fault or "").startswith("Ambiguous")
+    assert isinstance(again.value, Decimal)
+    return abs(again.value - value) > abs(value) / 2  # by more than rounding to one digit
+
+
+def _written(value: Typed, settings: Settings) -> str | None:
+    if isinstance(value, date):
+        return write_date(value, settings.format, settings.locale)
+    if not settings.format:
+        return write_plainly(value, settings.locale)
+    layout = number_layout(settings.format, settings.locale)
+    return layout.write(value) if layout else None
+
+
+def _read_number(text: str, settings: Settings, plain: bool) -> Read:
+    numbers = _numbers(text, settings, plain)
+    signs = [character for character in text[:200] if category(character) == "Sc"]
+    if not numbers and len(signs) == 1:
+        # A column may mix currencies, so dropping the sign is only suggested.
+        amount = _read_number(text.replace(signs[0], "").strip(), settings, False)
+        return Read(amount.value, amount.fault or "Has a currency sign")
+    if len(numbers) > 1:
+        return Read(None, f"Ambiguous number: {' or '.join(f'{n:f}' for n in sorted(numbers))}")
+    for number in numbers:
+        if settings.type == "decimal":
+            return Read(number)
+        if number == int(number):
+            return Read(Decimal(int(number)))
+    return Read(None, _NOT_OF_TYPE[settings.type])
+
+
+def _numbers(text: str, settings: Settings, plain: bool) -> set[Decimal]:
+    if plain and (number := plain_number(text)) is not None:
+        return {number}
+    layout = number_layout(settings.format, settings.locale) if settings.format else None
+    return (layout and layout.read(text)) or read_number(text, settings.locale)

@@ -95,6 +95,47 @@ def test_a_combination_never_turns_one_real_name_into_another(kb, city, zip, exp
     assert cleansed(kb, f"{city},NJ,{zip}")[0][0] == expected
 
 
+@pytest.mark.parametrize(
+    ("city", "known", "status"),
+    [
+        ("S Chicago Hts", "Chicago Heights", "Suggested"),
+        ("Sheffield Vlg", "Sheffield Lake", "Suggested"),
+        ("Sheffield Twp", "Sheffield Lake", "Suggested"),
+        ("Point Pleasant Boro", "Point Pleasant Beach", "Suggested"),
+        ("Mt Pleasant", "Ft Pleasant", "Suggested"),
+        ("Parkchester", "Eastchester", "Suggested"),
+        ("Chicago Hts", "Chicago Heights", "Corrected"),
+        ("Pt Pleasant Bch", "Point Pleasant Beach", "Corrected"),
+        ("Chicgo Hieghts", "Chicago Heights", "Corrected"),
+    ],
+)
+def test_a_short_form_counts_as_the_word_that_it_stands_for(kb, city, known, status):
+    dqs.domain.set("kb", "city", guess=False)
+    dqs.composite.import_(
+        "kb", "place", pd.DataFrame({"city": [known], "state": "IL", "zip": "60411"})
+    )
+    _, row = cleansed(kb, f"{city},IL,60411")
+    assert (row["city_Status"], row["city_Suggestion"] or row["city_Output"]) == (status, known)
+    assert row["city_Confidence"] < 1
+
+
+def test_a_near_spelling_is_held_to_the_users_threshold(kb):
+    dqs.domain.set("kb", "city", auto_correct=1)
+    assert cleansed(kb, "Maron,MA,02738")[0][0] == "Maron Suggested Marion"
+
+
+def test_a_rules_correction_is_no_surer_than_the_guess_that_it_rests_on(kb):
+    dqs.domain.set("kb", "city", auto_correct=0.5)
+    _, row = cleansed(kb, "Los Angelles,NV", {"city": "city", "state": "state"})
+    assert row["state_Output"] == "CA"
+    assert row["state_Confidence"] == row["city_Confidence"] < 1
+
+
+def test_an_import_refuses_two_columns_for_one_member(kb):
+    with pytest.raises(dqs.DqsError, match="one column"):
+        dqs.composite.import_("kb", "place", "places.csv", map={"town": "city", "zip": "City"})
+
+
 def test_an_import_names_what_it_adds_and_what_breaks_a_rule(kb):
     table = pd.DataFrame({"city": ["Boston"], "state": "Massachusets", "zip": "2108"})
     assert dqs.composite.import_("kb", "place", table).notes == [

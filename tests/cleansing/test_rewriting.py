@@ -2,7 +2,6 @@ import pytest
 
 from dqs.cleansing.rewriting import Rewriter
 from dqs.knowledge.records import Relation
-from dqs.store.bundled import reference
 
 
 @pytest.mark.parametrize(
@@ -27,42 +26,15 @@ def test_relations(pairs, text, expected):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("10203 Acorn Avenue", "10203 Acorn Ave."),
-        ("12 Court Street", "12 Court St."),
-        ("5534 S. St Louis Ave", "5534 S. St Louis Ave."),
-        ("100 W. North Avenue", "100 W. North Ave."),
-        ("12 North Street", "12 North St."),
-        ("1200 E Street NW", "1200 E St. NW"),
-        ("100 W 63 Street", "100 W 63 St."),
-        ("5th Avenue", "5th Ave."),
-        ("10 W 35TH ST 15TH FLOOR", "10 W 35TH St. 15TH FLOOR"),
-        ("425 Laurel Avenue\nHighland Park", "425 Laurel Ave.\nHighland Park"),
-        ("12 Main Street, St. Louis", "12 Main St., St. Louis"),
-        ("10 Elm Street, Hartford, CT", "10 Elm St., Hartford, CT"),
-        ("2141 S Tan CT", "2141 S Tan Ct."),
+        ("Acme Corporation", "Acme Corp."),
+        ("Corporation Services Corporation of Ohio", "Corporation Services Corp. of Ohio"),
+        ("Corporation Services", "Corporation Services"),
+        ("12 Corporation Way", "12 Corporation Way"),
     ],
 )
-def test_a_street_suffix_is_shortened(text, expected):
-    assert Rewriter(reference().domain("street").relations).rewrite(text) == expected
+def test_of_suffixes_that_are_not_a_streets_the_last_after_a_name_counts(text, expected):
+    assert Rewriter([Relation("Corporation", "Corp.", True)]).rewrite(text) == expected
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Broadway",
-        "Cottage Grove Ave.",
-        "12 Court St.",
-        "9912 S. Avenue H",
-        "9912 South Avenue H",
-        "12 1/2 Avenue B",
-        "4250 N. St. Louis",
-        "4214 S ST LAWRENCE",
-        "1211 Avenue of the Americas",
-        "2011 Blue Island",
-        "PO Box 7, Hartford, CT",
-        "PO Box 7 Hartford CT 06103",
-        "12 Main St. Hartford CT",
-    ],
-)
-def test_other_words_of_an_address_stay(text):
-    assert Rewriter(reference().domain("street").relations).rewrite(text) == text
+def test_a_term_that_is_not_tidy_is_found_in_a_tidied_text():
+    assert Rewriter([Relation("Ｃｏ", "Company")]).rewrite("Acme Co") == "Acme Company"

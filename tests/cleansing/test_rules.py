@@ -131,6 +131,9 @@ def test_a_change_of_type_that_breaks_a_rule_is_refused(geo):
     [
         ("us-zip", ["02108", "02108-1234"], ["2108", "021081234"]),
         ("ca-postal-code", ["T2P 2G8", "m5j2w1"], ["D2P 2G8", "W2P 2G8", "T2P"]),
+        ("ca-postal-code", ["K1A 0B1"], ["É1A 0B1", "К1А 0В1", "ſ1A 0B1", "K١A 0B1", "K1A 0B¹"]),
+        ("email", ["o'b@x.xn--p1ai", "राम@उदाहरण.भारत"], ["a@example.c-", "a@b.c1", "a@b-.de"]),
+        ("email", ["a_b%c@d.de"], ['a"b@c.de', "a\\b@c.de", "a[b@c.de", "a" * 65 + "@c.de"]),
         ("email", ["a.b+c@d-e.example", "josé@bücher.example"], ["a@b", "a b@c.de", "a..b@c.de"]),
     ],
 )

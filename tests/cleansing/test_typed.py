@@ -5,12 +5,17 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from babel.localedata import locale_identifiers
+from babel.numbers import get_decimal_symbol, get_group_symbol
 from hypothesis import given
 from hypothesis import strategies as st
 
 import dqs
 from dqs.cleansing.judge import Judge
-from dqs.knowledge.records import Domain, Settings
+from dqs.cleansing.plan import Compiled, Plan
+from dqs.knowledge.records import Domain, KnowledgeBase, Settings
+from dqs.knowledge.settings import checked_settings, stored_settings
+from dqs.text.numbers import read_number
 
 
 def judged(cell, type, locale=None, format=None):
@@ -34,6 +39,23 @@ def judged(cell, type, locale=None, format=None):
         ("1,234", ["decimal", "de_DE"], "1.2340"),
         ("1234.565", ["decimal", "de_DE", "#,##0.00"], "1.234,57"),
         ("501", ["integer", None, "00000"], "00501"),
+        ("2,500", ["decimal", "fr_FR"], "2.5000"),
+        ("2.5", ["decimal", "fr_FR"], "2.5"),
+        ("2’500.5", ["decimal", "de_CH"], "2500.5"),
+        ("٢٬٥٠٠٫٥", ["decimal", "ar_EG"], "2500.5"),
+        ("\u200e–１２", ["integer"], "-12"),
+        ("2859902", ["integer", None, "000-0000"], "285-9902"),
+        ("3122859902", ["integer", None, "(###) ###-####"], "(312) 285-9902"),
+        ("21081234", ["integer", None, "00000-0000"], "02108-1234"),
+        ("12345678901", ["integer", None, "000.000.000-00"], "123.456.789-01"),
+        ("0.15", ["decimal", None, "0%"], "15%"),
+        ("-5", ["decimal", None, "$#,##0.00;($#,##0.00)"], "($5.00)"),
+        ("1234,5", ["decimal", "fr_FR", "#,##0.00 kg"], "1\u202f234,50 kg"),
+        ("-0.001", ["decimal", "en_US", "0.00"], "0.00"),
+        ("2024–03–04", ["date"], "2024-03-04"),
+        ("２０２４年３月４日", ["date", "ja_JP"], "2024-03-04"),
+        ("15.03.2024", ["date", "sv_SE"], "2024-03-15"),
+        ("15 April 2019", ["date", "en_US"], "2019-04-15"),
         ("31 Jan 2024", ["date"], "2024-01-31"),
         ("January 31st, 2024", ["date"], "2024-01-31"),
         ("31.01.2024", ["date"], "2024-01-31"),
@@ -57,6 +79,7 @@ def test_what_is_read(cell, settings, output):
         output,
         "Correct" if cell == output else "Corrected",
     )
+    assert judged(output, *settings).output == output
 
 
 @pytest.mark.parametrize(
@@ -78,6 +101,20 @@ def test_what_is_read(cell, settings, output):
         ("2024-02-30", ["date"], "Not a date", None),
         ("March 2024", ["date"], "Not a date", None),
         ("12345", ["date"], "Not a date", None),
+        ("Sat March 2024", ["date"], "Not a date", None),
+        ("4/3/2567", ["date", "th_TH"], "Not a date", None),
+        ("2.500", ["decimal", "fr_FR"], "Ambiguous number: 2.500 or 2500", None),
+        ("2,500", ["integer", "de_CH"], "Ambiguous number: 2.500 or 2500", None),
+        ("04.03.2024", ["date", "sv_SE"], "Ambiguous date: 2024-03-04 or 2024-04-03", None),
+        ("15/4/2019", ["date", "en_US"], "Has the day before the month", "2019-04-15"),
+        ("4/15/2019 00:00", ["date", "en_GB"], "Has the month before the day", "2019-04-15"),
+        ("2019/15/04", ["date"], "Not a date", None),
+        ("31524", ["date"], "Ambiguous date: 1986-04-22 or 2024-03-15 or 2024-05-31", None),
+        ("31224", ["date"], "Ambiguous date: 1985-06-26 or 2024-03-12 or 2024-12-03", None),
+        ("128599021", ["integer", None, "000-0000"], "Does not fit the format", None),
+        ("60411", ["integer", None, "00000-0000"], "Does not fit the format", None),
+        ("-2859902", ["integer", None, "000-0000"], "Does not fit the format", None),
+        ("285990.2", ["decimal", None, "000-0000"], "Does not fit the format", None),
     ],
 )
 def test_what_is_invalid(cell, settings, reason, suggestion):
@@ -101,12 +138,56 @@ def test_cleansing_an_output_changes_nothing_more(cell, type, locale):
         ({"type": "date", "format": "upper"}, "no layout"),
         ({"type": "decimal", "format": "upper"}, "no layout"),
         ({"type": "date", "locale": "en-US", "format": "dd/mm/yyyy"}, "read as something else"),
+        ({"type": "decimal", "format": "# ##0,00"}, "no layout"),
+        ({"type": "decimal", "format": "#.##0,00"}, "no layout"),
+        ({"type": "decimal", "format": "0 000.00"}, "no layout"),
+        ({"type": "decimal", "format": "#,##0,"}, "no layout"),
+        ({"type": "decimal", "format": "0.00_);[Red](0.00)"}, "no layout"),
+        ({"type": "decimal", "format": "0,00"}, "read as something else"),
+        ({"type": "decimal", "format": "0;0"}, "read as something else"),
         ({"format": "0.00"}, "upper, lower, title"),
     ],
 )
 def test_unsound_settings_are_refused(geo, settings, complaint):
     with pytest.raises(dqs.DqsError, match=complaint):
         dqs.domain.create("geo", "d", **settings)
+
+
+@pytest.mark.parametrize(
+    ("cell", "layout"), [("285-9902", "000-0000"), ("15%", "0%"), ("$5.00", "$0.00")]
+)
+def test_a_number_in_the_domains_own_layout_is_correct(cell, layout):
+    assert judged(cell, "decimal", "en_US", layout).status == "Correct"
+
+
+def test_every_locale_reads_its_own_signs_and_guesses_at_no_others():
+    for locale in locale_identifiers():
+        point, group = get_decimal_symbol(locale), get_group_symbol(locale)
+        for sign in ".,":
+            expected = {point: {Decimal("2.5")}, group: {2500}}.get(sign, {Decimal("2.5"), 2500})
+            assert read_number(f"2{sign}500", locale) == expected, locale
+
+
+@pytest.mark.parametrize("locale", ["sv_SE", "ja_JP", "zh_CN", "ko_KR", "hu_HU", "lt_LT", "en_ZA"])
+def test_a_locale_that_puts_the_year_first_does_not_order_day_and_month(locale):
+    assert judged("04/03/2024", "date", locale).reason.startswith("Ambiguous date")
+    assert judged("2024/03/04", "date", locale).output == "2024-03-04"
+
+
+def test_day_numbers_count_from_the_sources_date_system():
+    kb = KnowledgeBase(domains=(Domain("day", Settings(type="date")),))
+    plan = Plan(Compiled(kb), {"x": "day"})
+    outputs = [
+        plan.in_date_system(year).judges["x"].judge(["45322"])[0][0] for year in (1900, 1904)
+    ]
+    assert outputs == ["2024-01-31", "2028-02-01"]
+
+
+def test_a_stored_layout_that_is_unsound_changes_no_cell_and_blocks_no_other_edit():
+    stored = stored_settings({"type": "decimal", "format": "# ##0,00"})
+    assert checked_settings(stored, {"required": True}).required
+    [verdict] = Judge(Domain("d", stored)).judge(["1234.5"])
+    assert verdict[:4] == ("1234.5", "Invalid", 1, "Does not fit the format")
 
 
 @pytest.fixture

@@ -1,0 +1,51 @@
+import pytest
+
+import dqs
+from dqs.cleansing.judge import Judge
+from dqs.knowledge.groups import Groups
+from dqs.knowledge.records import Domain
+
+
+@pytest.mark.parametrize(
+    ("domain", "cell", "output"),
+    [
+        ("country-code", "U.K.", "GB"),
+        ("country-code", "U.S.", "US"),
+        ("country-code", "u.s.a", "US"),
+        ("country-code", "U.A.E.", "AE"),
+        ("country-code", "N.Z.", "NZ"),
+        ("us-ca-state", "N.Y.", "NY"),
+        ("us-ca-state", "N.D.", "ND"),
+        ("us-ca-state", "D.C.", "DC"),
+        ("us-ca-state", "P.E.I", "PE"),
+        ("us-ca-state", "Ga.", "GA"),
+    ],
+)
+def test_the_initials_of_one_name_are_its_code(domain, cell, output):
+    [verdict] = dqs.explain("reference", domain, cell)
+    assert (verdict.output, verdict.confidence) == (output, 1)
+
+
+@pytest.mark.parametrize(
+    ("domain", "cell"),
+    [
+        *(("country", cell) for cell in ["S.A.", "S.A", "N.I.", "n.r.", "S.K.", "C.R.", "n.c."]),
+        ("country", "C.O.D."),
+        ("country", "Åre"),
+        ("us-ca-state", "L.A."),
+        ("us-ca-state", "n.d."),
+    ],
+)
+def test_a_code_that_can_mean_something_else_is_not_changed(domain, cell):
+    [verdict] = dqs.explain("reference", domain, cell, auto_correct=0.3)
+    assert verdict.output == cell
+    assert verdict.confidence <= 0.5
+
+
+def test_a_list_without_names_takes_initials_but_no_note_for_a_missing_value():
+    groups = Groups()
+    groups.add("IBM", ["IBM Corp."])
+    groups.add("NY")
+    groups.add("NA")
+    verdicts = Judge(Domain("d", values=tuple(groups))).judge(["I.B.M.", "N.Y.", "N.A."])
+    assert [verdict.output for verdict in verdicts] == ["IBM", "NY", "N.A."]
