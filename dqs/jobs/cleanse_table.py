@@ -174,7 +174,8 @@ def _column(column: ResultColumn, cleanser: Cleanser, table: Table) -> Column:
     origin = None if column.origin is None else table.columns[column.origin]
     kept = origin and cleanser.keeps_type(column, origin.type)
     result = origin if origin and kept else Column(column.name, column.type)
-    return result._replace(cleansed=column.cleansed or origin is None)
+    formats = origin.number_formats if origin else None
+    return result._replace(cleansed=column.cleansed or origin is None, number_formats=formats)
 
 
 def _stream(

@@ -101,7 +101,7 @@ class _Recoder:
         if read_back == text:
             return encoded
         kept = commonprefix([text, read_back])  # noqa: RUF071 (these are not paths)
-        position = np.searchsorted(starts, len(kept.encode()), side="right") - 1
+        position = int(np.searchsorted(starts, len(kept.encode()), side="right")) - 1
         place = "The header" if numbers is None else f"Row {numbers[position]}"
         raise InputError(
             f"{place} holds {quoted(text[len(kept) : len(kept) + 1])}, which {self._encoding}"

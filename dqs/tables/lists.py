@@ -17,7 +17,7 @@ from dqs.tables.csv_layout import (
     stated_delimiter,
 )
 from dqs.tables.csv_reader import strict_rows
-from dqs.tables.excel_reader import as_texts, choose_sheet
+from dqs.tables.excel.reader import as_texts, choose_sheet
 from dqs.tables.header import SEARCHED_ROWS, width
 from dqs.tables.places import Source
 from dqs.tables.printouts import as_delimited
@@ -71,7 +71,8 @@ def read_list(
     keys = {key(heading) for heading in headings}
     with open_file(source) as file:
         if file.kind == "excel":
-            grid = as_texts(choose_sheet(file.stream, source, list(headings), file.notes).rows())
+            sheet = choose_sheet(file.stream, source, list(headings), file.notes)
+            grid = as_texts(sheet.rows(checked=True))
         elif file.kind != "delimited":
             return _from_table(table_of(file, source, columns), columns)
         elif source.is_text and not source.delimiter:

@@ -18,11 +18,11 @@ from dqs.errors import InputError, quoted
 from dqs.tables import files, limits
 from dqs.tables.csv_reader import read_csv
 from dqs.tables.decoding import utf8_blocks
-from dqs.tables.excel_reader import filled_sheets, read_excel
+from dqs.tables.excel.reader import filled_sheets, read_excel
+from dqs.tables.excel.workbooks import XLS, XLSX, open_sheets
 from dqs.tables.jsonl import read_jsonl
 from dqs.tables.places import Source
 from dqs.tables.table import Notes, Table
-from dqs.tables.workbooks import XLS, XLSX, open_sheets
 from dqs.text.cells import arrow_of, as_text, columns_of
 from dqs.urls import is_url
 

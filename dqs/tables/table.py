@@ -1,5 +1,7 @@
 """An open source, and the shape of a result."""
 
+from array import array
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -41,6 +43,22 @@ class Notes:
         return lines
 
 
+class NumberFormats:
+    """The number formats down a workbook's column, kept as the rows at which they change."""
+
+    def __init__(self) -> None:
+        self._rows = array("I", [0])
+        self._codes: list[str | None] = [None]
+
+    def add(self, row: int, code: str) -> None:
+        if code != self._codes[-1]:
+            self._codes.append(code)  # first, since another thread may be asking
+            self._rows.append(row)
+
+    def at(self, row: int) -> str | None:
+        return self._codes[bisect_right(self._rows, row) - 1]
+
+
 class Column(NamedTuple):
     """`type` is what is known before any cell is read. `declared` is a dialect and its own type.
 
@@ -53,6 +71,7 @@ class Column(NamedTuple):
     declared: tuple[str, Any] | None = None
     choices: tuple[str, ...] = ()
     cleansed: bool = False
+    number_formats: NumberFormats | None = None  # filled as a workbook is read
 
 
 @dataclass
@@ -64,6 +83,7 @@ class Table:
     batches: Iterator[pd.DataFrame]
     notes: Notes = field(default_factory=Notes)
     share_read: Callable[[], float | None] = lambda: None
+    date_system: int = 1900  # the year from which a workbook counts its days
 
     @property
     def names(self) -> list[str]:

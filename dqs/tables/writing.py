@@ -136,7 +136,7 @@ def _encoder(stream: IO[bytes], destination: Destination, columns: Sequence[Colu
             " and .jsonl with or without .gz; a database is given as a URL."
         )
     if destination.format == "excel":
-        from dqs.tables.excel_writer import ExcelWriter
+        from dqs.tables.excel.writer import ExcelWriter
 
         return ExcelWriter(stream, columns)
     if destination.format == "parquet":

@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from dqs.tables import excel_writer, limits
+from dqs.tables import limits
+from dqs.tables.excel import writer as excel_writer
 
 OPTIONS = "--kb reference --map State=us-ca-state"
 TYPED = {

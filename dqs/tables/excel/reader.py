@@ -5,11 +5,12 @@ from itertools import islice
 from typing import IO, Any
 
 from dqs.errors import InputError, counted, not_found
+from dqs.tables.excel.sheets import Sheet, SheetRow
+from dqs.tables.excel.workbooks import open_sheets
 from dqs.tables.header import SEARCHED_ROWS, Header, best_header, column_names, width
 from dqs.tables.places import Source
 from dqs.tables.rows import batches_of_rows
-from dqs.tables.table import Column, Notes, Table
-from dqs.tables.workbooks import Sheet, open_sheets
+from dqs.tables.table import Column, Notes, NumberFormats, Table
 from dqs.text.cells import render
 from dqs.text.keys import key
 
@@ -22,9 +23,11 @@ def read_excel(stream: IO[bytes], source: Source, wanted: Sequence[str], notes: 
     # Unlike a delimited file's, a cell under no heading is in a column all the same.
     names += [""] * (max(map(width, head[header.position :])) - len(names))
     notes.title_rows = sum(bool(width(row)) for row in head[: header.position])
-    numbered = islice(enumerate(sheet.rows(), 1), header.position + 1, None)
+    formats = [NumberFormats() for _ in names]
+    numbered = islice(_noting_formats(sheet, formats), header.position + 1, None)
     batches = batches_of_rows(_records(numbered, len(names), source.name, notes), names)
-    return Table(source.name, [Column(name) for name in names], batches, notes)
+    columns = [Column(n, number_formats=noted) for n, noted in zip(names, formats, strict=True)]
+    return Table(source.name, columns, batches, notes, date_system=sheet.date_system)
 
 
 def choose_sheet(stream: IO[bytes], source: Source, wanted: Sequence[str], notes: Notes) -> Sheet:
@@ -41,7 +44,6 @@ def choose_sheet(stream: IO[bytes], source: Source, wanted: Sequence[str], notes
         chosen = max(filled, key=lambda pair: pair[1].found)[0]
         ours = [sheet.name for sheet, _ in filled] == ["Result", "Summary"]
         notes.sheet = chosen.name if len(filled) > 1 and not ours else None
-    chosen.check()
     return chosen
 
 
@@ -53,12 +55,25 @@ def filled_sheets(
     return [(sheet, header) for sheet, header in headed if header.width]
 
 
-def as_texts(rows: Iterable[list[Any]]) -> list[list[str]]:
-    return [[render(cell) or "" for cell in row] for row in rows]
+def as_texts(rows: Iterable[SheetRow]) -> list[list[str]]:
+    return [_texts(row.cells) for row in rows]
+
+
+def _texts(cells: list[Any]) -> list[str]:
+    return [render(cell) or "" for cell in cells]
 
 
 def _head(sheet: Sheet, source: Source) -> list[list[str]]:
     return as_texts(islice(sheet.rows(), SEARCHED_ROWS + (source.header_row or 0)))
+
+
+def _noting_formats(sheet: Sheet, formats: list[NumberFormats]) -> Iterator[tuple[int, list[Any]]]:
+    """The sheet's rows with their numbers. Each column's formats are noted on the way."""
+    for number, row in enumerate(sheet.rows(checked=True), 1):
+        for position, code in row.formats.items():
+            if position < len(formats):
+                formats[position].add(number, code)
+        yield number, row.cells
 
 
 def _records(
@@ -74,7 +89,7 @@ def _records(
         else:
             notes.empty_rows += waiting
         waiting = 0
-        if len(row) > columns and (used := width(as_texts([row])[0])) > columns:
+        if len(row) > columns and (used := width(_texts(row))) > columns:
             raise InputError(
                 f"{name}, row {number}: a cell in column {used}, but the header has"
                 f" {counted(columns, 'column')}. Give that column a heading."

@@ -1,0 +1,23 @@
+"""How .xlsx writes a character that XML cannot hold: `_x000D_`, and `_x005F_` for an underscore."""
+
+import re
+
+_ESCAPE = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
+_UNWRITABLE = r"[\x00-\x08\x0b-\x1f\ufffe\uffff]"
+_NEEDS_ESCAPE = re.compile(rf"{_UNWRITABLE}|_(?=x[0-9A-Fa-f]{{4}}(?:_|{_UNWRITABLE}))")
+
+
+def escaped(text: str) -> str:
+    return _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+
+
+def unescaped(text: str) -> str:
+    return _ESCAPE.sub(_characters, text) if "_x" in text else text
+
+
+def _characters(escapes: re.Match[str]) -> str:
+    """A run is decoded as a whole, since an emoji takes two. Half of one stays as written."""
+    try:
+        return bytes.fromhex(escapes[0].replace("_x", "").replace("_", "")).decode("utf-16-be")
+    except UnicodeDecodeError:
+        return escapes[0]

@@ -1,0 +1,211 @@
+"""What a cell's number format says about its value: that it is a date, or has leading zeros."""
+
+import operator
+import re
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+# The formats that a workbook gives by number alone.
+BUILT_IN = {
+    1: "0",
+    2: "0.00",
+    3: "#,##0",
+    4: "#,##0.00",
+    5: '"$"#,##0_);("$"#,##0)',
+    6: '"$"#,##0_);[Red]("$"#,##0)',
+    7: '"$"#,##0.00_);("$"#,##0.00)',
+    8: '"$"#,##0.00_);[Red]("$"#,##0.00)',
+    9: "0%",
+    10: "0.00%",
+    11: "0.00E+00",
+    12: "# ?/?",
+    13: "# ??/??",
+    14: "mm-dd-yy",
+    15: "d-mmm-yy",
+    16: "d-mmm",
+    17: "mmm-yy",
+    18: "h:mm AM/PM",
+    19: "h:mm:ss AM/PM",
+    20: "h:mm",
+    21: "h:mm:ss",
+    22: "m/d/yy h:mm",
+    37: "#,##0_);(#,##0)",
+    38: "#,##0_);[Red](#,##0)",
+    39: "#,##0.00_);(#,##0.00)",
+    40: "#,##0.00_);[Red](#,##0.00)",
+    41: '_(* #,##0_);_(* \\(#,##0\\);_(* "-"_);_(@_)',
+    42: '_("$"* #,##0_);_("$"* \\(#,##0\\);_("$"* "-"_);_(@_)',
+    43: '_(* #,##0.00_);_(* \\(#,##0.00\\);_(* "-"??_);_(@_)',
+    44: '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)',
+    45: "mm:ss",
+    46: "[h]:mm:ss",
+    47: "mm:ss.0",
+    48: "##0.0E+0",
+    49: "@",
+}
+# East Asian and Thai ones. Their layout follows Excel's language, so a plain one stands in.
+_LOCAL = {
+    **dict.fromkeys([*range(27, 32), *range(34, 37), *range(50, 59)], "yyyy-mm-dd"),
+    **dict.fromkeys([*range(71, 75), 81], "yyyy-mm-dd"),
+    **dict.fromkeys([32, 33, 75, 76, 78, 80], "hh:mm:ss"),
+    77: "yyyy-mm-dd hh:mm",
+    79: "[h]:mm:ss",
+}
+
+_TOKEN = re.compile(r'"[^"]*"?|[\\_*].|\[[^\]]*\]|General|[Ee][+-]|.', re.DOTALL | re.IGNORECASE)
+_ELAPSED = re.compile(r"\[(h+|m+|s+)\]")
+_CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=) *(-?\d+(?:\.\d+)?)\]")
+_COMPARISONS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    "<>": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
+_PLACEHOLDERS = ("0", "#", "?")
+_OF_A_QUANTITY = {"%", ",", "/", "@", "e+", "e-", "general"}
+_MILLISECONDS_A_DAY = 86_400_000
+_LEAP_DAY_1900 = 60  # which Excel counts, though there was none
+
+Number = int | float
+
+
+class Calendar(NamedTuple):
+    """How a workbook counts days. LibreOffice goes on below zero, and has no 29 February 1900."""
+
+    year: int = 1900
+    unbroken: bool = False
+
+    def moment(self, days: Number) -> datetime | None:
+        """None where no day has that number."""
+        zero = datetime(1904, 1, 1) if self.year == 1904 else datetime(1899, 12, 30)
+        if not self.unbroken and (days < 0 or (self.year == 1900 and days < _LEAP_DAY_1900 + 1)):
+            if not 1 <= days < _LEAP_DAY_1900:
+                return None
+            days += 1
+        try:
+            return zero + _duration(days)
+        except OverflowError:
+            return None
+
+
+@dataclass(frozen=True)
+class _Section:
+    """One of the parts that semicolons divide a format into."""
+
+    condition: tuple[str, float] | None
+    mask: tuple[str, ...] | None  # placeholders and quoted texts, if it shows leading zeros
+    decimals: int
+
+    def applies_to(self, number: Number) -> bool:
+        return not self.condition or _COMPARISONS[self.condition[0]](number, self.condition[1])
+
+    def shown(self, number: Number) -> str | None:
+        """The number as the mask shows it, unless that would round it."""
+        whole, _, fraction = f"{Decimal(repr(number)):f}".partition(".")
+        fraction = fraction.rstrip("0")
+        if self.mask is None or number < 0 or len(fraction) > self.decimals:
+            return None
+        digits = list((whole + fraction.ljust(self.decimals, "0")).lstrip("0"))
+        first = next(at for at, token in enumerate(self.mask) if token in _PLACEHOLDERS)
+        pieces = []
+        for position, token in reversed(list(enumerate(self.mask))):
+            if token not in _PLACEHOLDERS:
+                pieces.append(token[1:])
+            elif not digits:
+                pieces.append("0" if token == "0" else "")
+            else:
+                pieces.append("".join(digits) if position == first else digits.pop())
+        return "".join(reversed(pieces)).strip()
+
+
+@dataclass(frozen=True)
+class NumberFormat:
+    code: str
+    kind: Literal["number", "date", "time", "datetime", "duration"]
+    sections: tuple[_Section, ...]  # none, unless one of them shows leading zeros
+
+    def value(self, number: Number, calendar: Calendar) -> object:
+        """The cell as its user sees it, where the stored number alone would say something else."""
+        if isinstance(number, float) and number.is_integer() and abs(number) < 2**53:
+            number = int(number)
+        if self.kind == "number":
+            section = next((s for s in self.sections if s.applies_to(number)), None)
+            return (section and section.shown(number)) or number
+        if self.kind == "duration":
+            return _duration(number) if abs(number) < timedelta.max.days else number
+        if 0 < number < 1 or (number == 0 and self.kind != "date"):
+            return (datetime.min + _duration(number)).time()
+        moment = calendar.moment(number)
+        return number if moment is None else self.dated(moment)
+
+    def dated(self, moment: datetime) -> date:
+        """A midnight is only a date, unless the format shows a time."""
+        shows_time = self.kind in ("time", "datetime")
+        return moment if shows_time or moment.time() != time() else moment.date()
+
+    def suits(self, value: object) -> bool:
+        """Whether the format would show this value as what it is."""
+        if isinstance(value, time):
+            return self.kind == "time"
+        return isinstance(value, date | timedelta) == (self.kind != "number")
+
+
+def numbered(number: int, defined: dict[int, str]) -> NumberFormat:
+    """The format of that number, among those that a workbook defines or else the built-in ones."""
+    return parsed(defined.get(number) or BUILT_IN.get(number) or _LOCAL.get(number, "General"))
+
+
+@lru_cache(1024)
+def parsed(code: str) -> NumberFormat:
+    parts: list[list[str]] = [[]]
+    for token in _TOKEN.findall(code):
+        if token == ";":
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    first = {token.lower() for token in parts[0]}
+    if any(map(_ELAPSED.fullmatch, first)):
+        return NumberFormat(code, "duration", ())
+    if "#" in first:  # then a letter is a unit's, left unquoted
+        first = set()
+    dated = bool(first & {"d", "y"})
+    if first & {"h", "s"}:
+        return NumberFormat(code, "datetime" if dated else "time", ())
+    if dated or ("m" in first and "0" not in first):
+        return NumberFormat(code, "date", ())
+    sections = tuple(map(_section, parts))
+    return NumberFormat(code, "number", sections if any(s.mask for s in sections) else ())
+
+
+def _section(tokens: list[str]) -> _Section:
+    conditions = (_CONDITION.fullmatch(token) for token in tokens)
+    condition = next(((match[1], float(match[2])) for match in conditions if match), None)
+    point = tokens.index(".") if "." in tokens else len(tokens)
+    mask = tuple(token if token in _PLACEHOLDERS else f"'{_literal(token)}" for token in tokens)
+    places = [token for token in tokens[:point] if token in _PLACEHOLDERS]
+    decimals = sum(token in _PLACEHOLDERS for token in tokens[point:])
+    if not places or not _OF_A_QUANTITY.isdisjoint(map(str.lower, tokens)):
+        return _Section(condition, None, 0)
+    # `00.00` is as likely to be an amount, but `000.0` is a code.
+    padded = "0" in places[: -2 if decimals else -1]
+    prefixed = "".join(token[1:] for token in mask[: mask.index(places[0])]).endswith("0")
+    return _Section(condition, mask if padded or prefixed else None, decimals)
+
+
+def _literal(token: str) -> str:
+    """The text that a token shows. Colours, conditions and padding show none."""
+    if token.startswith("[$"):
+        return token[2:-1].partition("-")[0]
+    if len(token) > 1 and token[0] in "[_*":
+        return ""
+    return token[1:] if token[0] == "\\" else token.strip('"')
+
+
+def _duration(days: Number) -> timedelta:
+    whole, fraction = divmod(days, 1)
+    return timedelta(whole, milliseconds=round(fraction * _MILLISECONDS_A_DAY))
