@@ -119,6 +119,7 @@ def _cleanse(
             for p in (request.report, request.summary)
         ]
         with open_table(request.source, list(plan.judges)) as table:
+            plan = plan.in_date_system(table.date_system)
             cleanser = Cleanser(plan, table.names, table.name, data_only=request.data_only)
             wanted = request.propose or request.commonest or any(pages)
             findings = Findings(cleanser) if wanted else None

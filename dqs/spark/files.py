@@ -23,6 +23,7 @@ from dqs.errors import ConflictError, InputError, StorageError, quoted
 from dqs.spark.workers import Batches, map_batches
 from dqs.tables import texts
 from dqs.tables.csv_writer import guard
+from dqs.tables.parquet.parts import is_parquet_folder, parts_of
 from dqs.tables.places import Destination, Source
 from dqs.tables.reading import open_file, open_table, table_of
 from dqs.tables.table import Notes
@@ -70,11 +71,13 @@ def read(spark: SparkSession, source: Source, wanted: Sequence[str], free_text: 
     if source.location == "-" or is_url(source.location):
         raise InputError("With --spark, the source is a Parquet or CSV file, or a folder.")
     whole = replace(source, location=str(path), label=source.location)
-    if path.is_dir() and not (path.suffix == ".parquet" or any(path.glob("*.parquet"))):
+    if path.is_dir() and not is_parquet_folder(str(path)):
         if not free_text:
             raise InputError(f"{source.name} is a folder, but not one of Parquet files.")
         return _read_folder(spark, whole)
-    if not path.is_dir():
+    if path.is_dir():
+        parts_of(source.location)  # refuses what is more than Parquet files
+    else:
         with open_file(source) as file:
             if file.kind == "delimited":
                 return _read_text(spark, whole, wanted, free_text)
@@ -86,7 +89,10 @@ def read(spark: SparkSession, source: Source, wanted: Sequence[str], free_text: 
                         f"Spark cannot read the nanoseconds of {quoted(column.name)}. Save"
                         f" {source.name} with microseconds, or leave out --spark."
                     )
-    frame = spark.read.parquet("file:" + re.sub(r"[][{}*?\\]", r"\\\g<0>", str(path)))
+    # As on one machine: `zip=02108/` keeps its zero, and a column that only some parts have counts.
+    spark.conf.set("spark.sql.sources.partitionColumnTypeInference.enabled", "false")
+    escaped = re.sub(r"[][{}*?\\]", r"\\\g<0>", str(path))
+    frame = spark.read.parquet(f"file:{escaped}", mergeSchema=True)
     return frame.select("*", (functions.col("_metadata.row_index") + 1).alias(ROW))
 
 

@@ -24,6 +24,8 @@ def reading(location: str) -> Iterator["io.BufferedReader[Any]"]:
             yield piped
         return
     path = Path(location)
+    if path.is_dir():
+        raise InputError(f"{location} is a folder, and not of Parquet files. Name a file in it.")
     try:
         stream = path.open("rb")
     except FileNotFoundError:

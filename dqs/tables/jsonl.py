@@ -10,10 +10,10 @@ import pandas as pd
 
 from dqs.errors import InputError, quoted
 from dqs.tables import files, limits
-from dqs.tables.rows import batches_of, fetcher
+from dqs.tables.rows import batches_of_sized_rows
 from dqs.tables.table import Column, Notes, Table, distinct_names
 from dqs.text.cells import cells_of, columns_of
-from dqs.text.exact_json import encode, number_of
+from dqs.text.exact_json import Decoder, encode
 
 _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
 
@@ -21,18 +21,22 @@ _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
 def read_jsonl(stream: IO[bytes], name: str, notes: Notes) -> Table:
     """Reads the stream, which is UTF-8, twice: any line may be the first to have some key."""
     keys: dict[str, None] = {}
-    for _, record in _records(stream, name, Notes()):
+    for _, record, _ in _records(stream, name, Notes()):
         keys.update(dict.fromkeys(record))
     if not keys:
         raise InputError(f"{name} is empty.")
     stream.seek(0)
-    rows = ((n, list(map(record.get, keys))) for n, record in _records(stream, name, notes))
-    batches = batches_of(fetcher(rows), list(keys))
+    records = _records(stream, name, notes)
+    rows = ((number, list(map(record.get, keys)), size) for number, record, size in records)
+    batches = batches_of_sized_rows(rows, list(keys))
     return Table(name, [Column(k) for k in keys], batches, notes, lambda: files.share_read(stream))
 
 
-def _records(stream: IO[bytes], name: str, notes: Notes) -> Iterator[tuple[int, dict[str, Any]]]:
-    decoder = json.JSONDecoder(parse_float=number_of, object_pairs_hook=_object, strict=False)
+def _records(
+    stream: IO[bytes], name: str, notes: Notes
+) -> Iterator[tuple[int, dict[str, Any], int]]:
+    """Each line's number, object and length."""
+    decoder = Decoder(object_pairs_hook=_object, strict=False)
     lines = (
         part
         for line in iter(lambda: stream.readline(limits.ROW_BYTES), b"")
@@ -53,9 +57,9 @@ def _records(stream: IO[bytes], name: str, notes: Notes) -> Iterator[tuple[int, 
         except json.JSONDecodeError as error:
             cause = f"{error.msg} (character {error.colno}). Each line must be one whole object"
             raise InputError(f"{name}, line {number}: {cause}.") from None
-        except (ValueError, RecursionError) as error:
+        except ValueError as error:
             raise InputError(f"{name}, line {number}: {error}.") from None
-        yield number, record
+        yield number, record, len(line)
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

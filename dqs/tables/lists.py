@@ -19,6 +19,7 @@ from dqs.tables.csv_layout import (
 from dqs.tables.csv_reader import strict_rows
 from dqs.tables.excel.reader import as_texts, choose_sheet
 from dqs.tables.header import SEARCHED_ROWS, width
+from dqs.tables.parquet.parts import is_parquet_folder
 from dqs.tables.places import Source
 from dqs.tables.printouts import as_delimited
 from dqs.tables.reading import open_file, open_table, table_of
@@ -65,7 +66,7 @@ def read_list(
         return _from_table(table_of_frame(numbered), columns)
     if columns and header is False:
         raise InputError("Columns are named by a header, so --no-header cannot go with them.")
-    if columns or is_url(source.location):
+    if columns or is_url(source.location) or is_parquet_folder(source.location):
         with open_table(source, columns) as table:
             return _from_table(table, columns)
     keys = {key(heading) for heading in headings}

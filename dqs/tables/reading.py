@@ -21,6 +21,7 @@ from dqs.tables.decoding import utf8_blocks
 from dqs.tables.excel.reader import filled_sheets, read_excel
 from dqs.tables.excel.workbooks import XLS, XLSX, open_sheets
 from dqs.tables.jsonl import read_jsonl
+from dqs.tables.parquet.parts import is_parquet_folder
 from dqs.tables.places import Source
 from dqs.tables.table import Notes, Table
 from dqs.text.cells import arrow_of, as_text, columns_of
@@ -47,6 +48,11 @@ def open_table(source: Source, wanted: Sequence[str] = ()) -> Iterator[Table]:
 
         with read_sql(source) as table:
             yield limited(table)
+    elif is_parquet_folder(source.location):
+        from dqs.tables.parquet.reader import read_parquet_folder
+
+        _refuse_sheet(source)
+        yield limited(read_parquet_folder(source.location, source.name))
     else:
         with open_file(source) as file:
             yield table_of(file, source, wanted)
@@ -73,8 +79,8 @@ def open_file(source: Source) -> Iterator[OpenFile]:
         if first.startswith(b"SQLite format 3\0"):
             raise InputError(f"{source.name} is a database. Name it as sqlite:///{source.name}.")
         excel = first.startswith((XLSX, XLS))
-        if source.sheet and not excel:
-            raise InputError(f"--sheet is for Excel workbooks, and {source.name} is not one.")
+        if not excel:
+            _refuse_sheet(source)
         if excel or first.startswith(b"PAR1\x15"):
             stream = raw if stream is raw and raw.seekable() else seekable(blocks)
             stream.seek(0)
@@ -89,13 +95,18 @@ def open_file(source: Source) -> Iterator[OpenFile]:
             yield OpenFile("delimited", raw, blocks, notes)
 
 
+def _refuse_sheet(source: Source) -> None:
+    if source.sheet:
+        raise InputError(f"--sheet is for Excel workbooks, and {source.name} is not one.")
+
+
 def table_of(file: OpenFile, source: Source, wanted: Sequence[str]) -> Table:
     if file.kind == "excel":
         table = read_excel(file.stream, source, wanted, file.notes)
     elif file.kind == "jsonl":
         table = read_jsonl(file.stream, source.name, file.notes)
     elif file.kind == "parquet":
-        from dqs.tables.parquet import read_parquet
+        from dqs.tables.parquet.reader import read_parquet
 
         table = read_parquet(file.stream, source.name)
     else:

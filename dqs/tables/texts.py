@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from dqs.errors import InputError
 from dqs.tables import limits
+from dqs.tables.parquet.parts import is_parquet_folder
 from dqs.tables.places import Source
 from dqs.tables.reading import limited, open_file, open_table, table_of, text_blocks
 from dqs.tables.rows import batches_of_rows
@@ -26,7 +27,8 @@ _LINE_END = re.compile(r"\r\n?|\n")
 def open_texts(source: Source, column: str | None, others: Sequence[str] = ()) -> Iterator[Table]:
     """With no column named, a .txt file and standard input have no header."""
     wanted = [column, *others] if column else list(others)
-    if is_url(source.location) or (column and not is_folder(source)):
+    tabular = is_url(source.location) or is_parquet_folder(source.location)
+    if tabular or (column and not is_folder(source)):
         with open_table(source, wanted) as table:
             yield table
     elif is_folder(source):
@@ -46,7 +48,10 @@ def open_texts(source: Source, column: str | None, others: Sequence[str] = ()) -
 
 
 def is_folder(source: Source) -> bool:
-    return source.location != "-" and not is_url(source.location) and Path(source.location).is_dir()
+    """Whether the source is a folder of texts."""
+    if source.location == "-" or is_url(source.location):
+        return False
+    return Path(source.location).is_dir() and not is_parquet_folder(source.location)
 
 
 def _table(

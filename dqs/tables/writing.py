@@ -13,6 +13,7 @@ from dqs.errors import ConflictError, InputError, counted
 from dqs.tables import files
 from dqs.tables.csv_writer import CsvWriter
 from dqs.tables.jsonl import JsonLinesWriter
+from dqs.tables.parquet.parts import is_parquet_folder
 from dqs.tables.places import Destination, Source
 from dqs.tables.table import Column
 from dqs.urls import is_url
@@ -140,7 +141,7 @@ def _encoder(stream: IO[bytes], destination: Destination, columns: Sequence[Colu
 
         return ExcelWriter(stream, columns)
     if destination.format == "parquet":
-        from dqs.tables.parquet import ParquetWriter
+        from dqs.tables.parquet.writer import ParquetWriter
 
         return ParquetWriter(stream, columns)
     if destination.format == "jsonl":
@@ -163,6 +164,8 @@ def refuse_overlap(source: Source | None, destinations: Sequence[Destination | N
         inside = Path(read).is_dir() and Path(location).resolve().is_relative_to(
             Path(read).resolve()
         )
+        if location != "-" and inside and is_parquet_folder(read):
+            raise ConflictError(f"{location} would be part of the source. Name a file outside it.")
         if location != "-" and Path(location).is_file() and (inside or _same_file(read, location)):
             raise ConflictError(
                 f"{location} is the source, which dqs never writes. Name another file."

@@ -13,6 +13,9 @@ import pyarrow.compute as pc
 from dqs.errors import InputError, quoted
 from dqs.text.keys import key
 
+_MOST_ZEROS = 1000  # past this a Decimal keeps its exponent: written out, it might fill the memory
+_LONG_BITS = 1000
+
 
 def render(cell: object, exact: bool = False) -> str | None:
     """A cell written plainly: `501.0` as `501`, dates as ISO. NULL stays None.
@@ -30,7 +33,9 @@ def render(cell: object, exact: bool = False) -> str | None:
             return "NaN" if exact else None
         return np.format_float_positional(cell, trim="-")
     if isinstance(cell, Decimal):
-        return format(cell, "f")
+        return format(cell, "f") if abs(cell.adjusted()) <= _MOST_ZEROS else str(cell)
+    if isinstance(cell, int) and cell.bit_length() > _LONG_BITS:
+        return str(Decimal(cell))  # `str` refuses an integer of thousands of digits
     if isinstance(cell, datetime):
         return cell.isoformat(sep=" ").removesuffix("" if exact else " 00:00:00")
     if isinstance(cell, date | time):
@@ -42,8 +47,15 @@ def render(cell: object, exact: bool = False) -> str | None:
     if isinstance(cell, bytes | bytearray | memoryview):
         return f"\\x{cell.hex()}"
     if isinstance(cell, dict | list | tuple):
-        return json.dumps(cell, ensure_ascii=False, default=render)
+        return _as_json(cell)
     return str(cell)
+
+
+def _as_json(cell: object) -> str:
+    try:
+        return json.dumps(cell, ensure_ascii=False, default=render)
+    except (ValueError, TypeError, RecursionError) as error:
+        raise InputError(f"A cell holds a list or object that is no JSON: {error}.") from None
 
 
 def arrow_of(column: pd.Series) -> pa.Array | None:
@@ -85,9 +97,9 @@ def render_array(array: pa.Array, exact: bool) -> pa.Array:
         cells = encoded.dictionary.to_numpy()
     elif pa.types.is_temporal(kind) or pa.types.is_decimal(kind):
         encoded = pc.dictionary_encode(array)
-        cells = encoded.dictionary.to_pylist()
+        cells = _python_values(encoded.dictionary)
     else:
-        return pa.array([render(cell, exact) for cell in array.to_pylist()], pa.string())
+        return pa.array([render(cell, exact) for cell in _python_values(array)], pa.string())
     return pa.array([render(cell, exact) for cell in cells], pa.string()).take(encoded.indices)
 
 
@@ -117,7 +129,14 @@ def cells_of(column: pd.Series) -> list[object]:
         array = array.dictionary_decode()
     if array.type == pa.float32():  # by way of text, so that 0.1 gains no digits
         array = array.cast(pa.string()).cast(pa.float64())
-    return list(array.to_pylist())
+    return _python_values(array)
+
+
+def _python_values(array: pa.Array) -> list[object]:
+    try:
+        return list(array.to_pylist())
+    except OverflowError:
+        raise InputError("A date or a time lies outside the years 1 to 9999.") from None
 
 
 def bytes_of(texts: pa.Array) -> tuple[pa.Buffer, np.ndarray]:

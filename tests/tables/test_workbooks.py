@@ -131,6 +131,22 @@ def test_a_workbook_may_count_from_1904():
     assert read() == [date(2024, 3, 4)]
 
 
+@pytest.mark.parametrize(("from_1904", "day"), [(False, "2024-01-31"), (True, "2028-02-01")])
+def test_a_date_domain_counts_days_as_the_workbook_does(run, records, from_1904, day):
+    save(45322, date_1904=from_1904)
+    run("kb create kb")
+    run("domain create kb day --type date")
+    assert records("cleanse in.xlsx --kb kb@draft --map X=day")[0]["X_Output"] == day
+
+
+def test_a_number_cleansed_to_a_date_does_not_keep_a_number_format(run):
+    save((45322, "0.00"), "soon")
+    run("kb create kb")
+    run("domain create kb day --type date")
+    run("cleanse in.xlsx --kb kb@draft --map X=day --data-only -o out.xlsx")
+    assert read("out.xlsx") == [date(2024, 1, 31), "soon"]
+
+
 def test_libreoffice_has_dates_before_1900():
     save((-18260, 14))
     rewrite({b'appName="xl"': b'appName="Calc"'})

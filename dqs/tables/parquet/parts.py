@@ -1,0 +1,66 @@
+"""The files of a Parquet table that is a folder, as Spark, Hive and pyarrow write one."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from dqs.errors import InputError
+from dqs.tables import files
+
+_NULL = "__HIVE_DEFAULT_PARTITION__"
+# Their folders keep files that the table no longer has, and only a log says which.
+_LOGGED_FORMATS = {"_delta_log": "Delta Lake", ".hoodie": "Hudi"}
+
+
+class Part(NamedTuple):
+    """`partition` has the cells that its path gives to all its rows, as in `state=TN/`."""
+
+    path: Path
+    partition: dict[str, str | None]
+
+
+def is_parquet_folder(location: str) -> bool:
+    if location == "-" or not os.path.isdir(location):  # noqa: PTH112 (a URL may be too long a path)
+        return False
+    paths = list(_data_files(Path(location)))
+    return any(path.suffix == ".parquet" for path in paths) or any(map(_is_parquet, paths[:1]))
+
+
+def parts_of(location: str) -> list[Part]:
+    folder = Path(location)
+    for log, kind in _LOGGED_FORMATS.items():
+        if (folder / log).is_dir():
+            raise InputError(
+                f"{location} is a {kind} table, whose files may hold deleted rows. Save it as"
+                " plain Parquet."
+            )
+    parts = []
+    for path in _data_files(folder):
+        if not _is_parquet(path):
+            raise InputError(f"{path} is not Parquet, unlike the rest of {location}.")
+        levels = (name.partition("=") for name in path.relative_to(folder).parent.parts)
+        cells = {unquote(key): unquote(value) for key, equals, value in levels if equals}
+        parts.append(Part(path, {key: None if c == _NULL else c for key, c in cells.items()}))
+    return parts
+
+
+def _data_files(folder: Path) -> Iterator[Path]:
+    """In order, without markers such as `_SUCCESS`, checksums and unfinished work."""
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        raise InputError(f"Cannot read {folder}: {error.strerror}.") from None
+    for path in paths:
+        if path.name.startswith(".") or (path.name.startswith("_") and "=" not in path.name):
+            continue
+        if path.is_dir() and not folder.resolve().is_relative_to(path.resolve()):  # no loop
+            yield from _data_files(path)
+        elif path.is_file():
+            yield path
+
+
+def _is_parquet(path: Path) -> bool:
+    with files.reading(str(path)) as stream:
+        return stream.read(4) == b"PAR1"
