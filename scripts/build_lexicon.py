@@ -3,7 +3,8 @@
 A line is a word, the first letters of its classes (`p` for a name, `r` for an adverb) and any
 singular. These come from lemminflect's table of lemmas, which comes from the SPECIALIST Lexicon.
 SCOWL (Debian's package `scowl`) adds the regular plurals that it lacks, with no classes, and
-entries in capitals: `p` for one that is no plural (AIDS), `w` for a code that spells a word (IN).
+entries with capitals: `p` for a name that looks like a plural (AIDS, Windows), and `w` for a code
+that spells a word (IN).
 """
 
 import gzip
@@ -15,7 +16,9 @@ from pathlib import Path
 SCOWL = Path("/usr/share/dict/scowl")
 CLASSES = {"noun": "n", "verb": "v", "adj": "a", "adv": "r", "aux": "x"}
 # Where the table's first reading is not the everyday one. None keeps the word as it is.
-SINGULARS = {"leaves": "leaf", "axes": "axis", "media": None, "goods": None, "regalia": None}
+SINGULARS = {"leaves": "leaf", "axes": "axis"} | dict.fromkeys(
+    ["chili", "chilli", "cola", "goods", "media", "regalia"]
+)
 
 
 def entries() -> dict[str, tuple[str, str]]:
@@ -61,9 +64,12 @@ def additions(known: dict[str, tuple[str, str]]) -> dict[str, tuple[str, str]]:
         own_right = single or set(classes) & set("anr") or plural in nouns or plural in names
         if plural in words and len(noun) > 2 and not (own_right or plural.endswith("ics")):
             found[plural] = classes, noun
-    plurals = {word for word, (_, single) in (known | found).items() if single}
-    capitals = filter(str.isupper, scowl("upper|abbreviations", 50))
-    found |= {word: ("p", "") for word in capitals if word.lower() in plurals}
+    plurals = {word: single for word, (_, single) in (known | found).items() if single}
+    capitalized = {w for w in scowl("upper|abbreviations|proper-names", 50) if not w.islower()}
+    for word in capitalized:
+        # `Democrats` is only the plural of `Democrat`.
+        if word.lower() in plurals and plurals[word.lower()].title() not in capitalized:
+            found[word] = "p", ""
     short = (word for word in scowl("words", 40) if len(word) <= 3 and word.isalpha())
     return found | {word.upper(): ("w", "") for word in short if word.upper() not in found}
 

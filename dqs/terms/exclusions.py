@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 import pyarrow as pa
 
-from dqs.terms.lexicon import plurals, singular
+from dqs.terms.hyphens import respellings
+from dqs.terms.lexicon import is_name, plurals, singular
 from dqs.text.tokens import tokenize
 
 
@@ -21,8 +22,12 @@ def token_lists(texts: Sequence[str]) -> list[list[str]]:
 def excluded(terms: Sequence[str], exclusions: Iterable[str]) -> np.ndarray:
     """For each term, whether it holds an exclusion as whole words, in any case."""
     banned = set()
-    for *front, last in filter(None, token_lists([text.casefold() for text in exclusions])):
-        banned |= {(*front, form) for form in (last, singular(last), *plurals(last))}
+    for words in filter(None, token_lists(list(exclusions))):
+        folded = [word.casefold() for word in words]
+        for *front, last in folded, *respellings(folded):
+            # To exclude Windows is not to exclude windows in the singular.
+            forms = [last] if is_name(words[-1]) else [last, singular(last), *plurals(last)]
+            banned |= {(*front, form) for form in forms}
     if not banned:
         return np.zeros(len(terms), bool)
     lengths = {len(words) for words in banned}
@@ -30,6 +35,6 @@ def excluded(terms: Sequence[str], exclusions: Iterable[str]) -> np.ndarray:
         any(
             tuple(words[at : at + n]) in banned for n in lengths for at in range(len(words) - n + 1)
         )
-        for words in token_lists([term.casefold() for term in terms])
+        for words in ([word.casefold() for word in words] for words in token_lists(terms))
     )
     return np.fromiter(found, bool, len(terms))

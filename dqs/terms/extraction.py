@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dqs.errors import InputError
-from dqs.terms import lexicon
+from dqs.terms import lexicon, names
 from dqs.terms.tagger import Tag, sentence_starts, tag
 from dqs.text.tokens import Tokens, tokenize
 from dqs.text.totals import summed
@@ -18,11 +18,15 @@ Score = Literal["frequency", "tfidf"]
 
 # `opens`: this spelling started a sentence. `whole`: the times that it was a noun or an entire
 # phrase, and not part of a longer one. A term's `rows` stand under any one of its spellings.
-KEYS = ("term", "spelling", "opens")
+# `reading` is that of its last word, and `readings_in_row` joins all that the term had in the row,
+# so that the rows can still be counted when a name is split off from the term.
+KEYS = ("term", "spelling", "opens", "reading", "readings_in_row")
 COUNTS = pa.schema(
     {"term": pa.string(), "spelling": pa.string(), "opens": pa.bool_()}
+    | dict.fromkeys(["reading", "readings_in_row"], pa.int8())
     | dict.fromkeys(["frequency", "whole", "rows"], pa.int64())
 )
+_OCCURRENCE = ["term", "spelling", "opens", "reading", "whole", "row"]
 _LONGEST_WORD = 100
 
 
@@ -51,7 +55,9 @@ def count(texts: pa.Array, options: Extraction) -> pa.Table:
     tags = tag(tokens, starts)
     tags[np.asarray(pc.utf8_length(tokens.distinct))[tokens.ids] > _LONGEST_WORD] = Tag.OTHER
     opens = _first_words(tokens, starts)
-    forms = _Forms(tokens, opens & (tags != Tag.NAME), options.case_sensitive)
+    readings = names.readings(tokens, starts, opens, tags)
+    mere_capitals = opens & (tags != Tag.NAME) & ~names.may_be_names(tokens, readings)
+    forms = _Forms(tokens, mere_capitals, options.case_sensitive)
 
     usable = tags != Tag.OTHER
     usable_before, usable_after = np.roll(usable, 1) & ~starts, np.roll(usable & ~starts, -1)
@@ -65,8 +71,8 @@ def count(texts: pa.Array, options: Extraction) -> pa.Table:
         found = found[~trifles[tokens.ids[found]]] if length == 1 else found
         if length > 1 or options.type != "phrase":
             whole = ~usable_before[found] & ~usable_after[found + length - 1] | (length == 1)
-            columns = *forms.of(found, length), opens[found], whole, tokens.rows[found]
-            parts.append(pa.table(columns, [*KEYS, "whole", "row"]))
+            keys = *forms.of(found, length), opens[found], readings[found + length - 1]
+            parts.append(pa.table([*keys, whole, tokens.rows[found]], _OCCURRENCE))
         firsts = firsts[usable_after[firsts + length - 1]]
         if not len(firsts):
             break
@@ -112,7 +118,11 @@ def _counted(found: pa.Table) -> pa.Table:
     terms = pc.dictionary_encode(found["term"].combine_chunks()).indices.to_numpy()
     pairs = terms.astype(np.int64) << 32 | found["row"].to_numpy()
     order = np.argsort(pairs)
-    first_in_row = np.zeros(len(pairs), np.int64)
-    first_in_row[order] = np.diff(pairs[order], prepend=-1) != 0
+    new_pair = np.diff(pairs[order], prepend=-1) != 0
+    first_in_row, readings_in_row = np.zeros(len(pairs), np.int64), np.zeros(len(pairs), np.int8)
+    first_in_row[order] = new_pair
+    joined = np.bitwise_or.reduceat(found["reading"].to_numpy()[order], np.flatnonzero(new_pair))
+    readings_in_row[order] = joined[np.cumsum(new_pair) - 1]
+    keys = *found.select(KEYS[:-1]).columns, readings_in_row
     counts = np.ones(len(pairs), np.int64), found["whole"].cast(pa.int64()), first_in_row
-    return summed(pa.table([*found.select(KEYS).columns, *counts], schema=COUNTS), KEYS)
+    return summed(pa.table([*keys, *counts], schema=COUNTS), KEYS)

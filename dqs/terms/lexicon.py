@@ -7,6 +7,9 @@ from importlib.resources import files
 from os.path import commonprefix
 
 _ACRONYM_PLURAL = re.compile(r"[A-Z][A-Z\d]+s")
+_Y_AFTER_CONSONANT = re.compile(r"(?<=[^aeiou])y$")
+# In any case these are nearly always the acronyms. `back-ups` is still a plural.
+_NO_PLURALS = ("bios", "ups")
 
 
 @cache
@@ -35,31 +38,48 @@ def spells_a_word(code: str) -> bool:
     return code.isupper() and classes(code) == "w"
 
 
+def is_name(word: str) -> bool:
+    """Whether the dictionary has this plural, with these capitals, as a name: Windows, AIDS."""
+    last = word.rpartition("-")[2]  # MS-Windows, though not PICK-UPS
+    return not last.islower() and classes(word if word.isupper() else last) == "p"
+
+
+def is_acronym_plural(word: str) -> bool:
+    return bool(_ACRONYM_PLURAL.fullmatch(word))
+
+
 def singular(word: str) -> str:
     """In the word's own case. A word that the dictionary does not know stays as it is."""
-    if _ACRONYM_PLURAL.fullmatch(word):
+    if word.endswith("s") and is_acronym_plural(word):
         return word[:-1]
-    if word.isupper() and classes(word) == "p":
-        return word
     front, hyphen, last = word.rpartition("-")
-    found = _tables()[1].get(last.lower())
-    return front + hyphen + _cased(found, last) if found else word
+    single = _tables()[1].get(last.lower())
+    if single is None or word.lower() in _NO_PLURALS or (word.isupper() and is_name(word)):
+        return word
+    return front + hyphen + _cased(single, last)
 
 
 def plurals(word: str) -> list[str]:
     """The dictionary's plurals, or else the regular one unless that is a word in its own right."""
     front, hyphen, last = word.rpartition("-")
     lowered = last.lower()
+    if not hyphen and f"{lowered}s" in _NO_PLURALS:
+        return []
     found = _tables()[2].get(lowered)
     if found is None:
         ending = "es" if lowered.endswith(("s", "x", "z", "ch", "sh")) else "s"
-        regular = re.sub(r"(?<=[^aeiou])y$", "ie", lowered) + ending
+        stem = _Y_AFTER_CONSONANT.sub("ie", lowered) if lowered.endswith("y") else lowered
+        regular = stem + ending
         own_right = classes(regular) or regular in ("his", "its", "this", "us", "as", "yes")
         found = [] if own_right or len(lowered) < 2 else [regular]
+    if word.islower():
+        return [front + hyphen + plural for plural in found]
     forms = [front + hyphen + _cased(plural, last) for plural in found]
     return forms + [f"{word}s"] * (word.isupper() and f"{lowered}s" in found)
 
 
 def _cased(lowered: str, like: str) -> str:
+    if like.islower():
+        return lowered
     same = len(commonprefix([lowered, like.lower()]))  # noqa: RUF071
     return like[:same] + (lowered[same:].upper() if like.isupper() else lowered[same:])

@@ -26,9 +26,12 @@ _SENTENCES_AT_ONCE = 1024
 _SHAPE = str.maketrans(
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", "X" * 26 + "x" * 26 + "d" * 10
 )
-_REPEAT = re.compile(r"(.)\1+")
-# Letters with digits, an e-mail address, or a script that the model has never seen.
-_ALWAYS_NOUN = re.compile(r"(?=.*\d).*[^\W\d_]|.+@|[^\W\d\x00-\u024f\u1e00-\u1eff]")
+_REPEATED = re.compile(r"(.)(?=\1)")
+# Letters with digits, an e-mail address, a name with signs (`C++`, `.NET`, `Node.js`), or a script
+# that the model has never seen.
+_ALWAYS_NOUN = re.compile(
+    r"(?=.*\d).*[^\W\d_]|.+(?:[@+#]|\.js$)|\.\w|[^\W\d\x00-\u024f\u1e00-\u1eff]"
+)
 
 
 class Tag(IntEnum):
@@ -57,7 +60,7 @@ def features(token: str) -> list[str]:
     """The first four also count for the tokens around it."""
     lowered = token.lower()
     last = lowered.rpartition("-")[2] or lowered
-    shape = _REPEAT.sub(r"\1", token[:30].translate(_SHAPE))
+    shape = _REPEATED.sub("", token[:30].translate(_SHAPE))
     classes = lexicon.classes(last)
     return [
         f"w {lowered}",

@@ -27,6 +27,10 @@ def extracted(texts, **options):
         ("smartphones", "smartphone"),
         ("lens", "lens"),
         ("AIDS", "AIDS"),
+        ("BIOS", "BIOS"),
+        ("UPS", "UPS"),
+        ("PICK-UPS", "PICK-UP"),
+        ("cola", "cola"),
     ],
 )
 def test_singulars(word, single):
@@ -79,6 +83,63 @@ def test_spellings(texts, options, expected):
     assert extracted(texts, **{"threshold": 1} | options) == expected
 
 
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (["Flash the BIOS.", "BIOS is old", "a bios", "UPS", "THE UPS"], {"BIOS": 3, "UPS": 2}),
+        (["We left Windows.", "Windows crashed.", "Shut the window."], {"Windows": 2, "window": 1}),
+        (["Windows crashed.", "Windows froze."], {"Windows": 2}),
+        (["Windows are dirty.", "Windows are open."], {"window": 2}),
+        (["We met on Teams.", "Teams is slow.", "Both teams met."], {"Teams": 2, "team": 1}),
+        (["It is in SIMS now.", "a sim"], {"SIMS": 1, "sim": 1}),
+        (["He is from Wales.", "She met Bill Gates."], {"Wales": 1, "Bill": 1, "Gates": 1}),
+    ],
+)
+def test_a_name_or_an_acronym_is_no_plural(texts, expected):
+    assert extracted(texts, threshold=1) == expected
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (["THE DOORS ARE OPEN", "a door"], {"door": 2}),
+        (["He says the Doors are open.", "Doors shut.", "a door"], {"door": 3}),
+        (["It is open\nDoors are shut", "Open: Doors", "a door, a door"], {"door": 4}),
+        (["We saw it on Side Panels", "a panel"], {"panel": 2}),
+        (["He has a Mac.", "She sells Macs."], {"Mac": 2}),
+    ],
+)
+def test_a_capital_for_another_reason_makes_no_name(texts, expected):
+    assert extracted(texts) == expected
+
+
+def test_a_name_is_kept_where_case_matters():
+    texts = ["Windows crashed.", "I like Windows.", "Windows are open.", "Shut the windows."]
+    assert extracted(texts, case_sensitive=True) == {"Windows": 2, "window": 2}
+
+
+def test_a_name_and_its_look_alike_each_count_their_own_rows():
+    texts = ["I run Windows by the window.", "I like Windows.", "A window, a window.", "No.", "No."]
+    expected = {"window": 3 * log(5 / 2), "Windows": 2 * log(5 / 2)}
+    assert extracted(texts, score="tfidf") == expected
+
+
+def test_a_name_never_seen_in_the_singular_stays_whole():
+    texts = ["We like United States.", "It is in the United States.", "in the united states"]
+    assert extracted(texts, type="phrase") == {"United States": 3}
+
+
+def test_names_with_signs_are_terms():
+    texts = ["We write C++ and C# on .NET.", "C# or C/C++? Ask about .NET and the net."]
+    assert extracted(texts) == {".NET": 2, "C#": 2, "C++": 2}
+
+
+def test_an_exclusion_holds_with_a_hyphen_and_that_of_a_name_spares_the_word():
+    texts = ["A hard-disk, a window, C++ and C#", "We like Windows."]
+    found = extracted(texts, threshold=1, exclude=["hard disk", "Windows", "C", "C#"])
+    assert found == {"window": 1, "C++": 1}
+
+
 def test_an_exclusion_removes_its_plural_and_its_phrases(run, records):
     run("kb create kb")
     run("exclusion add kb Model unused")
@@ -118,6 +179,7 @@ def test_a_database_gives_texts_and_exclusions_and_takes_terms(database, run):
 
 def test_batches_do_not_matter():
     texts = REPAIRS.read_text().splitlines() * 3
+    texts += ["I run Windows by the window.", "Windows crashed.", "Windows are open."]
     options = {"type": "both", "score": "tfidf", "threshold": 1}
     whole = dqs.terms.extract(texts, **options)
     with patch("dqs.jobs.texts._TEXT_BYTES", 30):

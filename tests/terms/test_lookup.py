@@ -71,6 +71,29 @@ def test_a_code_that_spells_a_word_is_found_only_in_capitals():
     assert found["Term"].tolist() == ["ABS", "IN", "in transit", "WA"]
 
 
+@pytest.mark.parametrize(
+    ("terms", "text", "expected"),
+    [
+        (["C", "C++", "C#"], "C/C++ and c#/C++17", {"C": 1, "C++": 2, "C#": 1}),
+        ([".NET", "net"], "On .net. Net weight", {".NET": 1, "net": 1}),
+        (["hard disk"], "a hard-disk drive, Hard-Disks, hard - disk", {"hard disk": 2}),
+        (["hard-disk drive"], "hard disk drives, hard-disk-drive", {"hard-disk drive": 2}),
+        (["log in", "log-in"], "log in, log-in, log-ins", {"log in": 1, "log-in": 2}),
+        (["disk", "XX-1", "A-1", "2-3"], "hard-disk XX-1-B, a 1, 2 3, XX 1", {"XX-1": 1}),
+        (["İzmir", "Isparta"], "izmir IZMIR İZMİR ısparta", {"İzmir": 3, "Isparta": 1}),
+        (["Αθήνα", "Straße"], "ΑΘΗΝΑ STRASSE", {"Αθήνα": 1, "Straße": 1}),
+        (["Québec"], "QUEBEC Que\u0301bec", {"Québec": 2}),
+        (["rosé", "rose", "côte", "côté"], "rose ROSÉ cote", {"rose": 1, "rosé": 1}),
+        (["U.S."], "Tell us.", {}),
+        (["bio", "up", "aid"], "BIOS, UPS, AIDS and aids", {"aid": 1}),
+        (["window"], "Windows broke\nWindows too. We run Windows", {"window": 2}),
+    ],
+)
+def test_the_ways_of_writing_a_term(terms, text, expected):
+    found = dqs.terms.lookup([text], terms=terms)
+    assert dict(zip(found["Term"], found["Frequency"], strict=True)) == expected
+
+
 def test_a_list_of_terms_is_never_written(run):
     Path("terms.txt").write_text("bell\n")
     for line in "lookup - --terms", "extract - --exclude":

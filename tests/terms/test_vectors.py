@@ -95,3 +95,8 @@ def test_an_empty_dictionary_is_explained_and_nothing_is_written(texts, complain
     with pytest.raises(dqs.DqsError, match=complaint):
         built(texts)
     assert not Path("out").exists()
+
+
+def test_names_with_signs_are_words(workspace):
+    dqs.vectors.build(["C/C++ on .NET", "C#, net"], "v", min_support=1)
+    assert list(dqs.vectors.load("v").terms) == [".net", "c", "c#", "c++", "net"]

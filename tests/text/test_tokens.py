@@ -9,9 +9,13 @@ from hypothesis import strategies as st
 from dqs.terms.exclusions import token_lists
 from dqs.text.tokens import tokenize
 
-PIECES = [*"ab sS1.,/&-'’@+_\n\t!é—東😀\u0301\u00a0", "000", "word"]
+PIECES = [*"ab sS1.,/&-'’@+#_\n\t!é—東😀\u0301\u00a0", "000", "word", "++"]
 INITIALS = {".": 1, "/": 1, "&": 2}
-RUN = re.compile(r"[a-zA-Z0-9_é\u0301]+")
+WORD = "[a-zA-Z0-9_é\u0301]"
+SUFFIX = (
+    rf"(?<=[a-zA-Z])\+\+(?:(?=\d)|(?!{WORD}|[+#]))|(?<=[a-zA-Z])(?<!{WORD}.)[+#](?!{WORD}|[+#])"
+)
+RUN = re.compile(rf"(?:{SUFFIX}|{WORD})+")
 
 
 def slow_tokens(text):
@@ -26,7 +30,7 @@ def slow_tokens(text):
         address = links[at] != " " and "@" in links[:at].split(" ")[-1] + links[at:].split(" ")[0]
         if gap in ("'", "’") and after in (b"s", b"S"):
             glued.add(runs[at + 1].start())
-        elif (
+        elif not before.endswith((b"+", b"#")) and (
             gap in ("-", "'", "’")
             or address
             or (all(digits) and (gap == "." or (gap == "," and len(after) == 3)))
@@ -34,6 +38,7 @@ def slow_tokens(text):
         ):
             glued |= {runs[at].end(), runs[at + 1].start()}
     glued |= {at for run in runs for at in range(run.start() + 1, run.end())}
+    glued -= {run.start() + plus.end() for run in runs for plus in re.finditer(r"\+(?=\d)", run[0])}
     tokens = []
     for at, character in enumerate(text):
         if at in glued:
@@ -59,6 +64,12 @@ def test_the_tokeniser_equals_its_slow_twin(texts):
             "See http://a.example/b?c=1 or my.Shop.COM",
         ),
         ("AT&T and/or A/C XX\u2011Z1 free\u00adzer", "AT&T and or A/C XX-Z1 freezer"),
+        ("C/C++, C#/.NET (.net) or F#.", "C C++ C# .NET .net or F#"),
+        ("C++17 C++'s C++-based C#.NET ASP.NET", "C++ 17 C++ C++ based C# .NET ASP.NET"),
+        (
+            "Node.js A+ Notepad++ part# a+b so...net .nets",
+            "Node.js A+ Notepad++ part a b so net nets",
+        ),
         ("stopped.Door--broken ___", "stopped Door broken"),
         ("हिन्दी भाषा", "हिन्दी भाषा"),
     ],
