@@ -27,7 +27,7 @@ from dqs.knowledge.records import (
     entered,
 )
 from dqs.knowledge.relations import Relations
-from dqs.knowledge.settings import checked_settings
+from dqs.knowledge.settings import stored_settings
 from dqs.store.folder import FORMAT, MANIFEST, VALUES_HEADER
 from dqs.text.keys import key
 
@@ -117,7 +117,7 @@ class _Reader:
             )
             _refuse_rest(each)
         relations.check()
-        self._settings[name] = settings = checked_settings(Settings(), entry)
+        self._settings[name] = settings = stored_settings(entry)
         rows = self._rows(file, VALUES_HEADER) if file else []
         rejected = {line: row for line, row in rows if row[1:-1] == [REJECTED]}
         rejections = {

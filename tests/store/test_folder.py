@@ -80,6 +80,14 @@ def test_a_wrong_manifest_is_refused(geo, old, new, complaint):
         dqs.kb.import_("out", name="copy")
 
 
+def test_an_export_with_a_layout_that_can_no_longer_be_chosen_is_imported(geo):
+    dqs.domain.create("geo", "amount", type="decimal", format="0.00")
+    dqs.kb.export("geo@draft", "out")
+    MANIFEST.write_text(MANIFEST.read_text().replace('"0.00"', '"# ##0,00"'))
+    dqs.kb.import_("out", name="copy")
+    assert dqs.domain.show("copy", "amount")["format"] == "# ##0,00"
+
+
 def test_all_bad_lines_are_listed(geo):
     dqs.kb.export("geo", "out")
     with Path("out/state.csv").open("a") as file:
