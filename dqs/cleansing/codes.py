@@ -8,14 +8,20 @@ from functools import cached_property
 from dqs.knowledge.records import Kind, Value
 from dqs.text.keys import key, loose_key
 
-_DOTTED = re.compile(r"(?:[^\W\d_]\.)+[^\W\d_]\.?")
+_DOTTED = re.compile(r"(?:[^\W\d_]\. ?)+[^\W\d_]\.?")
 _CODE = re.compile("[A-Z]{2,3}")
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = re.compile(r"[^\W\d_]+(?:'s\b)?")
 _LONGEST_CODE = 3
 _MINOR_WORDS = frozenset(["and", "of", "the", "de", "du", "des", "et", "la", "und"])
 # What forms have in place of a value, in English and the larger languages of Europe: not
 # applicable, no data, not known, not reported, not stated, keine Angabe, sans objet, and so on.
 _NOTE_FOR_NO_VALUE = re.compile("n[abcdefgikmnprsv]|[ko]a|s[dino]|bd|tb[acd]|nvt")
+_EVERYDAY_INITIALS = frozenset(["am", "cv", "pm", "ps", "ss"])
+
+
+def closed_up(text: str) -> str:
+    """Initials without the spaces between them, `U. S.` as `U.S.`; any other text as it is."""
+    return text.replace(" ", "") if ". " in text and _DOTTED.fullmatch(text) else text
 
 
 class Codes:
@@ -36,10 +42,10 @@ class Codes:
 
         No other group's may: `S.A.` is South Africa as well as Saudi Arabia.
         """
-        letters = loose_key(key(dotted))
+        letters = loose_key(key(closed_up(dotted)))
         heads_by_initials, named_heads = self._names
         heads = heads_by_initials.get(letters, set())
-        if heads - {head}:
+        if heads - {head} or letters in _EVERYDAY_INITIALS:
             return False
         if heads:
             return not (dotted.islower() and _NOTE_FOR_NO_VALUE.fullmatch(letters))

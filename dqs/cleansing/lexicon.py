@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from dqs.cleansing.codes import Codes
+from dqs.cleansing.codes import Codes, closed_up
 from dqs.knowledge import typed
 from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain, Kind, Value
@@ -38,7 +38,7 @@ class Lexicon:
         return list(heads.values())
 
     def loose_key(self, text: str) -> str:
-        return loose_key(self._groups.key(plain_signs(tidy(text))))
+        return loose_key(self._groups.key(closed_up(plain_signs(tidy(text)))))
 
     def is_doubtful(self, text: str, value: Value) -> bool:
         """Whether a text that matches this value loosely can fairly mean something else."""

@@ -17,8 +17,8 @@ from dqs.text.numbers import parsed_locale
 _LONGEST = 60
 _FIRST_YEAR = 1000  # unless in ISO's form, an earlier one is a slip
 _ISO = re.compile(r"\d{4}-\d\d-\d\d|[12]\d{7}")
-_YEAR_FIRST = re.compile(r"\d{4}\D")
-_FULL_YEAR = re.compile(r"(?<![\d+])\d{4}(?!\d)")
+_YEAR_FIRST = re.compile(r"\d{4}\D|[12]\d{7}[T ]")
+_FULL_YEAR = re.compile(r"(?<![\d+])\d{4}(?!\d)|^[12]\d{7}[T ]")
 _DOT_AND_SPACE = re.compile(r"(?<=\w)\.(?=\s|$)")
 _WORD = re.compile(r"[^\W\d]+")
 _CLOCK = re.compile(r"\d+(?::\d+)+(?:[.,]\d+)?")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from functools import cache
 
-from babel.numbers import format_decimal
+from babel.numbers import format_decimal, get_exponential_symbol
 
 from dqs.text.numbers import EXACT, parsed_locale, read_number
 from dqs.text.tidying import plain_signs, tidy
@@ -73,9 +73,16 @@ class Amount:
             if f"{prefix}{digits}{suffix}" != text:
                 continue
             scale = next((n for mark, n in _SCALES.items() if mark in prefix + suffix), 0)
-            if numbers := read_number(sign + digits.strip(), self.locale):
+            if numbers := read_number(sign + self._plain_exponent(digits.strip()), self.locale):
                 return {number.scaleb(-scale, EXACT) for number in numbers}
         return set()
+
+    def _plain_exponent(self, digits: str) -> str:
+        """The locale's `1,5×10^3` as `1.5E3`."""
+        if "E" not in self.layout:
+            return digits
+        mark = get_exponential_symbol(parsed_locale(self.locale or "en_US"))
+        return digits.replace(mark, "E").replace(",", ".") if mark in digits else digits
 
 
 @cache

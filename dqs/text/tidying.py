@@ -8,6 +8,7 @@ import re
 from unicodedata import category, normalize
 
 _CONTROLS = "".join(map(chr, [*range(0x20), 0x7F]))
+_BEYOND_EUROPEAN_LETTERS = re.compile(r"[^ -~\u00c0-\u024f\u0386-\u052f]")
 _SPACE = re.compile(r"[\u00a0\u1680\u2000-\u200a\u202f\u205f]")
 _DIRECTION_MARK = re.compile(r"[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _DIRECTION_MARKS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
@@ -56,6 +57,8 @@ def tidy(text: str) -> str:
     """
     if text.isascii():
         return text.strip(_CONTROLS + " ")
+    if not _BEYOND_EUROPEAN_LETTERS.search(text):
+        return text.strip(" ")
     text = _NEVER_NEEDED.sub("", _SPACE.sub(" ", text))
     if not _RIGHT_TO_LEFT.search(text):
         text = _DIRECTION_MARK.sub("", text)
@@ -70,7 +73,7 @@ def plain_signs(text: str) -> str:
     Prose has its reasons for `1990–1995`, so this is for comparing. It is written only where it
     is what makes a value fit a type or a rule.
     """
-    if text.isascii():
+    if not _BEYOND_EUROPEAN_LETTERS.search(text):
         return text
     text = _STYLED.sub(lambda styled: normalize("NFKC", styled[0]), text)
     text = _DIRECTION_MARK.sub("", text).translate(_DASHES_AND_QUOTES)

@@ -14,6 +14,8 @@ from dqs.knowledge.records import Domain
         ("country-code", "u.s.a", "US"),
         ("country-code", "U.A.E.", "AE"),
         ("country-code", "N.Z.", "NZ"),
+        ("country-code", "U. S.", "US"),
+        ("country-code", "P.R.C.", "CN"),
         ("us-ca-state", "N.Y.", "NY"),
         ("us-ca-state", "N.D.", "ND"),
         ("us-ca-state", "D.C.", "DC"),
@@ -31,6 +33,8 @@ def test_the_initials_of_one_name_are_its_code(domain, cell, output):
     [
         *(("country", cell) for cell in ["S.A.", "S.A", "N.I.", "n.r.", "S.K.", "C.R.", "n.c."]),
         ("country", "C.O.D."),
+        ("country", "S. A."),
+        ("country", "P.S."),
         ("country", "Åre"),
         ("us-ca-state", "L.A."),
         ("us-ca-state", "n.d."),

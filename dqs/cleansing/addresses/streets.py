@@ -25,6 +25,9 @@ _POSTAL_CODE = re.compile(r"\d{5}(?:-?\d{4})?|[a-z]\d[a-z](?:\d[a-z]\d)?")
 _ROUTE_NUMBER = re.compile(r"\d{1,4}[a-z]?|[a-z]{1,2}")
 _SUFFIXES = vocabulary.SURE_SUFFIXES | vocabulary.NAMING_SUFFIXES
 _UNITS_AND_BOXES = vocabulary.UNITS | vocabulary.BOXES
+_BOUNDARY_WORDS = _UNITS_AND_BOXES.union(
+    vocabulary.ADDRESSEES, vocabulary.CROSSINGS, vocabulary.NUMBER_ENDINGS, vocabulary.NUMBER_WORDS
+)
 _LOOK_AHEAD = 8  # tokens: enough for a state of two words, with its commas and its postal code
 
 
@@ -98,7 +101,10 @@ class _Address:
 
     def _boundary(self, position: int, part: _Part) -> tuple[_Opening, int] | None:
         """If the part ends here: how the next one opens, and where it starts."""
-        word, following = self._words[position], self._word(position + 1)
+        word = self._words[position]
+        if word.isalpha() and word not in _BOUNDARY_WORDS:
+            return None
+        following = self._word(position + 1)
         is_empty, is_numbered = part.start == part.end, part.opening is _Opening.HOUSE_NUMBER
         if word in _BREAKS:  # `12, Main Street` and `Attn: Mary Lane` go on after the sign
             goes_on = is_empty and (is_numbered or word == ":")
