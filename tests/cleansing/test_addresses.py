@@ -91,6 +91,8 @@ def test_only_the_streets_own_suffix_changes(text, expected):
         "12 Oak Way, Temple Terrace",
         "12 Oak Way Temple Terrace",
         "12 Elm Temple Terrace, Florida 33617",
+        "12 Elm Street Circle Pines MN",
+        "12 Oak Way Dr Smith",
         "12 Highway 41 Indian Trail",
         "12 Sunset Loop, State Road, NC",
         "4108 Marseille St Louis MO",

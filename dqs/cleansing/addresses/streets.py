@@ -150,7 +150,9 @@ class _Address:
             return None
         if self._is_in_a_longer_name(position, part) or self._may_end_a_town(position, part):
             return None
-        if self._may_be_connecticut(position, part) or self._may_be_german(position):
+        if self._may_start_a_name(position, part) or self._may_be_connecticut(position, part):
+            return None
+        if self._may_be_german(position):
             return None
         is_sure = self._words[position] in vocabulary.SURE_SUFFIXES
         is_numbered = part.opening is _Opening.HOUSE_NUMBER
@@ -204,9 +206,8 @@ class _Address:
         return word in vocabulary.SURE_SUFFIXES or word in vocabulary.ROUTES or word == "broadway"
 
     def _may_be_title(self, position: int, part: _Part) -> bool:
-        return self._words[position] in vocabulary.TITLES and not self._only_trails(
-            position + 1, part
-        )
+        is_before_name = not self._only_trails(position + 1, part)
+        return is_before_name and self._words[position] in vocabulary.TITLES
 
     def _is_title(self, position: int, part: _Part) -> bool:
         """Whether the words beside this one make it Saint or Doctor."""
@@ -262,6 +263,15 @@ class _Address:
             return False
         # `Park` in `12 Elm Street Park Ridge` starts the town.
         return not is_sure or self._only_trails(position + 2, part)
+
+    def _may_start_a_name(self, position: int, part: _Part) -> bool:
+        """As after the suffix in `12 Elm Street Circle Pines` and `12 Oak Way Dr Smith`."""
+        word = self._words[position]
+        if word not in vocabulary.NAMING_SUFFIXES and word not in vocabulary.TITLES:
+            return False
+        has_name = position - 1 > self._first_name_word(part)
+        is_after_suffix = has_name and self._words[position - 1] in self._suffixes
+        return is_after_suffix and not self._only_trails(position + 1, part)
 
     def _may_end_a_town(self, position: int, part: _Part) -> bool:
         """As in `12 Elm Temple Terrace, FL`, where the street has no suffix."""

@@ -23,11 +23,11 @@ NAMING_SUFFIXES = _words(
 )
 # Suffixes too, but far more often a part of a name: the street's, a town's or a building's.
 SCENERY = _words(
-    """beach bluff branch bridge brook canyon club corner corners creek crest crossroads estate
+    """beach bluff branch bridge brook canyon city club corner corners creek crest crossroads estate
     estates falls farm farms field fields ford forest fork garden gardens gate gateway glen green
     grove harbor haven heights hts hill hills hollow island junction knoll lake lakes landing
-    meadow meadows mill mills mountain park pk point pointe ranch ridge river shore shores spring
-    springs summit valley view village vista woods"""
+    meadow meadows mill mills mountain oaks park pines pk point pointe ranch ridge river shore
+    shores spring springs summit valley view village vista woods"""
 )
 BUILDINGS = _words(
     """academy apartments apts campus center centre church commons complex condominiums condos ctr
