@@ -44,7 +44,13 @@ def mariadb():
         yield server
 
 
-@pytest.fixture(params=["sqlite", "postgresql", "mariadb"])
+@pytest.fixture(scope="session")
+def mssql():
+    with servers.mssql() as server:
+        yield server
+
+
+@pytest.fixture(params=servers.KINDS)
 def database(request, tmp_path):
     """An empty database of each kind."""
     if request.param == "sqlite":

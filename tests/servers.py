@@ -1,7 +1,10 @@
-"""PostgreSQL and MariaDB servers of the tests' own, on a free loopback port."""
+"""PostgreSQL and MariaDB servers of the tests' own, on a free loopback port.
 
-import itertools
+SQL Server cannot be started so. DQS_TEST_MSSQL_URL names one, whose login may create databases.
+"""
+
 import os
+import secrets
 import shutil
 import signal
 import socket
@@ -21,12 +24,15 @@ from dqs.databases import parse_url
 
 PASSWORD = "s3cret-pass"
 AS_ROOT = os.geteuid() == 0
+MSSQL_URL = os.environ.get("DQS_TEST_MSSQL_URL")
+KINDS = ["sqlite", "postgresql", "mariadb", *(["mssql"] if MSSQL_URL else [])]
 
 
 class Database:
     def __init__(self, url):
         self.url = url
-        self.kind = url.partition(":")[0]
+        self.kind = sa.make_url(url).get_backend_name()
+        self.name = sa.make_url(url).database
         self.engine = sa.create_engine(
             parse_url(url), poolclass=sa.NullPool, isolation_level="AUTOCOMMIT"
         )
@@ -45,14 +51,16 @@ class Database:
 
 
 class Server:
-    def __init__(self, url, first_database):
-        self._url, self._numbers = url, itertools.count()
-        self.admin = Database(f"{url}/{first_database}")
+    def __init__(self, url):
+        self.admin = Database(url)
+        self.made = []
 
     def new_database(self):
-        name = f"db{next(self._numbers)}"
+        name = f"dqs_test_{secrets.token_hex(4)}"
         self.admin.rows(f"CREATE DATABASE {name}")
-        return Database(f"{self._url}/{name}")
+        self.made.append(name)
+        url = sa.make_url(self.admin.url).set(database=name)
+        return Database(url.render_as_string(hide_password=False))
 
 
 def program(name):
@@ -107,7 +115,7 @@ def postgresql(durable=False):
             postgres,
             *f"-D data -h 127.0.0.1 -p {port} -k {folder} -c fsync={durable}".split(),
         ]
-        server = Server(f"postgresql://dqs:{PASSWORD}@127.0.0.1:{port}", "postgres")
+        server = Server(f"postgresql://dqs:{PASSWORD}@127.0.0.1:{port}/postgres")
         with serving(command, server, folder / "log", signal.SIGQUIT, **options):
             yield server
 
@@ -121,14 +129,27 @@ def mariadb():
         common += ["--innodb-log-file-size=8M", *["--user=root"] * AS_ROOT]
         subprocess.run([install, *common, "--skip-test-db"], check=True, capture_output=True)
         (folder / "init.sql").write_text(
-            f"GRANT ALL ON *.* TO 'dqs'@'127.0.0.1' IDENTIFIED BY '{PASSWORD}';\n"
+            f"GRANT ALL ON *.* TO 'dqs'@'127.0.0.1' IDENTIFIED BY '{PASSWORD}' WITH GRANT OPTION;\n"
         )
         options = f"--port={port} --bind-address=127.0.0.1 --skip-name-resolve --debug-no-sync"
         options += f" --socket={folder}/socket --init-file={folder}/init.sql"
         options += " --innodb-flush-log-at-trx-commit=0"
-        server = Server(f"mariadb://dqs:{PASSWORD}@127.0.0.1:{port}", "mysql")
+        server = Server(f"mariadb://dqs:{PASSWORD}@127.0.0.1:{port}/mysql")
         with serving([mariadbd, *common, *options.split()], server, folder / "log", signal.SIGKILL):
             yield server
+
+
+@contextmanager
+def mssql():
+    """The server that DQS_TEST_MSSQL_URL names. The databases that tests make there are dropped."""
+    if not MSSQL_URL:
+        pytest.skip("DQS_TEST_MSSQL_URL is not set")
+    server = Server(MSSQL_URL)
+    try:
+        yield server
+    finally:
+        for name in server.made:
+            server.admin.rows(f"DROP DATABASE {name}")
 
 
 class Service(NamedTuple):

@@ -63,7 +63,7 @@ def test_a_table_survives_a_killed_cleanse(geo, database, spawn):
     for table in "old --overwrite", "new":
         done = spawn(
             f"{CLEANSE} -o {database.url} --to-table {table}",
-            stop_after("dqs.tables.sql_writer", "_load"),
+            stop_after("dqs.tables.sql.writer", "_load"),
         )
         assert done.returncode == -signal.SIGKILL
     assert database.rows("SELECT * FROM old") == [("a", "b")]

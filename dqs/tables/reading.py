@@ -44,7 +44,7 @@ class OpenFile:
 def open_table(source: Source, wanted: Sequence[str] = ()) -> Iterator[Table]:
     """`wanted` names the columns that the job needs, by which a file's header is found."""
     if is_url(source.location):
-        from dqs.tables.sql_reader import read_sql
+        from dqs.tables.sql.reader import read_sql
 
         with read_sql(source) as table:
             yield limited(table)

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from typing import Literal
 
 import pandas as pd
 import pyarrow as pa
@@ -38,6 +39,7 @@ class Spool:
         self._declared = [column.type for column in columns]
         self._seen = [pa.null()] * len(columns)
         self._long_integers = [False] * len(columns)
+        self._nanoseconds = [False] * len(columns)
 
     def add(self, batch: pd.DataFrame) -> None:
         for position, column in enumerate(columns_of(batch)):
@@ -46,28 +48,37 @@ class Spool:
             if array is not None and pa.types.is_integer(array.type):
                 ends = pc.min_max(array).as_py().values()
                 self._long_integers[position] |= any(abs(n or 0) > _EXACT_IN_FLOAT for n in ends)
+            if array is not None and getattr(array.type, "unit", None) == "ns":
+                counts = array.cast(pa.int64()).drop_null().to_numpy()
+                self._nanoseconds[position] |= bool((counts % 1000).any())
             self._seen[position] = _unified(self._seen[position], kind)
         pickle.dump(batch, self._file, pickle.HIGHEST_PROTOCOL)
         self._batches += 1
 
-    def types(self) -> list[pa.DataType]:
-        """For each column, a type that holds all its cells exactly. Text is the last resort."""
+    def types(self, finest: Literal["ns", "us"] = "ns") -> list[pa.DataType]:
+        """For each column, a type that holds all its cells exactly. Text is the last resort.
+
+        `finest` is the smallest part of a second that the destination's own types keep.
+        """
         types = []
-        for declared, seen, long in zip(
-            self._declared, self._seen, self._long_integers, strict=True
+        for declared, seen, long, nanoseconds in zip(
+            self._declared, self._seen, self._long_integers, self._nanoseconds, strict=True
         ):
             kind = _plain(declared) if seen == pa.null() else seen
             if pa.types.is_decimal(seen) and pa.types.is_decimal(declared):
                 kind = _unified(seen, declared)
-            lossy = long and pa.types.is_floating(kind)
+            lossy = (long and pa.types.is_floating(kind)) or (nanoseconds and finest == "us")
             types.append(pa.string() if lossy or kind == pa.null() else kind)
         return types
 
     def batches(
-        self, mixed: Collection[int] = (), texts: Collection[int] = ()
+        self,
+        mixed: Collection[int] = (),
+        texts: Collection[int] = (),
+        finest: Literal["ns", "us"] = "ns",
     ) -> Iterator[list[pa.Array]]:
         """Each batch's columns, in those types or as `texts`. `mixed` ones keep each cell's own."""
-        types = [pa.string() if at in texts else kind for at, kind in enumerate(self.types())]
+        types = [pa.string() if at in texts else kind for at, kind in enumerate(self.types(finest))]
         self._file.seek(0)
         for _ in range(self._batches):
             columns = columns_of(pickle.load(self._file))  # the file has no name, and is our own

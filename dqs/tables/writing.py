@@ -51,7 +51,7 @@ def open_writers(
         writers: list[Writer | None] = []
         tables = [each for each in destinations if each and each.table]
         if tables:
-            from dqs.tables.sql_writer import open_table_writers
+            from dqs.tables.sql.writer import open_table_writers
 
             table_writers = iter(stack.enter_context(open_table_writers(source, tables, columns)))
         for destination in destinations:

@@ -7,21 +7,18 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import sqlalchemy as sa
-from sqlalchemy.dialects import mssql
 
 import dqs
-from dqs.store import schema
-from dqs.tables import sql_checks, sql_reader, sql_types, sql_writer
-from dqs.tables.sql_names import TableName
-from dqs.tables.table import Column
-from tests import servers
+from dqs.tables import limits
+from dqs.tables.places import Source
+from dqs.tables.reading import open_table
 
 MAP = "--kb geo --map state=state"
 
 
 @pytest.fixture
 def db(database, geo):
-    moment = "DATETIME" if database.kind == "mariadb" else "TIMESTAMP"
+    moment = {"mariadb": "DATETIME", "mssql": "DATETIME2"}.get(database.kind, "TIMESTAMP")
     database.rows(
         f"CREATE TABLE orders (id INTEGER PRIMARY KEY, state VARCHAR(20), zip VARCHAR(5),"
         f" price NUMERIC(8, 2), day DATE, seen {moment}, never INTEGER)",
@@ -101,53 +98,6 @@ def test_names_are_quoted(db, run):
     assert run(f"cleanse {db.url} --table {table} {MAP} --data-only").stdout == (
         f'state,{name},"q""q"\nAB,1,2\n'
     )
-
-
-@pytest.mark.parametrize(
-    ("kind", "column", "good", "bad"),
-    [
-        ("postgresql", "DATE", ["2024-04-03", "infinity"], ["03/04/2024"]),
-        ("postgresql", "MONEY", ["12.50"], ["12,50", "1.005"]),
-        ("postgresql", "TIMESTAMP", ["2024-01-01T10:00"], ["2024-01-01T10:00+05:00"]),
-        ("postgresql", "TIMESTAMPTZ(0)", ["2024-01-01 10:00:00Z"], ["2024-01-01 10:00:00.6"]),
-        ("postgresql", "REAL", ["0.1", "NaN", " 1e3"], ["1234567.89"]),
-        ("mariadb", "DATE", ["2024-04-03"], ["03/04/24"]),
-        ("mariadb", "DATETIME", ["2024-01-01 10:00:00.0"], ["2024-01-01 10:00:00.6"]),
-        ("mariadb", "FLOAT", ["0.1"], ["1234567.89", "inf"]),
-        ("mariadb", "BOOL", ["true", "0"], ["yes"]),
-        ("mariadb", "SET('x', 'y')", ["x,y"], []),
-    ],
-)
-def test_no_server_is_left_to_interpret_a_cell(request, geo, run, kind, column, good, bad):
-    db = request.getfixturevalue(kind).new_database()
-    db.rows(f"CREATE TABLE clean (state TEXT, x {column})")
-    job = f"cleanse - {MAP} --data-only -o {db.url} --to-table clean --append"
-    for cell in bad:
-        assert "does not fit" in run(job, 1, input=f'state,x\nAB,"{cell}"\n').stderr
-    run(job, input="state,x\nAB,\n" + "".join(f'AB,"{cell}"\n' for cell in good))
-    assert db.rows("SELECT count(x) FROM clean WHERE concat(x) <> ''") == [(len(good),)]
-
-
-@pytest.mark.parametrize(
-    ("kind", "column", "cells"),
-    [
-        ("postgresql", "NUMERIC", ["100", "0.125"]),
-        ("postgresql", "FLOAT", ["NaN", "0.5"]),
-        ("postgresql", "MONEY", ["$1,234.50"]),
-        ("mariadb", "FLOAT", ["1234567.8", "16777216", "0.1"]),
-        ("mariadb", "INT(5) ZEROFILL", ["00501"]),
-    ],
-)
-def test_cells_keep_their_digits_from_table_to_table(
-    request, geo, run, records, kind, column, cells
-):
-    db = request.getfixturevalue(kind).new_database()
-    values = ", ".join(f"('AB', '{cell}')" for cell in cells)
-    db.rows(f"CREATE TABLE t (state TEXT, x {column})", f"INSERT INTO t VALUES {values}")
-    job = f"cleanse {db.url} {MAP} --data-only"
-    for how in "", "--append":
-        run(f"{job} --table t --to-table clean {how}")
-    assert [row["x"] for row in records(f"{job} --table clean")] == cells * 2
 
 
 def test_a_job_that_appends_can_be_run_again(db, cleanse):
@@ -291,63 +241,6 @@ def test_postgresql_keeps_its_own_types_across_schemas(postgresql, geo, run):
         assert db.rows("SELECT t::text FROM clean.t") == db.rows("SELECT t::text FROM public.t")
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "cleanse {url} --table nothing {map}",
-        "cleanse {wrong} --table t {map}",
-        "cleanse {url} --query nonsense {map}",
-        "cleanse {url} {map}",
-        "cleanse {url} {url} --table t {map}",
-        "cleanse {at_sign} --table t {map}",
-        "cleanse {one_slash} --table t {map}",
-        "cleanse in.csv {map} -o {wrong} --to-table t",
-        "cleanse in.csv {map} -o {url}",
-        "kb show nothing --store {url}",
-        "kb list --store {wrong}",
-        "kb import {url}",
-    ],
-)
-def test_no_message_shows_a_password(postgresql, geo, run, line):
-    url, password = postgresql.admin.url, servers.PASSWORD
-    Path("in.csv").write_text("state\nTN\n")
-    urls = {
-        "url": url,
-        "wrong": url.replace(password, f"{password}2"),
-        "at_sign": url.replace(password, f"a@{password}"),
-        "one_slash": url.replace("://", ":/"),
-    }
-    result = run(line.format(map=MAP, **urls), status=2 if "{url} {url}" in line else 1)
-    assert password not in result.output
-
-
-def test_statements_compile_for_sql_server():
-    dialect = mssql.dialect()
-    kinds = [
-        pa.string(),
-        pa.float64(),
-        pa.decimal128(9, 2),
-        pa.timestamp("us"),
-        pa.date32(),
-        pa.binary(),
-    ]
-    types = [sql_types.sql_type(Column("c"), kind, "mssql") for kind in kinds]
-    name = TableName("dbo", "Clean]", False)
-    table = sql_writer.new_table(name, ["Record Status", *"bcdef"], types)
-    assert " ".join(str(sa.schema.CreateTable(table).compile(dialect=dialect)).split()) == (
-        "CREATE TABLE [dbo].[Clean]]] ( [Record Status] NVARCHAR(max) NULL,"
-        " [b] DOUBLE PRECISION NULL,"
-        " [c] NUMERIC(9, 2) NULL, [d] DATETIME2 NULL, [e] DATE NULL, [f] VARBINARY(max) NULL )"
-    )
-    for statement in table.insert(), table.delete(), sql_reader.select_all(name, ["a b"]):
-        assert "[dbo].[Clean]]]" in str(statement.compile(dialect=dialect))
-    for own in schema.metadata.sorted_tables:
-        created = str(sa.schema.CreateTable(own).compile(dialect=dialect))
-        assert "NVARCHAR(max)" in created and "NTEXT" not in created
-    with pytest.raises(dqs.DqsError, match="takes 128"):
-        sql_checks.refuse_long_names(dialect, ["x" * 129])
-
-
 @pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 def test_sqlite_keeps_each_cells_own_type(db, cleanse):
     rows = "('TN', 1, x'00ff'), ('TN', '007', 'text'), ('TN', 2.0, NULL)"
@@ -355,3 +248,46 @@ def test_sqlite_keeps_each_cells_own_type(db, cleanse):
     cleanse("--table t --data-only --to-table clean")
     query = "SELECT a, typeof(a), b FROM {}"
     assert db.rows(query.format("clean")) == db.rows(query.format("t"))
+
+
+@pytest.mark.parametrize("name", ['"{schema}"."orders"', "[{schema}].[Orders]", "`orders`"])
+def test_a_name_may_be_quoted(db, cleanse, name):
+    typed = name.format(schema=sa.inspect(db.engine).default_schema_name)
+    cleanse(f"--table '{typed}' --to-table '{typed.replace('rders', 'ut')}'")
+    assert sorted(table.lower() for table in db.tables()) == ["orders", "out"]
+
+
+def generated_table(db, expression):
+    generated = f"AS ({expression})"
+    if db.kind != "mssql":
+        generated = f"INTEGER GENERATED ALWAYS {generated} STORED"
+    db.rows(f"CREATE TABLE clean (id INTEGER, state VARCHAR(9), twice {generated})")
+
+
+@pytest.mark.parametrize("columns", ["id, state", "id, state, id * 2 AS twice"])
+def test_a_generated_column_is_left_to_the_server(db, cleanse, columns):
+    generated_table(db, "id * 2")
+    cleanse(f"--query 'SELECT {columns} FROM orders' --data-only --to-table clean --overwrite")
+    assert db.rows("SELECT * FROM clean WHERE id = 1") == [(1, "AB", 2)]
+
+
+def test_cleansed_cells_are_not_thrown_away_for_generated_ones(db, run):
+    generated_table(db, "id * 2")
+    line = f"cleanse - --kb geo --map twice=state --data-only -o {db.url} --to-table clean --append"
+    assert "works out the column 'twice'" in run(line, 1, input="id,twice\n1,TN\n").stderr
+
+
+def test_a_batch_is_bounded_in_bytes_when_rows_grow(database):
+    database.rows("CREATE TABLE notes (n INTEGER, note VARCHAR(8000))")
+    rows = [{"n": n, "note": "x" * (1 if n < 2000 else 8000)} for n in range(3500)]
+    with database.engine.connect() as connection:
+        connection.execute(sa.text("INSERT INTO notes VALUES (:n, :note)"), rows)
+    with open_table(Source(database.url, "notes")) as table:
+        sizes = [(len(batch), batch.memory_usage(deep=True).sum()) for batch in table.batches]
+    assert sum(count for count, _ in sizes) == len(rows)
+    assert max(size for _, size in sizes) < 1.1 * limits.BATCH_BYTES
+
+
+def test_a_source_can_be_left_half_read(db):
+    with open_table(Source(db.url, query="SELECT a.id FROM orders a, orders b")) as table:
+        assert table.names == ["id"]

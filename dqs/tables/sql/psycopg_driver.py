@@ -1,7 +1,7 @@
 """What is done psycopg's own way: COPY, and reading without loss."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from typing import Any
 
 import psycopg
@@ -17,9 +17,23 @@ _AS_VALUES = {"bool", "int2", "int4", "int8", "float4", "float8", "numeric", "by
 _AS_TIMES = {"date", "time", "timestamp", "timestamptz"}
 
 
-def load_exactly(connection: Any) -> None:
+def describe(connection: Any, query: str) -> tuple[list[str], list[tuple[int, int]]]:
+    """The names of a query's columns, and the OID and modifier of each type, without running it."""
+    with connection.cursor(name="dqs_query") as cursor:
+        result = cursor.execute(query).pgresult
+        names = [column.name for column in cursor.description or ()]
+        return names, [(result.ftype(at), result.fmod(at)) for at in range(len(names))]
+
+
+def stream(connection: Any, query: str) -> Generator[Sequence[Any]]:
+    """A query's rows one by one. FETCH would bring a fixed number, however large they are."""
+    with connection.cursor() as cursor:
+        _load_exactly(cursor.adapters)
+        yield from cursor.stream(query)
+
+
+def _load_exactly(adapters: Any) -> None:
     """Read as text what Python's own types would change: JSON's numbers, an interval's months."""
-    adapters = connection.adapters
     for kind in list(adapters.types):
         if kind.array_oid:
             adapters.register_loader(kind.array_oid, TextLoader)
@@ -54,9 +68,9 @@ def copy(
         sql.Identifier(*table), sql.SQL(", ").join(map(sql.Identifier, names))
     )
     options = pyarrow.csv.WriteOptions(include_header=False, batch_size=8192)
-    with connection.cursor() as cursor, cursor.copy(statement) as stream:
+    with connection.cursor() as cursor, cursor.copy(statement) as pipe:
         for columns in batches:
             texts = [c if pa.types.is_floating(c.type) else render_array(c, True) for c in columns]
             rows = io.BytesIO()
             pyarrow.csv.write_csv(pa.table(texts, names=list(names)), rows, options)
-            stream.write(rows.getbuffer())
+            pipe.write(rows.getbuffer())

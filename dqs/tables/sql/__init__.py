@@ -1,0 +1,1 @@
+"""Database tables and queries as sources and destinations."""

@@ -1,0 +1,180 @@
+"""What MariaDB and MySQL do their own way."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import sqlalchemy as sa
+
+from dqs.errors import ConflictError, InputError, quoted
+from dqs.tables.sql import fit, mariadb_types
+from dqs.tables.sql.database import CellReader, Database, Rows, converted
+from dqs.tables.sql.names import Definition, TableName
+from dqs.tables.sql.types import ColumnType, Kind, TableColumn
+from dqs.text.cells import is_text
+
+_LONGEST_NAME = 64
+_ALL_ROWS = 2**64 - 1
+_TABLES = """
+    SELECT table_name, table_type LIKE '%VIEW' FROM information_schema.tables
+    WHERE table_schema = :schema"""
+_TABLE_COLLATION = """
+    SELECT table_collation FROM information_schema.tables
+    WHERE table_schema = :schema AND table_name = :name"""
+_COLUMNS = """
+    SELECT column_name, column_type, collation_name, generation_expression <> ''
+    FROM information_schema.columns WHERE table_schema = :schema AND table_name = :name
+    ORDER BY ordinal_position"""
+_DEFINITIONS = """
+    SELECT table_schema, table_name, view_definition FROM information_schema.views
+    UNION ALL
+    SELECT routine_schema, routine_name, routine_definition FROM information_schema.routines"""
+_DEPENDENTS = """
+    SELECT constraint_schema, table_name FROM information_schema.referential_constraints
+    WHERE unique_constraint_schema = :schema AND referenced_table_name = :name
+    AND delete_rule IN ('CASCADE', 'SET NULL', 'SET DEFAULT')"""
+_ENGINE_WITHOUT_TRANSACTIONS = """
+    SELECT engine FROM information_schema.tables JOIN information_schema.engines USING (engine)
+    WHERE table_schema = :schema AND table_name = :name AND transactions <> 'YES'"""
+
+
+class MariaDb(Database):
+    before_reading = (
+        # The server drops a client that takes no rows for a minute, as one busy with guesses may.
+        "SET SESSION net_write_timeout = 3600",
+        "SET SESSION TRANSACTION READ ONLY",
+    )
+    before_writing = (
+        "SET SESSION sql_mode = CONCAT(REPLACE(@@sql_mode, 'EMPTY_STRING_IS_NULL', ''),"
+        " ',STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO')",
+    )
+    table_options = " CHARSET=utf8mb4"
+    rolls_back_create = False
+
+    def identity(self) -> object:
+        return tuple(self.ask("SELECT @@hostname, @@port, @@datadir")[0])
+
+    def current_database(self) -> str | None:
+        return self.ask("SELECT DATABASE()")[0][0] or None
+
+    def enter(self, database: str | None) -> None:
+        if database:
+            self.execute(f"USE {self.quote(database)}")
+
+    def tables(self, schema: str) -> Mapping[str, bool]:
+        return {name: bool(is_view) for name, is_view in self.ask(_TABLES, schema=schema)}
+
+    def name_limit(self, name: str) -> int | None:
+        return _LONGEST_NAME if len(name) > _LONGEST_NAME else None
+
+    def definitions(self, text: str) -> Iterable[Definition]:
+        return self._definitions
+
+    @cached_property
+    def _definitions(self) -> list[Definition]:
+        listed = self.ask(_DEFINITIONS)
+        return [Definition(self.qualified(*name), sql or None) for *name, sql in listed]
+
+    def dependent(self, table: TableName) -> str | None:
+        for schema, child in self.ask(_DEPENDENTS, schema=table.schema, name=table.name):
+            if self.qualified(schema, child) != table:
+                return str(child)
+        return None
+
+    def refuse_unsafe(self, table: TableName) -> None:
+        if engines := self.ask(_ENGINE_WITHOUT_TRANSACTIONS, schema=table.schema, name=table.name):
+            raise ConflictError(
+                f"{table.name} is stored by {engines[0][0]}, which cannot undo a failed write."
+                " Use InnoDB."
+            )
+
+    def column_type(self, sql: str) -> ColumnType:
+        return mariadb_types.column_type(sql)
+
+    def columns(self, table: TableName) -> list[TableColumn]:
+        names = {"schema": table.schema, "name": table.name}
+        [(usual_collation,)] = self.ask(_TABLE_COLLATION, **names)
+        columns = []
+        for name, sql, collation, generated in self.ask(_COLUMNS, **names):
+            declared = mariadb_types.column_type(sql, collation)
+            if collation == usual_collation:  # so that a copy gets its own table's, in Unicode
+                declared = replace(declared, collation=None)
+            columns.append(TableColumn(name, declared, bool(generated)))
+        return columns
+
+    @contextmanager
+    def read_query(self, query: str) -> Iterator[Rows]:
+        with self.streaming(query) as result:
+            names = [str(name) for name in result.keys()]  # noqa: SIM118
+            types = mariadb_types.described(result.cursor, self.connection.dialect.driver)
+            floats = [
+                name
+                for name, declared in zip(names, types, strict=True)
+                if declared and declared.kind is Kind.FLOAT32
+            ]
+            if not floats:
+                yield Rows(names, types, self.rows_of(result))
+                return
+        widened = self._widened(query, types)
+        if widened is None:
+            raise InputError(
+                f"The server sends only 6 digits of the FLOAT {quoted(floats[0])}, and dqs cannot"
+                " ask this query for more. Select it with CAST(... AS DOUBLE)."
+            )
+        with self.streaming(widened) as result:
+            yield Rows(names, types, self.rows_of(result))
+
+    def _widened(self, query: str, types: Sequence[ColumnType | None]) -> str | None:
+        """The same query with all of each FLOAT's digits, if it can be made a subquery."""
+        names = [f"c{position}" for position in range(len(types))]
+        cells = [self.selected(n, t) if t else n for n, t in zip(names, types, strict=True)]
+        inner = re.sub(r";(?:[\s;]|(?:--|#).*+|/\*.*?\*/)*\Z", "", query)
+        # A subquery keeps its order only with a LIMIT, and cannot have two.
+        limits = [f"LIMIT {_ALL_ROWS}"]
+        if re.search(r"(?i)\b(limit|fetch)\b", inner):
+            limits.append("")
+        for limit in limits:
+            widened = (
+                f"WITH dqs_query ({', '.join(names)}) AS ({inner}\n{limit})"
+                f" SELECT {', '.join(cells)} FROM dqs_query"
+            )
+            with suppress(sa.exc.ProgrammingError):
+                self.execute(f"{widened} LIMIT 0").close()
+                return widened
+        return None
+
+    def selected(self, column: str, declared: ColumnType) -> str:
+        """The server sends only 6 digits of a FLOAT, but all of a DOUBLE."""
+        return f"{column} + 0e0" if declared.kind is Kind.FLOAT32 else column
+
+    def cell_reader(self, declared: ColumnType) -> CellReader | None:
+        """A FLOAT has its own few digits, and ZEROFILL its zeros."""
+        if declared.kind is Kind.FLOAT32:
+            return lambda cell: float(str(np.float32(cell)))
+        if declared.kind is Kind.INTEGER and declared.padded:
+            return lambda cell: str(cell).zfill(declared.length or 0)
+        return None
+
+    def fitted(self, cells: pa.Array, target: ColumnType) -> pa.Array:
+        """A boolean is a TINYINT or a BIT here."""
+        takes_booleans = target.kind is Kind.BITS or target.sql.startswith("tinyint")
+        if takes_booleans and is_text(cells.type):
+            for word, digit in ("true", "1"), ("false", "0"):
+                cells = pc.if_else(pc.equal(pc.ascii_lower(cells), word), digit, cells)
+        return super().fitted(cells, target)
+
+    def misfit(self, cells: pa.Array, target: ColumnType) -> str | None:
+        if target.kind is Kind.INTEGER and target.padded and is_text(cells.type):
+            cells = fit.unlike(cells, rf"\d{{{target.length}}}")  # ZEROFILL gives its zeros back
+        return super().misfit(cells, target)
+
+    def bindable(self, cells: pa.Array, target: ColumnType) -> list[Any]:
+        if target.kind is Kind.BITS:  # the text 1 would be stored as 49, its code in ASCII
+            return converted(cells, fit.bits_of)
+        return super().bindable(cells, target)

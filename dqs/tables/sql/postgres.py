@@ -1,0 +1,170 @@
+"""What PostgreSQL does its own way."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from functools import cached_property
+
+import pyarrow as pa
+
+from dqs.tables.sql import postgres_types
+from dqs.tables.sql.database import Database, Rows
+from dqs.tables.sql.names import Definition, TableName
+from dqs.tables.sql.types import ColumnType, Kind, TableColumn
+
+_LONGEST_NAME_BYTES = 63
+_IDENTITY = "SELECT extract(epoch FROM pg_postmaster_start_time()), current_database()"
+_TABLES = """
+    SELECT relname, relkind IN ('v', 'm') FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace
+    WHERE nspname = :schema AND relkind IN ('r', 'p', 'f', 'v', 'm')"""
+_COLUMNS = """
+    SELECT attname, atttypid, atttypmod, attgenerated <> '',
+        CASE WHEN attcollation <> typcollation THEN quote_ident(collname) END
+    FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
+    LEFT JOIN pg_collation c ON c.oid = attcollation
+    WHERE attrelid = CAST(:table AS regclass) AND attnum > 0 AND NOT attisdropped
+    ORDER BY attnum"""
+_NAMED = """
+    WITH named AS (
+        SELECT c.oid, c.tableoid AS catalog, nspname, relname AS name
+        FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+        UNION ALL
+        SELECT p.oid, p.tableoid, nspname, proname
+        FROM pg_proc p JOIN pg_namespace n ON n.oid = pronamespace)"""
+# The tables and functions that each view reads.
+_VIEWS = f"""{_NAMED}
+    SELECT DISTINCT v.nspname, v.name, used.nspname, used.name
+    FROM pg_rewrite r JOIN pg_depend d ON (classid, objid) = (r.tableoid, r.oid)
+    JOIN named v ON (v.catalog, v.oid) = (CAST('pg_class' AS regclass), ev_class)
+    JOIN named used ON (used.catalog, used.oid) = (refclassid, refobjid)
+    WHERE ev_type = '1'"""
+# Each table's partitions and heirs, and the table behind a foreign one that may lead back here.
+_PARTS = f"""{_NAMED}, tables AS (SELECT * FROM named WHERE catalog = CAST('pg_class' AS regclass))
+    SELECT parent.nspname, parent.name, child.nspname, child.name
+    FROM pg_inherits JOIN tables parent ON parent.oid = inhparent
+    JOIN tables child ON child.oid = inhrelid
+    UNION ALL
+    SELECT nspname, name,
+        coalesce((SELECT option_value FROM pg_options_to_table(ftoptions)
+            WHERE option_name = 'schema_name'), nspname),
+        coalesce((SELECT option_value FROM pg_options_to_table(ftoptions)
+            WHERE option_name = 'table_name'), name)
+    FROM pg_foreign_table JOIN tables ON tables.oid = ftrelid
+    JOIN pg_foreign_server s ON s.oid = ftserver
+    WHERE 'dbname=' || current_database() = ANY(srvoptions)"""
+_FUNCTIONS = """
+    SELECT nspname, proname, pg_get_functiondef(p.oid)
+    FROM pg_proc p JOIN pg_namespace n ON n.oid = pronamespace
+    JOIN pg_language l ON l.oid = prolang
+    WHERE nspname NOT IN ('pg_catalog', 'information_schema') AND prokind IN ('f', 'p')
+    AND lanname NOT IN ('c', 'internal')"""
+_DEPENDENTS = """
+    WITH RECURSIVE parts AS (
+        SELECT CAST(CAST(:table AS regclass) AS oid) AS oid
+        UNION SELECT inhrelid FROM pg_inherits JOIN parts ON parts.oid = inhparent)
+    SELECT relname FROM pg_class WHERE oid IN (
+        SELECT conrelid FROM pg_constraint WHERE confdeltype IN ('c', 'n', 'd')
+        AND confrelid IN (TABLE parts) AND conrelid NOT IN (TABLE parts))
+    OR (oid IN (TABLE parts) AND oid <> CAST(:table AS regclass) AND NOT relispartition)"""
+
+
+class Postgres(Database):
+    before_reading = (
+        "SET TRANSACTION READ ONLY",
+        # A server or a login may be set to send floats rounded, and dates in a local form.
+        "SET LOCAL extra_float_digits = 3",
+        "SET LOCAL DateStyle = ISO",
+    )
+    rows_per_fetch = 500  # for other drivers than psycopg, where each fetch is a round trip
+
+    def identity(self) -> object:
+        return tuple(self.ask(_IDENTITY)[0])
+
+    def search_path(self) -> list[str]:
+        return [name for (name,) in self.ask("SELECT unnest(current_schemas(false))")] or [""]
+
+    def schemas(self) -> list[str]:
+        return [name for (name,) in self.ask("SELECT nspname FROM pg_namespace ORDER BY 1")]
+
+    def tables(self, schema: str) -> Mapping[str, bool]:
+        return dict(self.ask(_TABLES, schema=schema))
+
+    def name_limit(self, name: str) -> int | None:
+        """The server would cut a name short without a word. It counts bytes."""
+        return _LONGEST_NAME_BYTES if len(name.encode()) > _LONGEST_NAME_BYTES else None
+
+    def definitions(self, text: str) -> Iterable[Definition]:
+        return self._definitions
+
+    @cached_property
+    def _definitions(self) -> list[Definition]:
+        links = [*self._links(_VIEWS).items(), *self._links(_PARTS).items()]
+        listed = [Definition(name, reads=tuple(tables)) for name, tables in links]
+        functions = [Definition(self.qualified(*name), sql) for *name, sql in self.ask(_FUNCTIONS)]
+        return listed + functions
+
+    def _links(self, query: str) -> dict[TableName, list[TableName]]:
+        links = defaultdict(list)
+        for row in self.ask(query):
+            links[self.qualified(*row[:2])].append(self.qualified(*row[2:]))
+        return links
+
+    def parts(self, table: TableName) -> list[TableName]:
+        links, parts = self._links(_PARTS), [table]
+        for part in parts:  # which grows
+            parts.extend(links.pop(part, []))
+        return parts
+
+    def dependent(self, table: TableName) -> str | None:
+        children = self.ask(_DEPENDENTS, table=self.sql_name(table))
+        return children[0][0] if children else None
+
+    def column_type(self, sql: str) -> ColumnType:
+        return postgres_types.column_type(sql)
+
+    def columns(self, table: TableName) -> list[TableColumn]:
+        listed = self.ask(_COLUMNS, table=self.sql_name(table))
+        types = postgres_types.look_up(self, [(row.atttypid, row.atttypmod) for row in listed])
+        return [
+            TableColumn(name, replace(declared, collation=collation), generated)
+            for (name, _, _, generated, collation), declared in zip(listed, types, strict=True)
+        ]
+
+    @contextmanager
+    def run(self, statement: str) -> Iterator[Rows]:
+        if self.connection.dialect.driver != "psycopg":
+            with super().run(statement) as result:
+                yield result
+            return
+        from dqs.tables.sql import psycopg_driver
+
+        connection = self.connection.connection.driver_connection
+        names, type_ids = psycopg_driver.describe(connection, statement)
+        types = postgres_types.look_up(self, type_ids)
+        with closing(psycopg_driver.stream(connection, statement)) as rows:
+            yield Rows(names, types, rows)
+
+    def misfit(self, cells: pa.Array, target: ColumnType) -> str | None:
+        if target.kind is Kind.OTHER:
+            return postgres_types.changed_by_server(self, cells, target)
+        cell = super().misfit(cells, target)
+        if cell is None and target.kind is Kind.MONEY:  # whose point depends on the locale
+            return postgres_types.changed_by_server(self, cells, target)
+        return cell
+
+    def empty(self, table: TableName) -> None:
+        # Without the lock, two runs at once would both keep their rows.
+        self.execute(f"LOCK TABLE {self.sql_name(table)} IN EXCLUSIVE MODE")
+        super().empty(table)
+
+    def load(
+        self, table: TableName, columns: Sequence[TableColumn], batches: Iterable[list[pa.Array]]
+    ) -> None:
+        if self.connection.dialect.driver != "psycopg":
+            super().load(table, columns, batches)
+            return
+        from dqs.tables.sql.psycopg_driver import copy
+
+        connection = self.connection.connection.driver_connection
+        copy(connection, [table.schema, table.name], [column.name for column in columns], batches)

@@ -1,0 +1,52 @@
+"""A database's table, view or query as batches, through a connection that commits nothing."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from dqs import databases
+from dqs.tables.places import Source
+from dqs.tables.rows import batches_of_rows
+from dqs.tables.sql.connecting import connect, reporting
+from dqs.tables.sql.database import Database, Rows
+from dqs.tables.sql.lookup import existing_table
+from dqs.tables.sql.types import arrow_type
+from dqs.tables.table import Column, Table
+
+
+@contextmanager
+def read_sql(source: Source) -> Iterator[Table]:
+    with connect(databases.parse_url(source.location)) as database, ExitStack() as stack:
+        with reporting("read", database):
+            if source.table:
+                reading = database.read_table(existing_table(database, source.table))
+            else:
+                reading = database.read_query(source.query or "")
+            result = stack.enter_context(reading)
+        columns = [
+            Column(name, arrow_type(declared), (database.family, declared))
+            if declared
+            else Column(name)
+            for name, declared in zip(result.names, result.types, strict=True)
+        ]
+        numbered_rows = enumerate(_rows(database, result), 1)
+        yield Table(source.name, columns, batches_of_rows(numbered_rows, result.names))
+
+
+def _rows(database: Database, result: Rows) -> Iterator[Sequence[Any]]:
+    """The rows, with each cell as its column shows it."""
+    readers = {
+        position: read
+        for position, declared in enumerate(result.types)
+        if declared and (read := database.cell_reader(declared))
+    }
+    with reporting("read", database):
+        if not readers:
+            yield from result.rows
+            return
+        for row in result.rows:
+            cells = list(row)
+            for position, read in readers.items():
+                if cells[position] is not None:
+                    cells[position] = read(cells[position])
+            yield cells
