@@ -41,7 +41,7 @@ def exact(micro: pa.Array, nano: pa.Array, kind: pa.DataType) -> pa.Array:
 
 def _last_digits(micro: pa.Array, nano: pa.Array) -> np.ndarray:
     """Both terms wrap round alike, so their difference is right in any year."""
-    return _numbers(nano) - 1000 * _numbers(micro)
+    return np.asarray(_numbers(nano) - 1000 * _numbers(micro))
 
 
 def _numbers(timestamps: pa.Array) -> np.ndarray:
