@@ -20,7 +20,8 @@ def serve(
     port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 8470,
     host: Annotated[str, Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
     allow_host: Annotated[
-        list[str] | None, Option(metavar="NAME", help="A further name that requests may use.")
+        list[str] | None,
+        Option(metavar="NAME", help="A further name that requests may use. May be repeated."),
     ] = None,
     max_upload: Annotated[int, Option(min=1, metavar="MB", help="The largest file.")] = 200,
     store: Store = None,

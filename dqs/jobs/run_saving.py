@@ -13,23 +13,23 @@ from dqs.store import runs
 from dqs.store.connection import Store
 
 _COMMAND_WAIT_SECONDS = 5
-_REQUEST_WAIT_SECONDS = 0.1  # enough for another request to write its own run
+_REQUEST_WAIT_SECONDS = 0.02  # for the store's readers, and not for another process's edit
+_MOST_SAVED_BY_A_REQUEST = 50
 _RETRY_SECONDS = 0.5
 _MOST_WAITING = 10_000  # a read-only store never takes them
 
 _backlog: deque[tuple[runs.Run, StoreLocation]] = deque(maxlen=_MOST_WAITING)
+_saving = threading.Lock()  # so that requests do not keep each other out of the store
 _serving = threading.Event()
 
 
 def save_run(run: runs.Run, location: StoreLocation) -> None:
     """Add a run to the store. A store that cannot take it never stops the job."""
-    if _serving.is_set():
-        try:
-            _add(run, location, _REQUEST_WAIT_SECONDS)
-        except DqsError:
+    with suppress(DqsError):
+        if _serving.is_set():
             _backlog.append((run, location))
-    else:
-        with suppress(DqsError):
+            _save_backlog(_REQUEST_WAIT_SECONDS, _MOST_SAVED_BY_A_REQUEST)
+        else:
             _add(run, location, _COMMAND_WAIT_SECONDS)
 
 
@@ -60,10 +60,18 @@ def _retry_until(stopping: threading.Event) -> None:
             _save_backlog(_REQUEST_WAIT_SECONDS)
 
 
-def _save_backlog(lock_wait: float) -> None:
-    while _backlog:
-        _add(*_backlog[0], lock_wait)
-        _backlog.popleft()
+def _save_backlog(lock_wait: float, most: int = _MOST_WAITING) -> None:
+    """Save the waiting runs, oldest first. One that fails goes last, so that it blocks no other."""
+    for _ in range(most):
+        with _saving:
+            if not _backlog:
+                return
+            run, location = _backlog.popleft()
+            try:
+                _add(run, location, lock_wait)
+            except DqsError:
+                _backlog.append((run, location))
+                raise
 
 
 def _add(run: runs.Run, location: StoreLocation, lock_wait: float) -> None:

@@ -134,14 +134,14 @@ def _name_suffixes(data: NDArray[np.uint8], kinds: NDArray[np.uint8]) -> Positio
     double = (sign == ord("+")) & (data[at + 1] == ord("+"))
     double &= ends_word(at + 2) | _is_digit(data[at + 2])
     single = lone & ends_word(at + 1)
-    return np.concatenate([at[single | double], at[double] + 1])
+    return np.append(at[single | double], at[double] + 1)
 
 
 def _dotted_names(data: NDArray[np.uint8], kinds: NDArray[np.uint8]) -> Positions:
     """Where a period begins `.NET`. Any other period before a word is more often a slip."""
     at = np.flatnonzero((data[:-4] == ord(".")) & (data[1:-3] | 0x20 == ord("n")))
     at = at[(kinds[at - 1] != _WORD) & (data[at - 1] != ord(".")) & (kinds[at + 4] != _WORD)]
-    return at[_lowered_at(data, at + 1, 3) == b"net"]
+    return np.asarray(at[_lowered_at(data, at + 1, 3) == b"net"])
 
 
 def _is_letter(codes: np.ndarray) -> np.ndarray:
@@ -155,7 +155,8 @@ def _is_digit(codes: np.ndarray) -> np.ndarray:
 
 def _lowered_at(data: NDArray[np.uint8], starts: Positions, length: int) -> np.ndarray:
     """So many ASCII letters from each start, in lower case."""
-    return (data[starts[:, None] + np.arange(length)] | 0x20).view(f"S{length}").ravel()
+    letters = np.asarray(data[starts[:, None] + np.arange(length)] | 0x20)
+    return letters.view(f"S{length}").ravel()
 
 
 def _urls(data: bytes) -> Iterator[tuple[int, int]]:
@@ -211,7 +212,7 @@ def _joints(
     before, after = ends[at] - starts[at], ends[at + 1] - starts[at + 1]
 
     def is_sign(signs: bytes) -> np.ndarray:
-        return np.logical_or.reduce([sign == code for code in signs])
+        return np.asarray(np.any([sign == code for code in signs], axis=0))
 
     digit_before, digit_after = _is_digit(last), _is_digit(first)
     in_number = digit_before & digit_after & (is_sign(b".") | (is_sign(b",") & (after == 3)))

@@ -1,16 +1,15 @@
 """The routes that cleanse an uploaded file. A request never names a path or a database."""
 
-from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Literal
 
 import anyio
 from fastapi import Depends, Query, Request, Response
 from fastapi.responses import FileResponse
-from pydantic import Field
 
 from dqs.cleansing.plan import Plan
 from dqs.jobs import cleanse_table
+from dqs.web.reading_options import ReadingOptions
 from dqs.web.routing import BY, Body, Reading, answer, new_router
 from dqs.web.uploads import Upload, Uploads
 
@@ -28,14 +27,15 @@ def _uploads(request: Request) -> Uploads:
 AllUploads = Annotated[Uploads, Depends(_uploads)]
 
 
-class Starting(Body):
+class Starting(ReadingOptions, Body):
+    """`bom` starts a CSV result with a byte order mark, as is the default from the pages."""
+
     kb: str
     map: dict[str, str]
     format: Literal["xlsx", "csv"] = "csv"
     data_only: bool = False
     propose: bool = False
-    sheet: str | None = None
-    header_row: Annotated[int | None, Field(ge=1, le=9999)] = None
+    bom: bool | None = None
 
 
 @router.post("/uploads", status_code=201, openapi_extra=_BYTES)
@@ -61,11 +61,13 @@ async def status(id: str, uploads: AllUploads) -> Response:
 
 
 @router.post("/uploads/{id}/cleanse", status_code=202)
-def start(id: str, body: Starting, uploads: AllUploads, library: Reading) -> Response:
+def start(
+    request: Request, id: str, body: Starting, uploads: AllUploads, library: Reading
+) -> Response:
     found = uploads.get(id)
     Plan(library.get(body.kb).compiled, body.map)  # a wrong name is refused now, not later
-    request = cleanse_table.Request(
-        replace(found.source, sheet=body.sheet, header_row=body.header_row),
+    job = cleanse_table.Request(
+        body.applied_to(found.source),
         body.kb,
         body.map,
         data_only=body.data_only,
@@ -73,7 +75,10 @@ def start(id: str, body: Starting, uploads: AllUploads, library: Reading) -> Res
         commonest=_SHOWN_PER_STATUS,
         by=BY,
     )
-    uploads.start(found, request, body.format)
+    # Without the mark Excel, where a steward opens the result, shows Zoë as ZoÃ«.
+    from_a_page = "csrf" in request.scope["state"]
+    bom = from_a_page if body.bom is None else body.bom
+    uploads.start(found, job, body.format, "utf-8-sig" if bom else "utf-8")
     return _status(found, 202)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from typing import Annotated, Any
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import HTMLResponse
@@ -14,10 +14,11 @@ from dqs.errors import InputError
 from dqs.jobs import access, browse
 from dqs.jobs.explain import explain_with
 from dqs.jobs.library import Loaded
-from dqs.jobs.suggest_map import suggest_map
+from dqs.jobs.suggest_map import SuggestedMap, suggest_map
 from dqs.reports.cleansing import TEMPLATES, environment
 from dqs.tables.places import Source
 from dqs.tables.reading import sheet_names
+from dqs.web import reading_options
 from dqs.web.api_uploads import AllUploads
 from dqs.web.routing import Reading
 
@@ -29,6 +30,15 @@ PageNumber = Annotated[int, Query(ge=1, le=10**6)]
 _templates = environment(ChoiceLoader([PackageLoader("dqs.web"), TEMPLATES]))
 _templates.filters["segment"] = lambda name: quote(name, safe="")
 _templates.filters["when"] = lambda moment: moment.astimezone().strftime("%Y-%m-%d %H:%M")
+_templates.filters["option_hints"] = reading_options.option_hints
+_templates.filters["form_fields"] = reading_options.form_fields
+_templates.globals.update(
+    ENCODINGS=reading_options.ENCODINGS, DELIMITERS=reading_options.DELIMITERS
+)
+
+
+class _UploadQuery(reading_options.ReadingOptions):
+    kb: str = ""
 
 
 def render(request: Request, template: str, status: int = 200, /, **figures: Any) -> Response:
@@ -111,26 +121,28 @@ def upload(
     id: str,
     uploads: AllUploads,
     library: Reading,
-    kb: str = "",
-    sheet: str = "",
-    header_row: Annotated[str, Query(pattern="^([1-9][0-9]{0,3})?$")] = "",
+    query: Annotated[_UploadQuery, Query()],
 ) -> Response:
+    """The columns to map if a knowledge base is named, or else the progress or the result."""
     found = uploads.get(id)
-    if kb or found.request is None:
-        source = replace(found.source, sheet=sheet or None, header_row=int(header_row or 0) or None)
-        kb = kb or "reference"
-        return render(request, "map.html", upload=found, kb=kb, **_columns(source, library.get(kb)))
+    if query.kb or found.request is None:
+        kb = query.kb or "reference"
+        columns = _columns(query.applied_to(found.source), library.get(kb))
+        return render(request, "map.html", upload=found, kb=kb, **columns)
+    options = reading_options.form_fields(found.request.source)
+    again = f"?{urlencode({'kb': found.request.kb, **options})}"
     if found.job and found.state == "done":
-        return render(request, "result.html", upload=found, result=found.job.result())
-    return render(request, "progress.html", upload=found)
+        return render(request, "result.html", upload=found, result=found.job.result(), again=again)
+    return render(request, "progress.html", upload=found, again=again)
 
 
 def _columns(source: Source, loaded: Loaded) -> dict[str, Any]:
-    """A table that cannot be read still gets the page, where another sheet or row can be chosen."""
-    sheets, columns, fault = sheet_names(source), [], None
-    source = replace(source, sheet=source.sheet or next(iter(sheets), None))
+    """A table that cannot be read still gets the page, where it can be read in another way."""
+    sheets, suggested, fault = list[str](), SuggestedMap([], []), None
     try:
-        columns = suggest_map(source, loaded.compiled).suggestions
+        sheets = sheet_names(source)
+        source = replace(source, sheet=source.sheet or next(iter(sheets), None))
+        suggested = suggest_map(source, loaded.compiled)
     except InputError as error:
         fault = error.message
     kb = loaded.kb
@@ -140,7 +152,8 @@ def _columns(source: Source, loaded: Loaded) -> dict[str, Any]:
         "members": sorted({member for composite in kb.composites for member in composite.members}),
         "source": source,
         "sheets": sheets,
-        "columns": columns,
+        "columns": suggested.suggestions,
+        "notes": suggested.notes,
         "fault": fault,
     }
 

@@ -83,7 +83,7 @@ class Uploads:
         upload.used = time.monotonic()
         return upload
 
-    def start(self, upload: Upload, request: Request, format: str) -> None:
+    def start(self, upload: Upload, request: Request, format: str, encoding: str) -> None:
         if upload.state == "running":
             raise ConflictError("This upload is being cleansed already.")
 
@@ -92,7 +92,8 @@ class Uploads:
             if upload.id not in self._uploads:
                 raise NotFoundError("The upload was removed.")
 
-        destination = Destination(str(upload.folder / f"result.{format}"), overwrite=True)
+        path = upload.folder / f"result.{format}"
+        destination = Destination(str(path), overwrite=True, encoding=encoding)
         upload.request = replace(request, destination=destination)
         upload.records, upload.share = 0, None
         upload.job = self._worker.submit(

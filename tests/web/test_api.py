@@ -1,3 +1,4 @@
+import html
 import os
 import re
 import subprocess
@@ -139,6 +140,38 @@ def test_uploads_are_limited_while_streaming_and_cleaned_up(geo, call):
     assert call("GET", f"uploads/{id}/result").text == "s\nAB\n"
     call("DELETE", f"uploads/{id}", 204)
     assert stored() == []
+
+
+def cleansed_upload(call, content, **options):
+    """Return the upload's last status."""
+    id = call("POST", "uploads?name=a.csv", 201, data=content).json()["id"]
+    body = {"kb": "reference", "map": {"s": "us-ca-state"}, "data_only": True, **options}
+    call("POST", f"uploads/{id}/cleanse", 202, json=body)
+    while (status := call("GET", f"uploads/{id}").json())["state"] == "running":
+        time.sleep(0.05)
+    return status
+
+
+def test_an_upload_is_read_and_written_as_the_request_says(call):
+    options = {"encoding": "cp1251", "delimiter": "|", "quotes": False, "bom": True}
+    status = cleansed_upload(call, 's|n\nOhio|"Я\n'.encode("cp1251"), **options)
+    result = call("GET", f"uploads/{status['id']}/result")
+    assert result.content == 's,n\nOH,"""Я"\n'.encode("utf-8-sig")
+
+
+def test_a_reading_option_that_makes_no_sense_is_named(call):
+    for options in {"encoding": "base64"}, {"encoding": "a\0"}, {"delimiter": "ab"}:
+        error = cleansed_upload(call, b"s\nOhio\n", **options)["error"]
+        assert "encoding" in error or "delimiter" in error
+
+
+def test_a_fault_late_in_a_file_leads_back_to_the_reading_options(call):
+    content = b"s,n\n" + b"Ohio,1\n" * 3 + b"Ohio,\xff\n"
+    status = cleansed_upload(call, content, encoding="utf-8")
+    link = re.search(r'href="(\?kb=.*?)"', call("GET", f"/uploads/{status['id']}").text)[1]
+    page = call("GET", f"/uploads/{status['id']}{html.unescape(link)}").text
+    assert '<option value="utf-8" selected>' in page
+    assert "--encoding is the field Encoding" in page
 
 
 def test_schemathesis_finds_no_server_error(geo, service):

@@ -79,7 +79,8 @@ def test_from_an_empty_store_to_a_downloaded_result(page):
     cleanse()
     with page.expect_download() as download:
         click("Download", "link")
-    cities = [line.split(",")[1] for line in Path(download.value.path()).read_text().splitlines()]
+    lines = Path(download.value.path()).read_text("utf-8").splitlines()
+    cities = [line.split(",")[1] for line in lines]
     assert cities == ["City", "Nashville", "Nashville", "Nashville", MARKUP]
     click("Runs", "link")
     expect(page.get_by_role("row").nth(1)).to_contain_text("75.0%")
@@ -96,15 +97,51 @@ def test_a_sheet_is_chosen_and_the_suggested_columns_fit_a_composite_domain(page
     for row in ["Customers", "2024"], [], ["State", "Born", "Zip"], ["MA", "Ohio", "02108"]:
         data.append(row)
     book.save("in.xlsx")
-    page.get_by_role("link", name="Cleanse a file").first.click()
-    page.get_by_label("File").set_input_files("in.xlsx")
-    page.get_by_role("button", name="Upload").click()
+    upload(page, "in.xlsx")
     page.get_by_label("Sheet").select_option("Data")
     page.get_by_role("button", name="Read again").click()
     expect(page.get_by_label("Domain of State")).to_have_value("us-ca-state")
     page.get_by_label("Domain of Born").select_option("us-ca-state:alone")
     page.get_by_role("button", name="Cleanse").click()
     expect(page.get_by_role("main")).to_contain_text("Checked State, Zip", timeout=30_000)
+
+
+def upload(page, name):
+    page.get_by_role("link", name="Cleanse a file").first.click()
+    page.get_by_label("File").set_input_files(name)
+    page.get_by_role("button", name="Upload").click()
+
+
+def downloaded_csv(page):
+    page.get_by_label("Only the cleansed").check()
+    page.get_by_role("combobox", name="Result").select_option("csv")
+    page.get_by_role("button", name="Cleanse").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
+    return Path(download.value.path()).read_bytes()
+
+
+def test_a_file_that_cannot_be_read_unaided_is_read_as_the_steward_says(page):
+    Path("in.csv").write_bytes(
+        'Name,State\nZoÃ«,Ohio\nZoÃ«,Ohio\nZoÃ«,Ohio\n"Big" Zoë,Texas\n'.encode("cp1252")
+    )
+    upload(page, "in.csv")
+    expect(page.get_by_role("status")).to_contain_text("--encoding is the field Encoding")
+    page.get_by_label("Encoding").select_option("cp1252")
+    page.get_by_role("button", name="Read again").click()
+    expect(page.get_by_role("status")).to_contain_text("--no-quotes is “Ordinary text”")
+    page.get_by_label("Quote marks").select_option(label="Ordinary text")
+    page.get_by_role("button", name="Read again").click()
+    page.get_by_label("Domain of State").select_option("us-ca-state")
+    assert downloaded_csv(page).decode().endswith('"""Big"" Zoë",TX\n')
+    page.get_by_role("link", name="Cleanse again").click()
+    expect(page.get_by_label("Encoding")).to_have_value("cp1252")
+
+
+def test_a_downloaded_csv_has_a_byte_order_mark(page):
+    Path("in.csv").write_text("Name,State\nZoë,OH\n", "utf-8")
+    upload(page, "in.csv")
+    assert downloaded_csv(page) == "Name,State\nZoë,OH\n".encode("utf-8-sig")
 
 
 def test_keys_pressed_in_a_hurry_are_all_taken_in_order(geo, service, page):
