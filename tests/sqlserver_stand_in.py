@@ -134,6 +134,9 @@ class Connection:
     def set_identity_insert(self, name, state):
         self.identity_insert = self.key(name) if state == "ON" else None
 
+    def assign(self, variable, rest):
+        self.run(f"SELECT {rest}", ())
+
     def save(self):
         self.savepoint = copy.deepcopy(self.objects)
 
@@ -236,6 +239,7 @@ STATEMENTS = {
     r"SET (?:NOCOUNT|ANSI_WARNINGS|XACT_ABORT) ON": lambda _: None,
     rf"SET IDENTITY_INSERT ({DOTTED}) (ON|OFF)": Connection.set_identity_insert,
     r"IF @@TRANCOUNT = 0 BEGIN TRANSACTION": lambda _: None,
+    r"DECLARE @(\w+) int; SELECT @\1 = (.*)": Connection.assign,
     r"SAVE TRANSACTION \w+": Connection.save,
     r"ROLLBACK TRANSACTION \w+": Connection.restore,
     rf"USE ({NAME})": Connection.use,

@@ -1,9 +1,8 @@
 """Rows of Python objects as batches of a bounded size."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
-from itertools import islice
 from operator import length_hint
 from typing import Any
 
@@ -13,7 +12,6 @@ import pyarrow as pa
 from dqs.tables import limits
 from dqs.text.cells import batch_of
 
-_FIRST_ROWS = 16
 _MOST_CELLS = 250_000
 _PLAIN_TYPES = {
     str: pa.string(),
@@ -25,21 +23,6 @@ _PLAIN_TYPES = {
 
 NumberedRow = tuple[int, Sequence[Any]]
 SizedRow = tuple[int, Sequence[Any], int]  # its number, its cells and about how many bytes
-Fetch = Callable[[int], tuple[Sequence[int], Sequence[Sequence[Any]]]]
-
-
-def batches_of(fetch: Fetch, names: Sequence[str]) -> Iterator[pd.DataFrame]:
-    """`fetch` gives up to that many rows with their numbers. How many follows the rows' size."""
-    count = _FIRST_ROWS
-    while True:
-        numbers, rows = fetch(count)
-        if not rows:
-            return
-        index = pd.Index(numbers)
-        batch = batch_of(names, [_column(cells, index) for cells in zip(*rows, strict=True)], index)
-        fitting = limits.BATCH_BYTES * len(rows) // int(batch.memory_usage(deep=True).sum())
-        count = max(1, min(fitting, 8 * count, _MOST_CELLS // len(names)))
-        yield batch
 
 
 def batches_of_rows(rows: Iterable[NumberedRow], names: Sequence[str]) -> Iterator[pd.DataFrame]:
@@ -68,16 +51,6 @@ def batches_of_sized_rows(rows: Iterable[SizedRow], names: Sequence[str]) -> Ite
 def _batch(numbers: list[int], rows: list[Sequence[Any]], names: Sequence[str]) -> pd.DataFrame:
     index = pd.Index(numbers)
     return batch_of(names, [_column(cells, index) for cells in zip(*rows, strict=True)], index)
-
-
-def fetcher(numbered_rows: Iterable[tuple[int, Sequence[Any]]]) -> Fetch:
-    remaining = iter(numbered_rows)
-
-    def fetch(count: int) -> tuple[list[int], list[Sequence[Any]]]:
-        taken = list(islice(remaining, count))
-        return [number for number, _ in taken], [row for _, row in taken]
-
-    return fetch
 
 
 def _column(cells: Sequence[Any], index: pd.Index) -> object:

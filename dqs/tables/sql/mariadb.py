@@ -28,7 +28,7 @@ _TABLE_COLLATION = """
     SELECT table_collation FROM information_schema.tables
     WHERE table_schema = :schema AND table_name = :name"""
 _COLUMNS = """
-    SELECT column_name, column_type, collation_name, generation_expression <> ''
+    SELECT column_name, column_type, collation_name, length(generation_expression) > 0
     FROM information_schema.columns WHERE table_schema = :schema AND table_name = :name
     ORDER BY ordinal_position"""
 _DEFINITIONS = """
@@ -51,7 +51,7 @@ class MariaDb(Database):
         "SET SESSION TRANSACTION READ ONLY",
     )
     before_writing = (
-        "SET SESSION sql_mode = CONCAT(REPLACE(@@sql_mode, 'EMPTY_STRING_IS_NULL', ''),"
+        "SET SESSION sql_mode = CONCAT(REPLACE(@@sql_mode, 'EMPTY_STRING_IS_NULL', ','),"
         " ',STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO')",
     )
     table_options = " CHARSET=utf8mb4"

@@ -46,6 +46,8 @@ def column_type(sql: str, collation: str | None = None) -> ColumnType:
         return replace(plain, length=size, padded=True)
     if kind in (Kind.DECIMAL, Kind.FLOAT32, Kind.FLOAT64):
         return replace(plain, precision=size, scale=scale)
+    if kind is Kind.YEAR:  # which one release lists as year(4), and another does not
+        return ColumnType("year", kind)
     if kind in (Kind.TIME, Kind.TIMESTAMP):
         return replace(plain, scale=size or 0)
     return plain
@@ -64,8 +66,9 @@ _UNSIZED = {10: "date", 13: "year", 255: "geometry"}
 _FLOAT, _BIT, _DECIMAL, _VARCHAR, _CHAR = 4, 16, 246, 253, 254
 _UNSIGNED, _ZEROFILL, _ENUM_OR_SET = 32, 64, 256 | 2048
 _BINARY_CHARSET = 63
-_BYTES_PER_CHARACTER = 4  # of utf8mb4, in which the driver asks for text
-_ROW_BYTES = 60_000  # a little under what all the VARCHARs of a table may take
+# Lengths are described in bytes of the connection's character set. Taking 1 errs on the long side.
+_BYTES_PER_CHARACTER = {"utf8mb4": 4, "utf8mb3": 3, "utf8": 3}
+_ROW_CHARACTERS = 15_000  # a little under what all the VARCHARs of a table may take
 
 
 def described(cursor: Any, driver: str) -> list[ColumnType | None]:
@@ -73,11 +76,12 @@ def described(cursor: Any, driver: str) -> list[ColumnType | None]:
     if driver != "pymysql":
         return [column_type("float") if c[1] == _FLOAT else None for c in cursor.description]
     fields = cursor._result.fields  # `description` leaves out the flags and the character set
-    sqls = [_field_sql(field, _ROW_BYTES // len(fields)) for field in fields]
+    width = _BYTES_PER_CHARACTER.get(cursor.connection.charset, 1)
+    sqls = [_field_sql(field, width, _ROW_CHARACTERS // len(fields)) for field in fields]
     return [column_type(sql) if sql else None for sql in sqls]
 
 
-def _field_sql(field: Any, most_bytes: int) -> str | None:
+def _field_sql(field: Any, character_bytes: int, longest: int) -> str | None:
     code, length, scale = field.type_code, field.length, field.scale
     sign = " unsigned" if field.flags & _UNSIGNED else ""
     if code in _INTEGERS:
@@ -93,9 +97,9 @@ def _field_sql(field: Any, most_bytes: int) -> str | None:
         return f"bit({length})"
     if code in _FLOATS or code in _UNSIZED:
         return (_FLOATS | _UNSIZED)[code]
-    is_sized = code in (_VARCHAR, _CHAR) and field.org_table and 0 < length <= most_bytes
+    is_binary = field.charsetnr == _BINARY_CHARSET
+    size = length if is_binary else length // character_bytes
+    is_sized = code in (_VARCHAR, _CHAR) and field.org_table and 0 < size <= longest
     if field.flags & _ENUM_OR_SET or not is_sized:
         return None
-    if field.charsetnr == _BINARY_CHARSET:
-        return f"{'binary' if code == _CHAR else 'varbinary'}({length})"
-    return f"{'char' if code == _CHAR else 'varchar'}({length // _BYTES_PER_CHARACTER})"
+    return f"{'var' if code == _VARCHAR else ''}{'binary' if is_binary else 'char'}({size})"

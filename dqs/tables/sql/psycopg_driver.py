@@ -13,6 +13,7 @@ from psycopg.types.string import TextLoader
 
 from dqs.text.cells import render_array
 
+_ROWS_PER_CHUNK = 16
 _AS_VALUES = {"bool", "int2", "int4", "int8", "float4", "float8", "numeric", "bytea"}
 _AS_TIMES = {"date", "time", "timestamp", "timestamptz"}
 
@@ -26,10 +27,11 @@ def describe(connection: Any, query: str) -> tuple[list[str], list[tuple[int, in
 
 
 def stream(connection: Any, query: str) -> Generator[Sequence[Any]]:
-    """A query's rows one by one. FETCH would bring a fixed number, however large they are."""
+    """A query's rows, few at a time. With FETCH, so few would cost a round trip each."""
     with connection.cursor() as cursor:
         _load_exactly(cursor.adapters)
-        yield from cursor.stream(query)
+        chunked = psycopg.capabilities.has_stream_chunked()  # from libpq 17 on
+        yield from cursor.stream(query, size=_ROWS_PER_CHUNK if chunked else 1)
 
 
 def _load_exactly(adapters: Any) -> None:

@@ -34,6 +34,10 @@ _AFFINITIES = {
 _UNTYPED = ColumnType("BLOB", Kind.VERBATIM)  # the one type that leaves each cell as it is
 _HIDDEN, _GENERATED = 1, (2, 3)
 _READ_ONLY = "PRAGMA query_only = ON"
+_DEPENDENTS = """
+    SELECT name FROM sqlite_master, pragma_foreign_key_list(name)
+    WHERE type = 'table' AND "table" = :name COLLATE NOCASE AND name <> :name
+    AND on_delete IN ('CASCADE', 'SET NULL', 'SET DEFAULT')"""
 
 
 class Sqlite(Database):
@@ -51,6 +55,10 @@ class Sqlite(Database):
         query = "SELECT name, sql FROM sqlite_master WHERE type = 'view' OR sql LIKE :virtual"
         listed = self.ask(query, virtual="CREATE VIRTUAL %")
         return [Definition(self.qualified("main", name), sql) for name, sql in listed]
+
+    def dependent(self, table: TableName) -> str | None:
+        children = self.ask(_DEPENDENTS, name=table.name)
+        return children[0][0] if children else None
 
     def column_type(self, sql: str) -> ColumnType:
         name, size, scale = split_type(sql)
@@ -80,10 +88,10 @@ class Sqlite(Database):
 
     def _described(self, query: str) -> list[ColumnType | None]:
         """The driver describes no types, but SQLite does for a view."""
-        if re.search(r"(?i)\bunion\b", query):  # which would get those of its first part alone
-            return []
-        self.execute("PRAGMA query_only = OFF")
         try:
+            if self._is_union(query):
+                return []
+            self.execute("PRAGMA query_only = OFF")
             self.execute(f"CREATE TEMP VIEW dqs_query AS {query}")
             columns = self.columns(self.qualified("temp", "dqs_query"))
         except sa.exc.DBAPIError:  # the query will tell what is wrong with it, if anything
@@ -91,6 +99,17 @@ class Sqlite(Database):
         finally:
             self.execute(_READ_ONLY)
         return [None if column.type == _UNTYPED else column.type for column in columns]
+
+    @contextmanager
+    def read_table(self, table: TableName) -> Iterator[Rows]:
+        is_union = self._is_union(f"SELECT * FROM {self.sql_name(table)}")
+        with super().read_table(table) as result:
+            yield result._replace(types=[None] * len(result.names)) if is_union else result
+
+    def _is_union(self, query: str) -> bool:
+        """A union gets the types of its first part, which would change the others' cells."""
+        plan = self.execute(f"EXPLAIN QUERY PLAN {query}").all()
+        return any("UNION" in step.detail for step in plan)
 
     def cell_reader(self, declared: ColumnType) -> CellReader | None:
         """SQLite keeps a date as text. One that is written the ISO way becomes a date."""

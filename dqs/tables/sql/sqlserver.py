@@ -53,8 +53,13 @@ _DEPENDENTS = """
 class SqlServer(Database):
     # Without NOCOUNT, a batch's first result may be a mere count of rows.
     before_reading = ("SET NOCOUNT ON",)
-    # Without ANSI_WARNINGS, what is too long is cut and what is too large becomes NULL.
-    before_writing = ("SET NOCOUNT ON", "SET ANSI_WARNINGS ON", "SET XACT_ABORT ON")
+    before_writing = (
+        "SET NOCOUNT ON",
+        "SET ANSI_WARNINGS ON",  # or what is too long is cut, and what is too large becomes NULL
+        "SET XACT_ABORT ON",
+        # Reading a table begins the transaction. A savepoint's own BEGIN would need two commits.
+        "DECLARE @schemas int; SELECT @schemas = COUNT(*) FROM sys.schemas",
+    )
 
     def identity(self) -> object:
         return self.family, self.ask(_IDENTITY)[0][0]

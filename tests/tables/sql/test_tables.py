@@ -12,6 +12,7 @@ import dqs
 from dqs.tables import limits
 from dqs.tables.places import Source
 from dqs.tables.reading import open_table
+from dqs.tables.sql import connecting
 
 MAP = "--kb geo --map state=state"
 
@@ -189,10 +190,9 @@ def test_a_query_cannot_write(db, cleanse, query):
     assert db.rows("SELECT count(*) FROM orders") == [(3,)]
 
 
-def test_overwriting_never_cascades(db, run):
-    db.rows(
-        "CREATE TABLE child (id INTEGER, FOREIGN KEY (id) REFERENCES orders (id) ON DELETE CASCADE)"
-    )
+@pytest.mark.parametrize("key", ["", ", FOREIGN KEY (id)"])
+def test_overwriting_never_cascades(db, run, key):
+    db.rows(f"CREATE TABLE child (id INTEGER {key} REFERENCES orders (id) ON DELETE CASCADE)")
     Path("in.csv").write_text("id,state\n1,TN\n")
     line = f"cleanse in.csv {MAP} --data-only -o {db.url} --to-table orders --overwrite"
     assert "would also change child" in run(line, 1).stderr
@@ -291,3 +291,26 @@ def test_a_batch_is_bounded_in_bytes_when_rows_grow(database):
 def test_a_source_can_be_left_half_read(db):
     with open_table(Source(db.url, query="SELECT a.id FROM orders a, orders b")) as table:
         assert table.names == ["id"]
+
+
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("source", ["--table both", "--query 'SELECT * FROM both'"])
+def test_a_sqlite_union_keeps_the_cells_of_each_part(db, cleanse, source):
+    db.rows(
+        "CREATE VIEW both AS SELECT state, id FROM orders UNION ALL SELECT state, zip FROM orders"
+    )
+    cleanse(f"{source} --data-only --to-table clean")
+    assert ("02108",) in db.rows("SELECT id FROM clean")
+
+
+@pytest.mark.parametrize("database", ["postgresql"], indirect=True)
+def test_a_database_of_an_unknown_kind_gets_what_sqlalchemy_can_do(db, cleanse, monkeypatch):
+    monkeypatch.delitem(connecting._KINDS, "postgresql")
+    db.rows("CREATE VIEW seen AS SELECT id, state FROM orders")
+    cleanse("--table seen --data-only --to-table clean")
+    assert db.rows("SELECT * FROM clean WHERE id = 1") == [(1, "AB")]
+    assert (
+        "never writes"
+        in cleanse("--table seen --data-only --to-table orders --overwrite", 1).stderr
+    )
+    assert "cannot tell" in cleanse("--table seen --data-only --to-table clean --append", 1).stderr

@@ -145,13 +145,13 @@ def test_a_number_fits_if_rounding_would_not_change_it(text, scale):
         ("mariadb", "INT(5) ZEROFILL", ["00501"]),
         ("mariadb", "BIGINT UNSIGNED", ["1", str(2**64 - 1)]),
         ("mariadb", "TIME(1)", ["100:00:00.500000"]),
-        ("mariadb", "YEAR", ["2024"]),
+        ("mariadb", "YEAR", ["2024", "0"]),
         ("mariadb", "INET6", ["::1"]),
     ],
 )
 def test_cells_keep_their_digits(new_database, run, records, source, kind, column, cells):
     db = new_database(kind)
-    values = ", ".join(f"('AB', '{cell}')" for cell in cells)
+    values = ", ".join(f"('AB', '{cell}')" for cell in cells).replace("'0'", "0")
     db.rows(f"CREATE TABLE t (state TEXT, x {column})", f"INSERT INTO t VALUES {values}")
     job = f"cleanse {db.url} {MAP}"
     for how in "", "--append":
@@ -259,3 +259,19 @@ def test_a_corrected_number_is_not_rounded_to_its_sources_type(new_database, run
     assert "does not fit" in run(f"{job} --to-table twin --append", 1).stderr
     run(f"{job} --to-table clean")
     assert db.rows("SELECT x FROM clean") == [(Decimal("1.239"),)]
+
+
+@pytest.mark.parametrize("charset", ["utf8", "utf8mb4"])
+def test_a_described_length_is_in_characters(new_database, run, charset):
+    db = new_database("mariadb")
+    db.rows("CREATE TABLE t (state TEXT, zip VARCHAR(12))")
+    run(f"cleanse {db.url}?charset={charset} --query 'SELECT * FROM t' {MAP} --to-table clean")
+    assert types_of(db, "clean")["zip"] == "VARCHAR(length=12)"
+
+
+def test_a_servers_mode_does_not_make_empty_text_null(new_database, run):
+    db = new_database("mariadb")
+    url = f"{db.url}?sql_mode=ANSI_QUOTES,EMPTY_STRING_IS_NULL"
+    for how in "", "--append":
+        run(f"cleanse - {MAP} -o {url} --to-table t {how}", input='state,x\nAB,""\n')
+    assert db.rows("SELECT x FROM t") == [("",), ("",)]
