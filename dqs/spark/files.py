@@ -22,7 +22,7 @@ from pyspark.sql.types import LongType, StringType
 from dqs.errors import ConflictError, InputError, StorageError, quoted
 from dqs.spark.workers import Batches, map_batches
 from dqs.tables import texts
-from dqs.tables.csv_writer import guard
+from dqs.tables.delimited.writer import guard
 from dqs.tables.parquet.parts import is_parquet_folder, parts_of
 from dqs.tables.places import Destination, Source
 from dqs.tables.reading import open_file, open_table, table_of

@@ -58,6 +58,7 @@ _FEW_WORDS = 5
 _CONTEXT_BYTES = 100
 # In every code page, all bytes of a letter are among these.
 _WORD = re.compile(rb"[\x40-\xff]+")
+_ASCII_LETTERS = re.compile(rb"[A-Za-z]{2}")
 _SMALL_LETTER = re.compile(rb"[a-z\xe0-\xff]")
 
 
@@ -123,14 +124,11 @@ def _beats(best: _Reading, rival: _Reading) -> bool:
 
 
 def _readings(sample: Sample) -> list[_Reading]:
-    """One for each code page that has all the sample's bytes. The DOS pages have every byte."""
+    """One for each code page. One that lacks a byte stays in, since the fault may be the byte's."""
     confidences = _confidences(sample)
     readings = []
     for encoding, page in _PAGES.items():
-        try:
-            words = [word.decode(encoding) for word in sample.words]
-        except UnicodeDecodeError:
-            continue
+        words = [word.decode(encoding, "replace") for word in sample.words]
         misfit = spelling.misfit(words, page.languages)
         likelihood = log(confidences.get(encoding, 0) + _NOISE) - _MISFIT_WEIGHT * misfit
         readings.append(_Reading(likelihood + page.head_start, encoding, words, misfit))
@@ -158,11 +156,7 @@ def _confidences(sample: Sample) -> dict[str, float]:
 def _refuse_damaged_utf8(sample: Sample, best: _Reading, name: str) -> None:
     """Refuse a file that is partly UTF-8: read in any one encoding, some of it would be garbled."""
     valid = [word for word in sample.words if _is_utf8(word)]
-    languages = [language for page in _PAGES.values() for language in page.languages]
-    meant = [word for word in valid if not spelling.misfit([word.decode()], languages)]
-    if best.encoding != _USUAL:  # in other scripts, a short word is often valid UTF-8 by chance
-        in_page = _PAGES[best.encoding].languages
-        meant = [word for word in meant if spelling.misfit([word.decode(best.encoding)], in_page)]
+    meant = [word for word in valid if _is_meant_as_utf8(word, best.encoding)]
     mostly = 2 * len(valid) >= len(sample.words)
     if meant or (mostly and best.misfit) or len(valid) == len(sample.words):
         good = sample.words[(meant or valid)[0]]
@@ -172,6 +166,16 @@ def _refuse_damaged_utf8(sample: Sample, best: _Reading, name: str) -> None:
             f" {quoted(bad.context.decode(errors='replace'))}. Mend that line, or give the whole"
             " file's --encoding."
         )
+
+
+def _is_meant_as_utf8(word: bytes, encoding: str) -> bool:
+    """In scripts other than Latin, a short word is often valid UTF-8 by chance."""
+    languages = [language for page in _PAGES.values() for language in page.languages]
+    if spelling.misfit([word.decode()], languages):
+        return False
+    if encoding == _USUAL or _ASCII_LETTERS.search(word):
+        return True
+    return spelling.misfit([word.decode(encoding, "replace")], _PAGES[encoding].languages) > 0
 
 
 def _is_utf8(word: bytes) -> bool:

@@ -14,8 +14,8 @@ from dqs.tables import limits
 from dqs.tables.places import check_encoding
 from dqs.tables.table import Notes
 
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_WIDE_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SAMPLED_BYTES = 32 << 20  # not counting blocks of plain ASCII
 
 
@@ -49,13 +49,16 @@ def utf8_blocks(
 
 def _unicode_form(block: bytes, name: str) -> str | None:
     """UTF-8, UTF-16 or UTF-32, or None for text in a code page."""
-    if block.startswith(_BOMS) or b"\0" in block:
+    if block.startswith(codecs.BOM_UTF8):
+        return "utf-8"
+    if block.startswith(_WIDE_BOMS) or b"\0" in block:
         import chardet
 
-        detected = chardet.detect(block, include_encodings=[*_UNICODE, "cp1252"])["encoding"]
+        candidates = [*_WIDE, "utf-8", "cp1252"]
+        detected = chardet.detect(block, include_encodings=candidates)["encoding"]
         if detected is None:
             raise InputError(f"{name} is not a text file. If it is one, give its --encoding.")
-        if detected.lower() in _UNICODE and detected != "utf-8":
+        if detected.lower() in _WIDE:
             return detected
     try:
         text = codecs.getincrementaldecoder("utf-8")().decode(block)

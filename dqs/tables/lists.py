@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from dqs.errors import InputError, quoted
-from dqs.tables.csv_layout import (
+from dqs.tables.delimited.layout import (
     DELIMITERS,
     HEAD_BYTES,
     Dialect,
@@ -16,14 +16,14 @@ from dqs.tables.csv_layout import (
     is_spaced,
     stated_delimiter,
 )
-from dqs.tables.csv_reader import strict_rows
+from dqs.tables.delimited.printouts import as_delimited
+from dqs.tables.delimited.reader import strict_rows
+from dqs.tables.delimited.stray_quotes import StrayQuotes
 from dqs.tables.excel.reader import as_texts, choose_sheet
 from dqs.tables.header import SEARCHED_ROWS, width
 from dqs.tables.parquet.parts import is_parquet_folder
 from dqs.tables.places import Source
-from dqs.tables.printouts import as_delimited
 from dqs.tables.reading import open_file, open_table, table_of
-from dqs.tables.stray_quotes import StrayQuotes
 from dqs.tables.table import Notes, Table, table_of_frame
 from dqs.text.cells import as_text
 from dqs.text.keys import key

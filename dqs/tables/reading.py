@@ -16,8 +16,8 @@ import pyarrow.compute as pc
 
 from dqs.errors import InputError, quoted
 from dqs.tables import files, limits
-from dqs.tables.csv_reader import read_csv
 from dqs.tables.decoding import utf8_blocks
+from dqs.tables.delimited.reader import read_csv
 from dqs.tables.excel.reader import filled_sheets, read_excel
 from dqs.tables.excel.workbooks import XLS, XLSX, open_sheets
 from dqs.tables.jsonl import read_jsonl
@@ -28,6 +28,8 @@ from dqs.text.cells import arrow_of, as_text, columns_of
 from dqs.urls import is_url
 
 _JSON = re.compile(rb'\s*\[?\s*\{\s*"')
+# Many programs save such a table under the name .xls.
+_MARKUP_TABLE = re.compile(rb"\s*<(\?xml |!doctype html|html[ >]|table[ >])", re.IGNORECASE)
 
 
 @dataclass
@@ -89,6 +91,11 @@ def open_file(source: Source) -> Iterator[OpenFile]:
         blocks = utf8_blocks(blocks, source.name, source.encoding, notes)
         blocks = chain([first := next(blocks, b"")], blocks)
         named = source.location.lower().removesuffix(".gz")
+        if _MARKUP_TABLE.match(first) and named.endswith((".xls", ".xlsx", ".xml")):
+            raise InputError(
+                f"{source.name} is HTML or XML, which dqs cannot read. Open it in a spreadsheet,"
+                " and save it as .xlsx or CSV."
+            )
         if named.endswith((".jsonl", ".ndjson")) or (_JSON.match(first) and not source.is_text):
             yield OpenFile("jsonl", seekable(blocks), iter(()), notes)
         else:

@@ -33,8 +33,8 @@ WESTERN = (
 )
 CENTRAL = (
     _latin("ąćęłńóśźż", never="[ćńśź][aeiouáéíóú]"),  # Polish
-    _latin("áčďéěíňóřšťúůýž"),  # Czech
-    _latin("áäčďéíĺľňóôŕšťúýž", never="[aeiou][ĺŕ]|[ĺŕ][aeiou]"),  # Slovak
+    _latin("áčďéěíňóřšťúůýž", never="[lmnrs]ř|ř[jlr]"),  # Czech
+    _latin("áäčďéíĺľňóôŕšťúýž", never="(?:^|[aeiou])[ĺŕ]|[ĺŕ][aeiou]"),  # Slovak
     _latin("áéíóöőúüű"),  # Hungarian
     _latin("čćđšž"),  # Croatian, Serbian, Slovene
     _latin("ăâîşţ", never="ă[eo]"),  # Romanian
@@ -61,16 +61,17 @@ KOREAN = (_script("가-힣㈜", run=2),)
 _BETWEEN_WORDS = re.compile(r"[’´–—…·•®™×\xa0\xad@\[\]^_`{|}~\\]")
 _OPENING, _CLOSING = "‘“„«»¿¡°©€№\u200e\u200f", "‘“”«»©°€\u200e\u200f"
 _SIGN = re.compile(
-    r"[^\w\x80-\x9f\ue000-\uf8ff]|[a-zA-Z]{0,2}[²³ºª]|[µ£¥½¼¾º](?:[a-zA-Z]{0,2}|[A-Z]{3})"
+    r"[^\w\x80-\x9f\ue000-\uf8ff\ufffd]|[a-zA-Z]{0,2}[²³ºª]|[µ£¥½¼¾º](?:[a-zA-Z]{0,2}|[A-Z]{3})"
 )
 
-_FOREIGN, GARBLED = 1, 4
+GARBLED = 4
+_MOST_FOREIGN = 3  # past that, it is simply a list from many countries
 
 
 def misfit(words: Collection[str], languages: Sequence[Language]) -> int:
     """How badly the words suit the one of these languages that suits them best.
 
-    A word counts a little if only another of the languages could have it, and GARBLED if none.
+    A word counts 1 if only another of the languages could have it, and GARBLED if none.
     """
     fits = []
     for word in words:
@@ -79,7 +80,7 @@ def misfit(words: Collection[str], languages: Sequence[Language]) -> int:
         fits.append([well_cased and all(map(lang.fullmatch, pieces)) for lang in languages])
     spelt = sum(map(any, fits))
     native = max(map(sum, zip(*fits, strict=True)), default=0)
-    return _FOREIGN * (spelt - native) + GARBLED * (len(words) - spelt)
+    return min(spelt - native, _MOST_FOREIGN) + GARBLED * (len(words) - spelt)
 
 
 def _pieces_with_accents(word: str) -> list[str]:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from dqs.errors import ConflictError, InputError, counted
 from dqs.tables import files
-from dqs.tables.csv_writer import CsvWriter
+from dqs.tables.delimited.writer import CsvWriter
 from dqs.tables.jsonl import JsonLinesWriter
 from dqs.tables.parquet.parts import is_parquet_folder
 from dqs.tables.places import Destination, Source

@@ -26,7 +26,8 @@ def test_the_index_and_other_columns_are_kept(geo, frame, batch_rows):
     pd.testing.assert_frame_equal(result[["n", 7, "kind"]], before[["n", 7, "kind"]])
     assert result["State_Output"].fillna("-").tolist() == ["AB", "-", "Ohio"]
     assert result["Record Status"].tolist() == ["Corrected", "Correct", "Invalid"]
-    assert (result["State_Status"].dtype, result["State_Confidence"].dtype) == ("str", "float64")
+    text = pd.Series(["text"]).dtype  # `str` from pandas 3 on
+    assert (result["State_Status"].dtype, result["State_Confidence"].dtype) == (text, "float64")
     assert result.attrs["kb"] == "geo@1"
 
 

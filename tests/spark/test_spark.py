@@ -164,6 +164,18 @@ def test_the_command_line_on_csv(spark, geo, run):
     assert not [name for name in os.listdir() if name.startswith(".")]  # noqa: PTH208
 
 
+def test_a_partitioned_folder_gives_the_same_rows_as_on_one_machine(spark, geo, run):
+    for code, columns in ("02108", {"state": ["Alberta"]}), ("37201", {"state": ["TN"], "n": [1]}):
+        Path(f"in/zip={code}").mkdir(parents=True)
+        pq.write_table(pa.table(columns), f"in/zip={code}/part-0.parquet")
+    line = "cleanse in --kb geo --map state=state --data-only --to-delimiter ';'"
+    run(f"{line} -o a.csv")
+    run(f"{line} -o b.csv --spark {MASTER}")
+    assert csv_rows("b.csv") == csv_rows("a.csv")
+    assert "AB;;02108" in Path("a.csv").read_text()
+    assert "UTF-8" in run(f"{line} -o c.csv --to-encoding cp1252 --spark {MASTER}", 1).stderr
+
+
 def test_the_command_line_on_parquet_and_folders(spark, run):
     pq.write_table(TABLE, "in.parquet")
     Path("notes/sub").mkdir(parents=True)

@@ -133,6 +133,18 @@ def test_utf8_with_one_bad_byte_is_refused_with_its_line(towns, line):
         decoded(b"".join(lines))
 
 
+def test_a_bom_says_that_a_bad_byte_is_one():
+    with pytest.raises(InputError, match="line 2: the text is not utf-8"):
+        decoded(b"\xef\xbb\xbfTown\nZ\xfcrich\n")
+
+
+def test_a_byte_that_windows_1252_lacks_does_not_make_the_file_another_code_page():
+    towns = "Sète Liège Genève Orléans Nîmes Besançon Asnières Lodève Châlons"
+    data = table(towns.split()).encode("cp1252") + b"Ly\x8don,TN\r\n"
+    with pytest.raises(InputError, match="line 11: the text is not cp1252"):
+        decoded(data)
+
+
 def test_utf8_that_is_cut_inside_a_character_is_refused():
     with pytest.raises(InputError, match="line 3: the text is not utf-8"):
         decoded("Town\nQuébec\nMontré".encode()[:-1])

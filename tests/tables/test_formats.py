@@ -181,6 +181,7 @@ def saved(name, content):
             "out.csv",
             "Cannot read in.gz",
         ),
+        (lambda: saved("in.xls", b"<html><table><tr><td>State"), "out.csv", "HTML or XML"),
         (lambda: saved("in.xlsx", b"PK\x03\x04 cut short"), "out.csv", "damaged"),
         (lambda: saved("in.parquet", b"PAR1\x15 cut short"), "out.csv", "as Parquet"),
         (lambda: workbook(["State"], ["=B1"]), "out.csv", "cell A2: the formula has no saved"),

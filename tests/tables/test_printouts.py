@@ -11,6 +11,7 @@ from tests.tables.test_csv import read
 PLAIN = "Id,Town\n--,----\n1,St Paul\n22,Zürich\n"
 PRINTOUTS = {
     "sqlcmd -W": PLAIN + "\n(2 rows affected)\n",
+    "ended as by DOS": PLAIN + "\n(2 rows affected)\n\x1a",
     "no count": PLAIN,
     "an old count": PLAIN + "\n(2 row(s) affected)\n\n",
     "in German": PLAIN + "\n(2 Zeilen betroffen)\n",
@@ -60,6 +61,14 @@ def test_one_column(body):
 
 def test_no_records():
     assert read("a,bb\n-,--\n\n(0 rows affected)\n") == [["a", "bb"]]
+
+
+def test_names_of_one_letter_have_a_rule_of_single_dashes():
+    assert read("a,b\n-,-\n1,x\n\n(1 rows affected)\n") == [["a", "b"], ["1", "x"]]
+
+
+def test_cells_are_padded_even_where_no_heading_is():
+    assert read("Town,a\n----,-\nUr  ,1\n")[1:] == [["Ur", "1"]]
 
 
 def test_a_padded_cell_may_hold_the_delimiter():

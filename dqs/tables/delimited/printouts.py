@@ -20,7 +20,7 @@ _FOOTER_BYTES = 1000
 _UNPADDED_DELIMITER = "\x1e"
 
 _RULE = re.compile(r"-+(?:([^-\w\"])\1*-+(?:\1+-+)*)?[ ,;\t|]?")
-_MESSAGE = re.compile(r"|\(.*\)|[^,;\t|]* [^,;\t|]*\.")  # as "Changed database context to 'crm'."
+_MESSAGE = re.compile(r"|\(.*\)|\S+ [^,;\t|]*\.")  # as "Changed database context to 'crm'."
 _WARNINGS = rb"(?:\r?\nWarning: [^\r\n]*)*"
 _ENDING = rb"[,;\t ]*(?:\s+[^\r\n,]+: \d{4}-\d\d-\d\dT\S+)?\s*\Z"  # perhaps the completion time
 _COUNT = rb"\(\d+ (?:rows?|row\(s\)) affected\)"
@@ -75,8 +75,9 @@ def as_delimited(
 
 def _find_rule(lines: list[str], source: Source) -> _Rule | None:
     """The rule, if a header stands above it and only the server's messages above that."""
+    counted = any(re.match(_COUNT, line.encode()) for line in lines if line.startswith("("))
     for number, (header, below) in enumerate(pairwise(lines[:_MOST_MESSAGES]), 2):
-        if (dashes := _RULE.fullmatch(below)) and "--" in below:
+        if (dashes := _RULE.fullmatch(below)) and (counted or "--" in below):
             rule = _Rule(below, number, "|" if dashes[1] == "+" else dashes[1])
             chosen = source.header_row in (None, number - 1)
             return rule if chosen and _underlines(rule, header, lines[number:], source) else None
@@ -97,14 +98,18 @@ def _underlines(rule: _Rule, header: str, body: list[str], source: Source) -> bo
 
 def _is_padded(rule: _Rule, lines: list[str]) -> bool:
     header, starts = lines[rule.line - 2], rule.starts
-    records = [line for line in lines[rule.line : -1] if (rule.delimiter or "") in line]
+    body = lines[rule.line :]
+    whole = body[:-1] or body  # the last line may be cut short
+    records = [line for line in whole if (rule.delimiter or "") in line]
     if rule.delimiter == " ":
         return all(rule.is_aligned(line, starts) for line in [header, *records[:1]])
     if rule.delimiter is None:
         return all(len(line) == len(rule.text) for line in [header, *records[:1]])
-    return rule.is_aligned(header, starts) and (
-        f" {rule.delimiter}" in header or all(rule.is_aligned(line, starts) for line in records)
-    )
+    padding = re.compile(f" {re.escape(rule.delimiter)}|^ | $|  ")
+    if padding.search(header):
+        return rule.is_aligned(header, starts)
+    aligned = all(rule.is_aligned(line, starts) for line in [header, *records])
+    return aligned and any(map(padding.search, records))
 
 
 def _without_footer(
@@ -117,6 +122,7 @@ def _without_footer(
         else:
             yield last
             last = block
+    last = last.removesuffix(b"\x1a")  # DOS's end of file, which `copy` still appends
     for pattern in footers:
         if footer := pattern.search(last, max(len(last) - _FOOTER_BYTES, 0)):
             last, notes.printout = last[: footer.start()] + b"\n", True

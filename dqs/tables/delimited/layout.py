@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from dqs.errors import InputError
 from dqs.tables import limits
+from dqs.tables.delimited.stray_quotes import IF_TEXT
 from dqs.tables.header import SEARCHED_ROWS, best_header, column_names, width
 from dqs.tables.places import Source, delimiter_of
-from dqs.tables.stray_quotes import IF_TEXT
 
 if TYPE_CHECKING:
     from _csv import Reader

@@ -17,10 +17,10 @@ import pyarrow.csv
 
 from dqs.errors import InputError, counted
 from dqs.tables import limits
-from dqs.tables.csv_layout import HEAD_BYTES, Dialect, Layout, find_layout, first_rows
+from dqs.tables.delimited.layout import HEAD_BYTES, Dialect, Layout, find_layout, first_rows
+from dqs.tables.delimited.printouts import as_delimited
+from dqs.tables.delimited.stray_quotes import IF_TEXT, StrayQuotes
 from dqs.tables.places import Source
-from dqs.tables.printouts import as_delimited
-from dqs.tables.stray_quotes import IF_TEXT, StrayQuotes
 from dqs.tables.table import Column, Notes, Table
 from dqs.text.cells import batch_of
 
