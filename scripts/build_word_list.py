@@ -1,61 +1,63 @@
-"""Write the list of real words that guessing knows. Run: python -m scripts.build_word_list
+"""Write the lists of real words and names that guessing knows.
 
-Needs SCOWL in /usr/share/dict/scowl (Debian's package `scowl`). The file holds the words that
-veto a guess, a blank line, and the rarer words that only count against one.
+Run: python -m scripts.build_word_list
+
+Needs SCOWL in /usr/share/dict/scowl (Debian's package `scowl`). Each file holds sorted lists with a
+blank line between them, in the order of `WordLists`.
 """
 
 import gzip
-import pkgutil
 import re
-from importlib import import_module
+from collections.abc import Iterable
 from pathlib import Path
 
-from faker.providers import person
+import pycountry
 
-from dqs.cleansing.guessing import language
+from dqs.cleansing.guessing import word_lists
 from dqs.cleansing.guessing.forms import folded, words_of
-from scripts.guess_tasks import PEOPLE
+from scripts import name_sources
 
 SCOWL = Path("/usr/share/dict/scowl")
 LISTS = re.compile(r"(?:english|american|british|canadian)-(words|upper|proper-names)\.(\d+)")
-# SCOWL's sizes run from 10, the commonest thousands, to 95.
-LARGEST_REAL = {"words": 60, "upper": 70, "proper-names": 70}
-LARGEST_RARE = {"words": 70, "upper": 80, "proper-names": 80}
-SHORTEST_NAME = 5
-# A slip seldom lands on a long word, so even a rare one vetoes: `hypotension`.
-SHORTEST_REAL = {70: 7, 80: 9}
+ORDINARY, PROPER = ["words"], ["upper", "proper-names"]
+SHORTEST_NAME = 3
+LARGE_CITY = 200_000
 
 
-def scowl(largest: dict[str, int]) -> set[str]:
-    words = set()
+def scowl(kinds: list[str], largest: int, shortest: int = 1) -> set[str]:
+    """SCOWL's sizes run from 10, the commonest thousands, to 95."""
+    entries = []
     for path in SCOWL.iterdir():
-        if (found := LISTS.fullmatch(path.name)) and int(found[2]) <= largest[found[1]]:
-            entries = path.read_text("utf-8").split()
-            words.update(
-                w for entry in entries if "'" not in entry for w in words_of(folded(entry))
-            )
-    return words
+        named = LISTS.fullmatch(path.name)
+        if named and named[1] in kinds and int(named[2]) <= largest:
+            entries += [entry for entry in path.read_text("utf-8").split() if "'" not in entry]
+    return {word for word in words_of(folded(" ".join(entries))) if len(word) >= shortest}
 
 
-def personal_names() -> set[str]:
-    """From Faker, but for the locales whose names the fit needs to be unknown."""
-    names = set()
-    for locale in pkgutil.iter_modules(person.__path__):
-        if locale.name not in PEOPLE:
-            provider = import_module(f"{person.__name__}.{locale.name}").Provider
-            lists = (getattr(provider, part, ()) for part in ("first_names", "last_names"))
-            listed = (name for each in lists if not isinstance(each, property) for name in each)
-            names.update(word for name in listed for word in words_of(folded(name)))
-    return {name for name in names if name.isascii() and len(name) >= SHORTEST_NAME}
+def name_words(names: Iterable[str]) -> set[str]:
+    words = words_of(folded(" ".join(names)))
+    return {word for word in words if len(word) >= SHORTEST_NAME and not word.isdigit()}
+
+
+def famous_places() -> list[str]:
+    states = [part for part in pycountry.subdivisions if part.country_code in ("AU", "CA", "US")]
+    cities = [city["name"] for city in name_sources.cities() if city["population"] >= LARGE_CITY]
+    return [place.name for place in [*pycountry.countries, *states]] + cities
+
+
+def write(file: str, **lists: set[str]) -> None:
+    text = "\n\n".join("\n".join(sorted(words)) for words in lists.values())
+    Path(word_lists.__file__).with_name(file).write_bytes(gzip.compress(text.encode(), mtime=0))
+    print(file, {name: len(words) for name, words in lists.items()})
 
 
 if __name__ == "__main__":
-    real = scowl(LARGEST_REAL)
-    for size, letters in SHORTEST_REAL.items():
-        real |= {word for word in scowl(dict.fromkeys(LARGEST_REAL, size)) if len(word) >= letters}
-    real |= personal_names()
-    rare = scowl(LARGEST_RARE) - real
-    text = "\n\n".join("\n".join(sorted(words)) for words in (real, rare))
-    target = Path(language.__file__).with_name("words.txt.gz")
-    target.write_bytes(gzip.compress(text.encode(), mtime=0))
-    print(f"{len(real):,} real and {len(rare):,} rare words")
+    # A slip seldom lands on a long word, so even a rare one counts as real: `hypotension`.
+    ordinary = scowl(ORDINARY, 60) | scowl(ORDINARY, 70, 7) | scowl(ORDINARY, 80, 9)
+    proper = (scowl(PROPER, 70) | scowl(PROPER, 80, 9)) - ordinary
+    rare = (scowl(ORDINARY, 70) | scowl(PROPER, 80)) - ordinary - proper
+    write("words.txt.gz", ordinary=ordinary, proper=proper, rare=rare)
+    people = name_words(name for names in name_sources.people().values() for name in names)
+    places = name_words(city["name"] for city in name_sources.cities()) - ordinary - proper
+    famous = name_words(famous_places()) - ordinary
+    write("names.txt.gz", people=people, places=places, famous=famous)

@@ -1,6 +1,8 @@
 """Fit the weights of guessing. Run: python -m scripts.fit_guesses DATA_FOLDER [--write]
 
-Prints the figures with all tasks fitted on, then with each family of tasks left out in turn.
+Prints the figures with all tasks fitted on, then with each family of tasks left out in turn. The
+names that ship with dqs hold many of the tasks' real values, so the fit does without them, and so
+does the last table: it shows what a list from an unknown country can expect.
 """
 
 import json
@@ -12,10 +14,12 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.sparse import csr_array
 
 from dqs.cleansing.guessing import model
 from dqs.cleansing.guessing.evidence import Account
 from dqs.cleansing.guessing.guesser import Guesser
+from dqs.cleansing.guessing.word_lists import WordLists, word_lists
 from dqs.cleansing.judge import Judge
 from dqs.cleansing.verdict import Step
 from dqs.knowledge.groups import Groups
@@ -40,7 +44,14 @@ class Case(NamedTuple):
     accounts: list[Account]
 
 
-def prepare(tasks: list[guess_tasks.Task]) -> dict[str, list[Case]]:
+class WithoutNames(WordLists):
+    """Recognises no cell as a name."""
+
+    def is_name(self, word: str) -> bool:
+        return False
+
+
+def prepare(tasks: list[guess_tasks.Task], lists: WordLists) -> dict[str, list[Case]]:
     families = defaultdict(list)
     for task in tasks:
         groups = Groups()
@@ -48,10 +59,12 @@ def prepare(tasks: list[guess_tasks.Task]) -> dict[str, list[Case]]:
             groups.add(value)
         judge = Judge(Domain(task.name, values=tuple(groups)))
         texts = [text.strip() for text, _ in task.cases]
-        found = zip(task.cases, judge.judge(texts), judge.guesser.accounts(texts), strict=True)
+        guesser = Guesser(judge.lexicon, complete=False, lists=lists)
+        verdicts = judge.judge(texts, guessing=False)
+        found = zip(task.cases, verdicts, guesser.accounts(texts), strict=True)
         for (text, answer), verdict, accounts in found:
-            known = None if verdict.step in (Step.GUESS, Step.UNKNOWN) else verdict.output
-            case = Case(text, answer, known, judge.guesser, [] if known else accounts)
+            known = None if verdict.step is Step.UNKNOWN else verdict.output
+            case = Case(text, answer, known, guesser, [] if known else accounts)
             families[task.name.split("/")[0]].append(case)
     return families
 
@@ -71,7 +84,7 @@ def fit(families: list[list[Case]]) -> dict[str, float]:
                 right.append(group == case.answer)
                 rows += features
     names = sorted({name for row in rows for name in row})
-    x = np.array([[row.get(name, 0) for name in names] for row in rows])
+    x = csr_array(np.array([[row.get(name, 0) for name in names] for row in rows]))
     case_of = np.repeat(np.arange(len(case_starts)), np.diff([*case_starts, len(group_starts)]))
     group_of = np.repeat(np.arange(len(group_starts)), np.diff([*group_starts, len(rows)]))
     weight, hit = np.array(case_weights), np.array(right)
@@ -79,16 +92,16 @@ def fit(families: list[list[Case]]) -> dict[str, float]:
     def loss(w: np.ndarray) -> tuple[float, np.ndarray]:
         scores = x @ w
         best = np.maximum.reduceat(scores, group_starts)
-        odds = np.exp(np.minimum(best, 50))
-        total = 1 + np.add.reduceat(odds, case_starts)
-        value = weight @ np.log(total) - (weight[case_of] * hit) @ best + RIDGE * w @ w / 2
+        log_total = np.logaddexp(0, np.logaddexp.reduceat(best, case_starts))
+        value = weight @ log_total - (weight[case_of] * hit) @ best + RIDGE * w @ w / 2
         is_best = scores == best[group_of]
-        pull = weight[case_of] * (odds / total[case_of] - hit) / np.bincount(group_of, is_best)
+        chances = np.exp(best - log_total[case_of])
+        pull = weight[case_of] * (chances - hit) / np.bincount(group_of, is_best)
         return value, (pull[group_of] * is_best) @ x + RIDGE * w
 
     bounds = [(0 if name in FOR else None, 0 if name in AGAINST else None) for name in names]
     start = np.zeros(len(names))
-    found = minimize(loss, start, jac=True, bounds=bounds, options={"maxcor": 50, "ftol": 1e-12})
+    found = minimize(loss, start, jac=True, bounds=bounds, options={"maxcor": 50, "ftol": 1e-9})
     return {name: round(float(w), 3) for name, w in zip(names, found.x, strict=True)}
 
 
@@ -97,7 +110,7 @@ def count(cases: list[Case], weights: dict[str, float]) -> Counter[str]:
     for case in cases:
         output, suggestion = case.known or case.text, None
         for guess in case.guesser.rank(case.accounts, weights)[:1]:
-            if guess.confidence >= model.AUTO_CORRECT and not guess.veto:
+            if guess.confidence >= guess.threshold and not guess.veto:
                 output = guess.value.text
             elif guess.confidence >= model.SUGGEST:
                 suggestion = guess.value.text
@@ -142,17 +155,17 @@ def report(title: str, counts: dict[str, Counter[str]], pooled: list[str]) -> No
 def main(folder: Path, write: bool) -> None:
     real = guess_tasks.labelled(folder)
     pooled = [task.name for task in real]
-    families = prepare(real + guess_tasks.generated())
-    weights = fit(list(families.values()))
-    report("fitted on all", {name: count(c, weights) for name, c in families.items()}, pooled)
-    left_out = {
-        name: count(cases, fit([other for other in families.values() if other is not cases]))
-        for name, cases in families.items()
-    }
-    report("left out", left_out, pooled)
+    tasks = real + guess_tasks.generated()
+    blind = prepare(tasks, WithoutNames(**vars(word_lists())))
+    weights = fit(list(blind.values()))
     if write:
         target = Path(model.__file__).with_name("weights.json")
         target.write_text(json.dumps(weights, indent=2) + "\n")
+    shipped = prepare(tasks, word_lists())
+    report("fitted on all", {name: count(c, weights) for name, c in shipped.items()}, pooled)
+    without = {name: fit([c for other, c in blind.items() if other != name]) for name in blind}
+    for title, families in ("left out", shipped), ("and names hidden", blind):
+        report(title, {name: count(c, without[name]) for name, c in families.items()}, pooled)
 
 
 if __name__ == "__main__":

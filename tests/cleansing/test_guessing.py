@@ -1,4 +1,5 @@
 import os
+import tracemalloc
 from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
@@ -47,7 +48,7 @@ def test_the_index_equals_brute_force(values, queries, affixes, scanning, most):
 
 def test_rare_words_find_a_name_among_many_alike():
     names = [f"university of town{number}" for number in range(5000)] + ["university of zagreb"]
-    assert FarIndex(names).search(["zagreb university", "qqqq"], 1) == [[5000], []]
+    assert FarIndex(names).search(["zagreb university", "qqqq"], 1, [0, 0]) == [[5000], []]
 
 
 @given(words, words)
@@ -100,7 +101,11 @@ def test_ten_values_are_enough():
         (["Senior C# Developer"], "Senior C++ Developer", "symbol"),
         (["Blood group A+"], "Blood group A-", "symbol"),
         (["Pope Benedict XVI"], "Pope Benedict XVII", "xvi"),
-        (["Vitamin B complex"], "Vitamin C complex", "'c' may be a code"),
+        (["vitamin ab complex"], "vitamin ac complex", "'ac' may be a code"),
+        (["Please sign in here"], "Please sign on here", "'on' may be a code"),
+        (["Cleveland"], "Loveland", "real word"),
+        (["Falqueto", "Falquetto"], "Falqetto", "another spelling"),
+        (["behavior", "behaviour"], "behavour", "another spelling"),
         (["South Dakota"], "North Dakota", "'north'"),
         (["Kavango West"], "Kavango East", "'east'"),
         (["Essential hypertension"], "Essential hypotension", "real word"),
@@ -189,3 +194,114 @@ def test_other_numbers_further_off_take_nothing_from_a_slip():
     values = tuple(Value(f"{n} Pennsylvania Avenue", Kind.LEADING) for n in range(1, 100))
     [guesses] = Judge(Domain("d", values=values)).guesser.guess(["7 Pennsylvanai Avenue"], 5)
     assert [guess.value.text for guess in guesses] == ["7 Pennsylvania Avenue"]
+
+
+SURNAMES = ["Waldron", "Chavez", "Kowalczyk", "Schneider", "Nakamura", "Okonkwo", "Bianchi"]
+DRUGS = ["Dimethylnitrosamine", "Cabozantinib", "Salicylanilides", "Lemzoparlimab", "Omapatrilat"]
+
+
+@pytest.mark.parametrize(
+    ("values", "cell"),
+    [
+        (SURNAMES, "Waldrop"),
+        (SURNAMES, "Chevez"),
+        (SURNAMES, "Kowalczuk"),
+        (SURNAMES, "Schnieder"),
+        (SURNAMES, "Bianchin"),
+        (["Chavez"], "Chevez"),
+        ([*SURNAMES, "Anne Marie"], "Annemarie"),
+        (["Waldron Street", *DEPARTMENTS], "Waldrop Street"),
+        (["Knoll Plumbing", "Baker Plumbing", "Irons Electric"], "Noll Plumbing"),
+        (DRUGS, "Diethylnitrosamine"),
+        (DRUGS, "Salicylanilide"),
+        (["Nyack", "Yonkers", "Albany"], "Noyack"),
+    ],
+)
+def test_a_real_name_beside_a_stored_one_is_not_changed(values, cell):
+    assert judge_of(values).judge([cell])[0].output == cell
+
+
+@pytest.mark.parametrize(
+    ("values", "cell", "output"),
+    [
+        (SURNAMES, "Nakamrua", "Nakamura"),
+        (DRUGS, "Cabozatninib", "Cabozantinib"),
+        (
+            ["Knoll Plumbing", "Baker Plumbing", "Irons Electric"],
+            "Knoll Plubming",
+            "Knoll Plumbing",
+        ),
+        (["Cleveland", "Cincinnati", "Toledo", "Akron", "Youngstown"], "Clevland", "Cleveland"),
+        (["New York City", *DEPARTMENTS], "New_York_City", "New York City"),
+    ],
+)
+def test_a_plain_slip_in_a_name_is_corrected(values, cell, output):
+    assert judge_of(values).judge([cell])[0].output == output
+
+
+@pytest.mark.parametrize(
+    ("values", "threshold"),
+    [
+        (SURNAMES, 0.99),
+        (DRUGS, 0.99),
+        (["Шевченко", "Коваленко", "Бондаренко"], 0.99),
+        (DEPARTMENTS, 0.97),
+        (["Bridgeport", "Waterbury", "Middletown", "Torrington", "Naugatuck"], 0.97),
+    ],
+)
+def test_a_list_of_names_needs_more_confidence(values, threshold):
+    [[guess]] = judge_of(values).guesser.guess([values[0] + "q"])
+    assert guess.threshold == threshold
+
+
+@pytest.mark.parametrize(
+    ("cell", "suggestion"),
+    [
+        ("S. Sudan", "South Sudan"),
+        ("S.Sudan", "South Sudan"),
+        ("S SUDAN", "South Sudan"),
+        ("R. Congo", "Republic of the Congo"),
+        ("E. Guinea", "Equatorial Guinea"),
+        ("A. Samoa", "American Samoa"),
+        ("Virgin Islands, U.K.", None),
+        ("Virgin Islands UK", None),
+    ],
+)
+def test_an_abbreviation_tells_countries_apart(cell, suggestion):
+    [explained] = dqs.explain("reference", "country", cell)
+    assert (explained.output, explained.suggestion) == (cell, suggestion)
+
+
+@pytest.mark.parametrize(
+    ("value", "cell"),
+    [("Vitamin B complex", "Vitamin C complex"), ("Portland, OR", "Portland, ME")],
+)
+def test_another_abbreviation_is_another_value(value, cell):
+    assert judge_of([value, *DEPARTMENTS]).judge([cell])[0].status == "New"
+
+
+def test_teaching_errors_undoes_no_correction():
+    towns = ["TRUMBULL", "NEW HAVEN", "NORTH HAVEN", "STAMFORD", "STRATFORD", "BRIDGEPORT"]
+    cells = ["TRUMBUL", "NEWHAVEN", "STAMCORD"]
+    errors = {
+        "TRUMBULL": ["TRUMBEL", "TRUMBAL", "TRUMBLE", "TRUMBELL", "TURMBUL", "TRUMBIL", "TRUBUL"],
+        "NORTH HAVEN": ["NOHAVEN", "N HAVEN"],
+        "STAMFORD": ["STAMORD", "STANFORD", "STAMFOD", "STAMFORT"],
+        "STRATFORD": ["STATFORD", "STRAFORD"],
+    }
+    leading = [Value(town, Kind.LEADING) for town in towns]
+    taught = [Value(e, Kind.ERROR, town) for town, wrong in errors.items() for e in wrong]
+    before = judge_of(towns).judge(cells)
+    after = Judge(Domain("d", values=(*leading, *taught))).judge(cells)
+    assert [verdict.output for verdict in before] == ["TRUMBULL", "NEW HAVEN", "STAMFORD"]
+    assert after == before
+
+
+def test_a_small_domain_takes_little_memory():
+    judge_of(DEPARTMENTS).judge(["Enginering"])  # loads the word lists, which all domains share
+    tracemalloc.start()
+    judge = judge_of(["Open", "Closed"])
+    judge.judge(["Clsoed"])
+    used, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert used < 200_000

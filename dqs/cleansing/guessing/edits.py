@@ -5,6 +5,11 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA, Prefix
 
 _VOWELS = frozenset("aeiouy")
+_ALIKE_IN_SOUND = frozenset(
+    order
+    for pair in ["cs", "ck", "sz", "cz", "kq", "ct", "st", "gj", "mn", "dt", "bp", "bv", "fv", "vw"]
+    for order in (pair, pair[::-1])
+)
 _KEYS = {
     letter: (row, column + row / 3)
     for row, letters in enumerate(["qwertyuiop", "asdfghjkl", "zxcvbnm"])
@@ -55,6 +60,8 @@ def _slips(value: str, cell: str, i: int, j: int) -> list[tuple[str, int, int]]:
             kind = "punctuation"
         elif meant in _VOWELS and typed in _VOWELS:
             kind = "other vowel"
+        elif meant + typed in _ALIKE_IN_SOUND:
+            kind = "like sound"
         else:
             kind = "neighbouring key" if meant + typed in _NEIGHBOURS else "other letter"
         slips.append((kind, 1, 1))

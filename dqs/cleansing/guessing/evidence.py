@@ -4,16 +4,13 @@ import re
 from itertools import product
 from typing import NamedTuple
 
-from dqs.cleansing.guessing.forms import Form
+from dqs.cleansing.guessing.forms import LONGEST_CODE, Form
 from dqs.cleansing.guessing.language import Language, Standing, is_english
 from dqs.errors import quoted
-
-LONGEST_CODE = 3
 
 _ROMAN = re.compile(r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})")
 _SIZE = re.compile(r"x+(?:[sl]|small|large)")
 _CAPITALS = re.compile(r"(?<![A-Z])[A-Z]{2,5}(?![A-Z])")
-_DIGIT_IN_WORD = re.compile(r"(?<=[^\W\d]{2})\d(?=[^\W\d]{2})")
 
 
 class Evidence(NamedTuple):
@@ -28,23 +25,21 @@ class Account(NamedTuple):
     """The evidence for the value at a position. Only a spelling account has a distance."""
 
     position: int
+    value: Form
     features: dict[str, float]
     summary: str
     veto: str | None
     distance: int | None = None
 
 
-def figures_differ(cell: Form, value: Form) -> bool:
-    if not value.figures and len(cell.figures) == 1 and _DIGIT_IN_WORD.search(cell.text):
-        return False  # `Hartf0rd`
-    return cell.figures != value.figures
-
-
 def word_veto(typed: list[str], meant: list[str], language: Language) -> tuple[str, str] | None:
     """The feature and the reason, if the words that differ are not plainly misspellings."""
     for word in typed:
-        if len(word) >= LONGEST_CODE and language.standing(word) is Standing.REAL:
-            return "real word", f"{quoted(word)} is a real word, so it may be what was meant."
+        if len(word) >= LONGEST_CODE and language.standing(word, meant) is Standing.REAL:
+            return (
+                "real word",
+                f"{quoted(word)} is a real word or name, so it may be what was meant.",
+            )
     for word in meant:
         if any(map(str.isdigit, word)):
             return (

@@ -19,7 +19,6 @@ from dqs.cleansing.guessing.arrays import (
 _MOST_POSTINGS = 3000
 _QUERIES_AT_ONCE = 256
 _LEAST_LIKENESS = 0.2
-_SHARE_OF_BEST = 0.6
 
 
 class FarIndex:
@@ -30,15 +29,18 @@ class FarIndex:
         weights = self._weights(self._postings.find(hashes)[1])
         self._norms = np.sqrt(np.bincount(numbers, weights, len(texts)) + 1)
 
-    def search(self, queries: Sequence[str], most: int) -> list[list[int]]:
-        """For each query the positions of up to `most` texts, the most alike first."""
-        return [
-            found
-            for start in range(0, len(queries), _QUERIES_AT_ONCE)
-            for found in self._search(queries[start : start + _QUERIES_AT_ONCE], most)
-        ]
+    def search(self, queries: Sequence[str], most: int, shares: Sequence[float]) -> list[list[int]]:
+        """For each query the positions of up to `most` texts, the most alike first.
 
-    def _search(self, queries: Sequence[str], most: int) -> list[list[int]]:
+        A text is left out if its likeness is under the query's share of the best one's.
+        """
+        results = []
+        for start in range(0, len(queries), _QUERIES_AT_ONCE):
+            part = slice(start, start + _QUERIES_AT_ONCE)
+            results += self._search(queries[part], most, np.array(shares[part]))
+        return results
+
+    def _search(self, queries: Sequence[str], most: int, shares: np.ndarray) -> list[list[int]]:
         hashes, asking = _trigrams(queries)
         starts, counts = self._postings.find(hashes)
         order = np.lexsort((counts, asking))
@@ -59,7 +61,7 @@ class FarIndex:
         alike = np.flatnonzero(likeness >= _LEAST_LIKENESS)
         order = alike[np.lexsort((-likeness[alike], asking[alike]))]
         best = np.searchsorted(asking[order], asking[order])
-        close = likeness[order] >= _SHARE_OF_BEST * likeness[order][best]
+        close = likeness[order] >= shares[asking[order]] * likeness[order][best]
         order = order[close & (np.arange(len(order)) - best < most)]
         results: list[list[int]] = [[] for _ in queries]
         for query, position in zip(asking[order].tolist(), found[order].tolist(), strict=True):

@@ -1,26 +1,23 @@
 """What real words look like: those of English, names of people and places, and the domain's own."""
 
-import gzip
 from collections import Counter
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cached_property
 from math import log
 
-import numpy as np
+from dqs.cleansing.guessing.forms import LONGEST_CODE, words_of
+from dqs.cleansing.guessing.letter_runs import LetterRuns
+from dqs.cleansing.guessing.word_lists import WordLists, word_lists
 
-from dqs.cleansing.guessing.arrays import Hashes, code_points, extend
-from dqs.cleansing.guessing.forms import words_of
-
-_ORDER = 4
-_TABLE_BITS = np.uint64(20)
-_BACKOFF = 30  # sightings of a context at which it is trusted as much as the shorter one
-_DOMAIN_WEIGHT = 3
 _PRIOR_WORDS = 10
 _BOILERPLATE_COUNT = 10
 _BOILERPLATE_SHARE = 0.01
 _TELLING_SHARE = 0.02
+_SAMPLE = 2000
+# Of the words of Connecticut's towns, 73% are also people's names, and of the US states' 52%.
+_PERSONAL_SHARE = 0.85
+_UNFAMILIAR_SHARE = 0.2
 
 
 class Standing(IntEnum):
@@ -30,24 +27,50 @@ class Standing(IntEnum):
 
 
 class Language:
-    def __init__(self, texts: Sequence[str]) -> None:
-        self._texts, self._size = texts, len(texts)
-        self.counts = Counter(words_of("\n".join(texts)))
-        self._real, self._rare, english = _english()
-        spelt = [word for word in self.counts if word.isalpha()]
-        foreign = sum(word not in self._real and word not in self._rare for word in spelt)
-        self.coverage = -log((foreign + _PRIOR_WORDS / 2) / (len(spelt) + _PRIOR_WORDS))
-        own = _count_runs(list(self.counts))
-        self._runs = [a + _DOMAIN_WEIGHT * b for a, b in zip(english, own, strict=True)]
+    """The words of one domain's folded texts, beside the words that dqs knows."""
 
-    def standing(self, word: str) -> Standing:
-        if word in self._real or word in self.counts:
+    def __init__(self, texts: Sequence[str], lists: WordLists) -> None:
+        self._texts, self._size, self.lists = texts, len(texts), lists
+        self.counts = Counter(words_of("\n".join(texts)))
+        self.words = [word for word in self.counts if word.isalpha() and len(word) > 2]
+        foreign = sum(not lists.is_english(word) and word not in lists.rare for word in self.words)
+        self.coverage = -log((foreign + _PRIOR_WORDS / 2) / (len(self.words) + _PRIOR_WORDS))
+        self.surprises = LetterRuns(list(self.counts)).surprises
+
+    @cached_property
+    def is_open_ended(self) -> bool:
+        """Whether these are names of a kind that no word list holds all of.
+
+        People, firms and drugs are. Where the values are English words and known places, a real
+        newcomer would be recognised as one too.
+        """
+        names = [word for word in self.words if len(word) > LONGEST_CODE]
+        lists, sample = self.lists, names[:: len(names) // _SAMPLE + 1]
+        personal = sum(map(lists.is_person, sample))
+        unfamiliar = sum(not (lists.is_english(word) or lists.is_place(word)) for word in sample)
+        mostly_personal = personal > _PERSONAL_SHARE * (len(sample) + 1)
+        return mostly_personal or unfamiliar > _UNFAMILIAR_SHARE * len(sample)
+
+    def standing(self, word: str, meant: Sequence[str]) -> Standing:
+        """How real a word is that was typed where a stored value has the words `meant`."""
+        if word in self.counts or self.lists.is_english(word) or self._is_name(word, meant):
             return Standing.REAL
-        return Standing.RARE if word in self._rare else Standing.UNKNOWN
+        return Standing.RARE if word in self.lists.rare else Standing.UNKNOWN
+
+    def _is_name(self, word: str, meant: Sequence[str]) -> bool:
+        if not self.lists.is_name(word):
+            return False
+        # `Clevland` is somebody's surname, but in a list of places it is far more often a slip.
+        is_famous_place = not self.is_open_ended and not self.lists.famous.isdisjoint(meant)
+        return self.lists.is_place(word) or not is_famous_place
 
     def rarity(self, word: str) -> float:
         """From near 0 for a word of every value to 1 for a word of one value, or of none."""
         return 1 - log(max(self.counts[word], 1)) / log(self._size + 10)
+
+    def is_shared_word(self, word: str) -> bool:
+        """Whether it is an ordinary word that several values have."""
+        return self.counts[word] > 1 and word in self.lists.ordinary
 
     def is_boilerplate(self, word: str) -> bool:
         """Whether many values have the word, and hardly any is another value without it."""
@@ -66,50 +89,6 @@ class Language:
             if name[:at] + name[at + 1 :] in names
         )
 
-    def surprises(self, words: Sequence[str]) -> list[float]:
-        """How unlike a real word each is: -ln of its chance under a model of letter runs."""
-        if not words:
-            return []
-        codes, starts = code_points(words, " " * (_ORDER - 1))
-        chance = np.full(len(codes) - _ORDER + 1, 1 / 30)
-        for (context, run), counts in zip(_run_hashes(codes), self._runs, strict=True):
-            chance = (counts[1][run] + _BACKOFF * chance) / (counts[0][context] + _BACKOFF)
-        costs = -np.log(np.minimum(chance, 1))
-        costs[codes[_ORDER - 2 : -1] + codes[_ORDER - 1 :] == 2 * ord(" ")] = 0  # the padding
-        # In thousandths, whose sums are exact in any order.
-        totals = np.add.reduceat((1000 * costs).astype(np.int64), starts)
-        return list((totals / 1000).tolist())
-
 
 def is_english(word: str) -> bool:
-    return word in _english()[0]
-
-
-@cache
-def _english() -> tuple[frozenset[str], frozenset[str], list[np.ndarray]]:
-    text = gzip.decompress((files(__package__) / "words.txt.gz").read_bytes()).decode()
-    real, rare = (part.split() for part in text.split("\n\n"))
-    return frozenset(real), frozenset(rare), _count_runs(real[::2])
-
-
-def _count_runs(words: Sequence[str]) -> list[np.ndarray]:
-    """For each length of run, how often each context and each run occurs, by hash."""
-    codes, _ = code_points(words, " " * (_ORDER - 1))
-    letters = codes[_ORDER - 2 : -1] + codes[_ORDER - 1 :] != 2 * ord(" ")
-    return [
-        np.array([np.bincount(h[letters], minlength=1 << int(_TABLE_BITS)) for h in pair], np.int32)
-        for pair in _run_hashes(codes)
-    ]
-
-
-def _run_hashes(codes: Hashes) -> list[tuple[np.ndarray, np.ndarray]]:
-    """At each letter, for each length of context: that context, and it with the letter."""
-    end = len(codes) - _ORDER + 1
-    letter, context = codes[_ORDER - 1 :], np.zeros(end, np.uint64)
-    pairs = []
-    for back in range(1, _ORDER + 1):
-        slots = (h >> (np.uint64(64) - _TABLE_BITS) for h in (context, extend(context, letter)))
-        pairs.append((next(slots).astype(np.int32), next(slots).astype(np.int32)))
-        if back < _ORDER:
-            context = extend(context, codes[_ORDER - 1 - back :][:end])
-    return pairs
+    return word_lists().is_english(word)

@@ -9,12 +9,15 @@ from math import exp
 # real values changed, and well over half of its suggestions right.
 AUTO_CORRECT = 0.97
 SUGGEST = 0.2
+# Rare names are often variants of common ones. With the lists of known names hidden, this is the
+# round figure at which no family of people, firms or drugs had over 0.3% of its values changed.
+AUTO_CORRECT_NAMES = 0.99
 
 WEIGHTS: dict[str, float] = json.loads((files(__package__) / "weights.json").read_text())
 
 # In a complete list, a cell is taken to be a real value outside it a third as often.
 _ODDS_OF_NEW = {False: 1, True: 1 / 3}
-_SUREST = 0.999  # 1 is kept for what is known
+SUREST = 0.999  # 1 is kept for what is known
 
 
 def score(features: Mapping[str, float], weights: Mapping[str, float] = WEIGHTS) -> float:
@@ -26,4 +29,4 @@ def chances(scores: Sequence[float], complete: bool) -> list[float]:
     """The chance of each group's best account. Rivals take from each other."""
     odds = [exp(each) for each in scores]
     total = _ODDS_OF_NEW[complete] + sum(odds)
-    return [min(round(each / total, 3), _SUREST) for each in odds]
+    return [min(round(each / total, 3), SUREST) for each in odds]

@@ -1,5 +1,6 @@
 """The account that a cell is a stored value with slips of typing or spelling."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from math import log
@@ -8,13 +9,19 @@ from dqs.cleansing.guessing.crowding import Crowding
 from dqs.cleansing.guessing.edits import edits
 from dqs.cleansing.guessing.evidence import Evidence, word_veto
 from dqs.cleansing.guessing.forms import Form, unshared
-from dqs.cleansing.guessing.language import Language, Standing
+from dqs.cleansing.guessing.language import Language, Standing, is_english
 from dqs.errors import counted
 
 # One word in 7 unknown. Trusting the word list further lowered precision on learners' English: a
 # cell is then surely misspelt, but not surely a misspelling of the nearest word.
 _MOST_COVERAGE = 2
 _MOST_PER_LETTER = 5
+# In lower case and between two words, these are no codes, as the `OR` of `Salem OR` is.
+_LINK = re.compile(r"(?<=\w )(?:of|or|at|in|on|to|by|as)(?= \w)")
+_LEAST_GAIN = 1  # how much stranger than a name its typo must be; less is chance
+# The edits that part names which were once spelt by ear: Kowalczyk and Kowalczuk.
+_BY_EAR = frozenset(["other vowel", "like sound"])
+_SHORTEST_COMPOUND = 16  # so long a word is built of parts, and one letter can swap a part
 _MOST_SURPRISE = 12  # for each edit; past this a word is simply impossible
 
 
@@ -26,16 +33,16 @@ def describe(
     crowding: Crowding,
     surprise: Mapping[str, float],
 ) -> Evidence:
+    """The evidence that slips made the value into the cell. `surprise` is that of each word."""
     if "".join(cell.words) == "".join(value.words):
-        features = {"spacing": 1, "spacing: length": log(len(cell.text))}
-        return Evidence(features, "It differs only in spaces or punctuation.", None)
-    length = len(cell.text)
+        return _describe_spacing(cell, value, language)
     slips = edits(value.text, cell.text, distance)
     typed, meant = unshared(cell.words, value.words)
+    is_ordinary = all(word in language.lists.ordinary for word in meant)
     changed = max(sum(map(len, typed)), 1)
     strangeness = sum(surprise[word] for word in typed)
     gain = strangeness - sum(surprise[word] for word in meant)
-    standings = [language.standing(word) for word in typed]
+    standings = [language.standing(word, meant) for word in typed]
     known = min(language.coverage, _MOST_COVERAGE) if Standing.UNKNOWN in standings else 0
     limit = _MOST_SURPRISE * distance
     kinds = Counter(slip.kind for slip in slips)
@@ -44,21 +51,53 @@ def describe(
         "telling length": log(1 + sum(len(word) * language.rarity(word) for word in value.words)),
         "length of changed words": log(changed),
         "several edits": float(distance > 1),
+        "several edits, in an ordinary word": float(distance > 1 and is_ordinary),
         "edits past two": max(distance - 2, 0),
         "stranger than the value": min(max(gain, 0), limit),
         "strangeness per letter": min(strangeness / (changed + len(typed)), _MOST_PER_LETTER),
-        "crowding": crowding.within(distance, length),
-        "crowding by these edits": sum(crowding.by_edit(s, length) for s in slips) / len(slips),
+        "crowding": sum(crowding.by_edit(slip, changed) for slip in slips) / len(slips),
+        "rarest word changed": max(map(language.rarity, meant), default=0),
+        "words split or joined": float(len(typed) != len(meant)),
+        "ordinary word changed": float(is_ordinary),
         "at the start": sum(slip.place == "start" for slip in slips),
         "at the end": sum(slip.place == "end" for slip in slips),
         "rare word": float(Standing.RARE in standings),
         # Where the word list knows nearly all of a domain, it would know a real newcomer too.
         "unknown word, in a known domain": known / distance,
+        "unknown word, for an ordinary one": is_ordinary * known / distance,
         **kinds,
     }
     veto = None
-    if found := word_veto(typed, meant, language):
+    if found := word_veto(*_without_links(typed, meant, value), language):
         features[found[0]], veto = 1, found[1]
         features["vetoed, with unknown words"] = log(1 + standings.count(Standing.UNKNOWN))
+    elif _may_be_coined(meant, language) and (gain < _LEAST_GAIN or _BY_EAR.issuperset(kinds)):
+        veto = "It looks as much like a real name as the stored value does."
     summary = f"It differs by {counted(distance, 'edit')}: {', '.join(kinds)}."
     return Evidence(features, summary, veto)
+
+
+def _may_be_coined(meant: list[str], language: Language) -> bool:
+    """Whether these words may have real neighbours that no word list holds."""
+    if any(len(word) >= _SHORTEST_COMPOUND for word in meant):
+        return True
+    # The `Plumbing` of many firms is no name.
+    return language.is_open_ended and not all(map(language.is_shared_word, meant))
+
+
+def _without_links(typed: list[str], meant: list[str], value: Form) -> tuple[list[str], list[str]]:
+    """The differing words, less a link such as `of` and the non-word that was typed for it."""
+    links = [word for word in meant if len(word) == 2 and word in _LINK.findall(value.written)]
+    mistyped = [word for word in typed if len(word) == 2 and not is_english(word)]
+    if not links or len(mistyped) > len(links):
+        return typed, meant
+    return unshared(typed, mistyped)[0], unshared(meant, links)[0]
+
+
+def _describe_spacing(cell: Form, value: Form, language: Language) -> Evidence:
+    """Among people, `Annemarie` and `Anne Marie` are two names, though `NEWHAVEN` is a slip."""
+    veto = None
+    if language.is_open_ended and all(map(language.lists.is_name, cell.words)):
+        veto = "It is a real name as it stands, so it may be what was meant."
+    features = {"spacing": 1, "spacing: length": log(len(cell.text))}
+    return Evidence(features, "It differs only in spaces or punctuation.", veto)

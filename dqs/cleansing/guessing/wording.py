@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA, LCSseq
 
-from dqs.cleansing.guessing.evidence import LONGEST_CODE, Evidence, word_veto
-from dqs.cleansing.guessing.forms import Form, unshared
+from dqs.cleansing.guessing.abbreviations import contradicts
+from dqs.cleansing.guessing.evidence import Evidence, word_veto
+from dqs.cleansing.guessing.forms import LONGEST_CODE, Form, unshared
 from dqs.cleansing.guessing.language import Language, is_english
 from dqs.errors import quoted
 
@@ -42,11 +43,13 @@ class _Alignment(NamedTuple):
 
 
 def describe(cell: Form, value: Form, language: Language) -> Evidence | None:
-    """None where no word matches, or where words are merely misspelt."""
+    """None where no word matches, words are merely misspelt, or an abbreviation rules it out."""
     words = _align(cell, value)
     matched, extra, missing, customary, misspelt, shortened, reordered = words
     reworded = extra or missing or customary or shortened or reordered
     if not matched or not (reworded or len(cell.words) != len(value.words)):
+        return None
+    if contradicts(cell, extra, missing):
         return None
     telling = [word for word in extra + missing if not language.is_boilerplate(word)]
     features = {

@@ -1,0 +1,32 @@
+"""When another group has nearly as good a claim to a cell, so that a person must choose."""
+
+from rapidfuzz.distance import OSA
+
+from dqs.cleansing.guessing.edits import edits
+from dqs.cleansing.guessing.evidence import Account
+from dqs.errors import quoted
+
+# The edits that lie between two accepted spellings of one word or name.
+_VARIATIONS = frozenset(["like sound", "missing vowel", "extra vowel", "doubled", "undoubled"])
+
+
+def rival_veto(account: Account, rival: Account) -> str | None:
+    """Why the rival, which is of another group, keeps the account from being applied."""
+    name = quoted(rival.value.written)
+    if account.distance is None:
+        return f"{name} is as near." if rival.features == account.features else None
+    if rival.distance is None:
+        return None
+    if rival.distance <= account.distance:
+        return f"{name} is as near."
+    if _are_variants(account.value.text, rival.value.text):
+        return f"{name} is nearly as near, and may be another spelling of the same."
+    return None
+
+
+def _are_variants(first: str, second: str) -> bool:
+    """`behavior` and `behaviour`, `Falqueto` and `Falquetto`. Who mistypes one may mean either."""
+    if OSA.distance(first, second, score_cutoff=1) != 1:
+        return False
+    [edit] = edits(first, second, 1)
+    return edit.kind in _VARIATIONS and edit.place == "middle"
