@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dqs.cleansing import discovery
+from dqs.cleansing.discovery.proposals import Profile, proposals_for
 from dqs.cleansing.plan import Compiled
 from dqs.errors import InputError
 from dqs.jobs import access, proposing
@@ -30,7 +30,7 @@ _COUNTS = pa.schema({"values": pa.string(), "counts": pa.int64()})
 class Discovered(NamedTuple):
     """A profile for each domain, over all the columns that are mapped to it."""
 
-    profiles: dict[str, discovery.Profile]
+    profiles: dict[str, Profile]
     notes: list[str]
 
 
@@ -55,6 +55,8 @@ def discover(
         totals = {judge: Totals(_COUNTS, ["values"]) for judge in judges.values()}
         with _opening(source, list(judges)) as table:
             positions = {find_column(c, table.names, table.name): j for c, j in judges.items()}
+            if len(positions) < len(judges):
+                raise InputError("Two of the mapped names are one column. Map each column once.")
             done = 0
             for batch in table.batches:
                 for position, judge in positions.items():
@@ -69,7 +71,7 @@ def discover(
             counts = dict(zip(*own.table().to_pydict().values(), strict=True))
             cells = {cell: count for cell, count in counts.items() if cell and cell.strip()}
             blank = sum(counts.values()) - sum(cells.values())
-            profiles[judge.name], found = discovery.discover(cells, blank, judge)
+            profiles[judge.name], found = proposals_for(cells, blank, judge)
             proposals += found
         run.counts = {name: profile._asdict() for name, profile in profiles.items()}
         queued = proposing.propose(kb, proposals, f"discover {described(source)}", store)
