@@ -25,7 +25,7 @@ def reading(location: str) -> Iterator["io.BufferedReader[Any]"]:
         return
     path = Path(location)
     if path.is_dir():
-        raise InputError(f"{location} is a folder, and not of Parquet files. Name a file in it.")
+        raise InputError(f"Cannot read {location}: it is a folder, and not one of Parquet files.")
     try:
         stream = path.open("rb")
     except FileNotFoundError:
