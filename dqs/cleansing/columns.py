@@ -70,7 +70,10 @@ class ColumnJudge:
         restyled = pc.equal(verdicts["Reason"], STANDARDIZED)
         typed = _typed_cells(column)
         changed = np.asarray(corrected)[indices]
-        changed &= ~typed | np.asarray(pc.and_not(moved, restyled))[indices]
+        kept = typed & ~np.asarray(pc.and_not(moved, restyled))[indices]
+        if self.judge.settings.type == "date" and array is None:  # a day's number is no date yet
+            kept &= np.array([isinstance(cell, date) for cell in column.tolist()], bool)
+        changed &= ~kept
         if not changed.any():
             return column
         cells = cells_of(column) if array is None else array.to_pylist()

@@ -15,7 +15,6 @@ from hypothesis import strategies as st
 
 from dqs.errors import InputError
 from dqs.tables.excel.escapes import escaped, unescaped
-from dqs.tables.excel.number_formats import parsed
 from dqs.tables.places import Source
 from dqs.tables.reading import open_table
 from dqs.text.cells import cells_of
@@ -140,8 +139,12 @@ def test_a_date_domain_counts_days_as_the_workbook_does(run, records, from_1904,
     assert records("cleanse in.xlsx --kb kb@draft --map X=day")[0]["X_Output"] == day
 
 
-def test_a_cell_cleansed_to_a_date_is_not_given_the_format_of_a_number():
-    assert not parsed("0.00").suits(date(2024, 1, 31))
+def test_numbers_among_text_are_cleansed_to_dates_and_lose_their_number_format(run):
+    save((45322, "0.00"), 20240131, "soon")
+    run("kb create kb")
+    run("domain create kb day --type date")
+    run("cleanse in.xlsx --kb kb@draft --map X=day --data-only -o out.xlsx")
+    assert read("out.xlsx") == [date(2024, 1, 31), date(2024, 1, 31), "soon"]
 
 
 def test_libreoffice_has_dates_before_1900():
