@@ -1,6 +1,6 @@
 PYTHON ?= python3
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-floors lint bench
 
 demo: .venv-demo/installed
 	.venv-demo/bin/dqs cleanse examples/addresses.csv --kb reference \
@@ -8,6 +8,11 @@ demo: .venv-demo/installed
 
 test: .venv/installed
 	.venv/bin/pytest -q -n auto --dist loadgroup
+
+# The tests that need no Spark, browser or fuzzer, on the oldest release allowed of each dependency.
+test-floors: .venv-floors/installed
+	.venv-floors/bin/pytest -q -n auto --dist loadgroup \
+		--ignore tests/spark --ignore tests/web/test_pages.py -k "not schemathesis"
 
 lint: .venv/installed
 	.venv/bin/ruff check .
@@ -29,4 +34,13 @@ bench:
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	.venv/bin/pip install -q -e ".[dev]"
+	touch $@
+
+FLOORS = --python .venv-floors/bin/python
+.venv-floors/installed: pyproject.toml .venv/installed
+	$(PYTHON) -m venv --clear --without-pip .venv-floors
+	.venv/bin/uv pip install -q $(FLOORS) --resolution lowest-direct -e ".[mysql,postgres,web]"
+	.venv/bin/uv pip freeze -q $(FLOORS) --exclude-editable >.venv-floors/floors.txt
+	.venv/bin/uv pip install -q $(FLOORS) --constraints .venv-floors/floors.txt \
+		hypothesis openpyxl pycountry pytest pytest-xdist requests scikit-learn sqlglot
 	touch $@
