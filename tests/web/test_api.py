@@ -92,6 +92,10 @@ def test_a_publish_takes_effect_and_each_answer_is_of_one_version(geo, call):
         assert set(answers) <= {("geo@1", "AB", "AB"), ("geo@2", "Alberta", "Alberta")}
     assert ask() == ("geo@2", "Alberta", "Alberta")
     call("POST", "kbs/geo/cleanse", json=body | {"records": [{"s": "AB"}]})
+    for _ in range(600):  # a run that met a locked store is saved a little later
+        if len(dqs.runs.list()) >= 32:
+            break
+        time.sleep(0.1)
     assert len(dqs.runs.list()) == 32
 
 
