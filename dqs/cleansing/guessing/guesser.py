@@ -99,8 +99,9 @@ class Guesser:
         ]
 
     def _threshold(self, account: Account) -> float:
-        is_misspelt_name = account.distance is not None and self.language.is_open_ended
-        return model.AUTO_CORRECT_NAMES if is_misspelt_name else model.AUTO_CORRECT
+        if account.distance is not None and self.language.has_name(account.value.words):
+            return model.AUTO_CORRECT_NAMES
+        return model.AUTO_CORRECT
 
     def _nearer_errors(
         self, cell: Form, real: dict[int, Form], errors: dict[int, Form]

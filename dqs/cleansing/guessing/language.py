@@ -17,7 +17,7 @@ _TELLING_SHARE = 0.02
 _SAMPLE = 2000
 # Of the words of Connecticut's towns, 73% are also people's names, and of the US states' 52%.
 _PERSONAL_SHARE = 0.85
-_UNFAMILIAR_SHARE = 0.2
+_UNFAMILIAR_SHARE = 0.4
 
 
 class Standing(IntEnum):
@@ -45,11 +45,19 @@ class Language:
         newcomer would be recognised as one too.
         """
         names = [word for word in self.words if len(word) > LONGEST_CODE]
-        lists, sample = self.lists, names[:: len(names) // _SAMPLE + 1]
-        personal = sum(map(lists.is_person, sample))
-        unfamiliar = sum(not (lists.is_english(word) or lists.is_place(word)) for word in sample)
+        sample = names[:: len(names) // _SAMPLE + 1]
+        personal = sum(map(self.lists.is_person, sample))
+        unfamiliar = sum(map(self._is_unfamiliar, sample))
         mostly_personal = personal > _PERSONAL_SHARE * (len(sample) + 1)
         return mostly_personal or unfamiliar > _UNFAMILIAR_SHARE * len(sample)
+
+    def has_name(self, words: Sequence[str]) -> bool:
+        """Whether stored words make a name whose real neighbours no word list would know."""
+        return self.is_open_ended or any(map(self._is_unfamiliar, words))
+
+    def _is_unfamiliar(self, word: str) -> bool:
+        is_spelt = len(word) > LONGEST_CODE and word.isalpha()
+        return is_spelt and not (self.lists.is_english(word) or self.lists.is_place(word))
 
     def standing(self, word: str, meant: Sequence[str]) -> Standing:
         """How real a word is that was typed where a stored value has the words `meant`."""

@@ -82,7 +82,7 @@ def _may_be_coined(meant: list[str], language: Language) -> bool:
     if any(len(word) >= _SHORTEST_COMPOUND for word in meant):
         return True
     # The `Plumbing` of many firms is no name.
-    return language.is_open_ended and not all(map(language.is_shared_word, meant))
+    return language.has_name(meant) and not all(map(language.is_shared_word, meant))
 
 
 def _without_links(typed: list[str], meant: list[str], value: Form) -> tuple[list[str], list[str]]:
