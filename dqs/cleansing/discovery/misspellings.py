@@ -18,6 +18,7 @@ _RIVALS = 5
 # Set by judgement, and checked by the calibration in tests/benchmarks/discovery_quality.py.
 _USUAL_SHARE = 0.01  # of a value's cells, what one misspelling seldom exceeds
 _UNEXPLAINED = 0.05  # the share of typos that look like no common value
+_MOST_RECURRENCE = 8  # more than the look of a text ever outweighs
 _TRUST_AMONG_NAMES = 0.5  # rare real names gather round common ones, as typos do
 
 
@@ -62,14 +63,16 @@ def _near_a_commoner(
     texts: Sequence[str], others: Sequence[str], counts: Mapping[str, int]
 ) -> list[str]:
     """Those of the texts that are within two edits of a much commoner one of the others."""
-    commoner = [other for other in others if counts[other] >= LEAST_RATIO**2]
+    highest = max(counts.values(), default=0)
+    texts = [text for text in texts if _may_be_error(counts[text], highest)]
+    commoner = [other for other in others if _may_be_error(LEAST_RATIO, counts[other])]
     if not (texts and commoner):
         return []
     index = NearIndex([folded(other) for other in commoner])
     return [
         text
         for text, near in zip(texts, index.search(list(map(folded, texts)), _RIVALS), strict=True)
-        if any(counts[commoner[at]] >= LEAST_RATIO * counts[text] for _, at in near)
+        if any(_may_be_error(counts[text], counts[commoner[at]]) for _, at in near)
     ]
 
 
@@ -84,9 +87,9 @@ def _weigh(
     usual_count = geometric_mean(counts[text] for text in leaders)
     trust = _TRUST_AMONG_NAMES if guesser.language.is_open_ended else 1
     evidence = {}
-    for text, guesses in zip(texts, guesser.guess(texts, _RIVALS), strict=True):
+    for text, guesses in zip(texts, guesser.guess(texts, _RIVALS, nearest_only=True), strict=True):
         count = counts[text]
-        guesses = [guess for guess in guesses if counts[guess.value.text] >= LEAST_RATIO * count]
+        guesses = [guess for guess in guesses if _may_be_error(count, counts[guess.value.text])]
         ratios = [
             trust * exp(guess.score + _by_counts(count, counts[guess.value.text], usual_count))
             for guess in guesses
@@ -98,8 +101,16 @@ def _weigh(
 def _by_counts(count: int, leader_count: int, usual_count: float) -> float:
     """What the counts add to the log odds of a slip.
 
-    A commoner value has more typos, but more real variants too, so that counts half. And the same
-    typo seldom recurs.
+    A commoner value has more typos, but more real variants too, so that counts half.
     """
-    excess = max(log(count / leader_count / _USUAL_SHARE), 0)
-    return 0.5 * log(leader_count / usual_count) - 0.5 * (count - 1) * excess
+    return 0.5 * log(leader_count / usual_count) - _recurrence(count, leader_count)
+
+
+def _may_be_error(count: int, leader_count: int) -> bool:
+    is_rarer = LEAST_RATIO * count <= leader_count
+    return is_rarer and _recurrence(count, leader_count) < _MOST_RECURRENCE
+
+
+def _recurrence(count: int, leader_count: int) -> float:
+    """How much it counts against a slip, in log odds, that the very same one was made so often."""
+    return 0.5 * (count - 1) * max(log(count / leader_count / _USUAL_SHARE), 0)

@@ -15,7 +15,7 @@ from dqs.cleansing.guessing.evidence import Account, code_veto
 from dqs.cleansing.guessing.forms import LONGEST_CODE, Form, figures_differ, folded, form
 from dqs.cleansing.guessing.language import Language
 from dqs.cleansing.guessing.near import REACH
-from dqs.cleansing.guessing.rivals import rival_veto
+from dqs.cleansing.guessing.rivals import nearest, rival_veto
 from dqs.cleansing.guessing.word_lists import WordLists, word_lists
 from dqs.cleansing.lexicon import Lexicon
 from dqs.knowledge.records import Kind, Value
@@ -47,35 +47,51 @@ class Guesser:
     """
 
     def __init__(self, lexicon: Lexicon, complete: bool, lists: WordLists | None = None) -> None:
-        self._lexicon, self._complete = lexicon, complete
+        self._complete = complete
         stored = sorted(lexicon.values, key=attrgetter("text"))
         real = [value for value in stored if value.kind is not Kind.ERROR]
         errors = [value for value in stored if value.kind is Kind.ERROR]
         self.values = real + errors
+        self._groups = [lexicon.group(value) for value in self.values]
         self._real = CandidateFinder([value.text for value in real])
         self._errors = CandidateFinder([value.text for value in errors]) if errors else None
         self.language = Language(self._real.texts, lists or word_lists())
         self._crowding = Crowding(self.language.words, self.language.is_open_ended)
 
     def group(self, position: int) -> str:
-        return self._lexicon.group(self.values[position])
+        """The leading value of the stored value at a position."""
+        return self._groups[position]
 
-    def guess(self, texts: Sequence[str], most: int = 1) -> list[list[Guess]]:
-        """For each text up to `most` guesses, each from another group, the likeliest first."""
+    def guess(
+        self, texts: Sequence[str], most: int = 1, nearest_only: bool = False
+    ) -> list[list[Guess]]:
+        """For each text up to `most` guesses, each from another group, the likeliest first.
+
+        `nearest_only` saves the time of weighing values that are more edits away than another.
+        """
         return [
             self.rank(accounts)[:most]
             for start in range(0, len(texts), _CELLS_AT_ONCE)
-            for accounts in self.accounts(texts[start : start + _CELLS_AT_ONCE])
+            for accounts in self.accounts(texts[start : start + _CELLS_AT_ONCE], nearest_only)
         ]
 
-    def accounts(self, texts: Sequence[str]) -> list[list[Account]]:
+    def accounts(self, texts: Sequence[str], nearest_only: bool = False) -> list[list[Account]]:
         """For each text, the ways in which stored values could have become it."""
         cells = [form(folded(t), t) if len(t) <= LONGEST_GUESSED else form("") for t in texts]
         candidates = self._real.find(cells)
+        group_counts = [len(set(map(self.group, real))) for real in candidates]
         if self._errors:
             for cell, real, errors in zip(cells, candidates, self._errors.find(cells), strict=True):
                 real.update(self._nearer_errors(cell, real, errors))
-        return self._accounts(cells, candidates)
+        if nearest_only:
+            candidates = list(map(nearest, cells, candidates))
+        forms = [*cells, *(value for values in candidates for value in values.values())]
+        words = list({word for text in forms for word in text.words})
+        surprise = dict(zip(words, self.language.surprises(words), strict=True))
+        return [
+            self._describe(cell, values, group_count, surprise)
+            for cell, values, group_count in zip(cells, candidates, group_counts, strict=True)
+        ]
 
     def rank(
         self, accounts: list[Account], weights: Mapping[str, float] = model.WEIGHTS
@@ -107,30 +123,24 @@ class Guesser:
         self, cell: Form, real: dict[int, Form], errors: dict[int, Form]
     ) -> dict[int, Form]:
         """The known errors that are nearer to the cell than any real value, by their position."""
-        nearest = min((OSA.distance(cell.text, value.text) for value in real.values()), default=inf)
+        fewest = min((OSA.distance(cell.text, value.text) for value in real.values()), default=inf)
         return {
             len(self._real.texts) + position: error
             for position, error in errors.items()
-            if OSA.distance(cell.text, error.text) < nearest
+            if OSA.distance(cell.text, error.text) < fewest
         }
 
     def _is_error(self, position: int) -> bool:
         return position >= len(self._real.texts)
 
-    def _accounts(
-        self, cells: list[Form], candidates: list[dict[int, Form]]
-    ) -> list[list[Account]]:
-        forms = [*cells, *(value for found in candidates for value in found.values())]
-        words = list({word for each in forms for word in each.words})
-        surprise = dict(zip(words, self.language.surprises(words), strict=True))
-        return [
-            self._describe(cell, found, surprise)
-            for cell, found in zip(cells, candidates, strict=True)
-        ]
-
     def _describe(
-        self, cell: Form, candidates: dict[int, Form], surprise: Mapping[str, float]
+        self,
+        cell: Form,
+        candidates: dict[int, Form],
+        group_count: int,
+        surprise: Mapping[str, float],
     ) -> list[Account]:
+        """The accounts of one cell, near which `group_count` groups have real values."""
         accounts = []
         reach = max(REACH, len(cell.text) // 3)
         for position, value in candidates.items():
@@ -146,16 +156,18 @@ class Guesser:
             may_be_reworded = has_several_words and (distance > 1 or not may_be_misspelt)
             if may_be_reworded and (words := wording.describe(cell, value, self.language)):
                 accounts.append(_checked(cell, Account(position, value, *words)))
-        rivals = {self.group(at) for at in candidates if not self._is_error(at)}
         fewest_edits = min((a.distance for a in accounts if a.distance is not None), default=0)
         for account in accounts:
             kind = "wording" if account.distance is None else "spelling"
-            account.features[f"{kind}: candidates"] = log(max(len(rivals), 1))
+            account.features[f"{kind}: candidates"] = log(max(group_count, 1))
             if account.distance is not None and account.distance > fewest_edits:
                 # A misspelt word is further from what was meant more often than a mistyped name.
                 word = "word" if account.features.get("ordinary word changed") else "name"
                 account.features[f"a nearer rival, for a {word}"] = 1
-        # A known error can strengthen the case for its group, but not stand in the way of it.
+        return self._without_obstructing_errors(accounts) if self._errors else accounts
+
+    def _without_obstructing_errors(self, accounts: list[Account]) -> list[Account]:
+        """A known error can strengthen the case for its group, but its veto does not bind it."""
         explained = {self.group(a.position) for a in accounts if not self._is_error(a.position)}
         return [
             a

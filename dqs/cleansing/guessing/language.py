@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import log
 
 from dqs.cleansing.guessing.forms import LONGEST_CODE, words_of
@@ -15,6 +15,7 @@ _BOILERPLATE_COUNT = 10
 _BOILERPLATE_SHARE = 0.01
 _TELLING_SHARE = 0.02
 _SAMPLE = 2000
+_REMEMBERED_WORDS = 256
 # Of the words of Connecticut's towns, 73% are also people's names, and of the US states' 52%.
 _PERSONAL_SHARE = 0.85
 _UNFAMILIAR_SHARE = 0.4
@@ -35,6 +36,8 @@ class Language:
         self.words = [word for word in self.counts if word.isalpha() and len(word) > 2]
         foreign = sum(not lists.is_english(word) and word not in lists.rare for word in self.words)
         self.coverage = -log((foreign + _PRIOR_WORDS / 2) / (len(self.words) + _PRIOR_WORDS))
+        # A cell's words are asked about once for each of its candidates.
+        self._is_listed_name = lru_cache(_REMEMBERED_WORDS)(lists.is_name)
         self.surprises = LetterRuns(list(self.counts)).surprises
 
     @cached_property
@@ -66,11 +69,11 @@ class Language:
         return Standing.RARE if word in self.lists.rare else Standing.UNKNOWN
 
     def _is_name(self, word: str, meant: Sequence[str]) -> bool:
-        if not self.lists.is_name(word):
+        if not self._is_listed_name(word):
             return False
         # `Clevland` is somebody's surname, but in a list of places it is far more often a slip.
         is_famous_place = not self.is_open_ended and not self.lists.famous.isdisjoint(meant)
-        return self.lists.is_place(word) or not is_famous_place
+        return not is_famous_place or self.lists.is_place(word)
 
     def rarity(self, word: str) -> float:
         """From near 0 for a word of every value to 1 for a word of one value, or of none."""

@@ -22,7 +22,9 @@ SUREST = 0.999  # 1 is kept for what is known
 
 def score(features: Mapping[str, float], weights: Mapping[str, float] = WEIGHTS) -> float:
     """The log odds of this account against the cell being a real value that the domain lacks."""
-    return min(sum(weights.get(name, 0) * amount for name, amount in features.items()), 50)
+    return min(
+        sum([weights.get(name, 0) * amount for name, amount in features.items() if amount]), 50
+    )
 
 
 def chances(scores: Sequence[float], complete: bool) -> list[float]:

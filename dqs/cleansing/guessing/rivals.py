@@ -4,6 +4,8 @@ from rapidfuzz.distance import OSA
 
 from dqs.cleansing.guessing.edits import edits
 from dqs.cleansing.guessing.evidence import Account
+from dqs.cleansing.guessing.forms import Form
+from dqs.cleansing.guessing.near import REACH
 from dqs.errors import quoted
 
 # The edits that lie between two accepted spellings of one word or name.
@@ -22,6 +24,20 @@ def rival_veto(account: Account, rival: Account) -> str | None:
     if _are_variants(account.value.text, rival.value.text):
         return f"{name} is nearly as near, and may be another spelling of the same."
     return None
+
+
+def nearest(cell: Form, candidates: dict[int, Form]) -> dict[int, Form]:
+    """The candidates that are the fewest edits away, and those that could veto one of them."""
+    distances = {at: OSA.distance(cell.text, value.text) for at, value in candidates.items()}
+    fewest = min(distances.values(), default=0)
+    if fewest > REACH:
+        return candidates
+    texts = [candidates[at].text for at in candidates if distances[at] == fewest]
+    return {
+        at: value
+        for at, value in candidates.items()
+        if distances[at] == fewest or any(_are_variants(text, value.text) for text in texts)
+    }
 
 
 def _are_variants(first: str, second: str) -> bool:

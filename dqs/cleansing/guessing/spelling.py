@@ -1,7 +1,6 @@
 """The account that a cell is a stored value with slips of typing or spelling."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping
 from math import log
 
@@ -45,7 +44,7 @@ def describe(
     standings = [language.standing(word, meant) for word in typed]
     known = min(language.coverage, _MOST_COVERAGE) if Standing.UNKNOWN in standings else 0
     limit = _MOST_SURPRISE * distance
-    kinds = Counter(slip.kind for slip in slips)
+    kinds = [slip.kind for slip in slips]
     features = {
         "spelling": 1,
         "telling length": log(1 + sum(len(word) * language.rarity(word) for word in value.words)),
@@ -65,15 +64,16 @@ def describe(
         # Where the word list knows nearly all of a domain, it would know a real newcomer too.
         "unknown word, in a known domain": known / distance,
         "unknown word, for an ordinary one": is_ordinary * known / distance,
-        **kinds,
+        **{kind: kinds.count(kind) for kind in kinds},
     }
     veto = None
-    if found := word_veto(*_without_links(typed, meant, value), language):
-        features[found[0]], veto = 1, found[1]
+    if objection := word_veto(*_without_links(typed, meant, value), language):
+        feature, veto = objection
+        features[feature] = 1
         features["vetoed, with unknown words"] = log(1 + standings.count(Standing.UNKNOWN))
-    elif _may_be_coined(meant, language) and (gain < _LEAST_GAIN or _BY_EAR.issuperset(kinds)):
+    elif (gain < _LEAST_GAIN or _BY_EAR.issuperset(kinds)) and _may_be_coined(meant, language):
         veto = "It looks as much like a real name as the stored value does."
-    summary = f"It differs by {counted(distance, 'edit')}: {', '.join(kinds)}."
+    summary = f"It differs by {counted(distance, 'edit')}: {', '.join(dict.fromkeys(kinds))}."
     return Evidence(features, summary, veto)
 
 
