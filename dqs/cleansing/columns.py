@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dqs.cleansing.cache import CACHE_BYTES, VERDICTS, Cache, to_columns
-from dqs.cleansing.judge import STANDARDIZED, Judge
-from dqs.cleansing.verdict import Status, Step
+from dqs.cleansing.judge import Judge
+from dqs.cleansing.verdict import STANDARDIZED, Status, Step
 from dqs.knowledge.typed import Typed, from_plain
 from dqs.text.cells import arrow_of, as_text, cells_of, is_text
 
@@ -128,16 +128,14 @@ class ColumnJudge:
     def _by_rules(self, texts: pa.Array) -> pa.RecordBatch:
         """`Judge.judge` for simple texts, on the whole array at once."""
         judge = self.judge
-        passed = judge.unlisted("")
+        passed = judge.unlisted.as_it_stands("")
         failed = passed._replace(status=Status.INVALID, confidence=1, step=Step.RULES)
         outcomes = [
             passed,
-            *(failed._replace(reason=judge.rule_reason(n)) for n in range(len(judge.rules))),
+            *(failed._replace(reason=reason) for reason in judge.rules.reasons),
         ]
         verdicts = to_columns([""] * len(outcomes), outcomes)
-        rest = verdicts.select(VERDICTS.names[2:]).take(
-            judge.failed_rules(judge.subject(texts)) + 1
-        )
+        rest = verdicts.select(VERDICTS.names[2:]).take(judge.rules.first_failed(texts) + 1)
         return pa.record_batch([texts, texts, *rest.columns], VERDICTS)
 
 

@@ -97,7 +97,7 @@ class CrossRules:
             text = typed.write(value, judge.settings) or plain
         elif stored := judge.lexicon.exact(text):
             text = judge.lexicon.output(stored)
-        return judge.unlisted(text)._replace(plain=plain)
+        return judge.unlisted.as_it_stands(text)._replace(plain=plain)
 
     def _subjects(self, records: list[Record]) -> dict[str, Subject]:
         subjects = {}
@@ -106,7 +106,7 @@ class CrossRules:
             texts = pa.array([v and (v.output or "").strip() for v in verdicts], pa.string())
             plains = [v and v.plain for v in verdicts] if judge.is_typed else []
             values = [typed.from_plain(each, judge.settings) if each else None for each in plains]
-            subjects[member] = judge.subject(texts, values)
+            subjects[member] = judge.rules.subject(texts, values)
         return subjects
 
 

@@ -85,12 +85,9 @@ def _rules(judge: Judge, text: str, verdict: Verdict) -> str:
     is_day_number = judge.settings.type == "date" and text.isdecimal()
     if verdict.reason.startswith("Ambiguous") and not (judge.settings.locale or is_day_number):
         return f"{verdict.reason}. The domain's --locale would decide."
-    texts = {judge.rule_reason(n): rule.text for n, rule in enumerate(judge.rules)}
-    return (
-        f"{verdict.reason}: {texts[verdict.reason]}"
-        if verdict.reason in texts
-        else f"{verdict.reason}."
-    )
+    if rule := judge.rules.texts.get(verdict.reason):
+        return f"{verdict.reason}: {rule}"
+    return f"{verdict.reason}."
 
 
 def _explanation(

@@ -3,6 +3,10 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+# Reasons that more than one step gives.
+RELATION = "Term based relation"
+STANDARDIZED = "Standardized"
+
 
 class Status(StrEnum):
     """From best to worst."""

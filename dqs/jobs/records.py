@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from dqs.cleansing.batches import PARTS, RECORD_STATUS
-from dqs.cleansing.judge import STANDARDIZED, Judge
+from dqs.cleansing.judge import Judge
 from dqs.cleansing.plan import Plan
-from dqs.cleansing.verdict import SEVERITY, Status, Step, Verdict
+from dqs.cleansing.verdict import SEVERITY, STANDARDIZED, Status, Step, Verdict
 from dqs.errors import InputError, not_found, quoted
 from dqs.jobs.access import StoreLocation
 from dqs.jobs.library import Loaded

@@ -55,7 +55,7 @@ def _broken_values(domain: Domain, rule: Rule) -> Sequence[str]:
         return []
     from dqs.cleansing.judge import Judge
 
-    return Judge(replace(domain, rules=(rule,))).breaking(texts)
+    return Judge(replace(domain, rules=(rule,))).unlisted.breaking(texts)
 
 
 def _broken_combinations(composite: Composite, domains: Sequence[Domain]) -> Sequence[str]:
