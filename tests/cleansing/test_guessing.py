@@ -103,6 +103,10 @@ def test_ten_values_are_enough():
         (["Pope Benedict XVI"], "Pope Benedict XVII", "xvi"),
         (["vitamin ab complex"], "vitamin ac complex", "'ac' may be a code"),
         (["Please sign in here"], "Please sign on here", "'on' may be a code"),
+        (["Rossi Costruzioni SpA"], "Rossi Costruzioni Srl", "legal form"),
+        (["Andina Transportes Ltd"], "Andina Transportes Ltda", "legal form"),
+        (["Trichloroethane"], "Trichloroethene", "another form"),
+        (["Sodium hypochlorite"], "Sodium hypochloride", "another form"),
         (["Cleveland"], "Loveland", "real word"),
         (["Falqueto", "Falquetto"], "Falqetto", "another spelling"),
         (["behavior", "behaviour"], "behavour", "another spelling"),
@@ -214,6 +218,7 @@ DRUGS = ["Dimethylnitrosamine", "Cabozantinib", "Salicylanilides", "Lemzoparlima
         (["Knoll Plumbing", "Baker Plumbing", "Irons Electric"], "Noll Plumbing"),
         (DRUGS, "Diethylnitrosamine"),
         (DRUGS, "Salicylanilide"),
+        (["Altera Corporation", "Xilinx Corporation", "Nvidia"], "Alterra Corporation"),
         (["Nyack", "Yonkers", "Albany"], "Noyack"),
     ],
 )
@@ -245,6 +250,7 @@ def test_a_plain_slip_in_a_name_is_corrected(values, cell, output):
         (SURNAMES, 0.99),
         (DRUGS, 0.99),
         (["Шевченко", "Коваленко", "Бондаренко"], 0.99),
+        (["नरेन्द्र", "सुरेन्द्र", "प्रियंका"], 0.99),
         (DEPARTMENTS, 0.97),
         (["Bridgeport", "Waterbury", "Middletown", "Torrington", "Naugatuck"], 0.97),
     ],
@@ -265,6 +271,7 @@ def test_a_list_of_names_needs_more_confidence(values, threshold):
         ("A. Samoa", "American Samoa"),
         ("Virgin Islands, U.K.", None),
         ("Virgin Islands UK", None),
+        ("R.S.A.", None),
     ],
 )
 def test_an_abbreviation_tells_countries_apart(cell, suggestion):

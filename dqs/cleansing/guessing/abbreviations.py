@@ -10,6 +10,7 @@ from dqs.cleansing.guessing.forms import Form, unshared
 _LONGEST_IN_CAPITALS = 2
 _LONGEST_WITH_PERIODS = 4
 _DOTTED = re.compile(r"\b(?:\w\.)+\w\b|\b\w+\.")
+_INITIALS = re.compile(r"(?:[^\W\d_]\. ?)+[^\W\d_]\.?")
 _CAPITALS = re.compile(rf"\b[A-Z]{{{_LONGEST_IN_CAPITALS}}}\b")
 
 
@@ -29,7 +30,7 @@ def abbreviations(words: Sequence[str], text: Form) -> list[str]:
 def abbreviation_differs(cell: Form, value: Form) -> bool:
     """Whether an abbreviation was added, dropped or replaced, which is no slip of the fingers."""
     if len(cell.words) + len(value.words) <= 2:
-        return False
+        return cell.words != value.words and bool(_INITIALS.fullmatch(cell.written))
     typed, meant = unshared(cell.words, value.words)
     marked = abbreviations(typed, cell) + abbreviations(meant, value)
     if not marked:

@@ -11,6 +11,12 @@ from dqs.errors import quoted
 _ROMAN = re.compile(r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})")
 _SIZE = re.compile(r"x+(?:[sl]|small|large)")
 _CAPITALS = re.compile(r"(?<![A-Z])[A-Z]{2,5}(?![A-Z])")
+_LEGAL_FORMS = frozenset(
+    """aps asa bhd bvba corp doo eurl gmbh inc kft kgaa llc llp lllp ltd ltda ohg oyj plc pllc pte
+    pty pvt sarl sas sasu sdn snc spa sprl srl sro ulc vof zrt""".split()  # noqa: SIM905
+)
+# Each of these makes another chemical of the same stem. The word list has the short names.
+_CHEMICAL = re.compile(r"(\w{7,}?)(?:[aeyio](ne)|(?:id|it|at)(e)|[oay](l))")
 
 
 class Evidence(NamedTuple):
@@ -40,6 +46,8 @@ def word_veto(typed: list[str], meant: list[str], language: Language) -> tuple[s
                 "real word",
                 f"{quoted(word)} is a real word or name, so it may be what was meant.",
             )
+        if word in _LEGAL_FORMS:
+            return "real word", f"{quoted(word)} is a legal form, so it may be what was meant."
     for word in meant:
         if any(map(str.isdigit, word)):
             return (
@@ -49,7 +57,7 @@ def word_veto(typed: list[str], meant: list[str], language: Language) -> tuple[s
     for word, other in product(typed, meant):
         if word[1:] == other and word[0] != other[0]:
             return "short word", f"The first letter of {quoted(word)} may be a prefix, as in eSATA."
-        if _is_other_ending(word, other):
+        if _is_other_ending(word, other) or _is_other_chemical(word, other):
             return (
                 "other ending",
                 f"{quoted(word)} may be another form of the name {quoted(other)}.",
@@ -81,3 +89,11 @@ def _is_other_ending(word: str, other: str) -> bool:
     if len(short) < len(long):
         return long == word == f"{short}a" and short[-1] not in "aeiou"
     return word[:-1] == other[:-1] and "".join(sorted(word[-1] + other[-1])) in ("ae", "ai", "ao")
+
+
+def _is_other_chemical(word: str, other: str) -> bool:
+    """Trichloroethane and trichloroethene, hypochlorite and hypochloride."""
+    if word[:-3] != other[:-3]:
+        return False
+    first, second = _CHEMICAL.fullmatch(word), _CHEMICAL.fullmatch(other)
+    return bool(first and second and first.groups() == second.groups())

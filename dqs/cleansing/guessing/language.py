@@ -33,7 +33,7 @@ class Language:
     def __init__(self, texts: Sequence[str], lists: WordLists) -> None:
         self._texts, self._size, self.lists = texts, len(texts), lists
         self.counts = Counter(words_of("\n".join(texts)))
-        self.words = [word for word in self.counts if word.isalpha() and len(word) > 2]
+        self.words = [word for word in self.counts if len(word) > 2 and _is_spelt(word)]
         foreign = sum(not lists.is_english(word) and word not in lists.rare for word in self.words)
         self.coverage = -log((foreign + _PRIOR_WORDS / 2) / (len(self.words) + _PRIOR_WORDS))
         # A cell's words are asked about once for each of its candidates.
@@ -59,8 +59,9 @@ class Language:
         return self.is_open_ended or any(map(self._is_unfamiliar, words))
 
     def _is_unfamiliar(self, word: str) -> bool:
-        is_spelt = len(word) > LONGEST_CODE and word.isalpha()
-        return is_spelt and not (self.lists.is_english(word) or self.lists.is_place(word))
+        if len(word) <= LONGEST_CODE or not _is_spelt(word):
+            return False
+        return not (self.lists.is_english(word) or self.lists.is_place(word))
 
     def standing(self, word: str, meant: Sequence[str]) -> Standing:
         """How real a word is that was typed where a stored value has the words `meant`."""
@@ -103,3 +104,8 @@ class Language:
 
 def is_english(word: str) -> bool:
     return word_lists().is_english(word)
+
+
+def _is_spelt(word: str) -> bool:
+    """Whether a word has no digit. `isalpha` alone would refuse Indian scripts' vowel signs."""
+    return word.isalpha() or not any(map(str.isdigit, word))

@@ -20,6 +20,7 @@ _LINK = re.compile(r"(?<=\w )(?:of|or|at|in|on|to|by|as)(?= \w)")
 _LEAST_GAIN = 1  # how much stranger than a name its typo must be; less is chance
 # The edits that part names which were once spelt by ear: Kowalczyk and Kowalczuk.
 _BY_EAR = frozenset(["other vowel", "like sound"])
+_TWIN_LETTERS = re.compile(r"(?<=[aeiou])([lnrst])\1(?=[aeiou])")  # Altera and Alterra
 _SHORTEST_COMPOUND = 16  # so long a word is built of parts, and one letter can swap a part
 _MOST_SURPRISE = 12  # for each edit; past this a word is simply impossible
 
@@ -71,10 +72,17 @@ def describe(
         feature, veto = objection
         features[feature] = 1
         features["vetoed, with unknown words"] = log(1 + standings.count(Standing.UNKNOWN))
-    elif (gain < _LEAST_GAIN or _BY_EAR.issuperset(kinds)) and _may_be_coined(meant, language):
+    elif _may_be_variant(cell, value, kinds, gain) and _may_be_coined(meant, language):
         veto = "It looks as much like a real name as the stored value does."
     summary = f"It differs by {counted(distance, 'edit')}: {', '.join(dict.fromkeys(kinds))}."
     return Evidence(features, summary, veto)
+
+
+def _may_be_variant(cell: Form, value: Form, kinds: list[str], gain: float) -> bool:
+    """Whether the edits could have made one real name from another."""
+    if gain < _LEAST_GAIN or _BY_EAR.issuperset(kinds):
+        return True
+    return _TWIN_LETTERS.sub(r"\1", cell.text) == _TWIN_LETTERS.sub(r"\1", value.text)
 
 
 def _may_be_coined(meant: list[str], language: Language) -> bool:
