@@ -6,7 +6,7 @@ from dqs.cleansing.codes import Codes, closed_up
 from dqs.knowledge import typed
 from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain, Kind, Value
-from dqs.text.keys import loose_key
+from dqs.text.keys import loose_key, tones_differ
 from dqs.text.tidying import plain_signs, tidy
 
 
@@ -24,16 +24,16 @@ class Lexicon:
     def loose(self, text: str) -> list[Value]:
         """One value for each group that matches once accents, periods and styles are overlooked."""
         loose = self.loose_key(text)
-        found = self._adorned.get(loose, [])
+        matches = self._adorned.get(loose, [])
         if plain := self._groups.get(loose):
-            found = [*found, plain]
+            matches = [*matches, plain]
         if "." not in text:  # `NA` may be a code, which the placeholder `n.a.` must not erase
-            found = [v for v in found if v.kind is not Kind.PLACEHOLDER or "." not in v.text]
-        if len(found) < 2:
-            return found
+            matches = [v for v in matches if v.kind is not Kind.PLACEHOLDER or "." not in v.text]
+        if len(matches) < 2:
+            return matches
         order = list(Kind)
         heads: dict[str, Value] = {}
-        for value in sorted(found, key=lambda value: (order.index(value.kind), value.text)):
+        for value in sorted(matches, key=lambda value: (order.index(value.kind), value.text)):
             heads.setdefault(self.group(value), value)
         return list(heads.values())
 
@@ -42,7 +42,7 @@ class Lexicon:
 
     def is_doubtful(self, text: str, value: Value) -> bool:
         """Whether a text that matches this value loosely can fairly mean something else."""
-        return self._codes.is_doubtful(plain_signs(text), value)
+        return tones_differ(text, value.text) or self._codes.is_doubtful(plain_signs(text), value)
 
     def group(self, value: Value) -> str:
         """The group's leading value. All placeholders mean one thing, so they count as one."""
@@ -76,8 +76,8 @@ class Lexicon:
     @cached_property
     def _adorned(self) -> dict[str, list[Value]]:
         """The values that have periods or more than printable ASCII, by their loose key."""
-        found: dict[str, list[Value]] = {}
+        by_loose_key: dict[str, list[Value]] = {}
         for value in self.values:
             if "." in value.text or not (value.text.isascii() and value.text.isprintable()):
-                found.setdefault(self.loose_key(value.text), []).append(value)
-        return found
+                by_loose_key.setdefault(self.loose_key(value.text), []).append(value)
+        return by_loose_key

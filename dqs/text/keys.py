@@ -6,6 +6,7 @@ from unicodedata import normalize
 # Marks in other scripts, such as Devanagari vowels or the breve of й, make different letters.
 _ACCENTS = re.compile(r"(?<=[A-Za-z\u0370-\u03ff])[\u0300-\u036f]+")
 _PERIOD_AFTER_LETTER = re.compile(r"(?<=[^\W\d_])\.")
+_VIETNAMESE_LETTER = re.compile("[ơưƠƯ\u1ea0-\u1ef9]")
 # Strokes that Unicode does not decompose, typographic apostrophes, and invisible characters.
 _PLAIN = str.maketrans("øØłŁđĐı’‘", "oOlLdDi''", "\u00ad\u200b\u2060\ufeff")
 
@@ -28,3 +29,16 @@ def loose_key(text_key: str) -> str:
         if "." in text_key and "@" not in text_key
         else text_key
     )
+
+
+def tones_differ(first: str, second: str) -> bool:
+    """Whether two spellings are Vietnamese and have other marks, as the names Hùng and Hưng do.
+
+    A spelling with no marks at all may stand for either.
+    """
+    if not _VIETNAMESE_LETTER.search(normalize("NFC", first + second)):
+        return False
+    first_marks, second_marks = (
+        sorted("".join(_ACCENTS.findall(normalize("NFD", text)))) for text in (first, second)
+    )
+    return bool(first_marks and second_marks) and first_marks != second_marks

@@ -21,6 +21,14 @@ from dqs.knowledge.records import Domain
         ("us-ca-state", "D.C.", "DC"),
         ("us-ca-state", "P.E.I", "PE"),
         ("us-ca-state", "Ga.", "GA"),
+        ("us-ca-state", "N.C.", "NC"),
+        ("us-ca-state", "B.C.", "BC"),
+        ("us-ca-state", "T.X.", "TX"),
+        ("us-ca-state", "P.Q.", "QC"),
+        ("us-ca-state", "U.S.V.I.", "VI"),
+        ("country-code", "H.K.", "HK"),
+        ("country-code", "Mex.", "MX"),
+        ("country-code", "AUS.", "AU"),
     ],
 )
 def test_the_initials_of_one_name_are_its_code(domain, cell, output):
@@ -32,11 +40,13 @@ def test_the_initials_of_one_name_are_its_code(domain, cell, output):
     ("domain", "cell"),
     [
         *(("country", cell) for cell in ["S.A.", "S.A", "N.I.", "n.r.", "S.K.", "C.R.", "n.c."]),
+        *(("country", cell) for cell in ["N.C.", "A.R.", "F.R.", "I.M.", "Aus.", "Ind.", "Mar."]),
         ("country", "C.O.D."),
         ("country", "S. A."),
         ("country", "P.S."),
         ("country", "Åre"),
         ("us-ca-state", "L.A."),
+        ("us-ca-state", "N.E."),
         ("us-ca-state", "n.d."),
     ],
 )
@@ -53,3 +63,19 @@ def test_a_list_without_names_takes_initials_but_no_note_for_a_missing_value():
     groups.add("NA")
     verdicts = Judge(Domain("d", values=tuple(groups))).judge(["I.B.M.", "N.Y.", "N.A."])
     assert [verdict.output for verdict in verdicts] == ["IBM", "NY", "N.A."]
+
+
+def test_a_short_list_takes_two_initials_of_a_name():
+    groups = Groups()
+    groups.add("Human Resources", ["HR"])
+    assert Judge(Domain("d", values=tuple(groups))).judge(["H.R."])[0].output == "Human Resources"
+
+
+@pytest.mark.parametrize(
+    ("cell", "output"), [("Hùng", "Hùng"), ("Lệ", "Lệ"), ("Hung", "Hưng"), ("Thuỷ", "Thủy")]
+)
+def test_other_tones_make_another_vietnamese_name(cell, output):
+    groups = Groups()
+    for name in "Hưng", "Lê", "Thủy":
+        groups.add(name)
+    assert Judge(Domain("d", values=tuple(groups))).judge([cell])[0].output == output
