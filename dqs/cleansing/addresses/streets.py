@@ -11,6 +11,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from dqs.cleansing.addresses import words as vocabulary
+from dqs.cleansing.addresses.namesakes import is_namesake
 from dqs.text.phrases import LETTERS
 
 _BREAKS = frozenset(",;:()[]|\n\r\t-–—，")
@@ -52,6 +53,7 @@ class _Suffix(NamedTuple):
     position: int
     is_sure: bool
     is_numbered: bool
+    is_cross_street: bool
 
 
 def names_streets(suffixes: frozenset[str]) -> bool:
@@ -83,7 +85,11 @@ class _Address:
         suffixes = [suffix for part in parts if (suffix := self._suffix_of(part))]
         if any(part.opening is _Opening.HOUSE_NUMBER for part in parts):
             suffixes = [suffix for suffix in suffixes if suffix.is_numbered]
-        return [suffix for suffix in suffixes if suffix.is_sure] or suffixes[:1]
+        if sure := [suffix for suffix in suffixes if suffix.is_sure]:
+            return sure
+        # Either of `4 Rose Court, 12 Mill Lane` may be a building.
+        rivals = [suffix for suffix in suffixes[1:] if not suffix.is_cross_street]
+        return [] if rivals else suffixes[:1]
 
     def _word(self, position: int) -> str:
         return self._words[position] if 0 <= position < len(self._words) else ""
@@ -157,7 +163,8 @@ class _Address:
         is_sure = self._words[position] in vocabulary.SURE_SUFFIXES
         is_numbered = part.opening is _Opening.HOUSE_NUMBER
         if is_numbered or self._is_street_without_number(position, part):
-            return _Suffix(position, is_sure, is_numbered)
+            is_cross_street = self._word(part.start - 1) in vocabulary.CROSSINGS
+            return _Suffix(position, is_sure, is_numbered, is_cross_street)
         return None
 
     def _likeliest(self, part: _Part) -> int | None:
@@ -256,7 +263,8 @@ class _Address:
         """As in `12 Indian Trail Ridge`, `5 Main Street Center` and `One Lincoln Place`."""
         is_sure = self._words[position] in vocabulary.SURE_SUFFIXES
         has_spelt_number = self._word(part.start - 1) in vocabulary.NUMBER_WORDS
-        if not is_sure and (has_spelt_number or self._words[part.start] == "one"):
+        may_be_building = not is_sure and self._words[position] not in ("lane", "trail")
+        if may_be_building and (has_spelt_number or self._words[part.start] == "one"):
             return True
         following = self._word(position + 1) if position + 1 < part.end else ""
         if following not in vocabulary.SCENERY and following not in vocabulary.BUILDINGS:
@@ -282,13 +290,14 @@ class _Address:
         return _starts_with_state(self._ahead(position))
 
     def _is_street_without_number(self, position: int, part: _Part) -> bool:
-        """`Elm Street` is one, and `Wall Street Journal` is none. `Mary Lane` is one if alone."""
+        """`Elm Street` is one, and `Wall Street Journal` is none. `Maple Lane` is one if alone."""
         word = self._words[position]
         if word == "str" or not self._only_trails(position + 1, part):
             return False
+        if word not in vocabulary.NAMING_SUFFIXES or _ORDINAL.fullmatch(self._words[position - 1]):
+            return True
         is_alone = part.start == 0 and part.end == len(self._words)
-        is_ordinal = bool(_ORDINAL.fullmatch(self._words[position - 1]))
-        return word not in vocabulary.NAMING_SUFFIXES or is_alone or is_ordinal
+        return is_alone and not is_namesake(self._words[:position], word)
 
     def _ahead(self, position: int) -> list[str]:
         """The next few words, whatever signs stand between them."""
