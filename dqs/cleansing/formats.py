@@ -3,6 +3,8 @@
 import re
 from unicodedata import normalize
 
+from dqs.cleansing.addresses.words import STATE_CODES
+
 # A word, or the article of `d'Artagnan` and `O'Brien`, after which a name starts afresh.
 _WORD = re.compile(
     r"\b[dlo]['’](?=\w\w)|[\w\u0300-\u036f\u0483-\u0489\u1ab0-\u1aff\u1dc0-\u1dff]+(?:['’]\w+)*",
@@ -13,12 +15,22 @@ _TURKISH_LANGUAGES = ("tr", "az")
 _ORDINAL_OR_DECADE = re.compile(r"\d+(?:st|nd|rd|th|er|re|e?me|ème|º|ª)|\d*0['’]?s")
 _ROMAN_NUMERAL = re.compile("x{0,3}(?:ix|iv|v?i{0,3})")
 _NAMES_LIKE_NUMERALS = ("vi", "xi")
+_MICRO_SIGN = "\u00b5"
 _NO_VOWEL = re.compile("[b-df-hj-np-tv-xz]+")
 _SHORTENED_WORD = re.compile(
-    "bldg|blvd|cr|ctr?|dr|flr?|fr|ft|hts|jr|ln|ltd?|mfg|mgmt|mgr|mrs?|ms|mtn?|ng|pkg?|plz?|rd|rm"
-    "|sgt|sq|sr|st|svcs?|trl|twp|vs"
+    "bldg|blvd|cr|ctr?|dr|flr?|fr|ft|hts|jr|ln|ltd?|mc|mfg|mgmt|mgr|mrs?|ms|mtn?|ng|pkg?|plz?"
+    "|rd|rm|sgt|sq|sr|st|svcs?|trl|twp|vs"
 )
 _ACRONYM = re.compile("ceo|cpa|dds|llc|llp|md|[ns][ew]|pl?lc|po|uk|usa|y[mw]ca")
+_STATE = "|".join(sorted(STATE_CODES)).upper()
+# Parts that their neighbours show to be no words, so that title case leaves them as written.
+_NO_WORDS = re.compile(
+    r"(?<!\S)(?:[^\s@]+@\S+|(?i:https?://|www\.)\S+)"  # an e-mail address, a URL
+    r"|\b[A-Z]{1,2}&[A-Z]{1,2}\b"  # AT&T
+    r"|(?<=\d )(?:[mk\u00b5]?g|[mc]l|[mck]m|oz|lbs?)\b"  # 5 ml
+    r"|(?<=\w )(?:AB|AG|BV|NV|SA)$"  # SIEMENS AG
+    rf"|(?<=, )(?:{_STATE})$|\b(?:{_STATE})(?=,? \d{{5}}(?:-\d{{4}})?$)"  # ALBANY, NY
+)
 
 
 def recase(text: str, format: str, locale: str | None = None) -> str:
@@ -31,10 +43,19 @@ def recase(text: str, format: str, locale: str | None = None) -> str:
     if format != "title" and text.isascii() and not locale:
         return text.upper() if format == "upper" else text.lower()
     is_turkish = (locale or "").partition("_")[0] in _TURKISH_LANGUAGES
-    case = {"upper": _upper, "lower": _lower, "title": _title}[format]
-    return _WORD.sub(
-        lambda word: _composed(case(word[0], is_turkish or _looks_turkish(word[0])), word[0]), text
-    )
+    kept_parts = _NO_WORDS.finditer(text) if format == "title" else ()
+    kept = {position for part in kept_parts for position in range(*part.span())}
+
+    def recased(match: re.Match[str]) -> str:
+        word = match[0]
+        if match.start() in kept:
+            return word
+        has_turkish_i = is_turkish or _looks_turkish(word)
+        if format == "title":
+            return _composed(_title(word, has_turkish_i, is_first=match.start() == 0), word)
+        return _composed((_upper if format == "upper" else _lower)(word, has_turkish_i), word)
+
+    return _WORD.sub(recased, text)
 
 
 def _looks_turkish(word: str) -> bool:
@@ -48,7 +69,9 @@ def _composed(recased: str, word: str) -> str:
 
 
 def _upper(word: str, is_turkish: bool) -> str:
-    return (word.replace("i", "İ") if is_turkish else word).upper()
+    """The micro sign stays, since its capital would make `µg` look like `MG`."""
+    word = word.replace("i", "İ") if is_turkish else word
+    return _MICRO_SIGN.join(part.upper() for part in word.split(_MICRO_SIGN))
 
 
 def _lower(word: str, is_turkish: bool) -> str:
@@ -56,7 +79,7 @@ def _lower(word: str, is_turkish: bool) -> str:
     return (word.replace("I", "ı").replace("İ", "i") if is_turkish else word).lower()
 
 
-def _title(word: str, is_turkish: bool) -> str:
+def _title(word: str, is_turkish: bool, is_first: bool) -> str:
     """Unlike `str.title`, which writes `47Th`, `Mary'S`, `Iii` and `Llc`."""
     lower = _lower(word, is_turkish)
     if _ORDINAL_OR_DECADE.fullmatch(lower):
@@ -67,7 +90,8 @@ def _title(word: str, is_turkish: bool) -> str:
     if is_numeral or _ACRONYM.fullmatch(lower):
         return word.upper()
     is_unspoken = _NO_VOWEL.fullmatch(lower) and not _SHORTENED_WORD.fullmatch(lower)
-    if word.isupper() and (is_unspoken or lower in _NAMES_LIKE_NUMERALS):
+    may_be_numeral = lower in _NAMES_LIKE_NUMERALS and not is_first  # `HENRY VI`, but `XI WANG`
+    if word.isupper() and (is_unspoken or may_be_numeral):
         return word
     if lower.startswith("mc") and len(lower) > 3:
         return f"Mc{lower[2:].capitalize()}"

@@ -23,6 +23,8 @@ def test_a_text_that_is_not_in_one_case_keeps_its_own(text):
         "The 1990s",
         "İzmir Diyarbakır",
         "IJssel",
+        "Xi Wang",
+        "Mc Donald",
         "Οδος Ως",
         "Ростов-На-Дону",
         "Jose\u0301 Nun\u0303ez",
@@ -33,8 +35,26 @@ def test_a_text_in_one_case_gets_title_case(title):
     assert recase(recase(title, "lower"), "title") in (title, title.replace("İ", "I"))
 
 
-def test_capitals_that_spell_no_word_stay():
-    assert recase("APT 4B, BBC LTD", "title") == "Apt 4B, BBC Ltd"
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("APT 4B, BBC LTD", "Apt 4B, BBC Ltd"),
+        ("AT&T STORE", "AT&T Store"),
+        ("ALBANY, NY", "Albany, NY"),
+        ("MADE IN GARY IN 46402", "Made In Gary IN 46402"),
+        ("SIEMENS AG", "Siemens AG"),
+        ("HENRY VI", "Henry VI"),
+        ("syrup 5 ml", "Syrup 5 ml"),
+        ("ask ann@example.com", "Ask ann@example.com"),
+        ("see www.example.com/a", "See www.example.com/a"),
+    ],
+)
+def test_what_is_no_word_keeps_its_case(text, expected):
+    assert recase(text, "title") == expected
+
+
+def test_the_micro_sign_does_not_become_an_m():
+    assert recase("5 \u00b5g", "upper") == "5 \u00b5G"
 
 
 @pytest.mark.parametrize(
