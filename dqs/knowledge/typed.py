@@ -11,7 +11,7 @@ from babel import Locale, UnknownLocaleError
 from dqs.errors import InputError, quoted
 from dqs.knowledge.records import Settings
 from dqs.text.dates import read_date, write_date
-from dqs.text.number_layouts import number_layout
+from dqs.text.number_layouts import Amount, Mask, number_layout
 from dqs.text.numbers import plain_number, read_number, write_plainly
 from dqs.text.tidying import plain_signs, tidy
 
@@ -130,16 +130,22 @@ def _read_number(text: str, settings: Settings, plain: bool) -> Read:
         return Read(amount.value, amount.fault or "Has a currency sign")
     if len(numbers) > 1:
         return Read(None, f"Ambiguous number: {' or '.join(f'{n:f}' for n in sorted(numbers))}")
-    for number in numbers:
-        if settings.type == "decimal":
-            return Read(number)
-        if number == int(number):
-            return Read(Decimal(int(number)))
-    return Read(None, _NOT_OF_TYPE[settings.type])
+    number = next(iter(numbers), None)
+    if number is None or (settings.type == "integer" and number != int(number)):
+        return Read(None, _NOT_OF_TYPE[settings.type])
+    layout = _layout(settings)
+    if isinstance(layout, Mask) and layout.adds_zeros(text, number):
+        # It may have lost its leading zeros, as a ZIP code does, or any other digit.
+        return Read(number, "Has too few digits")
+    return Read(Decimal(int(number)) if settings.type == "integer" else number)
 
 
 def _numbers(text: str, settings: Settings, plain: bool) -> set[Decimal]:
     if plain and (number := plain_number(text)) is not None:
         return {number}
-    layout = number_layout(settings.format, settings.locale) if settings.format else None
+    layout = _layout(settings)
     return (layout and layout.read(text)) or read_number(text, settings.locale)
+
+
+def _layout(settings: Settings) -> Amount | Mask | None:
+    return number_layout(settings.format, settings.locale) if settings.format else None

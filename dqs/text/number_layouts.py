@@ -43,6 +43,11 @@ class Mask:
         remaining = iter("0" * lost_zeros + digits)
         return re.sub("[0#]", lambda _: next(remaining), self.layout)
 
+    def adds_zeros(self, text: str, number: Decimal) -> bool:
+        """Whether writing the number that was read from this text would put zeros before it."""
+        written = self.write(number)
+        return written is not None and _leading_zeros(written) > _leading_zeros(text)
+
     def read(self, text: str) -> set[Decimal]:
         """The number, if the text is in this layout."""
         if re.sub("[0-9]", "0", text) != _comparable(self.layout).replace("#", "0"):
@@ -97,6 +102,11 @@ def number_layout(layout: str, locale: str | None) -> Amount | Mask | None:
         has_point = layout.count(".") == 1 and re.search(r"\.[0#]+[^0#]*$", layout)
         return None if has_point else Mask(layout)
     return None
+
+
+def _leading_zeros(text: str) -> int:
+    digits = re.sub("[^0-9]", "", text)
+    return len(digits) - len(digits.lstrip("0"))
 
 
 def _affixes(amount: re.Match[str]) -> tuple[str, str]:
