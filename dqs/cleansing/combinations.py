@@ -59,13 +59,14 @@ class _Member:
         """The cell's value in the table, _OUTSIDE for another stored value, or else None."""
         if verdict.status in (Status.INVALID, Status.SUGGESTED):
             return None
-        if (found := self._numbers.get(own := self._key(verdict))) is not None:
-            return found
+        value_key = self._key(verdict)
+        if value_key in self._numbers:
+            return self._numbers[value_key]
         if self._judge.lexicon.exact(verdict.output or ""):
             return _OUTSIDE
         # A code that passed its rules may extend one of the table's, as ZIP+4 does.
         extended = self._judge.rules and verdict.status is not Status.NEW
-        return self._numbers.get(own.partition("-")[0]) if extended else None
+        return self._numbers.get(value_key.partition("-")[0]) if extended else None
 
     def near(self, cell: str, rows: np.ndarray) -> np.ndarray:
         """Those of the rows whose value the cell may be a spelling of."""
@@ -169,51 +170,59 @@ class Combinations:
             rest = {other: number for other, number in cells.valid.items() if other != name}
             rows = self._rows(rest)
             for other, text in cells.doubtful.items():
-                rows = (
-                    near if len(near := self._members[other].near(text, rows)) or not rest else rows
-                )
+                near = self._members[other].near(text, rows)
+                if len(near) or not rest:
+                    rows = near
             if len(rows):
                 choices[name] = len(np.unique(self._members[name].column[rows]))
         outside = [name for name in choices if cells.valid[name] == _OUTSIDE]
         decided = [name for name, fitting in choices.items() if fitting == 1]
-        return next((each[0] for each in (outside, list(choices), decided) if len(each) == 1), None)
+        for suspects in outside, list(choices), decided:
+            if len(suspects) == 1:
+                return suspects[0]
+        return None
 
     def _settle(self, record: Record, cells: _Cells, rows: np.ndarray, blamed: str | None) -> None:
+        """Correct or flag each member that does not fit the rows which the valid ones leave."""
         near = {name: self._members[name].near(text, rows) for name, text in cells.doubtful.items()}
-        unlike = sum(not len(found) for found in near.values()) + bool(blamed)
+        misfits = [*near, blamed] if blamed else list(near)
+        if not misfits:
+            self._confirm_new_values(record, cells)
+            return
+        unlike = [name for name in misfits if not len(near.get(name, ()))]
         # Many members that are nothing like the row show a newcomer, and not a misspelt record.
-        trusted = len(cells.valid) + len(near) + bool(blamed) > 3 * unlike - 1
-        for name in [*near, *[blamed] * bool(blamed)]:
-            assert name is not None
+        trusted = 3 * len(unlike) <= len(cells.valid) + len(misfits)
+        for name in misfits:
             member, left = self._members[name], rows
-            for other, found in near.items():
-                if other != name and len(both := np.intersect1d(left, found, assume_unique=True)):
-                    left = both
+            for other, near_rows in near.items():
+                if other != name:
+                    both = np.intersect1d(left, near_rows, assume_unique=True)
+                    left = both if len(both) else left
             fitting = np.unique(member.column[left])
             alike = np.intersect1d(fitting, member.column[near.get(name, rows[:0])])
             cell, decided = record[name][0], trusted and len(fitting) == len(alike) == 1
             if decided and (chance := member.chance_of_misspelling(tidy(cell or ""), alike[0])):
                 record[name] = cell, member.respelt(cell, alike[0], chance)
-            else:
-                only = next((each[0] for each in (fitting, alike) if len(each) == 1), None)
-                only = only if cells.valid or trusted else None
-                _misfit(record, name, None if only is None else member.values[only].output)
-        if not (near or blamed):
-            for name in cells.valid:
-                cell, verdict = record[name]
-                if verdict.status is Status.NEW:
-                    record[name] = (
-                        cell,
-                        corrected_to(cell, self._members[name].values[cells.valid[name]], KNOWN),
-                    )
+                continue
+            likeliest = fitting if len(fitting) == 1 else alike
+            can_suggest = len(likeliest) == 1 and (cells.valid or trusted)
+            _misfit(record, name, member.values[likeliest[0]].output if can_suggest else None)
+
+    def _confirm_new_values(self, record: Record, cells: _Cells) -> None:
+        """In a record that fits a row, a value that its own domain lacks is known after all."""
+        for name, number in cells.valid.items():
+            cell, verdict = record[name]
+            if verdict.status is Status.NEW:
+                record[name] = cell, corrected_to(cell, self._members[name].values[number], KNOWN)
 
 
 def _misfit(record: Record, name: str, suggestion: str | None) -> None:
-    cell, own = record[name]
-    if own.status is Status.INVALID:  # its own reason says more
-        verdict = own._replace(suggestion=suggestion or own.suggestion)
+    """Flag a member that fits no row. `alone` is the verdict of its own domain."""
+    cell, alone = record[name]
+    if alone.status is Status.INVALID:  # its own reason says more
+        verdict = alone._replace(suggestion=suggestion or alone.suggestion)
     elif suggestion is None:
-        verdict = Verdict(cell, Status.INVALID, 1, MISFIT, own.suggestion, None, Step.COMPOSITE)
+        verdict = Verdict(cell, Status.INVALID, 1, MISFIT, alone.suggestion, None, Step.COMPOSITE)
     else:
         chance = _SUGGESTED_CONFIDENCE
         verdict = Verdict(cell, Status.SUGGESTED, chance, MISFIT, suggestion, None, Step.COMPOSITE)

@@ -126,7 +126,7 @@ def test_a_near_spelling_is_held_to_the_users_threshold(kb):
 
 def test_a_rules_correction_is_no_surer_than_the_guess_that_it_rests_on(kb):
     dqs.domain.set("kb", "city", auto_correct=0.5)
-    _, row = cleansed(kb, "Los Angelles,NV", {"city": "city", "state": "state"})
+    _, row = cleansed(kb, "Los Anegles,NV", {"city": "city", "state": "state"})
     assert row["state_Output"] == "CA"
     assert row["state_Confidence"] == row["city_Confidence"] < 1
 
