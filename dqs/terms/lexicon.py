@@ -35,7 +35,8 @@ def is_common_word(word: str) -> bool:
 
 def spells_a_word(code: str) -> bool:
     """Whether it is a few capitals that are an everyday word in lower case: IN, TO, AND."""
-    return code.isupper() and classes(code) == "w"
+    # The dictionary gives capitals one class, and UPS has that of a name.
+    return code == "UPS" or (code.isupper() and classes(code) == "w")
 
 
 def is_name(word: str) -> bool:
@@ -65,17 +66,19 @@ def plurals(word: str) -> list[str]:
     lowered = last.lower()
     if not hyphen and f"{lowered}s" in _NO_PLURALS:
         return []
-    found = _tables()[2].get(lowered)
-    if found is None:
+    lowered_plurals = _tables()[2].get(lowered)
+    if lowered_plurals is None:
         ending = "es" if lowered.endswith(("s", "x", "z", "ch", "sh")) else "s"
         stem = _Y_AFTER_CONSONANT.sub("ie", lowered) if lowered.endswith("y") else lowered
         regular = stem + ending
         own_right = classes(regular) or regular in ("his", "its", "this", "us", "as", "yes")
-        found = [] if own_right or len(lowered) < 2 else [regular]
+        lowered_plurals = [] if own_right or len(lowered) < 2 else [regular]
     if word.islower():
-        return [front + hyphen + plural for plural in found]
-    forms = [front + hyphen + _cased(plural, last) for plural in found]
-    return forms + [f"{word}s"] * (word.isupper() and f"{lowered}s" in found)
+        return [front + hyphen + plural for plural in lowered_plurals]
+    forms = [front + hyphen + _cased(plural, last) for plural in lowered_plurals]
+    if word.isupper() and f"{lowered}s" in lowered_plurals:
+        forms.append(f"{word}s")
+    return forms
 
 
 def _cased(lowered: str, like: str) -> str:

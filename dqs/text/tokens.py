@@ -24,11 +24,10 @@ Positions = NDArray[np.intp]
 
 _SPACE, _WORD, _SIGN, _INSIDE = range(4)  # _INSIDE: a later byte of a sign
 _APOSTROPHE = "’".encode()
-_HYPHENS = {
-    "\u2010": "-",
-    "\u2011": "-",
-    "\u00ad": "",
-}  # the last only marks where a line may break
+# Unicode's hyphens, and the soft one, which only marks where a line may break.
+_HYPHENS = {"\u2010": "-", "\u2011": "-", "\u00ad": ""}
+# The zero-width space, the word joiner, the byte order mark and the direction marks.
+_HIDDEN = re.compile("[\u200b\u2060\ufeff\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _HOST_ENDINGS = [b"com", b"edu", b"gov", b"net", b"org"]
 _URL_REST = re.compile(rb"://[!#-;=?-Z_a-z~]*[\w/]")
 
@@ -175,7 +174,7 @@ def spelling_of(token: str) -> str:
 def _kind(code: int) -> int:
     character = chr(code)
     category = unicodedata.category(character)
-    if character.isspace() or category == "Cc":
+    if character.isspace() or category == "Cc" or _HIDDEN.match(character):
         return _SPACE
     if 0x3041 <= code <= 0x3096 or 0x3400 <= code <= 0x9FFF:  # written without spaces
         return _SIGN

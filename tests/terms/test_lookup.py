@@ -85,6 +85,8 @@ def test_a_code_that_spells_a_word_is_found_only_in_capitals():
         (["Québec"], "QUEBEC Que\u0301bec", {"Québec": 2}),
         (["rosé", "rose", "côte", "côté"], "rose ROSÉ cote", {"rose": 1, "rosé": 1}),
         (["U.S."], "Tell us.", {}),
+        (["UPS"], "The UPS has its ups and downs", {"UPS": 1}),
+        (["hard disk"], "hard\u200b disk, hard \u200edisk", {"hard disk": 2}),
         (["bio", "up", "aid"], "BIOS, UPS, AIDS and aids", {"aid": 1}),
         (["window"], "Windows broke\nWindows too. We run Windows", {"window": 2}),
     ],
