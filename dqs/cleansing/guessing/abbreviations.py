@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, LCSseq
 
 from dqs.cleansing.guessing.forms import Form, unshared
 
@@ -27,11 +27,13 @@ def abbreviations(words: Sequence[str], text: Form) -> list[str]:
     return [word for word in short if word in plain or (len(word) == 1 and word.islower())]
 
 
-def abbreviation_differs(cell: Form, value: Form) -> bool:
-    """Whether an abbreviation was added, dropped or replaced, which is no slip of the fingers."""
+def whole_word_differs(cell: Form, value: Form) -> bool:
+    """Whether a word was added or dropped, or an abbreviation replaced. Neither is a slip."""
     if len(cell.words) + len(value.words) <= 2:
         return cell.words != value.words and bool(_INITIALS.fullmatch(cell.written))
     typed, meant = unshared(cell.words, value.words)
+    if bool(typed) != bool(meant):
+        return True
     marked = abbreviations(typed, cell) + abbreviations(meant, value)
     if not marked:
         return False
@@ -50,3 +52,11 @@ def contradicts(cell: Form, extra: Sequence[str], missing: Sequence[str]) -> boo
     """Whether the cell has an abbreviation in the place of words that it cannot stand for."""
     first_letters = "".join(word[0] for word in missing)
     return bool(missing) and any(word not in first_letters for word in abbreviations(extra, cell))
+
+
+def is_abbreviation(word: str, other: str) -> bool:
+    """Either way round: `neth` and `netherlands`, `islands` and `isds`."""
+    if word[0] != other[0] or word[0].isdigit():
+        return False
+    short, long = (word, other) if len(word) < len(other) else (other, word)
+    return long.startswith(short) or LCSseq.similarity(short, long) == len(short) <= 4

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from dqs.cleansing.guessing.abbreviations import abbreviation_differs, abbreviations
+from dqs.cleansing.guessing.abbreviations import abbreviations, whole_word_differs
 from dqs.cleansing.guessing.far import FarIndex
 from dqs.cleansing.guessing.forms import Form, figures_differ, folded, form
 from dqs.cleansing.guessing.near import NearIndex
@@ -36,9 +36,7 @@ class CandidateFinder:
             candidates = {position: self.form(position) for position in distances}
             renumbered = {at for at, value in candidates.items() if figures_differ(cell, value)}
             is_one_slip_away = any(
-                distances[at] <= 1
-                and at not in renumbered
-                and not abbreviation_differs(cell, value)
+                distances[at] <= 1 and at not in renumbered and not whole_word_differs(cell, value)
                 for at, value in candidates.items()
             )
             if is_one_slip_away:

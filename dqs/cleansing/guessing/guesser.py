@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from dqs.cleansing.guessing import model, spelling, wording
-from dqs.cleansing.guessing.abbreviations import abbreviation_differs
+from dqs.cleansing.guessing.abbreviations import whole_word_differs
 from dqs.cleansing.guessing.candidates import CandidateFinder
 from dqs.cleansing.guessing.crowding import Crowding
 from dqs.cleansing.guessing.evidence import Account, code_veto
@@ -146,7 +146,7 @@ class Guesser:
         for position, value in candidates.items():
             distance = OSA.distance(cell.text, value.text, score_cutoff=reach)
             is_near = distance <= reach and 2 * distance < max(len(cell.text), len(value.text))
-            may_be_misspelt = is_near and not abbreviation_differs(cell, value)
+            may_be_misspelt = is_near and not whole_word_differs(cell, value)
             if may_be_misspelt:
                 parts = spelling.describe(
                     cell, value, distance, self.language, self._crowding, surprise

@@ -52,6 +52,8 @@ class Language:
         personal = sum(map(self.lists.is_person, sample))
         unfamiliar = sum(map(self._is_unfamiliar, sample))
         mostly_personal = personal > _PERSONAL_SHARE * (len(sample) + 1)
+        if 2 * sum(word in self.lists.famous for word in sample) > len(sample):
+            return False  # large cities, which have given their names to people
         return mostly_personal or unfamiliar > _UNFAMILIAR_SHARE * len(sample)
 
     def has_name(self, words: Sequence[str]) -> bool:

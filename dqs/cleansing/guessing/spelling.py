@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from math import log
 
+from dqs.cleansing.guessing.abbreviations import is_abbreviation
 from dqs.cleansing.guessing.crowding import Crowding
 from dqs.cleansing.guessing.edits import edits
 from dqs.cleansing.guessing.evidence import Evidence, word_veto
@@ -17,6 +18,7 @@ _MOST_COVERAGE = 2
 _MOST_PER_LETTER = 5
 # In lower case and between two words, these are no codes, as the `OR` of `Salem OR` is.
 _LINK = re.compile(r"(?<=\w )(?:of|or|at|in|on|to|by|as)(?= \w)")
+_LETTERS_PER_EDIT = 3
 _LEAST_GAIN = 1  # how much stranger than a name its typo must be; less is chance
 # The edits that part names which were once spelt by ear: Kowalczyk and Kowalczuk.
 _BY_EAR = frozenset(["other vowel", "like sound"])
@@ -72,10 +74,22 @@ def describe(
         feature, veto = objection
         features[feature] = 1
         features["vetoed, with unknown words"] = log(1 + standings.count(Standing.UNKNOWN))
+    elif _is_too_different(typed, meant, distance):
+        veto = "So much differs that it may be another word."
     elif _may_be_variant(cell, value, kinds, gain) and _may_be_coined(meant, language):
         veto = "It looks as much like a real name as the stored value does."
     summary = f"It differs by {counted(distance, 'edit')}: {', '.join(dict.fromkeys(kinds))}."
     return Evidence(features, summary, veto)
+
+
+def _is_too_different(typed: list[str], meant: list[str], distance: int) -> bool:
+    """A long name can hide that one of its words is another: `Yazoo Crk` for `Yazoo City`."""
+    is_shortened = len(typed) == len(meant) == 1 and len(typed[0]) < len(meant[0])
+    if is_shortened and is_abbreviation(typed[0], meant[0]):
+        return False
+    if len(typed) > len(meant) and distance > 2:
+        return True  # a short word may have been added beside a slip
+    return distance > max(sum(map(len, meant)) // _LETTERS_PER_EDIT, 1)
 
 
 def _may_be_variant(cell: Form, value: Form, kinds: list[str], gain: float) -> bool:

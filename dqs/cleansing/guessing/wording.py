@@ -4,9 +4,9 @@ from collections.abc import Callable
 from math import log
 from typing import NamedTuple
 
-from rapidfuzz.distance import OSA, LCSseq
+from rapidfuzz.distance import OSA
 
-from dqs.cleansing.guessing.abbreviations import contradicts
+from dqs.cleansing.guessing.abbreviations import contradicts, is_abbreviation
 from dqs.cleansing.guessing.evidence import Evidence, word_veto
 from dqs.cleansing.guessing.forms import LONGEST_CODE, Form, unshared
 from dqs.cleansing.guessing.language import Language, is_english
@@ -86,7 +86,7 @@ def _align(cell: Form, value: Form) -> _Alignment:
     typed, meant = ([w for w in each.words if w not in _FILLERS] for each in (cell, value))
     extra, missing = unshared(typed, meant)
     customary, misspelt, shortened = (
-        _pair(extra, missing, fits) for fits in (_is_customary, _is_misspelling, _is_abbreviation)
+        _pair(extra, missing, fits) for fits in (_is_customary, _is_misspelling, is_abbreviation)
     )
     partner = customary | misspelt | shortened
     matched = unshared(meant, missing)[0]
@@ -132,11 +132,3 @@ def _is_customary(word: str, other: str) -> bool:
 def _is_misspelling(word: str, other: str) -> bool:
     reach = min(len(word), len(other)) // 4
     return reach > 0 and OSA.distance(word, other, score_cutoff=reach) <= reach
-
-
-def _is_abbreviation(word: str, other: str) -> bool:
-    """Either way round: `neth` and `netherlands`, `islands` and `isds`."""
-    if word[0] != other[0] or word[0].isdigit():
-        return False
-    short, long = (word, other) if len(word) < len(other) else (other, word)
-    return long.startswith(short) or LCSseq.similarity(short, long) == len(short) <= 4
