@@ -102,6 +102,8 @@ def test_a_combination_never_turns_one_real_name_into_another(kb, city, zip, exp
         ("Sheffield Vlg", "Sheffield Lake", "Suggested"),
         ("Sheffield Twp", "Sheffield Lake", "Suggested"),
         ("Point Pleasant Boro", "Point Pleasant Beach", "Suggested"),
+        ("Franklin Boro", "Franklin Fork", "Suggested"),
+        ("Walnut Crk", "Walnut Park", "Suggested"),
         ("Mt Pleasant", "Ft Pleasant", "Suggested"),
         ("Parkchester", "Eastchester", "Suggested"),
         ("Chicago Hts", "Chicago Heights", "Corrected"),

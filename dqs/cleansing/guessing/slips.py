@@ -9,7 +9,9 @@ from dqs.cleansing.guessing.language import is_english
 
 _INITIAL = re.compile("[a-z]|[ns][ewo]|[ivx]+")  # or a direction, or a Roman numeral
 # The short forms in the names of places lie one edit apart, and `Mt` is no slip for `Ft`.
-_SHORT_FORM = re.compile("[fmps]t|ste|mtn|[lp]k|h[lt]s|vl[gy]|[bcd]r|ct|ctr|cty|rd")
+_SHORT_FORM = re.compile(
+    "[fmps]t|ste|mtn|[lp]k|h[lt]s|vl[gy]|[bcd]r|ct|ctr|cty|rd|bch|boro|crk|jct|spgs?|sta|twp"
+)
 _WORD_SHARE = 0.5  # of a word's length, the edits that may have left it that word
 
 
@@ -49,7 +51,8 @@ def _may_stand_for(typed: str, meant: str) -> bool:
         return False
     if distance == 1 or _is_short_for(typed, meant):
         return True
-    if is_english(typed) or distance > _WORD_SHARE * len(meant):
+    is_a_word = is_english(typed) or _SHORT_FORM.fullmatch(typed)
+    if is_a_word or distance > _WORD_SHARE * len(meant):
         return False
     return not _has_another_syllable(typed, meant, distance)
 
