@@ -109,7 +109,7 @@ def test_ten_values_are_enough():
         (["Sodium hypochlorite"], "Sodium hypochloride", "another form"),
         (["Stonington"], "Stonington Jct", "tells two names apart"),
         (["Yazoo City"], "Yazoo Crk", "another word"),
-        (["Massachusetts"], "Masachusetts Mtn", "another word"),
+        (["Massachusetts"], "Masachusetts Mtn", "tells two names apart"),
         (["Cleveland"], "Loveland", "real word"),
         (["Falqueto", "Falquetto"], "Falqetto", "another spelling"),
         (["behavior", "behaviour"], "behavour", "another spelling"),
