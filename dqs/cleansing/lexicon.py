@@ -6,7 +6,7 @@ from dqs.cleansing.codes import Codes, closed_up
 from dqs.knowledge import typed
 from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain, Kind, Value
-from dqs.text.keys import loose_key, tones_differ
+from dqs.text.keys import accents_conflict, loose_key
 from dqs.text.tidying import plain_signs, tidy
 
 
@@ -42,7 +42,9 @@ class Lexicon:
 
     def is_doubtful(self, text: str, value: Value) -> bool:
         """Whether a text that matches this value loosely can fairly mean something else."""
-        return tones_differ(text, value.text) or self._codes.is_doubtful(plain_signs(text), value)
+        if accents_conflict(text, value.text):
+            return True
+        return self._codes.is_doubtful(plain_signs(text), value)
 
     def group(self, value: Value) -> str:
         """The group's leading value. All placeholders mean one thing, so they count as one."""

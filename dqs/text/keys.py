@@ -6,7 +6,8 @@ from unicodedata import normalize
 # Marks in other scripts, such as Devanagari vowels or the breve of й, make different letters.
 _ACCENTS = re.compile(r"(?<=[A-Za-z\u0370-\u03ff])[\u0300-\u036f]+")
 _PERIOD_AFTER_LETTER = re.compile(r"(?<=[^\W\d_])\.")
-_VIETNAMESE_LETTER = re.compile("[ơưƠƯ\u1ea0-\u1ef9]")
+_LETTER_AND_MARKS = re.compile(r"[^\W\d_]([\u0300-\u036f]*)")
+_CEDILLA_AS_COMMA = str.maketrans("\u0327", "\u0326")  # Romanian is typed with either
 # Strokes that Unicode does not decompose, typographic apostrophes, and invisible characters.
 _PLAIN = str.maketrans("øØłŁđĐı’‘", "oOlLdDi''", "\u00ad\u200b\u2060\ufeff")
 
@@ -31,14 +32,16 @@ def loose_key(text_key: str) -> str:
     )
 
 
-def tones_differ(first: str, second: str) -> bool:
-    """Whether two spellings are Vietnamese and have other marks, as the names Hùng and Hưng do.
+def accents_conflict(first: str, second: str) -> bool:
+    """Whether two spellings with one loose key give a letter different accents.
 
-    A spelling with no marks at all may stand for either.
+    People leave accents out, but seldom type another: Paraná and Paranã are two places.
     """
-    if not _VIETNAMESE_LETTER.search(normalize("NFC", first + second)):
+    if first.isascii() or second.isascii():
         return False
     first_marks, second_marks = (
-        sorted("".join(_ACCENTS.findall(normalize("NFD", text)))) for text in (first, second)
+        _LETTER_AND_MARKS.findall(normalize("NFD", key(text)).translate(_CEDILLA_AS_COMMA))
+        for text in (first, second)
     )
-    return bool(first_marks and second_marks) and first_marks != second_marks
+    pairs = zip(first_marks, second_marks, strict=False)
+    return any(marks and others and marks != others for marks, others in pairs)

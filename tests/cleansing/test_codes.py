@@ -72,10 +72,17 @@ def test_a_short_list_takes_two_initials_of_a_name():
 
 
 @pytest.mark.parametrize(
-    ("cell", "output"), [("Hùng", "Hùng"), ("Lệ", "Lệ"), ("Hung", "Hưng"), ("Thuỷ", "Thủy")]
+    ("cell", "stored", "status"),
+    [
+        ("Hùng", "Hưng", "Suggested"),
+        ("Paraná", "Paranã", "Suggested"),
+        ("Hung", "Hưng", "Corrected"),
+        ("Thuỷ", "Thủy", "Corrected"),
+        ("SAO TOMÉ", "São Tomé", "Corrected"),
+        ("Braşov", "Brașov", "Corrected"),
+    ],
 )
-def test_other_tones_make_another_vietnamese_name(cell, output):
+def test_a_missing_accent_is_overlooked_but_not_another_one(cell, stored, status):
     groups = Groups()
-    for name in "Hưng", "Lê", "Thủy":
-        groups.add(name)
-    assert Judge(Domain("d", values=tuple(groups))).judge([cell])[0].output == output
+    groups.add(stored)
+    assert Judge(Domain("d", values=tuple(groups))).judge([cell])[0].status == status
