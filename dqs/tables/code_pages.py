@@ -20,7 +20,7 @@ class _CodePage(NamedTuple):
 
 
 _PAGES = {
-    "cp1252": _CodePage("Western European", spelling.WESTERN, 0.6),
+    "cp1252": _CodePage("Western European", spelling.WESTERN, 0.8),
     "cp1250": _CodePage("Central European", spelling.CENTRAL),
     "cp1251": _CodePage("Cyrillic", spelling.CYRILLIC),
     "cp1253": _CodePage("Greek", spelling.GREEK),
@@ -55,16 +55,18 @@ _LEAD_OF_ONE_WORD = 1.2
 
 _ENOUGH_WORDS = 300
 _FEW_WORDS = 5
-_CONTEXT_BYTES = 100
+_SHOWN_BYTES = 100
 # In every code page, all bytes of a letter are among these.
 _WORD = re.compile(rb"[\x40-\xff]+")
 _ASCII_LETTERS = re.compile(rb"[A-Za-z]{2}")
 _SMALL_LETTER = re.compile(rb"[a-z\xe0-\xff]")
+_ICELANDIC = re.compile("[ðýþ]", re.IGNORECASE)
+_ALL_LANGUAGES = [language for page in _PAGES.values() for language in page.languages]
 
 
 class _Place(NamedTuple):
     line: int
-    context: bytes
+    context: bytes  # the line, or only the word if the line is too long to show
 
 
 class Sample:
@@ -83,7 +85,7 @@ class Sample:
                 continue
             for word in _WORD.findall(line):
                 if not word.isascii() and word not in self.words:
-                    self.words[word] = _Place(number, _around(word, line))
+                    self.words[word] = _Place(number, line if len(line) <= _SHOWN_BYTES else word)
                     if self.is_full:
                         return
 
@@ -131,17 +133,24 @@ def _readings(sample: Sample) -> list[_Reading]:
         words = [word.decode(encoding, "replace") for word in sample.words]
         misfit = spelling.misfit(words, page.languages)
         likelihood = log(confidences.get(encoding, 0) + _NOISE) - _MISFIT_WEIGHT * misfit
-        readings.append(_Reading(likelihood + page.head_start, encoding, words, misfit))
+        score = likelihood + _head_start(encoding, words)
+        readings.append(_Reading(score, encoding, words, misfit))
     return readings
+
+
+def _head_start(encoding: str, words: list[str]) -> float:
+    """Icelandic is no commoner than Turkish and Lithuanian, whose letters have the same bytes."""
+    if encoding == _USUAL and any(map(_ICELANDIC.search, words)):
+        return 0
+    return _PAGES[encoding].head_start
 
 
 def _confidences(sample: Sample) -> dict[str, float]:
     import chardet
 
     # A lone letter or sign says nothing, though chardet takes it for a word of another script.
-    lines = (place.context for word, place in sample.words.items() if len(word) > 2)
-    text = b"\n".join(dict.fromkeys(lines)) + b"\n"
-    if text.isascii():
+    text = b"".join(word + b"\n" for word in sample.words if len(word) > 2)
+    if not text:
         return {}
     if not any(map(_SMALL_LETTER.search, sample.words)):
         # chardet knows little of capitals. Most code pages have theirs where Latin-1 does.
@@ -168,23 +177,34 @@ def _refuse_damaged_utf8(sample: Sample, best: _Reading, name: str) -> None:
         )
 
 
+def refuse_utf8_lines(lines: bytes, first_line: int, encoding: str, name: str) -> None:
+    """Refuse a line of UTF-8 among lines in a code page, as where two files have been joined."""
+    if lines.decode(errors="ignore").isascii():  # it has not one character of UTF-8
+        return
+    texts = lines.decode(errors="replace").replace("\r", "\n").split("\n")
+    for text in dict.fromkeys(t for t in texts if "\ufffd" not in t and not t.isascii()):
+        line = text.encode()
+        words = (word for word in _WORD.findall(line) if not word.isascii())
+        if any(_is_meant_as_utf8(word, encoding) for word in words):
+            number = first_line + lines.splitlines().index(line)
+            raise InputError(
+                f"{name}, line {number}: the text is utf-8, though that of earlier lines is"
+                f" {encoding}: {quoted(text)}. Save the whole file in one encoding, or give its"
+                " --encoding."
+            )
+
+
 def _is_meant_as_utf8(word: bytes, encoding: str) -> bool:
     """In scripts other than Latin, a short word is often valid UTF-8 by chance."""
-    languages = [language for page in _PAGES.values() for language in page.languages]
-    if spelling.misfit([word.decode()], languages):
+    may_be_chance = encoding != _USUAL and not _ASCII_LETTERS.search(word)
+    in_code_page = word.decode(encoding, "replace")
+    if may_be_chance and not spelling.misfit([in_code_page], _PAGES[encoding].languages):
         return False
-    if encoding == _USUAL or _ASCII_LETTERS.search(word):
-        return True
-    return spelling.misfit([word.decode(encoding, "replace")], _PAGES[encoding].languages) > 0
+    return not spelling.misfit([word.decode()], _ALL_LANGUAGES)
 
 
 def _is_utf8(word: bytes) -> bool:
     return word.decode(errors="ignore").encode() == word
-
-
-def _around(word: bytes, line: bytes) -> bytes:
-    """The word's line. Of a long line, whose ASCII would drown it, only the word."""
-    return line if len(line) <= _CONTEXT_BYTES else word
 
 
 def _shown(place: _Place, encoding: str) -> str:

@@ -41,10 +41,12 @@ def utf8_blocks(
         yield from _decoded(rest, encoding, name, line, at_start)
         return
     with tempfile.TemporaryFile() as sampled:
+        rest = _whole_lines(rest)
         notes.encoding = _code_page(rest, sampled, name, line)
         sampled.seek(0)
         again = iter(partial(sampled.read, limits.BATCH_BYTES), b"")
-        yield from _decoded(chain(again, rest), notes.encoding, name, line, at_start)
+        checked = _refusing_utf8(chain(_whole_lines(again), rest), notes.encoding, name, line)
+        yield from _decoded(checked, notes.encoding, name, line, at_start)
 
 
 def _unicode_form(block: bytes, name: str) -> str | None:
@@ -75,22 +77,41 @@ def _code_page(blocks: Iterator[bytes], copy: IO[bytes], name: str, line: int) -
     """
     from dqs.tables import code_pages
 
-    sample, sampled_bytes, unfinished = code_pages.Sample(), 0, b""
-    for block in blocks:
-        copy.write(block)
-        block = unfinished + block
-        end = max(block.rfind(b"\n"), block.rfind(b"\r", 0, -1)) + 1
-        lines, unfinished = block[:end], block[end:]
+    sample, sampled_bytes = code_pages.Sample(), 0
+    for lines in blocks:
+        copy.write(lines)
         if not lines.isascii():
             sample.add(lines, line)
             sampled_bytes += len(lines)
-        line += _line_ends(lines)
         if sample.is_full or sampled_bytes > _SAMPLED_BYTES:
-            return code_pages.choose(sample, name)
-        if len(unfinished) > limits.ROW_BYTES:
             break
-    sample.add(unfinished, line)
+        line += _line_ends(lines)
     return code_pages.choose(sample, name)
+
+
+def _refusing_utf8(blocks: Iterator[bytes], encoding: str, name: str, line: int) -> Iterator[bytes]:
+    """Most code pages take any byte, so UTF-8 that starts after the sample would be garbled."""
+    from dqs.tables import code_pages
+
+    for lines in blocks:
+        code_pages.refuse_utf8_lines(lines, line, encoding, name)
+        line += _line_ends(lines)
+        yield lines
+
+
+def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    """The same bytes in blocks that end where a line does, unless it is longer than any row."""
+    unfinished = b""
+    for block in blocks:
+        block = unfinished + block
+        end = max(block.rfind(b"\n"), block.rfind(b"\r", 0, -1)) + 1
+        if len(block) - end > limits.ROW_BYTES:
+            end = len(block)
+        unfinished = block[end:]
+        if end:
+            yield block[:end]
+    if unfinished:
+        yield unfinished
 
 
 def _decoded(

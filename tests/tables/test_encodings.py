@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dqs.errors import InputError
+from dqs.tables import code_pages
 from dqs.tables.decoding import utf8_blocks
 from dqs.tables.table import Notes
 
@@ -131,6 +132,41 @@ def test_utf8_with_one_bad_byte_is_refused_with_its_line(towns, line):
     lines.insert(line, b"Z\xfcrich,TN\r\n")
     with pytest.raises(InputError, match=f"line {line + 1}: the text is not utf-8"):
         decoded(b"".join(lines))
+
+
+@pytest.mark.parametrize(("encoding", "towns"), TOWNS)
+@pytest.mark.parametrize("size", [50, 1 << 20])
+def test_utf8_after_the_sample_of_a_code_page_is_refused(monkeypatch, encoding, towns, size):
+    towns = towns.split()
+    monkeypatch.setattr(code_pages, "_ENOUGH_WORDS", len(towns))
+    joined = table(towns + PLAIN).encode(encoding) + table(towns).encode()
+    with pytest.raises(InputError, match=r"line 4\d\d: the text is utf-8, though.*--encoding"):
+        decoded(joined, size)
+
+
+def test_a_code_page_after_much_utf8_is_refused():
+    joined = table(["Québec", *PLAIN]).encode() + "Zürich,TN".encode("cp1252")
+    with pytest.raises(InputError, match="line 403: the text is not utf-8"):
+        decoded(joined, size=50)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("cp1254", "Erdoğan"),
+        ("cp1254", "Yılmaz"),
+        ("cp1254", "Şahin"),
+        ("cp1257", "Narušis"),
+        ("cp1252", "Sigurðsson"),
+        ("cp1252", "Guðmundur"),
+        ("cp1252", "Þorsteinn"),
+    ],
+)
+def test_a_name_that_may_be_icelandic_is_read_rightly_or_not_at_all(encoding, name):
+    try:
+        assert decoded(table([name]).encode(encoding)) == table([name])
+    except InputError as error:
+        assert "in doubt" in str(error)
 
 
 def test_a_bom_says_that_a_bad_byte_is_one():
