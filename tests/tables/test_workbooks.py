@@ -88,6 +88,8 @@ def test_a_number_shown_with_leading_zeros_is_that_text(number, code, shown):
         (1200, '0 "days"'),
         (1200, "[Red]0.00E+00"),
         (1200, "#,##0 USD"),
+        (1200, "0.00 USD"),
+        (90, "0 km/h"),
         (20240131, "yyyy-mm-dd"),
         (2958466, 14),
         (1e300, "[h]:mm"),
@@ -115,6 +117,7 @@ def test_a_date_format_of_any_country_gives_a_date(code):
         (0.75, 32, time(18)),
         (0.75, 35, time(18)),
         (0, "hh:mm", time()),
+        (0.75, "hh:mm:ss.000", time(18)),
         (1.75, 46, timedelta(hours=42)),
         (1, 14, date(1900, 1, 1)),
         (61, 14, date(1900, 3, 1)),
@@ -151,6 +154,22 @@ def test_libreoffice_has_dates_before_1900():
     save((-18260, 14))
     rewrite({b'appName="xl"': b'appName="Calc"'})
     assert read() == [date(1850, 1, 1)]
+
+
+@pytest.mark.parametrize("epoch", [datetime(1899, 12, 30), datetime(1904, 1, 1)])
+def test_openpyxl_has_dates_before_its_first_day(epoch):
+    book = openpyxl.Workbook()
+    book.epoch = epoch
+    for cell in "X", date(1850, 5, 5), datetime(1899, 1, 2, 6), date(1902, 5, 5):
+        book.active.append([cell])
+    book.save("in.xlsx")
+    assert read() == [date(1850, 5, 5), datetime(1899, 1, 2, 6), date(1902, 5, 5)]
+
+
+def test_a_negative_time_of_day_is_no_date():
+    save((-0.25, "hh:mm"))
+    rewrite({b'appName="xl"': b'appName="Calc"'})
+    assert read() == [-0.25]
 
 
 def test_strict_open_xml_is_read_with_its_iso_dates():

@@ -67,6 +67,7 @@ _COMPARISONS = {
     ">": operator.gt,
 }
 _PLACEHOLDERS = ("0", "#", "?")
+_OF_A_DATE = {"y", "m", "d", "h", "s"}
 _OF_A_QUANTITY = {"%", ",", "/", "@", "e+", "e-", "general"}
 _MILLISECONDS_A_DAY = 86_400_000
 _LEAP_DAY_1900 = 60  # which Excel counts, though there was none
@@ -75,18 +76,25 @@ Number = int | float
 
 
 class Calendar(NamedTuple):
-    """How a workbook counts days. LibreOffice goes on below zero, and has no 29 February 1900."""
+    """How a workbook counts days.
+
+    Excel has no day below zero, but LibreOffice, Google Sheets and openpyxl count on backwards.
+    All but LibreOffice count a 29 February 1900.
+    """
 
     year: int = 1900
-    unbroken: bool = False
+    has_negative_days: bool = False
+    has_leap_day_1900: bool = True
 
     def moment(self, days: Number) -> datetime | None:
         """None where no day has that number."""
-        zero = datetime(1904, 1, 1) if self.year == 1904 else datetime(1899, 12, 30)
-        if not self.unbroken and (days < 0 or (self.year == 1900 and days < _LEAP_DAY_1900 + 1)):
+        if days < 0 and not self.has_negative_days:
+            return None
+        if self.year == 1900 and self.has_leap_day_1900 and 0 <= days < _LEAP_DAY_1900 + 1:
             if not 1 <= days < _LEAP_DAY_1900:
                 return None
             days += 1
+        zero = datetime(1904, 1, 1) if self.year == 1904 else datetime(1899, 12, 30)
         try:
             return zero + _duration(days)
         except OverflowError:
@@ -140,6 +148,8 @@ class NumberFormat:
             return _duration(number) if abs(number) < timedelta.max.days else number
         if 0 < number < 1 or (number == 0 and self.kind != "date"):
             return (datetime.min + _duration(number)).time()
+        if number < 0 and self.kind == "time":  # such as hours owed
+            return number
         moment = calendar.moment(number)
         return number if moment is None else self.dated(moment)
 
@@ -171,15 +181,21 @@ def parsed(code: str) -> NumberFormat:
     first = {token.lower() for token in parts[0]}
     if any(map(_ELAPSED.fullmatch, first)):
         return NumberFormat(code, "duration", ())
-    if "#" in first:  # then a letter is a unit's, left unquoted
+    if _shows_number(parts[0]):  # then a letter is a unit's, left unquoted
         first = set()
     dated = bool(first & {"d", "y"})
     if first & {"h", "s"}:
         return NumberFormat(code, "datetime" if dated else "time", ())
-    if dated or ("m" in first and "0" not in first):
+    if dated or "m" in first:
         return NumberFormat(code, "date", ())
     sections = tuple(map(_section, parts))
     return NumberFormat(code, "number", sections if any(s.mask for s in sections) else ())
+
+
+def _shows_number(tokens: list[str]) -> bool:
+    """Whether a digit's place comes before any letter, as in `0.00 USD` but not in `mm:ss.0`."""
+    marks = (token for token in tokens if token in _PLACEHOLDERS or token.lower() in _OF_A_DATE)
+    return "#" in tokens or next(marks, None) in _PLACEHOLDERS
 
 
 def _section(tokens: list[str]) -> _Section:

@@ -37,9 +37,11 @@ class Workbook:
         # The two standards differ in their namespace, and in nothing else that is read here.
         self._namespace = self._root.tag.removesuffix("workbook")
         self._text_tag, self._run_tag = f"{self._namespace}t", f"{self._namespace}r"
+        program = self._setting("fileVersion", "appName")
         self._calendar = Calendar(
             1904 if self._setting("workbookPr", "date1904") in ("1", "true") else 1900,
-            unbroken=self._setting("fileVersion", "appName") == "Calc",
+            has_negative_days=program != "xl",
+            has_leap_day_1900=program != "Calc",
         )
         paths = dict(self._parts.values())
         self._styles = self._number_formats(paths["styles"]) if self._has(paths, "styles") else {}
