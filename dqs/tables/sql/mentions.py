@@ -2,6 +2,7 @@
 
 The text is searched and not parsed. A name counts wherever it stands, also in a string, which
 may be run as SQL. So any dialect is covered, and doubt ends in a refusal and not in lost rows.
+The one exception is a quoted word that is plainly a value, as in `WHERE status = 'clean'`.
 """
 
 import re
@@ -13,6 +14,14 @@ from dqs.tables.sql.names import split_name
 # A qualifier has no quote in it, so that a stray one in a string cannot be taken for its start.
 _QUALIFIER = r'(?:"[^"\n]+"|`[^`\n]+`|\[[^\[\]\n]+\]|[\w$#@]*)\.'
 _OPENING, _CLOSING = r'["`\[]?', r'["`\]]?'
+# A value is one word, so that the code between two strings cannot be taken for one.
+_VALUE = r"n?'[\w%-]*'(?!')"
+_CONDITION = r"(?:where|and|or|on|when|having)\s+[\w.\"`\[\]()]++\s*"
+_COMPARED = rf"(?:=|<>|!=|(?:not\s+)?i?like)\s*{_VALUE}"
+_LISTED = rf"(?:not\s+)?in\s*\((?:\s*{_VALUE}\s*,?)+\)"
+_PLAIN_VALUES = re.compile(
+    rf"\b{_CONDITION}(?:{_COMPARED}|{_LISTED})|\b(?:when|then|else)\s+{_VALUE}"
+)
 
 
 @lru_cache(maxsize=4096)
@@ -30,9 +39,10 @@ def qualifiers(text: str, name: str) -> list[list[str]]:
     if not _may_hold(text, name):
         return []
     pattern = rf"(?<![\w$#@])(as +)?((?:{_QUALIFIER}){{0,3}}){_OPENING}{_word(name)}"
+    code = _PLAIN_VALUES.sub(_without_values, folded(text))
     return [
         split_name(chain)[:-1]
-        for after_as, chain in re.findall(pattern, folded(text))
+        for after_as, chain in re.findall(pattern, code)
         if chain or not after_as  # what follows AS is a new name
     ]
 
@@ -44,6 +54,10 @@ def has_word(text: str, name: str) -> bool:
 def stands_alone(text: str, name: str) -> bool:
     """Whether the name stands anywhere but in front of a dot and another name."""
     return bool(re.search(rf'{_word(name)}(?!{_CLOSING}\.[\w"`\[])', folded(text)))
+
+
+def _without_values(condition: re.Match[str]) -> str:
+    return re.sub(_VALUE, "''", condition[0])
 
 
 def _word(name: str) -> str:

@@ -184,6 +184,38 @@ def test_a_sqlite_virtual_table_leads_to_its_content(new_database, refused):
 
 
 @pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT * FROM orders WHERE state <> 'clean'",
+        "SELECT * FROM orders o WHERE n = 1 OR lower(o.state)='clean'",
+        "SELECT * FROM orders WHERE state NOT IN ('new', 'clean') AND state NOT LIKE '%clean%'",
+        "SELECT CASE n WHEN 1 THEN 'clean' ELSE 'raw' END AS n, state FROM orders",
+    ],
+)
+def test_a_value_that_is_spelt_like_the_destination_is_not_it(new_database, run, query):
+    db = new_database("sqlite")
+    db.rows(*ORDERS, "CREATE TABLE clean (n TEXT, state TEXT)")
+    run(f'cleanse {db.url} --query "{query}" {MAP} --to-table clean --overwrite')
+    assert db.rows("SELECT state FROM clean") == [("AB",)]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT * FROM 'orders' WHERE state <> 'orders'",
+        "SELECT * FROM other WHERE n IN 'orders'",
+        "SELECT 'where n = ' AS n, state FROM orders WHERE state LIKE '%'",
+        "SELECT * FROM other JOIN other b ON b.state = 'x', 'orders'",
+    ],
+)
+def test_a_name_among_values_still_counts(new_database, refused, query):
+    db = new_database("sqlite")
+    db.rows("CREATE TABLE orders (state TEXT)", "CREATE TABLE other (n INTEGER, state TEXT)")
+    query = f"SELECT 'AB' AS state FROM ({query})"
+    refused(db.url, f'--query "{query}"', "orders")
+
+
+@pytest.mark.parametrize(
     ("source", "table"),
     [
         ("--query 'SELECT * FROM orders'", "clean.orders"),
