@@ -27,6 +27,8 @@ def for_column(cells: pa.Array, target: ColumnType) -> pa.Array:
     if pa.types.is_union(cells.type):
         return cells
     if target.kind is Kind.BYTES:
+        if target.padded and is_text(cells.type):
+            cells = _empty_as_null(cells)
         return _as_bytes(cells)
     if target.kind in (Kind.TEXT, Kind.CHOICE, Kind.CHOICES):
         cells = render_array(cells, exact=True)  # a number would choose by position
@@ -36,7 +38,7 @@ def for_column(cells: pa.Array, target: ColumnType) -> pa.Array:
         return cells.cast(pa.int8())
     if cells.type == pa.float32():  # by way of text, so that 0.1 gains no digits
         return cells.cast(pa.string()).cast(pa.float64())
-    return pc.if_else(pc.equal(cells, ""), None, cells) if is_text(cells.type) else cells
+    return _empty_as_null(cells) if is_text(cells.type) else cells
 
 
 def misfit(cells: pa.Array, target: ColumnType) -> str | None:
@@ -87,6 +89,10 @@ def bits_of(text: str) -> int | None:
     if _HEX.fullmatch(text):
         return int.from_bytes(bytes_of(text))
     return int(text) if re.fullmatch("0|[1-9][0-9]{0,19}", text) else None
+
+
+def _empty_as_null(texts: pa.Array) -> pa.Array:
+    return pc.if_else(pc.equal(texts, ""), None, texts)
 
 
 def _as_bytes(cells: pa.Array) -> pa.Array:

@@ -66,6 +66,7 @@ _UNSIZED = {10: "date", 13: "year", 255: "geometry"}
 _FLOAT, _BIT, _DECIMAL, _VARCHAR, _CHAR = 4, 16, 246, 253, 254
 _UNSIGNED, _ZEROFILL, _ENUM_OR_SET = 32, 64, 256 | 2048
 _BINARY_CHARSET = 63
+_ANY_SCALE = 31  # of a float that was declared without one
 # Lengths are described in bytes of the connection's character set. Taking 1 errs on the long side.
 _BYTES_PER_CHARACTER = {"utf8mb4": 4, "utf8mb3": 3, "utf8": 3}
 _ROW_CHARACTERS = 15_000  # a little under what all the VARCHARs of a table may take
@@ -95,6 +96,8 @@ def _field_sql(field: Any, character_bytes: int, longest: int) -> str | None:
         return f"{_TIMES[code]}({min(scale, 6)})" if scale else _TIMES[code]
     if code == _BIT:
         return f"bit({length})"
+    if code in _FLOATS and field.org_table and scale < _ANY_SCALE:
+        return f"{_FLOATS[code]}({length},{scale})"
     if code in _FLOATS or code in _UNSIZED:
         return (_FLOATS | _UNSIZED)[code]
     is_binary = field.charsetnr == _BINARY_CHARSET

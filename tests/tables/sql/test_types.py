@@ -110,7 +110,7 @@ def test_no_server_is_left_to_interpret_a_cell(new_database, run, records, kind,
 
     for cell in bad:
         assert "does not fit" in run(job, 1, input=csv(cell)).stderr
-    run(job, input=csv(*good, *[""] * ("BINARY" not in column)))
+    run(job, input=csv(*good, ""))
     kept = [row["x"] for row in records(f"cleanse {db.url} --table t {MAP} --verbatim")]
     assert kept[: len(good)] == [cell if shown is ... else shown for cell, shown in good.items()]
 
@@ -212,6 +212,13 @@ def test_a_table_from_a_query_gets_the_described_types(database, geo, run, condi
     database.rows("UPDATE t SET price = 1234567.25")
     run(f"{job} --query 'SELECT * FROM t' --append")
     assert database.rows("SELECT max(price) FROM clean") == [(Decimal("1234567.25"),)]
+
+
+def test_a_float_from_a_query_keeps_its_declared_decimals(new_database, run):
+    db = new_database("mariadb")
+    db.rows("CREATE TABLE t (state TEXT, a FLOAT(10, 6), b DOUBLE(8, 2), c FLOAT)")
+    run(f"cleanse {db.url} --query 'SELECT * FROM t' {MAP} --to-table clean")
+    assert types_of(db, "clean") | {"state": ""} == types_of(db, "t") | {"state": ""}
 
 
 @pytest.mark.parametrize("kinds", [("postgresql", "mariadb"), ("mariadb", "postgresql")])
