@@ -1,79 +1,49 @@
-"""Choosing the code page of a text that is not Unicode, or saying why that cannot be done.
-
-chardet ranks the code pages. It was made for prose, and alone misreads one short list of names in
-ten, so its answer is weighed against how well each reading is spelt.
-"""
+"""Choosing the Windows code page of a text that is not Unicode, by one call of chardet."""
 
 import re
-from collections.abc import Sequence
-from math import log
 from typing import NamedTuple
 
 from dqs.errors import InputError, quoted
-from dqs.tables import spelling
 
-
-class _CodePage(NamedTuple):
-    label: str
-    languages: Sequence[spelling.Language]
-    head_start: float = 0  # how much commoner than the others it is, as a logarithm
-
-
-_PAGES = {
-    "cp1252": _CodePage("Western European", spelling.WESTERN, 0.8),
-    "cp1250": _CodePage("Central European", spelling.CENTRAL),
-    "cp1251": _CodePage("Cyrillic", spelling.CYRILLIC),
-    "cp1253": _CodePage("Greek", spelling.GREEK),
-    "cp1254": _CodePage("Turkish", spelling.TURKISH),
-    "cp1255": _CodePage("Hebrew", spelling.HEBREW),
-    "cp1256": _CodePage("Arabic", spelling.ARABIC),
-    "cp1257": _CodePage("Baltic", spelling.BALTIC, -0.1),
-    "cp1258": _CodePage("Vietnamese", spelling.VIETNAMESE, -0.5),
-    "cp874": _CodePage("Thai", spelling.THAI),
-    "cp932": _CodePage("Japanese", spelling.JAPANESE),
-    "gb18030": _CodePage("Simplified Chinese", spelling.CHINESE),
-    "cp950": _CodePage("Traditional Chinese", spelling.CHINESE, -0.2),
-    "cp949": _CodePage("Korean", spelling.KOREAN),
-    # Excel's "CSV (MS-DOS)" and "CSV (Macintosh)", and what sqlcmd and bcp write in a console.
-    "cp850": _CodePage("Western European, DOS", spelling.WESTERN, -0.4),
-    "cp852": _CodePage("Central European, DOS", spelling.CENTRAL, -0.4),
-    "cp866": _CodePage("Cyrillic, DOS", spelling.CYRILLIC, -0.4),
-    "mac-roman": _CodePage("Western European, Macintosh", spelling.WESTERN, -0.4),
-    # From Unix. Left out, they would be taken for a neighbour.
-    "iso8859-2": _CodePage("Central European, ISO", spelling.CENTRAL, -0.6),
-    "koi8-r": _CodePage("Cyrillic, KOI8", spelling.CYRILLIC, -0.6),
+CODE_PAGES = {
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp1258": "Vietnamese",
+    "cp874": "Thai",
+    "cp932": "Japanese",
+    "gb18030": "Simplified Chinese",
+    "cp950": "Traditional Chinese",
+    "cp949": "Korean",
 }
-CODE_PAGES = {name: page.label for name, page in _PAGES.items()}
-_CHARDET_NAMES = {"big5hkscs": "cp950"}
 _USUAL = "cp1252"
 
-# These and the head starts were fitted on generated files of names, towns and addresses.
-_NOISE = 0.01  # chardet's confidences below this say nothing
-_MISFIT_WEIGHT = 0.5
-_CLEAR_LEAD = 0.3
-_LEAD_OF_ONE_WORD = 1.2
+# Chosen on generated files of names, towns and addresses, of 1 to 300 rows.
+_NOISE = 0.02  # chardet's confidences below this say nothing
+_TIE = 1.1  # the usual code page wins unless another is this many times as likely
+_CLEAR_LEAD = 1.35  # any other must be this many times as likely as the next
 
 _ENOUGH_WORDS = 300
-_FEW_WORDS = 5
-_SHOWN_BYTES = 100
-# In every code page, all bytes of a letter are among these.
-_WORD = re.compile(rb"[\x40-\xff]+")
-_ASCII_LETTERS = re.compile(rb"[A-Za-z]{2}")
+_LONG_LINE = 100
+_WORD = re.compile(rb"[\x40-\xff]+")  # in every code page, all bytes of a letter are among these
 _SMALL_LETTER = re.compile(rb"[a-z\xe0-\xff]")
-_ICELANDIC = re.compile("[ðýþ]", re.IGNORECASE)
-_ALL_LANGUAGES = [language for page in _PAGES.values() for language in page.languages]
 
 
-class _Place(NamedTuple):
-    line: int
-    context: bytes  # the line, or only the word if the line is too long to show
+class Line(NamedTuple):
+    number: int
+    text: bytes
 
 
 class Sample:
-    """A file's distinct words that are not ASCII, each with the place where it first stands."""
+    """A file's distinct words that are not ASCII, each with the first line that has it."""
 
     def __init__(self) -> None:
-        self.words: dict[bytes, _Place] = {}
+        self.words: dict[bytes, Line] = {}
 
     @property
     def is_full(self) -> bool:
@@ -85,128 +55,56 @@ class Sample:
                 continue
             for word in _WORD.findall(line):
                 if not word.isascii() and word not in self.words:
-                    self.words[word] = _Place(number, line if len(line) <= _SHOWN_BYTES else word)
+                    # The ASCII of a long line would drown the word.
+                    self.words[word] = Line(number, word if len(line) > _LONG_LINE else line)
                     if self.is_full:
                         return
 
 
-class _Reading(NamedTuple):
-    score: float
-    encoding: str
-    words: list[str]
-    misfit: int
-
-
 def choose(sample: Sample, name: str) -> str:
-    """The code page of a file that is not valid UTF-8. Real doubt is an error."""
-    best, *others = sorted(_readings(sample), reverse=True)
-    _refuse_damaged_utf8(sample, best, name)
-    rivals = (other for other in others if other.words != best.words)
-    rival = next((rival for rival in rivals if not _beats(best, rival)), None)
-    if rival is None:
-        return best.encoding
-    pairs = zip(sample.words.values(), best.words, rival.words, strict=True)
-    place = next(place for place, one, other in pairs if one != other)
-    raise InputError(
-        f"{name}, line {place.line}: the encoding is in doubt. The text is"
-        f" {_shown(place, best.encoding)}, and {_shown(place, rival.encoding)}."
-        " Give the right one, or another, with --encoding."
-    )
+    """The code page of the sampled file. Real doubt is an error that shows both readings."""
+    lines = list(dict.fromkeys(sample.words.values()))
+    text = b"".join(line.text + b"\n" for line in lines)
+    likelihoods = _likelihoods(sample)
+    readings: dict[str, str] = {}  # code pages that give the same text are one reading
+    for page in sorted(CODE_PAGES, key=likelihoods.__getitem__, reverse=True):
+        readings.setdefault(text.decode(page, "replace"), page)
+    usual = readings[text.decode(_USUAL, "replace")]
+    best, second, *_ = readings.values()
+    if likelihoods[best] < _TIE * likelihoods[usual]:
+        return _USUAL
+    if likelihoods[best] < _CLEAR_LEAD * likelihoods[usual]:
+        raise _doubt(lines, best, _USUAL, name)
+    if likelihoods[best] < _CLEAR_LEAD * likelihoods[second]:
+        raise _doubt(lines, best, second, name)
+    return best
 
 
-def _beats(best: _Reading, rival: _Reading) -> bool:
-    """Whether the best reading is clearly the right one of the two."""
-    words = len(best.words)
-    if words >= _FEW_WORDS and 2 * best.misfit > spelling.GARBLED * words:
-        return False  # mostly garble, so the file is in none of these code pages
-    lead = best.score - rival.score
-    if rival.encoding == _USUAL:  # which one odd word must not overturn
-        return lead >= _CLEAR_LEAD + _LEAD_OF_ONE_WORD / words
-    return lead >= _CLEAR_LEAD
-
-
-def _readings(sample: Sample) -> list[_Reading]:
-    """One for each code page. One that lacks a byte stays in, since the fault may be the byte's."""
-    confidences = _confidences(sample)
-    readings = []
-    for encoding, page in _PAGES.items():
-        words = [word.decode(encoding, "replace") for word in sample.words]
-        misfit = spelling.misfit(words, page.languages)
-        likelihood = log(confidences.get(encoding, 0) + _NOISE) - _MISFIT_WEIGHT * misfit
-        score = likelihood + _head_start(encoding, words)
-        readings.append(_Reading(score, encoding, words, misfit))
-    return readings
-
-
-def _head_start(encoding: str, words: list[str]) -> float:
-    """Icelandic is no commoner than Turkish and Lithuanian, whose letters have the same bytes."""
-    if encoding == _USUAL and any(map(_ICELANDIC.search, words)):
-        return 0
-    return _PAGES[encoding].head_start
-
-
-def _confidences(sample: Sample) -> dict[str, float]:
+def _likelihoods(sample: Sample) -> dict[str, float]:
     import chardet
 
     # A lone letter or sign says nothing, though chardet takes it for a word of another script.
-    text = b"".join(word + b"\n" for word in sample.words if len(word) > 2)
-    if not text:
-        return {}
+    lines = (line.text for word, line in sample.words.items() if len(word) > 2)
+    text = b"\n".join(dict.fromkeys(lines)) + b"\n"
     if not any(map(_SMALL_LETTER.search, sample.words)):
         # chardet knows little of capitals. Most code pages have theirs where Latin-1 does.
         text += text.decode("latin-1").lower().encode("latin-1")
     results = chardet.detect_all(
-        text, ignore_threshold=True, include_encodings=_PAGES, compat_names=False
+        text, ignore_threshold=True, include_encodings=CODE_PAGES, compat_names=False
     )
-    named = ((result["encoding"] or "", result["confidence"]) for result in results)
-    return {_CHARDET_NAMES.get(name, name): confidence for name, confidence in named}
+    confidences = {result["encoding"]: result["confidence"] for result in results}
+    confidences["cp950"] = confidences.get("big5hkscs", 0)  # chardet's name for it
+    return {page: confidences.get(page, 0) + _NOISE for page in CODE_PAGES}
 
 
-def _refuse_damaged_utf8(sample: Sample, best: _Reading, name: str) -> None:
-    """Refuse a file that is partly UTF-8: read in any one encoding, some of it would be garbled."""
-    valid = [word for word in sample.words if _is_utf8(word)]
-    meant = [word for word in valid if _is_meant_as_utf8(word, best.encoding)]
-    mostly = 2 * len(valid) >= len(sample.words)
-    if meant or (mostly and best.misfit) or len(valid) == len(sample.words):
-        good = sample.words[(meant or valid)[0]]
-        bad = next((place for word, place in sample.words.items() if not _is_utf8(word)), good)
-        raise InputError(
-            f"{name}, line {bad.line}: the text is not utf-8, though that of line {good.line} is:"
-            f" {quoted(bad.context.decode(errors='replace'))}. Mend that line, or give the whole"
-            " file's --encoding."
-        )
+def _doubt(lines: list[Line], one: str, other: str, name: str) -> InputError:
+    line = next(line for line in lines if _read(line, one) != _read(line, other))
+    shown = (f"{quoted(_read(line, page))} as {page} ({CODE_PAGES[page]})" for page in (one, other))
+    return InputError(
+        f"{name}, line {line.number}: the encoding is in doubt. The text is {', and '.join(shown)}."
+        " Give the right one, or another, with --encoding."
+    )
 
 
-def refuse_utf8_lines(lines: bytes, first_line: int, encoding: str, name: str) -> None:
-    """Refuse a line of UTF-8 among lines in a code page, as where two files have been joined."""
-    if lines.decode(errors="ignore").isascii():  # it has not one character of UTF-8
-        return
-    texts = lines.decode(errors="replace").replace("\r", "\n").split("\n")
-    for text in dict.fromkeys(t for t in texts if "\ufffd" not in t and not t.isascii()):
-        line = text.encode()
-        words = (word for word in _WORD.findall(line) if not word.isascii())
-        if any(_is_meant_as_utf8(word, encoding) for word in words):
-            number = first_line + lines.splitlines().index(line)
-            raise InputError(
-                f"{name}, line {number}: the text is utf-8, though that of earlier lines is"
-                f" {encoding}: {quoted(text)}. Save the whole file in one encoding, or give its"
-                " --encoding."
-            )
-
-
-def _is_meant_as_utf8(word: bytes, encoding: str) -> bool:
-    """In scripts other than Latin, a short word is often valid UTF-8 by chance."""
-    may_be_chance = encoding != _USUAL and not _ASCII_LETTERS.search(word)
-    in_code_page = word.decode(encoding, "replace")
-    if may_be_chance and not spelling.misfit([in_code_page], _PAGES[encoding].languages):
-        return False
-    return not spelling.misfit([word.decode()], _ALL_LANGUAGES)
-
-
-def _is_utf8(word: bytes) -> bool:
-    return word.decode(errors="ignore").encode() == word
-
-
-def _shown(place: _Place, encoding: str) -> str:
-    text = quoted(place.context.decode(encoding, errors="replace"))
-    return f"{text} as {encoding} ({_PAGES[encoding].label})"
+def _read(line: Line, page: str) -> str:
+    return line.text.decode(page, "replace")

@@ -1,6 +1,7 @@
 """A stream of bytes as blocks of UTF-8."""
 
 import codecs
+import re
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -9,14 +10,18 @@ from typing import IO
 
 import numpy as np
 
-from dqs.errors import InputError
-from dqs.tables import limits
+from dqs.errors import InputError, quoted
+from dqs.tables import code_pages, limits
 from dqs.tables.places import check_encoding
 from dqs.tables.table import Notes
 
 _WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _WIDE_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SAMPLED_BYTES = 32 << 20  # not counting blocks of plain ASCII
+_BAD = "\ufffd"  # what a byte that is not UTF-8 decodes to
+# A short line in a code page may be valid UTF-8 by accident, but not with an accent inside a
+# Latin word, nor with eight characters beyond ASCII.
+_NO_ACCIDENT = re.compile(r"[a-zA-Z][À-ž’]|[À-ž’][a-zA-Z]|(?:[^\0-\x7f][\0-\x7f]*+){8}")
 
 
 def utf8_blocks(
@@ -36,7 +41,7 @@ def utf8_blocks(
     else:
         return
     block += next(blocks, b"")  # so that the first such character is whole
-    rest = chain([block], blocks)
+    rest: Iterator[bytes] = chain([block], blocks)
     if encoding := _unicode_form(block, name):
         yield from _decoded(rest, encoding, name, line, at_start)
         return
@@ -75,8 +80,6 @@ def _code_page(blocks: Iterator[bytes], copy: IO[bytes], name: str, line: int) -
 
     The first accents may be ones that several code pages share.
     """
-    from dqs.tables import code_pages
-
     sample, sampled_bytes = code_pages.Sample(), 0
     for lines in blocks:
         copy.write(lines)
@@ -86,17 +89,42 @@ def _code_page(blocks: Iterator[bytes], copy: IO[bytes], name: str, line: int) -
         if sample.is_full or sampled_bytes > _SAMPLED_BYTES:
             break
         line += _line_ends(lines)
+    _refuse_damaged_utf8(sample, name)
     return code_pages.choose(sample, name)
 
 
-def _refusing_utf8(blocks: Iterator[bytes], encoding: str, name: str, line: int) -> Iterator[bytes]:
-    """Most code pages take any byte, so UTF-8 that starts after the sample would be garbled."""
-    from dqs.tables import code_pages
+def _refuse_damaged_utf8(sample: code_pages.Sample, name: str) -> None:
+    """Refuse UTF-8 with bad bytes. In a code page, far fewer than half pass for its characters."""
+    text = b" ".join(sample.words).decode(errors="replace")
+    bad_bytes = text.count(_BAD)
+    if 2 * bad_bytes <= sum(not character.isascii() for character in text):
+        damaged = (line for word, line in sample.words.items() if not _is_utf8(word))
+        number, line = next(damaged, next(iter(sample.words.values())))
+        raise InputError(
+            f"{name}, line {number}: the text is not utf-8, though the rest of the file is:"
+            f" {quoted(line.decode(errors='replace'))}. Mend that line, or give the whole file's"
+            " --encoding."
+        )
 
-    for lines in blocks:
-        code_pages.refuse_utf8_lines(lines, line, encoding, name)
-        line += _line_ends(lines)
-        yield lines
+
+def _is_utf8(word: bytes) -> bool:
+    return word.decode(errors="ignore").encode() == word
+
+
+def _refusing_utf8(blocks: Iterator[bytes], encoding: str, name: str, line: int) -> Iterator[bytes]:
+    """Refuse a line of UTF-8 among lines in a code page, as where two files have been joined."""
+    for block in blocks:
+        if not block.decode(errors="ignore").isascii():
+            for text in block.decode(errors="replace").replace("\r", "\n").split("\n"):
+                if _BAD not in text and not text.isascii() and _NO_ACCIDENT.search(text):
+                    number = line + block.splitlines().index(text.encode())
+                    raise InputError(
+                        f"{name}, line {number}: the text is utf-8, though other lines are"
+                        f" {encoding}: {quoted(text)}. Save the whole file in one encoding, or"
+                        " give its --encoding."
+                    )
+        line += _line_ends(block)
+        yield block
 
 
 def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
