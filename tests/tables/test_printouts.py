@@ -75,6 +75,10 @@ def test_a_padded_cell_may_hold_the_delimiter():
     assert read("a      ,b\n-------,-\nDoe, Jo,1\n")[1:] == [["Doe, Jo", "1"]]
 
 
+def test_a_cell_from_psql_may_end_in_a_plus():
+    assert read(" a  | b  \n----+----\n A+ | B+\n(1 row)\n")[1:] == [["A+", "B+"]]
+
+
 def test_a_long_printout_keeps_every_record():
     rows = read("a    ,bb\n-----,--\n" + "x    , 1\n" * 600_000 + "\n(600000 rows affected)\n")
     assert rows[1:] == [["x", "1"]] * 600_000
@@ -105,6 +109,8 @@ def test_an_underlined_title_is_no_header():
         (PLAIN + PLAIN, "line 6: a second result"),
         (PLAIN + "3,Paris, Texas\n", "line 5: 3 cells"),
         ("Id   Town\n---- ----\n1    two\nlines here\n", "line 4: the cells do not line up"),
+        (" Id | Town \n----+------\n  1 | St  +\n    | Paul\n", "line 3: a cell goes on"),
+        (" Town | Id \n------+----\n St  +|  1\n Paul | \n", "line 3: a cell goes on"),
     ],
 )
 def test_a_printout_that_is_not_one_table_is_refused(text, complaint):

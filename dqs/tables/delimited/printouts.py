@@ -49,6 +49,11 @@ class _Rule:
     def is_aligned(self, line: str, starts: list[int]) -> bool:
         return all(line[start - 1 : start] == self.delimiter for start in starts[1:])
 
+    def wraps(self, line: str) -> bool:
+        """psql marks a cell that goes on in the next line with a + in place of its last space."""
+        at_the_edge = line.endswith("+") and len(line) == len(self.text)
+        return "-+-" in self.text and ("+|" in line or at_the_edge)
+
 
 def as_delimited(
     blocks: Iterator[bytes], source: Source, notes: Notes
@@ -167,6 +172,8 @@ def _lines_of(blocks: Iterator[bytes], name: str) -> Iterator[list[bytes]]:
 def _unpadded(line: str, rule: _Rule, starts: list[int], place: str) -> bytes:
     """Cut by position where that can be done, since these programs never quote a delimiter."""
     line = line.rstrip("\r\n")
+    if rule.wraps(line):
+        raise InputError(f"{place}: a cell goes on in the next line. Save the result as CSV.")
     if rule.is_aligned(line, starts):
         ends = [*(start - 1 for start in starts[1:]), None]
         cells = [line[start:end] for start, end in zip(starts, ends, strict=True)]
