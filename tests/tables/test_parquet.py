@@ -1,9 +1,12 @@
 """Parquet's old timestamps, and a table that is a folder of parts."""
 
 import struct
+import subprocess
+import sys
 from datetime import date, datetime
 from pathlib import Path
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -33,6 +36,16 @@ def save_int96(*moments):
     for mark, moment in enumerate(moments, 1):
         data = data.replace(stored(date(1970, 1, 1), mark), stored(*moment))
     Path("in.parquet").write_bytes(data)
+
+
+@pytest.mark.parametrize(("frequency", "shown"), [("M", "2024-01"), ("Q", "2024Q1")])
+def test_a_period_is_read_as_pandas_shows_it(run, frequency, shown):
+    periods = pd.PeriodIndex(["2024-01", None], freq=frequency)
+    pd.DataFrame({"State": "TN", "X": periods}).to_parquet("in.parquet")
+    job = f"cleanse in.parquet {OPTIONS}"
+    # Arrow knows the type only in a process where pandas has written or read Parquet.
+    fresh = subprocess.check_output([sys.executable, "-m", "dqs", *job.split()], text=True)
+    assert run(job).stdout == fresh == f"State,X\nTN,{shown}\nTN,\n"
 
 
 def test_int96_keeps_far_years(run):

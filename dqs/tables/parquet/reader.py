@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from dqs.errors import InputError
 from dqs.tables import limits
-from dqs.tables.parquet import int96
+from dqs.tables.parquet import int96, periods
 from dqs.tables.parquet.parts import parts_of
 from dqs.tables.table import Column, Table
 from dqs.text.cells import batch_of
@@ -55,7 +55,7 @@ def _table(files: Sequence[_File], name: str) -> Table:
     old_timestamps: dict[str, list[_File]] = {}
     for file in files:
         with file.opened() as opened:
-            schemas.append(opened.schema_arrow)
+            schemas.append(_schema(opened))
             total += opened.metadata.num_rows
             for column in int96.columns_in(opened):
                 old_timestamps.setdefault(column, []).append(file)
@@ -72,12 +72,26 @@ def _table(files: Sequence[_File], name: str) -> Table:
         for file in files:
             for rows in _gathered(_steps(file, finer)):
                 with _reporting(file.name):
-                    columns = _conformed(rows, file.partition, schema)
+                    columns = _conformed(_periods_as_text(rows), file.partition, schema)
                 yield batch_of(schema.names, columns, pd.RangeIndex(done + 1, done + 1 + len(rows)))
                 done += len(rows)
 
     columns = [Column(field.name, field.type) for field in schema]
     return Table(name, columns, batches(), share_read=lambda: done / max(total, 1))
+
+
+def _schema(file: pq.ParquetFile) -> pa.Schema:
+    return pa.schema(
+        pa.field(field.name, pa.string()) if periods.frequency(field) else field
+        for field in file.schema_arrow
+    )
+
+
+def _periods_as_text(rows: pa.Table) -> pa.Table:
+    for position, field in enumerate(rows.schema):
+        if frequency := periods.frequency(field):
+            rows = rows.set_column(position, field.name, periods.as_text(rows[position], frequency))
+    return rows
 
 
 def _common_schema(files: Sequence[_File], schemas: list[pa.Schema], name: str) -> pa.Schema:
@@ -130,7 +144,10 @@ def _refined(
         int96.exact(column, nanoseconds[name], finer[name]) if name in finer else column
         for name, column in zip(step.schema.names, step.columns, strict=True)
     ]
-    return pa.record_batch(columns, step.schema.names)
+    fields = [
+        field.with_type(column.type) for field, column in zip(step.schema, columns, strict=True)
+    ]
+    return pa.record_batch(columns, schema=pa.schema(fields))
 
 
 def _step_size(file: pq.ParquetFile, group: int) -> int:
