@@ -1,4 +1,4 @@
-"""Choosing the Windows code page of a text that is not Unicode, by one call of chardet."""
+"""Choosing the code page of a text that is not Unicode, by one call of chardet."""
 
 import re
 from typing import NamedTuple
@@ -20,6 +20,9 @@ CODE_PAGES = {
     "gb18030": "Simplified Chinese",
     "cp950": "Traditional Chinese",
     "cp949": "Korean",
+    # Excel's "CSV (MS-DOS)" and "CSV (Macintosh)".
+    "cp850": "Western European, DOS",
+    "mac-roman": "Western European, Macintosh",
 }
 _USUAL = "cp1252"
 

@@ -10,7 +10,14 @@ from dqs.tables.code_pages import CODE_PAGES
 from dqs.tables.places import Source
 
 _UNICODE = dict.fromkeys(["utf-8", "utf-16-le", "utf-16-be"], "Unicode")
-ENCODINGS = {name: f"{label} ({name})" for name, label in (_UNICODE | CODE_PAGES).items()}
+_UNDETECTED = {
+    "cp852": "Central European, DOS",
+    "cp866": "Cyrillic, DOS",
+    "iso8859-2": "Central European, ISO",
+    "koi8-r": "Cyrillic, KOI8",
+}
+_LABELS = _UNICODE | CODE_PAGES | _UNDETECTED
+ENCODINGS = {name: f"{label} ({name})" for name, label in _LABELS.items()}
 DELIMITERS = {",": "Comma", ";": "Semicolon", "tab": "Tab", "|": "Bar", ":": "Colon", " ": "Space"}
 
 # Messages are the command line's. This is what each option that they name is in the pages.

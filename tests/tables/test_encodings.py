@@ -36,6 +36,8 @@ TOWNS = [
     ("gbk", "北京市 上海市 广东省深圳市"),
     ("cp950", "臺北市 高雄市 新竹縣竹北市"),
     ("cp949", "서울특별시 부산광역시 경기도"),
+    ("cp850", "München Köln Düsseldorf Nürnberg Gießen Lübeck"),
+    ("mac-roman", "München Köln Düsseldorf Nürnberg Gießen Lübeck"),
 ]
 PLAIN = ["Springfield"] * 400
 
