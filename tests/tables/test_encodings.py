@@ -36,8 +36,6 @@ TOWNS = [
     ("gbk", "北京市 上海市 广东省深圳市"),
     ("cp950", "臺北市 高雄市 新竹縣竹北市"),
     ("cp949", "서울특별시 부산광역시 경기도"),
-    ("cp850", "München Köln Düsseldorf Nürnberg Gießen Lübeck"),
-    ("mac-roman", "München Köln Düsseldorf Nürnberg Gießen Lübeck"),
 ]
 PLAIN = ["Springfield"] * 400
 
@@ -100,6 +98,13 @@ def test_capitals_are_read(encoding, text):
 )
 def test_a_single_western_sign_or_accent_is_windows_1252(cell):
     assert decoded(table([*PLAIN, cell]).encode("cp1252")) == table([*PLAIN, cell])
+
+
+@pytest.mark.parametrize("encoding", ["cp850", "mac-roman"])
+def test_a_short_dos_or_macintosh_file_is_not_taken_for_windows_1252(encoding):
+    text = table(["Montréal", "Besançon", "Orléans", "Nîmes", "Québec", "Genève"])
+    with pytest.raises(InputError, match=f"'Montréal,TN' as {encoding}"):
+        decoded(text.encode(encoding))
 
 
 def test_an_accent_in_the_last_byte_is_not_the_start_of_utf8():
