@@ -109,7 +109,7 @@ def count(cases: list[Case], weights: dict[str, float]) -> Counter[str]:
     n: Counter[str] = Counter()
     for case in cases:
         output, suggestion = case.known or case.text, None
-        for guess in case.guesser.rank(case.accounts, weights)[:1]:
+        for guess in case.guesser.rank(case.accounts, 1, weights):
             if guess.confidence >= guess.threshold and not guess.veto:
                 output = guess.value.text
             elif guess.confidence >= model.SUGGEST:

@@ -308,6 +308,17 @@ def test_teaching_errors_undoes_no_correction():
     assert after == before
 
 
+@pytest.mark.parametrize("error", ["Bridgepotr", "Brdigeport", "Brdigepota", "Brdigepot"])
+def test_an_error_between_a_cell_and_its_value_undoes_no_correction(error):
+    towns = [Value(town, Kind.LEADING) for town in ["Bridgeport", *DEPARTMENTS]]
+    [before], [after] = (
+        Judge(Domain("d", values=(*towns, *taught))).judge(["Brdigepotr"])
+        for taught in ([], [Value(error, Kind.ERROR, "Bridgeport")])
+    )
+    assert before.output == after.output == "Bridgeport"
+    assert after.confidence >= before.confidence
+
+
 def test_a_small_domain_takes_little_memory():
     judge_of(DEPARTMENTS).judge(["Enginering"])  # loads the word lists, which all domains share
     tracemalloc.start()

@@ -70,7 +70,7 @@ class Guesser:
         `nearest_only` saves the time of weighing values that are more edits away than another.
         """
         return [
-            self.rank(accounts)[:most]
+            self.rank(accounts, most)
             for start in range(0, len(texts), _CELLS_AT_ONCE)
             for accounts in self.accounts(texts[start : start + _CELLS_AT_ONCE], nearest_only)
         ]
@@ -94,9 +94,9 @@ class Guesser:
         ]
 
     def rank(
-        self, accounts: list[Account], weights: Mapping[str, float] = model.WEIGHTS
+        self, accounts: list[Account], most: int, weights: Mapping[str, float] = model.WEIGHTS
     ) -> list[Guess]:
-        """A guess for each group, from its best account, the likeliest first."""
+        """A guess for each of the `most` likeliest groups, from its best account."""
         scored = [(model.score(account.features, weights), account) for account in accounts]
         best: dict[str, tuple[float, Account]] = {}
         for score, account in sorted(scored, key=lambda pair: -pair[0]):
@@ -111,7 +111,7 @@ class Guesser:
                 self._threshold(account),
                 score,
             )
-            for chance, (score, account) in zip(chances, best.values(), strict=True)
+            for chance, (score, account) in zip(chances[:most], best.values(), strict=False)
         ]
 
     def _threshold(self, account: Account) -> float:
@@ -156,7 +156,8 @@ class Guesser:
             may_be_reworded = has_several_words and (distance > 1 or not may_be_misspelt)
             if may_be_reworded and (words := wording.describe(cell, value, self.language)):
                 accounts.append(_checked(cell, Account(position, value, *words)))
-        fewest_edits = min((a.distance for a in accounts if a.distance is not None), default=0)
+        real = [account for account in accounts if not self._is_error(account.position)]
+        fewest_edits = min((a.distance for a in real if a.distance is not None), default=inf)
         for account in accounts:
             kind = "wording" if account.distance is None else "spelling"
             account.features[f"{kind}: candidates"] = log(max(group_count, 1))
