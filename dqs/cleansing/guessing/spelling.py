@@ -1,29 +1,20 @@
 """The account that a cell is a stored value with slips of typing or spelling."""
 
-import re
 from collections.abc import Mapping
 from math import log
 
-from dqs.cleansing.guessing.abbreviations import is_abbreviation
+from dqs.cleansing.guessing import vetoes
 from dqs.cleansing.guessing.crowding import Crowding
 from dqs.cleansing.guessing.edits import edits
-from dqs.cleansing.guessing.evidence import Evidence, word_veto
+from dqs.cleansing.guessing.evidence import Evidence
 from dqs.cleansing.guessing.forms import Form, unshared
-from dqs.cleansing.guessing.language import Language, Standing, is_english
+from dqs.cleansing.guessing.language import Language, Standing
 from dqs.errors import counted
 
 # One word in 7 unknown. Trusting the word list further lowered precision on learners' English: a
 # cell is then surely misspelt, but not surely a misspelling of the nearest word.
 _MOST_COVERAGE = 2
 _MOST_PER_LETTER = 5
-# In lower case and between two words, these are no codes, as the `OR` of `Salem OR` is.
-_LINK = re.compile(r"(?<=\w )(?:of|or|at|in|on|to|by|as)(?= \w)")
-_LETTERS_PER_EDIT = 3
-_LEAST_GAIN = 1  # how much stranger than a name its typo must be; less is chance
-# The edits that part names which were once spelt by ear: Kowalczyk and Kowalczuk.
-_BY_EAR = frozenset(["other vowel", "like sound"])
-_TWIN_LETTERS = re.compile(r"(?<=[aeiou])([lnrst])\1(?=[aeiou])")  # Altera and Alterra
-_SHORTEST_COMPOUND = 16  # so long a word is built of parts, and one letter can swap a part
 _MOST_SURPRISE = 12  # for each edit; past this a word is simply impossible
 
 
@@ -70,50 +61,16 @@ def describe(
         **{kind: kinds.count(kind) for kind in kinds},
     }
     veto = None
-    if objection := word_veto(*_without_links(typed, meant, value), language):
+    if objection := vetoes.word_veto(*vetoes.without_links(typed, meant, value), language):
         feature, veto = objection
         features[feature] = 1
         features["vetoed, with unknown words"] = log(1 + standings.count(Standing.UNKNOWN))
-    elif _is_too_different(typed, meant, distance):
+    elif vetoes.is_too_different(typed, meant, distance):
         veto = "So much differs that it may be another word."
-    elif _may_be_variant(cell, value, kinds, gain) and _may_be_coined(meant, language):
+    elif vetoes.may_be_another_name(cell, value, kinds, gain, language):
         veto = "It looks as much like a real name as the stored value does."
     summary = f"It differs by {counted(distance, 'edit')}: {', '.join(dict.fromkeys(kinds))}."
     return Evidence(features, summary, veto)
-
-
-def _is_too_different(typed: list[str], meant: list[str], distance: int) -> bool:
-    """A long name can hide that one of its words is another: `Yazoo Crk` for `Yazoo City`."""
-    is_shortened = len(typed) == len(meant) == 1 and len(typed[0]) < len(meant[0])
-    if is_shortened and is_abbreviation(typed[0], meant[0]):
-        return False
-    if len(typed) > len(meant) and distance > 2:
-        return True  # a short word may have been added beside a slip
-    return distance > max(sum(map(len, meant)) // _LETTERS_PER_EDIT, 1)
-
-
-def _may_be_variant(cell: Form, value: Form, kinds: list[str], gain: float) -> bool:
-    """Whether the edits could have made one real name from another."""
-    if gain < _LEAST_GAIN or _BY_EAR.issuperset(kinds):
-        return True
-    return _TWIN_LETTERS.sub(r"\1", cell.text) == _TWIN_LETTERS.sub(r"\1", value.text)
-
-
-def _may_be_coined(meant: list[str], language: Language) -> bool:
-    """Whether these words may have real neighbours that no word list holds."""
-    if any(len(word) >= _SHORTEST_COMPOUND for word in meant):
-        return True
-    # The `Plumbing` of many firms is no name.
-    return language.has_name(meant) and not all(map(language.is_shared_word, meant))
-
-
-def _without_links(typed: list[str], meant: list[str], value: Form) -> tuple[list[str], list[str]]:
-    """The differing words, less a link such as `of` and the non-word that was typed for it."""
-    links = [word for word in meant if len(word) == 2 and word in _LINK.findall(value.written)]
-    mistyped = [word for word in typed if len(word) == 2 and not is_english(word)]
-    if not links or len(mistyped) > len(links):
-        return typed, meant
-    return unshared(typed, mistyped)[0], unshared(meant, links)[0]
 
 
 def _describe_spacing(cell: Form, value: Form, language: Language) -> Evidence:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from dqs.cleansing.guessing.abbreviations import contradicts, is_abbreviation
-from dqs.cleansing.guessing.evidence import Evidence, word_veto
+from dqs.cleansing.guessing.evidence import Evidence
 from dqs.cleansing.guessing.forms import LONGEST_CODE, Form, unshared
 from dqs.cleansing.guessing.language import Language, is_english
+from dqs.cleansing.guessing.vetoes import word_veto
 from dqs.errors import quoted
 
 _FILLERS = frozenset(["the", "of", "and"])
