@@ -27,14 +27,13 @@ _LINE_END = re.compile(r"\r\n?|\n")
 def open_texts(source: Source, column: str | None, others: Sequence[str] = ()) -> Iterator[Table]:
     """With no column named, a .txt file and standard input have no header."""
     wanted = [column, *others] if column else list(others)
-    tabular = is_url(source.location) or is_parquet_folder(source.location)
-    if tabular or (column and not is_folder(source)):
-        with open_table(source, wanted) as table:
-            yield table
-    elif is_folder(source):
+    if is_folder(source):
         notes = Notes()
         rows = (read_file(source, path, notes) for path in files_in(source))
         yield _table(source.name, [KEY, TEXT], enumerate(rows, 1), notes)
+    elif column or is_url(source.location) or is_parquet_folder(source.location):
+        with open_table(source, wanted) as table:
+            yield table
     else:
         with open_file(source) as file:
             if file.kind == "delimited" and (source.is_text or source.location == "-"):

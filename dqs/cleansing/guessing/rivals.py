@@ -14,14 +14,15 @@ _VARIATIONS = frozenset(["like sound", "missing vowel", "extra vowel", "doubled"
 
 def rival_veto(account: Account, rival: Account) -> str | None:
     """Why the rival, which is of another group, keeps the account from being applied."""
-    name = quoted(rival.value.written)
     if account.distance is None:
-        return f"{name} is as near." if rival.features == account.features else None
-    if rival.distance is None:
-        return None
-    if rival.distance <= account.distance:
-        return f"{name} is as near."
-    if _are_variants(account.value.text, rival.value.text):
+        is_tied = rival.features == account.features
+    else:
+        is_tied = rival.distance is not None and rival.distance <= account.distance
+    if is_tied:
+        return f"{quoted(rival.value.written)} is as near."
+    are_misspellings = account.distance is not None and rival.distance is not None
+    if are_misspellings and _are_variants(account.value.text, rival.value.text):
+        name = quoted(rival.value.written)
         return f"{name} is nearly as near, and may be another spelling of the same."
     return None
 
