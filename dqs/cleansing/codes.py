@@ -9,7 +9,7 @@ from dqs.cleansing.addresses.words import STATE_CODES
 from dqs.knowledge.records import Kind, Value
 from dqs.text.keys import key, loose_key
 
-_DOTTED = re.compile(r"(?:[^\W\d_]\. ?)+[^\W\d_]\.?")
+DOTTED_INITIALS = re.compile(r"(?:[^\W\d_]\. ?)+[^\W\d_]\.?")
 _SHORTENED_WORD = re.compile(r"[A-Za-z][a-z]{2}\.")
 _CODE = re.compile("[A-Z]{2,3}")
 _WORD = re.compile(r"[^\W\d_]+(?:'s\b)?")
@@ -28,7 +28,7 @@ _CUSTOMARY_COUNTRY_INITIALS = frozenset(["gb", "hk", "nz", "uk", "us"])
 
 def closed_up(text: str) -> str:
     """Initials without the spaces between them, `U. S.` as `U.S.`; any other text as it is."""
-    return text.replace(" ", "") if ". " in text and _DOTTED.fullmatch(text) else text
+    return text.replace(" ", "") if ". " in text and DOTTED_INITIALS.fullmatch(text) else text
 
 
 class Codes:
@@ -42,9 +42,9 @@ class Codes:
 
     def is_doubtful(self, text: str, value: Value) -> bool:
         """Whether a text that is this value but for periods and accents may mean something else."""
-        if value.kind in (Kind.INVALID, Kind.PLACEHOLDER) or _DOTTED.fullmatch(value.text):
+        if value.kind in (Kind.INVALID, Kind.PLACEHOLDER) or DOTTED_INITIALS.fullmatch(value.text):
             return False
-        if _DOTTED.fullmatch(text):
+        if DOTTED_INITIALS.fullmatch(text):
             return not self._are_initials_of(text, self._head_of(value))
         if not _CODE.fullmatch(value.text):
             return False

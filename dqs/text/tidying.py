@@ -10,8 +10,8 @@ from unicodedata import category, normalize
 _CONTROLS = "".join(map(chr, [*range(0x20), 0x7F]))
 _BEYOND_EUROPEAN_LETTERS = re.compile(r"[^ -~\u00c0-\u024f\u0386-\u052f]")
 _SPACE = re.compile(r"[\u00a0\u1680\u2000-\u200a\u202f\u205f]")
-_DIRECTION_MARK = re.compile(r"[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
-_DIRECTION_MARKS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+DIRECTION_MARKS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+_DIRECTION_MARK = re.compile(f"[{DIRECTION_MARKS}]")
 _RIGHT_TO_LEFT = re.compile(r"[\u05d0-\u05f2\u0620-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 # The soft hyphen, the word joiner and its kin, the byte order mark, and blanks posing as letters.
 _NEVER_NEEDED = re.compile(
@@ -64,7 +64,7 @@ def tidy(text: str) -> str:
         text = _DIRECTION_MARK.sub("", text)
     wide = _WIDE_LETTERS_AND_DIGITS if _EAST_ASIAN.search(text) else _WIDE
     text = _SOMETIMES_NEEDED.sub(_needed_part, text.translate(wide).translate(_TWINS))
-    return text.strip(_CONTROLS + _DIRECTION_MARKS + " \x85\u2028\u2029\u3000")
+    return text.strip(_CONTROLS + DIRECTION_MARKS + " \x85\u2028\u2029\u3000")
 
 
 def plain_signs(text: str) -> str:

@@ -19,6 +19,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from dqs.text.cells import bytes_of
+from dqs.text.tidying import DIRECTION_MARKS
 
 Positions = NDArray[np.intp]
 
@@ -27,7 +28,7 @@ _APOSTROPHE = "’".encode()
 # Unicode's hyphens, and the soft one, which only marks where a line may break.
 _HYPHENS = {"\u2010": "-", "\u2011": "-", "\u00ad": ""}
 # The zero-width space, the word joiner, the byte order mark and the direction marks.
-_HIDDEN = re.compile("[\u200b\u2060\ufeff\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_HIDDEN = re.compile(f"[\u200b\u2060\ufeff{DIRECTION_MARKS}]")
 _HOST_ENDINGS = [b"com", b"edu", b"gov", b"net", b"org"]
 _URL_REST = re.compile(rb"://[!#-;=?-Z_a-z~]*[\w/]")
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import OSA, LCSseq
 
+from dqs.cleansing.codes import DOTTED_INITIALS
 from dqs.cleansing.guessing.forms import Form, unshared
 
 _LONGEST_IN_CAPITALS = 2
 _LONGEST_WITH_PERIODS = 4
 _DOTTED = re.compile(r"\b(?:\w\.)+\w\b|\b\w+\.")
-_INITIALS = re.compile(r"(?:[^\W\d_]\. ?)+[^\W\d_]\.?")
 _CAPITALS = re.compile(rf"\b[A-Z]{{{_LONGEST_IN_CAPITALS}}}\b")
 
 
@@ -30,7 +30,7 @@ def abbreviations(words: Sequence[str], text: Form) -> list[str]:
 def whole_word_differs(cell: Form, value: Form) -> bool:
     """Whether a word was added or dropped, or an abbreviation replaced. Neither is a slip."""
     if len(cell.words) + len(value.words) <= 2:
-        return cell.words != value.words and bool(_INITIALS.fullmatch(cell.written))
+        return cell.words != value.words and bool(DOTTED_INITIALS.fullmatch(cell.written))
     typed, meant = unshared(cell.words, value.words)
     if bool(typed) != bool(meant):
         return True

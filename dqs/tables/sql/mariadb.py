@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import sqlalchemy as sa
@@ -16,7 +15,7 @@ from dqs.errors import ConflictError, InputError, quoted
 from dqs.tables.sql import fit, mariadb_types
 from dqs.tables.sql.database import CellReader, Database, Rows, converted
 from dqs.tables.sql.names import Definition, TableName
-from dqs.tables.sql.types import ColumnType, Kind, TableColumn
+from dqs.tables.sql.types import ColumnType, Kind, TableColumn, narrowed
 from dqs.text.cells import is_text
 
 _LONGEST_NAME = 64
@@ -156,7 +155,7 @@ class MariaDb(Database):
     def cell_reader(self, declared: ColumnType) -> CellReader | None:
         """A FLOAT has its own few digits, and ZEROFILL its zeros."""
         if declared.kind is Kind.FLOAT32:
-            return lambda cell: float(str(np.float32(cell)))
+            return narrowed
         if declared.kind is Kind.INTEGER and declared.padded:
             return lambda cell: str(cell).zfill(declared.length or 0)
         return None

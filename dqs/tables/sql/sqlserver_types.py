@@ -7,9 +7,7 @@ from datetime import datetime, time
 from decimal import Context, Decimal
 from functools import partial
 
-import numpy as np
-
-from dqs.tables.sql.types import TIMES, ColumnType, Kind, split_type
+from dqs.tables.sql.types import TIMES, ColumnType, Kind, narrowed, split_type
 
 _NAMES = {
     Kind.TEXT: "char varchar text nchar nvarchar ntext",
@@ -88,8 +86,8 @@ def is_finer_than_python(declared: ColumnType) -> bool:
 
 
 def cell_reader(declared: ColumnType) -> Callable[[str], object] | None:
-    if declared.kind is Kind.FLOAT32:  # the driver widens 0.1 to 0.10000000149
-        return lambda cell: float(str(np.float32(cell)))
+    if declared.kind is Kind.FLOAT32:
+        return narrowed
     if is_finer_than_python(declared):
         return partial(_time_or_text, time if declared.kind is Kind.TIME else datetime)
     return None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import sqlalchemy as sa
 from sqlalchemy.dialects import mssql, mysql
@@ -75,6 +76,11 @@ def split_type(sql: str) -> tuple[str, int | None, int | None]:
     if not sizes:
         return name, None, None
     return name, int(sizes[1]), int(sizes[2]) if sizes[2] else None
+
+
+def narrowed(cell: Any) -> float:
+    """A 32-bit float with its own few digits: 0.1, which a driver widens to 0.10000000149."""
+    return float(str(np.float32(cell)))
 
 
 _ARROW_TYPES = {
