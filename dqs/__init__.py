@@ -25,30 +25,44 @@ __all__ = [
 ]
 _VERBS = ("cleanse", "discover", "explain")
 
+_MODULES = {
+    "cleanse": "cleanse.frames",
+    "composite": "knowledge.composites",
+    "discover": "review.discovering",
+    "domain": "knowledge.domains",
+    "exclusion": "knowledge.exclusions",
+    "explain": "cleanse.explaining",
+    "kb": "knowledge.bases",
+    "relation": "knowledge.relations",
+    "review": "review.queue",
+    "rule": "knowledge.rules",
+    "runs": "runs.listing",
+    "terms": "text.terms",
+    "value": "knowledge.values",
+    "vectors": "text.vectors",
+}
+
 if TYPE_CHECKING:
-    from dqs import terms
-    from dqs.jobs import (
-        composite,
-        domain,
-        exclusion,
-        kb,
-        relation,
-        review,
-        rule,
-        runs,
-        value,
-        vectors,
-    )
-    from dqs.jobs.cleanse import cleanse
-    from dqs.jobs.discover import discover
-    from dqs.jobs.explain import explain
+    from dqs.jobs.cleanse.explaining import explain
+    from dqs.jobs.cleanse.frames import cleanse
+    from dqs.jobs.knowledge import bases as kb
+    from dqs.jobs.knowledge import composites as composite
+    from dqs.jobs.knowledge import domains as domain
+    from dqs.jobs.knowledge import exclusions as exclusion
+    from dqs.jobs.knowledge import relations as relation
+    from dqs.jobs.knowledge import rules as rule
+    from dqs.jobs.knowledge import values as value
+    from dqs.jobs.review import queue as review
+    from dqs.jobs.review.discovering import discover
+    from dqs.jobs.runs import listing as runs
+    from dqs.jobs.text import terms, vectors
 else:
 
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'dqs' has no attribute {name!r}")
-        # A noun, such as `kb`, is a module of jobs. A verb is the job that its module is named for.
-        module = import_module("dqs.terms" if name == "terms" else f"dqs.jobs.{name}")
+        # A noun, such as `kb`, is a module of jobs. A verb is one job.
+        module = import_module(f"dqs.jobs.{_MODULES[name]}")
         return getattr(module, name) if name in _VERBS else module
 
     def __dir__() -> list[str]:

@@ -78,5 +78,5 @@ if __name__ == "__main__":
     known = entries()
     known |= additions(known)
     lines = [f"{word} {' '.join(parts)}".rstrip() for word, parts in sorted(known.items())]
-    target = Path(__file__).parent.parent / "dqs" / "terms" / "lexicon.txt.gz"
+    target = Path(__file__).parent.parent / "dqs" / "freetext" / "lexicon.txt.gz"
     target.write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))

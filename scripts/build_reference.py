@@ -12,7 +12,7 @@ import pycountry
 from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain, Kind, KnowledgeBase, Rule, Settings, Value
 from dqs.knowledge.relations import Relations
-from dqs.store import folder
+from dqs.store.formats import folder_writer
 
 NAMES = tomllib.loads(Path(__file__).with_name("reference_names.toml").read_text("utf-8"))
 
@@ -94,4 +94,4 @@ def build() -> KnowledgeBase:
 
 if __name__ == "__main__":
     target = Path(__file__).parent.parent / "knowledge_bases" / "reference"
-    folder.write(build(), "reference", target, overwrite=True)
+    folder_writer.write(build(), "reference", target, overwrite=True)

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import pycountry
 
-from dqs.cleansing.guessing import word_lists
 from dqs.cleansing.guessing.forms import folded, words_of
+from dqs.text import word_lists
 from scripts import name_sources
 
 SCOWL = Path("/usr/share/dict/scowl")

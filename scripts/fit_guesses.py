@@ -19,11 +19,11 @@ from scipy.sparse import csr_array
 from dqs.cleansing.guessing import model
 from dqs.cleansing.guessing.evidence import Account
 from dqs.cleansing.guessing.guesser import Guesser
-from dqs.cleansing.guessing.word_lists import WordLists, word_lists
-from dqs.cleansing.judge import Judge
+from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Step
 from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain
+from dqs.text.word_lists import WordLists, word_lists
 from scripts import guess_tasks
 
 # What can only speak for a guess, or against it, whatever one task happens to reward.

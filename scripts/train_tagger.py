@@ -15,8 +15,8 @@ import numpy as np
 import pyarrow as pa
 import pycrfsuite
 
-from dqs.terms import tagger
-from dqs.text.tokens import token_spans, tokenize
+from dqs.freetext import tagger
+from dqs.freetext.tokens import token_spans, tokenize
 
 SCALE = 1000
 NEIGHBOUR_FEATURES = {0: None, 1: 4, 2: 2}  # how many of a token's features count at each distance

@@ -20,7 +20,7 @@ from typing import NamedTuple
 import pytest
 import sqlalchemy as sa
 
-from dqs.databases import parse_url
+from dqs.system.databases import parse_url
 
 PASSWORD = "s3cret-pass"
 AS_ROOT = os.geteuid() == 0

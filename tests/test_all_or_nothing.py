@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import dqs
-from dqs.store import folder_reader, snapshot
+from dqs.store.formats import folder_reader, snapshot
 
 CLEANSE = "cleanse in.csv --kb geo --map state=state --data-only"
 FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))"
@@ -42,7 +42,7 @@ def source(workspace):
 @pytest.mark.parametrize("stop", ["SIGKILL", "SIGTERM", "SIGINT"])
 def test_a_file_survives_a_stopped_cleanse(geo, spawn, stop):
     Path("out.csv").write_text("old")
-    before = stop_after("dqs.tables.delimited.writer:CsvWriter", "write", stop)
+    before = stop_after("dqs.tables.csv.writer:CsvWriter", "write", stop)
     done = spawn(f"{CLEANSE} -o out.csv --overwrite", before)
     assert done.returncode in (-signal.SIGKILL, 128 + signal.Signals[stop])
     assert Path("out.csv").read_text() == "old" and "Traceback" not in done.stderr

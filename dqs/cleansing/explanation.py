@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dqs.cleansing.composites import CompositeJudge
+from dqs.cleansing.composites.judge import CompositeJudge
 from dqs.cleansing.guessing.guesser import Guess
 from dqs.cleansing.guessing.model import AUTO_CORRECT
-from dqs.cleansing.judge import Judge
+from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Status, Step, Verdict
 from dqs.errors import quoted
 from dqs.knowledge.records import Kind

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from dqs.cleansing.composites import UNMAPPED, CompositeJudge
-from dqs.cleansing.judge import Judge
+from dqs.cleansing.composites.judge import UNMAPPED, CompositeJudge
+from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Verdict
 from dqs.errors import InputError, NotFoundError, not_found
 from dqs.knowledge.records import KnowledgeBase

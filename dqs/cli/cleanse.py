@@ -16,11 +16,11 @@ from dqs.cli.progress import showing_progress
 from dqs.cli.spark import Spark, on_spark
 from dqs.cli.tables import Output, reads, writes
 from dqs.errors import counted
+from dqs.system.urls import is_url
 from dqs.tables.places import Destination, Source
-from dqs.urls import is_url
 
 if TYPE_CHECKING:
-    from dqs.jobs.cleanse_table import Request, Summary
+    from dqs.jobs.cleanse.tables import Request, Summary
 
 _FAILED_ON_STATUS = 3
 _LONGEST_PREVIEW_CELL = 200
@@ -65,7 +65,7 @@ def cleanse(
 ) -> None:
     """Cleanse the mapped columns of a table."""
     mapping, limits = parse_map(map), [_parse_fail_on(text) for text in fail_on or () if text]
-    from dqs.jobs.cleanse_table import FailOn, Request, cleanse_table
+    from dqs.jobs.cleanse.tables import FailOn, Request, cleanse_table
 
     # Beside --append, --overwrite can only mean the files.
     files = report or summary or (rejects and not is_url(rejects))

@@ -37,7 +37,7 @@ def create(
 @app.command("list")
 def list_(as_json: Json = False, store: Store = None) -> None:
     """List the knowledge bases, each with its newest version."""
-    from dqs.jobs.store import check
+    from dqs.jobs.knowledge.stores import check
 
     print_listing(dqs.kb.list(store=store), ["Name", "Version", "Description"], as_json)
     try:

@@ -30,7 +30,7 @@ from dqs.cli import (
 from dqs.cli.printing import tell
 from dqs.cli.repeats import RefusingRepeats, refuse_repeats
 from dqs.cli.signals import exit_on_stop_signals
-from dqs.urls import hide_passwords
+from dqs.system.urls import hide_passwords
 
 
 class _Commands(TyperGroup):

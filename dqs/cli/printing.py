@@ -10,10 +10,10 @@ from datetime import datetime
 from typing import TYPE_CHECKING, TextIO
 
 from dqs.errors import counted
-from dqs.text.plain import plain
+from dqs.reports.json_data import plain
 
 if TYPE_CHECKING:
-    from dqs.jobs.importing import Imported
+    from dqs.jobs.knowledge.importing import Imported
     from dqs.store.rows import Edit
 
 # C0 and C1 codes, and those that reorder or break the text around them.

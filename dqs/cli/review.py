@@ -13,7 +13,7 @@ from dqs.errors import counted, quoted
 from dqs.tables.places import Source
 
 if TYPE_CHECKING:
-    from dqs.jobs.deciding import Decided
+    from dqs.jobs.review.deciding import Decided
 
 app = typer.Typer(help="Decide on the values that jobs have proposed.")
 
@@ -109,9 +109,9 @@ def log(kb: Kb, as_json: Json = False, store: Store = None) -> None:
 @writes
 def export(kb: Kb, output: Output, domain: OneDomain = None, store: Store = None) -> None:
     """Write the open candidates as a sheet for a colleague to fill in."""
-    from dqs.jobs import review_sheet
+    from dqs.jobs.review import sheets
 
-    sheet = review_sheet.export(kb, output.destination(Source("-")), domain=domain, store=store)
+    sheet = sheets.export(kb, output.destination(Source("-")), domain=domain, store=store)
     if len(sheet):
         print_table(list(sheet.columns), sheet.astype(object).fillna("").to_numpy().tolist())
     for line in (
@@ -130,9 +130,9 @@ def import_(
     store: Store = None,
 ) -> None:
     """Make the decisions in a sheet that was filled in."""
-    from dqs.jobs import review_sheet
+    from dqs.jobs.review import sheets
 
-    _tell("Decided", review_sheet.import_(kb, source, by=by, store=store))
+    _tell("Decided", sheets.import_(kb, source, by=by, store=store))
 
 
 def _tell(verb: str, decided: "Decided") -> None:

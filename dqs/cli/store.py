@@ -11,7 +11,7 @@ app = typer.Typer(help="Look after the store.")
 @app.command()
 def upgrade(store: Store = None) -> None:
     """Create the store's tables, or bring them up to this release."""
-    from dqs.jobs import store as jobs
+    from dqs.jobs.knowledge import stores as jobs
 
     changed = jobs.upgrade(store=store)
     tell("The store is now up to date." if changed else "The store was up to date already.")

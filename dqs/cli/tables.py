@@ -11,8 +11,8 @@ from typer import Argument, Option
 
 from dqs.cli.options import Overwrite
 from dqs.errors import InputError
+from dqs.system.urls import is_url
 from dqs.tables.places import Destination, Source
-from dqs.urls import is_url
 
 Command = Callable[..., None]
 

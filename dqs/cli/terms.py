@@ -14,7 +14,7 @@ from dqs.cli.spark import Spark, on_spark
 from dqs.cli.tables import Output, reads, writes
 from dqs.cli.texts import CaseSensitive, ExclusionsOf, TermColumn, TextColumn, excludes, takes_terms
 from dqs.errors import counted
-from dqs.jobs.importing import ListOf
+from dqs.jobs.knowledge.importing import ListOf
 from dqs.tables.places import Destination, Source
 
 if TYPE_CHECKING:

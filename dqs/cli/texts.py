@@ -6,9 +6,9 @@ from typer import Option
 
 from dqs.cli.tables import expanding
 from dqs.errors import InputError
-from dqs.jobs.importing import ListOf
+from dqs.jobs.knowledge.importing import ListOf
+from dqs.system.urls import is_url
 from dqs.tables.places import Source
-from dqs.urls import is_url
 
 TextColumn = Annotated[
     str | None, Option(metavar="NAME", help="The column of text, in a table that has several.")

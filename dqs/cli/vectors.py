@@ -14,7 +14,7 @@ from dqs.cli.spark import Spark, on_spark
 from dqs.cli.tables import reads
 from dqs.cli.texts import ExclusionsOf, TextColumn, excludes
 from dqs.errors import counted
-from dqs.jobs.importing import ListOf
+from dqs.jobs.knowledge.importing import ListOf
 from dqs.tables.places import Source
 
 app = typer.Typer(help="Turn free text into TF-IDF vectors.")

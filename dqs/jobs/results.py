@@ -6,11 +6,11 @@ from contextlib import ExitStack
 import pandas as pd
 import pyarrow as pa
 
+from dqs.columnar.cells import batch_of
 from dqs.errors import InputError, quoted
 from dqs.tables.places import Destination, Source
 from dqs.tables.table import Column
 from dqs.tables.writing import Writer, commit, guard_notes, open_writers
-from dqs.text.cells import batch_of
 from dqs.text.keys import key
 
 PREVIEW_ROWS = 50

@@ -10,10 +10,10 @@ from babel import Locale, UnknownLocaleError
 
 from dqs.errors import InputError, quoted
 from dqs.knowledge.records import Settings
-from dqs.text.dates import read_date, write_date
-from dqs.text.number_layouts import Amount, Mask, number_layout
-from dqs.text.numbers import plain_number, read_number, write_plainly
 from dqs.text.tidying import plain_signs, tidy
+from dqs.valuetypes.dates import read_date, write_date
+from dqs.valuetypes.number_layouts import Amount, Mask, number_layout
+from dqs.valuetypes.numbers import plain_number, read_number, write_plainly
 
 Typed: TypeAlias = Decimal | date
 

@@ -8,15 +8,15 @@ from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_type
 from pyspark.sql.types import ByteType, TimestampType
 
-from dqs.cleansing.batches import Cleanser
+from dqs.cleansing.batches.cleanser import Cleanser
 from dqs.cleansing.plan import Compiled, Plan
+from dqs.columnar.cells import arrow_of, batch_of, columns_of
 from dqs.errors import InputError, quoted
 from dqs.jobs import access
 from dqs.jobs.access import StoreLocation
 from dqs.knowledge.records import KnowledgeBase
 from dqs.spark.workers import Batches, Shared, arrow_type, checked, map_batches
-from dqs.store.snapshot import content_hash
-from dqs.text.cells import arrow_of, batch_of, columns_of
+from dqs.store.formats.snapshot import content_hash
 
 
 def cleanse(

@@ -12,10 +12,10 @@ from dqs.cleansing.verdict import SEVERITY, Status
 from dqs.errors import InputError
 from dqs.jobs import access
 from dqs.jobs.access import StoreLocation
-from dqs.jobs.cleanse_table import Request, Summary, options_of
-from dqs.jobs.recording import recording
-from dqs.jobs.texts import refuse_writing_over
-from dqs.jobs.vectors import Built, refuse_inside
+from dqs.jobs.cleanse.tables import Request, Summary, options_of
+from dqs.jobs.runs.recording import recording
+from dqs.jobs.text.texts import refuse_writing_over
+from dqs.jobs.text.vectors import Built, refuse_inside
 from dqs.spark import files, terms, weighting
 from dqs.spark.cleansing import cleansed
 from dqs.spark.workers import numbered

@@ -19,16 +19,16 @@ from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, Observation, SparkSession, functions
 from pyspark.sql.types import LongType, StringType
 
+from dqs.columnar.cells import as_text, columns_of, render_array
 from dqs.errors import ConflictError, InputError, StorageError, quoted
 from dqs.spark.workers import Batches, map_batches
+from dqs.system.urls import is_url
 from dqs.tables import texts
-from dqs.tables.delimited.writer import guard
+from dqs.tables.csv.writer import guard
 from dqs.tables.parquet.parts import is_parquet_folder, parts_of
 from dqs.tables.places import Destination, Source
 from dqs.tables.reading import open_file, open_table, table_of
 from dqs.tables.table import Notes
-from dqs.text.cells import as_text, columns_of, render_array
-from dqs.urls import is_url
 
 ROW = "dqs row"
 _DQS_ERROR = re.compile(r"^dqs\.errors\.\w+: (.*)", re.MULTILINE)

@@ -9,15 +9,16 @@ from pyspark.sql import DataFrame, functions
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import DataType, DoubleType, LongType, StringType
 
-from dqs.jobs import access, texts
+from dqs.columnar.cells import render_array
+from dqs.columnar.column_names import find_column
+from dqs.freetext import extraction, scoring
+from dqs.freetext.finding import Lookup
+from dqs.jobs import access
 from dqs.jobs.access import StoreLocation
 from dqs.jobs.results import refuse_repeats
-from dqs.jobs.terms import finder_of
+from dqs.jobs.text import texts
+from dqs.jobs.text.terms import finder_of
 from dqs.spark.workers import Batches, Shared, listed, map_batches, picked
-from dqs.terms import extraction, scoring
-from dqs.terms.finding import Lookup
-from dqs.text.cells import render_array
-from dqs.text.names import find_column
 
 
 def extract(

@@ -10,14 +10,15 @@ from uuid import uuid4
 import pyarrow as pa
 from pyspark.sql import DataFrame, functions
 
-from dqs.jobs import access, texts
+from dqs.columnar.cells import render_array
+from dqs.freetext.vectors import TOTALS, Vectorizing, choose_dictionary, term_frequencies, weights
+from dqs.jobs import access
 from dqs.jobs.access import StoreLocation
-from dqs.jobs.vectors import Built, counter
+from dqs.jobs.text import texts
+from dqs.jobs.text.vectors import Built, counter
 from dqs.spark.terms import fields_of, summed, text_parts
 from dqs.spark.workers import Batches, Shared, listed, map_batches, picked
 from dqs.tables import vector_folder
-from dqs.terms.vectors import TOTALS, Vectorizing, choose_dictionary, term_frequencies, weights
-from dqs.text.cells import render_array
 
 
 def vectors(

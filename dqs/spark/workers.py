@@ -10,9 +10,9 @@ from pyspark.sql import DataFrame, functions
 from pyspark.sql.pandas.types import to_arrow_type
 from pyspark.sql.types import AtomicType, DataType, StructField, StructType, TimestampType
 
+from dqs.columnar.column_names import find_column
 from dqs.errors import InputError
-from dqs.jobs.texts import TermList
-from dqs.text.names import find_column
+from dqs.jobs.text.texts import TermList
 
 T = TypeVar("T")
 Batches = Iterable[pa.RecordBatch]

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from dqs.knowledge.records import KnowledgeBase
-from dqs.store import folder_reader
+from dqs.store.formats import folder_reader
 
 REFERENCE = "reference"
 

@@ -9,10 +9,10 @@ from pathlib import Path
 import sqlalchemy as sa
 from platformdirs import user_data_path
 
-from dqs import databases
 from dqs.errors import StorageError
 from dqs.store.schema import REVISION, REVISION_TABLE
-from dqs.urls import is_url
+from dqs.system import databases
+from dqs.system.urls import is_url
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ import sqlalchemy as sa
 
 from dqs.errors import NotFoundError
 from dqs.knowledge.records import KnowledgeBase
-from dqs.store import snapshot
 from dqs.store.drafts import Draft
+from dqs.store.formats import snapshot
 from dqs.store.schema import versions
 from dqs.store.stamps import now, user
 

@@ -8,12 +8,13 @@ from typing import IO, Any
 
 import pandas as pd
 
+from dqs.columnar.cells import cells_of, columns_of
 from dqs.errors import InputError, quoted
-from dqs.tables import files, limits
+from dqs.tables import limits
+from dqs.tables.exact_json import Decoder, encode
+from dqs.tables.files import opening
 from dqs.tables.rows import batches_of_sized_rows
 from dqs.tables.table import Column, Notes, Table, distinct_names
-from dqs.text.cells import cells_of, columns_of
-from dqs.text.exact_json import Decoder, encode
 
 _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
 
@@ -29,7 +30,9 @@ def read_jsonl(stream: IO[bytes], name: str, notes: Notes) -> Table:
     records = _records(stream, name, notes)
     rows = ((number, list(map(record.get, keys)), size) for number, record, size in records)
     batches = batches_of_sized_rows(rows, list(keys))
-    return Table(name, [Column(k) for k in keys], batches, notes, lambda: files.share_read(stream))
+    return Table(
+        name, [Column(k) for k in keys], batches, notes, lambda: opening.share_read(stream)
+    )
 
 
 def _records(

@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from dqs.columnar.cells import as_text
+from dqs.columnar.column_names import find_column
 from dqs.errors import InputError, quoted
-from dqs.tables.delimited.layout import (
+from dqs.system.urls import is_url
+from dqs.tables.csv.layout import (
     DELIMITERS,
     HEAD_BYTES,
     Dialect,
@@ -16,19 +19,16 @@ from dqs.tables.delimited.layout import (
     is_spaced,
     stated_delimiter,
 )
-from dqs.tables.delimited.printouts import as_delimited
-from dqs.tables.delimited.reader import strict_rows
-from dqs.tables.delimited.stray_quotes import StrayQuotes
+from dqs.tables.csv.printouts import as_delimited
+from dqs.tables.csv.reader import strict_rows
+from dqs.tables.csv.stray_quotes import StrayQuotes
 from dqs.tables.excel.reader import as_texts, choose_sheet
-from dqs.tables.header import SEARCHED_ROWS, width
+from dqs.tables.files.header import SEARCHED_ROWS, width
 from dqs.tables.parquet.parts import is_parquet_folder
 from dqs.tables.places import Source
 from dqs.tables.reading import open_file, open_table, table_of
 from dqs.tables.table import Notes, Table, table_of_frame
-from dqs.text.cells import as_text
 from dqs.text.keys import key
-from dqs.text.names import find_column
-from dqs.urls import is_url
 
 
 class Row(NamedTuple):

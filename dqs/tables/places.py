@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from dqs.errors import InputError, quoted
-from dqs.urls import is_url
+from dqs.system.urls import is_url
 
 
 @dataclass(frozen=True)

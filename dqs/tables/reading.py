@@ -14,18 +14,19 @@ from typing import IO, Literal, cast
 import pandas as pd
 import pyarrow.compute as pc
 
+from dqs.columnar.cells import arrow_of, as_text, columns_of
 from dqs.errors import InputError, quoted
-from dqs.tables import files, limits
-from dqs.tables.decoding import utf8_blocks
-from dqs.tables.delimited.reader import read_csv
+from dqs.system.urls import is_url
+from dqs.tables import limits
+from dqs.tables.csv.reader import read_csv
 from dqs.tables.excel.reader import filled_sheets, read_excel
 from dqs.tables.excel.workbooks import XLS, XLSX, open_sheets
+from dqs.tables.files import opening
+from dqs.tables.files.decoding import utf8_blocks
 from dqs.tables.jsonl import read_jsonl
 from dqs.tables.parquet.parts import is_parquet_folder
 from dqs.tables.places import Source
 from dqs.tables.table import Notes, Table
-from dqs.text.cells import arrow_of, as_text, columns_of
-from dqs.urls import is_url
 
 _JSON = re.compile(rb'\s*\[?\s*\{\s*"')
 # Many programs save such a table under the name .xls.
@@ -64,7 +65,7 @@ def open_table(source: Source, wanted: Sequence[str] = ()) -> Iterator[Table]:
 def open_file(source: Source) -> Iterator[OpenFile]:
     """A file is known by its first bytes, since standard input has no name to go by."""
     with ExitStack() as stack:
-        raw = stack.enter_context(files.reading(source.location))
+        raw = stack.enter_context(opening.reading(source.location))
         stream: IO[bytes] = raw
         if raw.peek(2).startswith(b"\x1f\x8b"):
             stream = cast(IO[bytes], stack.enter_context(gzip.open(raw)))
@@ -118,7 +119,7 @@ def table_of(file: OpenFile, source: Source, wanted: Sequence[str]) -> Table:
         table = read_parquet(file.stream, source.name)
     else:
         table = read_csv(file.blocks, source.name, wanted, source, file.notes)
-        table.share_read = partial(files.share_read, file.stream)
+        table.share_read = partial(opening.share_read, file.stream)
     return limited(table)
 
 
@@ -133,7 +134,7 @@ def sheet_names(source: Source) -> list[str]:
 
 def text_blocks(source: Source, notes: Notes) -> Iterator[bytes]:
     """A file that can only be text, as blocks of UTF-8."""
-    with files.reading(source.location) as stream:
+    with opening.reading(source.location) as stream:
         yield from utf8_blocks(_blocks(stream, source.name), source.name, source.encoding, notes)
 
 

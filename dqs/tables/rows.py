@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from dqs.columnar.cells import batch_of
 from dqs.tables import limits
-from dqs.text.cells import batch_of
 
 _MOST_CELLS = 250_000
 _PLAIN_TYPES = {

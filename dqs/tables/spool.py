@@ -16,9 +16,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dqs.tables.files import close_quietly
+from dqs.columnar.cells import arrow_of, as_text, columns_of, render
+from dqs.tables.files.opening import close_quietly
 from dqs.tables.table import Column
-from dqs.text.cells import arrow_of, as_text, columns_of, render
 
 _ONE_TYPE: list[set[type]] = [
     {int},

@@ -10,13 +10,13 @@ from pathlib import Path
 import pyarrow as pa
 
 from dqs.errors import InputError
+from dqs.system.urls import is_url
 from dqs.tables import limits
 from dqs.tables.parquet.parts import is_parquet_folder
 from dqs.tables.places import Source
 from dqs.tables.reading import limited, open_file, open_table, table_of, text_blocks
 from dqs.tables.rows import batches_of_rows
 from dqs.tables.table import Column, Notes, Table
-from dqs.urls import is_url
 
 KEY, TEXT = "Key", "Text"
 

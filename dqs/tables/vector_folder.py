@@ -13,10 +13,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from scipy import sparse
 
-from dqs import folders
 from dqs.errors import ConflictError, InputError
-from dqs.tables import files
-from dqs.urls import is_url
+from dqs.system import folders
+from dqs.system.urls import is_url
+from dqs.tables.files import opening
 
 FORMAT = 1
 DICTIONARY, VECTORS = "dictionary.parquet", "vectors.parquet"
@@ -64,7 +64,7 @@ def writing(folder: Path, dictionary: pa.Table, about: dict[str, Any]) -> Iterat
     indices = pa.array(np.arange(len(dictionary), dtype=np.int32))
     metadata = {"dqs": json.dumps({"format": FORMAT, **about})}
     indexed = dictionary.add_column(0, "index", indices).replace_schema_metadata(metadata)
-    with files.reporting(str(folder)), folders.replacing(folder) as scratch:
+    with opening.reporting(str(folder)), folders.replacing(folder) as scratch:
         with (scratch / DICTIONARY).open("wb") as stream:
             pq.write_table(indexed, stream, **_PLAIN)
         yield scratch / VECTORS

@@ -10,13 +10,13 @@ from typing import IO, Protocol
 import pandas as pd
 
 from dqs.errors import ConflictError, InputError, counted
-from dqs.tables import files
-from dqs.tables.delimited.writer import CsvWriter
+from dqs.system.urls import is_url
+from dqs.tables.csv.writer import CsvWriter
+from dqs.tables.files import opening
 from dqs.tables.jsonl import JsonLinesWriter
 from dqs.tables.parquet.parts import is_parquet_folder
 from dqs.tables.places import Destination, Source
 from dqs.tables.table import Column
-from dqs.urls import is_url
 
 # Names that promise a format which dqs does not write. Any other name gets CSV.
 _UNWRITTEN = {".xls", ".xlsm", ".xlsb", ".ods", ".json", ".xml", ".html", ".pdf", ".feather"}
@@ -65,17 +65,17 @@ def open_writers(
 @contextmanager
 def staged_text(destination: Destination) -> Iterator[Callable[[str], None]]:
     """A function that takes a file's whole text. The file appears when this ends without error."""
-    with files.reporting(destination.location):
-        file = files.StagedFile(destination.location, destination.overwrite)
+    with opening.reporting(destination.location):
+        file = opening.StagedFile(destination.location, destination.overwrite)
 
     def write(text: str) -> None:
-        with files.reporting(destination.location):
+        with opening.reporting(destination.location):
             file.stream.write(text.encode(errors="backslashreplace"))
             file.finish()
 
     with closing(file):
         yield write
-        with files.reporting(destination.location):
+        with opening.reporting(destination.location):
             file.commit()
 
 
@@ -95,13 +95,13 @@ def commit(writers: Sequence[Writer], summary: Summary) -> None:
 class _FileWriter:
     def __init__(self, destination: Destination, columns: Sequence[Column]) -> None:
         self._location = destination.location
-        with files.reporting(self._location), ExitStack() as stack:
-            self._file = files.StagedFile(self._location, destination.overwrite)
+        with opening.reporting(self._location), ExitStack() as stack:
+            self._file = opening.StagedFile(self._location, destination.overwrite)
             stack.callback(self._file.close)
             self._packer: IO[bytes] | None = None
             if self._location.lower().endswith(".gz"):
                 self._packer = gzip.GzipFile("", "wb", 4, self._file.stream, mtime=0)  # type: ignore[assignment]
-                stack.callback(files.close_quietly, self._packer)
+                stack.callback(opening.close_quietly, self._packer)
             self._encoder = _encoder(self._packer or self._file.stream, destination, columns)
             stack.callback(self._encoder.close)
             self._cleanup = stack.pop_all()
@@ -111,18 +111,18 @@ class _FileWriter:
         return self._encoder.guarded
 
     def write(self, batch: pd.DataFrame) -> None:
-        with files.reporting(self._location):
+        with opening.reporting(self._location):
             self._encoder.write(batch)
 
     def finish(self, summary: Summary) -> None:
-        with files.reporting(self._location):
+        with opening.reporting(self._location):
             self._encoder.finish(summary)
             if self._packer:
                 self._packer.close()
             self._file.finish()
 
     def commit(self) -> None:
-        with files.reporting(self._location):
+        with opening.reporting(self._location):
             self._file.commit()
 
     def close(self) -> None:
@@ -156,7 +156,7 @@ def refuse_overlap(source: Source | None, destinations: Sequence[Destination | N
     """The source is never written, and no two results go to one file."""
     read = source.location if source else os.devnull
     if is_url(read):
-        from dqs import databases
+        from dqs.system import databases
 
         read = str(databases.sqlite_file(databases.parse_url(read)) or os.devnull)
     locations = [each.location for each in destinations if each and not each.table]

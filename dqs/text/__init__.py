@@ -1,1 +1,1 @@
-"""Keys, word boundaries and longest-phrase matching."""
+"""Comparing texts: keys, tidying, whole phrases, and the words that are known to be real."""

@@ -10,9 +10,9 @@ from pydantic import Field, ValidationError
 
 import dqs
 from dqs.errors import InputError
-from dqs.jobs import records
-from dqs.jobs.explain import explain_with
-from dqs.text import exact_json
+from dqs.jobs.cleanse import dictionaries
+from dqs.jobs.cleanse.explaining import explain_with
+from dqs.tables import exact_json
 from dqs.web.routing import BY, Body, Reading, answer, library_of, new_router, raw_answer
 
 router = new_router()
@@ -90,12 +90,12 @@ async def cleanse(request: Request) -> Response:
     loaded = library.at_hand(kb) or await run_in_threadpool(library.get, kb)
     # Handing work to a thread costs more than a record of known values does.
     if len(body.records) == 1 and (
-        done := records.cleanse_quickly(loaded, body.records[0], body.map, body.data_only)
+        done := dictionaries.cleanse_quickly(loaded, body.records[0], body.map, body.data_only)
     ):
         return raw_answer({"kb": loaded.kb.label, "records": done})
 
     def work() -> Response:
-        done = records.cleanse_records(
+        done = dictionaries.cleanse_records(
             loaded, body.records, body.map, data_only=body.data_only, by=BY, store=library.store
         )
         return raw_answer({"kb": loaded.kb.label, "records": done})

@@ -7,7 +7,7 @@ from pydantic import Field
 
 import dqs
 from dqs.errors import InputError
-from dqs.jobs import browse
+from dqs.jobs.knowledge import browsing
 from dqs.knowledge.candidates import Action, Choice
 from dqs.knowledge.records import Type, Unknown
 from dqs.web.routing import BY, Body, Editing, Reading, answer, new_router
@@ -75,13 +75,13 @@ def create_kb(body: NewKb, library: Editing) -> Response:
 @router.get("/kbs/{kb}")
 def read_kb(kb: str, library: Reading) -> Response:
     """The draft, or the version named, with its domains and all versions."""
-    return answer(browse.overview(library, kb))
+    return answer(browsing.overview(library, kb))
 
 
 @router.get("/kbs/{kb}/changes")
 def changes(kb: str, library: Reading, offset: Offset = 0, limit: Limit = 100) -> Response:
     """How the draft differs from the newest version."""
-    found = browse.changes(library, kb)
+    found = browsing.changes(library, kb)
     return answer({"total": len(found), "changes": found[offset : offset + limit]})
 
 
@@ -101,7 +101,7 @@ def list_values(
     kb: str, domain: str, library: Reading, search: str = "", offset: Offset = 0, limit: Limit = 50
 ) -> Response:
     """The groups of the draft, or of the version named, that hold the search text."""
-    return answer(browse.values(library, kb, domain, search, offset, limit))
+    return answer(browsing.values(library, kb, domain, search, offset, limit))
 
 
 @router.post("/kbs/{kb}/domains/{domain:path}/values")

@@ -8,7 +8,7 @@ from fastapi import Depends, Query, Request, Response
 from fastapi.responses import FileResponse
 
 from dqs.cleansing.plan import Plan
-from dqs.jobs import cleanse_table
+from dqs.jobs.cleanse import tables
 from dqs.web.reading_options import ReadingOptions
 from dqs.web.routing import BY, Body, Reading, answer, new_router
 from dqs.web.uploads import Upload, Uploads
@@ -66,7 +66,7 @@ def start(
 ) -> Response:
     found = uploads.get(id)
     Plan(library.get(body.kb).compiled, body.map)  # a wrong name is refused now, not later
-    job = cleanse_table.Request(
+    job = tables.Request(
         body.applied_to(found.source),
         body.kb,
         body.map,

@@ -15,8 +15,8 @@ from starlette.requests import ClientDisconnect
 import dqs
 from dqs.errors import ConflictError, DqsError, NotFoundError, StorageError
 from dqs.jobs.access import StoreLocation
-from dqs.jobs.library import Library
-from dqs.jobs.run_saving import saving_runs_without_waiting
+from dqs.jobs.knowledge.library import Library
+from dqs.jobs.runs.saving import saving_runs_without_waiting
 from dqs.web import api_cleansing, api_knowledge, api_uploads, pages
 from dqs.web.guard import Guard, Role, error
 from dqs.web.uploads import Uploads

@@ -11,10 +11,11 @@ from jinja2 import ChoiceLoader, PackageLoader
 import dqs
 from dqs.cleansing.verdict import Status
 from dqs.errors import InputError
-from dqs.jobs import access, browse
-from dqs.jobs.explain import explain_with
-from dqs.jobs.library import Loaded
-from dqs.jobs.suggest_map import SuggestedMap, suggest_map
+from dqs.jobs import access
+from dqs.jobs.cleanse.explaining import explain_with
+from dqs.jobs.cleanse.suggest_map import SuggestedMap, suggest_map
+from dqs.jobs.knowledge import browsing
+from dqs.jobs.knowledge.library import Loaded
 from dqs.reports.cleansing import TEMPLATES, environment
 from dqs.tables.places import Source
 from dqs.tables.reading import sheet_names
@@ -55,20 +56,20 @@ def style() -> Response:
 
 @router.get("/")
 def home(request: Request, library: Reading) -> Response:
-    kbs = [browse.overview(library, entry.name) for entry in dqs.kb.list(store=library.store)]
+    kbs = [browsing.overview(library, entry.name) for entry in dqs.kb.list(store=library.store)]
     return render(request, "home.html", kbs=kbs)
 
 
 @router.get("/kbs/{kb}")
 def knowledge_base(request: Request, kb: str, library: Reading) -> Response:
-    return render(request, "kb.html", kb=browse.overview(library, kb), spec=kb)
+    return render(request, "kb.html", kb=browsing.overview(library, kb), spec=kb)
 
 
 @router.get("/kbs/{kb}/changes")
 def changes(request: Request, kb: str, library: Reading, page: PageNumber = 1) -> Response:
-    found = browse.changes(library, kb)
+    found = browsing.changes(library, kb)
     shown = found[(page - 1) * PAGE_SIZE :][:PAGE_SIZE]
-    overview = browse.overview(library, access.parse(kb)[0])
+    overview = browsing.overview(library, access.parse(kb)[0])
     return render(request, "changes.html", kb=overview, changes=shown, total=len(found), page=page)
 
 
@@ -91,13 +92,13 @@ def domain_page(
     page: PageNumber = 1,
     value: str = "",
 ) -> Response:
-    found = browse.values(library, kb, domain, search, (page - 1) * PAGE_SIZE, PAGE_SIZE)
-    tried = explain_with(browse.state_of(library, kb).compiled, domain, [value]) if value else []
+    found = browsing.values(library, kb, domain, search, (page - 1) * PAGE_SIZE, PAGE_SIZE)
+    tried = explain_with(browsing.state_of(library, kb).compiled, domain, [value]) if value else []
     return render(
         request,
         "domain.html",
         spec=kb,
-        domain=browse.about_domain(library, kb, domain),
+        domain=browsing.about_domain(library, kb, domain),
         editable=not (access.is_reference(kb) or isinstance(access.parse(kb)[1], int)),
         found=found,
         search=search,

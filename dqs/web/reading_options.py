@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, field_validator
 
-from dqs.tables.code_pages import CODE_PAGES
+from dqs.tables.files.code_pages import CODE_PAGES
 from dqs.tables.places import Source
 
 _UNICODE = dict.fromkeys(["utf-8", "utf-16-le", "utf-16-be"], "Unicode")

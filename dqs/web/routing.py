@@ -8,9 +8,9 @@ from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel, ConfigDict
 
 from dqs.errors import InputError
-from dqs.jobs.library import Library
-from dqs.text import exact_json
-from dqs.text.plain import plain
+from dqs.jobs.knowledge.library import Library
+from dqs.reports.json_data import plain
+from dqs.tables import exact_json
 
 BY = "the service"  # who acted, as the store records it: a token is no one in particular
 

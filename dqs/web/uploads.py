@@ -11,7 +11,7 @@ from pathlib import Path
 
 from dqs.errors import ConflictError, DqsError, NotFoundError
 from dqs.jobs.access import StoreLocation
-from dqs.jobs.cleanse_table import Request, Summary, cleanse_table
+from dqs.jobs.cleanse.tables import Request, Summary, cleanse_table
 from dqs.tables.places import Destination, Source
 
 KEPT_SECONDS = 3600

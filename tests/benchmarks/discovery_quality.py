@@ -13,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 
 from dqs.cleansing.discovery.proposals import LEAST_CHANCE, proposals_for
-from dqs.cleansing.judge import Judge
+from dqs.cleansing.values.judge import Judge
 from dqs.knowledge.records import Domain
 from dqs.text.keys import key
 from scripts import guess_tasks

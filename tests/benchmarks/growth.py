@@ -14,10 +14,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 import dqs
-from dqs.jobs import proposing
+from dqs.jobs.review import proposing
 from dqs.knowledge.candidates import Proposal
 from dqs.knowledge.records import Domain, Kind, KnowledgeBase, Value
-from dqs.store import folder as folder_format
+from dqs.store.formats import folder_writer as folder_format
 from tests.benchmarks import harness
 
 SHORT_ROWS = 2_000

@@ -16,7 +16,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from symspellpy import SymSpell, Verbosity
 
 import dqs
-from dqs.cleansing.judge import Judge
+from dqs.cleansing.values.judge import Judge
 from dqs.knowledge.records import Kind
 from dqs.store.bundled import reference
 from scripts import guess_tasks

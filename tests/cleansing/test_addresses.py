@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dqs.cleansing.judge import Judge
-from dqs.cleansing.rewriting import Rewriter
+from dqs.cleansing.values.judge import Judge
+from dqs.cleansing.values.relations import Rewriter
 from dqs.knowledge.records import Relation
 from dqs.store.bundled import reference
 

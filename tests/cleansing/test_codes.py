@@ -1,7 +1,7 @@
 import pytest
 
 import dqs
-from dqs.cleansing.judge import Judge
+from dqs.cleansing.values.judge import Judge
 from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain
 

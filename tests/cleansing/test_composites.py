@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dqs
-from dqs.jobs.library import Library
-from dqs.jobs.records import cleanse_records
+from dqs.jobs.cleanse.dictionaries import cleanse_records
+from dqs.jobs.knowledge.library import Library
 
 PLACES = """town,state,zip
 Boston,MA,02108
@@ -232,7 +232,7 @@ def test_batches_give_each_record_the_verdict_that_it_gets_alone(kb, records, ba
     frame = pd.DataFrame(records, columns=list(MAP), dtype=object)
     frame["whole"] = [" ".join(filter(None, record)) for record in records]
     mapping = MAP | {"whole": "place"}
-    with patch("dqs.jobs.cleanse._BATCH_ROWS", batch_rows):
+    with patch("dqs.jobs.cleanse.frames._BATCH_ROWS", batch_rows):
         result = dqs.cleanse(frame, kb, mapping).astype(object)
     loaded, rows = Library(None).get(kb), result.where(result.notna(), None).to_dict("records")
     records = frame.to_dict("records")

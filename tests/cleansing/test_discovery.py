@@ -2,7 +2,7 @@ import pytest
 
 from dqs.cleansing.discovery.proposals import proposals_for
 from dqs.cleansing.discovery.typo_rate import chances_of_typo
-from dqs.cleansing.judge import Judge
+from dqs.cleansing.values.judge import Judge
 from dqs.knowledge.records import Domain, Kind, Value
 from dqs.store.bundled import reference
 

@@ -1,7 +1,7 @@
 import pytest
 
-from dqs.cleansing.formats import recase
-from dqs.cleansing.judge import Judge
+from dqs.cleansing.values.judge import Judge
+from dqs.cleansing.values.letter_case import recase
 from dqs.knowledge.records import Domain, Relation, Settings
 
 

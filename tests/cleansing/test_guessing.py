@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
 import dqs
-from dqs.cleansing.guessing import near
-from dqs.cleansing.guessing.edits import edits
-from dqs.cleansing.guessing.far import FarIndex
-from dqs.cleansing.judge import Judge
+from dqs.cleansing.values.judge import Judge
 from dqs.knowledge.records import Domain, Kind, Settings, Value
+from dqs.similarity import near
+from dqs.similarity.edits import edits
+from dqs.similarity.far import FarIndex
 from dqs.store.bundled import reference
 
 words = st.text("abé😀 ", max_size=11)

@@ -1,6 +1,6 @@
 import pytest
 
-from dqs.cleansing.judge import Judge
+from dqs.cleansing.values.judge import Judge
 from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain, Kind, Relation, Settings
 

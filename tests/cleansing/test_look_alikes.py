@@ -3,7 +3,7 @@
 import pytest
 
 import dqs
-from dqs.cleansing.judge import Judge
+from dqs.cleansing.values.judge import Judge
 from dqs.knowledge.records import Domain, Rule, Settings
 
 

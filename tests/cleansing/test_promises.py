@@ -9,10 +9,10 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dqs.cleansing.batches import PARTS, Cleanser
-from dqs.cleansing.columns import ColumnJudge
-from dqs.cleansing.judge import Judge
+from dqs.cleansing.batches.cleanser import PARTS, Cleanser
+from dqs.cleansing.batches.columns import ColumnJudge
 from dqs.cleansing.plan import Compiled, Plan
+from dqs.cleansing.values.judge import Judge
 from dqs.knowledge.records import Domain, KnowledgeBase, Settings
 from tests import strategies
 
@@ -20,7 +20,9 @@ from tests import strategies
 def cleansed(domain, cells, batch_rows=100, cache_bytes=1 << 20):
     frame = pd.DataFrame({"x": cells, "other": cells[::-1]}, dtype=object)
     plan = Plan(Compiled(KnowledgeBase(domains=(domain,))), {"x": "d"})
-    with patch("dqs.cleansing.batches.ColumnJudge", partial(ColumnJudge, cache_bytes=cache_bytes)):
+    with patch(
+        "dqs.cleansing.batches.cleanser.ColumnJudge", partial(ColumnJudge, cache_bytes=cache_bytes)
+    ):
         cleanser = Cleanser(plan, ["x", "other"], "test")
     return [
         row

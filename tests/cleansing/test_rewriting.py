@@ -1,6 +1,6 @@
 import pytest
 
-from dqs.cleansing.rewriting import Rewriter
+from dqs.cleansing.values.relations import Rewriter
 from dqs.knowledge.records import Relation
 
 

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dqs
-from dqs.cleansing.judge import Judge
+from dqs.cleansing.values.judge import Judge
+from dqs.columnar.cells import keys_of
 from dqs.knowledge.records import Domain, Kind, Rule, Settings, Value
 from dqs.knowledge.rules import checked
-from dqs.text.cells import keys_of
 from dqs.text.keys import key
 from tests import strategies
 

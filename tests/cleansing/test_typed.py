@@ -11,11 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dqs
-from dqs.cleansing.judge import Judge
 from dqs.cleansing.plan import Compiled, Plan
+from dqs.cleansing.values.judge import Judge
 from dqs.knowledge.records import Domain, KnowledgeBase, Settings
 from dqs.knowledge.settings import checked_settings, stored_settings
-from dqs.text.numbers import read_number
+from dqs.valuetypes.numbers import read_number
 
 
 def judged(cell, type, locale=None, format=None):

@@ -20,7 +20,7 @@ def frame():
 @pytest.mark.parametrize("batch_rows", [1, 100])
 def test_the_index_and_other_columns_are_kept(geo, frame, batch_rows):
     before = frame.copy()
-    with patch("dqs.jobs.cleanse._BATCH_ROWS", batch_rows):
+    with patch("dqs.jobs.cleanse.frames._BATCH_ROWS", batch_rows):
         result = dqs.cleanse(frame, kb="geo", map={"State": "state"})
     pd.testing.assert_frame_equal(frame, before)
     pd.testing.assert_frame_equal(result[["n", 7, "kind"]], before[["n", 7, "kind"]])

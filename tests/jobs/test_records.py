@@ -4,8 +4,8 @@ import pytest
 
 import dqs
 from dqs.errors import InputError, NotFoundError
-from dqs.jobs.library import Library
-from dqs.jobs.records import cleanse_quickly, cleanse_records
+from dqs.jobs.cleanse.dictionaries import cleanse_quickly, cleanse_records
+from dqs.jobs.knowledge.library import Library
 
 STATE = {"State": "us-ca-state"}
 

@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 import dqs
-from dqs.jobs.library import Library
-from dqs.jobs.suggest_map import suggest_map
+from dqs.jobs.cleanse.suggest_map import suggest_map
+from dqs.jobs.knowledge.library import Library
 from dqs.tables.places import Source
 
 

@@ -6,12 +6,12 @@ from hypothesis import given
 
 import dqs
 from dqs.knowledge.records import KnowledgeBase
-from dqs.store import folder, folder_reader, snapshot
 from dqs.store.bundled import reference
+from dqs.store.formats import folder_reader, folder_writer, snapshot
 from scripts import build_reference
 from tests import strategies
 
-MANIFEST = Path("out", folder.MANIFEST)
+MANIFEST = Path("out", folder_writer.MANIFEST)
 
 
 def contents(path):
@@ -22,7 +22,7 @@ def contents(path):
 def test_export_and_snapshot_lose_nothing(first, second):
     kb = KnowledgeBase("é\n", (first, second))
     with tempfile.TemporaryDirectory() as scratch:
-        folder.write(kb, "kb", Path(scratch))
+        folder_writer.write(kb, "kb", Path(scratch))
         read = folder_reader.read(Path(scratch))
     data, content_hash = snapshot.encode(kb)
     for copy in read, snapshot.decode(data, snapshot.FORMAT, content_hash, "kb"):
@@ -53,7 +53,7 @@ def test_an_export_replaces_only_its_own_files_and_only_when_told(geo):
     with pytest.raises(dqs.DqsError, match="--overwrite"):
         dqs.kb.export("geo@draft", "out")
     dqs.kb.export("geo@draft", "out", overwrite=True)
-    assert set(contents("out")) == {folder.MANIFEST, "region.csv", "notes.csv"}
+    assert set(contents("out")) == {folder_writer.MANIFEST, "region.csv", "notes.csv"}
 
 
 @pytest.mark.parametrize(

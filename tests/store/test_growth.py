@@ -5,10 +5,10 @@ import pstats
 from pathlib import Path
 
 import dqs
-from dqs.jobs import proposing
+from dqs.jobs.review import proposing
 from dqs.knowledge.candidates import Proposal
 from dqs.knowledge.records import Domain, KnowledgeBase
-from dqs.store import folder
+from dqs.store.formats import folder_writer
 
 
 def calls(job, *arguments):
@@ -33,7 +33,7 @@ def test_undo_grows_with_the_decisions():
 def test_an_import_grows_with_the_domains():
     def import_(count):
         domains = tuple(Domain(f"d{number}") for number in range(count))
-        folder.write(KnowledgeBase(domains=domains), f"kb{count}", Path(f"kb{count}"))
+        folder_writer.write(KnowledgeBase(domains=domains), f"kb{count}", Path(f"kb{count}"))
         return calls(dqs.kb.import_, f"kb{count}")
 
     dqs.kb.create("first")  # so that creating the store is not counted

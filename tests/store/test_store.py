@@ -12,7 +12,7 @@ from hypothesis import given, settings
 
 import dqs
 from dqs.errors import ConflictError
-from dqs.jobs.cleanse_table import Request, cleanse_table
+from dqs.jobs.cleanse.tables import Request, cleanse_table
 from dqs.store import schema
 from dqs.store.bundled import bundled
 from dqs.store.connection import Store

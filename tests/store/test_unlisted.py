@@ -7,7 +7,7 @@ import pytest
 import sqlalchemy as sa
 
 import dqs
-from dqs.jobs import proposing
+from dqs.jobs.review import proposing
 from dqs.knowledge.candidates import Proposal
 from dqs.store import schema
 from dqs.store.connection import Store

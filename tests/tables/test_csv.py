@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from dqs.errors import InputError
 from dqs.tables import limits
-from dqs.tables.delimited import printouts
-from dqs.tables.delimited import reader as csv_reader
-from dqs.tables.delimited.writer import CsvWriter
+from dqs.tables.csv import printouts
+from dqs.tables.csv import reader as csv_reader
+from dqs.tables.csv.writer import CsvWriter
 from dqs.tables.places import Source
 from dqs.tables.reading import open_table
 

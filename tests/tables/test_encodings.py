@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dqs.errors import InputError
-from dqs.tables import code_pages
-from dqs.tables.decoding import utf8_blocks
+from dqs.tables.files import code_pages
+from dqs.tables.files.decoding import utf8_blocks
 from dqs.tables.table import Notes
 
 TOWNS = [

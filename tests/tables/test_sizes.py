@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 import dqs
+from dqs.columnar.cells import as_text
 from dqs.tables import limits
 from dqs.tables.places import Source
 from dqs.tables.reading import open_table
-from dqs.text.cells import as_text
 
 WRITERS = {
     "in.csv": lambda frame, name: frame.to_csv(name, index=False),

@@ -13,11 +13,11 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dqs.columnar.cells import cells_of
 from dqs.errors import InputError
 from dqs.tables.excel.escapes import escaped, unescaped
 from dqs.tables.places import Source
 from dqs.tables.reading import open_table
-from dqs.text.cells import cells_of
 
 CLEANSE = "cleanse in.xlsx --kb reference --map State=us-ca-state"
 STRICT = {

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from dqs.cleansing.discovery.typo_rate import chances_of_typo
 from dqs.cleansing.guessing.forms import folded
 from dqs.cleansing.guessing.guesser import Guess, Guesser
-from dqs.cleansing.guessing.near import NearIndex
-from dqs.cleansing.lexicon import Lexicon
+from dqs.cleansing.values.lexicon import Lexicon
 from dqs.knowledge.records import Domain, Kind, Value
+from dqs.similarity.near import NearIndex
 
 LEAST_RATIO = 3  # how many times as common a value must be as its error
 

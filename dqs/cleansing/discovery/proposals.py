@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dqs.cleansing.discovery.misspellings import LEAST_RATIO, Suspicion, suspicions
 from dqs.cleansing.guessing.forms import LONGEST_CODE
 from dqs.cleansing.guessing.model import SUREST
-from dqs.cleansing.judge import Judge
+from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Status, Step
 from dqs.knowledge.candidates import Action, Proposal
 from dqs.text.keys import key

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import OSA, LCSseq
 
-from dqs.cleansing.codes import DOTTED_INITIALS
 from dqs.cleansing.guessing.forms import Form, unshared
+from dqs.cleansing.values.codes import DOTTED_INITIALS
 
 _LONGEST_IN_CAPITALS = 2
 _LONGEST_WITH_PERIODS = 4

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from dqs.cleansing.guessing.abbreviations import abbreviations, whole_word_differs
-from dqs.cleansing.guessing.far import FarIndex
 from dqs.cleansing.guessing.forms import Form, figures_differ, folded, form
-from dqs.cleansing.guessing.near import NearIndex
+from dqs.similarity.far import FarIndex
+from dqs.similarity.near import NearIndex
 
 _NEAR_CANDIDATES = 8
 _FAR_CANDIDATES = 5

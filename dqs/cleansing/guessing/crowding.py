@@ -11,9 +11,9 @@ from math import log
 
 import numpy as np
 
-from dqs.cleansing.guessing.arrays import lengths
-from dqs.cleansing.guessing.edits import Edit, edits
-from dqs.cleansing.guessing.near import NearIndex
+from dqs.similarity.arrays import lengths
+from dqs.similarity.edits import Edit, edits
+from dqs.similarity.near import NearIndex
 
 _SAMPLE = 2000
 _MOST_INDEXED = 20_000

@@ -14,12 +14,12 @@ from dqs.cleansing.guessing.crowding import Crowding
 from dqs.cleansing.guessing.evidence import Account
 from dqs.cleansing.guessing.forms import LONGEST_CODE, Form, figures_differ, folded, form
 from dqs.cleansing.guessing.language import Language
-from dqs.cleansing.guessing.near import REACH
 from dqs.cleansing.guessing.rivals import nearest, rival_veto
 from dqs.cleansing.guessing.vetoes import code_veto
-from dqs.cleansing.guessing.word_lists import WordLists, word_lists
-from dqs.cleansing.lexicon import Lexicon
+from dqs.cleansing.values.lexicon import Lexicon
 from dqs.knowledge.records import Kind, Value
+from dqs.similarity.near import REACH
+from dqs.text.word_lists import WordLists, word_lists
 
 LONGEST_GUESSED = 500
 

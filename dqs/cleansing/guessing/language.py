@@ -8,7 +8,7 @@ from math import log
 
 from dqs.cleansing.guessing.forms import LONGEST_CODE, words_of
 from dqs.cleansing.guessing.letter_runs import LetterRuns
-from dqs.cleansing.guessing.word_lists import WordLists, word_lists
+from dqs.text.word_lists import WordLists, word_lists
 
 _PRIOR_WORDS = 10
 _BOILERPLATE_COUNT = 10

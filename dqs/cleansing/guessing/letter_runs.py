@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from dqs.cleansing.guessing.arrays import Hashes, Ints, code_points, extend
-from dqs.cleansing.guessing.word_lists import word_lists
+from dqs.similarity.arrays import Hashes, Ints, code_points, extend
+from dqs.text.word_lists import word_lists
 
 _ORDER = 4
 _PADDING = " " * (_ORDER - 1)

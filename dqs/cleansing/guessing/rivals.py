@@ -2,11 +2,11 @@
 
 from rapidfuzz.distance import OSA
 
-from dqs.cleansing.guessing.edits import edits
 from dqs.cleansing.guessing.evidence import Account
 from dqs.cleansing.guessing.forms import Form
-from dqs.cleansing.guessing.near import REACH
 from dqs.errors import quoted
+from dqs.similarity.edits import edits
+from dqs.similarity.near import REACH
 
 # The edits that lie between two accepted spellings of one word or name.
 _VARIATIONS = frozenset(["like sound", "missing vowel", "extra vowel", "doubled", "undoubled"])

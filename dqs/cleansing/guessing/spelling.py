@@ -5,11 +5,11 @@ from math import log
 
 from dqs.cleansing.guessing import vetoes
 from dqs.cleansing.guessing.crowding import Crowding
-from dqs.cleansing.guessing.edits import edits
 from dqs.cleansing.guessing.evidence import Evidence
 from dqs.cleansing.guessing.forms import Form, unshared
 from dqs.cleansing.guessing.language import Language, Standing
 from dqs.errors import counted
+from dqs.similarity.edits import edits
 
 # One word in 7 unknown. Trusting the word list further lowered precision on learners' English: a
 # cell is then surely misspelt, but not surely a misspelling of the nearest word.

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import IO, Any
 
+from dqs.columnar.cells import render
 from dqs.errors import InputError, counted, not_found
 from dqs.tables.excel.sheets import Sheet, SheetRow
 from dqs.tables.excel.workbooks import open_sheets
-from dqs.tables.header import SEARCHED_ROWS, Header, best_header, column_names, width
+from dqs.tables.files.header import SEARCHED_ROWS, Header, best_header, column_names, width
 from dqs.tables.places import Source
 from dqs.tables.rows import batches_of_rows
 from dqs.tables.table import Column, Notes, NumberFormats, Table
-from dqs.text.cells import render
 from dqs.text.keys import key
 
 

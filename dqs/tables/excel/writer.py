@@ -14,12 +14,12 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.worksheet import Worksheet
 
+from dqs.columnar.cells import cells_of, columns_of, render
 from dqs.errors import InputError, quoted
 from dqs.tables.excel.escapes import escaped
 from dqs.tables.excel.number_formats import BUILT_IN, parsed
-from dqs.tables.files import close_quietly
+from dqs.tables.files.opening import close_quietly
 from dqs.tables.table import Column
-from dqs.text.cells import cells_of, columns_of, render
 
 MOST_RECORDS = 1_048_575
 MOST_COLUMNS = 16_384

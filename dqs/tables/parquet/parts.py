@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from dqs.errors import InputError
-from dqs.tables import files
+from dqs.tables.files import opening
 
 _NULL = "__HIVE_DEFAULT_PARTITION__"
 # Their folders keep files that the table no longer has, and only a log says which.
@@ -62,5 +62,5 @@ def _data_files(folder: Path) -> Iterator[Path]:
 
 
 def _is_parquet(path: Path) -> bool:
-    with files.reading(str(path)) as stream:
+    with opening.reading(str(path)) as stream:
         return stream.read(4) == b"PAR1"

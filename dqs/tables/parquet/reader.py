@@ -9,12 +9,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from dqs.columnar.cells import batch_of
 from dqs.errors import InputError
 from dqs.tables import limits
 from dqs.tables.parquet import int96, periods
 from dqs.tables.parquet.parts import parts_of
 from dqs.tables.table import Column, Table
-from dqs.text.cells import batch_of
 
 _SAMPLE_ROWS = 16
 # Nothing tells how long the next rows are, so they are read in steps and gathered into batches.

@@ -5,8 +5,8 @@ from contextlib import contextmanager, suppress
 
 import sqlalchemy as sa
 
-from dqs import databases
 from dqs.errors import NotFoundError
+from dqs.system import databases
 from dqs.tables.sql.database import Database
 from dqs.tables.sql.mariadb import MariaDb
 from dqs.tables.sql.postgres import Postgres

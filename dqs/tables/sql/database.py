@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import sqlalchemy as sa
 
-from dqs import databases
+from dqs.columnar.cells import render_array
 from dqs.errors import InputError
+from dqs.system import databases
 from dqs.tables.sql import fit
 from dqs.tables.sql.names import Definition, TableName
 from dqs.tables.sql.types import ColumnType, Kind, TableColumn
-from dqs.text.cells import render_array
 
 _ROWS_PER_INSERT = 5000
 

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dqs.columnar.cells import is_text, render_array
 from dqs.tables.sql.types import NUMBERS, TIMES, ColumnType, Kind
-from dqs.text.cells import is_text, render_array
 
 NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?"
 _HEX = re.compile(r"\\x(?:[0-9a-fA-F]{2})*")  # as dqs writes bytes in a text file

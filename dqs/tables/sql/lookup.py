@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from dqs import databases
 from dqs.errors import InputError, not_found, quoted
+from dqs.system import databases
 from dqs.tables.sql.database import Database
 from dqs.tables.sql.names import TableName, match_name, split_name
 

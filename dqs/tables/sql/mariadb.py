@@ -11,12 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import sqlalchemy as sa
 
+from dqs.columnar.cells import is_text
 from dqs.errors import ConflictError, InputError, quoted
 from dqs.tables.sql import fit, mariadb_types
 from dqs.tables.sql.database import CellReader, Database, Rows, converted
 from dqs.tables.sql.names import Definition, TableName
 from dqs.tables.sql.types import ColumnType, Kind, TableColumn, narrowed
-from dqs.text.cells import is_text
 
 _LONGEST_NAME = 64
 _ALL_ROWS = 2**64 - 1

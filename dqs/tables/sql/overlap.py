@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from dqs import databases
 from dqs.errors import ConflictError
+from dqs.system import databases
+from dqs.system.urls import is_url
 from dqs.tables.places import Source
 from dqs.tables.sql import mentions
 from dqs.tables.sql.connecting import connect, reporting
@@ -14,7 +15,6 @@ from dqs.tables.sql.database import Database
 from dqs.tables.sql.lookup import find_in_schema, find_table
 from dqs.tables.sql.names import Definition, TableName
 from dqs.tables.sql.target import Target
-from dqs.urls import is_url
 
 # SQL that puts its names together as it runs, or spells them in escapes.
 _DYNAMIC = re.compile(r'(?i)\b(exec\s*\(|execute\b|sp_executesql|query_to_xml|u&")')

@@ -7,10 +7,10 @@ from typing import Any
 
 import pyarrow as pa
 
+from dqs.columnar.cells import render_array
 from dqs.tables.sql import fit
 from dqs.tables.sql.database import Database
 from dqs.tables.sql.types import ColumnType, Kind, split_type
-from dqs.text.cells import render_array
 
 _KINDS = {
     **dict.fromkeys(["text", "character varying", "character", "bpchar", "citext"], Kind.TEXT),

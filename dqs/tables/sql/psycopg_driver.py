@@ -11,7 +11,7 @@ from psycopg import sql
 from psycopg.adapt import Loader
 from psycopg.types.string import TextLoader
 
-from dqs.text.cells import render_array
+from dqs.columnar.cells import render_array
 
 _ROWS_PER_CHUNK = 16
 _AS_VALUES = {"bool", "int2", "int4", "int8", "float4", "float8", "numeric", "bytea"}

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from dqs import databases
+from dqs.system import databases
 from dqs.tables.places import Source
 from dqs.tables.rows import batches_of_rows
 from dqs.tables.sql.connecting import connect, reporting

@@ -10,12 +10,12 @@ from typing import Any
 import pyarrow as pa
 import sqlalchemy as sa
 
-from dqs import databases
+from dqs.columnar.cells import render_array
+from dqs.system import databases
 from dqs.tables.sql import fit
 from dqs.tables.sql.database import CellReader, Database, Rows
 from dqs.tables.sql.names import Definition, TableName
 from dqs.tables.sql.types import ColumnType, Kind, TableColumn, split_type
-from dqs.text.cells import render_array
 
 _NAMED_KINDS = {
     "date": Kind.DATE,

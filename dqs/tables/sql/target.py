@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from dqs import databases
+from dqs.columnar.column_names import find_column
 from dqs.errors import ConflictError, InputError, NotFoundError, not_found, quoted
+from dqs.system import databases
 from dqs.tables.places import Destination
 from dqs.tables.sql.connecting import connect, reporting
 from dqs.tables.sql.database import Database
@@ -14,7 +15,6 @@ from dqs.tables.sql.lookup import Lookup, find_table
 from dqs.tables.sql.names import TableName, split_name
 from dqs.tables.sql.types import TableColumn
 from dqs.tables.table import Column, distinct_names
-from dqs.text.names import find_column
 
 
 class Target(NamedTuple):

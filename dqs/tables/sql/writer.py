@@ -11,9 +11,9 @@ from contextlib import AbstractContextManager, ExitStack, closing, contextmanage
 import pandas as pd
 import sqlalchemy as sa
 
-from dqs import databases
 from dqs.errors import ConflictError
-from dqs.tables import files
+from dqs.system import databases
+from dqs.tables.files import opening
 from dqs.tables.places import Destination, Source
 from dqs.tables.spool import Spool
 from dqs.tables.sql.connecting import connect, reporting
@@ -86,12 +86,12 @@ class TableWriter:
         self._staged: TableName | None = None
 
     def write(self, batch: pd.DataFrame) -> None:
-        with files.reporting("a temporary file"):
+        with opening.reporting("a temporary file"):
             self._spool.add(batch)
 
     def finish(self, summary: Sequence[Sequence[object]]) -> None:
         database, table = self._session.database, self._target.table
-        with self._reporting(), files.reporting("a temporary file"):
+        with self._reporting(), opening.reporting("a temporary file"):
             database.enter(table.database)
             rows = OutgoingRows(database, self._target, self._columns, self._spool)
             rows.refuse_misfits(self._destination.name)

@@ -1,0 +1,1 @@
+"""Judging whole columns in Arrow, each distinct value once."""

@@ -1,0 +1,1 @@
+"""Judging one value against one domain."""

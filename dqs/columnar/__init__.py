@@ -1,0 +1,1 @@
+"""Columns of cells in Arrow: their text, their names and their totals."""

@@ -1,0 +1,1 @@
+"""Jobs that cleanse, and that explain a verdict."""

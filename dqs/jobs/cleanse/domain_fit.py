@@ -1,0 +1,169 @@
+"""Whether a column clearly belongs to a domain.
+
+A preselected domain is often accepted unread, so a wrong one damages a whole column: `No` becomes
+Norway. The evidence must come from the cells. A heading that names the domain only lowers the bar.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping
+from functools import cached_property
+from math import log10
+from typing import NamedTuple
+
+from dqs.cleansing.values.judge import Judge
+from dqs.cleansing.verdict import Status, Step, Verdict
+from dqs.freetext.lexicon import spells_a_word
+from dqs.knowledge.records import Domain
+from dqs.text.keys import key
+from dqs.text.phrases import PhraseFinder
+
+Cells = Mapping[str, int]  # how often each text stands in the column
+
+# Shares of a column that the domain must recognise. Real columns are dirty, hence the low ones.
+_SOME, _MOST, _NEARLY_ALL = 0.25, 0.5, 0.95
+# Evidence is in powers of ten against a coincidence. Enough is three names, eight codes of
+# states, or eighteen of countries, since over a third of all pairs of letters are a country's code.
+_ENOUGH_EVIDENCE = 7.5
+_EVIDENCE_OF_A_NAME = 3
+_LONGEST_CODE = 3
+
+_VAGUE_WORDS = {"code", "name", "number", "type", "value"}
+_OTHER_HEADINGS = {
+    "country": ("cntry", "ctry", "nation"),
+    "email": ("mail",),
+    "postal": ("postcode", "zip"),
+    "state": ("prov", "region", "st"),
+    "street": ("addr",),
+    "zip": ("postal", "postcode"),
+}
+# Rules that let any of these pass say too little to tell one column from another.
+_ORDINARY_CELLS = ("Smith", "SMITH", "smith", "Main Office", "No", "NO", "7", "12.5", "2024-03-04")
+
+
+class Fit(NamedTuple):
+    """Of two domains, the one that the heading names is stronger, then the larger share."""
+
+    domain: str
+    strength: tuple[bool, float]
+
+
+class DomainFit:
+    """Tests columns against one domain: by its values, its rules or type, and its relations."""
+
+    def __init__(self, domain: Domain, judge: Judge) -> None:
+        self._domain, self._judge = domain, judge
+
+    def fit(self, heading: str, cells: Cells) -> Fit | None:
+        verdicts = dict(zip(cells, self._judge.judge(list(cells), guessing=False), strict=True))
+        cells = {cell: cells[cell] for cell in cells if verdicts[cell].output}  # no placeholders
+        if not cells:
+            return None
+        named = _names(heading, self._domain.name)
+        share = max(
+            self._by_values(cells, verdicts, named),
+            self._by_rules(cells, verdicts, named),
+            self._by_relations(cells, named),
+        )
+        return Fit(self._domain.name, (named, share)) if share else None
+
+    def _by_values(self, cells: Cells, verdicts: Mapping[str, Verdict], named: bool) -> float:
+        """The share of cells that are listed values, or 0 where that may be a coincidence."""
+        listed = [
+            cell
+            for cell in cells
+            if verdicts[cell].step in (Step.STORED, Step.LOOSE, Step.RELATION)
+            and verdicts[cell].status is not Status.INVALID
+        ]
+        share = _share(listed, cells)
+        names = {verdicts[cell].output for cell in listed if not _is_code(cell)}
+        if named and names:
+            clear = share >= _SOME
+        elif named and all(spells_a_word(cell.upper()) for cell in listed):
+            clear = share == 1 and all(map(str.isupper, listed))  # not `No`, nor ON beside OFF
+        elif named:
+            clear = share > _MOST
+        else:
+            # A few common values can carry the share of rows: New York, in a column of cities.
+            lesser_share = min(share, len(listed) / len(cells))
+            of_names = _EVIDENCE_OF_A_NAME * len(names)
+            of_codes = sum(self._evidence_of_codes.get(cell, 0) for cell in listed)
+            clear = (of_names >= _ENOUGH_EVIDENCE and lesser_share > _MOST) or (
+                of_names + of_codes >= _ENOUGH_EVIDENCE and lesser_share >= _NEARLY_ALL
+            )
+        if not clear:
+            return 0
+        # Of two domains that know the cells, the one that writes them as they are fits better.
+        as_they_are = [cell for cell in listed if key(verdicts[cell].output or "") == key(cell)]
+        return share + 0.05 * _share(as_they_are, cells)
+
+    def _by_rules(self, cells: Cells, verdicts: Mapping[str, Verdict], named: bool) -> float:
+        """The share of cells that pass the rules and the type, or 0 where that proves little."""
+        if not (self._domain.rules or self._judge.is_typed):
+            return 0
+        passing = [cell for cell in cells if verdicts[cell].status is not Status.INVALID]
+        share = _share(passing, cells)
+        if named:
+            return share if share >= _MOST else 0
+        # Five digits are as often an id as a ZIP code.
+        telling = [cell for cell in passing if not _is_code(cell)]
+        clear = share >= _MOST and _share(telling, cells) >= _SOME and self._rules_are_strict
+        return share if clear else 0
+
+    def _by_relations(self, cells: Cells, named: bool) -> float:
+        """The share of cells that have a related term after their first word, unlike `Dr Smith`."""
+        if not self._domain.relations:
+            return 0
+        holding, replacements = [], set()
+        for cell in cells:
+            if terms := [match.key for match in self._terms.find(cell) if match.start]:
+                holding.append(cell)
+                replacements.add(self._replacements[terms[-1]])
+        share = _share(holding, cells)
+        # One term alone may be something else: `Hartford, CT` has no Court.
+        clear = share >= _SOME if named else share >= _MOST and len(replacements) > 1
+        return share if clear else 0
+
+    @cached_property
+    def _evidence_of_codes(self) -> dict[str, float]:
+        """For each short code as the domain writes it: the more it has, the less each one tells."""
+        codes = [v.text for v in self._domain.values if v.text.isalpha() and _is_code(v.text)]
+        of_length = Counter(map(len, codes))
+        return {
+            code: min(log10(26 ** len(code) / of_length[len(code)]), _EVIDENCE_OF_A_NAME)
+            for code in codes
+            if len(code) > 1
+        }
+
+    @cached_property
+    def _rules_are_strict(self) -> bool:
+        verdicts = self._judge.judge(_ORDINARY_CELLS, guessing=False)
+        return all(verdict.status is Status.INVALID for verdict in verdicts)
+
+    @cached_property
+    def _replacements(self) -> dict[str, str]:
+        return {key(relation.term): relation.replacement for relation in self._domain.relations}
+
+    @cached_property
+    def _terms(self) -> PhraseFinder:
+        return PhraseFinder(self._replacements)
+
+
+def _share(some: Collection[str], cells: Cells) -> float:
+    return sum(cells[cell] for cell in some) / sum(cells.values())
+
+
+def _is_code(cell: str) -> bool:
+    """Whether it is a bare number or a few letters, which columns of any kind may hold."""
+    return cell.isdecimal() or sum(map(str.isalnum, cell)) <= _LONGEST_CODE
+
+
+def _names(heading: str, domain: str) -> bool:
+    """Whether a heading such as `ShipZipCode` names a domain such as `us-zip`."""
+    heading = re.sub(r"[\W_]", "", key(heading))
+    words = re.findall(r"[^\W_]+", key(domain))
+    if heading == "".join(words):
+        return True
+    telling = [word for word in words if len(word) > 2 and word not in _VAGUE_WORDS]
+    telling += [other for word in words for other in _OTHER_HEADINGS.get(word, ())]
+    return any(word in heading if len(word) > 2 else word == heading for word in telling)

@@ -1,0 +1,1 @@
+"""The record that each job which reads data leaves in the store."""

@@ -1,0 +1,1 @@
+"""Jobs on free text: terms and vectors."""

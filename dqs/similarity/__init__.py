@@ -1,0 +1,1 @@
+"""Indexes that find texts which are alike, and the edits between two texts."""

@@ -1,0 +1,1 @@
+"""A whole knowledge base outside the tables of a draft: as a snapshot, or as a folder."""

@@ -1,0 +1,38 @@
+from datetime import UTC, date, datetime
+from decimal import Decimal
+
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+from dqs.columnar.cells import as_text
+
+CASES = [
+    (501.0, "501"),
+    (0.1, "0.1"),
+    (1e21, "1000000000000000000000"),
+    (2**62 + 1, "4611686018427387905"),
+    (Decimal("1.50"), "1.50"),
+    (True, "true"),
+    (date(2024, 1, 31), "2024-01-31"),
+    (datetime(2024, 1, 31), "2024-01-31"),
+    (datetime(2024, 1, 31, 9, 5), "2024-01-31 09:05:00"),
+    (datetime(2024, 1, 31, tzinfo=UTC), "2024-01-31 00:00:00+00:00"),
+    ("NA", "NA"),
+]
+
+
+@pytest.mark.parametrize(("cell", "text"), CASES)
+def test_a_cell_reads_the_same_however_its_column_is_held(cell, text):
+    columns = [
+        pd.Series([cell, None], dtype=object),
+        pd.Series(pd.array([cell, None])),
+        pd.Series(pd.arrays.ArrowExtensionArray(pa.array([cell, None]))),
+        pd.Series(pd.array([cell, None])).astype("category"),
+    ]
+    assert [as_text(column).to_pylist() for column in columns] == [[text, None]] * len(columns)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float32[pyarrow]"])
+def test_a_narrow_float_gains_no_digits(dtype):
+    assert as_text(pd.Series([0.1, float("nan")], dtype=dtype)).to_pylist() == ["0.1", None]
