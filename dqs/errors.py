@@ -3,17 +3,31 @@
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
+from dqs.messages import Message
+
 _LONGEST_QUOTE = 80
 _MOST_CHOICES = 12
 
 
 class DqsError(Exception):
-    """A fault that the user can mend. `problems` lists each one where there are several."""
+    """A fault that the user can mend.
 
-    def __init__(self, message: str, problems: Iterable[str] = ()) -> None:
-        self.message = message
+    `cause` says what is wrong, and `problems` lists each fault where there are several. `remedy`
+    says what to do. Each of them may be a `Message`, which a face shows in its own words.
+    """
+
+    def __init__(
+        self, cause: str, problems: Iterable[str] = (), *, remedy: str | None = None
+    ) -> None:
+        self.cause = cause
+        self.remedy = remedy
         self.problems = tuple(problems)
-        super().__init__("\n  ".join([message, *self.problems]))
+        super().__init__("\n  ".join([self.message, *self.problems]))
+
+    @property
+    def message(self) -> str:
+        """The cause, followed by the remedy."""
+        return Message(self.cause, " ", self.remedy) if self.remedy else self.cause
 
 
 class NotFoundError(DqsError):
@@ -38,6 +52,7 @@ def quoted(text: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
+    """A number with its noun, in the plural if need be: `1,200 records`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 

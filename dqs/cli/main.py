@@ -30,6 +30,9 @@ from dqs.cli import (
 from dqs.cli.printing import tell
 from dqs.cli.repeats import RefusingRepeats, refuse_repeats
 from dqs.cli.signals import exit_on_stop_signals
+from dqs.cli.wording import COMMAND_LINE
+from dqs.errors import DqsError
+from dqs.messages import worded
 from dqs.system.urls import hide_passwords
 
 
@@ -48,13 +51,17 @@ class _Commands(TyperGroup):
         except typer.TyperException as error:  # it may repeat an argument
             error.message = hide_passwords(error.message)
             raise
-        except (dqs.DqsError, OSError) as error:
+        except (DqsError, OSError) as error:
             if ctx.params["traceback"]:
                 raise
-            tell(hide_passwords(f"Error: {getattr(error, 'message', error)}"))
-            for problem in getattr(error, "problems", ()):
-                tell(f"  {problem}")
+            _tell_error(error if isinstance(error, DqsError) else DqsError(str(error)))
             raise typer.Exit(1) from None
+
+
+def _tell_error(error: DqsError) -> None:
+    tell(f"Error: {hide_passwords(worded(error.message, COMMAND_LINE))}")
+    for problem in error.problems:
+        tell(f"  {worded(problem, COMMAND_LINE)}")
 
 
 app = typer.Typer(

@@ -9,7 +9,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, TextIO
 
+from dqs.cli.wording import COMMAND_LINE
 from dqs.errors import counted
+from dqs.messages import worded
 from dqs.reports.json_data import plain
 
 if TYPE_CHECKING:
@@ -31,7 +33,8 @@ def visible(text: str) -> str:
 
 
 def tell(message: str) -> None:
-    print(visible(message), file=sys.stderr)
+    """Say something to the user, apart from the result."""
+    print(visible(worded(message, COMMAND_LINE)), file=sys.stderr)
 
 
 def tell_edit(edit: Edit, noun: str) -> None:

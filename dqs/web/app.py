@@ -20,6 +20,7 @@ from dqs.jobs.runs.saving import saving_runs_without_waiting
 from dqs.web import api_cleansing, api_knowledge, api_uploads, pages
 from dqs.web.guard import Guard, Role, error
 from dqs.web.uploads import Uploads
+from dqs.web.wording import for_service
 
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 
@@ -90,8 +91,8 @@ async def _clean(uploads: Uploads) -> None:
 def _on_error(request: Request, failure: Exception) -> Response:
     status, message, problems = 422, "The request holds something that is not text.", list[str]()
     if isinstance(failure, DqsError):
-        status, message = _STATUSES.get(type(failure), 422), failure.message
-        problems = list(failure.problems)
+        status, message = _STATUSES.get(type(failure), 422), for_service(failure.message)
+        problems = [for_service(problem) for problem in failure.problems]
     elif isinstance(failure, HTTPException):
         status, message = failure.status_code, failure.detail
     elif isinstance(failure, ClientDisconnect):
