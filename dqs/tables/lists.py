@@ -10,6 +10,7 @@ import pandas as pd
 from dqs.columnar.cells import as_text
 from dqs.columnar.column_names import find_column
 from dqs.errors import InputError, quoted
+from dqs.messages import Message, Option, Remedy
 from dqs.system.urls import is_url
 from dqs.tables.csv.layout import (
     DELIMITERS,
@@ -65,7 +66,13 @@ def read_list(
         numbered = source.set_axis(pd.RangeIndex(1, len(source) + 1))
         return _from_table(table_of_frame(numbered), columns)
     if columns and header is False:
-        raise InputError("Columns are named by a header, so --no-header cannot go with them.")
+        raise InputError(
+            Message(
+                "Columns are named by a header, so ",
+                Option("header", False),
+                " cannot go with them.",
+            )
+        )
     if columns or is_url(source.location) or is_parquet_folder(source.location):
         with open_table(source, columns) as table:
             return _from_table(table, columns)
@@ -82,7 +89,10 @@ def read_list(
             if any(map(width, grid)) and all(
                 "\t" in line.strip() for [line] in grid if line.strip()
             ):
-                raise InputError(f"Each line of {source.name} has a tab. Give --delimiter tab.")
+                raise InputError(
+                    f"Each line of {source.name} has a tab.",
+                    remedy=Remedy("Give ", Option("delimiter", "tab"), "."),
+                )
         else:
             blocks, source = as_delimited(file.blocks, source, file.notes)
             grid = _split(b"".join(blocks), source, keys)
@@ -160,8 +170,14 @@ def _delimiter(samples: dict[str, list[list[str]]], headings: set[str], name: st
     if headed:  # one column, and a few of its values hold the character
         return ","
     raise InputError(
-        f"Only some rows of {name} hold {best!r}, so it may or may not separate synonyms."
-        f" Give --delimiter {best!r} if it does, or --delimiter ',' if not."
+        f"Only some rows of {name} hold {best!r}, so it may or may not separate synonyms.",
+        remedy=Remedy(
+            "Give ",
+            Option("delimiter", repr(best)),
+            " if it does, or ",
+            Option("delimiter", "','"),
+            " if not.",
+        ),
     )
 
 
@@ -180,8 +196,10 @@ def _body(
         position = _header_position(rows, headings)
         if position < 0 and not header:
             raise InputError(
-                f"Is the first row of {source.name}, {quoted(', '.join(rows[0].cells))}, a header?"
-                " Say so with --header or --no-header."
+                f"Is the first row of {source.name}, {quoted(', '.join(rows[0].cells))}, a header?",
+                remedy=Remedy(
+                    "Say so with ", Option("header", True), " or ", Option("header", False), "."
+                ),
             )
     notes.title_rows = position = max(position, 0)
     return rows[position], rows[position + 1 :]

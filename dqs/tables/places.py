@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from dqs.errors import InputError, quoted
+from dqs.messages import Message, Option, Remedy
 from dqs.system.urls import is_url
 
 
@@ -25,7 +26,11 @@ class Source:
     def __post_init__(self) -> None:
         _refuse_url(self.table)
         if is_url(self.location) and bool(self.table) == bool(self.query):
-            raise InputError("A database source needs either --table or --query.")
+            raise InputError(
+                Message(
+                    "A database source needs either ", Option("table"), " or ", Option("query"), "."
+                )
+            )
         if not is_url(self.location) and (self.table or self.query):
             raise InputError("A table or a query needs a database URL, such as sqlite:///my.db.")
 
@@ -63,11 +68,28 @@ class Destination:
             raise InputError("The destination's name is empty.")
         if is_url(self.location) != bool(self.table):
             raise InputError(
-                "A table is written with a database URL and its name: -o URL --to-table NAME,"
-                " or --rejects URL --rejects-table NAME."
+                "A table is written with a database URL and its name.",
+                remedy=Remedy(
+                    "Give ",
+                    Option("output", "URL"),
+                    " ",
+                    Option("to_table", "NAME"),
+                    ", or ",
+                    Option("rejects", "URL"),
+                    " ",
+                    Option("rejects_table", "NAME"),
+                    ".",
+                ),
             )
         if self.append and (self.overwrite or not self.table):
-            raise InputError("--append is for a database table, and cannot go with --overwrite.")
+            raise InputError(
+                Message(
+                    Option("append", True),
+                    " is for a database table, and cannot go with ",
+                    Option("overwrite", True),
+                    ".",
+                )
+            )
 
     @property
     def name(self) -> str:
@@ -118,5 +140,6 @@ def _refuse_url(table: str | None) -> None:
     """A table's name is shown and recorded, which a password must not be."""
     if table and is_url(table):
         raise InputError(
-            "A URL was given for a table's name. The URL is the source, or follows -o."
+            "A URL was given for a table's name.",
+            remedy=Remedy("The URL is the source, or follows ", Option("output"), "."),
         )

@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 
 from dqs.columnar.cells import arrow_of, as_text, columns_of
 from dqs.errors import InputError, quoted
+from dqs.messages import Message, Option
 from dqs.system.urls import is_url
 from dqs.tables import limits
 from dqs.tables.csv.reader import read_csv
@@ -80,7 +81,9 @@ def open_file(source: Source) -> Iterator[OpenFile]:
             return copy
 
         if first.startswith(b"SQLite format 3\0"):
-            raise InputError(f"{source.name} is a database. Name it as sqlite:///{source.name}.")
+            raise InputError(
+                f"{source.name} is a database.", remedy=f"Name it as sqlite:///{source.name}."
+            )
         excel = first.startswith((XLSX, XLS))
         if not excel:
             _refuse_sheet(source)
@@ -105,7 +108,9 @@ def open_file(source: Source) -> Iterator[OpenFile]:
 
 def _refuse_sheet(source: Source) -> None:
     if source.sheet:
-        raise InputError(f"--sheet is for Excel workbooks, and {source.name} is not one.")
+        raise InputError(
+            Message(Option("sheet"), f" is for Excel workbooks, and {source.name} is not one.")
+        )
 
 
 def table_of(file: OpenFile, source: Source, wanted: Sequence[str]) -> Table:

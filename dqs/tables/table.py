@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from dqs.errors import InputError, counted, quoted
+from dqs.messages import Message, Option, Remedy
 from dqs.text.keys import key
 
 _FRAME_ROWS = 20_000
@@ -27,11 +28,13 @@ class Notes:
     printout: bool = False
 
     def lines(self) -> list[str]:
-        lines = []
+        lines: list[str] = []
         if self.encoding:
-            lines.append(f"Read as {self.encoding}. If that is wrong, give --encoding.")
+            remedy = Remedy("If that is wrong, give ", Option("encoding"), ".")
+            lines.append(Message(f"Read as {self.encoding}. ", remedy))
         if self.sheet:
-            lines.append(f"Read only the sheet {quoted(self.sheet)}. Choose another with --sheet.")
+            remedy = Remedy("Choose another with ", Option("sheet"), ".")
+            lines.append(Message(f"Read only the sheet {quoted(self.sheet)}. ", remedy))
         if self.heading:
             lines.append(f"Took {quoted(self.heading)} for the header. A .txt file has none.")
         if self.printout:

@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 from scipy import sparse
 
 from dqs.errors import ConflictError, InputError
+from dqs.messages import Command, Option, Remedy
 from dqs.system import folders
 from dqs.system.urls import is_url
 from dqs.tables.files import opening
@@ -55,7 +56,10 @@ def check_free(folder: Path, overwrite: bool) -> None:
     if folder.exists() and not folder.is_dir():
         raise ConflictError(f"{folder} is a file. Name a folder.")
     if not overwrite and any(folders.current(folder, n).exists() for n in (DICTIONARY, VECTORS)):
-        raise ConflictError(f"{folder} already holds vectors. Replace them with --overwrite.")
+        raise ConflictError(
+            f"{folder} already holds vectors.",
+            remedy=Remedy("Replace them with ", Option("overwrite", True), "."),
+        )
 
 
 @contextmanager
@@ -117,7 +121,10 @@ def load(folder: Path) -> Vectors:
 def _open(folder: Path, name: str) -> list[pq.ParquetFile]:
     path = folders.current(folder, name)
     if not path.exists():
-        raise InputError(f"{folder} holds no vectors: it has no {name}. See `dqs vectors build`.")
+        raise InputError(
+            f"{folder} holds no vectors: it has no {name}.",
+            remedy=Remedy("See ", Command("vectors build"), "."),
+        )
     parts = sorted(path.glob("part-*.parquet")) if path.is_dir() else [path]
     try:
         return [pq.ParquetFile(pa.memory_map(str(part))) for part in parts]

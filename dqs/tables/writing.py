@@ -10,6 +10,7 @@ from typing import IO, Protocol
 import pandas as pd
 
 from dqs.errors import ConflictError, InputError, counted
+from dqs.messages import Message, Option, Remedy
 from dqs.system.urls import is_url
 from dqs.tables.csv.writer import CsvWriter
 from dqs.tables.files import opening
@@ -79,9 +80,12 @@ def staged_text(destination: Destination) -> Iterator[Callable[[str], None]]:
             file.commit()
 
 
-def guard_notes(cells: int) -> list[str]:
-    note = f"Put an apostrophe before {counted(cells, 'cell')} that a spreadsheet would run."
-    return [f"{note} --verbatim turns that off."] if cells else []
+def guard_notes(cell_count: int) -> list[str]:
+    """Return the summary's note on the cells that got an apostrophe, if any did."""
+    if not cell_count:
+        return []
+    note = f"Put an apostrophe before {counted(cell_count, 'cell')} that a spreadsheet would run. "
+    return [Message(note, Remedy(Option("verbatim", True), " turns that off."))]
 
 
 def commit(writers: Sequence[Writer], summary: Summary) -> None:

@@ -55,8 +55,8 @@ def test_a_dataframe(imported):
 @pytest.mark.parametrize(
     ("text", "options", "complaint"),
     [
-        ("OH,Ohio\n", {}, "--header or --no-header"),
-        ("apple\nterm\npear\n", {}, "--header or --no-header"),
+        ("OH,Ohio\n", {}, "header=True or header=False"),
+        ("apple\nterm\npear\n", {}, "header=True or header=False"),
         ("value\nKorea, South\n", {}, "row 2: 2 cells, but the header has 1"),
         ("OH;Ohio\nUT\nTX\n", {"header": False}, "--delimiter"),
     ],

@@ -102,7 +102,9 @@ def find_layout(head: bytes, name: str, wanted: Sequence[str], source: Source) -
     if start >= HEAD_BYTES:
         raise InputError(f"{name}: the header does not end in the first {HEAD_BYTES >> 20} MB.")
     if header_end == len(lines) and re.search(r"[\r\n]$", rows[header.position][-1]):
-        raise InputError(f"{name}, row {header.position + 1}: a quote is never closed. {IF_TEXT}")
+        raise InputError(
+            f"{name}, row {header.position + 1}: a quote is never closed.", remedy=IF_TEXT
+        )
     exact = [row for row in body if len(row) == len(columns)]
     return Layout(
         dialect,

@@ -61,7 +61,7 @@ def strict_rows(
             cause = f"a quote is not closed before the next, on line {line + reader.line_num - 1}"
         else:
             cause = 'text follows a closing quote. Inside quotes, write a quote twice: ""'
-        raise InputError(f"{name}, line {line + done}: {cause}. {IF_TEXT}") from None
+        raise InputError(f"{name}, line {line + done}: {cause}.", remedy=IF_TEXT) from None
 
 
 class _Parser:

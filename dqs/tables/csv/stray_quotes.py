@@ -10,8 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dqs.errors import InputError
+from dqs.messages import Option, Remedy
 
-IF_TEXT = "If quotes are ordinary text in this file, give --no-quotes."
+IF_TEXT = Remedy("If quotes are ordinary text in this file, give ", Option("quotes", False), ".")
 
 _SEVERAL_CELLS = 3
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -45,7 +46,8 @@ class StrayQuotes:
         end = f" and closes on line {last_line}" if last_line > first_line else ""
         raise InputError(
             f"{name}, line {first_line}: a quote opens{end}, and makes one cell of what looks like"
-            f" {'whole records' if end else 'several'}. {IF_TEXT} If it is one cell, give --quotes."
+            f" {'whole records' if end else 'several'}.",
+            remedy=Remedy(IF_TEXT, " If it is one cell, give ", Option("quotes", True), "."),
         )
 
     def are_in(self, columns: Sequence[pa.Array]) -> bool:

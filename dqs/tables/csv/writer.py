@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from dqs.columnar.cells import arrow_of, as_text, bytes_of, columns_of, render_array
 from dqs.errors import InputError, quoted
+from dqs.messages import Option, Remedy
 
 # What a spreadsheet would run: anything after =, and after + - @ a call of a function or, through
 # DDE, of a program. A sign before a number, a phone number and @name are data.
@@ -105,8 +106,10 @@ class _Recoder:
         place = "The header" if numbers is None else f"Row {numbers[position]}"
         raise InputError(
             f"{place} holds {quoted(text[len(kept) : len(kept) + 1])}, which {self._encoding}"
-            " lacks, so nothing was written. With --to-encoding utf-8-sig, Excel shows every"
-            " character."
+            " lacks, so nothing was written.",
+            remedy=Remedy(
+                "With ", Option("to_encoding", "utf-8-sig"), ", Excel shows every character."
+            ),
         )
 
 

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from dqs.errors import InputError, quoted
+from dqs.messages import Option, Remedy
 
 CODE_PAGES = {
     "cp1252": "Western European",
@@ -102,10 +103,12 @@ def _likelihoods(sample: Sample) -> dict[str, float]:
 
 def _doubt(lines: list[Line], one: str, other: str, name: str) -> InputError:
     line = next(line for line in lines if _read(line, one) != _read(line, other))
-    shown = (f"{quoted(_read(line, page))} as {page} ({CODE_PAGES[page]})" for page in (one, other))
+    both = ", and ".join(
+        f"{quoted(_read(line, page))} as {page} ({CODE_PAGES[page]})" for page in (one, other)
+    )
     return InputError(
-        f"{name}, line {line.number}: the encoding is in doubt. The text is {', and '.join(shown)}."
-        " Give the right one, or another, with --encoding."
+        f"{name}, line {line.number}: the encoding is in doubt. The text is {both}.",
+        remedy=Remedy("Give the right one, or another, with ", Option("encoding"), "."),
     )
 
 

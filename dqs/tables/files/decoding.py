@@ -11,6 +11,7 @@ from typing import IO
 import numpy as np
 
 from dqs.errors import InputError, quoted
+from dqs.messages import Option, Remedy
 from dqs.tables import limits
 from dqs.tables.files import code_pages
 from dqs.tables.places import check_encoding
@@ -65,7 +66,10 @@ def _unicode_form(block: bytes, name: str) -> str | None:
         candidates = [*_WIDE, "utf-8", "cp1252"]
         detected = chardet.detect(block, include_encodings=candidates)["encoding"]
         if detected is None:
-            raise InputError(f"{name} is not a text file. If it is one, give its --encoding.")
+            raise InputError(
+                f"{name} is not a text file.",
+                remedy=Remedy("If it is one, give its ", Option("encoding"), "."),
+            )
         if detected.lower() in _WIDE:
             return detected
     try:
@@ -103,8 +107,10 @@ def _refuse_damaged_utf8(sample: code_pages.Sample, name: str) -> None:
         number, line = next(damaged, next(iter(sample.words.values())))
         raise InputError(
             f"{name}, line {number}: the text is not utf-8, though the rest of the file is:"
-            f" {quoted(line.decode(errors='replace'))}. Mend that line, or give the whole file's"
-            " --encoding."
+            f" {quoted(line.decode(errors='replace'))}.",
+            remedy=Remedy(
+                "Mend that line", Remedy(", or give the whole file's ", Option("encoding")), "."
+            ),
         )
 
 
@@ -121,8 +127,12 @@ def _refusing_utf8(blocks: Iterator[bytes], encoding: str, name: str, line: int)
                     number = line + block.splitlines().index(text.encode())
                     raise InputError(
                         f"{name}, line {number}: the text is utf-8, though other lines are"
-                        f" {encoding}: {quoted(text)}. Save the whole file in one encoding, or"
-                        " give its --encoding."
+                        f" {encoding}: {quoted(text)}.",
+                        remedy=Remedy(
+                            "Save the whole file in one encoding",
+                            Remedy(", or give its ", Option("encoding")),
+                            ".",
+                        ),
                     )
         line += _line_ends(block)
         yield block
@@ -154,7 +164,8 @@ def _decoded(
         except UnicodeError as error:
             line += _line_ends(block[: getattr(error, "start", 0)])
             raise InputError(
-                f"{name}, line {line}: the text is not {encoding}. Give its --encoding."
+                f"{name}, line {line}: the text is not {encoding}.",
+                remedy=Remedy("Give its ", Option("encoding"), "."),
             ) from None
         line, at_start = line + _line_ends(block), False
         yield block

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dqs.errors import InputError, quoted
+from dqs.messages import Option, Remedy
 from dqs.text.keys import key
 
 SEARCHED_ROWS = 100
@@ -64,8 +65,8 @@ def column_names(rows: Rows, header: Header, name: str, header_row: int | None) 
         if full and header.found:
             raise InputError(
                 f"The columns asked for are in row {header.position + 1} of {name}, but row"
-                f" {full[0] + 1} looks like a header too: {quoted(', '.join(above[full[0]]))}."
-                " Choose with --header-row."
+                f" {full[0] + 1} looks like a header too: {quoted(', '.join(above[full[0]]))}.",
+                remedy=Remedy("Choose with ", Option("header_row"), "."),
             )
     used = min(len(row), max(width(cells) for cells in rows[header.position :]))
     return [cell.strip() for cell in row[:used]]

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from dqs.errors import ConflictError, InputError, NotFoundError, StorageError, not_found, quoted
+from dqs.messages import Option, Remedy
 
 
 @contextmanager
@@ -115,4 +116,7 @@ class StagedFile:
 
     def _refuse_existing(self) -> None:
         if self._path.exists() and not self._overwrite:
-            raise ConflictError(f"{self._location} already exists. Replace it with --overwrite.")
+            raise ConflictError(
+                f"{self._location} already exists.",
+                remedy=Remedy("Replace it with ", Option("overwrite", True), "."),
+            )

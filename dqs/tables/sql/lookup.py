@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from dqs.errors import InputError, not_found, quoted
+from dqs.messages import Option, Remedy
 from dqs.system import databases
 from dqs.tables.sql.database import Database
 from dqs.tables.sql.names import TableName, match_name, split_name
@@ -68,8 +69,12 @@ def _find_by_parts(database: Database, typed: str, parts: list[str]) -> Lookup:
     if database.family == "mssql":
         if len(parts) > 3:
             raise InputError(
-                f"{quoted(typed)} is on a linked server. Give that server's own URL, or read the"
-                " table with --query."
+                f"{quoted(typed)} is on a linked server.",
+                remedy=Remedy(
+                    "Give that server's own URL",
+                    Remedy(", or read the table with ", Option("query")),
+                    ".",
+                ),
             )
         if len(parts) == 3:
             database.enter(parts.pop(0))

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from dqs.columnar.column_names import find_column
 from dqs.errors import ConflictError, InputError, NotFoundError, not_found, quoted
+from dqs.messages import Option, Remedy
 from dqs.system import databases
 from dqs.tables.places import Destination
 from dqs.tables.sql.connecting import connect, reporting
@@ -58,8 +59,13 @@ def _check_new(database: Database, table: TableName, names: Sequence[str]) -> No
     for name in table.name, *names:
         if most := database.name_limit(name):
             raise InputError(
-                f"The name {quoted(name)} is too long for this database, which takes {most}."
-                " Shorten it in the source (with AS in a --query), or use --data-only."
+                f"The name {quoted(name)} is too long for this database, which takes {most}.",
+                remedy=Remedy(
+                    "Shorten it in the source",
+                    Remedy(" (with AS in a ", Option("query"), ")"),
+                    Remedy(", or use ", Option("data_only", True)),
+                    ".",
+                ),
             )
 
 
@@ -69,8 +75,14 @@ def _check_existing(database: Database, lookup: Lookup, destination: Destination
         raise ConflictError(f"{name} is a view. Name a table.")
     if not (destination.overwrite or destination.append):
         raise ConflictError(
-            f"The table {name} already exists. Replace its rows with --overwrite, or add to them"
-            " with --append."
+            f"The table {name} already exists.",
+            remedy=Remedy(
+                "Replace its rows with ",
+                Option("overwrite", True),
+                ", or add to them with ",
+                Option("append", True),
+                ".",
+            ),
         )
     database.refuse_unsafe(lookup.table)
     if destination.overwrite and (child := database.dependent(lookup.table)):
