@@ -16,6 +16,7 @@ from dqs.cli.progress import showing_progress
 from dqs.cli.spark import Spark, on_spark
 from dqs.cli.tables import Output, reads, writes
 from dqs.errors import counted
+from dqs.jobs.session import Session
 from dqs.system.urls import is_url
 from dqs.tables.places import Destination, Source
 
@@ -88,10 +89,10 @@ def cleanse(
         summary=None if summary is None else Destination(summary, overwrite=output.overwrite),
     )
     if spark:
-        done = on_spark("cleanse", spark)(request, store)
+        done = on_spark(Session(store), "cleanse", spark)(request)
     else:
         with showing_progress("records") as progress:
-            done = cleanse_table(request, store=store, progress=progress)
+            done = cleanse_table(Session(store), request, progress=progress)
     _print_preview(done)
     _tell_summary(done, request)
     if done.failed:

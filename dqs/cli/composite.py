@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-import dqs
 from dqs.cli.options import Json, Kb, NewName, Store, Values, parse_map
 from dqs.cli.printing import print_fields, print_json, print_listing, tell, tell_edit, tell_imported
 from dqs.cli.tables import reads
+from dqs.jobs.session import Session
 from dqs.tables.places import Source
 
 app = typer.Typer(help="Group domains that are checked together, such as city, state and ZIP.")
@@ -31,8 +31,10 @@ def create(
     store: Store = None,
 ) -> None:
     """Create a composite domain."""
-    dqs.composite.create(
-        kb, name, *members, delimiter=delimiter, description=description, store=store
+    from dqs.jobs.knowledge import composites
+
+    composites.create(
+        Session(store), kb, name, *members, delimiter=delimiter, description=description
     )
     tell(f"Created {name} in the draft of {kb}.")
 
@@ -53,28 +55,36 @@ def import_(
     store: Store = None,
 ) -> None:
     """Add known combinations from a table with a column for each member."""
+    from dqs.jobs.knowledge import composites
+
     mapping = parse_map(map or [])
-    imported = dqs.composite.import_(kb, name, source, map=mapping, replace=replace, store=store)
+    imported = composites.import_(Session(store), kb, name, source, map=mapping, replace=replace)
     tell_imported(imported, "combination")
 
 
 @app.command()
 def remove(kb: Kb, name: Name, values: Values, store: Store = None) -> None:
     """Remove a known combination, given as a value for each member."""
-    tell_edit(dqs.composite.remove(kb, name, *values, store=store), "combination")
+    from dqs.jobs.knowledge import composites
+
+    tell_edit(composites.remove(Session(store), kb, name, *values), "combination")
 
 
 @app.command("list")
 def list_(kb: Kb, as_json: Json = False, store: Store = None) -> None:
     """List the composite domains of the draft, or of the version KB@N."""
+    from dqs.jobs.knowledge import composites
+
     headings = ["Name", "Members", "Rules", "Combinations", "Description"]
-    print_listing(dqs.composite.list(kb, store=store), headings, as_json)
+    print_listing(composites.list_composites(Session(store), kb), headings, as_json)
 
 
 @app.command()
 def show(kb: Kb, name: Name, as_json: Json = False, store: Store = None) -> None:
     """Show a composite domain with its rules and known combinations."""
-    found = dqs.composite.show(kb, name, store=store)
+    from dqs.jobs.knowledge import composites
+
+    found = composites.show(Session(store), kb, name)
     if as_json:
         print_json(found)
         return
@@ -92,12 +102,16 @@ def show(kb: Kb, name: Name, as_json: Json = False, store: Store = None) -> None
 @app.command()
 def rename(kb: Kb, name: Name, new_name: NewName, store: Store = None) -> None:
     """Rename a composite domain."""
-    dqs.composite.rename(kb, name, new_name, store=store)
+    from dqs.jobs.knowledge import composites
+
+    composites.rename(Session(store), kb, name, new_name)
     tell(f"Renamed {name} to {new_name} in the draft of {kb}.")
 
 
 @app.command()
 def delete(kb: Kb, name: Name, store: Store = None) -> None:
     """Delete a composite domain from the draft. Its members stay."""
-    dqs.composite.delete(kb, name, store=store)
+    from dqs.jobs.knowledge import composites
+
+    composites.delete(Session(store), kb, name)
     tell(f"Deleted {name} from the draft of {kb}.")

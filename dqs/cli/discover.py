@@ -4,11 +4,11 @@ from typing import Annotated
 
 from typer import Option
 
-import dqs
 from dqs.cli.options import Json, Map, Store, parse_map
 from dqs.cli.printing import print_json, print_table, tell
 from dqs.cli.progress import showing_progress
 from dqs.cli.tables import reads
+from dqs.jobs.session import Session
 from dqs.tables.places import Source
 
 
@@ -21,9 +21,13 @@ def discover(
     store: Store = None,
 ) -> None:
     """Profile columns, cluster their spellings, and queue them for review."""
+    from dqs.jobs.review import discovering
+
     mapping = parse_map(map)
     with showing_progress("records") as progress:
-        profiles, notes = dqs.discover(source, kb, mapping, store=store, progress=progress)
+        profiles, notes = discovering.discover(
+            Session(store), source, kb, mapping, progress=progress
+        )
     if as_json:
         print_json(profiles)
     else:

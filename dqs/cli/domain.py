@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-import dqs
 from dqs.cli.options import AutoCorrect, Domain, Json, Kb, NewName, Store, Suggest
 from dqs.cli.printing import print_fields, print_json, print_listing, tell
 from dqs.errors import not_found
+from dqs.jobs.session import Session
 from dqs.knowledge.records import Settings, Type, Unknown
 
 app = typer.Typer(help="Create and set up the domains of a knowledge base.")
@@ -63,6 +63,8 @@ def create_or_set(
     ] = None,
     store: Store = None,
 ) -> None:
+    from dqs.jobs.knowledge import domains
+
     defaults = asdict(Settings())
     settings = {name: context.params[name] for name in defaults if context.params[name] is not None}
     for setting in reset or ():
@@ -72,13 +74,13 @@ def create_or_set(
             raise typer.BadParameter(f"{setting} is both set and reset.", param_hint="--reset")
         settings[name] = defaults[name]
     if context.info_name == "create":
-        dqs.domain.create(kb, domain, store=store, **settings)
+        domains.create(Session(store), kb, domain, settings)
         tell(f"Created {domain} in the draft of {kb}.")
     elif settings:
-        dqs.domain.set(kb, domain, store=store, **settings)
+        domains.change_settings(Session(store), kb, domain, settings)
         tell(f"Changed {domain} in the draft of {kb}.")
         if "type" in settings:
-            for note in dqs.domain.unlisted_notes(kb, domain, store=store):
+            for note in domains.unlisted_notes(Session(store), kb, domain):
                 tell(note)
     else:
         raise typer.BadParameter("Give at least one setting.")
@@ -93,20 +95,26 @@ def copy(
     store: Store = None,
 ) -> None:
     """Copy a domain, with all that it holds."""
-    dqs.domain.copy(kb, domain, to_kb, name=name, store=store)
+    from dqs.jobs.knowledge import domains
+
+    domains.copy(Session(store), kb, domain, to_kb, name=name)
     tell(f"Copied {domain} to the draft of {to_kb}.")
 
 
 @app.command("list")
 def list_(kb: Kb, as_json: Json = False, store: Store = None) -> None:
     """List the domains of the draft, or of the version KB@N."""
-    print_listing(dqs.domain.list(kb, store=store), OVERVIEW_HEADINGS, as_json)
+    from dqs.jobs.knowledge import domains
+
+    print_listing(domains.list_domains(Session(store), kb), OVERVIEW_HEADINGS, as_json)
 
 
 @app.command()
 def show(kb: Kb, domain: Domain, as_json: Json = False, store: Store = None) -> None:
     """Show a domain's settings and size."""
-    details = dqs.domain.show(kb, domain, store=store)
+    from dqs.jobs.knowledge import domains
+
+    details = domains.show(Session(store), kb, domain)
     if as_json:
         print_json(details)
         return
@@ -117,12 +125,16 @@ def show(kb: Kb, domain: Domain, as_json: Json = False, store: Store = None) -> 
 @app.command()
 def rename(kb: Kb, domain: Domain, new_name: NewName, store: Store = None) -> None:
     """Rename a domain."""
-    dqs.domain.rename(kb, domain, new_name, store=store)
+    from dqs.jobs.knowledge import domains
+
+    domains.rename(Session(store), kb, domain, new_name)
     tell(f"Renamed {domain} to {new_name} in the draft of {kb}.")
 
 
 @app.command()
 def delete(kb: Kb, domain: Domain, store: Store = None) -> None:
     """Delete a domain from the draft. Published versions keep it."""
-    dqs.domain.delete(kb, domain, store=store)
+    from dqs.jobs.knowledge import domains
+
+    domains.delete(Session(store), kb, domain)
     tell(f"Deleted {domain} from the draft of {kb}.")

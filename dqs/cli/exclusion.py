@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 from typer import Option
 
-import dqs
 from dqs.cli.options import Header, Json, Kb, Store, Terms
 from dqs.cli.printing import print_listing, tell_edit, tell_imported
 from dqs.cli.tables import reads
+from dqs.jobs.session import Session
 from dqs.tables.places import Source
 
 app = typer.Typer(help="Edit the terms that are never reported or proposed.")
@@ -17,7 +17,9 @@ app = typer.Typer(help="Edit the terms that are never reported or proposed.")
 @app.command()
 def add(kb: Kb, terms: Terms, store: Store = None) -> None:
     """Exclude terms, with their plurals and every phrase that holds one."""
-    tell_edit(dqs.exclusion.add(kb, *terms, store=store), "exclusion")
+    from dqs.jobs.knowledge import exclusions
+
+    tell_edit(exclusions.add(Session(store), kb, *terms), "exclusion")
 
 
 @app.command("import")
@@ -32,18 +34,24 @@ def import_(
     store: Store = None,
 ) -> None:
     """Exclude the terms of a list."""
-    imported = dqs.exclusion.import_(kb, source, column=column, header=header, store=store)
+    from dqs.jobs.knowledge import exclusions
+
+    imported = exclusions.import_(Session(store), kb, source, column=column, header=header)
     tell_imported(imported, "exclusion")
 
 
 @app.command("list")
 def list_(kb: Kb, as_json: Json = False, store: Store = None) -> None:
     """List the exclusions of the draft, or of the version KB@N."""
-    terms = dqs.exclusion.list(kb, store=store)
+    from dqs.jobs.knowledge import exclusions
+
+    terms = exclusions.list_exclusions(Session(store), kb)
     print_listing(terms if as_json else [[term] for term in terms], ["Term"], as_json)
 
 
 @app.command()
 def remove(kb: Kb, terms: Terms, store: Store = None) -> None:
     """Remove exclusions."""
-    tell_edit(dqs.exclusion.remove(kb, *terms, store=store), "exclusion")
+    from dqs.jobs.knowledge import exclusions
+
+    tell_edit(exclusions.remove(Session(store), kb, *terms), "exclusion")

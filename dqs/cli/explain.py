@@ -1,8 +1,8 @@
 """`dqs explain`"""
 
-import dqs
 from dqs.cli.options import AutoCorrect, Domain, Json, Kb, Store, Suggest, Values
 from dqs.cli.printing import print_json, visible
+from dqs.jobs.session import Session
 
 
 def explain(
@@ -15,8 +15,10 @@ def explain(
     store: Store = None,
 ) -> None:
     """Show how values are judged: each step, and the runners-up."""
-    found = dqs.explain(
-        kb, domain, *values, auto_correct=auto_correct, suggest=suggest, store=store
+    from dqs.jobs.cleanse import explaining
+
+    found = explaining.explain(
+        Session(store), kb, domain, *values, auto_correct=auto_correct, suggest=suggest
     )
     if as_json:
         print_json(found)

@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-import dqs
 from dqs.cli.domain import OVERVIEW_HEADINGS
 from dqs.cli.options import Json, Kb, NewName, Overwrite, Store, parse_map
 from dqs.cli.printing import print_fields, print_json, print_listing, print_table, tell
 from dqs.cli.tables import reads
 from dqs.errors import NotFoundError
+from dqs.jobs.session import Session
 from dqs.tables.places import Source
 
 app = typer.Typer(help="Create, publish, compare and move knowledge bases.")
@@ -30,18 +30,21 @@ def create(
     store: Store = None,
 ) -> None:
     """Create a knowledge base."""
-    dqs.kb.create(name, from_=from_, description=description, store=store)
+    from dqs.jobs.knowledge import bases
+
+    bases.create(Session(store), name, from_=from_, description=description)
     tell(f"Created {name}.")
 
 
 @app.command("list")
 def list_(as_json: Json = False, store: Store = None) -> None:
     """List the knowledge bases, each with its newest version."""
+    from dqs.jobs.knowledge import bases
     from dqs.jobs.knowledge.stores import check
 
-    print_listing(dqs.kb.list(store=store), ["Name", "Version", "Description"], as_json)
+    print_listing(bases.list_bases(Session(store)), ["Name", "Version", "Description"], as_json)
     try:
-        check(store=store)
+        check(Session(store))
     except NotFoundError as missing:
         tell(missing.message)
 
@@ -49,7 +52,9 @@ def list_(as_json: Json = False, store: Store = None) -> None:
 @app.command()
 def show(name: Kb, as_json: Json = False, store: Store = None) -> None:
     """Show the draft, or the version KB@N, with its domains."""
-    details = dqs.kb.show(name, store=store)
+    from dqs.jobs.knowledge import bases
+
+    details = bases.show(Session(store), name)
     if as_json:
         print_json(details)
         return
@@ -66,7 +71,9 @@ def publish(
     store: Store = None,
 ) -> None:
     """Freeze the draft as the next version."""
-    done = dqs.kb.publish(name, message, store=store)
+    from dqs.jobs.knowledge import bases
+
+    done = bases.publish(Session(store), name, message)
     label = f"{done.name}@{done.version} ({done.content_hash[:_SHORT_HASH]})"
     tell(f"Published {label}." if done.new else f"Nothing to publish: the draft equals {label}.")
 
@@ -74,7 +81,9 @@ def publish(
 @app.command()
 def versions(name: Kb, as_json: Json = False, store: Store = None) -> None:
     """List the published versions."""
-    found = dqs.kb.versions(name, store=store)
+    from dqs.jobs.knowledge import bases
+
+    found = bases.versions(Session(store), name)
     if not as_json:
         found = [v._replace(content_hash=v.content_hash[:_SHORT_HASH]) for v in found]
     print_listing(found, ["Version", "Published", "By", "Message", "Hash"], as_json)
@@ -86,7 +95,9 @@ def restore(
     store: Store = None,
 ) -> None:
     """Replace the draft, and its unpublished changes, with a published version."""
-    dqs.kb.restore(version, store=store)
+    from dqs.jobs.knowledge import bases
+
+    bases.restore(Session(store), version)
     tell(f"The draft now equals {version}. Publish it to make it the newest version.")
 
 
@@ -100,7 +111,9 @@ def diff(
     store: Store = None,
 ) -> None:
     """Show what changed from A to B."""
-    changes = dqs.kb.diff(old, new, store=store)
+    from dqs.jobs.knowledge import bases
+
+    changes = bases.diff(Session(store), old, new)
     if changes or as_json:
         print_listing(changes, ["Change", "Domain", "Part", "Name", "Before", "After"], as_json)
     else:
@@ -110,7 +123,9 @@ def diff(
 @app.command()
 def export(name: Kb, folder: Folder, overwrite: Overwrite = False, store: Store = None) -> None:
     """Write the newest version, KB@N or KB@draft as a folder of text files."""
-    label = dqs.kb.export(name, folder, overwrite=overwrite, store=store)
+    from dqs.jobs.knowledge import bases
+
+    label = bases.export(Session(store), name, folder, overwrite=overwrite)
     tell(f"Exported {label} to {folder}.")
 
 
@@ -124,7 +139,9 @@ def import_(
     store: Store = None,
 ) -> None:
     """Read an exported folder into a draft."""
-    name = dqs.kb.import_(folder, name=name, replace=replace, store=store)
+    from dqs.jobs.knowledge import bases
+
+    name = bases.import_(Session(store), folder, name=name, replace=replace)
     tell(f"Imported the draft of {name}. Publish it with `dqs kb publish {name}`.")
 
 
@@ -142,7 +159,9 @@ def learn(
     store: Store = None,
 ) -> None:
     """Learn from a cleansing result, of Data Quality Services or of dqs."""
-    learnt = dqs.kb.learn(name, source, map=parse_map(map or []), store=store)
+    from dqs.jobs.knowledge import learning
+
+    learnt = learning.learn(Session(store), name, source, map=parse_map(map or []))
     headings = ["Domain", "Added to the draft", "Queued for review", "Skipped"]
     print_table(headings, [each[:4] for each in learnt], sys.stderr)
     for each in learnt:
@@ -153,7 +172,9 @@ def learn(
 @app.command()
 def rename(name: Kb, new_name: NewName, store: Store = None) -> None:
     """Rename a knowledge base, keeping its versions."""
-    dqs.kb.rename(name, new_name, store=store)
+    from dqs.jobs.knowledge import bases
+
+    bases.rename(Session(store), name, new_name)
     tell(f"Renamed {name} to {new_name}.")
 
 
@@ -164,8 +185,10 @@ def delete(
     store: Store = None,
 ) -> None:
     """Delete a knowledge base with all its versions."""
+    from dqs.jobs.knowledge import bases
+
     if not yes and sys.stdin.isatty():
-        dqs.kb.versions(name, store=store)  # a wrong name fails before the question
+        bases.versions(Session(store), name)  # a wrong name fails before the question
         yes = typer.confirm(f"Delete {name} and all its versions?", abort=True, err=True)
-    dqs.kb.delete(name, yes=yes, store=store)
+    bases.delete(Session(store), name, yes=yes)
     tell(f"Deleted {name}.")

@@ -8,7 +8,6 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-import dqs
 from dqs.cli import (
     cleanse,
     composite,
@@ -33,6 +32,7 @@ from dqs.cli.signals import exit_on_stop_signals
 from dqs.cli.wording import COMMAND_LINE
 from dqs.errors import DqsError
 from dqs.messages import worded
+from dqs.release import RELEASE
 from dqs.system.urls import hide_passwords
 
 
@@ -95,7 +95,7 @@ for noun in (
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"dqs {dqs.__version__}")
+        print(f"dqs {RELEASE}")
         raise typer.Exit
 
 

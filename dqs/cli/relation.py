@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-import dqs
 from dqs.cli.options import Domain, Header, Json, Kb, Store, Terms
 from dqs.cli.printing import print_listing, tell_edit, tell_imported
 from dqs.cli.tables import reads
+from dqs.jobs.session import Session
 from dqs.tables.places import Source
 
 app = typer.Typer(help="Edit term relations, which replace words inside a value.")
@@ -28,7 +28,9 @@ def add(
     store: Store = None,
 ) -> None:
     """Add a term relation."""
-    edit = dqs.relation.add(kb, domain, term, replacement, suffix=suffix, store=store)
+    from dqs.jobs.knowledge import relations
+
+    edit = relations.add(Session(store), kb, domain, term, replacement, suffix=suffix)
     tell_edit(edit, "relation")
 
 
@@ -49,7 +51,10 @@ def import_(
     store: Store = None,
 ) -> None:
     """Add term relations from a table: in each row a term, then its replacement."""
-    imported = dqs.relation.import_(
+    from dqs.jobs.knowledge import relations
+
+    imported = relations.import_(
+        Session(store),
         kb,
         domain,
         source,
@@ -57,7 +62,6 @@ def import_(
         replacement=replacement,
         suffix=suffix,
         header=header,
-        store=store,
     )
     tell_imported(imported, "relation")
 
@@ -65,8 +69,10 @@ def import_(
 @app.command("list")
 def list_(kb: Kb, domain: Domain, as_json: Json = False, store: Store = None) -> None:
     """List the term relations of the draft, or of the version KB@N."""
-    relations = dqs.relation.list(kb, domain, store=store)
-    print_listing(relations, ["Term", "Replacement", "Suffix"], as_json)
+    from dqs.jobs.knowledge import relations
+
+    stored = relations.list_relations(Session(store), kb, domain)
+    print_listing(stored, ["Term", "Replacement", "Suffix"], as_json)
 
 
 @app.command()
@@ -77,4 +83,6 @@ def remove(
     store: Store = None,
 ) -> None:
     """Remove term relations."""
-    tell_edit(dqs.relation.remove(kb, domain, *terms, store=store), "relation")
+    from dqs.jobs.knowledge import relations
+
+    tell_edit(relations.remove(Session(store), kb, domain, *terms), "relation")

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
-import dqs
 from dqs.cli.options import Json, Kb, Store
 from dqs.cli.printing import print_listing, print_table, tell
 from dqs.cli.tables import Output, expanding, reads, writes
 from dqs.errors import counted, quoted
+from dqs.jobs.session import Session
 from dqs.tables.places import Source
 
 if TYPE_CHECKING:
@@ -45,7 +45,9 @@ def list_(
     store: Store = None,
 ) -> None:
     """List the open candidates, the most frequent first, cluster by cluster."""
-    found = dqs.review.list(kb, domain=domain, min_confidence=min_confidence, store=store)
+    from dqs.jobs.review import queue
+
+    found = queue.list_candidates(Session(store), kb, domain=domain, min_confidence=min_confidence)
     headings = ["Id", "Domain", "Value", "Count", "Proposed", "Of", "Confidence", "From"]
     print_listing([each.as_json() for each in found] if as_json else found, headings, as_json)
 
@@ -55,7 +57,7 @@ def start(kb: Kb, domain: OneDomain = None, store: Store = None) -> None:
     """Decide one by one, with single keys."""
     from dqs.cli.review_keys import walk
 
-    walk(kb, domain, store)
+    walk(Session(store), kb, domain)
 
 
 @app.command()
@@ -72,7 +74,9 @@ def approve(
     store: Store = None,
 ) -> None:
     """Add candidates to the draft."""
-    _tell("Approved", dqs.review.approve(kb, *ids or (), as_=as_, of=of, store=store, **selection))
+    from dqs.jobs.review import queue
+
+    _tell("Approved", queue.approve(Session(store), kb, *ids or (), as_=as_, of=of, **selection))
 
 
 @app.command("reject", help="Turn candidates down. They are not proposed or guessed again.")
@@ -82,21 +86,27 @@ def approve(
 def turn_down(
     context: typer.Context, kb: Kb, selection: dict[str, Any], ids: Ids = None, store: Store = None
 ) -> None:
+    from dqs.jobs.review import queue
+
     verb = context.info_name or ""
     done = {"reject": "Rejected", "invalid": "Marked as invalid", "exclude": "Excluded"}[verb]
-    _tell(done, getattr(dqs.review, verb)(kb, *ids or (), store=store, **selection))
+    _tell(done, getattr(queue, verb)(Session(store), kb, *ids or (), **selection))
 
 
 @app.command()
 def undo(kb: Kb, ids: Ids = None, store: Store = None) -> None:
     """Undo the decisions on some candidates, or else the last that were made together."""
-    tell(f"Undid {counted(dqs.review.undo(kb, *ids or (), store=store), 'decision')}.")
+    from dqs.jobs.review import queue
+
+    tell(f"Undid {counted(queue.undo(Session(store), kb, *ids or ()), 'decision')}.")
 
 
 @app.command()
 def log(kb: Kb, as_json: Json = False, store: Store = None) -> None:
     """List the decisions, newest first, with who made each and when."""
-    found = dqs.review.log(kb, store=store)
+    from dqs.jobs.review import queue
+
+    found = queue.log(Session(store), kb)
     rows = [
         [d.id, d.domain, d.value, d.action, d.target, d.decided_by, d.decided_at, d.undone_at]
         for d in found
@@ -111,7 +121,7 @@ def export(kb: Kb, output: Output, domain: OneDomain = None, store: Store = None
     """Write the open candidates as a sheet for a colleague to fill in."""
     from dqs.jobs.review import sheets
 
-    sheet = sheets.export(kb, output.destination(Source("-")), domain=domain, store=store)
+    sheet = sheets.export(Session(store), kb, output.destination(Source("-")), domain=domain)
     if len(sheet):
         print_table(list(sheet.columns), sheet.astype(object).fillna("").to_numpy().tolist())
     for line in (
@@ -132,7 +142,7 @@ def import_(
     """Make the decisions in a sheet that was filled in."""
     from dqs.jobs.review import sheets
 
-    _tell("Decided", sheets.import_(kb, source, by=by, store=store))
+    _tell("Decided", sheets.import_(Session(store, actor=by), kb, source))
 
 
 def _tell(verb: str, decided: "Decided") -> None:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import typer
 
-import dqs
 from dqs.cli.printing import tell
 from dqs.errors import DqsError, InputError, counted, quoted
+from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Action, Candidate, Choice
 
 _KEYS = "[a]pprove [n]ew [s]ynonym [e]rror [i]nvalid [r]eject e[x]clude  [space] skip [u]ndo [q]uit"
@@ -23,14 +23,16 @@ _ACTIONS = {
 _MEMBERS_SHOWN = 5
 
 
-def walk(kb: str, domain: str | None, store: str | None) -> None:
+def walk(session: Session, kb: str, domain: str | None) -> None:
+    from dqs.jobs.review import queue
+
     if not sys.stdin.isatty():
         raise InputError("This review needs a terminal. See `dqs review approve` and `export`.")
     skipped: set[int] = set()
     made: list[list[int]] = []
     tell(_KEYS)
     while left := [
-        c for c in dqs.review.list(kb, domain=domain, store=store) if c.id not in skipped
+        c for c in queue.list_candidates(session, kb, domain=domain) if c.id not in skipped
     ]:
         members = [c for c in left if (c.domain, c.target) == (left[0].domain, left[0].value)]
         _show(left[0], members, len(left))
@@ -41,11 +43,11 @@ def walk(kb: str, domain: str | None, store: str | None) -> None:
             if pressed == " ":
                 skipped.add(left[0].id)
             elif pressed == "u" and made:
-                dqs.review.undo(kb, *made[-1], store=store)
+                queue.undo(session, kb, *made[-1])
                 tell(f"  Undid {counted(len(made.pop()), 'decision')}.")
             elif pressed in _ACTIONS or (pressed == "c" and members):
                 choices = _choices(pressed, left[0], members)
-                for target in dqs.review.decide(kb, choices, store=store).new_targets:
+                for target in queue.decide(session, kb, choices).new_targets:
                     tell(f"  Added {quoted(target)} as a leading value.")
                 made.append([choice.id for choice in choices])
                 tell(f"  Done: {choices[0].action or 'approve'}.")

@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 from typer import Argument
 
-import dqs
 from dqs.cli.options import Json, Kb, Store
 from dqs.cli.printing import print_listing, tell
 from dqs.errors import counted
+from dqs.jobs.session import Session
 
 app = typer.Typer(help="Edit the rules of a domain, or the cross-domain rules of a composite.")
 
@@ -35,9 +35,11 @@ def add(
       matches regex '[A-Z]+'              >= 0             between 1 and 9
     A composite's rule names members: if city equals 'Los Angeles' then state equals CA
     """
-    broken = dqs.rule.add(kb, domain, name, rule, store=store)
+    from dqs.jobs.knowledge import domains, rules
+
+    broken = rules.add(Session(store), kb, domain, name, rule)
     tell(f"Added the rule {name} to the draft.")
-    for note in dqs.domain.unlisted_notes(kb, domain, store=store):
+    for note in domains.unlisted_notes(Session(store), kb, domain):
         tell(note)
     if broken:
         tell(f"It is broken by {counted(len(broken), 'stored value')}:")
@@ -48,11 +50,15 @@ def add(
 @app.command("list")
 def list_(kb: Kb, domain: Owner, as_json: Json = False, store: Store = None) -> None:
     """List the rules of the draft, or of the version KB@N."""
-    print_listing(dqs.rule.list(kb, domain, store=store), ["Name", "Rule"], as_json)
+    from dqs.jobs.knowledge import rules
+
+    print_listing(rules.list_rules(Session(store), kb, domain), ["Name", "Rule"], as_json)
 
 
 @app.command()
 def remove(kb: Kb, domain: Owner, name: Name, store: Store = None) -> None:
     """Remove a rule."""
-    dqs.rule.remove(kb, domain, name, store=store)
+    from dqs.jobs.knowledge import rules
+
+    rules.remove(Session(store), kb, domain, name)
     tell(f"Removed the rule {name} from the draft.")

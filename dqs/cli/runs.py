@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-import dqs
 from dqs.cli.options import Json, Store
 from dqs.cli.printing import print_fields, print_json, print_listing, tell
 from dqs.errors import counted
+from dqs.jobs.session import Session
 
 app = typer.Typer(help="See the record that each job leaves.")
 
@@ -21,7 +21,9 @@ def list_(
     store: Store = None,
 ) -> None:
     """List the newest runs."""
-    found = dqs.runs.list(limit=limit, store=store)
+    from dqs.jobs.runs import listing
+
+    found = listing.list_runs(Session(store), limit=limit)
     rows = [[r.id, r.started_at, r.run_by, r.job, r.source, r.kb, r.outcome] for r in found]
     headings = ["Id", "Started", "By", "Job", "Source", "Knowledge base", "Outcome"]
     print_listing(found if as_json else rows, headings, as_json)
@@ -34,7 +36,9 @@ def show(
     store: Store = None,
 ) -> None:
     """Show a run with its options and counts."""
-    run = dqs.runs.show(id, store=store)
+    from dqs.jobs.runs import listing
+
+    run = listing.show(Session(store), id)
     if as_json:
         print_json(run)
     else:
@@ -65,6 +69,7 @@ def prune(
     store: Store = None,
 ) -> None:
     """Delete old runs."""
-    tell(
-        f"Deleted {counted(dqs.runs.prune(keep=keep, older_than=older_than, store=store), 'run')}."
-    )
+    from dqs.jobs.runs import listing
+
+    deleted = listing.prune(Session(store), keep=keep, older_than=older_than)
+    tell(f"Deleted {counted(deleted, 'run')}.")

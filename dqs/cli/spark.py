@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from dqs.errors import InputError
+from dqs.jobs.session import Session
 
 Spark = Annotated[
     str | None,
@@ -14,9 +15,9 @@ Spark = Annotated[
 ]
 
 
-def on_spark(job: str, master: str) -> Callable[..., Any]:
+def on_spark(session: Session, job: str, master: str) -> Callable[..., Any]:
     try:
         from dqs.spark import commands
     except ImportError as error:
         raise InputError(f"--spark needs dqs's `spark` extra ({error}).") from None
-    return partial(getattr(commands, job), master)
+    return partial(getattr(commands, job), session, master)

@@ -4,6 +4,7 @@ import typer
 
 from dqs.cli.options import Store
 from dqs.cli.printing import tell
+from dqs.jobs.session import Session
 
 app = typer.Typer(help="Look after the store.")
 
@@ -13,5 +14,5 @@ def upgrade(store: Store = None) -> None:
     """Create the store's tables, or bring them up to this release."""
     from dqs.jobs.knowledge import stores as jobs
 
-    changed = jobs.upgrade(store=store)
+    changed = jobs.upgrade(Session(store))
     tell("The store is now up to date." if changed else "The store was up to date already.")

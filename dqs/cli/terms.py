@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from typer import Option
 
-import dqs
 from dqs.cli.options import Store
 from dqs.cli.printing import print_table, tell
 from dqs.cli.progress import showing_progress
@@ -15,6 +14,7 @@ from dqs.cli.tables import Output, reads, writes
 from dqs.cli.texts import CaseSensitive, ExclusionsOf, TermColumn, TextColumn, excludes, takes_terms
 from dqs.errors import counted
 from dqs.jobs.knowledge.importing import ListOf
+from dqs.jobs.session import Session
 from dqs.tables.places import Destination, Source
 
 if TYPE_CHECKING:
@@ -51,9 +51,16 @@ def extract(
     store: Store = None,
 ) -> None:
     """List the nouns and noun phrases of texts, highest score first."""
+    from dqs.jobs.text import terms as term_jobs
+
     to = output.destination(source)
+    session = Session(store)
     with showing_progress("rows") as progress:
-        job = on_spark("extract", spark) if spark else partial(dqs.terms.extract, progress=progress)
+        job = (
+            on_spark(session, "extract", spark)
+            if spark
+            else partial(term_jobs.extract, session, progress=progress)
+        )
         found = job(
             source,
             column,
@@ -68,7 +75,6 @@ def extract(
             term_column=term_column,
             score_column=score_column,
             to=to,
-            store=store,
         )
     _report(found, to, "term")
 
@@ -97,9 +103,16 @@ def lookup(
     store: Store = None,
 ) -> None:
     """Count reference terms in each row."""
+    from dqs.jobs.text import terms as term_jobs
+
     to = output.destination(source)
+    session = Session(store)
     with showing_progress("rows") as progress:
-        job = on_spark("lookup", spark) if spark else partial(dqs.terms.lookup, progress=progress)
+        job = (
+            on_spark(session, "lookup", spark)
+            if spark
+            else partial(term_jobs.lookup, session, progress=progress)
+        )
         found = job(
             source,
             column,
@@ -112,7 +125,6 @@ def lookup(
             term_column=term_column,
             frequency_column=frequency_column,
             to=to,
-            store=store,
         )
     _report(found, to, "term" if totals else "hit")
 

@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-import dqs
 from dqs.cli.options import Domain, Header, Json, Kb, Store, Values
 from dqs.cli.printing import print_listing, tell_edit, tell_imported
 from dqs.cli.tables import reads
+from dqs.jobs.session import Session
 from dqs.tables.places import Source
 
 app = typer.Typer(help="Edit the values of a domain.")
@@ -27,7 +27,9 @@ def add(
     store: Store = None,
 ) -> None:
     """Add a leading value, or more synonyms to one."""
-    tell_edit(dqs.value.add(kb, domain, leading, *synonyms or (), store=store), "value")
+    from dqs.jobs.knowledge import values as value_jobs
+
+    tell_edit(value_jobs.add(Session(store), kb, domain, leading, *synonyms or ()), "value")
 
 
 @app.command()
@@ -39,7 +41,9 @@ def merge(
     store: Store = None,
 ) -> None:
     """Join other groups to that of a leading value."""
-    tell_edit(dqs.value.merge(kb, domain, leading, *others, store=store), "value")
+    from dqs.jobs.knowledge import values as value_jobs
+
+    tell_edit(value_jobs.merge(Session(store), kb, domain, leading, *others), "value")
 
 
 @app.command()
@@ -50,7 +54,9 @@ def lead(
     store: Store = None,
 ) -> None:
     """Make a value lead its group, or respell the one that leads."""
-    tell_edit(dqs.value.lead(kb, domain, value, store=store), "value")
+    from dqs.jobs.knowledge import values as value_jobs
+
+    tell_edit(value_jobs.lead(Session(store), kb, domain, value), "value")
 
 
 @app.command()
@@ -62,31 +68,43 @@ def correct(
     store: Store = None,
 ) -> None:
     """Record an error with its correction."""
-    tell_edit(dqs.value.correct(kb, domain, wrong, right, store=store), "value")
+    from dqs.jobs.knowledge import values as value_jobs
+
+    tell_edit(value_jobs.correct(Session(store), kb, domain, wrong, right), "value")
 
 
 @app.command()
 def invalid(kb: Kb, domain: Domain, values: Values, store: Store = None) -> None:
     """Record values that are Invalid."""
-    tell_edit(dqs.value.invalid(kb, domain, *values, store=store), "value")
+    from dqs.jobs.knowledge import values as value_jobs
+
+    tell_edit(value_jobs.invalid(Session(store), kb, domain, *values), "value")
 
 
 @app.command()
 def placeholder(kb: Kb, domain: Domain, values: Values, store: Store = None) -> None:
     """Record values that mean blank, such as N/A."""
-    tell_edit(dqs.value.placeholder(kb, domain, *values, store=store), "value")
+    from dqs.jobs.knowledge import values as value_jobs
+
+    tell_edit(value_jobs.placeholder(Session(store), kb, domain, *values), "value")
 
 
 @app.command("list")
 def list_(kb: Kb, domain: Domain, as_json: Json = False, store: Store = None) -> None:
     """List the values of the draft, or of the version KB@N, group by group."""
-    print_listing(dqs.value.list(kb, domain, store=store), ["Value", "Kind", "Target"], as_json)
+    from dqs.jobs.knowledge import values as value_jobs
+
+    print_listing(
+        value_jobs.list_values(Session(store), kb, domain), ["Value", "Kind", "Target"], as_json
+    )
 
 
 @app.command()
 def remove(kb: Kb, domain: Domain, values: Values, store: Store = None) -> None:
     """Remove values. A leading value takes its synonyms and errors with it."""
-    tell_edit(dqs.value.remove(kb, domain, *values, store=store), "value")
+    from dqs.jobs.knowledge import values as value_jobs
+
+    tell_edit(value_jobs.remove(Session(store), kb, domain, *values), "value")
 
 
 @app.command("import")
@@ -105,7 +123,9 @@ def import_(
     store: Store = None,
 ) -> None:
     """Add values from a table: in each row a leading value, then its synonyms."""
-    imported = dqs.value.import_(
-        kb, domain, source, leading=leading, synonyms=synonyms or (), header=header, store=store
+    from dqs.jobs.knowledge import values as value_jobs
+
+    imported = value_jobs.import_(
+        Session(store), kb, domain, source, leading=leading, synonyms=synonyms or (), header=header
     )
     tell_imported(imported, "value")

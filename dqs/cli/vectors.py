@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-import dqs
 from dqs.cli.options import Overwrite, Store
 from dqs.cli.printing import tell, visible
 from dqs.cli.progress import showing_progress
@@ -15,6 +14,7 @@ from dqs.cli.tables import reads
 from dqs.cli.texts import ExclusionsOf, TextColumn, excludes
 from dqs.errors import counted
 from dqs.jobs.knowledge.importing import ListOf
+from dqs.jobs.session import Session
 from dqs.tables.places import Source
 
 app = typer.Typer(help="Turn free text into TF-IDF vectors.")
@@ -58,8 +58,15 @@ def build(
     store: Store = None,
 ) -> None:
     """Write a dictionary, word counts, document frequencies and vectors, as Parquet."""
+    from dqs.jobs.text import vectors as vector_jobs
+
+    session = Session(store)
     with showing_progress("texts") as progress:
-        job = on_spark("build", spark) if spark else partial(dqs.vectors.build, progress=progress)
+        job = (
+            on_spark(session, "build", spark)
+            if spark
+            else partial(vector_jobs.build, session, progress=progress)
+        )
         built = job(
             source,
             output,
@@ -75,7 +82,6 @@ def build(
             norm=norm,
             ngrams=ngrams,
             overwrite=overwrite,
-            store=store,
         )
     vectors, terms = counted(built.documents, "vector"), counted(built.terms, "term")
     for line in (f"Wrote {vectors} over {terms} to {output}.", *built.notes):
@@ -91,7 +97,9 @@ def dump(
     terms: Annotated[bool, Option("--terms", help="Show words in place of indices.")] = False,
 ) -> None:
     """Print vectors as text."""
-    for line in dqs.vectors.dump(
+    from dqs.jobs.text import vectors as vector_jobs
+
+    for line in vector_jobs.dump(
         folder, count=count, num_items=num_items, facets=facets, terms=terms
     ):
         print(visible(line))

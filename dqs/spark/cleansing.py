@@ -12,8 +12,7 @@ from dqs.cleansing.batches.cleanser import Cleanser
 from dqs.cleansing.plan import Compiled, Plan
 from dqs.columnar.cells import arrow_of, batch_of, columns_of
 from dqs.errors import InputError, quoted
-from dqs.jobs import access
-from dqs.jobs.access import StoreLocation
+from dqs.jobs.session import Session, StoreLocation
 from dqs.knowledge.records import KnowledgeBase
 from dqs.spark.workers import Batches, Shared, arrow_type, checked, map_batches
 from dqs.store.formats.snapshot import content_hash
@@ -30,7 +29,9 @@ def cleanse(
     store: StoreLocation = None,
 ) -> DataFrame:
     """As `dqs.cleanse`. The version is fixed now, however late the result is computed."""
-    return cleansed(checked(frame), access.load(kb, store), map, data_only, (auto_correct, suggest))
+    return cleansed(
+        checked(frame), Session(store).load(kb), map, data_only, (auto_correct, suggest)
+    )
 
 
 def cleansed(

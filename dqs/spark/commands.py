@@ -10,10 +10,9 @@ from pyspark.sql import DataFrame, Observation, functions
 
 from dqs.cleansing.verdict import SEVERITY, Status
 from dqs.errors import InputError
-from dqs.jobs import access
-from dqs.jobs.access import StoreLocation
 from dqs.jobs.cleanse.tables import Request, Summary, options_of
 from dqs.jobs.runs.recording import recording
+from dqs.jobs.session import Session
 from dqs.jobs.text.texts import refuse_writing_over
 from dqs.jobs.text.vectors import Built, refuse_inside
 from dqs.spark import files, terms, weighting
@@ -24,15 +23,15 @@ from dqs.tables.texts import KEY, TEXT
 from dqs.tables.writing import guard_notes, refuse_overlap
 
 
-def cleanse(master: str, request: Request, store: StoreLocation) -> Summary:
+def cleanse(session: Session, master: str, request: Request) -> Summary:
     if request.propose or request.report or request.summary:
         raise InputError("--propose, --report and --summary do not go with --spark.")
     refuse_overlap(None, [request.destination, request.rejects])
     with (
-        recording("cleanse", request.source, store, spark=True, **options_of(request)) as run,
+        recording(session, "cleanse", request.source, spark=True, **options_of(request)) as run,
         ExitStack() as stack,
     ):
-        run.kb = access.load(request.kb, store)
+        run.kb = session.load(request.kb)
         main, rejects = (
             stack.enter_context(closing(files.StagedFolder(place, request.source)))
             if place
@@ -79,37 +78,49 @@ def cleanse(master: str, request: Request, store: StoreLocation) -> Summary:
     return Summary(run.kb.label, records, by_column, notes, failed, None, None)
 
 
-def extract(master: str, source: Source, column: str | None, **options: Any) -> pd.DataFrame:
-    return _on_texts("terms extract", terms.extract, master, source, column, **options)
+def extract(
+    session: Session, master: str, source: Source, column: str | None, **options: Any
+) -> pd.DataFrame:
+    return _on_texts(session, "terms extract", terms.extract, master, source, column, **options)
 
 
-def lookup(master: str, source: Source, column: str | None, **options: Any) -> pd.DataFrame:
-    return _on_texts("terms lookup", terms.lookup, master, source, column, **options)
+def lookup(
+    session: Session, master: str, source: Source, column: str | None, **options: Any
+) -> pd.DataFrame:
+    return _on_texts(session, "terms lookup", terms.lookup, master, source, column, **options)
 
 
 def build(
-    master: str, source: Source, path: str, column: str | None, *, key: str | None, **options: Any
+    session: Session,
+    master: str,
+    source: Source,
+    path: str,
+    column: str | None,
+    *,
+    key: str | None,
+    **options: Any,
 ) -> Built:
     refuse_inside(source, Path(path))
     with (
-        recording(
-            "vectors build", source, options["store"], spark=True, column=column, key=key
-        ) as run,
+        recording(session, "vectors build", source, spark=True, column=column, key=key) as run,
         files.session(master) as spark,
     ):
-        run.kb = access.load_if_named(options["kb"], options["store"])
+        run.kb = session.load_or_empty(options["kb"])
         frame = files.read(spark, source, [name for name in (column, key) if name], True)
         text = _text_column(_own(frame), column)
         if key is None and Path(source.location).is_dir():
             if frame.columns[:2] != [KEY, TEXT]:
                 raise InputError("A folder of Parquet files has no row numbers. Give --key.")
             key = KEY
-        built = weighting.vectors(frame, path, text, key=key or files.ROW, **options)
+        built = weighting.vectors(
+            frame, path, text, key=key or files.ROW, store=session.location, **options
+        )
         run.counts = {"rows": built.documents, "terms": built.terms}
     return built
 
 
 def _on_texts(
+    session: Session,
     name: str,
     job: Callable[..., DataFrame],
     master: str,
@@ -125,13 +136,13 @@ def _on_texts(
         raise InputError("--propose does not go with --spark.")
     refuse_writing_over(options.get("terms") or options.get("exclude"), to)
     with (
-        recording(name, source, options["store"], spark=True, column=column) as run,
+        recording(session, name, source, spark=True, column=column) as run,
         closing(files.StagedFolder(to, source)) as folder,
         files.session(master) as spark,
     ):
-        run.kb = access.load_if_named(options["kb"], options["store"])
+        run.kb = session.load_or_empty(options["kb"])
         frame = _own(files.read(spark, source, [column] if column else [], True))
-        result = job(frame, _text_column(frame, column), **options).cache()
+        result = job(frame, _text_column(frame, column), store=session.location, **options).cache()
         try:
             of_terms = job is terms.extract or options["totals"]
             folder.write(result.coalesce(1) if of_terms else result)

@@ -13,9 +13,8 @@ from dqs.columnar.cells import render_array
 from dqs.columnar.column_names import find_column
 from dqs.freetext import extraction, scoring
 from dqs.freetext.finding import Lookup
-from dqs.jobs import access
-from dqs.jobs.access import StoreLocation
 from dqs.jobs.results import refuse_repeats
+from dqs.jobs.session import Session, StoreLocation
 from dqs.jobs.text import texts
 from dqs.jobs.text.terms import finder_of
 from dqs.spark.workers import Batches, Shared, listed, map_batches, picked
@@ -27,22 +26,32 @@ def extract(
     *,
     exclude: texts.TermList | DataFrame | None = None,
     kb: str | None = None,
+    type: extraction.TermType = "noun",
+    score: extraction.Score = "frequency",
+    threshold: int = 2,
+    max_length: int = 12,
+    case_sensitive: bool = False,
     term_column: str = "Term",
     score_column: str = "Score",
     store: StoreLocation = None,
-    **options: Any,
 ) -> DataFrame:
     """As `dqs.terms.extract`."""
-    chosen = extraction.Extraction(**options)
+    chosen = extraction.Extraction(
+        type=type,
+        score=score,
+        threshold=threshold,
+        max_length=max_length,
+        case_sensitive=case_sensitive,
+    )
     refuse_repeats([term_column, score_column], 2)
-    exclusions = texts.exclusions(access.load_if_named(kb, store), listed(exclude))
+    exclusions = texts.exclusions(Session(store).load_or_empty(kb), listed(exclude))
     source = picked(frame, column)
     rows = source.count() if chosen.score == "tfidf" else 0
 
     def count(batches: Batches) -> Iterator[list[pa.Array]]:
         return (extraction.count(part, chosen).columns for _, part in text_parts(batches))
 
-    def score(batches: Batches) -> Iterator[list[list[Any]]]:
+    def score_terms(batches: Batches) -> Iterator[list[list[Any]]]:
         tables = [pa.table(batch.columns, schema=extraction.COUNTS) for batch in batches]
         if tables and (terms := scoring.score(pa.concat_tables(tables), rows, chosen, exclusions)):
             yield [[term.text for term in terms], [term.score for term in terms]]
@@ -50,7 +59,9 @@ def extract(
     totals = summed(map_batches(source, count, fields_of(extraction.COUNTS)), *extraction.KEYS)
     kind = DoubleType() if chosen.score == "tfidf" else LongType()
     # All spellings of a term meet in one partition, which is then scored as a whole would be.
-    scored = map_batches(totals.repartition("term"), score, [("t", StringType()), ("s", kind)])
+    scored = map_batches(
+        totals.repartition("term"), score_terms, [("t", StringType()), ("s", kind)]
+    )
     return scored.orderBy(functions.desc("s"), functions.lower("t"), "t").toDF(
         term_column, score_column
     )
@@ -70,7 +81,7 @@ def lookup(
     store: StoreLocation = None,
 ) -> DataFrame:
     """As `dqs.terms.lookup`."""
-    knowledge = access.load_if_named(kb, store)
+    knowledge = Session(store).load_or_empty(kb)
     shared = Shared(frame, uuid4().hex, finder_of(knowledge, listed(terms), domain, case_sensitive))
     source = picked(frame, column) if totals or column is None else frame
     position = 0 if source is not frame else find_column(column or "", frame.columns, "the source")

@@ -4,16 +4,21 @@ import os
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 from uuid import uuid4
 
 import pyarrow as pa
 from pyspark.sql import DataFrame, functions
 
 from dqs.columnar.cells import render_array
-from dqs.freetext.vectors import TOTALS, Vectorizing, choose_dictionary, term_frequencies, weights
-from dqs.jobs import access
-from dqs.jobs.access import StoreLocation
+from dqs.freetext.vectors import (
+    TOTALS,
+    Vectorizing,
+    Weighting,
+    choose_dictionary,
+    term_frequencies,
+    weights,
+)
+from dqs.jobs.session import Session, StoreLocation
 from dqs.jobs.text import texts
 from dqs.jobs.text.vectors import Built, counter
 from dqs.spark.terms import fields_of, summed, text_parts
@@ -30,14 +35,27 @@ def vectors(
     exclude: texts.TermList | DataFrame | None = None,
     stop_words: texts.TermList | DataFrame | None = None,
     kb: str | None = None,
+    weighting: Weighting = "tfidf",
+    min_support: int = 2,
+    min_df: int = 1,
+    max_df_percent: float = 99,
+    norm: float | None = None,
+    ngrams: int = 1,
     overwrite: bool = False,
     store: StoreLocation = None,
-    **options: Any,
 ) -> Built:
     """As `dqs.vectors.build`. Every node must see `path`."""
-    chosen, folder = Vectorizing(**options), Path(path)
+    chosen = Vectorizing(
+        weighting=weighting,
+        min_support=min_support,
+        min_df=min_df,
+        max_df_percent=max_df_percent,
+        norm=norm,
+        ngrams=ngrams,
+    )
+    folder = Path(path)
     vector_folder.check_free(folder, overwrite)
-    exclusions = texts.exclusions(access.load_if_named(kb, store), listed(exclude))
+    exclusions = texts.exclusions(Session(store).load_or_empty(kb), listed(exclude))
     count, source = counter(chosen, listed(stop_words)), picked(frame, column, key)
     documents = source.count()
 

@@ -40,12 +40,14 @@ def opening(store: Store, name: str, *, writing: bool = False) -> Iterator[Draft
         yield draft
 
 
-def create(store: Store, name: str, content: KnowledgeBase, *, replace: bool = False) -> None:
+@contextmanager
+def creating(store: Store, name: str, *, exist_ok: bool = False) -> Iterator[Draft]:
+    """Add a knowledge base, and the store if need be, and open its draft to be filled."""
     if not store.exists():
         store.upgrade()
     with store.transaction(writing=True) as connection:
         assert connection is not None
-        draft = _find(connection, name, lock=True) if replace else None
+        draft = _find(connection, name, lock=True) if exist_ok else None
         if draft is None:
             # The count of edits names a draft's state, so a namesake must not start where one did.
             _name(
@@ -55,7 +57,7 @@ def create(store: Store, name: str, content: KnowledgeBase, *, replace: bool = F
             )
             draft = _find(connection, name, lock=False)
         assert draft is not None
-        draft.replace(content)
+        yield draft
 
 
 def rename(draft: Draft, name: str) -> None:

@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -20,6 +20,7 @@ class Store:
     url: sa.URL
     named: bool
     lock_wait: float = databases.SQLITE_LOCK_WAIT_SECONDS
+    shared: sa.Connection | None = None  # set inside `sharing_a_transaction`
 
     @classmethod
     def at(cls, location: str | os.PathLike[str] | None) -> "Store":
@@ -39,6 +40,11 @@ class Store:
     @contextmanager
     def transaction(self, *, writing: bool = False) -> Iterator[sa.Connection | None]:
         """One transaction, or None where nothing was ever written to this store."""
+        if self.shared is not None:
+            # With a savepoint, a step that fails leaves nothing, even if its error is caught.
+            with self._reporting(writing), self.shared.begin_nested():
+                yield self.shared
+            return
         if self.file and not self.file.exists():
             yield None
             return
@@ -61,6 +67,18 @@ class Store:
         with self.transaction(writing=writing) as connection_after_upgrade:
             yield connection_after_upgrade
 
+    @contextmanager
+    def sharing_a_transaction(self) -> Iterator["Store"]:
+        """Yield a view of this store in which all transactions commit together, or none does.
+
+        A store that is not there is created first, and stays empty if the transaction fails.
+        Its tables cannot be part of the transaction, as MariaDB never rolls back a new table.
+        """
+        if not self.exists():
+            self.upgrade()
+        with self.transaction(writing=True) as connection:
+            yield replace(self, shared=connection)
+
     def exists(self) -> bool:
         with self.transaction() as connection:
             return connection is not None
@@ -69,6 +87,8 @@ class Store:
         """Create the store or bring it up to date. False where there was nothing to do."""
         from dqs.store.migration import migrating, run_migrations  # Alembic is slow to load
 
+        if self.shared is not None:
+            return False  # it was brought up to date before the shared transaction began
         if self.file:
             try:
                 self.file.parent.mkdir(parents=True, exist_ok=True)
@@ -85,12 +105,15 @@ class Store:
         # An edit must see what the last holder of its lock committed; a read needs one snapshot.
         level = "READ COMMITTED" if writing else "REPEATABLE READ"
         options: dict[str, str] = {} if self.file else {"isolation_level": level}
-        with databases.reporting(f"{'write' if writing else 'read'} the store", self.url):
+        with self._reporting(writing):
             engine = databases.create_engine(
                 self.url, writing=writing, lock_wait=self.lock_wait, **options
             )
             with engine.connect() as connection:
                 yield connection
+
+    def _reporting(self, writing: bool) -> AbstractContextManager[None]:
+        return databases.reporting("write the store" if writing else "read the store", self.url)
 
     def _revision(self, connection: sa.Connection) -> str | None:
         if not sa.inspect(connection).has_table(REVISION_TABLE):

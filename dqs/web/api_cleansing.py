@@ -8,12 +8,12 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from pydantic import Field, ValidationError
 
-import dqs
 from dqs.errors import InputError
 from dqs.jobs.cleanse import dictionaries
 from dqs.jobs.cleanse.explaining import explain_with
+from dqs.jobs.text import terms
 from dqs.tables import exact_json
-from dqs.web.routing import BY, Body, Reading, answer, library_of, new_router, raw_answer
+from dqs.web.routing import Body, Reading, answer, library_of, new_router, raw_answer
 
 router = new_router()
 
@@ -96,7 +96,7 @@ async def cleanse(request: Request) -> Response:
 
     def work() -> Response:
         done = dictionaries.cleanse_records(
-            loaded, body.records, body.map, data_only=body.data_only, by=BY, store=library.store
+            library.session, loaded, body.records, body.map, data_only=body.data_only
         )
         return raw_answer({"kb": loaded.kb.label, "records": done})
 
@@ -114,13 +114,13 @@ def explain(kb: str, body: Explaining, library: Reading) -> Response:
 @router.post("/terms/extract")
 def extract(body: Extracting, library: Reading) -> Response:
     """The nouns and noun phrases of texts, highest score first."""
-    found = dqs.terms.extract(body.texts, store=library.store, **body.model_dump(exclude={"texts"}))
+    found = terms.extract(library.session, body.texts, **body.model_dump(exclude={"texts"}))
     return raw_answer({"kb": found.attrs["kb"], "terms": found.to_dict("records")})
 
 
 @router.post("/terms/lookup")
 def lookup(body: LookingUp, library: Reading) -> Response:
     """How often each text, counted from 0, holds each of `terms`, or each value of `domain`."""
-    found = dqs.terms.lookup(body.texts, store=library.store, **body.model_dump(exclude={"texts"}))
+    found = terms.lookup(library.session, body.texts, **body.model_dump(exclude={"texts"}))
     hits = found[["Term", "Frequency"]].reset_index(names="Row").to_dict("records")
     return raw_answer({"kb": found.attrs["kb"], "hits": hits})

@@ -5,12 +5,14 @@ from typing import Annotated, Literal
 from fastapi import Query, Response
 from pydantic import Field
 
-import dqs
 from dqs.errors import InputError
-from dqs.jobs.knowledge import browsing
+from dqs.jobs.knowledge import bases, browsing, domains
+from dqs.jobs.knowledge import values as value_jobs
+from dqs.jobs.review import queue
+from dqs.jobs.runs import listing
 from dqs.knowledge.candidates import Action, Choice
 from dqs.knowledge.records import Type, Unknown
-from dqs.web.routing import BY, Body, Editing, Reading, answer, new_router
+from dqs.web.routing import Body, Editing, Reading, answer, new_router
 
 router = new_router()
 
@@ -63,12 +65,12 @@ class Publishing(Body):
 
 @router.get("/kbs")
 def list_kbs(library: Reading) -> Response:
-    return answer(dqs.kb.list(store=library.store))
+    return answer(bases.list_bases(library.session))
 
 
 @router.post("/kbs", status_code=201)
 def create_kb(body: NewKb, library: Editing) -> Response:
-    dqs.kb.create(body.name, from_=body.from_, description=body.description, store=library.store)
+    bases.create(library.session, body.name, from_=body.from_, description=body.description)
     return answer({"name": body.name.strip()}, 201)
 
 
@@ -87,12 +89,12 @@ def changes(kb: str, library: Reading, offset: Offset = 0, limit: Limit = 100) -
 
 @router.post("/kbs/{kb}/publish")
 def publish(kb: str, body: Publishing, library: Editing) -> Response:
-    return answer(dqs.kb.publish(kb, body.message, by=BY, store=library.store))
+    return answer(bases.publish(library.session, kb, body.message))
 
 
 @router.post("/kbs/{kb}/domains", status_code=201)
 def create_domain(kb: str, body: NewDomain, library: Editing) -> Response:
-    dqs.domain.create(kb, body.name, store=library.store, **body.model_dump(exclude={"name"}))
+    domains.create(library.session, kb, body.name, body.model_dump(exclude={"name"}))
     return answer({"name": body.name.strip()}, 201)
 
 
@@ -109,14 +111,14 @@ def edit_values(kb: str, domain: str, body: ValueEdit, library: Editing) -> Resp
     count = _EXACT_COUNTS.get(body.action, len(body.values))
     if len(body.values) != count:
         raise InputError(f"{body.action} takes exactly {count} of values.")
-    return answer(getattr(dqs.value, body.action)(kb, domain, *body.values, store=library.store))
+    return answer(getattr(value_jobs, body.action)(library.session, kb, domain, *body.values))
 
 
 @router.get("/kbs/{kb}/candidates")
 def list_candidates(
     kb: str, library: Reading, domain: str | None = None, offset: Offset = 0, limit: Limit = 100
 ) -> Response:
-    found = dqs.review.list(kb, domain=domain, store=library.store)
+    found = queue.list_candidates(library.session, kb, domain=domain)
     shown = [each.as_json() for each in found[offset : offset + limit]]
     return answer({"total": len(found), "candidates": shown})
 
@@ -125,14 +127,14 @@ def list_candidates(
 def decide(kb: str, body: Decisions, library: Editing) -> Response:
     """Make all of these decisions, or none."""
     choices = [Choice(each.id, each.action, each.target) for each in body.decisions]
-    return answer({"decided": dqs.review.decide(kb, choices, by=BY, store=library.store).done})
+    return answer({"decided": queue.decide(library.session, kb, choices).done})
 
 
 @router.post("/kbs/{kb}/decisions/undo")
 def undo(kb: str, body: Undoing, library: Editing) -> Response:
-    return answer({"undone": dqs.review.undo(kb, *body.ids, by=BY, store=library.store)})
+    return answer({"undone": queue.undo(library.session, kb, *body.ids)})
 
 
 @router.get("/runs")
 def list_runs(library: Reading, limit: Limit = 50) -> Response:
-    return answer(dqs.runs.list(limit=limit, store=library.store))
+    return answer(listing.list_runs(library.session, limit=limit))

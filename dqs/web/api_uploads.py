@@ -10,7 +10,7 @@ from fastapi.responses import FileResponse
 from dqs.cleansing.plan import Plan
 from dqs.jobs.cleanse import tables
 from dqs.web.reading_options import ReadingOptions
-from dqs.web.routing import BY, Body, Reading, answer, new_router
+from dqs.web.routing import Body, Reading, answer, new_router
 from dqs.web.uploads import Upload, Uploads
 
 router = new_router()
@@ -73,7 +73,6 @@ def start(
         data_only=body.data_only,
         propose=body.propose,
         commonest=_SHOWN_PER_STATUS,
-        by=BY,
     )
     # Without the mark Excel, where a steward opens the result, shows Zoë as ZoÃ«.
     from_a_page = "csrf" in request.scope["state"]

@@ -12,11 +12,11 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-import dqs
 from dqs.errors import ConflictError, DqsError, NotFoundError, StorageError
-from dqs.jobs.access import StoreLocation
 from dqs.jobs.knowledge.library import Library
 from dqs.jobs.runs.saving import saving_runs_without_waiting
+from dqs.jobs.session import Session, StoreLocation
+from dqs.release import RELEASE
 from dqs.web import api_cleansing, api_knowledge, api_uploads, pages
 from dqs.web.guard import Guard, Role, error
 from dqs.web.uploads import Uploads
@@ -24,6 +24,7 @@ from dqs.web.wording import for_service
 
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 
+_ACTOR = "the service"  # who acts, as the store records it: a token is no one in particular
 _STATUSES = {NotFoundError: 404, ConflictError: 409, StorageError: 503}
 # Python asks the Windows registry, which may call a script plain text. A browser then blocks it.
 _MEDIA_TYPES = {
@@ -41,10 +42,11 @@ def create_app(
     upload_megabytes: int = 200,
 ) -> FastAPI:
     """`tokens` gives the role of each token's hash."""
+    session = Session(store, actor=_ACTOR)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        app.state.uploads = Uploads(store)
+        app.state.uploads = Uploads(session)
         cleaning = asyncio.create_task(_clean(app.state.uploads))
         with saving_runs_without_waiting():
             try:
@@ -57,7 +59,7 @@ def create_app(
         mimetypes.add_type(media_type, suffix)
     app = FastAPI(
         title="dqs",
-        version=dqs.__version__,
+        version=RELEASE,
         description="Send `Authorization: Bearer TOKEN`. A KB is `NAME`, `NAME@3` or `NAME@draft`.",
         openapi_url="/api/v1/openapi.json",
         docs_url=None,  # these two pages would load scripts from other hosts
@@ -65,7 +67,7 @@ def create_app(
         redirect_slashes=False,
         lifespan=lifespan,
     )
-    app.state.library, app.state.upload_megabytes = Library(store), upload_megabytes
+    app.state.library, app.state.upload_megabytes = Library(session), upload_megabytes
     # Served ahead of its twin in the router, which describes it, and without FastAPI's overhead.
     app.router.add_route("/api/v1/kbs/{kb}/cleanse", api_cleansing.cleanse, ["POST"])
     for module in api_cleansing, api_knowledge, api_uploads:

@@ -8,14 +8,15 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import ChoiceLoader, PackageLoader
 
-import dqs
 from dqs.cleansing.verdict import Status
 from dqs.errors import InputError
-from dqs.jobs import access
+from dqs.jobs import kb_names
 from dqs.jobs.cleanse.explaining import explain_with
 from dqs.jobs.cleanse.suggest_map import SuggestedMap, suggest_map
-from dqs.jobs.knowledge import browsing
+from dqs.jobs.knowledge import bases, browsing
 from dqs.jobs.knowledge.library import Loaded
+from dqs.jobs.review import queue
+from dqs.jobs.runs import listing
 from dqs.reports.cleansing import TEMPLATES, environment
 from dqs.tables.places import Source
 from dqs.tables.reading import sheet_names
@@ -56,7 +57,7 @@ def style() -> Response:
 
 @router.get("/")
 def home(request: Request, library: Reading) -> Response:
-    kbs = [browsing.overview(library, entry.name) for entry in dqs.kb.list(store=library.store)]
+    kbs = [browsing.overview(library, entry.name) for entry in bases.list_bases(library.session)]
     return render(request, "home.html", kbs=kbs)
 
 
@@ -69,17 +70,17 @@ def knowledge_base(request: Request, kb: str, library: Reading) -> Response:
 def changes(request: Request, kb: str, library: Reading, page: PageNumber = 1) -> Response:
     found = browsing.changes(library, kb)
     shown = found[(page - 1) * PAGE_SIZE :][:PAGE_SIZE]
-    overview = browsing.overview(library, access.parse(kb)[0])
+    overview = browsing.overview(library, kb_names.parse(kb)[0])
     return render(request, "changes.html", kb=overview, changes=shown, total=len(found), page=page)
 
 
 @router.get("/kbs/{kb}/review")
 def review(request: Request, kb: str, library: Reading, page: PageNumber = 1) -> Response:
-    found = dqs.review.list(kb, store=library.store)
+    found = queue.list_candidates(library.session, kb)
     shown = found[(page - 1) * PAGE_SIZE :][:PAGE_SIZE]
-    last = next((d for d in dqs.review.log(kb, store=library.store) if not d.undone_at), None)
+    last = next((d for d in queue.log(library.session, kb) if not d.undone_at), None)
     figures = {"candidates": shown, "total": len(found), "page": page, "last": last}
-    return render(request, "review.html", name=access.parse(kb)[0], **figures)
+    return render(request, "review.html", name=kb_names.parse(kb)[0], **figures)
 
 
 @router.get("/kbs/{kb}/domains/{domain:path}")
@@ -99,7 +100,7 @@ def domain_page(
         "domain.html",
         spec=kb,
         domain=browsing.about_domain(library, kb, domain),
-        editable=not (access.is_reference(kb) or isinstance(access.parse(kb)[1], int)),
+        editable=not (kb_names.is_reference(kb) or isinstance(kb_names.parse(kb)[1], int)),
         found=found,
         search=search,
         page=page,
@@ -110,8 +111,8 @@ def domain_page(
 
 @router.get("/cleanse")
 def upload_page(request: Request, library: Reading, kb: str = "") -> Response:
-    entries = dqs.kb.list(store=library.store)
-    names = [entry.name for entry in entries if entry.version or access.is_reference(entry.name)]
+    entries = bases.list_bases(library.session)
+    names = [entry.name for entry in entries if entry.version or kb_names.is_reference(entry.name)]
     most = request.app.state.upload_megabytes
     return render(request, "upload.html", names=names, chosen=kb or names[-1], most=most)
 
@@ -161,8 +162,8 @@ def _columns(source: Source, loaded: Loaded) -> dict[str, Any]:
 
 @router.get("/runs")
 def runs(request: Request, library: Reading, kb: str = "") -> Response:
-    found = dqs.runs.list(limit=200, store=library.store)
-    names = {run.id: access.parse(run.kb or "")[0] for run in found}
+    found = listing.list_runs(library.session, limit=200)
+    names = {run.id: kb_names.parse(run.kb or "")[0] for run in found}
     chosen = [run for run in found if kb in ("", names[run.id])]
     quality = {}
     for run in reversed(chosen):

@@ -12,8 +12,6 @@ from dqs.jobs.knowledge.library import Library
 from dqs.reports.json_data import plain
 from dqs.tables import exact_json
 
-BY = "the service"  # who acted, as the store records it: a token is no one in particular
-
 _encode = json.JSONEncoder(allow_nan=False, check_circular=False, separators=(",", ":")).encode
 
 

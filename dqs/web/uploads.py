@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from dqs.errors import ConflictError, DqsError, NotFoundError
-from dqs.jobs.access import StoreLocation
 from dqs.jobs.cleanse.tables import Request, Summary, cleanse_table
+from dqs.jobs.session import Session
 from dqs.tables.places import Destination, Source
 
 KEPT_SECONDS = 3600
@@ -59,8 +59,8 @@ class Upload:
 
 
 class Uploads:
-    def __init__(self, store: StoreLocation) -> None:
-        self._store = store
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self._root = Path(tempfile.mkdtemp(prefix="dqs-uploads-"))
         self._uploads: dict[str, Upload] = {}
         self._worker = ThreadPoolExecutor(1)
@@ -97,7 +97,7 @@ class Uploads:
         upload.request = replace(request, destination=destination)
         upload.records, upload.share = 0, None
         upload.job = self._worker.submit(
-            cleanse_table, upload.request, store=self._store, progress=progress
+            cleanse_table, self._session, upload.request, progress=progress
         )
 
     def remove(self, upload: Upload) -> None:

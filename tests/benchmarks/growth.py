@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 
 import dqs
 from dqs.jobs.review import proposing
+from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Proposal
 from dqs.knowledge.records import Domain, Kind, KnowledgeBase, Value
 from dqs.store.formats import folder_writer as folder_format
@@ -30,7 +31,7 @@ def undo(folder, decisions):
     dqs.kb.create(kb)
     dqs.domain.create(kb, "part")
     proposals = [Proposal("part", f"Part {number}", 1) for number in range(decisions)]
-    proposing.propose(kb, proposals, "discover parts", None)
+    proposing.propose(Session(), kb, proposals, "discover parts")
     dqs.review.approve(kb, all=True)
     run = harness.dqs("review", "undo", kb)
     assert not dqs.value.list(kb, "part")

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import dqs
 from dqs.jobs.cleanse.dictionaries import cleanse_records
 from dqs.jobs.knowledge.library import Library
+from dqs.jobs.session import Session
 
 PLACES = """town,state,zip
 Boston,MA,02108
@@ -234,10 +235,10 @@ def test_batches_give_each_record_the_verdict_that_it_gets_alone(kb, records, ba
     mapping = MAP | {"whole": "place"}
     with patch("dqs.jobs.cleanse.frames._BATCH_ROWS", batch_rows):
         result = dqs.cleanse(frame, kb, mapping).astype(object)
-    loaded, rows = Library(None).get(kb), result.where(result.notna(), None).to_dict("records")
+    loaded, rows = Library(Session()).get(kb), result.where(result.notna(), None).to_dict("records")
     records = frame.to_dict("records")
-    assert [cleanse_records(loaded, [record], mapping)[0] for record in records] == rows
-    assert cleanse_records(loaded, records, mapping) == rows
+    assert [cleanse_records(Session(), loaded, [record], mapping)[0] for record in records] == rows
+    assert cleanse_records(Session(), loaded, records, mapping) == rows
     for row, name in product(rows, mapping):
         changed = row[f"{name}_Output"] != row[f"{name}_Source"]
         assert changed == (row[f"{name}_Status"] == "Corrected")

@@ -6,12 +6,15 @@ import dqs
 from dqs.errors import InputError, NotFoundError
 from dqs.jobs.cleanse.dictionaries import cleanse_quickly, cleanse_records
 from dqs.jobs.knowledge.library import Library
+from dqs.jobs.session import Session
 
 STATE = {"State": "us-ca-state"}
 
 
 def cleansed(records, mapping=STATE, kb="reference", data_only=True):
-    return cleanse_records(Library(None).get(kb), records, mapping, data_only=data_only)
+    return cleanse_records(
+        Session(), Library(Session()).get(kb), records, mapping, data_only=data_only
+    )
 
 
 @pytest.mark.parametrize("data_only", [True, False])
@@ -26,7 +29,7 @@ def test_a_record_gets_the_same_answer_alone_and_among_others(workspace, data_on
     together = cleansed(records, data_only=data_only)
     assert together == [cleansed([record], data_only=data_only)[0] for record in records]
     assert together[1]["state" if data_only else "State_Output"] == "TN"
-    loaded = Library(None).get("reference")
+    loaded = Library(Session()).get("reference")
     assert cleanse_quickly(loaded, records[1], STATE, data_only) == [together[1]]
 
 

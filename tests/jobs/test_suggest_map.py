@@ -4,12 +4,13 @@ import pytest
 import dqs
 from dqs.jobs.cleanse.suggest_map import suggest_map
 from dqs.jobs.knowledge.library import Library
+from dqs.jobs.session import Session
 from dqs.tables.places import Source
 
 
 def suggested(heading, cells, kb="reference"):
     pd.DataFrame({"Row": 1, heading: cells.split("|")}).to_csv("in.csv", index=False)
-    suggestions, _ = suggest_map(Source("in.csv"), Library(None).get(kb).compiled)
+    suggestions, _ = suggest_map(Source("in.csv"), Library(Session()).get(kb).compiled)
     return suggestions[1].domain
 
 

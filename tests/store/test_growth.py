@@ -6,6 +6,7 @@ from pathlib import Path
 
 import dqs
 from dqs.jobs.review import proposing
+from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Proposal
 from dqs.knowledge.records import Domain, KnowledgeBase
 from dqs.store.formats import folder_writer
@@ -23,7 +24,7 @@ def test_undo_grows_with_the_decisions():
         dqs.kb.create(kb)
         dqs.domain.create(kb, "part")
         proposals = [Proposal("part", f"Part {number}", 1) for number in range(count)]
-        proposing.propose(kb, proposals, "discover parts", None)
+        proposing.propose(Session(), kb, proposals, "discover parts")
         dqs.review.approve(kb, all=True)
         return calls(dqs.review.undo, kb)
 

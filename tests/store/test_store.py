@@ -13,6 +13,7 @@ from hypothesis import given, settings
 import dqs
 from dqs.errors import ConflictError
 from dqs.jobs.cleanse.tables import Request, cleanse_table
+from dqs.jobs.session import Session
 from dqs.store import schema
 from dqs.store.bundled import bundled
 from dqs.store.connection import Store
@@ -153,7 +154,7 @@ def test_a_running_job_keeps_its_version(geo, monkeypatch):
     request = Request(
         Source("in.jsonl"), "geo", {"s": "state"}, Destination("out.csv"), data_only=True
     )
-    assert cleanse_table(request, progress=publish_meanwhile).kb == "geo@1"
+    assert cleanse_table(Session(), request, progress=publish_meanwhile).kb == "geo@1"
     assert Path("out.csv").read_text() == "s\n" + "AB\n" * 100
     assert dqs.kb.show("geo").version == 2
 

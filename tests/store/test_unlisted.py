@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 import dqs
 from dqs.jobs.review import proposing
+from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Proposal
 from dqs.store import schema
 from dqs.store.connection import Store
@@ -40,7 +41,7 @@ def zip_codes(run):
 
 
 def queue_a_value():
-    proposing.propose("kb", [Proposal("zip", "99999", 1)], "test source", None)
+    proposing.propose(Session(), "kb", [Proposal("zip", "99999", 1)], "test source")
 
 
 def unlisted(kb="kb@draft"):

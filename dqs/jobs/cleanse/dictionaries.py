@@ -14,9 +14,9 @@ from dqs.cleansing.verdict import SEVERITY, STANDARDIZED, Status, Step, Verdict
 from dqs.columnar.cells import render
 from dqs.columnar.column_names import find_column
 from dqs.errors import InputError, not_found, quoted
-from dqs.jobs.access import StoreLocation
 from dqs.jobs.knowledge.library import Loaded
 from dqs.jobs.runs.recording import recording
+from dqs.jobs.session import Session
 from dqs.tables.places import Source
 from dqs.text.keys import key
 
@@ -71,13 +71,12 @@ class _Layout(NamedTuple):
 
 
 def cleanse_records(
+    session: Session,
     loaded: Loaded,
     records: Sequence[Fields],
     mapping: Mapping[str, str],
     *,
     data_only: bool = False,
-    by: str | None = None,
-    store: StoreLocation = None,
 ) -> list[Fields]:
     """Cleanse each record by its own field names. One that lacks a mapped field has it blank.
 
@@ -85,7 +84,7 @@ def cleanse_records(
     """
     if len(records) < 2:
         return [fields for fields, _ in _cleanse(_plan(loaded, mapping), records, data_only)]
-    with recording("cleanse", Source("-", label="a request"), store, by, map=mapping) as run:
+    with recording(session, "cleanse", Source("-", label="a request"), map=mapping) as run:
         run.kb = loaded.kb
         results = _cleanse(_plan(loaded, mapping), records, data_only)
         counts = Counter(status for _, status in results)

@@ -6,23 +6,22 @@ from dqs.cleansing import explanation
 from dqs.cleansing.plan import Compiled
 from dqs.columnar.cells import render
 from dqs.errors import InputError
-from dqs.jobs import access
-from dqs.jobs.access import StoreLocation
+from dqs.jobs.session import Session
 from dqs.knowledge.records import check_text
 
 
 def explain(
+    session: Session,
     kb: str,
     domain: str,
     *values: object,
     auto_correct: float | None = None,
     suggest: float | None = None,
-    store: StoreLocation = None,
 ) -> list[explanation.Explanation]:
     """For each value: its verdict, each step that was tried, and the nearest stored values."""
     if any(isinstance(value, list | tuple) for value in values):
         raise InputError("Give each value as an argument of its own: explain(kb, domain, *values).")
-    compiled = Compiled(access.load(kb, store), auto_correct, suggest)
+    compiled = Compiled(session.load(kb), auto_correct, suggest)
     return explain_with(compiled, domain, values)
 
 

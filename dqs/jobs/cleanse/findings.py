@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-import dqs
 from dqs.cleansing.batches.cleanser import Cleansed, Cleanser
 from dqs.cleansing.batches.tally import Tally
 from dqs.cleansing.composites.judge import CompositeJudge
 from dqs.cleansing.verdict import Status, Step
 from dqs.knowledge.candidates import Action, Proposal
+from dqs.release import RELEASE
 
 
 class Findings:
@@ -51,7 +51,7 @@ class Findings:
             if commonest:
                 own["commonest"] = {s: tally.commonest(s, most=commonest) for s in list(Status)[1:]}
         return {
-            "release": dqs.__version__,
+            "release": RELEASE,
             "records": total,
             "statuses": records,
             "columns": columns,

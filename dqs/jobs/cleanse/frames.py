@@ -9,16 +9,16 @@ from dqs.cleansing.batches.cleanser import Cleanser, ResultColumn
 from dqs.cleansing.plan import Compiled, Plan
 from dqs.columnar.cells import batch_of, columns_of
 from dqs.errors import InputError
-from dqs.jobs import access
-from dqs.jobs.access import StoreLocation
 from dqs.jobs.cleanse.findings import Findings
 from dqs.jobs.review import proposing
 from dqs.jobs.runs.recording import described, recording
+from dqs.jobs.session import Session
 
 _BATCH_ROWS = 200_000
 
 
 def cleanse(
+    session: Session,
     frame: pd.DataFrame,
     kb: str,
     map: Mapping[str, str],
@@ -27,7 +27,6 @@ def cleanse(
     propose: bool = False,
     auto_correct: float | None = None,
     suggest: float | None = None,
-    store: StoreLocation = None,
 ) -> pd.DataFrame:
     """A new DataFrame with the same index. `map` gives each column's domain.
 
@@ -37,8 +36,8 @@ def cleanse(
         kind = f"{type(frame).__module__}.{type(frame).__name__}"
         raise InputError(f"dqs.cleanse takes a pandas DataFrame, not a {kind}.")
     options = {"data_only": data_only, "auto_correct": auto_correct, "suggest": suggest}
-    with recording("cleanse", frame, store, map=map, propose=propose, **options) as run:
-        run.kb = access.load(kb, store)
+    with recording(session, "cleanse", frame, map=map, propose=propose, **options) as run:
+        run.kb = session.load(kb)
         plan = Plan(Compiled(run.kb, auto_correct, suggest), map)
         names = [str(label) for label in frame.columns]
         cleanser = Cleanser(plan, names, "the DataFrame", data_only=data_only)
@@ -50,7 +49,7 @@ def cleanse(
                 findings.add(cleansed)
         run.counts = {"records": cleanser.record_counts(), "columns": cleanser.column_counts()}
         if propose:
-            proposing.propose(kb, findings.proposals(), f"cleanse {described(frame)}", store)
+            proposing.propose(session, kb, findings.proposals(), f"cleanse {described(frame)}")
     labels = {str(label): label for label in frame.columns}
     result = pd.concat(parts)
     result.columns = pd.Index([labels.get(name, name) for name in cleanser.names])

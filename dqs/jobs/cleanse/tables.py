@@ -13,13 +13,12 @@ import pandas as pd
 from dqs.cleansing.batches.cleanser import Cleansed, Cleanser, ResultColumn
 from dqs.cleansing.plan import Compiled, Plan
 from dqs.cleansing.verdict import SEVERITY, Status
-from dqs.jobs import access
-from dqs.jobs.access import StoreLocation
 from dqs.jobs.cleanse.findings import Findings
 from dqs.jobs.progress import Progress
 from dqs.jobs.results import PREVIEW_ROWS
 from dqs.jobs.review import proposing
 from dqs.jobs.runs.recording import described, recording
+from dqs.jobs.session import Session
 from dqs.knowledge.records import KnowledgeBase
 from dqs.tables.places import Destination, Source
 from dqs.tables.reading import open_table
@@ -68,7 +67,6 @@ class Request:
     report: Destination | None = None
     summary: Destination | None = None
     commonest: int = 0  # how many verdicts of each status `Summary.figures` is to have
-    by: str | None = None
 
     def fails(self, records: Mapping[Status, int]) -> bool:
         """Whether any of the limits of `fail_on` is met."""
@@ -93,18 +91,20 @@ class Summary:
 
 
 def cleanse_table(
-    request: Request, *, store: StoreLocation = None, progress: Progress | None = None
+    session: Session, request: Request, *, progress: Progress | None = None
 ) -> Summary:
-    with recording("cleanse", request.source, store, request.by, **options_of(request)) as run:
-        run.kb = access.load(request.kb, store)
+    with recording(session, "cleanse", request.source, **options_of(request)) as run:
+        run.kb = session.load(request.kb)
         if request.propose:
-            proposing.check(request.kb, (), store)
+            proposing.check(session, request.kb, ())
         summary, findings = _cleanse(request, run.kb, progress)
         run.counts = {"records": summary.records, "columns": summary.columns}
         run.outcome = "fail-on" if summary.failed else "done"
         if findings and request.propose:
             origin = f"cleanse {described(request.source)}"
-            summary.notes.append(proposing.propose(request.kb, findings.proposals(), origin, store))
+            summary.notes.append(
+                proposing.propose(session, request.kb, findings.proposals(), origin)
+            )
     return summary
 
 

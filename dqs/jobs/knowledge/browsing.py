@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-import dqs
-from dqs.jobs import access
+from dqs.jobs import kb_names
+from dqs.jobs.knowledge import bases
 from dqs.jobs.knowledge.domains import overviews
 from dqs.jobs.knowledge.library import Library, Loaded
 from dqs.knowledge.diff import Change, diff
@@ -16,14 +16,14 @@ from dqs.text.keys import key
 
 def state_of(library: Library, spec: str) -> Loaded:
     """A bare name means the draft."""
-    bare = access.parse(spec)[1] is None and not access.is_reference(spec)
+    bare = kb_names.parse(spec)[1] is None and not kb_names.is_reference(spec)
     return library.get(f"{spec}@draft" if bare else spec)
 
 
 def overview(library: Library, spec: str) -> dict[str, Any]:
     loaded = state_of(library, spec)
-    name, selector = access.parse(loaded.kb.label)
-    versions = dqs.kb.versions(name, store=library.store)
+    name, selector = kb_names.parse(loaded.kb.label)
+    versions = bases.versions(library.session, name)
     published = versions[-1].content_hash if versions else None
     return {
         "name": name,
@@ -38,19 +38,19 @@ def overview(library: Library, spec: str) -> dict[str, Any]:
 
 
 def changes(library: Library, spec: str) -> Sequence[Change]:
-    name = access.parse(spec)[0]
-    access.refuse_reference(name)
-    published = dqs.kb.versions(name, store=library.store)
+    name = kb_names.parse(spec)[0]
+    kb_names.refuse_reference(name)
+    published = bases.versions(library.session, name)
     return diff(library.get(name).kb if published else KnowledgeBase(), state_of(library, name).kb)
 
 
 def values(
     library: Library, spec: str, domain: str, search: str, offset: int, size: int
 ) -> browsing.Page:
-    name, selector = access.parse(spec)
+    name, selector = kb_names.parse(spec)
     search = check_text(search, "search").strip()
-    if not (isinstance(selector, int) or access.is_reference(spec)):
-        with access.opening(name, library.store) as draft:
+    if not (isinstance(selector, int) or kb_names.is_reference(spec)):
+        with library.session.reading(name) as draft:
             return browsing.page(draft.domain(domain), search, offset, size)
     found = library.get(spec).kb.domain(domain)
     groups: list[browsing.Group] = []
@@ -70,8 +70,8 @@ def values(
 
 def about_domain(library: Library, spec: str, domain: str) -> Domain:
     """A draft's domain comes without its values."""
-    name, selector = access.parse(spec)
-    if isinstance(selector, int) or access.is_reference(spec):
+    name, selector = kb_names.parse(spec)
+    if isinstance(selector, int) or kb_names.is_reference(spec):
         return library.get(spec).kb.domain(domain)
-    with access.opening(name, library.store) as draft:
+    with library.session.reading(name) as draft:
         return draft.domain(domain).outline()

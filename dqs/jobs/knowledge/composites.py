@@ -5,9 +5,8 @@ from dataclasses import replace as replaced
 from typing import NamedTuple
 
 from dqs.errors import DqsError, InputError, NotFoundError, counted, not_found, quoted
-from dqs.jobs import access
-from dqs.jobs.access import StoreLocation
 from dqs.jobs.knowledge import importing
+from dqs.jobs.session import Session
 from dqs.knowledge.composites import combination, new_composite
 from dqs.knowledge.records import Composite, check_name
 from dqs.store.drafts import Draft
@@ -26,32 +25,32 @@ class Overview(NamedTuple):
 
 
 def create(
+    session: Session,
     kb: str,
     name: str,
     *members: str,
     delimiter: str | None = None,
     description: str = "",
-    store: StoreLocation = None,
 ) -> None:
-    with access.editing(kb, store) as draft:
+    with session.editing(kb) as draft:
         names = [draft.domain(member).name for member in members]
         draft.add_composite(new_composite(name, names, description, delimiter))
 
 
 def import_(
+    session: Session,
     kb: str,
     name: str,
     source: importing.ListSource,
     *,
     map: Mapping[str, str] | None = None,
     replace: bool = False,
-    store: StoreLocation = None,
 ) -> importing.Imported:
     """Add known combinations. A member's column has its name, unless `map` gives it another.
 
     Values that a member lacks become its leading values, unless it has no list to be in.
     """
-    with access.editing(kb, store) as draft:
+    with session.editing(kb) as draft:
         members = draft.composites.load(name, whole=False).members
     columns = {key(member): member for member in members}
     mapped: dict[str, str] = {}
@@ -65,7 +64,7 @@ def import_(
             )
         columns[key(member)] = column
     listing = importing.read(source, [*columns.values()], (), None)
-    with access.editing(kb, store) as draft:
+    with session.editing(kb) as draft:
         composite, found, problems = draft.composites.load(name), [], {}
         for number, cells in listing.rows:
             try:
@@ -84,9 +83,9 @@ def import_(
     return importing.Imported(len(found), len(table) - len(kept), [*notes, *listing.notes.lines()])
 
 
-def remove(kb: str, name: str, *values: str, store: StoreLocation = None) -> Edit:
+def remove(session: Session, kb: str, name: str, *values: str) -> Edit:
     """Remove one known combination."""
-    with access.editing(kb, store) as draft:
+    with session.editing(kb) as draft:
         composite = draft.composites.load(name)
         unwanted = [key(cell) for cell in combination(composite, values)]
         kept = tuple(row for row in composite.combinations if [key(c) for c in row] != unwanted)
@@ -96,30 +95,30 @@ def remove(kb: str, name: str, *values: str, store: StoreLocation = None) -> Edi
     return Edit(removed=len(composite.combinations) - len(kept))
 
 
-def show(kb: str, name: str, *, store: StoreLocation = None) -> Composite:
-    found = access.load(kb, store, bare="draft")
+def show(session: Session, kb: str, name: str) -> Composite:
+    found = session.load(kb, bare="draft")
     for composite in found.composites:
         if key(composite.name) == key(name):
             return composite
     raise not_found("composite domain", name, (each.name for each in found.composites), found.label)
 
 
-def rename(kb: str, name: str, new_name: str, *, store: StoreLocation = None) -> None:
-    with access.editing(kb, store) as draft:
+def rename(session: Session, kb: str, name: str, new_name: str) -> None:
+    with session.editing(kb) as draft:
         composite = draft.composites.load(name, whole=False)
         draft.refuse_taken(new_name, but=composite.name)
         draft.composites.update(name, replaced(composite, name=check_name(new_name, "domain")))
 
 
-def delete(kb: str, name: str, *, store: StoreLocation = None) -> None:
-    with access.editing(kb, store) as draft:
+def delete(session: Session, kb: str, name: str) -> None:
+    with session.editing(kb) as draft:
         draft.composites.delete(name)
 
 
-def list(kb: str, *, store: StoreLocation = None) -> Sequence[Overview]:
+def list_composites(session: Session, kb: str) -> Sequence[Overview]:
     return [
         Overview(each.name, each.members, len(each.rules), len(each.combinations), each.description)
-        for each in access.load(kb, store, bare="draft").composites
+        for each in session.load(kb, bare="draft").composites
     ]
 
 

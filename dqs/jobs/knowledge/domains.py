@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
-from dqs.jobs import access
-from dqs.jobs.access import StoreLocation
+from dqs.jobs import kb_names
+from dqs.jobs.session import Session
 from dqs.knowledge.records import Domain, Kind, KnowledgeBase, Settings, check_name
 from dqs.knowledge.settings import checked_settings
 
@@ -21,39 +21,37 @@ class Overview(NamedTuple):
     description: str
 
 
-def create(kb: str, domain: str, *, store: StoreLocation = None, **settings: Any) -> None:
+def create(session: Session, kb: str, domain: str, settings: dict[str, Any]) -> None:
     new = Domain(check_name(domain, "domain"), checked_settings(Settings(), settings))
-    with access.editing(kb, store) as draft:
+    with session.editing(kb) as draft:
         draft.add_domain(new)
 
 
-def set(kb: str, domain: str, *, store: StoreLocation = None, **settings: Any) -> None:
+def change_settings(session: Session, kb: str, domain: str, settings: dict[str, Any]) -> None:
     """Change the settings given, and keep the rest."""
-    with access.editing(kb, store) as draft:
+    with session.editing(kb) as draft:
         row = draft.domain(domain)
         draft.update_domain(row, row.name, checked_settings(row.settings, settings))
         if "unknown" in settings:
             draft.domain(domain).unlisted.reset()
 
 
-def unlisted_notes(kb: str, domain: str, *, store: StoreLocation = None) -> Sequence[str]:
+def unlisted_notes(session: Session, kb: str, domain: str) -> Sequence[str]:
     """Say so if the domain treats unlisted values otherwise than its content would suggest."""
-    with access.opening(access.parse(kb)[0], store) as draft:
+    with session.reading(kb_names.parse(kb)[0]) as draft:
         return [] if draft.is_composite(domain) else draft.domain(domain).unlisted.notes()
 
 
-def copy(
-    kb: str, domain: str, to_kb: str, *, name: str | None = None, store: StoreLocation = None
-) -> None:
-    found = access.load(kb, store, bare="draft").domain(domain)
-    with access.editing(to_kb, store) as draft:
+def copy(session: Session, kb: str, domain: str, to_kb: str, *, name: str | None = None) -> None:
+    found = session.load(kb, bare="draft").domain(domain)
+    with session.editing(to_kb) as draft:
         row = draft.add_domain(replace(found, name=check_name(name or found.name, "domain")))
         row.unlisted.settle()
 
 
-def show(kb: str, domain: str, *, store: StoreLocation = None) -> dict[str, Any]:
+def show(session: Session, kb: str, domain: str) -> dict[str, Any]:
     """The domain's settings, and how many values it has of each kind."""
-    found = access.load(kb, store, bare="draft").domain(domain)
+    found = session.load(kb, bare="draft").domain(domain)
     kinds = Counter(value.kind for value in found.values)
     return {
         "name": found.name,
@@ -65,20 +63,20 @@ def show(kb: str, domain: str, *, store: StoreLocation = None) -> dict[str, Any]
     }
 
 
-def rename(kb: str, domain: str, new_name: str, *, store: StoreLocation = None) -> None:
-    with access.editing(kb, store) as draft:
+def rename(session: Session, kb: str, domain: str, new_name: str) -> None:
+    with session.editing(kb) as draft:
         row = draft.domain(domain)
         draft.update_domain(row, check_name(new_name, "domain"), row.settings)
 
 
-def delete(kb: str, domain: str, *, store: StoreLocation = None) -> None:
-    with access.editing(kb, store) as draft:
+def delete(session: Session, kb: str, domain: str) -> None:
+    with session.editing(kb) as draft:
         draft.delete_domain(draft.domain(domain))
         draft.queue.clear(domain)
 
 
-def list(kb: str, *, store: StoreLocation = None) -> Sequence[Overview]:
-    return overviews(access.load(kb, store, bare="draft"))
+def list_domains(session: Session, kb: str) -> Sequence[Overview]:
+    return overviews(session.load(kb, bare="draft"))
 
 
 def overviews(kb: KnowledgeBase) -> Sequence[Overview]:

@@ -3,30 +3,29 @@
 from collections.abc import Sequence
 
 from dqs.errors import DqsError
-from dqs.jobs import access
-from dqs.jobs.access import StoreLocation
 from dqs.jobs.knowledge import importing
+from dqs.jobs.session import Session
 from dqs.knowledge.records import entered
 from dqs.store.rows import Edit
 
 
-def add(kb: str, *terms: str, store: StoreLocation = None) -> Edit:
-    with access.editing(kb, store) as draft:
+def add(session: Session, kb: str, *terms: str) -> Edit:
+    with session.editing(kb) as draft:
         return draft.add_exclusions([entered(term, "term") for term in terms])
 
 
-def remove(kb: str, *terms: str, store: StoreLocation = None) -> Edit:
-    with access.editing(kb, store) as draft:
+def remove(session: Session, kb: str, *terms: str) -> Edit:
+    with session.editing(kb) as draft:
         return draft.remove_exclusions(terms)
 
 
 def import_(
+    session: Session,
     kb: str,
     source: importing.ListSource,
     *,
     column: str | None = None,
     header: bool | None = None,
-    store: StoreLocation = None,
 ) -> importing.Imported:
     """Add the terms of the first column, or of the one named."""
     listing = importing.ListOf(source, column, header).read()
@@ -37,9 +36,9 @@ def import_(
         except DqsError as error:
             problems[number] = str(error)
     importing.refuse_bad_rows(listing, problems)
-    added = add(kb, *terms, store=store).added
+    added = add(session, kb, *terms).added
     return importing.Imported(len(listing.rows), added, listing.notes.lines())
 
 
-def list(kb: str, *, store: StoreLocation = None) -> Sequence[str]:
-    return sorted(access.load(kb, store, bare="draft").exclusions, key=str.casefold)
+def list_exclusions(session: Session, kb: str) -> Sequence[str]:
+    return sorted(session.load(kb, bare="draft").exclusions, key=str.casefold)

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from dqs.columnar.cells import as_text
 from dqs.errors import DqsError, InputError, counted, not_found, quoted
-from dqs.jobs import access
-from dqs.jobs.access import StoreLocation
 from dqs.jobs.review import proposing
 from dqs.jobs.runs.recording import described, recording
+from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Action, Proposal
 from dqs.knowledge.groups import Groups
 from dqs.knowledge.lessons import Lesson, Line, confidence_of, has_list, lesson_of
@@ -37,19 +36,19 @@ class Learnt(NamedTuple):
 
 
 def learn(
+    session: Session,
     kb: str,
     source: str | os.PathLike[str] | Source,
     *,
     map: Mapping[str, str] | None = None,
-    store: StoreLocation = None,
 ) -> list[Learnt]:
     """Each `X_Source` teaches the domain `X`, created if need be, unless `map` says otherwise."""
     source = source if isinstance(source, Source) else Source(os.fspath(source))
-    with recording("learn", source, store, map=map) as run:
-        proposing.check(kb, (), store)
+    with recording(session, "learn", source, map=map) as run:
+        proposing.check(session, kb, ())
         found = _read(source, map or {})
         _refuse_other_language(found, source.name)
-        with access.editing(kb, store) as draft:
+        with session.editing(kb) as draft:
             learnt = [_learn(draft, domain, lines, described(source)) for domain, lines in found]
         run.counts = {each.domain: {"added": each.added, "queued": each.queued} for each in learnt}
     return learnt

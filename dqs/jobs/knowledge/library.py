@@ -6,11 +6,10 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from dqs.cleansing.plan import Compiled, Plan
-from dqs.jobs import access
-from dqs.jobs.access import StoreLocation
+from dqs.jobs import kb_names
+from dqs.jobs.session import Session
 from dqs.knowledge.records import KnowledgeBase
 from dqs.store import versions
-from dqs.store.connection import Store
 from dqs.store.drafts import Draft
 from dqs.store.formats import snapshot
 
@@ -34,9 +33,9 @@ class Loaded:
 class Library:
     """What a name means is asked again after a second, or once a SQLite store's file changes."""
 
-    def __init__(self, store: StoreLocation) -> None:
-        self.store = store
-        self._file = Store.at(store).file
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self._file = session.store.file
         self._names: dict[str, tuple[float, int | None, Loaded]] = {}
         self._loaded: dict[object, Loaded] = {}
         self._loading = threading.Lock()
@@ -51,12 +50,12 @@ class Library:
         if found := self.at_hand(spec):
             return found
         names, asked, changed = self._names, time.monotonic(), self._changed()
-        name, selector = access.parse(spec)
-        if access.is_reference(spec):
-            access.load(spec, self.store)
+        name, selector = kb_names.parse(spec)
+        if kb_names.is_reference(spec):
+            self.session.load(spec)
             loaded = _reference()
         else:
-            with access.opening(name, self.store) as draft:
+            with self.session.reading(name) as draft:
                 stamp = versions.stamp(draft, selector)
                 loaded = self._loaded.get(stamp) or self._load(draft, selector, stamp)
         if len(names) >= _MOST_NAMES:
@@ -68,7 +67,7 @@ class Library:
         """After an edit or a publish. A look-up that began before it is forgotten too."""
         self._names = {}
 
-    def _load(self, draft: Draft, selector: access.Selector, stamp: object) -> Loaded:
+    def _load(self, draft: Draft, selector: kb_names.Selector, stamp: object) -> Loaded:
         with self._loading:  # many who ask at once share one load
             if found := self._loaded.get(stamp):
                 return found
@@ -88,4 +87,4 @@ class Library:
 
 @lru_cache(1)
 def _reference() -> Loaded:
-    return Loaded(access.load("reference", None))
+    return Loaded(Session().load("reference"))

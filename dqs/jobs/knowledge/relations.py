@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from dqs.errors import DqsError, InputError
-from dqs.jobs import access
-from dqs.jobs.access import StoreLocation
 from dqs.jobs.knowledge import importing
+from dqs.jobs.session import Session
 from dqs.knowledge.records import Relation
 from dqs.knowledge.relations import Relations
 from dqs.store.rows import Edit
@@ -15,27 +14,22 @@ _HEADINGS = ("term", "value", "replacement")
 
 
 def add(
-    kb: str,
-    domain: str,
-    term: str,
-    replacement: str,
-    *,
-    suffix: bool = False,
-    store: StoreLocation = None,
+    session: Session, kb: str, domain: str, term: str, replacement: str, *, suffix: bool = False
 ) -> Edit:
-    with _editing(kb, domain, store) as (relations, edit):
+    with _editing(session, kb, domain) as (relations, edit):
         relations.add(term, replacement, suffix)
     return edit
 
 
-def remove(kb: str, domain: str, *terms: str, store: StoreLocation = None) -> Edit:
-    with _editing(kb, domain, store) as (relations, edit):
+def remove(session: Session, kb: str, domain: str, *terms: str) -> Edit:
+    with _editing(session, kb, domain) as (relations, edit):
         for term in terms:
             relations.remove(term)
     return edit
 
 
 def import_(
+    session: Session,
     kb: str,
     domain: str,
     source: importing.ListSource,
@@ -44,16 +38,15 @@ def import_(
     replacement: str | None = None,
     suffix: bool = False,
     header: bool | None = None,
-    store: StoreLocation = None,
 ) -> importing.Imported:
     """Add each row's term and replacement: its first two cells, or the columns named."""
     if bool(term) != bool(replacement):
         raise InputError("Name both columns, with --term and --replacement, or neither.")
     columns = [term, replacement] if term and replacement else []
-    access.check_editable(kb, domain, store)
+    session.check_editable(kb, domain)
     listing = importing.read(source, columns, _HEADINGS, header).picking("term", "replacement")
     problems, rows = {}, {}
-    with _editing(kb, domain, store) as (relations, edit):
+    with _editing(session, kb, domain) as (relations, edit):
         for number, cells in listing.rows:
             try:
                 if len(cells) < 2 or "".join(cells[2:]).strip():
@@ -67,12 +60,12 @@ def import_(
     return importing.Imported(len(listing.rows), edit.added, listing.notes.lines())
 
 
-def list(kb: str, domain: str, *, store: StoreLocation = None) -> Sequence[Relation]:
-    relations = access.load(kb, store, bare="draft").domain(domain).relations
+def list_relations(session: Session, kb: str, domain: str) -> Sequence[Relation]:
+    relations = session.load(kb, bare="draft").domain(domain).relations
     return sorted(relations, key=lambda relation: relation.term.casefold())
 
 
 @contextmanager
-def _editing(kb: str, domain: str, store: StoreLocation) -> Iterator[tuple[Relations, Edit]]:
-    with access.editing(kb, store) as draft, draft.domain(domain).editing_relations() as edit:
+def _editing(session: Session, kb: str, domain: str) -> Iterator[tuple[Relations, Edit]]:
+    with session.editing(kb) as draft, draft.domain(domain).editing_relations() as edit:
         yield edit

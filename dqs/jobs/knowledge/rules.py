@@ -3,20 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from dqs.jobs import access
-from dqs.jobs.access import StoreLocation
+from dqs.jobs.session import Session
 from dqs.knowledge import rules
 from dqs.knowledge.composites import with_rule, without_rule
 from dqs.knowledge.records import Composite, Domain, Kind, Rule, entered
 from dqs.text.keys import key
 
 
-def add(
-    kb: str, domain: str, name: str, rule: str, *, store: StoreLocation = None
-) -> Sequence[str]:
+def add(session: Session, kb: str, domain: str, name: str, rule: str) -> Sequence[str]:
     """Add a rule, and return the stored values or known combinations that break it."""
     rule = entered(rule, "rule")
-    with access.editing(kb, store) as draft:
+    with session.editing(kb) as draft:
         if draft.is_composite(domain):
             composite = draft.composites.load(domain)
             members = [draft.domain(member).load() for member in composite.members]
@@ -30,8 +27,8 @@ def add(
         return _broken_values(row.load(), Rule(name, rule))
 
 
-def remove(kb: str, domain: str, name: str, *, store: StoreLocation = None) -> None:
-    with access.editing(kb, store) as draft:
+def remove(session: Session, kb: str, domain: str, name: str) -> None:
+    with session.editing(kb) as draft:
         if draft.is_composite(domain):
             composite = draft.composites.load(domain, whole=False)
             kept = without_rule(composite.rules, name, composite.name)
@@ -41,8 +38,8 @@ def remove(kb: str, domain: str, name: str, *, store: StoreLocation = None) -> N
             row.set_rules(without_rule(row.rules(), name, row.name))
 
 
-def list(kb: str, domain: str, *, store: StoreLocation = None) -> Sequence[Rule]:
-    found = access.load(kb, store, bare="draft")
+def list_rules(session: Session, kb: str, domain: str) -> Sequence[Rule]:
+    found = session.load(kb, bare="draft")
     named = [each for each in found.composites if key(each.name) == key(domain)]
     return sorted(named[0].rules if named else found.domain(domain).rules)
 

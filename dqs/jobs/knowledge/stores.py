@@ -1,17 +1,16 @@
 """Jobs on the store itself."""
 
 from dqs.errors import NotFoundError
-from dqs.jobs.access import StoreLocation
-from dqs.store.connection import Store
+from dqs.jobs.session import Session
 
 
-def upgrade(*, store: StoreLocation = None) -> bool:
+def upgrade(session: Session) -> bool:
     """Bring the store up to this release. False where it was so already."""
-    return Store.at(store).upgrade()
+    return session.store.upgrade()
 
 
-def check(*, store: StoreLocation = None) -> None:
+def check(session: Session) -> None:
     """Fail if the user named a store that is not there."""
-    found = Store.at(store)
+    found = session.store
     if found.named and not found.exists():
         raise NotFoundError(f"There is no store at {found} yet.")

@@ -5,9 +5,8 @@ from contextlib import contextmanager
 from typing import cast
 
 from dqs.errors import DqsError, InputError, quoted
-from dqs.jobs import access
-from dqs.jobs.access import StoreLocation
 from dqs.jobs.knowledge import importing
+from dqs.jobs.session import Session
 from dqs.knowledge.groups import Groups
 from dqs.knowledge.lessons import DQS_NULL, without_null
 from dqs.knowledge.records import REJECTED, Kind, Value, check_text, entered
@@ -17,44 +16,44 @@ from dqs.text.keys import key
 _HEADINGS = ("value", "leading value", "term")
 
 
-def add(kb: str, domain: str, leading: str, *synonyms: str, store: StoreLocation = None) -> Edit:
-    with _editing(kb, domain, [leading, *synonyms], store) as (groups, edit):
+def add(session: Session, kb: str, domain: str, leading: str, *synonyms: str) -> Edit:
+    with _editing(session, kb, domain, [leading, *synonyms]) as (groups, edit):
         groups.add(leading, synonyms)
     return edit
 
 
-def merge(kb: str, domain: str, leading: str, *others: str, store: StoreLocation = None) -> Edit:
+def merge(session: Session, kb: str, domain: str, leading: str, *others: str) -> Edit:
     """Join the groups of the others to that of `leading`."""
-    with _editing(kb, domain, [leading, *others], store) as (groups, edit):
+    with _editing(session, kb, domain, [leading, *others]) as (groups, edit):
         groups.merge(leading, others)
     return edit
 
 
-def lead(kb: str, domain: str, value: str, *, store: StoreLocation = None) -> Edit:
-    with _editing(kb, domain, [value], store) as (groups, edit):
+def lead(session: Session, kb: str, domain: str, value: str) -> Edit:
+    with _editing(session, kb, domain, [value]) as (groups, edit):
         groups.lead(value)
     return edit
 
 
-def correct(kb: str, domain: str, wrong: str, right: str, *, store: StoreLocation = None) -> Edit:
+def correct(session: Session, kb: str, domain: str, wrong: str, right: str) -> Edit:
     """Store an error. A correction that the domain lacks is added as a leading value."""
     spellings = [entered(wrong), entered(right)]
-    with _editing(kb, domain, spellings, store, makes_list=False) as (groups, edit):
+    with _editing(session, kb, domain, spellings, makes_list=False) as (groups, edit):
         groups.correct(wrong, right)
     return edit
 
 
-def invalid(kb: str, domain: str, *values: str, store: StoreLocation = None) -> Edit:
-    return _mark(kb, domain, values, Kind.INVALID, store)
+def invalid(session: Session, kb: str, domain: str, *values: str) -> Edit:
+    return _mark(session, kb, domain, values, Kind.INVALID)
 
 
-def placeholder(kb: str, domain: str, *values: str, store: StoreLocation = None) -> Edit:
-    return _mark(kb, domain, values, Kind.PLACEHOLDER, store)
+def placeholder(session: Session, kb: str, domain: str, *values: str) -> Edit:
+    return _mark(session, kb, domain, values, Kind.PLACEHOLDER)
 
 
-def remove(kb: str, domain: str, *values: str, store: StoreLocation = None) -> Edit:
+def remove(session: Session, kb: str, domain: str, *values: str) -> Edit:
     """Remove values or rejected guesses. A leading value takes its synonyms and errors with it."""
-    with access.editing(kb, store) as draft:
+    with session.editing(kb) as draft:
         row, keys = draft.domain(domain), {key(entered(value)) for value in values}
         rejected = [pair for pair in row.rejections() if key(pair[0]) in keys]
         row.edit_rejections(remove=rejected)
@@ -68,6 +67,7 @@ def remove(kb: str, domain: str, *values: str, store: StoreLocation = None) -> E
 
 
 def import_(
+    session: Session,
     kb: str,
     domain: str,
     source: importing.ListSource,
@@ -75,14 +75,13 @@ def import_(
     leading: str | None = None,
     synonyms: Sequence[str] = (),
     header: bool | None = None,
-    store: StoreLocation = None,
 ) -> importing.Imported:
     """Add each row's first cell as a leading value, and its other cells as synonyms."""
     if synonyms and not leading:
         raise InputError("--synonyms needs --leading, the column of the leading values.")
     synonyms = [synonyms] if isinstance(synonyms, str) else synonyms
     columns = [leading, *synonyms] if leading else []
-    access.check_editable(kb, domain, store)
+    session.check_editable(kb, domain)
     listing = importing.read_verbatim(source, columns, [*_HEADINGS, domain], header)
     if any(
         name.startswith("leading") if position else name.startswith("synonym")
@@ -93,7 +92,7 @@ def import_(
             " columns with --leading and --synonyms."
         )
     problems = {}
-    with _editing(kb, domain, None, store) as (groups, edit):
+    with _editing(session, kb, domain, None) as (groups, edit):
         for number, cells in listing.rows:
             try:
                 _add_row(groups, cells)
@@ -111,8 +110,8 @@ def import_(
     return importing.Imported(len(listing.rows), edit.added, notes)
 
 
-def list(kb: str, domain: str, *, store: StoreLocation = None) -> Sequence[Value]:
-    found = access.load(kb, store, bare="draft").domain(domain)
+def list_values(session: Session, kb: str, domain: str) -> Sequence[Value]:
+    found = session.load(kb, bare="draft").domain(domain)
     rejected = (Value(text, cast(Kind, REJECTED), target) for text, target in found.rejections)
     return [*Groups(found.values, found.settings.case_sensitive).by_group(), *rejected]
 
@@ -128,8 +127,8 @@ def _add_row(groups: Groups, cells: Sequence[str]) -> None:
         raise InputError("It has synonyms but no leading value.")
 
 
-def _mark(kb: str, domain: str, values: Sequence[str], kind: Kind, store: StoreLocation) -> Edit:
-    with _editing(kb, domain, values, store) as (groups, edit):
+def _mark(session: Session, kb: str, domain: str, values: Sequence[str], kind: Kind) -> Edit:
+    with _editing(session, kb, domain, values) as (groups, edit):
         for value in values:
             groups.mark(value, kind)
     return edit
@@ -137,16 +136,12 @@ def _mark(kb: str, domain: str, values: Sequence[str], kind: Kind, store: StoreL
 
 @contextmanager
 def _editing(
-    kb: str,
-    domain: str,
-    spellings: Sequence[str] | None,
-    store: StoreLocation,
-    makes_list: bool = True,
+    session: Session, kb: str, domain: str, spellings: Sequence[str] | None, makes_list: bool = True
 ) -> Iterator[tuple[Groups, Edit]]:
     for spelling in spellings or ():
         check_text(spelling, "value")
     with (
-        access.editing(kb, store) as draft,
+        session.editing(kb) as draft,
         draft.domain(domain).editing_values(spellings, makes_list=makes_list) as editing,
     ):
         yield editing

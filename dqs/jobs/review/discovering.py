@@ -15,11 +15,10 @@ from dqs.columnar.cells import as_text
 from dqs.columnar.column_names import find_column
 from dqs.columnar.totals import Totals
 from dqs.errors import InputError
-from dqs.jobs import access
-from dqs.jobs.access import StoreLocation
 from dqs.jobs.progress import Progress
 from dqs.jobs.review import proposing
 from dqs.jobs.runs.recording import described, recording
+from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Proposal
 from dqs.tables.places import Source
 from dqs.tables.reading import open_table
@@ -36,11 +35,11 @@ class Discovered(NamedTuple):
 
 
 def discover(
+    session: Session,
     source: str | os.PathLike[str] | Source | pd.DataFrame,
     kb: str,
     map: Mapping[str, str],
     *,
-    store: StoreLocation = None,
     progress: Progress | None = None,
 ) -> Discovered:
     """Queue what the draft lacks. Nothing reaches the draft without a decision."""
@@ -48,9 +47,9 @@ def discover(
         source = Source(os.fspath(source))
     if not (isinstance(map, Mapping) and map):
         raise InputError("Map at least one column to a domain.")
-    with recording("discover", source, store, map=dict(map)) as run:
-        proposing.check(kb, map.values(), store)
-        run.kb = access.load(kb, store, bare="draft")
+    with recording(session, "discover", source, map=dict(map)) as run:
+        proposing.check(session, kb, map.values())
+        run.kb = session.load(kb, bare="draft")
         compiled = Compiled(run.kb)
         judges = {str(column): compiled.domain(name) for column, name in map.items()}
         totals = {judge: Totals(_COUNTS, ["values"]) for judge in judges.values()}
@@ -75,7 +74,7 @@ def discover(
             profiles[judge.name], found = proposals_for(cells, blank, judge)
             proposals += found
         run.counts = {name: profile._asdict() for name, profile in profiles.items()}
-        queued = proposing.propose(kb, proposals, f"discover {described(source)}", store)
+        queued = proposing.propose(session, kb, proposals, f"discover {described(source)}")
     return Discovered(profiles, [*table.notes.lines(), queued])
 
 

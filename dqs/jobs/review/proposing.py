@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from dqs.errors import DqsError, counted
-from dqs.jobs import access
-from dqs.jobs.access import StoreLocation
+from dqs.jobs import kb_names
+from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Candidate, Proposal
 from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import entered
@@ -16,16 +16,16 @@ from dqs.text.keys import key
 T = TypeVar("T", Proposal, Candidate)
 
 
-def check(kb: str, domains: Iterable[str], store: StoreLocation) -> None:
+def check(session: Session, kb: str, domains: Iterable[str]) -> None:
     """Fail before the work if its results could not be queued."""
-    with access.editing(access.parse(kb)[0], store) as draft:
+    with session.editing(kb_names.parse(kb)[0]) as draft:
         for domain in domains:
             draft.domain(domain)
 
 
-def propose(kb: str, proposals: Iterable[Proposal], origin: str, store: StoreLocation) -> str:
+def propose(session: Session, kb: str, proposals: Iterable[Proposal], origin: str) -> str:
     """Queue what the draft neither has nor excludes, and return a line for the summary."""
-    with access.editing(access.parse(kb)[0], store) as draft:
+    with session.editing(kb_names.parse(kb)[0]) as draft:
         return queued_note(draft.name, offer(draft, proposals, origin))
 
 

@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from typing import Any
 
 from dqs.errors import InputError, NotFoundError
-from dqs.jobs import access
-from dqs.jobs.access import StoreLocation
+from dqs.jobs import kb_names
 from dqs.jobs.review import deciding
 from dqs.jobs.review.deciding import TURNED_DOWN, Decided
+from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Action, Candidate, Choice
 from dqs.store.queue import Decision
 
 
 def approve(
+    session: Session,
     kb: str,
     *ids: int,
     as_: str | None = None,
     of: str | None = None,
-    store: StoreLocation = None,
     **selection: Any,
 ) -> Decided:
     """Approve as proposed, or `as_` something else. `selection` is as for `select`."""
@@ -27,34 +27,34 @@ def approve(
             "Approve --as new or --as placeholder, or --as synonym or --as error with --of VALUE."
         )
     return _select_and_decide(
-        kb, ids, Choice(0, Action(as_) if as_ else None, of), store, selection
+        session, kb, ids, Choice(0, Action(as_) if as_ else None, of), selection
     )
 
 
-def reject(kb: str, *ids: int, store: StoreLocation = None, **selection: Any) -> Decided:
+def reject(session: Session, kb: str, *ids: int, **selection: Any) -> Decided:
     """It is not proposed again. A guess that it stood for is not made, once that is published."""
-    return _select_and_decide(kb, ids, Choice(0, Action.REJECT), store, selection)
+    return _select_and_decide(session, kb, ids, Choice(0, Action.REJECT), selection)
 
 
-def invalid(kb: str, *ids: int, store: StoreLocation = None, **selection: Any) -> Decided:
-    return _select_and_decide(kb, ids, Choice(0, Action.INVALID), store, selection)
+def invalid(session: Session, kb: str, *ids: int, **selection: Any) -> Decided:
+    return _select_and_decide(session, kb, ids, Choice(0, Action.INVALID), selection)
 
 
-def exclude(kb: str, *ids: int, store: StoreLocation = None, **selection: Any) -> Decided:
-    return _select_and_decide(kb, ids, Choice(0, Action.EXCLUDE), store, selection)
+def exclude(session: Session, kb: str, *ids: int, **selection: Any) -> Decided:
+    return _select_and_decide(session, kb, ids, Choice(0, Action.EXCLUDE), selection)
 
 
-def decide(
-    kb: str, choices: Sequence[Choice], *, by: str | None = None, store: StoreLocation = None
-) -> Decided:
+def decide(session: Session, kb: str, choices: Sequence[Choice]) -> Decided:
     """Make all of these decisions, or none."""
-    with access.editing(kb, store) as draft:
-        return deciding.decide(draft, deciding.open_candidates(draft), choices, by, strict=True)
+    with session.editing(kb) as draft:
+        return deciding.decide(
+            draft, deciding.open_candidates(draft), choices, session.actor, strict=True
+        )
 
 
-def undo(kb: str, *ids: int, by: str | None = None, store: StoreLocation = None) -> int:
+def undo(session: Session, kb: str, *ids: int) -> int:
     """Undo the decisions on these candidates, or else those that were last made together."""
-    with access.editing(kb, store) as draft:
+    with session.editing(kb) as draft:
         standing = {each.id: each for each in draft.queue.standing()}
         if not ids:
             last = max((each.batch for each in standing.values()), default=None)
@@ -64,22 +64,22 @@ def undo(kb: str, *ids: int, by: str | None = None, store: StoreLocation = None)
             raise NotFoundError(
                 f"There is no decision{f' on {missing[0]}' if ids else ''} to undo."
             )
-        deciding.undo(draft, [*standing.values()], set(ids), by)
+        deciding.undo(draft, [*standing.values()], set(ids), session.actor)
     return len(set(ids))
 
 
-def log(kb: str, *, store: StoreLocation = None) -> Sequence[Decision]:
-    access.refuse_reference(kb)
-    with access.opening(access.parse(kb)[0], store) as draft:
+def log(session: Session, kb: str) -> Sequence[Decision]:
+    kb_names.refuse_reference(kb)
+    with session.reading(kb_names.parse(kb)[0]) as draft:
         return draft.queue.log()
 
 
-def list(
-    kb: str, *, domain: str | None = None, min_confidence: float = 0, store: StoreLocation = None
+def list_candidates(
+    session: Session, kb: str, *, domain: str | None = None, min_confidence: float = 0
 ) -> Sequence[Candidate]:
     """The most frequent first, each new value followed by the rest of its cluster."""
-    access.refuse_reference(kb)
-    with access.opening(access.parse(kb)[0], store) as draft:
+    kb_names.refuse_reference(kb)
+    with session.reading(kb_names.parse(kb)[0]) as draft:
         return deciding.select(
             draft,
             deciding.open_candidates(draft),
@@ -91,17 +91,17 @@ def list(
 
 
 def _select_and_decide(
-    kb: str, ids: Sequence[int], choice: Choice, store: StoreLocation, selection: dict[str, Any]
+    session: Session, kb: str, ids: Sequence[int], choice: Choice, selection: dict[str, Any]
 ) -> Decided:
     if selection.get("min_confidence") and not ids:
         selection = selection | {"all": True}
     if bool(ids) == bool(selection.get("all")):
         raise InputError("Give the ids of candidates, or --all.")
-    with access.editing(kb, store) as draft:
+    with session.editing(kb) as draft:
         found = deciding.open_candidates(draft)
         unknown = {*ids} - {each.id for each in found}
         chosen = [*unknown, *(each.id for each in deciding.select(draft, found, ids, **selection))]
         # The rest of a cluster is approved as proposed, whatever becomes of its head.
         own = not ids or choice.action in (Action.INVALID, *TURNED_DOWN)
         choices = [choice._replace(id=id) if own or id in ids else Choice(id) for id in chosen]
-        return deciding.decide(draft, found, choices, None, strict=bool(ids))
+        return deciding.decide(draft, found, choices, session.actor, strict=bool(ids))

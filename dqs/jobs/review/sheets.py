@@ -7,11 +7,11 @@ import pyarrow as pa
 
 from dqs.columnar.cells import batch_of
 from dqs.errors import InputError, quoted
-from dqs.jobs.access import StoreLocation
 from dqs.jobs.knowledge import importing
 from dqs.jobs.results import Result
 from dqs.jobs.review import queue
 from dqs.jobs.review.deciding import Decided
+from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Action, Candidate, Choice
 from dqs.tables.places import Destination
 from dqs.tables.table import Column
@@ -28,9 +28,9 @@ _HOW = (
 
 
 def export(
-    kb: str, to: Destination, *, domain: str | None = None, store: StoreLocation = None
+    session: Session, kb: str, to: Destination, *, domain: str | None = None
 ) -> pd.DataFrame:
-    found = queue.list(kb, domain=domain, store=store)
+    found = queue.list_candidates(session, kb, domain=domain)
     columns = {
         "Id": pa.array([each.id for each in found], pa.int64()),
         "Domain": pa.array([each.domain for each in found], pa.string()),
@@ -51,13 +51,11 @@ def export(
         return result.finish(_HOW, kb=kb)
 
 
-def import_(
-    kb: str, source: importing.ListSource, *, by: str | None = None, store: StoreLocation = None
-) -> Decided:
+def import_(session: Session, kb: str, source: importing.ListSource) -> Decided:
     """Make the sheet's decisions, or none if any is bad. Those made already are skipped."""
     listing = importing.read(source, ["Id", "Value", "Of", "Decision"], (), None)
-    made = {each.id for each in queue.log(kb, store=store) if each.undone_at is None}
-    waiting = {each.id: each for each in queue.list(kb, store=store)}
+    made = {each.id for each in queue.log(session, kb) if each.undone_at is None}
+    waiting = {each.id: each for each in queue.list_candidates(session, kb)}
     choices: dict[int, Choice] = {}
     problems, skipped = {}, []
     for number, cells in listing.rows:
@@ -75,7 +73,7 @@ def import_(
         except InputError as error:
             problems[number] = str(error)
     importing.refuse_bad_rows(listing, problems)
-    return queue.decide(kb, list(choices.values()), by=by, store=store)._replace(skipped=skipped)
+    return queue.decide(session, kb, list(choices.values()))._replace(skipped=skipped)
 
 
 def _choice(candidate: Candidate, value: str, of: str, word: str) -> Choice | None:

@@ -6,14 +6,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-import dqs
 from dqs.errors import DqsError
-from dqs.jobs.access import StoreLocation
 from dqs.jobs.runs.saving import save_run
+from dqs.jobs.session import Session
 from dqs.knowledge.records import KnowledgeBase
+from dqs.release import RELEASE
 from dqs.store import runs
 from dqs.store.formats import snapshot
-from dqs.store.stamps import now, user
+from dqs.store.stamps import now
 from dqs.system import databases
 from dqs.system.urls import hide_passwords, is_url
 from dqs.tables.places import Destination, Source
@@ -29,9 +29,7 @@ class Record:
 
 
 @contextmanager
-def recording(
-    job: str, source: object, store: StoreLocation, by: str | None = None, /, **options: Any
-) -> Iterator[Record]:
+def recording(session: Session, job: str, source: object, /, **options: Any) -> Iterator[Record]:
     """An error's message is not kept, since it may quote a cell."""
     record, started, clock = Record(), now(), time.monotonic()
     try:
@@ -46,11 +44,11 @@ def recording(
             job=job,
             started_at=started,
             seconds=round(time.monotonic() - clock, 2),
-            run_by=by or user(),
+            run_by=session.actor,
             source=described(source),
             kb=kb.label if kb else None,
             content_hash=(kb.content_hash or snapshot.content_hash(kb)) if kb else None,
-            release=dqs.__version__,
+            release=RELEASE,
             outcome=record.outcome,
             options={
                 name: hide_passwords(value) if isinstance(value, str) else value
@@ -59,7 +57,7 @@ def recording(
             },
             counts=record.counts,
         )
-        save_run(run, store)
+        save_run(session, run)
 
 
 def described(place: object) -> str:

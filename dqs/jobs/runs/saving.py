@@ -8,9 +8,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from dqs.errors import DqsError, counted
-from dqs.jobs.access import StoreLocation
+from dqs.jobs.session import Session
 from dqs.store import runs
-from dqs.store.connection import Store
 
 _COMMAND_WAIT_SECONDS = 5
 _REQUEST_WAIT_SECONDS = 0.02  # for the store's readers, and not for another process's edit
@@ -18,19 +17,19 @@ _MOST_SAVED_BY_A_REQUEST = 50
 _RETRY_SECONDS = 0.5
 _MOST_WAITING = 10_000  # a read-only store never takes them
 
-_backlog: deque[tuple[runs.Run, StoreLocation]] = deque(maxlen=_MOST_WAITING)
+_backlog: deque[tuple[Session, runs.Run]] = deque(maxlen=_MOST_WAITING)
 _saving = threading.Lock()  # so that requests do not keep each other out of the store
 _serving = threading.Event()
 
 
-def save_run(run: runs.Run, location: StoreLocation) -> None:
+def save_run(session: Session, run: runs.Run) -> None:
     """Add a run to the store. A store that cannot take it never stops the job."""
     with suppress(DqsError):
-        if _serving.is_set():
-            _backlog.append((run, location))
+        if _serving.is_set() and not session.in_transaction:
+            _backlog.append((session, run))
             _save_backlog(_REQUEST_WAIT_SECONDS, _MOST_SAVED_BY_A_REQUEST)
         else:
-            _add(run, location, _COMMAND_WAIT_SECONDS)
+            _add(session, run, _COMMAND_WAIT_SECONDS)
 
 
 @contextmanager
@@ -66,16 +65,16 @@ def _save_backlog(lock_wait: float, most: int = _MOST_WAITING) -> None:
         with _saving:
             if not _backlog:
                 return
-            run, location = _backlog.popleft()
+            session, run = _backlog.popleft()
             try:
-                _add(run, location, lock_wait)
+                _add(session, run, lock_wait)
             except DqsError:
-                _backlog.append((run, location))
+                _backlog.append((session, run))
                 raise
 
 
-def _add(run: runs.Run, location: StoreLocation, lock_wait: float) -> None:
-    store = replace(Store.at(location), lock_wait=lock_wait)
+def _add(session: Session, run: runs.Run, lock_wait: float) -> None:
+    store = replace(session.store, lock_wait=lock_wait)
     # A command does not create a store that it was given, since the name may be a slip.
     may_create = _serving.is_set() or not store.named
     if may_create and not store.exists():

@@ -14,12 +14,11 @@ from dqs.columnar.totals import Totals
 from dqs.errors import InputError
 from dqs.freetext import extraction, scoring
 from dqs.freetext.finding import Lookup
-from dqs.jobs import access
-from dqs.jobs.access import StoreLocation
 from dqs.jobs.progress import Progress
 from dqs.jobs.results import Result
 from dqs.jobs.review import proposing
 from dqs.jobs.runs.recording import described, recording
+from dqs.jobs.session import Session
 from dqs.jobs.text import texts
 from dqs.knowledge.candidates import Proposal
 from dqs.knowledge.groups import Groups
@@ -31,6 +30,7 @@ from dqs.text.keys import key
 
 
 def extract(
+    session: Session,
     source: texts.TextSource,
     column: str | None = None,
     *,
@@ -40,7 +40,6 @@ def extract(
     term_column: str = "Term",
     score_column: str = "Score",
     to: Destination | None = None,
-    store: StoreLocation = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> pd.DataFrame:
@@ -51,11 +50,11 @@ def extract(
     kind = pa.float64() if chosen.score == "tfidf" else pa.int64()
     with (
         recording(
-            "terms extract", source, store, column=column, propose=propose, **asdict(chosen)
+            session, "terms extract", source, column=column, propose=propose, **asdict(chosen)
         ) as run,
         Result(source, to) as result,
     ):
-        run.kb = _knowledge(kb, propose, store)
+        run.kb = _knowledge(session, kb, propose)
         exclusions = texts.exclusions(run.kb, exclude)
         names = result.start([Column(term_column, pa.string()), Column(score_column, kind)])
         with texts.opening(source, column) as opened:
@@ -69,11 +68,12 @@ def extract(
         notes = opened.table.notes.lines()
         if kb and propose:
             proposals = (Proposal(propose, term.text, term.frequency) for term in terms)
-            notes.append(proposing.propose(kb, proposals, f"extract {described(source)}", store))
+            notes.append(proposing.propose(session, kb, proposals, f"extract {described(source)}"))
         return result.finish(notes, rows=opened.rows, kb=run.kb.label or None)
 
 
 def lookup(
+    session: Session,
     source: texts.TextSource,
     column: str | None = None,
     *,
@@ -86,7 +86,6 @@ def lookup(
     term_column: str = "Term",
     frequency_column: str = "Frequency",
     to: Destination | None = None,
-    store: StoreLocation = None,
     progress: Progress | None = None,
 ) -> pd.DataFrame:
     """A line for each row and term that it holds, with the row's index. Or the terms' totals."""
@@ -94,10 +93,10 @@ def lookup(
     texts.refuse_writing_over(terms, to)
     options = {"column": column, "domain": domain, "propose": propose, "totals": totals}
     with (
-        recording("terms lookup", source, store, case_sensitive=case_sensitive, **options) as run,
+        recording(session, "terms lookup", source, case_sensitive=case_sensitive, **options) as run,
         Result(source, to) as result,
     ):
-        run.kb = _knowledge(kb, propose, store)
+        run.kb = _knowledge(session, kb, propose)
         finder = finder_of(run.kb, terms, domain, case_sensitive)
         words = pd.array(finder.terms, dtype="str")
         frequencies, rows = np.zeros((2, len(words)), np.int64)
@@ -123,7 +122,7 @@ def lookup(
             proposals = (
                 Proposal(propose, finder.terms[n], int(frequencies[n]), confidence=1) for n in seen
             )
-            notes.append(proposing.propose(kb, proposals, f"lookup {described(source)}", store))
+            notes.append(proposing.propose(session, kb, proposals, f"lookup {described(source)}"))
         return result.finish(notes, rows=opened.rows, kb=run.kb.label or None)
 
 
@@ -143,13 +142,13 @@ def finder_of(
     return Lookup(spellings, case_sensitive, kb.exclusions)
 
 
-def _knowledge(kb: str | None, propose: str | None, store: StoreLocation) -> KnowledgeBase:
+def _knowledge(session: Session, kb: str | None, propose: str | None) -> KnowledgeBase:
     """Proposing is work on the draft, so a bare name then means the draft."""
     if propose and not kb:
         raise InputError("--propose needs --kb, the knowledge base that has that domain.")
     if kb and propose:
-        proposing.check(kb, [propose], store)
-    return access.load_if_named(kb, store, bare="draft" if propose else None)
+        proposing.check(session, kb, [propose])
+    return session.load_or_empty(kb, bare="draft" if propose else None)
 
 
 def _spellings(domain: Domain) -> dict[str, str]:

@@ -20,10 +20,9 @@ from dqs.columnar.totals import Totals
 from dqs.errors import ConflictError
 from dqs.freetext import vectors
 from dqs.freetext.exclusions import token_lists
-from dqs.jobs import access
-from dqs.jobs.access import StoreLocation
 from dqs.jobs.progress import Progress
 from dqs.jobs.runs.recording import recording
+from dqs.jobs.session import Session
 from dqs.jobs.text import texts
 from dqs.tables import vector_folder
 from dqs.tables.files import opening
@@ -38,6 +37,7 @@ class Built(NamedTuple):
 
 
 def build(
+    session: Session,
     source: texts.TextSource,
     path: str | os.PathLike[str],
     column: str | None = None,
@@ -47,7 +47,6 @@ def build(
     stop_words: texts.TermList | None = None,
     kb: str | None = None,
     overwrite: bool = False,
-    store: StoreLocation = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> Built:
@@ -61,13 +60,15 @@ def build(
     if isinstance(source, Source) and is_folder(source):
         key = key or KEY
         refuse_inside(source, folder)
-    knowledge = access.load_if_named(kb, store)
+    knowledge = session.load_or_empty(kb)
     exclusions = texts.exclusions(knowledge, exclude)
     count = counter(chosen, stop_words)
     totals, batches = Totals(vectors.TOTALS, ["term"]), 0
     # Weights need the totals of the whole corpus, so each batch's counts wait on disk.
     with (
-        recording("vectors build", source, store, column=column, key=key, **asdict(chosen)) as run,
+        recording(
+            session, "vectors build", source, column=column, key=key, **asdict(chosen)
+        ) as run,
         opening.reporting("a temporary file"),
         tempfile.TemporaryFile() as spool,
     ):

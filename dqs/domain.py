@@ -1,0 +1,121 @@
+"""Create and set up the domains of a knowledge base. Changes go to its draft."""
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import Any
+
+from dqs.jobs.knowledge import domains
+from dqs.jobs.session import Session, StoreLocation
+from dqs.knowledge.records import Type, Unknown
+
+
+class _Default(Enum):
+    """The default of each setting in `set`, where None would mean "leave the choice to dqs"."""
+
+    KEEP = "keep"
+
+
+def create(
+    kb: str,
+    domain: str,
+    *,
+    description: str = "",
+    unknown: Unknown | None = None,
+    leading: bool = True,
+    guess: bool = True,
+    auto_correct: float | None = None,
+    suggest: float | None = None,
+    required: bool = False,
+    case_sensitive: bool = False,
+    format: str | None = None,
+    type: Type = "text",
+    locale: str | None = None,
+    store: StoreLocation = None,
+) -> None:
+    """Create a domain. A setting that is None leaves the choice to dqs.
+
+    - `unknown` is what a value outside the list is: "new", "invalid" or "correct".
+    - `leading` turns a synonym into its leading value, and `guess` guesses at misspellings.
+    - `auto_correct` and `suggest` are the confidences from which a guess is applied or suggested.
+    - `required` makes a blank Invalid, and `case_sensitive` tells `mW` from `MW`.
+    - `type` says what the values are, `locale` how they are read, and `format` how written.
+    """
+    settings = {
+        "description": description,
+        "unknown": unknown,
+        "leading": leading,
+        "guess": guess,
+        "auto_correct": auto_correct,
+        "suggest": suggest,
+        "required": required,
+        "case_sensitive": case_sensitive,
+        "format": format,
+        "type": type,
+        "locale": locale,
+    }
+    domains.create(Session(store), kb, domain, settings)
+
+
+def set(
+    kb: str,
+    domain: str,
+    *,
+    description: str | _Default = _Default.KEEP,
+    unknown: Unknown | _Default | None = _Default.KEEP,
+    leading: bool | _Default = _Default.KEEP,
+    guess: bool | _Default = _Default.KEEP,
+    auto_correct: float | _Default | None = _Default.KEEP,
+    suggest: float | _Default | None = _Default.KEEP,
+    required: bool | _Default = _Default.KEEP,
+    case_sensitive: bool | _Default = _Default.KEEP,
+    format: str | _Default | None = _Default.KEEP,
+    type: Type | _Default = _Default.KEEP,
+    locale: str | _Default | None = _Default.KEEP,
+    store: StoreLocation = None,
+) -> None:
+    """Change the settings that you give, and keep the others. They are described under `create`.
+
+    Giving None, as in `unknown=None`, hands that choice back to dqs.
+    """
+    settings = {
+        "description": description,
+        "unknown": unknown,
+        "leading": leading,
+        "guess": guess,
+        "auto_correct": auto_correct,
+        "suggest": suggest,
+        "required": required,
+        "case_sensitive": case_sensitive,
+        "format": format,
+        "type": type,
+        "locale": locale,
+    }
+    changes = {name: value for name, value in settings.items() if value is not _Default.KEEP}
+    domains.change_settings(Session(store), kb, domain, changes)
+
+
+def copy(
+    kb: str, domain: str, to_kb: str, *, name: str | None = None, store: StoreLocation = None
+) -> None:
+    """Copy a domain, with all that it holds, to the draft of `to_kb`. `name` renames the copy."""
+    domains.copy(Session(store), kb, domain, to_kb, name=name)
+
+
+def list(kb: str, *, store: StoreLocation = None) -> Sequence[domains.Overview]:
+    """List the domains of the draft, or of the version `NAME@N`, with their sizes."""
+    return domains.list_domains(Session(store), kb)
+
+
+def show(kb: str, domain: str, *, store: StoreLocation = None) -> dict[str, Any]:
+    """Return a domain's settings, and how many values, relations and rules it has."""
+    return domains.show(Session(store), kb, domain)
+
+
+def rename(kb: str, domain: str, new_name: str, *, store: StoreLocation = None) -> None:
+    """Rename a domain."""
+    domains.rename(Session(store), kb, domain, new_name)
+
+
+def delete(kb: str, domain: str, *, store: StoreLocation = None) -> None:
+    """Delete a domain from the draft. Published versions keep it."""
+    domains.delete(Session(store), kb, domain)

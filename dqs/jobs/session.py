@@ -1,0 +1,126 @@
+"""The session, which every job takes: it says which store is used, and who is acting.
+
+The store's modules are imported inside the methods. They load SQLAlchemy, which is slow, and
+which a job on the built-in knowledge base may never need.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TypeAlias
+
+from dqs.errors import ConflictError, InputError
+from dqs.jobs import kb_names
+from dqs.knowledge.records import KnowledgeBase
+from dqs.store import stamps
+from dqs.store.bundled import REFERENCE, reference
+
+if TYPE_CHECKING:
+    from dqs.store.connection import Store
+    from dqs.store.drafts import Draft
+
+# A SQLite file or a database's URL. None means DQS_STORE, or else the user's data folder.
+StoreLocation: TypeAlias = str | os.PathLike[str] | None
+
+
+class Session:
+    """The way from a job to the store, on behalf of one actor.
+
+    The actor is the name that versions, decisions and runs record. It is the login name unless
+    another is given. A session holds no connection outside `transaction`, so it is cheap to
+    make, and threads may share it.
+    """
+
+    def __init__(self, location: StoreLocation = None, actor: str | None = None) -> None:
+        self.location = location
+        self.actor = actor or stamps.user()
+        self._shared_store: Store | None = None
+
+    @property
+    def store(self) -> Store:
+        """The store, for what is not inside one knowledge base, such as the record of runs."""
+        from dqs.store.connection import Store
+
+        return self._shared_store or Store.at(self.location)
+
+    @property
+    def in_transaction(self) -> bool:
+        """Whether this session came from `transaction`."""
+        return self._shared_store is not None
+
+    @contextmanager
+    def transaction(self) -> Iterator[Session]:
+        """Yield a session whose jobs are all stored together, or not at all.
+
+            with session.transaction() as together:
+                domains.create(together, "geo", "state", {})
+                values.add(together, "geo", "state", "TN", "Tennessee")
+
+        Each job sees what the earlier ones did. The new session is for one thread, and ends with
+        the block.
+        """
+        with self.store.sharing_a_transaction() as shared_store:
+            together = Session(self.location, self.actor)
+            together._shared_store = shared_store
+            yield together
+
+    def load(self, kb: str, *, bare: kb_names.Selector = None) -> KnowledgeBase:
+        """Load a whole version or draft into memory.
+
+        A name without `@` means the newest version, unless `bare` says that it means the draft.
+        """
+        name, selector = kb_names.parse(kb)
+        if kb_names.is_reference(kb):
+            if selector is not None:
+                raise InputError(f"{REFERENCE} is built in, and has no draft or versions.")
+            return reference()
+        from dqs.store import versions
+
+        if selector is None:
+            selector = bare
+        with self.reading(name) as draft:
+            return draft.load() if selector == "draft" else versions.load(draft, selector)
+
+    def load_or_empty(self, kb: str | None, *, bare: kb_names.Selector = None) -> KnowledgeBase:
+        """Load the knowledge base, or return an empty one if none is named."""
+        return self.load(kb, bare=bare) if kb else KnowledgeBase()
+
+    @contextmanager
+    def reading(self, name: str) -> Iterator[Draft]:
+        """Open a knowledge base, named without `@`, to read its draft, queue or versions."""
+        from dqs.store import catalog
+
+        with catalog.opening(self.store, name) as draft:
+            yield draft
+
+    @contextmanager
+    def editing(self, kb: str, *, create: bool = False, exist_ok: bool = False) -> Iterator[Draft]:
+        """Lock a draft for changes, which are stored together or not at all.
+
+        Every change to a knowledge base passes through here, from creating it to publishing and
+        deleting it. So this is the place for whatever must hold for all of them.
+
+        With `create`, the knowledge base is added first. Its name must then be free, unless
+        `exist_ok` is set.
+        """
+        from dqs.store import catalog
+
+        name, selector = kb_names.parse(kb)
+        kb_names.refuse_reference(kb)
+        if isinstance(selector, int):
+            raise ConflictError(
+                f"{kb} is published and never changes.", remedy=f"Edit the draft: {name}."
+            )
+        if create:
+            locking = catalog.creating(self.store, name, exist_ok=exist_ok)
+        else:
+            locking = catalog.opening(self.store, name, writing=True)
+        with locking as draft:
+            yield draft
+
+    def check_editable(self, kb: str, domain: str) -> None:
+        """Fail now if the domain cannot be edited, before a long read that holds no lock."""
+        with self.editing(kb) as draft:
+            draft.domain(domain)

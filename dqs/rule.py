@@ -1,0 +1,24 @@
+"""Edit the rules of a domain or of a composite domain."""
+
+from collections.abc import Sequence
+
+from dqs.jobs.knowledge import rules
+from dqs.jobs.session import Session, StoreLocation
+from dqs.knowledge.records import Rule
+
+
+def add(
+    kb: str, domain: str, name: str, rule: str, *, store: StoreLocation = None
+) -> Sequence[str]:
+    """Add a rule, and return the stored values or known combinations that break it."""
+    return rules.add(Session(store), kb, domain, name, rule)
+
+
+def list(kb: str, domain: str, *, store: StoreLocation = None) -> Sequence[Rule]:
+    """List the rules in the order of their names."""
+    return rules.list_rules(Session(store), kb, domain)
+
+
+def remove(kb: str, domain: str, name: str, *, store: StoreLocation = None) -> None:
+    """Remove the rule that has this name."""
+    rules.remove(Session(store), kb, domain, name)

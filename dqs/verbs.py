@@ -1,0 +1,85 @@
+"""The functions `dqs.cleanse`, `dqs.explain` and `dqs.discover`.
+
+Each imports its job when it is called, so that none of them pays for the libraries of the others.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from dqs.jobs.session import Session, StoreLocation
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from dqs.cleansing.explanation import Explanation
+    from dqs.jobs.progress import Progress
+    from dqs.jobs.review.discovering import Discovered
+    from dqs.tables.places import Source
+
+
+def cleanse(
+    frame: pd.DataFrame,
+    kb: str,
+    map: Mapping[str, str],
+    *,
+    data_only: bool = False,
+    propose: bool = False,
+    auto_correct: float | None = None,
+    suggest: float | None = None,
+    store: StoreLocation = None,
+) -> pd.DataFrame:
+    """Cleanse the columns that `map` gives a domain, and return a new DataFrame with that index.
+
+    Each mapped column `X` becomes `X_Source`, `X_Output`, `X_Status` and so on, or with
+    `data_only` just holds the cleansed values. `propose` queues new and suggested values for
+    review. `auto_correct` and `suggest` are the confidences from which a guess is applied or
+    suggested. The result's `attrs["kb"]` names the version that was used.
+    """
+    from dqs.jobs.cleanse import frames
+
+    return frames.cleanse(
+        Session(store),
+        frame,
+        kb,
+        map,
+        data_only=data_only,
+        propose=propose,
+        auto_correct=auto_correct,
+        suggest=suggest,
+    )
+
+
+def explain(
+    kb: str,
+    domain: str,
+    *values: object,
+    auto_correct: float | None = None,
+    suggest: float | None = None,
+    store: StoreLocation = None,
+) -> list[Explanation]:
+    """Show how each value is judged: its verdict, the steps tried, and the nearest values."""
+    from dqs.jobs.cleanse import explaining
+
+    return explaining.explain(
+        Session(store), kb, domain, *values, auto_correct=auto_correct, suggest=suggest
+    )
+
+
+def discover(
+    source: str | os.PathLike[str] | Source | pd.DataFrame,
+    kb: str,
+    map: Mapping[str, str],
+    *,
+    store: StoreLocation = None,
+    progress: Progress | None = None,
+) -> Discovered:
+    """Profile the mapped columns, and queue for review the values that the draft lacks.
+
+    `progress` is called with the number of rows done and, if it is known, the share that is read.
+    """
+    from dqs.jobs.review import discovering
+
+    return discovering.discover(Session(store), source, kb, map, progress=progress)
