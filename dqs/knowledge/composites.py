@@ -6,21 +6,40 @@ from dataclasses import replace
 from dqs.errors import ConflictError, InputError, not_found, quoted
 from dqs.knowledge.records import Composite, Rule, check_name, check_text, entered
 from dqs.knowledge.rule_language import with_member_renamed
+from dqs.messages import Command, Remedy
 from dqs.text.keys import key
+
+_FEWEST_MEMBERS = 2
 
 
 def new_composite(
     name: str, members: Sequence[str], description: str = "", delimiter: str | None = None
 ) -> Composite:
-    if len(set(members)) < max(len(members), 2):
+    """Check what a user gave for a composite domain, and make one with no rules or combinations."""
+    return Composite(
+        members=check_members(members),
+        delimiter=check_delimiter(delimiter),
+        description=check_text(description, "description"),
+        name=check_name(name, "domain"),
+    )
+
+
+def check_members(members: Sequence[str]) -> tuple[str, ...]:
+    """Return the members of a composite domain, unless they are too few or one is repeated."""
+    if len(members) < _FEWEST_MEMBERS or len(set(members)) < len(members):
         raise InputError("A composite domain has two members or more, each of them once.")
+    return tuple(members)
+
+
+def check_delimiter(delimiter: str | None) -> str | None:
+    """Return the delimiter of a composite domain, unless it is empty. None means the default."""
     if delimiter is not None and not check_text(delimiter, "delimiter"):
         raise InputError("A delimiter cannot be empty.")
-    description = check_text(description, "description")
-    return Composite(check_name(name, "domain"), tuple(members), description, delimiter)
+    return delimiter
 
 
 def combination(composite: Composite, cells: Sequence[str]) -> tuple[str, ...]:
+    """Check that the cells hold a value for each member, and return them as they are kept."""
     if len(cells) != len(composite.members):
         raise InputError(f"A combination is a value for each of {', '.join(composite.members)}.")
     pairs = zip(cells, composite.members, strict=True)
@@ -28,7 +47,7 @@ def combination(composite: Composite, cells: Sequence[str]) -> tuple[str, ...]:
 
 
 def with_member(composite: Composite, old: str, new: str) -> Composite:
-    """The composite domain after a member was renamed."""
+    """Return the composite domain with a member renamed, in its list and in its rules."""
     return replace(
         composite,
         members=tuple(new if member == old else member for member in composite.members),
@@ -40,16 +59,20 @@ def with_member(composite: Composite, old: str, new: str) -> Composite:
 
 
 def with_rule(rules: Iterable[Rule], name: str, text: str) -> tuple[Rule, ...]:
-    rule, found = (
-        Rule(check_name(name, "rule"), entered(text, "rule")),
-        {key(r.name): r for r in rules},
-    )
-    if found.setdefault(key(rule.name), rule).text != rule.text:
-        raise ConflictError(f"There is already a rule {quoted(name)}. Use `dqs rule remove` first.")
-    return tuple(sorted(found.values()))
+    """Return the rules with one added. Adding the same rule again changes nothing."""
+    new_rule = Rule(check_name(name, "rule"), entered(text, "rule"))
+    rules_by_key = {key(rule.name): rule for rule in rules}
+    stored = rules_by_key.setdefault(key(new_rule.name), new_rule)
+    if stored.text != new_rule.text:
+        raise ConflictError(
+            f"There is already a rule {quoted(name)}.",
+            remedy=Remedy("Use ", Command("rule remove"), " first."),
+        )
+    return tuple(sorted(rules_by_key.values()))
 
 
 def without_rule(rules: Sequence[Rule], name: str, place: str) -> tuple[Rule, ...]:
+    """Return the rules with one removed. `place` names their owner, for the error."""
     kept = tuple(rule for rule in rules if key(rule.name) != key(name))
     if len(kept) == len(rules):
         raise not_found("rule", name, (rule.name for rule in rules), place)

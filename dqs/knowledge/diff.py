@@ -1,12 +1,15 @@
-"""What differs between two states of a knowledge base."""
+"""Lists what differs between two states of a knowledge base.
+
+Two states whose content hashes differ always give at least one line.
+"""
 
 import json
-from collections.abc import Iterator
-from dataclasses import asdict
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
-from dqs.knowledge.records import Composite, Domain, KnowledgeBase
-from dqs.text.keys import key
+from dqs.knowledge.parts.part import Lines, Part, snapshot_of
+from dqs.knowledge.parts.table import BASE_PARTS, COLLECTIONS, Collection
+from dqs.knowledge.records import KnowledgeBase
 
 
 class Change(NamedTuple):
@@ -21,56 +24,80 @@ class Change(NamedTuple):
 
 
 def diff(old: KnowledgeBase, new: KnowledgeBase) -> list[Change]:
-    changes = [*_compare("", "setting", *({"description": kb.description} for kb in (old, new)))]
-    changes += _compare(
-        "", "exclusion", *(dict.fromkeys(kb.exclusions, "excluded") for kb in (old, new))
-    )
-    before, after = ({key(domain.name): domain for domain in kb.domains} for kb in (old, new))
-    for name in sorted(before | after):
-        first, second = before.get(name), after.get(name)
-        label = (after | before if second is None else after)[name].name
-        sides = (_parts(domain) for domain in (first, second))
-        for (part, was), (_, now) in zip(*sides, strict=True):
-            changes += _compare(label, part, was, now)
-    were, are = ({each.name: each for each in kb.composites} for kb in (old, new))
-    for name in sorted(were | are):
-        pairs = zip(_composite_parts(were.get(name)), _composite_parts(are.get(name)), strict=True)
-        for (part, was), (_, now) in pairs:
-            changes += _compare(name, part, was, now)
+    """List the changes that turn the old state into the new one."""
+    changes = [*_changes_in_parts("", BASE_PARTS, old, new)]
+    for collection in COLLECTIONS:
+        old_records = _by_identity(collection, old)
+        new_records = _by_identity(collection, new)
+        for identity in sorted(old_records | new_records):
+            old_record = old_records.get(identity, collection.blank)
+            new_record = new_records.get(identity, collection.blank)
+            changes += _changes_in_record(collection, old_record, new_record)
     return changes
 
 
-def _composite_parts(composite: Composite | None) -> list[tuple[str, dict[str, str]]]:
-    names = {composite.name: ", ".join(composite.members)} if composite else {}
-    composite = composite or Composite("", ())
-    settings = {"description": composite.description, "delimiter": composite.delimiter or "default"}
-    table = {json.dumps(cells, ensure_ascii=False): "known" for cells in composite.combinations}
-    rules = dict(composite.rules)
-    return [("composite", names), ("setting", settings), ("rule", rules), ("combination", table)]
+def _by_identity(collection: Collection, kb: KnowledgeBase) -> dict[str, Any]:
+    return {collection.identity(record.name): record for record in getattr(kb, collection.field)}
 
 
-def _parts(domain: Domain | None) -> list[tuple[str, dict[str, str]]]:
-    names = {domain.name: "domain"} if domain else {}
-    domain = domain or Domain("")
-    in_effect = asdict(domain.settings) | {"unknown": domain.unknown}
-    settings = {
-        name.replace("_", "-"): "default" if value is None else str(value)
-        for name, value in in_effect.items()
-    }
-    values = {
-        value.text: f"{value.kind} of {value.target}" if value.target else str(value.kind)
-        for value in domain.values
-    }
-    relations = {
-        relation.term: relation.replacement + (" (suffix)" if relation.suffix else "")
-        for relation in domain.relations
-    }
-    rejections = {f"{text} -> {target}": "rejected" for text, target in domain.rejections}
-    parts = [("domain", names), ("setting", settings), ("value", values), ("relation", relations)]
-    return [*parts, ("rule", dict(domain.rules)), ("guess", rejections)]
+def _changes_in_record(collection: Collection, old: Any, new: Any) -> list[Change]:
+    """Compare two states of a domain or the like. A state that does not exist is blank."""
+    domain = new.name or old.name
+    before, after = _title_line(collection, old), _title_line(collection, new)
+    changes = [
+        *_changes_in_lines(domain, collection.heading, before, after),
+        *_changes_in_parts(domain, collection.parts, old, new),
+    ]
+    return changes or [*_changes_that_read_alike(domain, collection.parts, old, new)]
 
 
-def _compare(domain: str, part: str, old: dict[str, str], new: dict[str, str]) -> Iterator[Change]:
-    for name in sorted({name for name, _ in old.items() ^ new.items()}):
-        action = "added" if name not in old else "removed" if name not in new else "changed"
-        yield Change(action, domain, part, name, old.get(name), new.get(name))
+def _title_line(collection: Collection, record: Any) -> Lines:
+    if record is collection.blank:
+        return {}
+    return {record.name: collection.summary(record)}
+
+
+def _changes_in_parts(domain: str, parts: Sequence[Part], old: Any, new: Any) -> Iterator[Change]:
+    for part in parts:
+        before, after = part.lines_to_compare(old, new)
+        yield from _changes_in_lines(domain, part.heading, before, after)
+
+
+def _changes_that_read_alike(
+    domain: str, parts: Sequence[Part], old: Any, new: Any
+) -> Iterator[Change]:
+    """Show the stored data of the parts that differ although their lines are the same.
+
+    For example, no delimiter and the delimiter `default` are both shown as `default`.
+    """
+    old_data, new_data = snapshot_of(old, parts), snapshot_of(new, parts)
+    for part in parts:
+        before, after = old_data.get(part.field), new_data.get(part.field)
+        if before != after:
+            yield Change(
+                action="changed",
+                domain=domain,
+                part=part.heading,
+                name=part.field,
+                before=json.dumps(before, ensure_ascii=False),
+                after=json.dumps(after, ensure_ascii=False),
+            )
+
+
+def _changes_in_lines(domain: str, heading: str, before: Lines, after: Lines) -> Iterator[Change]:
+    differing_names = {name for name, _ in before.items() ^ after.items()}
+    for name in sorted(differing_names):
+        if name not in before:
+            action = "added"
+        elif name not in after:
+            action = "removed"
+        else:
+            action = "changed"
+        yield Change(
+            action=action,
+            domain=domain,
+            part=heading,
+            name=name,
+            before=before.get(name),
+            after=after.get(name),
+        )

@@ -1,14 +1,36 @@
-"""Edits of a domain's values, which keep each spelling in exactly one group."""
+"""Edits of a domain's values, which keep each spelling in exactly one group.
+
+A group is a leading value with its synonyms and its known errors. An invalid value or a placeholder
+stands alone.
+"""
 
 from collections.abc import Iterable, Iterator
 
 from dqs.errors import ConflictError, NotFoundError, quoted
 from dqs.knowledge.records import Kind, Value, entered
+from dqs.messages import Command, Remedy
 from dqs.text.keys import key
+
+_LEAD = Command("value lead")
+_LIST = Command("value list")
+_MERGE = Command("value merge")
+_REMOVE = Command("value remove")
+
+_KINDS_IN_NO_GROUP = (Kind.INVALID, Kind.PLACEHOLDER)
+_ROLES = {
+    Kind.LEADING: "the leading value of its own group",
+    Kind.SYNONYM: "a synonym of {head}",
+    Kind.ERROR: "an error for {head}",
+    Kind.INVALID: "an invalid value",
+    Kind.PLACEHOLDER: "a placeholder",
+}
 
 
 class Groups:
-    """A domain's values by key, or just the whole groups that an edit touches."""
+    """A domain's values, to be looked up and edited.
+
+    It need not hold all of them: the whole groups that an edit touches are enough.
+    """
 
     def __init__(self, values: Iterable[Value] = (), case_sensitive: bool = False) -> None:
         self._case_sensitive = case_sensitive
@@ -16,13 +38,13 @@ class Groups:
 
     @classmethod
     def checked(cls, values: Iterable[Value], case_sensitive: bool) -> "Groups":
-        """The same values under another rule for case, unless that makes two of them one."""
+        """Group values after a change of `case_sensitive`, and refuse if two would become one."""
         groups = cls(case_sensitive=case_sensitive)
         for value in sorted(values, key=lambda value: value.text):
-            if found := groups.get(value.text):
+            if twin := groups.get(value.text):
                 raise ConflictError(
-                    f"{quoted(found.text)} and {quoted(value.text)} would become one value."
-                    " Use `dqs value remove` on one of them first."
+                    f"{quoted(twin.text)} and {quoted(value.text)} would become one value.",
+                    remedy=Remedy("Use ", _REMOVE, " on one of them first."),
                 )
             groups._put(value)
         return groups
@@ -31,155 +53,181 @@ class Groups:
         return iter(self._values.values())
 
     def key(self, text: str) -> str:
+        """Return the form in which this domain compares a spelling."""
         return key(text, self._case_sensitive)
 
     def get(self, text: str) -> Value | None:
+        """Return the stored value that a spelling matches, if there is one."""
         return self._values.get(self.key(text))
 
     def head(self, value: Value) -> str:
-        """The leading value of the group. An invalid value or a placeholder stands alone."""
+        """Return the leading value of a value's group. A value in no group is its own head."""
         if value.kind is Kind.ERROR and value.target:
             value = self._values[self.key(value.target)]
         return value.target or value.text
 
     def by_group(self) -> list[Value]:
-        """The values in order of their leading value, each group together."""
-        order = list(Kind)
+        """List the values group by group, in the order of their leading values."""
+        kinds = list(Kind)
 
-        def place(value: Value) -> tuple[str, str, int, str]:
+        def sort_key(value: Value) -> tuple[str, str, int, str]:
             head = self.head(value)
-            return key(head), head, order.index(value.kind), value.text
+            return key(head), head, kinds.index(value.kind), value.text
 
-        return sorted(self, key=place)
+        return sorted(self, key=sort_key)
+
+    def describe(self, value: Value) -> str:
+        """Say what a value is, as in `'TN' is a synonym of 'Tennessee'`."""
+        role = _ROLES[value.kind].format(head=quoted(self.head(value)))
+        return f"{quoted(value.text)} is {role}"
 
     def add(self, leading: str, synonyms: Iterable[str] = ()) -> None:
-        found = self.get(leading := entered(leading))
-        if found is None:
+        """Add a leading value if it is new, and add synonyms to its group."""
+        leading = entered(leading)
+        stored = self.get(leading)
+        if stored is None:
             self._put(Value(leading, Kind.LEADING))
-        elif found.kind is Kind.LEADING:
-            leading = found.text
+        elif stored.kind is Kind.LEADING:
+            leading = stored.text
         else:
-            raise self._taken(found, leading)
+            raise self._spelling_is_taken(stored, leading)
         for synonym in map(entered, synonyms):
-            found = self._claim(synonym, leading)
-            if found is None or found.kind is Kind.ERROR:
+            stored = self._get_in_group(synonym, leading)
+            if stored is None or stored.kind is Kind.ERROR:
                 self._put(Value(synonym, Kind.SYNONYM, leading))
 
     def correct(self, wrong: str, right: str) -> None:
-        wrong, right = entered(wrong), entered(right)
+        """Store one spelling as an error for another, which becomes a leading value if new."""
+        wrong = entered(wrong)
+        right = entered(right)
         if self.key(wrong) == self.key(right):
             raise ConflictError(
-                f"{quoted(wrong)} and {quoted(right)} are one value in this domain. "
-                "Its stored spelling is written for both; change that with `dqs value lead`."
+                f"{quoted(wrong)} and {quoted(right)} are one value in this domain.",
+                remedy=Remedy(
+                    "Its stored spelling is written for both",
+                    Remedy("; change that with ", _LEAD),
+                    ".",
+                ),
             )
         target = self.get(right) or Value(right, Kind.LEADING)
         if target.kind not in (Kind.LEADING, Kind.SYNONYM):
             raise ConflictError(f"{self.describe(target)}, so it cannot be a correction.")
-        found = self._claim(wrong, self.head(target))
-        if found and found.kind is Kind.LEADING:
+        stored = self._get_in_group(wrong, self.head(target))
+        if stored and stored.kind is Kind.LEADING:
             raise ConflictError(
-                f"{self.describe(found)}. Make {quoted(right)} lead first, with `dqs value lead`."
+                f"{self.describe(stored)}.",
+                remedy=Remedy(f"Make {quoted(right)} lead first", Remedy(", with ", _LEAD), "."),
             )
         self._put(target)
-        if found:
-            self._retarget(found.text, target.text)
+        if stored:
+            self._retarget(stored.text, target.text)
         self._put(Value(wrong, Kind.ERROR, target.text))
 
     def mark(self, text: str, kind: Kind) -> None:
         """Store an invalid value or a placeholder."""
-        found = self.get(text := entered(text))
-        if found is None:
+        text = entered(text)
+        stored = self.get(text)
+        if stored is None:
             self._put(Value(text, kind))
-        elif found.kind is not kind:
-            raise ConflictError(f"{self.describe(found)}. Use `dqs value remove` first.")
+        elif stored.kind is not kind:
+            raise self._must_be_removed(stored)
 
     def merge(self, leading: str, others: Iterable[str]) -> None:
-        head = self._leading_of(leading)
+        """Move the groups of the other values into the group of the first."""
+        head = self._leading_value_of(leading)
         for other in others:
-            if (absorbed := self._leading_of(other)) != head:
+            absorbed = self._leading_value_of(other)
+            if absorbed != head:
                 self._demote(absorbed, head)
 
     def lead(self, text: str) -> None:
         """Make a value lead its group. One that leads already takes the spelling given."""
-        old = self._leading_of(text)
-        found = self._find(text)
-        if found.kind is Kind.LEADING:
-            self._retarget(old, entered(text))
+        old_leading = self._leading_value_of(text)
+        stored = self._require(text)
+        if stored.kind is Kind.LEADING:
+            self._retarget(old_leading, entered(text))
             self._put(Value(entered(text), Kind.LEADING))
         else:
-            self._demote(old, found.text)
-            self._put(Value(found.text, Kind.LEADING))
+            self._demote(old_leading, stored.text)
+            self._put(Value(stored.text, Kind.LEADING))
 
     def remove(self, texts: Iterable[str]) -> None:
         """Remove values. A leading value takes its group with it."""
-        unwanted = {self._find(text).text for text in texts}
-        for value, head in [(value, self.head(value)) for value in self]:
+        unwanted = {self._require(text).text for text in texts}
+        # A head is found through other values, so all heads are found before any value goes.
+        values_with_heads = [(value, self.head(value)) for value in self]
+        for value, head in values_with_heads:
             if value.text in unwanted or head in unwanted:
                 del self._values[self.key(value.text)]
-            elif value.target in unwanted:  # an error for a synonym that goes
+            elif value.target in unwanted:  # an error for a synonym that is removed
                 self._put(value._replace(target=head))
 
     def insert(self, value: Value) -> None:
         """Add a whole record, as from a file. Its target must have been inserted before it."""
-        if found := self.get(value.text):
-            raise ConflictError(f"{quoted(value.text)} is listed twice: {self.describe(found)}.")
+        if stored := self.get(value.text):
+            raise ConflictError(f"{quoted(value.text)} is listed twice: {self.describe(stored)}.")
         if value.kind is Kind.LEADING:
             self.add(value.text)
         elif value.kind is Kind.SYNONYM:
-            self.add(self._find(value.target or "").text, [value.text])
+            self.add(self._require(value.target or "").text, [value.text])
         elif value.kind is Kind.ERROR:
-            self.correct(value.text, self._find(value.target or "").text)
+            self.correct(value.text, self._require(value.target or "").text)
         else:
             self.mark(value.text, value.kind)
 
     def _put(self, value: Value) -> None:
         self._values[self.key(value.text)] = value
 
-    def _find(self, text: str) -> Value:
-        if found := self.get(text):
-            return found
-        raise NotFoundError(f"No value {quoted(text)} in the domain. See `dqs value list`.")
+    def _require(self, text: str) -> Value:
+        """Return the stored value that a spelling matches, or raise an error."""
+        if stored := self.get(text):
+            return stored
+        raise NotFoundError(
+            f"No value {quoted(text)} in the domain.", remedy=Remedy("See ", _LIST, ".")
+        )
 
-    def _leading_of(self, text: str) -> str:
-        found = self._find(text)
-        if found.kind in (Kind.INVALID, Kind.PLACEHOLDER):
-            raise ConflictError(f"{self.describe(found)}, so it is in no group.")
-        return self.head(found)
+    def _leading_value_of(self, text: str) -> str:
+        stored = self._require(text)
+        if stored.kind in _KINDS_IN_NO_GROUP:
+            raise ConflictError(f"{self.describe(stored)}, so it is in no group.")
+        return self.head(stored)
 
-    def _claim(self, text: str, leading: str) -> Value | None:
-        found = self.get(text)
-        if found and self.head(found) != leading:
-            raise self._taken(found, leading)
-        return found
+    def _get_in_group(self, text: str, leading: str) -> Value | None:
+        """Look up a spelling that is to join a group, and refuse it if it is stored elsewhere."""
+        stored = self.get(text)
+        if stored and self.head(stored) != leading:
+            raise self._spelling_is_taken(stored, leading)
+        return stored
 
-    def _retarget(self, old: str, new: str) -> None:
-        for value in [value for value in self if value.target == old]:
-            self._put(value._replace(target=new))
+    def _retarget(self, old_target: str, new_target: str) -> None:
+        """Make the synonyms and errors of one value point to another."""
+        followers = [value for value in self if value.target == old_target]
+        for value in followers:
+            self._put(value._replace(target=new_target))
 
-    def _demote(self, old: str, new: str) -> None:
-        for value in [v for v in self if v.kind is Kind.SYNONYM and v.target == old]:
-            self._put(value._replace(target=new))
-        self._put(Value(old, Kind.SYNONYM, new))
+    def _demote(self, old_leading: str, new_leading: str) -> None:
+        """Make a leading value and its synonyms into synonyms of another value."""
+        synonyms = [
+            value for value in self if value.kind is Kind.SYNONYM and value.target == old_leading
+        ]
+        for synonym in synonyms:
+            self._put(synonym._replace(target=new_leading))
+        self._put(Value(old_leading, Kind.SYNONYM, new_leading))
 
-    def describe(self, value: Value) -> str:
-        role = {
-            Kind.LEADING: "the leading value of its own group",
-            Kind.SYNONYM: "a synonym of {}",
-            Kind.ERROR: "an error for {}",
-            Kind.INVALID: "an invalid value",
-            Kind.PLACEHOLDER: "a placeholder",
-        }[value.kind]
-        return f"{quoted(value.text)} is {role.format(quoted(self.head(value)))}"
+    def _must_be_removed(self, stored: Value) -> ConflictError:
+        return ConflictError(f"{self.describe(stored)}.", remedy=Remedy("Use ", _REMOVE, " first."))
 
-    def _taken(self, found: Value, leading: str) -> ConflictError:
-        if found.target is None and found.kind is not Kind.LEADING:
-            return ConflictError(f"{self.describe(found)}. Use `dqs value remove` first.")
-        if self.key(found.text) == self.key(leading):
+    def _spelling_is_taken(self, stored: Value, leading: str) -> ConflictError:
+        """Build the error for a stored value that was to lead or join the group of `leading`."""
+        if stored.kind in _KINDS_IN_NO_GROUP:
+            return self._must_be_removed(stored)
+        if self.key(stored.text) == self.key(leading):
+            alternatives = Remedy(", or see ", _LEAD, " and ", _MERGE)
             return ConflictError(
-                f"{self.describe(found)}, so it cannot lead a second group. Add to "
-                f"{quoted(self.head(found))}, or see `dqs value lead` and `dqs value merge`."
+                f"{self.describe(stored)}, so it cannot lead a second group.",
+                remedy=Remedy(f"Add to {quoted(self.head(stored))}", alternatives, "."),
             )
         return ConflictError(
-            f"{self.describe(found)}, so it cannot also belong to {quoted(leading)}. "
-            "If the two groups are one, join them with `dqs value merge`."
+            f"{self.describe(stored)}, so it cannot also belong to {quoted(leading)}.",
+            remedy=Remedy("If the two groups are one, join them with ", _MERGE, "."),
         )

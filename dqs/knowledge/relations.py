@@ -1,15 +1,25 @@
 """Edits of a domain's term relations, which keep them free of chains and cycles."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from dqs.errors import ConflictError, not_found, quoted
 from dqs.knowledge.records import Relation, entered
+from dqs.messages import Command, Remedy
 from dqs.text.keys import key
 from dqs.text.phrases import PhraseFinder
 
 
+class Chain(NamedTuple):
+    """Two relations of which the second would rewrite what the first wrote."""
+
+    first: Relation
+    second: Relation
+    complaint: str
+
+
 class Relations:
-    """A domain's term relations, by the key of their term."""
+    """A domain's term relations, to be edited. Each term has one replacement."""
 
     def __init__(self, relations: Iterable[Relation] = ()) -> None:
         self._relations = {key(relation.term): relation for relation in relations}
@@ -18,41 +28,47 @@ class Relations:
         return iter(self._relations.values())
 
     def add(self, term: str, replacement: str, suffix: bool = False) -> Relation:
-        """Add one relation. Call `chains` once all are in."""
+        """Add a relation, and return it as it is stored. Call `check` once all have been added."""
         relation = Relation(entered(term, "term"), entered(replacement, "replacement"), suffix)
-        found = self._relations.setdefault(key(term), relation)
-        if (found.replacement, found.suffix) != (relation.replacement, suffix):
+        stored = self._relations.setdefault(key(term), relation)
+        if stored.replacement != relation.replacement or stored.suffix != suffix:
+            manner = " as a suffix" if stored.suffix else ""
             raise ConflictError(
-                f"{quoted(found.term)} is already replaced by {quoted(found.replacement)}"
-                f"{' as a suffix' if found.suffix else ''}. Use `dqs relation remove` first."
+                f"{quoted(stored.term)} is already replaced by"
+                f" {quoted(stored.replacement)}{manner}.",
+                remedy=Remedy("Use ", Command("relation remove"), " first."),
             )
-        return found
+        return stored
 
     def remove(self, term: str) -> None:
+        """Remove the relation of a term."""
         if self._relations.pop(key(term), None) is None:
             raise not_found("term", term, (relation.term for relation in self), "the domain")
 
-    def chains(self) -> Iterator[tuple[Relation, Relation, str]]:
-        """Each pair in which the second would rewrite what the first wrote, and the complaint."""
+    def chains(self) -> Iterator[Chain]:
+        """Find each pair of relations in which the second would rewrite what the first wrote."""
         finder = PhraseFinder(self._relations)
         for first in self:
             for match in finder.find(first.replacement):
                 second = self._relations[match.key]
-                end = max(match.end, match.start + len(second.replacement))
                 # `Ave` -> `Ave.` beside `Avenue` -> `Ave.` is no chain: both end at one text.
-                written = first.replacement, first.replacement[match.start : end]
-                if second.replacement not in written:
-                    yield (
-                        first,
-                        second,
-                        f"{_arrow(first)} and {_arrow(second)} form a chain: the second would"
-                        " rewrite the first's result. Give each term its final replacement.",
-                    )
+                end = max(match.end, match.start + len(second.replacement))
+                already_written = first.replacement, first.replacement[match.start : end]
+                if second.replacement not in already_written:
+                    yield Chain(first, second, _complaint(first, second))
 
     def check(self) -> None:
-        for _, _, complaint in self.chains():
-            raise ConflictError(complaint)
+        """Refuse the relations if any two of them form a chain."""
+        if chain := next(self.chains(), None):
+            raise ConflictError(chain.complaint)
 
 
-def _arrow(relation: Relation) -> str:
+def _complaint(first: Relation, second: Relation) -> str:
+    return (
+        f"{_as_arrow(first)} and {_as_arrow(second)} form a chain: the second would"
+        " rewrite the first's result. Give each term its final replacement."
+    )
+
+
+def _as_arrow(relation: Relation) -> str:
     return f"{quoted(relation.term)} -> {quoted(relation.replacement)}"

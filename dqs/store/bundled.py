@@ -1,4 +1,4 @@
-"""What ships with dqs beside its code: the migrations and the built-in knowledge base."""
+"""Finds what ships with dqs beside its code: the migrations and the built-in knowledge base."""
 
 from dataclasses import replace
 from functools import cache
@@ -11,11 +11,15 @@ REFERENCE = "reference"
 
 
 def bundled(name: str) -> Path:
-    """A wheel has these folders inside the package; a checkout has them beside it."""
+    """Return the path of a folder that ships with dqs.
+
+    A wheel has such folders inside the package, and a checkout has them beside it.
+    """
     package = Path(__file__).parent.parent
     return package / name if (package / name).is_dir() else package.parent / name
 
 
 @cache
 def reference() -> KnowledgeBase:
+    """Return the built-in knowledge base. It is read once in a process."""
     return replace(folder_reader.read(bundled("knowledge_bases") / REFERENCE), label=REFERENCE)

@@ -17,11 +17,12 @@ def groups():
 
 
 def targets(groups):
+    """Map the text of each value to the value that it points to."""
     return {value.text: value.target for value in groups}
 
 
 def test_a_spelling_of_another_group_is_refused_naming_both(groups):
-    with pytest.raises(ConflictError, match=r"'TN'.*'Tennessee'.*'Texas'.*value merge"):
+    with pytest.raises(ConflictError, match=r"'TN'.*'Tennessee'.*'Texas'.*value\.merge"):
         groups.add("Texas", ["tn"])
 
 
@@ -58,7 +59,7 @@ def test_what_cannot_be_stored_is_refused(groups, text):
 
 
 @given(strategies.domains())
-def test_edits_keep_every_target_real(domain):
+def test_after_any_edits_each_target_is_a_stored_value_of_the_right_kind(domain):
     kinds = {value.text: value.kind for value in domain.values}
     allowed = {Kind.SYNONYM: {Kind.LEADING}, Kind.ERROR: {Kind.LEADING, Kind.SYNONYM}}
     for value in domain.values:

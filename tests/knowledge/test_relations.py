@@ -16,5 +16,6 @@ from dqs.knowledge.relations import Relations
         ([("St", "St."), ("SP", "St. Paul")], False),
     ],
 )
-def test_chains(pairs, chained):
-    assert any(Relations(Relation(*pair) for pair in pairs).chains()) is chained
+def test_a_chain_is_a_relation_that_would_rewrite_the_result_of_another(pairs, chained):
+    relations = Relations(Relation(term, replacement) for term, replacement in pairs)
+    assert any(relations.chains()) is chained

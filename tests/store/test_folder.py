@@ -5,13 +5,14 @@ import pytest
 from hypothesis import given
 
 import dqs
+from dqs.knowledge.parts import sections
 from dqs.knowledge.records import KnowledgeBase
 from dqs.store.bundled import reference
 from dqs.store.formats import folder_reader, folder_writer, snapshot
 from scripts import build_reference
 from tests import strategies
 
-MANIFEST = Path("out", folder_writer.MANIFEST)
+MANIFEST = Path("out", sections.MANIFEST)
 
 
 def contents(path):
@@ -20,20 +21,18 @@ def contents(path):
 
 @given(strategies.domains("a/b"), strategies.domains("A b"))
 def test_export_and_snapshot_lose_nothing(first, second):
-    kb = KnowledgeBase("é\n", (first, second))
+    kb = KnowledgeBase(description="é\n", domains=(first, second))
     with tempfile.TemporaryDirectory() as scratch:
         folder_writer.write(kb, "kb", Path(scratch))
-        read = folder_reader.read(Path(scratch))
+        imported = folder_reader.read(Path(scratch))
     data, content_hash = snapshot.encode(kb)
-    for copy in read, snapshot.decode(data, snapshot.FORMAT, content_hash, "kb"):
+    for copy in imported, snapshot.decode(data, snapshot.FORMAT, content_hash, "kb"):
         assert snapshot.content_hash(copy) == content_hash
         for domain in kb.domains:
-            same = copy.domain(domain.name)
-            assert same.settings == domain.settings
-            assert (set(same.values), set(same.relations)) == (
-                set(domain.values),
-                set(domain.relations),
-            )
+            copied = copy.domain(domain.name)
+            assert copied.settings == domain.settings
+            assert set(copied.values) == set(domain.values)
+            assert set(copied.relations) == set(domain.relations)
 
 
 def test_the_hash_survives_the_trip_to_another_store():
@@ -46,14 +45,18 @@ def test_the_hash_survives_the_trip_to_another_store():
     assert contents("again") == contents("out")
 
 
-def test_an_export_replaces_only_its_own_files_and_only_when_told(geo):
+def test_an_export_is_replaced_only_when_told(geo):
+    dqs.kb.export("geo", "out")
+    with pytest.raises(dqs.DqsError, match="overwrite=True"):
+        dqs.kb.export("geo@draft", "out")
+
+
+def test_an_export_replaces_only_its_own_files(geo):
     dqs.kb.export("geo", "out")
     Path("out/notes.csv").write_text("mine")
     dqs.domain.rename("geo", "state", "region")
-    with pytest.raises(dqs.DqsError, match="--overwrite"):
-        dqs.kb.export("geo@draft", "out")
     dqs.kb.export("geo@draft", "out", overwrite=True)
-    assert set(contents("out")) == {folder_writer.MANIFEST, "region.csv", "notes.csv"}
+    assert set(contents("out")) == {sections.MANIFEST, "region.csv", "notes.csv"}
 
 
 @pytest.mark.parametrize(
@@ -61,6 +64,8 @@ def test_an_export_replaces_only_its_own_files_and_only_when_told(geo):
     [
         ("format = 1", "format = 2", "newer dqs"),
         ("format = 1", "format = 1\nowner = 'x'", "unknown key 'owner'"),
+        ("[[domains]]", "[[later]]\n[[domains]]", "unknown key 'later'"),
+        ('"invalid"', '"invalid"\n[[domains.later]]', "No setting 'later'"),
         ("unknown =", "unknwon =", "Did you mean 'unknown'"),
         ('"invalid"', '"wrong"', "one of new, invalid, correct"),
         ('"state.csv"', '"../store.db"', "a file in the folder"),

@@ -1,67 +1,92 @@
-"""Reading the folder format, which people may have edited. All that is wrong is refused at once."""
+"""Reads an exported folder. People may have edited it, so all its faults are reported at once.
+
+What the folder holds, and how each part is checked, is described in `dqs.knowledge.parts`.
+"""
 
 import csv
 import io
 import tomllib
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from dqs.errors import ConflictError, DqsError, InputError, counted, not_found, quoted
-from dqs.knowledge import rules
-from dqs.knowledge.composites import combination, new_composite, with_rule
-from dqs.knowledge.groups import Groups
-from dqs.knowledge.records import (
-    REJECTED,
-    Composite,
-    Domain,
-    Kind,
-    KnowledgeBase,
-    Rule,
-    Settings,
-    Value,
-    check_name,
-    entered,
-)
-from dqs.knowledge.relations import Relations
-from dqs.knowledge.settings import stored_settings
-from dqs.store.formats.folder_writer import FORMAT, MANIFEST, VALUES_HEADER
+from dqs.errors import ConflictError, InputError, counted, quoted
+from dqs.knowledge.parts.part import Part
+from dqs.knowledge.parts.sections import MANIFEST, FolderReading, RowsByLine, SectionReader
+from dqs.knowledge.parts.table import BASE_PARTS, COLLECTIONS, Collection
+from dqs.knowledge.records import KnowledgeBase, check_name
+from dqs.store.formats.folder_writer import FORMAT
 from dqs.system import folders
 from dqs.text.keys import key
 
-_ORDER = {kind: position for position, kind in enumerate(Kind)}
-_DEEPEST = 10
+_DEEPEST_NESTING = 10
+_MOST_BITS_IN_A_NUMBER = 64
 _TOO_DEEP = "its lists or tables are nested too deeply"
-
-Entry = dict[str, Any]
-T = TypeVar("T", Domain, Composite)
 
 
 def read(folder: Path) -> KnowledgeBase:
-    """The label is the name that the folder holds."""
-    if not folders.current(folder, MANIFEST).is_file():
-        lack = "Name the folder that it is in" if folder.is_file() else f"It has no {MANIFEST}"
-        raise InputError(f"{folder} is not the folder of an exported knowledge base. {lack}.")
-    manifest = _manifest(folder)
-    format = manifest.pop("format", None)
+    """Read the knowledge base in a folder. Its label is the name that the folder holds."""
+    reading = FolderReading(read_csv=partial(_csv_rows, folder))
+    manifest = SectionReader(_manifest(folder), reading)
+    _check_format(manifest.take_unchecked("format", None), folder)
+    name = check_name(manifest.take_unchecked("name", folder.resolve().name), "knowledge base")
+    kb: KnowledgeBase = _with_parts(KnowledgeBase(label=name), BASE_PARTS, manifest)
+
+    taken_names: set[tuple[str, str]] = set()
+    collections: dict[str, Any] = {
+        collection.field: _records(collection, manifest, taken_names) for collection in COLLECTIONS
+    }
+    with reading.noting(MANIFEST):
+        manifest.refuse_unknown_keys()
+    if reading.problems:
+        count = counted(len(reading.problems), "problem")
+        raise InputError(f"{folder} has {count}:", reading.problems)
+    return replace(kb, **collections)
+
+
+def _check_format(format: object, folder: Path) -> None:
+    if isinstance(format, int) and format > FORMAT:
+        raise InputError(f"{folder / MANIFEST} was exported by a newer dqs.")
     if format != FORMAT:
-        newer = isinstance(format, int) and format > FORMAT
-        cause = "was exported by a newer dqs" if newer else f"lacks the line `format = {FORMAT}`"
-        raise InputError(f"{folder / MANIFEST} {cause}.")
-    reader = _Reader(folder)
-    kb = reader.knowledge_base(manifest)
-    if reader.problems:
-        count = counted(len(reader.problems), "problem")
-        raise InputError(f"{folder} has {count}:", reader.problems)
-    return kb
+        raise InputError(f"{folder / MANIFEST} lacks the line `format = {FORMAT}`.")
 
 
-def _manifest(folder: Path) -> Entry:
+def _records(
+    collection: Collection, manifest: SectionReader, taken_names: set[tuple[str, str]]
+) -> tuple[Any, ...]:
+    """Read the domains, or another collection. A record with a fault is noted and left out."""
+    part_keys = [part.field for part in collection.parts]
+    records = []
+    for table in manifest.take_tables(collection.field):
+        with manifest.folder.noting(f"{MANIFEST}, {table.get('name')!r}"):
+            section = SectionReader(table, manifest.folder, part_keys)
+            name = check_name(section.take_unchecked("name", ""), collection.noun)
+            record = _with_parts(replace(collection.blank, name=name), collection.parts, section)
+            section.refuse_unknown_keys()
+            if (collection.noun, key(name)) in taken_names:
+                raise ConflictError("It is listed twice.")
+            taken_names.add((collection.noun, key(name)))
+            records.append(record)
+    return tuple(records)
+
+
+def _with_parts(record: Any, parts: Sequence[Part], section: SectionReader) -> Any:
+    """Fill in the record part by part, so that each part can see those before it."""
+    for part in parts:
+        record = replace(record, **{part.field: part.read(record, section)})
+    return record
+
+
+def _manifest(folder: Path) -> dict[str, Any]:
+    path = folders.current(folder, MANIFEST)
+    if not path.is_file():
+        hint = "Name the folder that it is in" if folder.is_file() else f"It has no {MANIFEST}"
+        raise InputError(f"{folder} is not the folder of an exported knowledge base. {hint}.")
     try:
-        manifest = tomllib.loads(_text(folders.current(folder, MANIFEST)))
-        _refuse_unshowable(manifest)
+        manifest = tomllib.loads(_text(path))
+        _refuse_extremes(manifest)
     except RecursionError:
         raise InputError(f"Cannot read {folder / MANIFEST}: {_TOO_DEEP}.") from None
     except ValueError as error:
@@ -69,149 +94,37 @@ def _manifest(folder: Path) -> Entry:
     return manifest
 
 
-def _refuse_unshowable(part: object, depth: int = 0) -> None:
-    """TOML can hold what Python cannot even show in a message, and no export has."""
-    if depth > _DEEPEST:
+def _refuse_extremes(value: object, depth: int = 0) -> None:
+    """Refuse huge numbers and deep nesting, which Python could not even show in a message."""
+    if depth > _DEEPEST_NESTING:
         raise ValueError(_TOO_DEEP)
-    if isinstance(part, int) and part.bit_length() > 64:
+    if isinstance(value, int) and value.bit_length() > _MOST_BITS_IN_A_NUMBER:
         raise ValueError("a number is too large")
-    if isinstance(part, dict | list):
-        for inner in part.values() if isinstance(part, dict) else part:
-            _refuse_unshowable(inner, depth + 1)
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            _refuse_extremes(item, depth + 1)
 
 
-class _Reader:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._settings: dict[str, Settings] = {}
-        self._names: set[str] = set()
-        self.problems: list[str] = []
-
-    def knowledge_base(self, manifest: Entry) -> KnowledgeBase:
-        name = check_name(manifest.pop("name", self._folder.resolve().name), "knowledge base")
-        description = Settings(_take(manifest, "description", "")).description
-        terms = (entered(term, "term") for term in _take(manifest, "exclusions", []))
-        exclusions = tuple({key(term): term for term in terms}.values())
-        domains = self._each(manifest, "domains", self._domain)
-        composites = self._each(manifest, "composites", self._composite)
-        with self._noting(MANIFEST):
-            _refuse_rest(manifest)
-        return KnowledgeBase(description, domains, name, exclusions, composites)
-
-    def _each(self, manifest: Entry, table: str, read: Callable[[Entry], T]) -> tuple[T, ...]:
-        found = []
-        for entry in _tables(manifest, table):
-            with self._noting(f"{MANIFEST}, {entry.get('name')!r}"):
-                found.append(read(entry))
-                if key(found[-1].name) in self._names:
-                    raise ConflictError("It is listed twice.")
-                self._names.add(key(found[-1].name))
-        return tuple(found)
-
-    def _domain(self, entry: Entry) -> Domain:
-        name, file = check_name(entry.pop("name", ""), "domain"), _take(entry, "values", "")
-        relations, listed = Relations(), _tables(entry, "rules")
-        for each in _tables(entry, "relations"):
-            relations.add(
-                each.pop("term", ""), each.pop("replacement", ""), _take(each, "suffix", False)
-            )
-            _refuse_rest(each)
-        relations.check()
-        self._settings[name] = settings = stored_settings(entry)
-        rows = self._rows(file, VALUES_HEADER) if file else []
-        rejected = {line: row for line, row in rows if row[1:-1] == [REJECTED]}
-        rejections = {
-            (key(text), key(of)): (entered(text), entered(of)) for text, _, of in rejected.values()
-        }
-        values = self._values(file, [each for each in rows if each[0] not in rejected], settings)
-        own = tuple(relations), _rules(listed, settings), tuple(rejections.values())
-        return Domain(name, settings, values, *own)
-
-    def _composite(self, entry: Entry) -> Composite:
-        members, file = _take(entry, "members", []), _take(entry, "combinations", "")
-        for member in members:
-            if not isinstance(member, str) or member not in self._settings:
-                raise not_found("domain", str(member), self._settings)
-        parts = entry.pop("description", ""), entry.pop("delimiter", None)
-        composite = new_composite(entry.pop("name", ""), members, *parts)
-        own = _rules(_tables(entry, "rules"), {name: self._settings[name] for name in members})
-        _refuse_rest(entry)
-        table = set()
-        for line, row in self._rows(file, members) if file else ():
-            with self._noting(f"{file}, line {line}"):
-                table.add(combination(composite, row))
-        return replace(composite, rules=own, combinations=tuple(sorted(table)))
-
-    def _values(
-        self, file: str, rows: list[tuple[int, list[str]]], settings: Settings
-    ) -> tuple[Value, ...]:
-        groups, problems = Groups(case_sensitive=settings.case_sensitive), {}
-        values: list[tuple[int, Value]] = []
-        for line, row in rows:
-            text, kind, target, *extra = [*row, "", ""]
-            if any(extra) or (kind := key(kind)) not in _ORDER:
-                problems[line] = f"A line is a value, its kind ({', '.join(Kind)}) and a target."
-            elif bool(target.strip()) != (kind in (Kind.SYNONYM, Kind.ERROR)):
-                problems[line] = "Synonyms and errors have a target; other kinds have none."
-            else:
-                values.append((line, Value(text, Kind(kind), target)))
-        for line, value in sorted(values, key=lambda found: _ORDER[found[1].kind]):
-            try:
-                groups.insert(value)
-            except DqsError as error:
-                problems[line] = str(error)
-        self.problems += [f"{file}, line {line}: {text}" for line, text in sorted(problems.items())]
-        return tuple(groups)
-
-    def _rows(self, file: str, header: Sequence[str]) -> list[tuple[int, list[str]]]:
-        # A folder from someone else must not make dqs read a file outside it.
-        if "\0" in file or (self._folder / file).resolve().parent != self._folder.resolve():
-            raise InputError(f"{quoted(file)} must be a file in the folder.")
-        text = _text(folders.current(self._folder, Path(file).name))
-        reader = csv.reader(io.StringIO(text, newline=""), strict=True)
-        try:
-            rows = [(reader.line_num, row) for row in reader if "".join(row).strip()]
-        except csv.Error as error:
-            raise InputError(f"{file}, line {reader.line_num}: {error}.") from None
-        if not rows or [*map(key, rows[0][1])] != [*map(key, header)]:
-            raise InputError(f"The first line of {file} must be {','.join(header)}.")
-        return rows[1:]
-
-    @contextmanager
-    def _noting(self, place: str) -> Iterator[None]:
-        try:
-            yield
-        except DqsError as error:
-            self.problems += [f"{place}: {error.message}", *error.problems]
-
-
-def _rules(entries: list[Entry], subject: Settings | Mapping[str, Settings]) -> tuple[Rule, ...]:
-    found: tuple[Rule, ...] = ()
-    for entry in entries:
-        found = with_rule(found, entry.pop("name", ""), entry.pop("rule", ""))
-        _refuse_rest(entry)
-    rules.recheck(found, subject)
-    return found
-
-
-def _take(entry: Entry, name: str, default: Any) -> Any:
-    found = entry.pop(name, default)
-    if type(found) is not type(default):
-        kind = {list: "a list", bool: "true or false", str: "text"}[type(default)]
-        raise InputError(f"`{name}` in {MANIFEST} must be {kind}.")
-    return found
-
-
-def _tables(entry: Entry, name: str) -> list[Entry]:
-    found = _take(entry, name, [])
-    if not all(isinstance(each, dict) for each in found):
-        raise InputError(f"`{name}` in {MANIFEST} must be a list of tables.")
-    return list(found)
-
-
-def _refuse_rest(entry: Entry) -> None:
-    if entry:
-        raise InputError(f"There is an unknown key {quoted(next(iter(entry)))}.")
+def _csv_rows(folder: Path, file_name: str, header: Sequence[str]) -> RowsByLine:
+    """Read the rows below the header of a CSV file, and skip blank ones."""
+    # A folder from someone else must not make dqs read a file outside it.
+    if "\0" in file_name or (folder / file_name).resolve().parent != folder.resolve():
+        raise InputError(f"{quoted(file_name)} must be a file in the folder.")
+    text = _text(folders.current(folder, Path(file_name).name))
+    reader = csv.reader(io.StringIO(text, newline=""), strict=True)
+    rows = {}
+    try:
+        for row in reader:
+            if "".join(row).strip():
+                rows[reader.line_num] = row
+    except csv.Error as error:
+        raise InputError(f"{file_name}, line {reader.line_num}: {error}.") from None
+    first_row = rows.pop(min(rows)) if rows else []
+    if list(map(key, first_row)) != list(map(key, header)):
+        raise InputError(f"The first line of {file_name} must be {','.join(header)}.")
+    return rows
 
 
 def _text(path: Path) -> str:
@@ -220,4 +133,4 @@ def _text(path: Path) -> str:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8. Save it as UTF-8.") from None
+        raise InputError(f"{path} is not UTF-8.", remedy="Save it as UTF-8.") from None

@@ -1,109 +1,86 @@
-"""A knowledge base as the bytes that a published version holds, and their hash.
+"""Turns a knowledge base into the bytes that a published version holds, and back.
 
-Defaults and empty parts are left out, so that a release which adds a part keeps every hash.
+A snapshot is compressed JSON, and the content hash is the SHA-256 of that JSON. What the JSON holds
+is described in `dqs.knowledge.parts`.
 """
 
 import json
 import zlib
+from collections.abc import Sequence
+from dataclasses import replace
 from hashlib import sha256
 from typing import Any
 
-from dqs.errors import StorageError
-from dqs.knowledge.records import (
-    Composite,
-    Domain,
-    Kind,
-    KnowledgeBase,
-    Relation,
-    Rule,
-    Settings,
-    Value,
-)
+from dqs.errors import InputError, StorageError, quoted
+from dqs.knowledge.parts.part import Part, snapshot_of
+from dqs.knowledge.parts.table import BASE_PARTS, COLLECTIONS
+from dqs.knowledge.records import KnowledgeBase
 
 FORMAT = 1
 
+_COMPRESSION_LEVEL = 3
+_UPGRADE = "Upgrade dqs to use it."
+
 
 def encode(kb: KnowledgeBase) -> tuple[bytes, str]:
-    """The snapshot and its content hash."""
+    """Return the snapshot of a knowledge base, and its content hash."""
     document = _document(kb)
-    return zlib.compress(document, 3), sha256(document).hexdigest()
+    return zlib.compress(document, _COMPRESSION_LEVEL), sha256(document).hexdigest()
 
 
 def content_hash(kb: KnowledgeBase) -> str:
+    """Return the hash that the knowledge base would have if it were published."""
     return sha256(_document(kb)).hexdigest()
 
 
 def decode(snapshot: bytes, format: int, expected_hash: str, label: str) -> KnowledgeBase:
+    """Read a snapshot. One that is damaged, or that this release cannot read whole, is refused."""
     if format > FORMAT:
-        raise StorageError(f"{label} was published by a newer dqs. Upgrade dqs to use it.")
+        raise StorageError(f"{label} was published by a newer dqs.", remedy=_UPGRADE)
     try:
         document = zlib.decompress(snapshot)
     except zlib.error:
         document = b""
     if sha256(document).hexdigest() != expected_hash:
         raise StorageError(f"{label} is damaged in the store: it does not match its hash.")
-    content = json.loads(document)
-    domains = tuple(_domain(name, parts) for name, parts in content.get("domains", {}).items())
-    composites = tuple(_composite(*named) for named in content.get("composites", {}).items())
-    exclusions = tuple(content.get("exclusions", ()))
-    return KnowledgeBase(
-        content.get("description", ""), domains, label, exclusions, composites, expected_hash
-    )
+
+    stored = json.loads(document)
+    collections: dict[str, Any] = {}
+    for collection in COLLECTIONS:
+        collections[collection.field] = tuple(
+            replace(collection.blank, name=name, **_fields(data, collection.parts, label))
+            for name, data in stored.pop(collection.field, {}).items()
+        )
+    fields = _fields(stored, BASE_PARTS, label) | collections
+    return KnowledgeBase(label=label, content_hash=expected_hash, **fields)
 
 
 def _document(kb: KnowledgeBase) -> bytes:
-    domains = {}
-    for domain in kb.domains:
-        values: dict[str, dict[str, str | None]] = {}
-        for text, kind, target in domain.values:
-            values.setdefault(kind.value, {})[text] = target
-        domains[domain.name] = _filled(
-            settings=domain.settings.chosen(),
-            values=values,
-            relations=sorted(domain.relations),
-            rules=sorted(domain.rules),
-            rejections=sorted(domain.rejections),
-        )
-    composites = {
-        each.name: _filled(
-            members=each.members,
-            description=each.description,
-            delimiter=each.delimiter,
-            rules=sorted(each.rules),
-            combinations=sorted(each.combinations),
-        )
-        for each in kb.composites
-    }
-    content = _filled(
-        composites=composites,
-        description=kb.description,
-        domains=domains,
-        exclusions=sorted(kb.exclusions),
-    )
-    return json.dumps(content, ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode()
+    """Write the JSON in the one way that gives equal content equal bytes."""
+    stored = snapshot_of(kb, BASE_PARTS)
+    for collection in COLLECTIONS:
+        if records := getattr(kb, collection.field):
+            stored[collection.field] = {
+                record.name: snapshot_of(record, collection.parts) for record in records
+            }
+    return json.dumps(stored, ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode()
 
 
-def _filled(**parts: object) -> dict[str, object]:
-    return {name: part for name, part in parts.items() if part}
+def _fields(stored: dict[str, Any], parts: Sequence[Part], label: str) -> dict[str, Any]:
+    """Turn the stored parts of one record into its fields.
 
-
-def _domain(name: str, parts: dict[str, Any]) -> Domain:
-    values = tuple(
-        Value(text, kind, target)
-        for kind in Kind
-        for text, target in parts.get("values", {}).get(kind, {}).items()
-    )
-    relations = tuple(Relation(*relation) for relation in parts.get("relations", ()))
-    rejections = tuple(map(tuple, parts.get("rejections", ())))
-    return Domain(
-        name, Settings(**parts.get("settings", {})), values, relations, _rules(parts), rejections
-    )
-
-
-def _composite(name: str, parts: dict[str, Any]) -> Composite:
-    own = tuple(parts["members"]), parts.get("description", ""), parts.get("delimiter")
-    return Composite(name, *own, _rules(parts), tuple(map(tuple, parts.get("combinations", ()))))
-
-
-def _rules(parts: dict[str, Any]) -> tuple[Rule, ...]:
-    return tuple(Rule(*rule) for rule in parts.get("rules", ()))
+    The snapshot matches its hash, so whatever cannot be read was written by a newer dqs. To pass
+    over it would cleanse data otherwise than the version says, under the version's hash.
+    """
+    parts_by_field = {part.field: part for part in parts}
+    fields = {}
+    for field, data in stored.items():
+        try:
+            fields[field] = parts_by_field[field].from_snapshot(data)
+        except (KeyError, TypeError, ValueError, InputError) as error:
+            raise StorageError(
+                f"{label} was published by a newer dqs: this release cannot read its"
+                f" {quoted(field)}.",
+                remedy=_UPGRADE,
+            ) from error
+    return fields

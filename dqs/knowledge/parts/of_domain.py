@@ -1,0 +1,231 @@
+"""The parts of a domain."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+from dqs.errors import DqsError, InputError
+from dqs.knowledge.composites import with_rule
+from dqs.knowledge.groups import Groups
+from dqs.knowledge.parts.part import Lines, Part
+from dqs.knowledge.parts.sections import SectionReader, SectionWriter
+from dqs.knowledge.records import (
+    REJECTED,
+    Composite,
+    Domain,
+    Kind,
+    Relation,
+    Rule,
+    Settings,
+    Value,
+    entered,
+)
+from dqs.knowledge.relations import Relations
+from dqs.knowledge.rules import recheck
+from dqs.knowledge.settings import stored_settings
+from dqs.text.keys import key
+
+# Values and rejected guesses share one file of an export.
+_VALUES_FILE = "values"
+_VALUES_HEADER = ("value", "kind", "target")
+
+_KINDS = {kind.value: kind for kind in Kind}
+
+
+class DomainSettings(Part):
+    """A domain's settings. Only those that differ from their defaults are kept."""
+
+    def to_snapshot(self, settings: Settings) -> dict[str, Any]:
+        return settings.chosen()
+
+    def from_snapshot(self, stored: dict[str, Any]) -> Settings:
+        return Settings(**stored)
+
+    def write(self, domain: Domain, section: SectionWriter) -> None:
+        section.keys.update(domain.settings.chosen())
+
+    def read(self, domain: Domain, section: SectionReader) -> Settings:
+        settings = stored_settings(section.take_settings())
+        section.folder.domain_settings[domain.name] = settings
+        return settings
+
+    def lines(self, domain: Domain) -> Lines:
+        in_effect = asdict(domain.settings) | {"unknown": domain.unknown}
+        return {
+            name.replace("_", "-"): "default" if value is None else str(value)
+            for name, value in in_effect.items()
+        }
+
+    def lines_to_compare(self, old: Domain, new: Domain) -> tuple[Lines, Lines]:
+        """Also tell `unknown` left to its default from `unknown` set to that same value.
+
+        The two cleanse alike today, but have different hashes.
+        """
+        before, after = self.lines(old), self.lines(new)
+        both_exist = old.name and new.name
+        if both_exist and before["unknown"] == after["unknown"]:
+            if old.settings.unknown is None and _sets_unknown_to_its_default(new):
+                before["unknown"] += " (default)"
+            if new.settings.unknown is None and _sets_unknown_to_its_default(old):
+                after["unknown"] += " (default)"
+        return before, after
+
+
+class Values(Part):
+    """A domain's values. The snapshot maps each kind to its texts, and each text to its target."""
+
+    def to_snapshot(self, values: tuple[Value, ...]) -> dict[str, dict[str, str | None]]:
+        targets: dict[Kind, dict[str, str | None]] = {kind: {} for kind in Kind}
+        for text, kind, target in values:
+            targets[kind][text] = target
+        return {kind.value: targets[kind] for kind in Kind if targets[kind]}
+
+    def from_snapshot(self, stored: dict[str, dict[str, str | None]]) -> tuple[Value, ...]:
+        targets = {Kind(kind_name): texts for kind_name, texts in stored.items()}
+        values: list[Value] = []
+        for kind in Kind:
+            values += [Value(text, kind, target) for text, target in targets.get(kind, {}).items()]
+        return tuple(values)
+
+    def write(self, domain: Domain, section: SectionWriter) -> None:
+        groups = Groups(domain.values, domain.settings.case_sensitive)
+        section.add_rows(_VALUES_FILE, _VALUES_HEADER, groups.by_group())
+
+    def read(self, domain: Domain, section: SectionReader) -> tuple[Value, ...]:
+        file_name, rows = section.file(_VALUES_FILE, _VALUES_HEADER)
+        errors_by_line: dict[int, DqsError] = {}
+        values_by_kind: dict[Kind, dict[int, Value]] = {kind: {} for kind in Kind}
+        for line, row in rows.items():
+            if _is_rejection(row):
+                continue
+            try:
+                value = _value_in(row)
+                values_by_kind[value.kind][line] = value
+            except DqsError as error:
+                errors_by_line[line] = error
+
+        # In the order of the kinds, each target is inserted before the values that point to it.
+        groups = Groups(case_sensitive=domain.settings.case_sensitive)
+        for values_by_line in values_by_kind.values():
+            for line, value in values_by_line.items():
+                try:
+                    groups.insert(value)
+                except DqsError as error:
+                    errors_by_line[line] = error
+
+        for line in sorted(errors_by_line):
+            section.folder.note(f"{file_name}, line {line}", errors_by_line[line])
+        return tuple(groups)
+
+    def lines(self, domain: Domain) -> Lines:
+        return {
+            value.text: f"{value.kind} of {value.target}" if value.target else str(value.kind)
+            for value in domain.values
+        }
+
+
+class TermRelations(Part):
+    """The words and phrases that a domain replaces inside a value."""
+
+    def to_snapshot(self, relations: tuple[Relation, ...]) -> list[Relation]:
+        return sorted(relations)
+
+    def from_snapshot(self, stored: list[list[Any]]) -> tuple[Relation, ...]:
+        return tuple(Relation(*fields) for fields in stored)
+
+    def write(self, domain: Domain, section: SectionWriter) -> None:
+        for relation in sorted(domain.relations, key=lambda relation: key(relation.term)):
+            section.add_table(self.field, **relation._asdict())
+
+    def read(self, domain: Domain, section: SectionReader) -> tuple[Relation, ...]:
+        relations = Relations()
+        for table in section.subsections(self.field):
+            relations.add(
+                term=table.take_unchecked("term", ""),
+                replacement=table.take_unchecked("replacement", ""),
+                suffix=table.take("suffix", False),
+            )
+        relations.check()
+        return tuple(relations)
+
+    def lines(self, domain: Domain) -> Lines:
+        return {
+            term: f"{replacement} (suffix)" if suffix else replacement
+            for term, replacement, suffix in domain.relations
+        }
+
+
+class Rules(Part):
+    """The named rules that a domain's values must meet."""
+
+    def to_snapshot(self, rules: tuple[Rule, ...]) -> list[Rule]:
+        return sorted(rules)
+
+    def from_snapshot(self, stored: list[list[str]]) -> tuple[Rule, ...]:
+        return tuple(Rule(*fields) for fields in stored)
+
+    def write(self, owner: Domain | Composite, section: SectionWriter) -> None:
+        for rule in sorted(owner.rules):
+            section.add_table(self.field, name=rule.name, rule=rule.text)
+
+    def read(self, owner: Domain | Composite, section: SectionReader) -> tuple[Rule, ...]:
+        rules: tuple[Rule, ...] = ()
+        for table in section.subsections(self.field):
+            name = table.take_unchecked("name", "")
+            rules = with_rule(rules, name, text=table.take_unchecked("rule", ""))
+        recheck(rules, self.subject(owner, section))
+        return rules
+
+    def subject(self, domain: Any, section: SectionReader, /) -> Settings | Mapping[str, Settings]:
+        """Return the settings that the rules must suit."""
+        return section.folder.domain_settings[domain.name]
+
+    def lines(self, owner: Domain | Composite) -> Lines:
+        return {rule.name: rule.text for rule in owner.rules}
+
+
+class Rejections(Part):
+    """The guesses that a steward turned down, each as a cell and the value it was taken for."""
+
+    def to_snapshot(self, rejections: tuple[tuple[str, str], ...]) -> list[tuple[str, str]]:
+        return sorted(rejections)
+
+    def from_snapshot(self, stored: list[list[str]]) -> tuple[tuple[str, str], ...]:
+        return tuple((text, target) for text, target in stored)
+
+    def write(self, domain: Domain, section: SectionWriter) -> None:
+        rows = [(text, REJECTED, target) for text, target in sorted(domain.rejections)]
+        section.add_rows(_VALUES_FILE, _VALUES_HEADER, rows)
+
+    def read(self, domain: Domain, section: SectionReader) -> tuple[tuple[str, str], ...]:
+        _, rows = section.file(_VALUES_FILE, _VALUES_HEADER)
+        rejections_by_key = {
+            (key(text), key(target)): (entered(text), entered(target))
+            for text, _, target in filter(_is_rejection, rows.values())
+        }
+        return tuple(rejections_by_key.values())
+
+    def lines(self, domain: Domain) -> Lines:
+        return {f"{text} -> {target}": "rejected" for text, target in domain.rejections}
+
+
+def _sets_unknown_to_its_default(domain: Domain) -> bool:
+    without_setting = replace(domain, settings=replace(domain.settings, unknown=None))
+    return domain.settings.unknown == without_setting.unknown
+
+
+def _is_rejection(row: list[str]) -> bool:
+    """Whether a row of the file of values has three cells, and the kind `rejected`."""
+    return row[1:-1] == [REJECTED]
+
+
+def _value_in(row: list[str]) -> Value:
+    """Read a row of the file of values. Its empty last cells may be missing."""
+    text, kind_name, target, *extra_cells = [*row, "", ""]
+    kind = _KINDS.get(key(kind_name))
+    if kind is None or any(extra_cells):
+        raise InputError(f"A line is a value, its kind ({', '.join(Kind)}) and a target.")
+    needs_target = kind in (Kind.SYNONYM, Kind.ERROR)
+    if bool(target.strip()) != needs_target:
+        raise InputError("Synonyms and errors have a target; other kinds have none.")
+    return Value(text, kind, target)

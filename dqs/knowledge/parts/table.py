@@ -1,0 +1,81 @@
+"""The list of all parts of a knowledge base. The snapshot, the folder and the diff follow it.
+
+To add a part:
+
+1. Give its record in `records.py` a field whose default is empty.
+2. Describe the field as a `Part`, and enter that below. Something that has a name and parts of its
+   own, as a domain has, is entered as a `Collection`.
+3. Give it rows in the store, and an example in `tests/knowledge/examples.py`.
+
+Parts are read from a folder, and shown in a diff, in the order in which they stand here. So a part
+stands after those that its checks depend on.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from dqs.knowledge.parts import of_base, of_composite, of_domain
+from dqs.knowledge.parts.part import Part
+from dqs.knowledge.records import Composite, Domain
+from dqs.text.keys import key
+
+
+@dataclass(frozen=True)
+class Collection:
+    """Describes a field of a knowledge base that holds named records, such as its domains."""
+
+    field: str
+    """The field of `KnowledgeBase`, which is also the key in the snapshot and in the folder."""
+    blank: Any
+    """A record with no name and no content, to be filled in or to be compared with."""
+    parts: Sequence[Part]
+    """The description of each field of a record, except its name."""
+    noun: str
+    """What a message calls a record. Records with the same noun cannot share a name."""
+    heading: str
+    """What a diff calls a record that was added or removed."""
+    summary: Callable[[Any], str]
+    """What a diff shows beside the name of such a record."""
+    identity: Callable[[str], str]
+    """Turns a name into the text by which a diff pairs an old record with a new one."""
+
+
+BASE_PARTS = (
+    of_base.Description(field="description", heading="setting"),
+    of_base.Exclusions(field="exclusions", heading="exclusion"),
+)
+
+DOMAINS = Collection(
+    field="domains",
+    blank=Domain(name=""),
+    parts=(
+        of_domain.DomainSettings(field="settings", heading="setting"),
+        of_domain.Values(field="values", heading="value", has_file=True),
+        of_domain.TermRelations(field="relations", heading="relation"),
+        of_domain.Rules(field="rules", heading="rule"),
+        of_domain.Rejections(field="rejections", heading="guess"),
+    ),
+    noun="domain",
+    heading="domain",
+    summary=lambda domain: "domain",
+    identity=key,
+)
+
+COMPOSITES = Collection(
+    field="composites",
+    blank=Composite(name="", members=()),
+    parts=(
+        of_composite.Members(field="members", heading="composite"),
+        of_composite.Delimiter(field="delimiter", heading="setting"),
+        of_composite.Description(field="description", heading="setting"),
+        of_composite.CrossRules(field="rules", heading="rule"),
+        of_composite.Combinations(field="combinations", heading="combination", has_file=True),
+    ),
+    noun="domain",
+    heading="composite",
+    summary=lambda composite: ", ".join(composite.members),
+    identity=str,
+)
+
+COLLECTIONS = (DOMAINS, COMPOSITES)

@@ -1,0 +1,73 @@
+"""A knowledge base in which every part and every setting has content, and its parts one by one."""
+
+from dataclasses import replace
+
+from dqs.knowledge.parts.table import BASE_PARTS, COLLECTIONS
+from dqs.knowledge.records import (
+    Composite,
+    Domain,
+    Kind,
+    KnowledgeBase,
+    Relation,
+    Rule,
+    Settings,
+    Value,
+)
+
+CITY = Domain(
+    name="city",
+    settings=Settings(
+        description="Where we deliver",
+        unknown="invalid",
+        leading=False,
+        guess=False,
+        auto_correct=0.9,
+        suggest=0.0,
+        required=True,
+        case_sensitive=True,
+        format="title",
+    ),
+    values=(
+        Value("Québec", Kind.LEADING),
+        Value("Quebec City", Kind.SYNONYM, "Québec"),
+        Value("Kebek", Kind.ERROR, "Quebec City"),
+        Value("Atlantis", Kind.INVALID),
+        Value("N/A", Kind.PLACEHOLDER),
+    ),
+    relations=(Relation("Road", "Rd.", suffix=True), Relation("Saint", "St.")),
+    rules=(Rule("long enough", "length >= 2"), Rule("short enough", "length <= 40")),
+    rejections=(("Quebeck", "Québec"),),
+)
+DAY = Domain(name="day", settings=Settings(type="date", locale="en_GB"))
+DELIVERY = Composite(
+    name="delivery",
+    members=("day", "city"),
+    description="Where we go on which day",
+    delimiter=";",
+    rules=(Rule("opened", "if city equals Québec then day >= 2020-01-01"),),
+    combinations=(("2024-01-31", "Québec"),),
+)
+FULL = KnowledgeBase(
+    description="Every kind of knowledge",
+    exclusions=("Order", "customer"),
+    domains=(CITY, DAY),
+    composites=(DELIVERY,),
+)
+
+
+def without_each_part():
+    """Map a name such as `domains.values` to `FULL` with that part emptied."""
+    variants = {}
+    for part in BASE_PARTS:
+        variants[part.field] = _emptied(FULL, part, KnowledgeBase())
+    for collection in COLLECTIONS:
+        for part in collection.parts:
+            records = getattr(FULL, collection.field)
+            emptied = tuple(_emptied(record, part, collection.blank) for record in records)
+            variant = replace(FULL, **{collection.field: emptied})
+            variants[f"{collection.field}.{part.field}"] = variant
+    return variants
+
+
+def _emptied(record, part, blank):
+    return replace(record, **{part.field: getattr(blank, part.field)})
