@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from dqs.errors import ConflictError, InputError, not_found, quoted
-from dqs.knowledge.records import Composite, Rule, check_name, check_text, entered
+from dqs.knowledge.checks import check_name, check_text, entered
+from dqs.knowledge.records import Composite, Rule
 from dqs.knowledge.rule_language import with_member_renamed
 from dqs.messages import Command, Remedy
 from dqs.text.keys import key

@@ -7,7 +7,8 @@ stands alone.
 from collections.abc import Iterable, Iterator
 
 from dqs.errors import ConflictError, NotFoundError, quoted
-from dqs.knowledge.records import Kind, Value, entered
+from dqs.knowledge.checks import entered
+from dqs.knowledge.records import Kind, Value
 from dqs.messages import Command, Remedy
 from dqs.text.keys import key
 

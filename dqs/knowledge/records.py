@@ -1,26 +1,28 @@
-"""The records that a knowledge base is made of."""
+"""The records that a knowledge base is made of.
 
-import re
+Each field of `KnowledgeBase`, `Domain` and `Composite` is described in `dqs.knowledge.parts`.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from typing import Any, Literal, NamedTuple, get_args
 
-from dqs.errors import InputError, not_found, quoted
+from dqs.errors import InputError, not_found
+from dqs.knowledge.checks import check_text
+from dqs.messages import Message, Option
 from dqs.text.keys import key
 
 REJECTED = "rejected"  # the kind under which a rejected guess is listed among values
-LONGEST_NAME = 100
-LONGEST_VALUE = 10_000
 
-Unknown = Literal["new", "invalid", "correct"]
+Unknown = Literal["new", "invalid", "correct"]  # the status of a value outside a domain's list
 Type = Literal["text", "integer", "decimal", "date"]
 TEXT_FORMATS = ("upper", "lower", "title")
 
-# No database stores a NUL or half of a surrogate pair.
-_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
-
 
 class Kind(StrEnum):
+    """What a stored spelling is to its domain."""
+
     LEADING = "leading"
     SYNONYM = "synonym"
     ERROR = "error"
@@ -29,7 +31,7 @@ class Kind(StrEnum):
 
 
 class Value(NamedTuple):
-    """One spelling. `target` is a synonym's leading value, or an error's correction."""
+    """One stored spelling. `target` is a synonym's leading value, or an error's correction."""
 
     text: str
     kind: Kind
@@ -37,19 +39,23 @@ class Value(NamedTuple):
 
 
 class Relation(NamedTuple):
+    """A word or phrase to replace inside a value. A suffix is replaced only at a name's end."""
+
     term: str
     replacement: str
     suffix: bool = False
 
 
 class Rule(NamedTuple):
+    """A named condition that values must meet, as text in the rule language."""
+
     name: str
     text: str
 
 
 @dataclass(frozen=True)
 class Settings:
-    """A domain's options. None leaves the choice to dqs."""
+    """A domain's options, which are checked when they are made. None leaves the choice to dqs."""
 
     description: str = ""
     unknown: Unknown | None = None
@@ -66,55 +72,54 @@ class Settings:
     def __post_init__(self) -> None:
         check_text(self.description, "description")
         for name in "format", "locale":
-            check_text(getattr(self, name) or "", name)
-        limited = {"type": get_args(Type), "unknown": (*get_args(Unknown), None)}
-        limited |= {"format": (*TEXT_FORMATS, None)} if self.type == "text" else {}
-        for name, choices in limited.items():
-            if (chosen := getattr(self, name)) not in choices:
-                shown = ", ".join(filter(None, choices))
-                raise InputError(f"{name} is one of {shown}, not {chosen!r}.")
+            if getattr(self, name) is not None:
+                check_text(getattr(self, name), name)
+
+        _check_choice("type", self.type, get_args(Type))
+        if self.unknown is not None:
+            _check_choice("unknown", self.unknown, get_args(Unknown))
+        if self.type == "text" and self.format is not None:
+            _check_choice("format", self.format, TEXT_FORMATS)
+
         for name in "leading", "guess", "required", "case_sensitive":
-            if not isinstance(chosen := getattr(self, name), bool):
-                raise InputError(f"{name} is true or false, not {chosen!r}.")
+            _check_switch(name, getattr(self, name))
+
         for name in "auto_correct", "suggest":
-            if (chosen := getattr(self, name)) is None:
-                continue
-            if (
-                isinstance(chosen, bool)
-                or not isinstance(chosen, int | float)
-                or not 0 <= chosen <= 1
-            ):
-                option = name.replace("_", "-")
-                raise InputError(f"--{option} is a confidence from 0 to 1, not {chosen!r}.")
-            object.__setattr__(self, name, float(chosen))  # 1 and 1.0 must hash alike
+            object.__setattr__(self, name, _confidence(name, getattr(self, name)))
         if self.suggest is not None and self.suggest > (self.auto_correct or 1):
-            raise InputError(
-                f"--suggest ({self.suggest}) is above --auto-correct ({self.auto_correct})."
-            )
+            suggest = Message(Option("suggest"), f" ({self.suggest})")
+            auto_correct = Message(Option("auto_correct"), f" ({self.auto_correct})")
+            raise InputError(Message(suggest, " is above ", auto_correct, "."))
 
     def chosen(self) -> dict[str, Any]:
-        """The settings that differ from their defaults."""
-        values = ((each, getattr(self, each.name)) for each in fields(self))
-        return {each.name: value for each, value in values if value != each.default}
+        """Return the settings that differ from their defaults."""
+        return {
+            setting.name: getattr(self, setting.name)
+            for setting in fields(self)
+            if getattr(self, setting.name) != setting.default
+        }
 
 
 @dataclass(frozen=True)
 class Domain:
+    """All that is known about one kind of data, such as cities."""
+
     name: str
     settings: Settings = field(default_factory=Settings)
     values: tuple[Value, ...] = field(default=(), repr=False)
     relations: tuple[Relation, ...] = field(default=(), repr=False)
     rules: tuple[Rule, ...] = ()
-    # Guesses that a steward turned down: each a cell, and the value that it was taken for.
+    # Guesses that a steward turned down, each as a cell and the value that it was taken for.
     rejections: tuple[tuple[str, str], ...] = field(default=(), repr=False)
 
     @property
     def unknown(self) -> Unknown:
-        """What a value outside the list is."""
+        """The status that a value outside the list gets: as it is set, or else by default."""
         if self.settings.unknown:
             return self.settings.unknown
         has_list = any(value.kind is Kind.LEADING for value in self.values)
-        return default_unknown(self.settings, has_list, bool(self.relations or self.rules))
+        has_checks = bool(self.relations or self.rules)
+        return default_unknown(self.settings, has_list, has_checks)
 
 
 @dataclass(frozen=True)
@@ -141,6 +146,7 @@ class KnowledgeBase:
     content_hash: str = field(default="", compare=False)  # known only for a published version
 
     def domain(self, name: str) -> Domain:
+        """Find a domain by its name, in any letter case."""
         for domain in self.domains:
             if key(domain.name) == key(name):
                 return domain
@@ -148,35 +154,25 @@ class KnowledgeBase:
 
 
 def default_unknown(settings: Settings, has_list: bool, has_checks: bool) -> Unknown:
-    """The default of `unknown`. A domain with relations, rules or a type needs no list."""
+    """Return the default of `unknown`. A domain with relations, rules or a type needs no list."""
     needs_no_list = has_checks or settings.type != "text"
     return "correct" if needs_no_list and not has_list else "new"
 
 
-def check_text(text: object, what: str) -> str:
-    if not isinstance(text, str):
-        raise InputError(f"A {what} is text, not {text!r}.")
-    if len(text) > LONGEST_VALUE:
-        raise InputError(f"The {what} {quoted(text)} has over {LONGEST_VALUE:,} characters.")
-    if _UNSTORABLE.search(text):
-        raise InputError(f"The {what} {quoted(text)} holds a character that is not text.")
-    return text
+def _check_choice(name: str, value: object, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise InputError(f"{name} is one of {', '.join(choices)}, not {value!r}.")
 
 
-def entered(text: object, what: str = "value") -> str:
-    """The text as it is kept: as it was entered, less the white space at its ends."""
-    if trimmed := check_text(text, what).strip():
-        return trimmed
-    raise InputError(f"A {what} cannot be blank.")
+def _check_switch(name: str, value: object) -> None:
+    if not isinstance(value, bool):
+        raise InputError(f"{name} is true or false, not {value!r}.")
 
 
-def check_name(name: object, what: str) -> str:
-    """A name that `KB@3`, `COLUMN=DOMAIN` and a folder's path cannot be mistaken for."""
-    name = entered(name, f"{what} name")
-    banned = {"domain": "=:", "rule": "'"}.get(what, "@/\\")
-    if len(name) > LONGEST_NAME or not name.isprintable() or set(name) & set(banned):
-        raise InputError(
-            f"{quoted(name)} cannot name a {what}: use up to {LONGEST_NAME} printable characters,"
-            f" without {' or '.join(banned)}."
-        )
-    return name
+def _confidence(name: str, value: object) -> float | None:
+    """Check a threshold, and make it a float so that 1 and 1.0 give the same content hash."""
+    if value is None:
+        return None
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 1:
+        raise InputError(Message(Option(name), f" is a confidence from 0 to 1, not {value!r}."))
+    return float(value)

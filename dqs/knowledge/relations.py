@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from dqs.errors import ConflictError, not_found, quoted
-from dqs.knowledge.records import Relation, entered
+from dqs.knowledge.checks import entered
+from dqs.knowledge.records import Relation
 from dqs.messages import Command, Remedy
 from dqs.text.keys import key
 from dqs.text.phrases import PhraseFinder

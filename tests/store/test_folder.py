@@ -66,6 +66,7 @@ def test_an_export_replaces_only_its_own_files(geo):
         ("format = 1", "format = 1\nowner = 'x'", "unknown key 'owner'"),
         ("[[domains]]", "[[later]]\n[[domains]]", "unknown key 'later'"),
         ('"invalid"', '"invalid"\n[[domains.later]]', "No setting 'later'"),
+        ('"invalid"', '"invalid"\nlocale = []', "A locale is text"),
         ("unknown =", "unknwon =", "Did you mean 'unknown'"),
         ('"invalid"', '"wrong"', "one of new, invalid, correct"),
         ('"state.csv"', '"../store.db"', "a file in the folder"),

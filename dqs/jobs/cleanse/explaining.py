@@ -7,7 +7,7 @@ from dqs.cleansing.plan import Compiled
 from dqs.columnar.cells import render
 from dqs.errors import InputError
 from dqs.jobs.session import Session
-from dqs.knowledge.records import check_text
+from dqs.knowledge.checks import check_text
 
 
 def explain(

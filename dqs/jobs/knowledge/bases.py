@@ -11,7 +11,8 @@ from dqs.jobs import kb_names
 from dqs.jobs.knowledge.domains import Overview, overviews
 from dqs.jobs.session import Session
 from dqs.knowledge import diff as differences
-from dqs.knowledge.records import KnowledgeBase, check_name, check_text
+from dqs.knowledge.checks import check_name, check_text
+from dqs.knowledge.records import KnowledgeBase
 from dqs.store import catalog
 from dqs.store import versions as published
 from dqs.store.bundled import REFERENCE, reference

@@ -7,9 +7,10 @@ from dqs.jobs import kb_names
 from dqs.jobs.knowledge import bases
 from dqs.jobs.knowledge.domains import overviews
 from dqs.jobs.knowledge.library import Library, Loaded
+from dqs.knowledge.checks import check_text
 from dqs.knowledge.diff import Change, diff
 from dqs.knowledge.groups import Groups
-from dqs.knowledge.records import Domain, Kind, KnowledgeBase, check_text
+from dqs.knowledge.records import Domain, Kind, KnowledgeBase
 from dqs.store import browsing
 from dqs.text.keys import key
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from dqs.errors import DqsError, InputError, NotFoundError, counted, not_found, quoted
 from dqs.jobs.knowledge import importing
 from dqs.jobs.session import Session
+from dqs.knowledge.checks import check_name
 from dqs.knowledge.composites import combination, new_composite
-from dqs.knowledge.records import Composite, check_name
+from dqs.knowledge.records import Composite
 from dqs.store.drafts import Draft
 from dqs.store.rows import Edit
 from dqs.text.keys import key

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from dqs.jobs import kb_names
 from dqs.jobs.session import Session
-from dqs.knowledge.records import Domain, Kind, KnowledgeBase, Settings, check_name
+from dqs.knowledge.checks import check_name
+from dqs.knowledge.records import Domain, Kind, KnowledgeBase, Settings
 from dqs.knowledge.settings import checked_settings
 
 

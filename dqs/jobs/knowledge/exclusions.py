@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dqs.errors import DqsError
 from dqs.jobs.knowledge import importing
 from dqs.jobs.session import Session
-from dqs.knowledge.records import entered
+from dqs.knowledge.checks import entered
 from dqs.store.rows import Edit
 
 

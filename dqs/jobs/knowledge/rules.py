@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from dqs.jobs.session import Session
 from dqs.knowledge import rules
+from dqs.knowledge.checks import entered
 from dqs.knowledge.composites import with_rule, without_rule
-from dqs.knowledge.records import Composite, Domain, Kind, Rule, entered
+from dqs.knowledge.records import Composite, Domain, Kind, Rule
 from dqs.text.keys import key
 
 

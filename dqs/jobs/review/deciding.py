@@ -10,8 +10,8 @@ from rapidfuzz.distance import OSA
 from dqs.errors import ConflictError, DqsError, NotFoundError, counted, quoted
 from dqs.jobs.review import proposing
 from dqs.knowledge.candidates import Action, Candidate, Choice, add_to, take_back
+from dqs.knowledge.checks import entered
 from dqs.knowledge.groups import Groups
-from dqs.knowledge.records import entered
 from dqs.store.domains import DomainRow
 from dqs.store.drafts import Draft
 from dqs.store.queue import Decision, Made

@@ -8,8 +8,8 @@ from dqs.errors import DqsError, counted
 from dqs.jobs import kb_names
 from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Candidate, Proposal
+from dqs.knowledge.checks import entered
 from dqs.knowledge.groups import Groups
-from dqs.knowledge.records import entered
 from dqs.store.drafts import Draft
 from dqs.text.keys import key
 

@@ -1,8 +1,9 @@
 """The parts that belong to a knowledge base as a whole."""
 
+from dqs.knowledge.checks import check_text, entered
 from dqs.knowledge.parts.part import Lines, Part
 from dqs.knowledge.parts.sections import SectionReader, SectionWriter
-from dqs.knowledge.records import KnowledgeBase, check_text, entered
+from dqs.knowledge.records import KnowledgeBase
 from dqs.text.keys import key
 
 

@@ -3,11 +3,12 @@
 import json
 
 from dqs.errors import not_found
+from dqs.knowledge.checks import check_text
 from dqs.knowledge.composites import check_delimiter, check_members, combination
 from dqs.knowledge.parts.of_domain import Rules
 from dqs.knowledge.parts.part import Lines, Part
 from dqs.knowledge.parts.sections import SectionReader, SectionWriter
-from dqs.knowledge.records import Composite, Settings, check_text
+from dqs.knowledge.records import Composite, Settings
 
 
 class Members(Part):

@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from dqs.errors import ConflictError, InputError, counted, quoted
+from dqs.knowledge.checks import check_name
 from dqs.knowledge.parts.part import Part
 from dqs.knowledge.parts.sections import MANIFEST, FolderReading, RowsByLine, SectionReader
 from dqs.knowledge.parts.table import BASE_PARTS, COLLECTIONS, Collection
-from dqs.knowledge.records import KnowledgeBase, check_name
+from dqs.knowledge.records import KnowledgeBase
 from dqs.store.formats.folder_writer import FORMAT
 from dqs.system import folders
 from dqs.text.keys import key
