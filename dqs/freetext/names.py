@@ -1,7 +1,7 @@
 """Telling a name that looks like a plural (`Windows`, `Teams`, `SIMS`) from the plural.
 
 Capitals are the evidence, but one that starts a sentence says nothing. So each occurrence is first
-read in its own sentence. Those left unsure are settled later, by the term's other occurrences.
+read in its own sentence. If that leaves it unsure, the term's other occurrences settle it later.
 """
 
 from collections import Counter
@@ -19,7 +19,8 @@ from dqs.freetext.tagger import Tag
 from dqs.freetext.tokens import Tokens
 
 _LONGEST_ACRONYM = 5  # a longer word in capitals is more often stressed than an acronym
-_RUNNING_SIGNS = pa.array([",", "/", "&", "'s"])
+_MOST_UNSURE_PER_NAME = 3  # with more, the sure names are too few to speak for the unsure ones
+_SIGNS_INSIDE_A_CLAUSE = pa.array([",", "/", "&", "'s"])
 _SINGULAR_VERBS = {"is", "isn't", "was", "wasn't", "has", "hasn't", "does", "doesn't", "keeps"}
 _PLURAL_VERBS = {"are", "aren't", "were", "weren't", "have", "haven't", "do", "don't", "keep"}
 _DETERMINERS = {"the", "these", "those", "all", "both", "some", "my", "our", "his", "her", "their"}
@@ -34,109 +35,148 @@ class Reading(IntFlag):
 
 
 class Occurrences(NamedTuple):
-    """The totals of one spelling of a term, as `extraction.COUNTS` describes them."""
+    """The totals of one spelling of a term. `extraction.COUNTS` describes the fields."""
 
     spelling: str
-    opens: bool
+    opens_sentence: bool
     reading: int
     readings_in_row: int
     frequency: int
-    whole: int
+    times_whole: int
     rows: int
 
 
-def readings(
-    tokens: Tokens, starts: np.ndarray, opens: np.ndarray, tags: np.ndarray
-) -> NDArray[np.int8]:
-    """Read each token in its sentence. `starts` marks first tokens, and `opens` first words."""
-    spellings, ids = tokens.spellings, tokens.ids
-    suspects = _capitalized_plurals(tokens, tags)
-    # What follows a line break, a colon, a bullet or a bracket starts afresh too.
-    running = tokens.is_word | np.asarray(pc.is_in(tokens.distinct, _RUNNING_SIGNS))
-    opens = opens | tokens.begins_line | ~np.roll(running[ids], 1)
-    # Capitals tell nothing in a sentence with no small word, or with some `Put On Any Word`.
-    sentences = np.cumsum(starts) - 1
-    small = np.asarray(pc.utf8_is_lower(tokens.distinct))[ids]
-    titled = np.asarray(pc.match_substring_regex(tokens.distinct, r"^\p{Lu}\p{Ll}+$"))[ids]
-    needless = titled & ~opens & ~suspects & (tags != Tag.NAME)
-    careful = (np.bincount(sentences, small) > 0) & (np.bincount(sentences, needless) == 0)
-
-    result = np.full(len(ids), Reading.COMMON, np.int8)
-    for at in np.flatnonzero(suspects).tolist():
-        before = after = _Neighbour("", Tag.OTHER)
-        if not starts[at]:
-            before = _Neighbour(spellings[ids[at - 1]], tags[at - 1])
-        if at + 1 < len(ids) and not starts[at + 1]:
-            after = _Neighbour(spellings[ids[at + 1]], tags[at + 1])
-        result[at] = _reading(spellings[ids[at]], before, after, opens[at], careful[sentences[at]])
-    return result
-
-
-def may_be_names(tokens: Tokens, readings: np.ndarray) -> np.ndarray:
-    """The tokens read as names, and the unsure ones that the dictionary has as names."""
-    result = readings == Reading.NAME.value
-    unsure = np.flatnonzero(readings == Reading.UNSURE.value)
-    result[unsure] = [lexicon.is_name(tokens.spellings[n]) for n in tokens.ids[unsure]]
-    return np.asarray(result)
-
-
-def readings_of_name(occurrences: Iterable[Occurrences]) -> Reading:
-    """Which of a term's occurrences, by their reading, are a name of their own. Often none."""
-    totals = Counter[int]()
-    small_plurals = capitalized_singulars = 0
-    known = False
-    for entry in occurrences:
-        front, _, word = entry.spelling.rpartition(" ")
-        totals[entry.reading] += entry.frequency
-        if entry.reading != Reading.COMMON:
-            known = known or lexicon.is_name(word)
-        elif lexicon.singular(word) != word:
-            small_plurals += entry.frequency
-        elif word[0].isupper() and (front or not entry.opens):
-            capitalized_singulars += entry.frequency
-    names, unsure = totals[Reading.NAME], totals[Reading.UNSURE]
-    never_singular = totals[Reading.COMMON] == small_plurals
-    if never_singular and (names or known) and names + unsure > small_plurals:
-        return Reading.NAME | Reading.UNSURE
-    if not names or (capitalized_singulars >= names and not known):  # `Macs` is the plural of `Mac`
-        return Reading(0)
-    if names >= small_plurals and (known or 3 * names >= unsure):
-        return Reading.NAME | Reading.UNSURE
-    return Reading.NAME
-
-
 class _Neighbour(NamedTuple):
+    """The token before or after a word, in the same sentence."""
+
     word: str
     tag: int
 
 
+_NO_NEIGHBOUR = _Neighbour("", Tag.OTHER)
+
+
+def readings(
+    tokens: Tokens, starts_sentence: np.ndarray, is_first_word: np.ndarray, tags: np.ndarray
+) -> NDArray[np.int8]:
+    """Give each token a `Reading`, judging by its own sentence alone."""
+    spellings = tokens.spellings
+    ids = tokens.ids
+    is_suspect = _capitalized_plurals(tokens, tags)
+    # A word may also be capitalised after a line break, a colon, a bullet or a bracket.
+    continues = tokens.is_word | np.asarray(pc.is_in(tokens.distinct, _SIGNS_INSIDE_A_CLAUSE))
+    starts_afresh = is_first_word | tokens.begins_line | ~np.roll(continues[ids], 1)
+    may_have_capital = starts_afresh | is_suspect | (tags == Tag.NAME)
+    capitals_count = _in_careful_sentence(tokens, starts_sentence, may_have_capital)
+
+    token_readings = np.full(len(ids), Reading.COMMON, np.int8)
+    for position in np.flatnonzero(is_suspect).tolist():
+        before = after = _NO_NEIGHBOUR
+        if not starts_sentence[position]:
+            before = _Neighbour(spellings[ids[position - 1]], tags[position - 1])
+        if position + 1 < len(ids) and not starts_sentence[position + 1]:
+            after = _Neighbour(spellings[ids[position + 1]], tags[position + 1])
+        word = spellings[ids[position]]
+        if word.isupper():
+            reading = _reading_in_capitals(word, before, after, capitals_count[position])
+        elif starts_afresh[position]:
+            reading = _reading_at_start(word, after)
+        else:
+            reading = _reading_inside(word, before, after, capitals_count[position])
+        token_readings[position] = reading
+    return token_readings
+
+
+def may_be_names(tokens: Tokens, readings: np.ndarray) -> np.ndarray:
+    """Mark the tokens read as names, and the unsure ones that the dictionary has as names."""
+    may_be_name = readings == Reading.NAME.value
+    unsure = np.flatnonzero(readings == Reading.UNSURE.value)
+    may_be_name[unsure] = [lexicon.is_name(tokens.spellings[word]) for word in tokens.ids[unsure]]
+    return np.asarray(may_be_name)
+
+
+def readings_of_name(occurrences: Iterable[Occurrences]) -> Reading:
+    """Decide which readings of a term are reported apart from it, as a name. Often none are."""
+    frequencies = Counter[int]()
+    common_plurals = capitalized_singulars = 0
+    is_known_name = False
+    for entry in occurrences:
+        front, _, word = entry.spelling.rpartition(" ")
+        frequencies[entry.reading] += entry.frequency
+        if entry.reading != Reading.COMMON:
+            is_known_name = is_known_name or lexicon.is_name(word)
+        elif lexicon.singular(word) != word:
+            common_plurals += entry.frequency
+        elif word[0].isupper() and (front or not entry.opens_sentence):
+            capitalized_singulars += entry.frequency
+    names = frequencies[Reading.NAME]
+    unsure = frequencies[Reading.UNSURE]
+
+    never_singular = frequencies[Reading.COMMON] == common_plurals
+    if never_singular and (names or is_known_name) and names + unsure > common_plurals:
+        return Reading.NAME | Reading.UNSURE
+    is_plural_of_a_name = capitalized_singulars >= names and not is_known_name  # `Mac`, `Macs`
+    if not names or is_plural_of_a_name:
+        return Reading(0)
+    if names >= common_plurals and (is_known_name or unsure <= _MOST_UNSURE_PER_NAME * names):
+        return Reading.NAME | Reading.UNSURE
+    return Reading.NAME
+
+
 def _capitalized_plurals(tokens: Tokens, tags: np.ndarray) -> np.ndarray:
-    """The nouns that look like plurals and have a capital. Not `CPUs`, whose s leaves no doubt."""
-    suspects = np.asarray(pc.match_substring_regex(tokens.distinct, r"^\p{Lu}")).copy()
-    for number in np.flatnonzero(suspects).tolist():
+    """Mark the nouns that look like plurals and have a capital. `CPUs` is surely a plural."""
+    is_suspect = np.asarray(pc.match_substring_regex(tokens.distinct, r"^\p{Lu}")).copy()
+    for number in np.flatnonzero(is_suspect).tolist():
         word = tokens.spellings[number]
-        suspects[number] = lexicon.singular(word) != word and not lexicon.is_acronym_plural(word)
-    return np.asarray(suspects[tokens.ids] & (tags >= Tag.NOUN))
+        is_suspect[number] = lexicon.singular(word) != word and not lexicon.is_acronym_plural(word)
+    return np.asarray(is_suspect[tokens.ids] & (tags >= Tag.NOUN))
 
 
-def _reading(
-    word: str, before: _Neighbour, after: _Neighbour, opens: bool, careful: bool
+def _in_careful_sentence(
+    tokens: Tokens, starts_sentence: np.ndarray, may_have_capital: np.ndarray
+) -> np.ndarray:
+    """Mark the tokens of the sentences whose capitals mean something.
+
+    They mean nothing in a sentence that has no word in lower case, or has Capitals On Any Word.
+    """
+    sentences = np.cumsum(starts_sentence) - 1
+    is_lower = np.asarray(pc.utf8_is_lower(tokens.distinct))[tokens.ids]
+    is_title = np.asarray(pc.match_substring_regex(tokens.distinct, r"^\p{Lu}\p{Ll}+$"))[tokens.ids]
+    has_lower_case = np.bincount(sentences, is_lower) > 0
+    has_needless_capital = np.bincount(sentences, is_title & ~may_have_capital) > 0
+    return np.asarray((has_lower_case & ~has_needless_capital)[sentences])
+
+
+def _reading_in_capitals(
+    word: str, before: _Neighbour, after: _Neighbour, capitals_count: bool
 ) -> Reading:
-    if word.isupper():
-        beside = before.word[1:], after.word[1:]
-        stands_out = not any(map(str.isupper, beside)) and (
-            careful or any(map(str.islower, beside))
-        )
-        return Reading.NAME if stands_out and len(word) <= _LONGEST_ACRONYM else Reading.UNSURE
-    known = lexicon.is_name(word)
-    if opens:
-        if after.word in _PLURAL_VERBS:
-            return Reading.COMMON
-        # A plural seldom stands before a noun or a number: `Windows update`, `Windows 11`.
-        named = after.word in _SINGULAR_VERBS or (known and after.tag >= Tag.NUMBER)
-    elif known:
-        named = careful or before.word.islower() or after.tag == Tag.NUMBER
+    """Read a word such as `SIMS`. It is a name if it is short and stands out."""
+    tails = before.word[1:], after.word[1:]
+    among_capitals = any(map(str.isupper, tails))
+    stands_out = not among_capitals and (capitals_count or any(map(str.islower, tails)))
+    return Reading.NAME if stands_out and len(word) <= _LONGEST_ACRONYM else Reading.UNSURE
+
+
+def _reading_at_start(word: str, after: _Neighbour) -> Reading:
+    """Read a word whose capital may only start a sentence, by the word after it."""
+    if after.word in _PLURAL_VERBS:
+        return Reading.COMMON
+    # A plural seldom stands before a noun or a number: `Windows update`, `Windows 11`.
+    if after.word in _SINGULAR_VERBS or (after.tag >= Tag.NUMBER and lexicon.is_name(word)):
+        return Reading.NAME
+    return Reading.UNSURE
+
+
+def _reading_inside(
+    word: str, before: _Neighbour, after: _Neighbour, capitals_count: bool
+) -> Reading:
+    """Read a word that has a capital in the middle of a sentence."""
+    if lexicon.is_name(word):
+        is_name = capitals_count or before.word.islower() or after.tag == Tag.NUMBER
     else:
-        counted = before.word.lower() in _DETERMINERS or before.tag in (Tag.ADJECTIVE, Tag.NUMBER)
-        named = careful and (not counted or after.tag >= Tag.NOUN)
-    return Reading.NAME if named else Reading.UNSURE
+        is_counted = before.word.lower() in _DETERMINERS or before.tag in (
+            Tag.ADJECTIVE,
+            Tag.NUMBER,
+        )
+        is_name = capitals_count and (not is_counted or after.tag >= Tag.NOUN)
+    return Reading.NAME if is_name else Reading.UNSURE

@@ -1,4 +1,4 @@
-"""The ways of writing listed terms: in any case, without accents, with hyphens, in the plural."""
+"""Listing the ways to write a term: in any case, without accents, with hyphens, in the plural."""
 
 from collections import defaultdict
 from enum import IntEnum
@@ -9,54 +9,73 @@ from dqs.freetext.lexicon import plurals, spells_a_word
 from dqs.text.keys import key, loose_key
 
 
-class Form(IntEnum):
-    """What a phrase of one word is, where a text's capitals decide whether it matches."""
+class Ambiguity(IntEnum):
+    """Why a phrase of one word may be mistaken, so that a text's capitals must decide."""
 
-    OTHER = 0
-    CODE = 1
-    PLURAL = 2
+    NONE = 0
+    CODE = 1  # the code IN is not the word `in`
+    PLURAL = 2  # the plural `windows` is not the name `Windows`
 
 
 class Phrase(NamedTuple):
-    """One way of writing a term, as folded tokens."""
+    """One way to write a term, as folded tokens. `term` is the number of that term."""
 
     words: list[str]
     term: int
-    form: Form = Form.OTHER
+    ambiguity: Ambiguity = Ambiguity.NONE
 
 
 def phrases_of(listed: list[tuple[list[str], int]], case_sensitive: bool) -> list[Phrase]:
-    """Every way of writing the terms. Where two terms share one, the earlier phrase counts."""
+    """List every way to write the terms, which are given as their tokens and their numbers.
+
+    The closest spellings come first. Where two terms share a spelling, the earlier phrase counts.
+    """
     phrases = []
     for words, term in listed:
-        form = Form.CODE if len(words) == 1 and spells_a_word(words[0]) else Form.OTHER
-        phrases.append(Phrase([fold(word, case_sensitive) for word in words], term, form))
+        is_code = len(words) == 1 and spells_a_word(words[0])
+        folded = [fold(word, case_sensitive) for word in words]
+        phrases.append(Phrase(folded, term, Ambiguity.CODE if is_code else Ambiguity.NONE))
     phrases += _without_accents(phrases)
-    phrases += [Phrase(words, p.term) for p in phrases for words in respellings(p.words)]
-    return phrases + [
-        Phrase([*words[:-1], plural], term, Form.PLURAL)
-        for words, term, form in phrases
-        if form is not Form.CODE
-        for plural in plurals(words[-1])
-    ]
-
-
-def _without_accents(phrases: list[Phrase]) -> list[Phrase]:
-    """As in cleansing, such a spelling counts only if it leads to one term."""
-    terms: dict[tuple[str, ...], set[int]] = defaultdict(set)
-    for words, term, _ in phrases:
-        if not "".join(words).isascii():
-            terms[tuple(map(unaccented, words))].add(term)
-    return [Phrase(list(words), only.pop()) for words, only in terms.items() if len(only) == 1]
+    phrases += _with_other_hyphens(phrases)
+    phrases += _in_the_plural(phrases)
+    return phrases
 
 
 def fold(word: str, case_sensitive: bool) -> str:
-    """The word's key, as in cleansing. A blank line is a token too, and stays one."""
+    """Give the word's key, as in cleansing. A blank line is a token too, and stays one."""
     if word.isascii():
         return word if case_sensitive else word.lower()
     return key(word, case_sensitive)
 
 
 def unaccented(word: str) -> str:
-    """Capitals often drop accents, as ΑΘΗΝΑ does, and Turkish has an İ. Periods stay: `U.S`."""
-    return word if "." in word else loose_key(word) or word
+    """Drop a word's accents, as capitals often do: ΑΘΗΝΑ, IZMIR."""
+    if "." in word:  # the loose key drops periods too, and `U.S` is not `us`
+        return word
+    return loose_key(word) or word
+
+
+def _without_accents(phrases: list[Phrase]) -> list[Phrase]:
+    """Spell the phrases without accents. As in cleansing, that must lead to only one term."""
+    terms_by_words: dict[tuple[str, ...], set[int]] = defaultdict(set)
+    for phrase in phrases:
+        if not "".join(phrase.words).isascii():
+            terms_by_words[tuple(map(unaccented, phrase.words))].add(phrase.term)
+    return [
+        Phrase(list(words), terms.pop())
+        for words, terms in terms_by_words.items()
+        if len(terms) == 1
+    ]
+
+
+def _with_other_hyphens(phrases: list[Phrase]) -> list[Phrase]:
+    return [Phrase(words, phrase.term) for phrase in phrases for words in respellings(phrase.words)]
+
+
+def _in_the_plural(phrases: list[Phrase]) -> list[Phrase]:
+    return [
+        Phrase([*words[:-1], plural], term, Ambiguity.PLURAL)
+        for words, term, ambiguity in phrases
+        if ambiguity is not Ambiguity.CODE
+        for plural in plurals(words[-1])
+    ]

@@ -1,7 +1,8 @@
-"""Parts of speech, by a linear-chain CRF (Lafferty, McCallum and Pereira, 2001) decoded in NumPy.
+"""Tagging each token with its part of speech, so that extraction can find the nouns.
 
-Every feature belongs to one token, so a distinct token's scores are worked out once, and Viterbi's
-algorithm runs over all of a batch's sentences at a time. scripts/train_tagger.py fits the weights.
+The model is a linear-chain CRF (Lafferty, McCallum and Pereira, 2001), decoded in NumPy.
+Every feature belongs to one token, so a distinct token's scores are worked out only once.
+scripts/train_tagger.py fits the weights.
 """
 
 import re
@@ -17,12 +18,15 @@ from scipy import sparse
 from dqs.freetext import lexicon
 from dqs.freetext.tokens import Tokens
 
-OFFSETS = (-2, -1, 0, 1, 2)
+OFFSETS = (-2, -1, 0, 1, 2)  # the tokens that have a say in a token's label
 EDGE = ""  # the token that stands beyond a sentence's ends
 
 SENTENCE_ENDS = frozenset(".!?…。\n")
 _LONGEST_SENTENCE = 80
 _SENTENCES_AT_ONCE = 1024
+_LONGEST_SHAPE = 30
+_LONGEST_MATCHED = 200  # `_ALWAYS_NOUN` is tried on no more characters than this
+_PAST_THE_END = -1  # as an index, it also picks the scores of EDGE, which come last
 _SHAPE = str.maketrans(
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", "X" * 26 + "x" * 26 + "d" * 10
 )
@@ -35,7 +39,7 @@ _ALWAYS_NOUN = re.compile(
 
 
 class Tag(IntEnum):
-    """What term extraction tells apart."""
+    """The parts of speech that extraction tells apart. `>= NOUN` means a noun or a name."""
 
     OTHER = 0
     ADJECTIVE = 1
@@ -48,7 +52,11 @@ _TAGS = {"ADJ": Tag.ADJECTIVE, "NUM": Tag.NUMBER, "NOUN": Tag.NOUN, "PROPN": Tag
 
 
 class Model(NamedTuple):
-    """`weights` has a row for each feature, and a column for each offset and label."""
+    """A trained tagger.
+
+    `features` gives each feature its row in `weights`, which has a column for each offset and
+    label. `transitions` scores one label following another.
+    """
 
     labels: list[str]
     features: dict[str, int]
@@ -57,10 +65,14 @@ class Model(NamedTuple):
 
 
 def features(token: str) -> list[str]:
-    """The first four also count for the tokens around it."""
+    """Describe a token to the model: word, classes, shape, endings, prefix and last part.
+
+    The order matters, since only the first few also count for the tokens around it. The shipped
+    weights are stored under these very texts.
+    """
     lowered = token.lower()
     last = lowered.rpartition("-")[2] or lowered
-    shape = _REPEATED.sub("", token[:30].translate(_SHAPE))
+    shape = _REPEATED.sub("", token[:_LONGEST_SHAPE].translate(_SHAPE))
     classes = lexicon.classes(last)
     return [
         f"w {lowered}",
@@ -78,79 +90,115 @@ def features(token: str) -> list[str]:
 
 
 def sentence_starts(tokens: Tokens) -> NDArray[np.bool_]:
-    ends = np.array([spelling in SENTENCE_ENDS for spelling in tokens.spellings], bool)
-    return np.asarray(np.roll(ends[tokens.ids], 1) | (np.diff(tokens.rows, prepend=-1) != 0))
+    """Mark the first token of each sentence."""
+    ends_sentence = np.array([spelling in SENTENCE_ENDS for spelling in tokens.spellings], bool)
+    starts_text = np.diff(tokens.rows, prepend=-1) != 0
+    return np.asarray(np.roll(ends_sentence[tokens.ids], 1) | starts_text)
 
 
-def chains(starts: NDArray[np.bool_]) -> tuple[np.ndarray, np.ndarray]:
-    """The first token and the length of each sentence, with very long ones in parts."""
-    firsts = np.flatnonzero(starts)
-    places = np.arange(len(starts)) - firsts[np.cumsum(starts) - 1]
-    firsts = np.flatnonzero(places % _LONGEST_SENTENCE == 0)
-    return firsts, np.diff(firsts, append=len(starts))
-
-
-def tag(tokens: Tokens, starts: NDArray[np.bool_], model: Model | None = None) -> NDArray[np.int8]:
+def tag(
+    tokens: Tokens, starts_sentence: NDArray[np.bool_], model: Model | None = None
+) -> NDArray[np.int8]:
+    """Give each token a `Tag`, by default with the model that ships with dqs."""
     model = model or _shipped_model()
-    scores = _token_scores([*tokens.spellings, EDGE], model)
-    firsts, lengths = chains(starts)
-    labels = np.zeros(len(tokens.ids), np.intp)
-    order = np.argsort(-lengths, kind="stable")
-    for start in range(0, len(order), _SENTENCES_AT_ONCE):
-        chosen = order[start : start + _SENTENCES_AT_ONCE]
-        places = firsts[chosen] + np.arange(lengths[chosen[0]])[:, None]
-        real = places < firsts[chosen] + lengths[chosen]
-        ids = np.where(real, tokens.ids[places * real], -1)
-        labels[places[real]] = _best_paths(ids, scores, model.transitions)[real]
-    by_label = [_TAGS.get(label.partition(":")[0], Tag.OTHER) for label in model.labels]
-    tags = np.array(by_label, np.int8)[labels]
-    forced = np.array([bool(_ALWAYS_NOUN.match(s[:200])) for s in tokens.spellings], bool)
-    tags[forced[tokens.ids] & (tags < Tag.NOUN)] = Tag.NOUN
+    tag_of_label = [_TAGS.get(label.partition(":")[0], Tag.OTHER) for label in model.labels]
+    tags = np.array(tag_of_label, np.int8)[_best_labels(tokens, starts_sentence, model)]
+    always_noun = np.array(
+        [bool(_ALWAYS_NOUN.match(word[:_LONGEST_MATCHED])) for word in tokens.spellings], bool
+    )
+    tags[always_noun[tokens.ids] & (tags < Tag.NOUN)] = Tag.NOUN
     tags[~tokens.is_word[tokens.ids]] = Tag.OTHER
     return tags
 
 
+def _best_labels(tokens: Tokens, starts_sentence: NDArray[np.bool_], model: Model) -> np.ndarray:
+    """Give each token one of the model's labels. Sentences of like length are decoded together."""
+    scores = _token_scores([*tokens.spellings, EDGE], model)
+    starts, lengths = _sentence_spans(starts_sentence)
+    labels = np.zeros(len(tokens.ids), np.intp)
+    longest_first = np.argsort(-lengths, kind="stable")
+    for first in range(0, len(longest_first), _SENTENCES_AT_ONCE):
+        sentences = longest_first[first : first + _SENTENCES_AT_ONCE]
+        # A grid with a column for each sentence, as tall as the longest of them.
+        positions = starts[sentences] + np.arange(lengths[sentences[0]])[:, None]
+        in_sentence = positions < starts[sentences] + lengths[sentences]
+        ids = np.where(in_sentence, tokens.ids.take(positions, mode="clip"), _PAST_THE_END)
+        labels[positions[in_sentence]] = _best_paths(ids, scores, model.transitions)[in_sentence]
+    return labels
+
+
+def _sentence_spans(starts_sentence: NDArray[np.bool_]) -> tuple[np.ndarray, np.ndarray]:
+    """Give the first token and the length of each sentence. A very long one is cut into parts."""
+    starts = np.flatnonzero(starts_sentence)
+    place_in_sentence = np.arange(len(starts_sentence)) - starts[np.cumsum(starts_sentence) - 1]
+    starts = np.flatnonzero(place_in_sentence % _LONGEST_SENTENCE == 0)
+    return starts, np.diff(starts, append=len(starts_sentence))
+
+
 def _token_scores(spellings: list[str], model: Model) -> np.ndarray:
-    """By offset, token and label. They are whole numbers, so any batch sums them alike."""
+    """Work out what each token adds to each label, indexed by offset, token and label.
+
+    The scores are whole numbers, so their sums do not depend on how texts are batched.
+    """
     unknown = len(model.features)
-    found = np.array([[model.features.get(f, unknown) for f in features(s)] for s in spellings])
-    rows = np.arange(0, found.size + 1, found.shape[1])
-    has = sparse.csr_array(
-        (np.ones(found.size, np.int32), found.ravel(), rows), (len(found), unknown + 1)
+
+    def feature_numbers(token: str) -> list[int]:
+        return [model.features.get(feature, unknown) for feature in features(token)]
+
+    numbers = np.array([feature_numbers(token) for token in spellings])
+    row_starts = np.arange(0, numbers.size + 1, numbers.shape[1])
+    has_feature = sparse.csr_array(
+        (np.ones(numbers.size, np.int32), numbers.ravel(), row_starts), (len(numbers), unknown + 1)
     )
-    scores = (has @ model.weights).toarray().reshape(len(spellings), len(OFFSETS), -1)
+    scores = (has_feature @ model.weights).toarray().reshape(len(spellings), len(OFFSETS), -1)
     return np.ascontiguousarray(scores.swapaxes(0, 1))
 
 
 def _best_paths(ids: np.ndarray, scores: np.ndarray, transitions: np.ndarray) -> np.ndarray:
-    """`ids` is by place and sentence, longest sentence first, and -1 past a sentence's end."""
+    """Find the best sequence of labels for many sentences at once, by Viterbi's algorithm.
+
+    `ids` and the result have a column for each sentence. The longest sentence comes first, so
+    those that reach a given place are always the leftmost columns.
+    """
     reach = max(OFFSETS)
-    padded = np.pad(ids, [(reach, reach), (0, 0)], constant_values=-1)
-    running = (ids >= 0).sum(axis=1).tolist()
-    best: list[np.ndarray] = []  # for each place: by label and sentence
-    for place, count in enumerate(running):
-        around = (
-            own[padded[place + reach + o, :count]] for o, own in zip(OFFSETS, scores, strict=True)
-        )
-        here = np.ascontiguousarray(np.sum(list(around), axis=0, dtype=np.int32).T)
+    padded = np.pad(ids, [(reach, reach), (0, 0)], constant_values=_PAST_THE_END)
+    sentences_reaching = (ids != _PAST_THE_END).sum(axis=1).tolist()
+
+    # Forwards: the score of the best path to each place, by label and sentence.
+    best: list[np.ndarray] = []
+    for place, count in enumerate(sentences_reaching):
+        contributions = [
+            offset_scores[padded[place + reach + offset, :count]]
+            for offset, offset_scores in zip(OFFSETS, scores, strict=True)
+        ]
+        best_here = np.ascontiguousarray(np.sum(contributions, axis=0, dtype=np.int32).T)
         if best:
-            here += (best[-1][:, None, :count] + transitions[:, :, None]).max(axis=0)
-        best.append(here)
+            best_here += (best[-1][:, None, :count] + transitions[:, :, None]).max(axis=0)
+        best.append(best_here)
+
+    # Backwards: the label that leads best to the one already chosen after it.
     paths = np.zeros(ids.shape, np.intp)
     for place in reversed(range(len(best))):
         if place + 1 < len(best):
-            going_on = running[place + 1]
-            best[place][:, :going_on] += transitions[:, paths[place + 1, :going_on]]
-        paths[place, : running[place]] = best[place].argmax(axis=0)
+            continuing = sentences_reaching[place + 1]
+            best[place][:, :continuing] += transitions[:, paths[place + 1, :continuing]]
+        paths[place, : sentences_reaching[place]] = best[place].argmax(axis=0)
     return paths
 
 
 def model_of(arrays: dict[str, np.ndarray]) -> Model:
-    labels, names = (bytes(arrays[part]).decode().split("\t") for part in ("labels", "features"))
-    shape = len(names) + 1, len(OFFSETS) * len(labels)
+    """Make a model from the arrays that scripts/train_tagger.py stores."""
+    labels = bytes(arrays["labels"]).decode().split("\t")
+    feature_names = bytes(arrays["features"]).decode().split("\t")
+    # The extra row is empty, and stands for any feature that training never saw.
+    shape = len(feature_names) + 1, len(OFFSETS) * len(labels)
     entries = arrays["weights"].astype(np.int32), (arrays["rows"], arrays["columns"])
-    features = {name: number for number, name in enumerate(names)}
-    return Model(labels, features, sparse.csr_array(entries, shape), arrays["transitions"])
+    return Model(
+        labels=labels,
+        features={name: number for number, name in enumerate(feature_names)},
+        weights=sparse.csr_array(entries, shape),
+        transitions=arrays["transitions"],
+    )
 
 
 @cache
