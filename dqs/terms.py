@@ -6,11 +6,13 @@ terms may be given in the same ways.
 
 import pandas as pd
 
-from dqs.freetext.extraction import Score, TermType
+from dqs.freetext.extraction import Extraction, Score, TermType
 from dqs.jobs.progress import Progress
 from dqs.jobs.session import Session, StoreLocation
 from dqs.jobs.text import terms as term_jobs
-from dqs.jobs.text.texts import TermList, TextSource
+from dqs.jobs.text.requests import ExtractRequest, LookupRequest
+from dqs.jobs.text.term_lists import TermList
+from dqs.jobs.text.texts import TextSource
 from dqs.tables.places import Destination
 
 
@@ -38,23 +40,23 @@ def extract(
     `exclude` and the exclusions of `kb` are left out. `propose` names a domain of `kb` in which
     the terms are queued for review.
     """
-    return term_jobs.extract(
-        Session(store),
-        source,
-        column,
-        exclude=exclude,
-        kb=kb,
-        propose=propose,
+    options = Extraction(
         type=type,
         score=score,
         threshold=threshold,
         max_length=max_length,
         case_sensitive=case_sensitive,
+    )
+    request = ExtractRequest(
+        column=column,
+        exclude=exclude,
+        kb=kb,
+        propose=propose,
+        options=options,
         term_column=term_column,
         score_column=score_column,
-        to=to,
-        progress=progress,
     )
+    return term_jobs.extract(Session(store), source, request, to=to, progress=progress)
 
 
 def lookup(
@@ -78,10 +80,8 @@ def lookup(
     The result has a row for each text and term, under the text's index. With `totals`, it has one
     for each term. `propose` names a domain of `kb` in which the terms are queued for review.
     """
-    return term_jobs.lookup(
-        Session(store),
-        source,
-        column,
+    request = LookupRequest(
+        column=column,
         terms=terms,
         kb=kb,
         domain=domain,
@@ -90,6 +90,5 @@ def lookup(
         totals=totals,
         term_column=term_column,
         frequency_column=frequency_column,
-        to=to,
-        progress=progress,
     )
+    return term_jobs.lookup(Session(store), source, request, to=to, progress=progress)

@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Iterator
+from pathlib import Path
 
-from dqs.freetext.vectors import Weighting
+from dqs.freetext.vectors import Vectorizing, Weighting
 from dqs.jobs.progress import Progress
 from dqs.jobs.session import Session, StoreLocation
 from dqs.jobs.text import vectors
-from dqs.jobs.text.texts import TermList, TextSource
+from dqs.jobs.text.requests import VectorRequest
+from dqs.jobs.text.term_lists import TermList
+from dqs.jobs.text.texts import TextSource
 from dqs.tables.vector_folder import Vectors
 
 
@@ -29,7 +32,7 @@ def build(
     overwrite: bool = False,
     progress: Progress | None = None,
     store: StoreLocation = None,
-) -> vectors.Built:
+) -> vectors.VectorSummary:
     """Write a vector for each text, and their dictionary, to the folder `path`.
 
     `key` names the column that identifies a text. Without it, the key is the file's path, the
@@ -37,24 +40,25 @@ def build(
     `min_df` texts and at most `max_df_percent` of them. `norm` scales each vector to a p-norm of
     1, and `ngrams` also counts runs of up to that many words.
     """
-    return vectors.build(
-        Session(store),
-        source,
-        path,
-        column,
-        key=key,
-        exclude=exclude,
-        stop_words=stop_words,
-        kb=kb,
+    options = Vectorizing(
         weighting=weighting,
         min_support=min_support,
         min_df=min_df,
         max_df_percent=max_df_percent,
         norm=norm,
         ngrams=ngrams,
-        overwrite=overwrite,
-        progress=progress,
     )
+    request = VectorRequest(
+        folder=Path(path),
+        column=column,
+        key=key,
+        exclude=exclude,
+        stop_words=stop_words,
+        kb=kb,
+        options=options,
+        overwrite=overwrite,
+    )
+    return vectors.build(Session(store), source, request, progress=progress)
 
 
 def load(path: str | os.PathLike[str]) -> Vectors:

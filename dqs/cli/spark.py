@@ -1,6 +1,7 @@
 """The option `--spark`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Annotated, Any
 
@@ -15,9 +16,16 @@ Spark = Annotated[
 ]
 
 
-def on_spark(session: Session, job: str, master: str) -> Callable[..., Any]:
+@contextmanager
+def importing_spark() -> Iterator[None]:
+    """Wrap an import from `dqs.spark`, to say which extra is missing if it fails."""
     try:
-        from dqs.spark import commands
+        yield
     except ImportError as error:
         raise InputError(f"--spark needs dqs's `spark` extra ({error}).") from None
+
+
+def on_spark(session: Session, job: str, master: str) -> Callable[..., Any]:
+    with importing_spark():
+        from dqs.spark import commands
     return partial(getattr(commands, job), session, master)

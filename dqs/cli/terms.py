@@ -1,6 +1,5 @@
-"""`dqs terms`"""
+"""The commands `dqs terms extract` and `dqs terms lookup`."""
 
-from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -9,7 +8,7 @@ from typer import Option
 from dqs.cli.options import Store
 from dqs.cli.printing import print_table, tell
 from dqs.cli.progress import showing_progress
-from dqs.cli.spark import Spark, on_spark
+from dqs.cli.spark import Spark, importing_spark
 from dqs.cli.tables import Output, reads, writes
 from dqs.cli.texts import CaseSensitive, ExclusionsOf, TermColumn, TextColumn, excludes, takes_terms
 from dqs.errors import counted
@@ -43,40 +42,45 @@ def extract(
     type: Annotated[Literal["noun", "phrase", "both"], Option(help="What to report.")] = "noun",
     score: Annotated[Literal["frequency", "tfidf"], Option(help="What to rank by.")] = "frequency",
     threshold: Annotated[int, Option(min=1, metavar="N", help="The lowest frequency.")] = 2,
-    max_length: Annotated[int, Option(min=1, metavar="N", help="A phrase's most words.")] = 12,
+    max_length: Annotated[int, Option(min=1, metavar="N", help="The most words in a phrase.")] = 12,
     case_sensitive: CaseSensitive = False,
     term_column: TermColumn = "Term",
-    score_column: Annotated[str, Option(metavar="NAME", help="That of the scores.")] = "Score",
+    score_column: Annotated[
+        str, Option(metavar="NAME", help="The heading of the scores.")
+    ] = "Score",
     spark: Spark = None,
     store: Store = None,
 ) -> None:
     """List the nouns and noun phrases of texts, highest score first."""
+    from dqs.freetext.extraction import Extraction
     from dqs.jobs.text import terms as term_jobs
+    from dqs.jobs.text.requests import ExtractRequest
 
     to = output.destination(source)
-    session = Session(store)
-    with showing_progress("rows") as progress:
-        job = (
-            on_spark(session, "extract", spark)
-            if spark
-            else partial(term_jobs.extract, session, progress=progress)
-        )
-        found = job(
-            source,
-            column,
-            exclude=exclude,
-            kb=kb,
-            propose=propose,
-            type=type,
-            score=score,
-            threshold=threshold,
-            max_length=max_length,
-            case_sensitive=case_sensitive,
-            term_column=term_column,
-            score_column=score_column,
-            to=to,
-        )
-    _report(found, to, "term")
+    options = Extraction(
+        type=type,
+        score=score,
+        threshold=threshold,
+        max_length=max_length,
+        case_sensitive=case_sensitive,
+    )
+    request = ExtractRequest(
+        column=column,
+        exclude=exclude,
+        kb=kb,
+        propose=propose,
+        options=options,
+        term_column=term_column,
+        score_column=score_column,
+    )
+    if spark:
+        with importing_spark():
+            from dqs.spark import text_commands
+        result = text_commands.extract(Session(store), spark, source, request, to)
+    else:
+        with showing_progress("rows") as progress:
+            result = term_jobs.extract(Session(store), source, request, to=to, progress=progress)
+    _report(result, to, "term")
 
 
 @app.command()
@@ -97,47 +101,51 @@ def lookup(
     totals: Annotated[bool, Option("--totals", help="Write a line for each term only.")] = False,
     term_column: TermColumn = "Term",
     frequency_column: Annotated[
-        str, Option(metavar="NAME", help="That of the frequencies.")
+        str, Option(metavar="NAME", help="The heading of the frequencies.")
     ] = "Frequency",
     spark: Spark = None,
     store: Store = None,
 ) -> None:
     """Count reference terms in each row."""
     from dqs.jobs.text import terms as term_jobs
+    from dqs.jobs.text.requests import LookupRequest
 
     to = output.destination(source)
-    session = Session(store)
-    with showing_progress("rows") as progress:
-        job = (
-            on_spark(session, "lookup", spark)
-            if spark
-            else partial(term_jobs.lookup, session, progress=progress)
-        )
-        found = job(
-            source,
-            column,
-            terms=terms,
-            kb=kb,
-            propose=propose,
-            domain=domain,
-            case_sensitive=case_sensitive,
-            totals=totals,
-            term_column=term_column,
-            frequency_column=frequency_column,
-            to=to,
-        )
-    _report(found, to, "term" if totals else "hit")
+    request = LookupRequest(
+        column=column,
+        terms=terms,
+        kb=kb,
+        domain=domain,
+        propose=propose,
+        case_sensitive=case_sensitive,
+        totals=totals,
+        term_column=term_column,
+        frequency_column=frequency_column,
+    )
+    if spark:
+        with importing_spark():
+            from dqs.spark import text_commands
+        result = text_commands.lookup(Session(store), spark, source, request, to)
+    else:
+        with showing_progress("rows") as progress:
+            result = term_jobs.lookup(Session(store), source, request, to=to, progress=progress)
+    _report(result, to, "term" if totals else "hit")
 
 
-def _report(found: "pd.DataFrame", to: Destination, noun: str) -> None:
-    about = found.attrs
-    if len(found):
-        cells = found.astype(object).where(found.notna(), None).to_numpy().tolist()
-        short = [[c[:_LONGEST_PREVIEW_CELL] if isinstance(c, str) else c for c in r] for r in cells]
-        print_table(list(found.columns), short, counts=False)
+def _report(result: "pd.DataFrame", to: Destination, noun: str) -> None:
+    """Print the preview, if there is one, then what was found and the job's notes."""
+    if len(result):
+        rows = result.astype(object).where(result.notna(), None).to_numpy().tolist()
+        shortened = [list(map(_shortened, row)) for row in rows]
+        print_table(list(result.columns), shortened, counts=False)
+    figures = result.attrs
     where = "" if to.location == "-" else f", written to {to.name}"
-    tell(f"Found {counted(about['length'], noun)} in {counted(about['rows'], 'row')}{where}.")
-    if to.preview and len(found) < about["length"]:
-        tell(f"This shows the first {len(found)}. Write the whole result with -o FILE.")
-    for note in about["notes"]:
+    tell(f"Found {counted(figures['length'], noun)} in {counted(figures['rows'], 'row')}{where}.")
+    if to.preview and len(result) < figures["length"]:
+        tell(f"This shows the first {len(result)}. Write the whole result with -o FILE.")
+    for note in figures["notes"]:
         tell(note)
+
+
+def _shortened(cell: object) -> object:
+    return cell[:_LONGEST_PREVIEW_CELL] if isinstance(cell, str) else cell

@@ -26,7 +26,7 @@ _Table = Annotated[str | None, Option(metavar="NAME", help="Its table, if it is 
 _Column = Annotated[str | None, Option(metavar="NAME", help="Its column. Default: the first.")]
 
 
-def _exclude(
+def _exclusion_list(
     exclude: Annotated[
         str | None, Option(metavar="LIST", help="Terms to leave out: a file or a database URL.")
     ] = None,
@@ -34,10 +34,10 @@ def _exclude(
     exclude_column: _Column = None,
     header: _Header = None,
 ) -> ListOf | None:
-    return _list("--exclude", exclude, exclude_table, exclude_column, header)
+    return _list_from_options("--exclude", exclude, exclude_table, exclude_column, header)
 
 
-def _terms(
+def _term_list(
     terms: Annotated[
         str | None, Option(metavar="LIST", help="Terms to look for: a file or a database URL.")
     ] = None,
@@ -45,16 +45,18 @@ def _terms(
     terms_column: _Column = None,
     header: _Header = None,
 ) -> ListOf | None:
-    return _list("--terms", terms, terms_table, terms_column, header)
+    return _list_from_options("--terms", terms, terms_table, terms_column, header)
 
 
-def _list(
+def _list_from_options(
     option: str, location: str | None, table: str | None, column: str | None, header: bool | None
 ) -> ListOf | None:
+    """Say where a list is, from `option` and the options that go with it."""
     if is_url(location or "") != bool(table):
         raise InputError(f"A list in a database takes both {option} URL and {option}-table NAME.")
     return ListOf(Source(location, table), column, header) if location else None
 
 
-excludes = expanding("exclude", _exclude)
-takes_terms = expanding("terms", _terms)
+# Decorators that give a command the options above, and pass it one `ListOf`.
+excludes = expanding("exclude", _exclusion_list)
+takes_terms = expanding("terms", _term_list)

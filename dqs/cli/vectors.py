@@ -1,6 +1,6 @@
-"""`dqs vectors`"""
+"""The commands `dqs vectors build` and `dqs vectors dump`."""
 
-from functools import partial
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -9,7 +9,7 @@ from typer import Argument, Option
 from dqs.cli.options import Overwrite, Store
 from dqs.cli.printing import tell, visible
 from dqs.cli.progress import showing_progress
-from dqs.cli.spark import Spark, on_spark
+from dqs.cli.spark import Spark, importing_spark
 from dqs.cli.tables import reads
 from dqs.cli.texts import ExclusionsOf, TextColumn, excludes
 from dqs.errors import counted
@@ -21,6 +21,7 @@ app = typer.Typer(help="Turn free text into TF-IDF vectors.")
 
 
 def _parse_norm(text: str) -> float:
+    """Read `2`, `L2` or `inf`."""
     return float(text.lower().removeprefix("l"))
 
 
@@ -39,53 +40,60 @@ def build(
     kb: ExclusionsOf = None,
     weighting: Annotated[Literal["tf", "tfidf", "mahout"], Option(help="The weights.")] = "tfidf",
     min_support: Annotated[
-        int, Option(min=1, metavar="N", help="A word's fewest occurrences.")
+        int, Option(min=1, metavar="N", help="Drop words that occur fewer times.")
     ] = 2,
-    min_df: Annotated[int, Option(min=1, metavar="N", help="The fewest texts with it.")] = 1,
+    min_df: Annotated[int, Option(min=1, metavar="N", help="Drop words in fewer texts.")] = 1,
     max_df_percent: Annotated[
-        float, Option(min=0, max=100, metavar="PERCENT", help="The most texts with it.")
+        float, Option(min=0, max=100, metavar="PERCENT", help="Drop words in more of the texts.")
     ] = 99,
     norm: Annotated[
         float | None,
         Option(metavar="P", parser=_parse_norm, help="Scale vectors to a p-norm of 1: 1, 2, inf."),
     ] = None,
-    ngrams: Annotated[int, Option(min=1, metavar="N", help="Also runs of up to N words.")] = 1,
+    ngrams: Annotated[
+        int, Option(min=1, metavar="N", help="Also count runs of up to N words.")
+    ] = 1,
     stop_words: Annotated[
-        str | None, Option(metavar="FILE", help="Instead of Lucene's 33; `none` for none.")
+        str | None, Option(metavar="FILE", help="Words to skip in place of Lucene's 33, or `none`.")
     ] = None,
     overwrite: Overwrite = False,
     spark: Spark = None,
     store: Store = None,
 ) -> None:
     """Write a dictionary, word counts, document frequencies and vectors, as Parquet."""
+    from dqs.freetext.vectors import Vectorizing
     from dqs.jobs.text import vectors as vector_jobs
+    from dqs.jobs.text.requests import VectorRequest
 
-    session = Session(store)
-    with showing_progress("texts") as progress:
-        job = (
-            on_spark(session, "build", spark)
-            if spark
-            else partial(vector_jobs.build, session, progress=progress)
-        )
-        built = job(
-            source,
-            output,
-            column,
-            key=key,
-            exclude=exclude,
-            stop_words=stop_words,
-            kb=kb,
-            weighting=weighting,
-            min_support=min_support,
-            min_df=min_df,
-            max_df_percent=max_df_percent,
-            norm=norm,
-            ngrams=ngrams,
-            overwrite=overwrite,
-        )
-    vectors, terms = counted(built.documents, "vector"), counted(built.terms, "term")
-    for line in (f"Wrote {vectors} over {terms} to {output}.", *built.notes):
-        tell(line)
+    options = Vectorizing(
+        weighting=weighting,
+        min_support=min_support,
+        min_df=min_df,
+        max_df_percent=max_df_percent,
+        norm=norm,
+        ngrams=ngrams,
+    )
+    request = VectorRequest(
+        folder=Path(output),
+        column=column,
+        key=key,
+        exclude=exclude,
+        stop_words=stop_words,
+        kb=kb,
+        options=options,
+        overwrite=overwrite,
+    )
+    if spark:
+        with importing_spark():
+            from dqs.spark import text_commands
+        summary = text_commands.build(Session(store), spark, source, request)
+    else:
+        with showing_progress("texts") as progress:
+            summary = vector_jobs.build(Session(store), source, request, progress=progress)
+    vectors = counted(summary.documents, "vector")
+    tell(f"Wrote {vectors} over {counted(summary.terms, 'term')} to {output}.")
+    for note in summary.notes:
+        tell(note)
 
 
 @app.command()

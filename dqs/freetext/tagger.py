@@ -102,7 +102,8 @@ def tag(
     """Give each token a `Tag`, by default with the model that ships with dqs."""
     model = model or _shipped_model()
     tag_of_label = [_TAGS.get(label.partition(":")[0], Tag.OTHER) for label in model.labels]
-    tags = np.array(tag_of_label, np.int8)[_best_labels(tokens, starts_sentence, model)]
+    labels = _best_labels(tokens, starts_sentence, model)
+    tags: NDArray[np.int8] = np.array(tag_of_label, np.int8)[labels]
     always_noun = np.array(
         [bool(_ALWAYS_NOUN.match(word[:_LONGEST_MATCHED])) for word in tokens.spellings], bool
     )

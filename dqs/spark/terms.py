@@ -12,11 +12,15 @@ from pyspark.sql.types import DataType, DoubleType, LongType, StringType
 from dqs.columnar.cells import render_array
 from dqs.columnar.column_names import find_column
 from dqs.freetext import extraction, scoring
+from dqs.freetext.extraction import Extraction
 from dqs.freetext.finding import Lookup
 from dqs.jobs.results import refuse_repeats
 from dqs.jobs.session import Session, StoreLocation
 from dqs.jobs.text import texts
+from dqs.jobs.text.requests import ExtractRequest, LookupRequest
+from dqs.jobs.text.term_lists import TermList, all_exclusions
 from dqs.jobs.text.terms import finder_of
+from dqs.knowledge.records import KnowledgeBase
 from dqs.spark.workers import Batches, Shared, listed, map_batches, picked
 
 
@@ -24,7 +28,7 @@ def extract(
     frame: DataFrame,
     column: str | None = None,
     *,
-    exclude: texts.TermList | DataFrame | None = None,
+    exclude: TermList | DataFrame | None = None,
     kb: str | None = None,
     type: extraction.TermType = "noun",
     score: extraction.Score = "frequency",
@@ -35,43 +39,30 @@ def extract(
     score_column: str = "Score",
     store: StoreLocation = None,
 ) -> DataFrame:
-    """As `dqs.terms.extract`."""
-    chosen = extraction.Extraction(
+    """List the terms of a Spark DataFrame, with the options of `dqs.terms.extract`."""
+    options = Extraction(
         type=type,
         score=score,
         threshold=threshold,
         max_length=max_length,
         case_sensitive=case_sensitive,
     )
-    refuse_repeats([term_column, score_column], 2)
-    exclusions = texts.exclusions(Session(store).load_or_empty(kb), listed(exclude))
-    source = picked(frame, column)
-    rows = source.count() if chosen.score == "tfidf" else 0
-
-    def count(batches: Batches) -> Iterator[list[pa.Array]]:
-        return (extraction.count(part, chosen).columns for _, part in text_parts(batches))
-
-    def score_terms(batches: Batches) -> Iterator[list[list[Any]]]:
-        tables = [pa.table(batch.columns, schema=extraction.COUNTS) for batch in batches]
-        if tables and (terms := scoring.score(pa.concat_tables(tables), rows, chosen, exclusions)):
-            yield [[term.text for term in terms], [term.score for term in terms]]
-
-    totals = summed(map_batches(source, count, fields_of(extraction.COUNTS)), *extraction.KEYS)
-    kind = DoubleType() if chosen.score == "tfidf" else LongType()
-    # All spellings of a term meet in one partition, which is then scored as a whole would be.
-    scored = map_batches(
-        totals.repartition("term"), score_terms, [("t", StringType()), ("s", kind)]
+    request = ExtractRequest(
+        column=column,
+        exclude=listed(exclude),
+        kb=kb,
+        options=options,
+        term_column=term_column,
+        score_column=score_column,
     )
-    return scored.orderBy(functions.desc("s"), functions.lower("t"), "t").toDF(
-        term_column, score_column
-    )
+    return extract_with(Session(store).load_or_empty(kb), frame, request)
 
 
 def lookup(
     frame: DataFrame,
     column: str | None = None,
     *,
-    terms: texts.TermList | DataFrame | None = None,
+    terms: TermList | DataFrame | None = None,
     kb: str | None = None,
     domain: str | None = None,
     case_sensitive: bool = False,
@@ -80,46 +71,98 @@ def lookup(
     frequency_column: str = "Frequency",
     store: StoreLocation = None,
 ) -> DataFrame:
-    """As `dqs.terms.lookup`."""
-    knowledge = Session(store).load_or_empty(kb)
-    shared = Shared(frame, uuid4().hex, finder_of(knowledge, listed(terms), domain, case_sensitive))
-    source = picked(frame, column) if totals or column is None else frame
-    position = 0 if source is not frame else find_column(column or "", frame.columns, "the source")
-    own = [] if totals else [(field.name, field.dataType) for field in frame.schema]
-    names = [term_column, frequency_column, *(["Rows"] if totals else frame.columns)]
+    """Count known terms in a Spark DataFrame, with the options of `dqs.terms.lookup`."""
+    request = LookupRequest(
+        column=column,
+        terms=listed(terms),
+        kb=kb,
+        domain=domain,
+        case_sensitive=case_sensitive,
+        totals=totals,
+        term_column=term_column,
+        frequency_column=frequency_column,
+    )
+    return lookup_with(Session(store).load_or_empty(kb), frame, request)
+
+
+def extract_with(kb: KnowledgeBase, frame: DataFrame, request: ExtractRequest) -> DataFrame:
+    """Do the work of `extract`, with a knowledge base that is loaded already."""
+    options = request.options
+    refuse_repeats([request.term_column, request.score_column], 2)
+    exclusions = all_exclusions(kb, request.exclude)
+    source = picked(frame, request.column)
+    rows = source.count() if options.score == "tfidf" else 0  # only TF-IDF needs this pass
+
+    def count(batches: Batches) -> Iterator[list[pa.Array]]:
+        return (extraction.count(part, options).columns for _, part in text_parts(batches))
+
+    def score(batches: Batches) -> Iterator[list[list[Any]]]:
+        tables = [pa.table(batch.columns, schema=extraction.COUNTS) for batch in batches]
+        if not tables:
+            return
+        if terms := scoring.score(pa.concat_tables(tables), rows, options, exclusions):
+            yield [[term.text for term in terms], [term.score for term in terms]]
+
+    totals = summed(map_batches(source, count, fields_of(extraction.COUNTS)), *extraction.KEYS)
+    score_type = DoubleType() if options.score == "tfidf" else LongType()
+    fields = [("term", StringType()), ("score", score_type)]
+    # All spellings of a term meet in one partition, which is then scored as the whole would be.
+    scored = map_batches(totals.repartition("term"), score, fields)
+    ranked = scored.orderBy(functions.desc("score"), functions.lower("term"), "term")
+    return ranked.toDF(request.term_column, request.score_column)
+
+
+def lookup_with(kb: KnowledgeBase, frame: DataFrame, request: LookupRequest) -> DataFrame:
+    """Do the work of `lookup`, with a knowledge base that is loaded already."""
+    shared_finder = Shared(frame, uuid4().hex, finder_of(kb, request))
+    if request.totals or request.column is None:
+        source = picked(frame, request.column)
+        position = 0
+    else:
+        source = frame
+        position = find_column(request.column, frame.columns, "the source")
+    fields: list[tuple[str, DataType]] = [("term", StringType()), ("frequency", LongType())]
+    names = [request.term_column, request.frequency_column]
+    keeps_rows = not request.totals
+    if keeps_rows:
+        fields += [(field.name, field.dataType) for field in frame.schema]
+        names += frame.columns
+    else:
+        names.append("Rows")
     refuse_repeats(names, 2)
 
     def find(batches: Batches) -> Iterator[list[pa.Array]]:
-        finder, words = shared.built(_with_words)
+        finder, terms = shared_finder.built(_with_terms_in_arrow)
         for batch, part in text_parts(batches, position):
             hits = finder.find(part)
-            yield [
-                words.take(hits.terms),
-                hits.frequencies,
-                *(batch.take(hits.rows).columns if own else ()),
-            ]
+            row_columns = batch.take(hits.rows).columns if keeps_rows else []
+            yield [terms.take(hits.terms), hits.frequencies, *row_columns]
 
-    found = map_batches(source, find, [("t", StringType()), ("f", LongType()), *own])
-    if totals:
-        found = found.groupBy("t").agg(functions.sum("f"), functions.count("f"))
-        found = found.orderBy(functions.lower("t"), "t")
-    return found.toDF(*names)
+    lines = map_batches(source, find, fields)
+    if request.totals:
+        lines = lines.groupBy("term").agg(functions.sum("frequency"), functions.count("frequency"))
+        lines = lines.orderBy(functions.lower("term"), "term")
+    return lines.toDF(*names)
 
 
 def text_parts(batches: Batches, position: int = 0) -> Iterator[tuple[pa.RecordBatch, pa.Array]]:
+    """Cut batches into parts small enough to tokenise. Yield each with its column of text."""
     for batch in batches:
         cells = render_array(batch.column(position), exact=False)
-        yield from ((batch[part], cells[part]) for part in texts.parts_of(cells))
+        for part in texts.parts_of(cells):
+            yield batch[part], cells[part]
 
 
 def fields_of(schema: pa.Schema) -> list[tuple[str, DataType]]:
+    """List the names and Spark types of an Arrow schema."""
     return [(field.name, field.dataType) for field in from_arrow_schema(schema)]
 
 
 def summed(counts: DataFrame, *keys: str) -> DataFrame:
+    """Group by the keys, and add up every other column."""
     sums = (functions.sum(name).alias(name) for name in counts.columns if name not in keys)
     return counts.groupBy(*keys).agg(*sums)
 
 
-def _with_words(finder: Lookup) -> tuple[Lookup, pa.Array]:
+def _with_terms_in_arrow(finder: Lookup) -> tuple[Lookup, pa.Array]:
     return finder, pa.array(finder.terms, pa.string())

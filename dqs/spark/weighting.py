@@ -15,12 +15,12 @@ from dqs.freetext.vectors import (
     Vectorizing,
     Weighting,
     choose_dictionary,
-    term_frequencies,
-    weights,
 )
 from dqs.jobs.session import Session, StoreLocation
-from dqs.jobs.text import texts
-from dqs.jobs.text.vectors import Built, counter
+from dqs.jobs.text.requests import VectorRequest
+from dqs.jobs.text.term_lists import TermList, all_exclusions
+from dqs.jobs.text.vectors import VectorSummary, weighted_batch, word_counter
+from dqs.knowledge.records import KnowledgeBase
 from dqs.spark.terms import fields_of, summed, text_parts
 from dqs.spark.workers import Batches, Shared, listed, map_batches, picked
 from dqs.tables import vector_folder
@@ -32,8 +32,8 @@ def vectors(
     column: str,
     *,
     key: str,
-    exclude: texts.TermList | DataFrame | None = None,
-    stop_words: texts.TermList | DataFrame | None = None,
+    exclude: TermList | DataFrame | None = None,
+    stop_words: TermList | DataFrame | None = None,
     kb: str | None = None,
     weighting: Weighting = "tfidf",
     min_support: int = 2,
@@ -43,9 +43,12 @@ def vectors(
     ngrams: int = 1,
     overwrite: bool = False,
     store: StoreLocation = None,
-) -> Built:
-    """As `dqs.vectors.build`. Every node must see `path`."""
-    chosen = Vectorizing(
+) -> VectorSummary:
+    """Write vectors for a Spark DataFrame, with the options of `dqs.vectors.build`.
+
+    Every node must see `path`.
+    """
+    options = Vectorizing(
         weighting=weighting,
         min_support=min_support,
         min_df=min_df,
@@ -53,31 +56,48 @@ def vectors(
         norm=norm,
         ngrams=ngrams,
     )
-    folder = Path(path)
-    vector_folder.check_free(folder, overwrite)
-    exclusions = texts.exclusions(Session(store).load_or_empty(kb), listed(exclude))
-    count, source = counter(chosen, listed(stop_words)), picked(frame, column, key)
-    documents = source.count()
+    request = VectorRequest(
+        folder=Path(path),
+        column=column,
+        key=key,
+        exclude=listed(exclude),
+        stop_words=listed(stop_words),
+        kb=kb,
+        options=options,
+        overwrite=overwrite,
+    )
+    return vectors_with(Session(store).load_or_empty(kb), frame, request)
 
-    def total(batches: Batches) -> Iterator[list[pa.Array]]:
+
+def vectors_with(kb: KnowledgeBase, frame: DataFrame, request: VectorRequest) -> VectorSummary:
+    """Do the work of `vectors`, with a knowledge base that is loaded already.
+
+    The texts are read twice: once for the dictionary, and once for the weights.
+    """
+    options = request.options
+    vector_folder.check_free(request.folder, request.overwrite)
+    exclusions = all_exclusions(kb, request.exclude)
+    count = word_counter(options, request.stop_words)
+    texts_and_keys = picked(frame, request.column, request.key)
+    documents = texts_and_keys.count()
+
+    def add_up(batches: Batches) -> Iterator[list[pa.Array]]:
         return (count(part).totals().columns for _, part in text_parts(batches))
 
-    totals = summed(map_batches(source, total, fields_of(TOTALS)), "term")
-    frequent = totals.filter(functions.col("count") >= chosen.min_support).toArrow().cast(TOTALS)
-    dictionary = choose_dictionary(frequent, documents, chosen, exclusions)
-    shared = Shared(frame, uuid4().hex, dictionary)
+    totals = summed(map_batches(texts_and_keys, add_up, fields_of(TOTALS)), "term")
+    frequent = totals.filter(functions.col("count") >= options.min_support).toArrow().cast(TOTALS)
+    dictionary = choose_dictionary(frequent, documents, options, exclusions)
+    shared_dictionary = Shared(frame, uuid4().hex, dictionary)
 
     def weigh(batches: Batches) -> Iterator[list[pa.Array]]:
-        known = shared.built(pa.Table.combine_chunks)
+        local_dictionary = shared_dictionary.built(pa.Table.combine_chunks)
         for batch, part in text_parts(batches):
-            tf, keys = term_frequencies(count(part), known), render_array(batch.column(1), False)
-            yield vector_folder.vector_batch(
-                keys, tf, weights(tf, known, documents, chosen)
-            ).columns
+            _, key_column = batch.columns
+            keys = render_array(key_column, exact=False)
+            yield weighted_batch(keys, count(part), local_dictionary, documents, options).columns
 
-    weighed = map_batches(source, weigh, fields_of(vector_folder.SCHEMA))
-    with vector_folder.writing(
-        folder, dictionary, {"documents": documents, **asdict(chosen)}
-    ) as place:
-        weighed.write.parquet(f"file:{place.resolve()}")
-    return Built(documents, len(dictionary), [])
+    weighted = map_batches(texts_and_keys, weigh, fields_of(vector_folder.SCHEMA))
+    metadata = {"documents": documents, **asdict(options)}
+    with vector_folder.writing(request.folder, dictionary, metadata) as place:
+        weighted.write.parquet(f"file:{place.resolve()}")
+    return VectorSummary(documents, len(dictionary), notes=[])

@@ -12,7 +12,7 @@ from pyspark.sql.types import AtomicType, DataType, StructField, StructType, Tim
 
 from dqs.columnar.column_names import find_column
 from dqs.errors import InputError
-from dqs.jobs.text.texts import TermList
+from dqs.jobs.text.term_lists import TermList
 
 T = TypeVar("T")
 Batches = Iterable[pa.RecordBatch]

@@ -9,9 +9,11 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import Field, ValidationError
 
 from dqs.errors import InputError
+from dqs.freetext.extraction import Extraction
 from dqs.jobs.cleanse import dictionaries
 from dqs.jobs.cleanse.explaining import explain_with
 from dqs.jobs.text import terms
+from dqs.jobs.text.requests import ExtractRequest, LookupRequest
 from dqs.tables import exact_json
 from dqs.web.routing import Body, Reading, answer, library_of, new_router, raw_answer
 
@@ -114,13 +116,24 @@ def explain(kb: str, body: Explaining, library: Reading) -> Response:
 @router.post("/terms/extract")
 def extract(body: Extracting, library: Reading) -> Response:
     """The nouns and noun phrases of texts, highest score first."""
-    found = terms.extract(library.session, body.texts, **body.model_dump(exclude={"texts"}))
+    options = Extraction(
+        type=body.type,
+        score=body.score,
+        threshold=body.threshold,
+        max_length=body.max_length,
+        case_sensitive=body.case_sensitive,
+    )
+    request = ExtractRequest(kb=body.kb, exclude=body.exclude, options=options)
+    found = terms.extract(library.session, body.texts, request)
     return raw_answer({"kb": found.attrs["kb"], "terms": found.to_dict("records")})
 
 
 @router.post("/terms/lookup")
 def lookup(body: LookingUp, library: Reading) -> Response:
     """How often each text, counted from 0, holds each of `terms`, or each value of `domain`."""
-    found = terms.lookup(library.session, body.texts, **body.model_dump(exclude={"texts"}))
+    request = LookupRequest(
+        terms=body.terms, kb=body.kb, domain=body.domain, case_sensitive=body.case_sensitive
+    )
+    found = terms.lookup(library.session, body.texts, request)
     hits = found[["Term", "Frequency"]].reset_index(names="Row").to_dict("records")
     return raw_answer({"kb": found.attrs["kb"], "hits": hits})

@@ -89,7 +89,7 @@ def test_keys_and_norms(norm, scale):
 
 @pytest.mark.parametrize(
     ("texts", "complaint"),
-    [(["one one document"], "--max-df-percent"), ([None, "the"], "no words"), ([], "no texts")],
+    [(["one one document"], "max_df_percent="), ([None, "the"], "no words"), ([], "no texts")],
 )
 def test_an_empty_dictionary_is_explained_and_nothing_is_written(texts, complaint):
     with pytest.raises(dqs.DqsError, match=complaint):

@@ -1,4 +1,4 @@
-"""What the jobs on free text share: their source, their exclusions, and running on both cores."""
+"""Reading the texts of a source in small parts, and working on several parts at once."""
 
 import os
 from collections import deque
@@ -16,114 +16,104 @@ import pyarrow.compute as pc
 
 from dqs.columnar.cells import as_text
 from dqs.columnar.column_names import find_column
-from dqs.errors import ConflictError, InputError
+from dqs.errors import InputError
 from dqs.jobs.knowledge import importing
 from dqs.jobs.progress import Progress
-from dqs.knowledge.records import KnowledgeBase
-from dqs.tables.places import Destination, Source
+from dqs.messages import Message, Option
+from dqs.tables.places import Source
 from dqs.tables.table import Table, table_of_frame
 from dqs.tables.texts import TEXT, is_folder, open_texts
-from dqs.tables.writing import refuse_overlap
-from dqs.text.keys import key
 
 TextSource: TypeAlias = str | os.PathLike[str] | Source | pd.DataFrame | Iterable[str | None]
-TermList: TypeAlias = (
-    str | os.PathLike[str] | Source | importing.ListOf | pd.DataFrame | Iterable[str]
-)
 
 _THREADS = min(os.cpu_count() or 1, 4)
-_TEXT_BYTES = 1 << 20  # tokenising takes about 40 times this
+_TEXT_BYTES = 1 << 20  # tokenising takes about 40 times this much memory
+_BYTES_PER_ITEM = 8  # so that a part of empty texts has a limit too
+_MOST_COLUMNS_SHOWN = 20
 
-T = TypeVar("T")
-R = TypeVar("R")
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
 
 
 @dataclass
-class Texts:
-    """An open source, and the position of its column of text."""
+class OpenTexts:
+    """An open source, the position of its column of text, and how many rows were read so far."""
 
     table: Table
     position: int
     rows: int = 0
 
     def map(
-        self, work: Callable[[pa.Array], R], progress: Progress | None
-    ) -> Iterator[tuple[pd.DataFrame, R]]:
-        """Each batch, in order, with what `work` makes of its texts."""
-        for batch, result in in_parallel(lambda part: (part[0], work(part[1])), self._parts()):
+        self, work: Callable[[pa.Array], Outcome], progress: Progress | None
+    ) -> Iterator[tuple[pd.DataFrame, Outcome]]:
+        """Yield each batch, in order, with what `work` makes of its texts."""
+
+        def work_on(batch_and_texts: tuple[pd.DataFrame, pa.Array]) -> tuple[pd.DataFrame, Outcome]:
+            batch, texts = batch_and_texts
+            return batch, work(texts)
+
+        for batch, outcome in in_parallel(work_on, self._small_batches()):
             self.rows += len(batch)
             if progress:
                 progress(self.rows, self.table.share_read())
-            yield batch, result
+            yield batch, outcome
 
-    def _parts(self) -> Iterator[tuple[pd.DataFrame, pa.Array]]:
+    def _small_batches(self) -> Iterator[tuple[pd.DataFrame, pa.Array]]:
         for batch in self.table.batches:
             texts = as_text(batch.iloc[:, self.position])
-            yield from ((batch.iloc[part], texts[part]) for part in parts_of(texts))
-
-
-def parts_of(texts: pa.Array) -> list[slice]:
-    return slices(np.asarray(pc.binary_length(texts).fill_null(0)), _TEXT_BYTES)
-
-
-def slices(sizes: np.ndarray, most_bytes: int) -> list[slice]:
-    """Runs of items whose sizes add up to about that much."""
-    filled = np.cumsum(sizes + 8) // most_bytes
-    starts = np.flatnonzero(np.diff(filled, prepend=-1)).tolist()
-    return [slice(start, end) for start, end in pairwise([*starts, len(sizes)])]
+            for part in parts_of(texts):
+                yield batch.iloc[part], texts[part]
 
 
 def as_source(source: TextSource) -> Source | pd.DataFrame:
+    """Turn a path into a `Source`, and a Series or a list of texts into a DataFrame."""
     if isinstance(source, str | os.PathLike):
         return Source(os.fspath(source))
     if isinstance(source, Source | pd.DataFrame):
         return source
-    series = source if isinstance(source, pd.Series) else _series(source)
-    return series.to_frame(TEXT if series.name is None else series.name)
+    if not isinstance(source, pd.Series):
+        source = pd.Series(list(importing.iterable(source)), dtype=object)
+    return source.to_frame(TEXT if source.name is None else source.name)
 
 
 @contextmanager
 def opening(
-    source: Source | pd.DataFrame, column: str | None, others: Sequence[str] = ()
-) -> Iterator[Texts]:
+    source: Source | pd.DataFrame, column: str | None, other_columns: Sequence[str] = ()
+) -> Iterator[OpenTexts]:
+    """Open a source, and find its column of text. A source with one column needs no name."""
     if isinstance(source, pd.DataFrame):
-        yield _texts(table_of_frame(source), column)
-    else:
-        with open_texts(source, column, others) as table:
-            yield _texts(table, column or (TEXT if is_folder(source) else None))
+        table = table_of_frame(source)
+        yield OpenTexts(table, _position_of_text(table, column))
+        return
+    with open_texts(source, column, other_columns) as table:
+        default_column = TEXT if is_folder(source) else None
+        yield OpenTexts(table, _position_of_text(table, column or default_column))
 
 
-def read_terms(terms: TermList | None) -> list[str]:
-    """A list given in Python, or the first column of a file or a table."""
-    if terms is None:
-        return []
-    if isinstance(terms, str | os.PathLike | Source | pd.DataFrame):
-        terms = importing.ListOf(terms)
-    if isinstance(terms, importing.ListOf):
-        cells = [row.cells[0] for row in terms.read().rows]
-    else:
-        cells = as_text(_series(terms)).drop_null().to_pylist()
-    return [cell.strip() for cell in cells if cell.strip()]
+def parts_of(texts: pa.Array) -> list[slice]:
+    """Cut texts into parts that are small enough to tokenise at once."""
+    return slices_by_size(byte_sizes(texts), _TEXT_BYTES)
 
 
-def exclusions(kb: KnowledgeBase, exclude: TermList | None) -> list[str]:
-    return [*kb.exclusions, *read_terms(exclude)]
+def byte_sizes(texts: pa.Array) -> np.ndarray:
+    """Give the size of each text in UTF-8. A null has none."""
+    return np.asarray(pc.binary_length(texts).fill_null(0))
 
 
-def refuse_writing_over(terms: TermList | None, to: Destination | None) -> None:
-    place = terms.source if isinstance(terms, importing.ListOf) else terms
-    if isinstance(place, str | os.PathLike):
-        place = Source(os.fspath(place))
-    if isinstance(place, Source):
-        refuse_overlap(place, [to])
-        if to and to.table and to.location == place.location and key(to.table) == key(place.name):
-            raise ConflictError(f"{to.table} holds the list of terms, which dqs never writes.")
+def slices_by_size(sizes: np.ndarray, most_bytes: int) -> list[slice]:
+    """Cut a sequence of items into slices whose sizes add up to about `most_bytes`."""
+    slice_of_item = np.cumsum(sizes + _BYTES_PER_ITEM) // most_bytes
+    starts = np.flatnonzero(np.diff(slice_of_item, prepend=-1)).tolist()
+    return [slice(start, end) for start, end in pairwise([*starts, len(sizes)])]
 
 
-def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    """In order, and only a few items ahead. NumPy and Arrow release the GIL."""
+def in_parallel(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
+    """Map `work` over the items in threads, keeping their order and reading only a few ahead.
+
+    Threads are enough, because NumPy and Arrow release the GIL.
+    """
     with ThreadPoolExecutor(_THREADS) as pool:
-        running: deque[Future[R]] = deque()
+        running: deque[Future[Outcome]] = deque()
         for item in items:
             running.append(pool.submit(work, item))
             if len(running) > _THREADS:
@@ -132,17 +122,16 @@ def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
             yield running.popleft().result()
 
 
-def _series(texts: Iterable[str | None]) -> pd.Series:
-    return pd.Series(list(importing.iterable(texts)), dtype=object)
-
-
-def _texts(table: Table, column: str | None) -> Texts:
+def _position_of_text(table: Table, column: str | None) -> int:
     if column is not None:
-        return Texts(table, find_column(str(column), table.names, table.name))
+        return find_column(str(column), table.names, table.name)
     if len(table.columns) != 1:
-        shown = ", ".join(table.names[:20])
+        shown = ", ".join(table.names[:_MOST_COLUMNS_SHOWN])
         raise InputError(
-            f"Name the column of text with --column. {table.name} has {shown}. Only a .txt file"
-            " is read as lines."
+            Message(
+                "Name the column of text with ",
+                Option("column"),
+                f". {table.name} has {shown}. Only a .txt file is read as lines.",
+            )
         )
-    return Texts(table, 0)
+    return 0

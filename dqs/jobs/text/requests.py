@@ -1,0 +1,68 @@
+"""What a job on free text is asked to do. The local jobs and those on Spark take the same."""
+
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from dqs.freetext.extraction import Extraction
+from dqs.freetext.vectors import Vectorizing
+from dqs.jobs.text.term_lists import TermList
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExtractRequest:
+    """A request to list the terms of texts. `dqs.terms.extract` describes the fields."""
+
+    column: str | None = None
+    exclude: TermList | None = None
+    kb: str | None = None
+    propose: str | None = None
+    options: Extraction = field(default_factory=Extraction)
+    term_column: str = "Term"
+    score_column: str = "Score"
+
+    def recorded_options(self) -> dict[str, object]:
+        """Give the options that the record of the run keeps."""
+        return {"column": self.column, "propose": self.propose, **asdict(self.options)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class LookupRequest:
+    """A request to count known terms in texts. `dqs.terms.lookup` describes the fields."""
+
+    column: str | None = None
+    terms: TermList | None = None
+    kb: str | None = None
+    domain: str | None = None
+    propose: str | None = None
+    case_sensitive: bool = False
+    totals: bool = False
+    term_column: str = "Term"
+    frequency_column: str = "Frequency"
+
+    def recorded_options(self) -> dict[str, object]:
+        """Give the options that the record of the run keeps."""
+        return {
+            "case_sensitive": self.case_sensitive,
+            "column": self.column,
+            "domain": self.domain,
+            "propose": self.propose,
+            "totals": self.totals,
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class VectorRequest:
+    """A request to write a folder of vectors. `dqs.vectors.build` describes the fields."""
+
+    folder: Path
+    column: str | None = None
+    key: str | None = None
+    exclude: TermList | None = None
+    stop_words: TermList | None = None
+    kb: str | None = None
+    options: Vectorizing = field(default_factory=Vectorizing)
+    overwrite: bool = False
+
+    def recorded_options(self) -> dict[str, object]:
+        """Give the options that the record of the run keeps."""
+        return {"column": self.column, "key": self.key, **asdict(self.options)}
