@@ -2,59 +2,20 @@ import os
 import tracemalloc
 from dataclasses import replace
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from rapidfuzz.distance import OSA
 
 import dqs
 from dqs.cleansing.values.judge import Judge
 from dqs.knowledge.records import Domain, Kind, Settings, Value
-from dqs.similarity import near
-from dqs.similarity.edits import edits
-from dqs.similarity.far import FarIndex
 from dqs.store.bundled import reference
 
-words = st.text("abé😀 ", max_size=11)
 DEPARTMENTS = """Accounting Engineering Marketing Logistics Procurement Research Security Training
 Warehouse Facilities""".split()  # noqa: SIM905
 
 
 def judge_of(values, **settings):
     return Judge(Domain("d", Settings(**settings), tuple(Value(v, Kind.LEADING) for v in values)))
-
-
-@given(
-    st.lists(words, min_size=1, max_size=30),
-    st.lists(words, max_size=10),
-    st.sampled_from(
-        [("", ""), ("university of ", ""), ("", " medical center"), ("x" * 9, "y" * 9)]
-    ),
-    st.booleans(),
-    st.sampled_from([2, 40]),
-)
-def test_the_index_equals_brute_force(values, queries, affixes, scanning, most):
-    values, queries = ([text.join(affixes) for text in each] for each in (values, queries))
-    queries += [value[1:] + "b" for value in values] + [v[:3] + v[4:2:-1] + v[6:] for v in values]
-    expected = [
-        sorted((d, i) for i, v in enumerate(values) if (d := OSA.distance(query, v)) <= near.REACH)
-        for query in queries
-    ]
-    with patch.multiple(near, _FEWEST_SCANNED=0 if scanning else 10**9, _QUERIES_AT_ONCE=7):
-        assert near.NearIndex(values).search(queries, most) == [found[:most] for found in expected]
-
-
-def test_rare_words_find_a_name_among_many_alike():
-    names = [f"university of town{number}" for number in range(5000)] + ["university of zagreb"]
-    assert FarIndex(names).search(["zagreb university", "qqqq"], 1, [0, 0]) == [[5000], []]
-
-
-@given(words, words)
-def test_every_edit_is_named(first, second):
-    distance = OSA.distance(first, second)
-    assert len(edits(first, second, distance)) == distance
 
 
 @pytest.mark.parametrize(

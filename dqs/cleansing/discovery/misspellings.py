@@ -10,7 +10,7 @@ from dqs.cleansing.guessing.forms import folded
 from dqs.cleansing.guessing.guesser import Guess, Guesser
 from dqs.cleansing.values.lexicon import Lexicon
 from dqs.knowledge.records import Domain, Kind, Value
-from dqs.similarity.near import NearIndex
+from dqs.similarity import EditIndex
 
 LEAST_RATIO = 3  # how many times as common a value must be as its error
 
@@ -68,7 +68,7 @@ def _near_a_commoner(
     commoner = [other for other in others if _may_be_error(LEAST_RATIO, counts[other])]
     if not (texts and commoner):
         return []
-    index = NearIndex([folded(other) for other in commoner])
+    index = EditIndex([folded(other) for other in commoner])
     return [
         text
         for text, near in zip(texts, index.search(list(map(folded, texts)), _RIVALS), strict=True)

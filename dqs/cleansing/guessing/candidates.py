@@ -5,8 +5,7 @@ from functools import cached_property
 
 from dqs.cleansing.guessing.abbreviations import abbreviations, whole_word_differs
 from dqs.cleansing.guessing.forms import Form, figures_differ, folded, form
-from dqs.similarity.far import FarIndex
-from dqs.similarity.near import NearIndex
+from dqs.similarity import EditIndex, TrigramIndex
 
 _NEAR_CANDIDATES = 8
 _FAR_CANDIDATES = 5
@@ -20,11 +19,11 @@ class CandidateFinder:
     def __init__(self, written: Sequence[str]) -> None:
         self._written = written
         self.texts = [folded(text) for text in written]
-        self._near = NearIndex(self.texts)
+        self._near = EditIndex(self.texts)
 
     @cached_property
-    def _far(self) -> FarIndex:
-        return FarIndex(self.texts)
+    def _far(self) -> TrigramIndex:
+        return TrigramIndex(self.texts)
 
     def find(self, cells: Sequence[Form]) -> list[dict[int, Form]]:
         """For each cell, the texts within two edits and, if none is one slip away, similar ones."""

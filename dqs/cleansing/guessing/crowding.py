@@ -11,9 +11,8 @@ from math import log
 
 import numpy as np
 
-from dqs.similarity.arrays import lengths
-from dqs.similarity.edits import Edit, edits
-from dqs.similarity.near import NearIndex
+from dqs.similarity import Edit, EditIndex, name_edits
+from dqs.similarity.arrays import text_lengths
 
 _SAMPLE = 2000
 _MOST_INDEXED = 20_000
@@ -31,14 +30,14 @@ class Crowding:
         rng = random.Random(0)
         indexed = rng.sample(words, min(len(words), _MOST_INDEXED))
         sample = indexed[:_SAMPLE]
-        self._log_lengths = np.log(lengths(sample) + 1)
+        self._log_lengths = np.log(text_lengths(sample) + 1)
         # Each neighbour that is found stands for this many, where only some words are indexed.
         self._scale = len(words) / max(len(indexed), 1)
         self._rows: dict[Edit, set[int]] = {}
-        for row, near in enumerate(NearIndex(indexed).search(sample, _NEIGHBOURS)):
+        for row, near in enumerate(EditIndex(indexed).search(sample, _NEIGHBOURS)):
             for distance, position in near:
                 if distance == 1:
-                    [edit] = edits(indexed[position], sample[row], 1)
+                    [edit] = name_edits(indexed[position], sample[row], 1)
                     self._rows.setdefault(edit, set()).add(row)
         self.by_edit = cache(self._by_edit)
 

@@ -18,7 +18,7 @@ from dqs.cleansing.guessing.rivals import nearest, rival_veto
 from dqs.cleansing.guessing.vetoes import code_veto
 from dqs.cleansing.values.lexicon import Lexicon
 from dqs.knowledge.records import Kind, Value
-from dqs.similarity.near import REACH
+from dqs.similarity import MAX_EDITS
 from dqs.text.word_lists import WordLists, word_lists
 
 LONGEST_GUESSED = 500
@@ -143,7 +143,7 @@ class Guesser:
     ) -> list[Account]:
         """The accounts of one cell, near which `group_count` groups have real values."""
         accounts = []
-        reach = max(REACH, len(cell.text) // 3)
+        reach = max(MAX_EDITS, len(cell.text) // 3)
         for position, value in candidates.items():
             distance = OSA.distance(cell.text, value.text, score_cutoff=reach)
             is_near = distance <= reach and 2 * distance < max(len(cell.text), len(value.text))

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from dqs.similarity.arrays import Hashes, Ints, code_points, extend
+from dqs.similarity.arrays import Hashes, Ints, code_points, extend_hashes
 from dqs.text.word_lists import word_lists
 
 _ORDER = 4
@@ -81,6 +81,6 @@ def _slots(codes: Hashes) -> Iterator[tuple[Ints, Ints]]:
     shift = np.uint64(64 - _MOST_BITS)
     for length in range(_ORDER):
         if length:
-            contexts = extend(contexts, codes[_ORDER - 1 - length :][:end])
-        runs = extend(contexts, letters)
+            contexts = extend_hashes(contexts, codes[_ORDER - 1 - length :][:end])
+        runs = extend_hashes(contexts, letters)
         yield (contexts >> shift).astype(np.int64), (runs >> shift).astype(np.int64)

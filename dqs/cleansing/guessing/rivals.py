@@ -5,8 +5,7 @@ from rapidfuzz.distance import OSA
 from dqs.cleansing.guessing.evidence import Account
 from dqs.cleansing.guessing.forms import Form
 from dqs.errors import quoted
-from dqs.similarity.edits import edits
-from dqs.similarity.near import REACH
+from dqs.similarity import MAX_EDITS, name_edits
 
 # The edits that lie between two accepted spellings of one word or name.
 _VARIATIONS = frozenset(["like sound", "missing vowel", "extra vowel", "doubled", "undoubled"])
@@ -31,7 +30,7 @@ def nearest(cell: Form, candidates: dict[int, Form]) -> dict[int, Form]:
     """The candidates that are the fewest edits away, and those that could veto one of them."""
     distances = {at: OSA.distance(cell.text, value.text) for at, value in candidates.items()}
     fewest = min(distances.values(), default=0)
-    if fewest > REACH:
+    if fewest > MAX_EDITS:
         return candidates
     texts = [candidates[at].text for at in candidates if distances[at] == fewest]
     return {
@@ -45,5 +44,5 @@ def _are_variants(first: str, second: str) -> bool:
     """`behavior` and `behaviour`, `Falqueto` and `Falquetto`. Who mistypes one may mean either."""
     if OSA.distance(first, second, score_cutoff=1) != 1:
         return False
-    [edit] = edits(first, second, 1)
-    return edit.kind in _VARIATIONS and edit.place == "middle"
+    [edit] = name_edits(first, second, 1)
+    return edit.type in _VARIATIONS and edit.place == "middle"

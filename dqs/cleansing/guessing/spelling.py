@@ -9,7 +9,7 @@ from dqs.cleansing.guessing.evidence import Evidence
 from dqs.cleansing.guessing.forms import Form, unshared
 from dqs.cleansing.guessing.language import Language, Standing
 from dqs.errors import counted
-from dqs.similarity.edits import edits
+from dqs.similarity import name_edits
 
 # One word in 7 unknown. Trusting the word list further lowered precision on learners' English: a
 # cell is then surely misspelt, but not surely a misspelling of the nearest word.
@@ -29,7 +29,7 @@ def describe(
     """The evidence that slips made the value into the cell. `surprise` is that of each word."""
     if "".join(cell.words) == "".join(value.words):
         return _describe_spacing(cell, value, language)
-    slips = edits(value.text, cell.text, distance)
+    slips = name_edits(value.text, cell.text, distance)
     typed, meant = unshared(cell.words, value.words)
     is_ordinary = all(word in language.lists.ordinary for word in meant)
     changed = max(sum(map(len, typed)), 1)
@@ -38,7 +38,7 @@ def describe(
     standings = [language.standing(word, meant) for word in typed]
     known = min(language.coverage, _MOST_COVERAGE) if Standing.UNKNOWN in standings else 0
     limit = _MOST_SURPRISE * distance
-    kinds = [slip.kind for slip in slips]
+    kinds = [slip.type for slip in slips]
     features = {
         "spelling": 1,
         "telling length": log(1 + sum(len(word) * language.rarity(word) for word in value.words)),

@@ -1,0 +1,163 @@
+"""Finding every text within two edits of a query: insertions, deletions, substitutions or swaps.
+
+The method is symmetric deletion, as in Wolf Garbe's SymSpell. Two such texts become equal once at
+most two characters are deleted from each, and the same holds for a window of 8 characters that is
+cut from both at one place. So the index holds the hashes of each text's window with up to two
+characters deleted, and a query is compared only with the texts that share one of its hashes.
+
+It departs from SymSpell in three ways. The hashes are kept in one sorted array. The window is put
+where the texts differ most, and not at their start. A query whose hashes are shared by too many
+texts is answered by scanning the whole list.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
+from itertools import chain
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from dqs.similarity.arrays import (
+    Hashes,
+    Ints,
+    extend_hashes,
+    run_starts,
+    sorted_distinct,
+    text_lengths,
+)
+from dqs.similarity.postings import Postings
+
+MAX_EDITS = 2
+
+# The texts near one query, each as its distance in edits and its position in the index.
+Neighbours = list[tuple[int, int]]
+
+_WINDOW_LENGTH = 8
+_WINDOW_OFFSETS = range(0, 40, 2)  # tried from the start of the texts, and from their end
+_WINDOW_SAMPLE_SIZE = 3000
+_QUERIES_AT_ONCE = 512
+_THREADS = 2
+# Measured on 199,000 place names: checking a candidate costs about as much as scanning 20 texts.
+_SCAN_RATIO = 20
+_FEWEST_CANDIDATES_TO_SCAN = 1000
+# A pair is packed into one number: the query's number, and below it the text's position.
+_POSITION_BITS = 32
+_POSITION_MASK = (1 << _POSITION_BITS) - 1
+
+
+class EditIndex:
+    """Finds the texts of a list that are at most `MAX_EDITS` edits from a query."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._texts = np.array(texts, object)
+        self._lengths = text_lengths(texts)
+        self._window = _most_telling_window(texts)
+        positions = np.arange(len(texts))[:, None]
+        self._postings = Postings(self._deletion_hashes(texts), positions, len(texts))
+
+    def search(self, queries: Sequence[str], limit: int) -> list[Neighbours]:
+        """For each query, return up to `limit` pairs of distance and position, nearest first."""
+        starts = range(0, len(queries), _QUERIES_AT_ONCE)
+        batches = [queries[start : start + _QUERIES_AT_ONCE] for start in starts]
+        if len(batches) == 1:
+            return self._search_batch(queries, limit)
+        with ThreadPoolExecutor(_THREADS) as pool:
+            results = pool.map(partial(self._search_batch, limit=limit), batches)
+            return list(chain.from_iterable(results))
+
+    def _search_batch(self, queries: Sequence[str], limit: int) -> list[Neighbours]:
+        """Answer each query from the hashes, or by a scan where that is cheaper."""
+        starts, counts = self._postings.find(self._deletion_hashes(queries))
+        most_candidates = max(len(self._texts) // _SCAN_RATIO, _FEWEST_CANDIDATES_TO_SCAN)
+        needs_scan = counts.sum(axis=1) > most_candidates
+        counts[needs_scan] = 0
+        query_numbers, positions = self._candidate_pairs(queries, starts, counts)
+        results = self._nearest(queries, query_numbers, positions, limit)
+        if needs_scan.any():
+            numbers_to_scan = np.flatnonzero(needs_scan).tolist()
+            scanned = self._scan([queries[number] for number in numbers_to_scan], limit)
+            for number, neighbours in zip(numbers_to_scan, scanned, strict=True):
+                results[number] = neighbours
+        return results
+
+    def _candidate_pairs(
+        self, queries: Sequence[str], starts: Ints, counts: Ints
+    ) -> tuple[Ints, Ints]:
+        """Pair each query, once, with each text that shares a hash and has nearly its length."""
+        query_numbers = np.repeat(np.arange(len(queries)), counts.sum(axis=1))
+        positions = self._postings.positions(starts.ravel(), counts.ravel())
+        length_gaps = np.abs(self._lengths[positions] - text_lengths(queries)[query_numbers])
+        is_possible = length_gaps <= MAX_EDITS
+        pairs = query_numbers[is_possible] << _POSITION_BITS | positions[is_possible]
+        pairs = sorted_distinct(pairs)
+        return pairs >> _POSITION_BITS, pairs & _POSITION_MASK
+
+    def _nearest(
+        self, queries: Sequence[str], query_numbers: Ints, positions: Ints, limit: int
+    ) -> list[Neighbours]:
+        """Measure each pair of a query and a text, and keep the nearest texts of each query."""
+        distances = process.cpdist(
+            np.array(queries, object)[query_numbers].tolist(),
+            self._texts[positions].tolist(),
+            scorer=OSA.distance,
+            score_cutoff=MAX_EDITS,
+            dtype=np.int64,
+        )
+        near = np.flatnonzero(distances <= MAX_EDITS)
+        order = near[np.lexsort((distances[near], query_numbers[near]))]
+        ranks = np.arange(len(order)) - run_starts(query_numbers[order])
+        kept = order[ranks < limit]
+        results: list[Neighbours] = [[] for _ in queries]
+        columns = query_numbers[kept].tolist(), distances[kept].tolist(), positions[kept].tolist()
+        for number, distance, position in zip(*columns, strict=True):
+            results[number].append((distance, position))
+        return results
+
+    def _scan(self, queries: Sequence[str], limit: int) -> list[Neighbours]:
+        """Compare each query with every text."""
+        best = self._scanner.topk(queries, k=limit, score_cutoff=MAX_EDITS)
+        results = []
+        for distances, positions in zip(best.scores, best.indices, strict=True):
+            pairs = zip(map(int, distances), map(int, positions), strict=True)
+            # A row with fewer results than the limit is filled up with negative positions.
+            results.append([(distance, position) for distance, position in pairs if position >= 0])
+        return results
+
+    @cached_property
+    def _scanner(self) -> process.Matcher:
+        return process.Matcher(self._texts.tolist(), scorer=OSA.distance)
+
+    def _deletion_hashes(self, texts: Sequence[str]) -> Hashes:
+        """For each text, hash its window in every way of deleting none, one or two characters."""
+        windows = np.array([text[self._window] for text in texts], f"U{_WINDOW_LENGTH}")
+        codes = windows.view(np.uint32).reshape(-1, _WINDOW_LENGTH)
+        # A variant is the hashes of the characters so far, and the number that were deleted.
+        variants = [(np.zeros(len(texts), np.uint64), 0)]
+        for characters in codes.T.astype(np.uint64):
+            # A short window is padded with zeros, which must leave its hash as it is.
+            keeping = [
+                (np.where(characters, extend_hashes(hashes, characters), hashes), deleted)
+                for hashes, deleted in variants
+            ]
+            deleting = [
+                (hashes, deleted + 1) for hashes, deleted in variants if deleted < MAX_EDITS
+            ]
+            variants = keeping + deleting
+        return np.stack([hashes for hashes, _ in variants], axis=1)
+
+
+def _most_telling_window(texts: Sequence[str]) -> slice:
+    """Choose the window in which the fewest pairs of texts look the same."""
+    sample = texts[:: len(texts) // _WINDOW_SAMPLE_SIZE + 1]
+
+    def equal_pairs(window: slice) -> int:
+        return sum(count * count for count in Counter(text[window] for text in sample).values())
+
+    windows = []
+    for offset in _WINDOW_OFFSETS:
+        windows.append(slice(offset, offset + _WINDOW_LENGTH))
+        windows.append(slice(-offset - 1, -offset - 1 - _WINDOW_LENGTH, -1))
+    return min(windows, key=equal_pairs)
