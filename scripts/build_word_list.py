@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pycountry
 
-from dqs.cleansing.guessing.forms import folded, words_of
+from dqs.cleansing.guessing.parsed_text import simplify, words_of
 from dqs.text import word_lists
 from scripts import name_sources
 
@@ -31,11 +31,11 @@ def scowl(kinds: list[str], largest: int, shortest: int = 1) -> set[str]:
         named = LISTS.fullmatch(path.name)
         if named and named[1] in kinds and int(named[2]) <= largest:
             entries += [entry for entry in path.read_text("utf-8").split() if "'" not in entry]
-    return {word for word in words_of(folded(" ".join(entries))) if len(word) >= shortest}
+    return {word for word in words_of(simplify(" ".join(entries))) if len(word) >= shortest}
 
 
 def name_words(names: Iterable[str]) -> set[str]:
-    words = words_of(folded(" ".join(names)))
+    words = words_of(simplify(" ".join(names)))
     return {word for word in words if len(word) >= SHORTEST_NAME and not word.isdigit()}
 
 

@@ -20,7 +20,7 @@ from dqs.cleansing.values.judge import Judge
 from dqs.knowledge.records import Kind
 from dqs.store.bundled import reference
 from scripts import guess_tasks
-from scripts.fit_guesses import figures, tally
+from scripts.guess_scores import count_outcome, percentages
 from tests.benchmarks import harness
 
 BANDS = [0.2, 0.4, 0.6, 0.8, 0.9, 0.97, 0.99, 1]
@@ -57,7 +57,9 @@ def peer_counts(method, task):
     values = {value.casefold(): value for value in task.values}
     found = method(list(values), [text.casefold() for text, _ in task.cases])
     pairs = zip(task.cases, found, strict=True)
-    return sum((tally(*case, values.get(key, case[0]), None) for case, key in pairs), Counter())
+    return sum(
+        (count_outcome(*case, values.get(key, case[0]), None) for case, key in pairs), Counter()
+    )
 
 
 def cleansed(task):
@@ -73,7 +75,7 @@ def row(*cells):
 
 
 def short(counts):
-    return "{precision:.0f} / {recall:.0f} / {damage:.1f}".format(**figures(counts))
+    return "{precision:.0f} / {recall:.0f} / {damage:.1f}".format(**percentages(counts))
 
 
 def taken_out(domain):
@@ -94,7 +96,8 @@ def main(folder):
         row(name, *(short(peer_counts(method, task)) for task in tasks))
     columns = ["x_Source", "answer", "x_Output"]
     counts = [
-        sum((tally(*r, None) for r in each[columns].to_numpy()), Counter()) for each in results
+        sum((count_outcome(*r, None) for r in each[columns].to_numpy()), Counter())
+        for each in results
     ]
     row("dqs", *map(short, counts))
 

@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from dqs.cleansing.composites.cross_rules import corrected_to
-from dqs.cleansing.guessing.forms import folded
+from dqs.cleansing.guessing.parsed_text import simplify
 from dqs.cleansing.guessing.slips import is_single_slip, may_be_slips
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Record, Status, Step, Verdict
@@ -44,7 +44,7 @@ class _Member:
             if of_cell[cell] == len(self.values):
                 self.values.append(verdict)
         self.column = np.array([of_cell[cell] for cell in cells], np.int32)
-        self._texts = np.array([folded(verdict.output or "") for verdict in self.values], object)
+        self._texts = np.array([simplify(verdict.output or "") for verdict in self.values], object)
         self._order = np.argsort(self.column, kind="stable")
         self._bounds = np.searchsorted(self.column[self._order], np.arange(len(self.values) + 1))
 
@@ -72,13 +72,13 @@ class _Member:
         """Those of the rows whose value the cell may be a spelling of."""
         numbers, inverse = np.unique(self.column[rows], return_inverse=True)
         texts = self._texts[numbers].tolist()
-        distances = process.cdist([folded(cell)], texts, scorer=OSA.distance)[0]
+        distances = process.cdist([simplify(cell)], texts, scorer=OSA.distance)[0]
         reach = np.maximum(_NEAR_SHARE * np.array([len(text) for text in texts]), 1)
         return np.asarray(rows[(distances <= reach)[inverse]])
 
     def chance_of_misspelling(self, cell: str, number: int) -> float:
         """0 if the cell is another real name or number, or is nearer another value of the table."""
-        text, value = folded(cell), self._texts[number]
+        text, value = simplify(cell), self._texts[number]
         if not (distance := OSA.distance(text, value)):
             return _CONFIDENCE_OF_ONE_EDIT
         if not (is_single_slip(text, value) or may_be_slips(text, value)):

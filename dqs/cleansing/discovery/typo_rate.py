@@ -1,30 +1,29 @@
-"""How far to believe that a value is a typo, given how many typos its column seems to have.
+"""Deciding how likely a value is to be a typo, given how many typos its column seems to have.
 
 One near spelling among thousands of sound values is most likely a rare real value. Among hundreds
-of plain typos it is most likely one more. So the column's rate is estimated from all its values.
+of obvious typos it is most likely one more. So the column's rate is estimated from all its values.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 
-# The odds of typo to real value among a column's rare values. Before the column is seen, each of
-# these is as likely as the next.
+# A column's rate is the odds of typo to real value among its rare values. Before the column is
+# seen, each of these rates is as likely as the next.
 _RATES = np.geomspace(0.0001, 20, 60)
-_SHARES = _RATES / (1 + _RATES)
+_TYPO_SHARES = _RATES / (1 + _RATES)
 
 
-def chances_of_typo(evidence: Sequence[float]) -> list[float]:
-    """The chance that each value is a typo.
+def chances_of_typo(likelihood_ratios: Sequence[float]) -> list[float]:
+    """Return the chance that each value of a column is a typo.
 
-    A value's evidence is how many times as likely it is to be seen as a typo as to be seen as a
-    real value.
+    A value's ratio says how many times as likely its text is to come from a typo as to be real.
     """
-    ratios = np.array(evidence)
-    log_fits = np.array([np.log1p(share * (ratios - 1)).sum() for share in _SHARES])
-    beliefs = np.exp(log_fits - log_fits.max())
-    beliefs /= beliefs.sum()
+    ratios = np.array(likelihood_ratios)
+    log_likelihoods = np.array([np.log1p(share * (ratios - 1)).sum() for share in _TYPO_SHARES])
+    rate_chances = np.exp(log_likelihoods - log_likelihoods.max())
+    rate_chances /= rate_chances.sum()
     chances = np.zeros(len(ratios))
-    for belief, rate in zip(beliefs, _RATES, strict=True):
-        chances += belief * rate * ratios / (1 + rate * ratios)
+    for rate_chance, rate in zip(rate_chances, _RATES, strict=True):
+        chances += rate_chance * rate * ratios / (1 + rate * ratios)
     return list(chances.tolist())

@@ -1,61 +1,102 @@
-"""Choosing the few stored texts that a cell is worth comparing with."""
+"""Choosing the few stored values that a cell is worth comparing with."""
 
 from collections.abc import Sequence
 from functools import cached_property
 
-from dqs.cleansing.guessing.abbreviations import abbreviations, whole_word_differs
-from dqs.cleansing.guessing.forms import Form, figures_differ, folded, form
-from dqs.similarity import EditIndex, TrigramIndex
+from rapidfuzz.distance import OSA
 
-_NEAR_CANDIDATES = 8
-_FAR_CANDIDATES = 5
-_SHORTEST_FAR = 5
-_SHARE_OF_BEST = 0.6
+from dqs.cleansing.guessing.abbreviations import whole_word_differs, written_as_abbreviations
+from dqs.cleansing.guessing.parsed_text import ParsedText, figures_differ, parse, simplify
+from dqs.cleansing.guessing.vetoes import are_spelling_variants
+from dqs.similarity import MAX_EDITS, EditIndex, TrigramIndex
+
+# The candidates for one cell, by their position in the list of stored values.
+Candidates = dict[int, ParsedText]
+
+_MOST_BY_EDITS = 8
+_MOST_BY_TRIGRAMS = 5
+_SHORTEST_FOR_TRIGRAMS = 5
+_SHARE_OF_BEST_LIKENESS = 0.6
 
 
 class CandidateFinder:
-    """Searches one list of stored texts. A candidate is known by its position in that list."""
+    """Finds the candidates for cells in one list of stored values."""
 
     def __init__(self, written: Sequence[str]) -> None:
         self._written = written
-        self.texts = [folded(text) for text in written]
-        self._near = EditIndex(self.texts)
+        self.simplified = [simplify(text) for text in written]
+        self._edit_index = EditIndex(self.simplified)
 
     @cached_property
-    def _far(self) -> TrigramIndex:
-        return TrigramIndex(self.texts)
+    def _trigram_index(self) -> TrigramIndex:
+        return TrigramIndex(self.simplified)
 
-    def find(self, cells: Sequence[Form]) -> list[dict[int, Form]]:
-        """For each cell, the texts within two edits and, if none is one slip away, similar ones."""
-        all_candidates: list[dict[int, Form]] = []
-        unsettled = []
-        all_near = self._near.search([cell.text for cell in cells], _NEAR_CANDIDATES)
-        for cell, near in zip(cells, all_near, strict=True):
-            distances = {position: distance for distance, position in near if cell.words}
-            candidates = {position: self.form(position) for position in distances}
-            renumbered = {at for at, value in candidates.items() if figures_differ(cell, value)}
-            is_one_slip_away = any(
-                distances[at] <= 1 and at not in renumbered and not whole_word_differs(cell, value)
-                for at, value in candidates.items()
-            )
-            if is_one_slip_away:
-                # Beside one slip, another number and a further edit are no rival.
-                for position in renumbered:
-                    if distances[position] > 1:
+    def find(self, cells: Sequence[ParsedText]) -> list[Candidates]:
+        """For each cell, find the values that are within two edits.
+
+        When a value is one slip away, more distant candidates with different numbers are discarded.
+        When none is, values that share rare trigrams with the cell are added.
+        """
+        all_candidates = []
+        needing_more = []
+        queries = [cell.simplified for cell in cells]
+        all_neighbours = self._edit_index.search(queries, _MOST_BY_EDITS)
+        for cell, neighbours in zip(cells, all_neighbours, strict=True):
+            if not cell.words:
+                neighbours = []
+            candidates = {position: self._parsed(position) for _, position in neighbours}
+            if any(
+                distance <= 1 and _differs_only_by_slips(cell, candidates[position])
+                for distance, position in neighbours
+            ):
+                for distance, position in neighbours:
+                    if distance > 1 and figures_differ(cell, candidates[position]):
                         del candidates[position]
-            elif len(cell.text) >= _SHORTEST_FAR:
-                unsettled.append((cell, candidates))
+            elif len(cell.simplified) >= _SHORTEST_FOR_TRIGRAMS:
+                needing_more.append((cell, candidates))
             all_candidates.append(candidates)
-        if unsettled:
-            self._add_similar(unsettled)
+        if needing_more:
+            self._add_by_trigrams(needing_more)
         return all_candidates
 
-    def form(self, position: int) -> Form:
-        return form(self.texts[position], self._written[position])
+    def _parsed(self, position: int) -> ParsedText:
+        return parse(self.simplified[position], self._written[position])
 
-    def _add_similar(self, unsettled: list[tuple[Form, dict[int, Form]]]) -> None:
-        # `E. Guinea` looks far more like `Guinea` than like what it stands for, so look further.
-        shares = [0 if abbreviations(cell.words, cell) else _SHARE_OF_BEST for cell, _ in unsettled]
-        similar = self._far.search([cell.text for cell, _ in unsettled], _FAR_CANDIDATES, shares)
-        for (_, candidates), positions in zip(unsettled, similar, strict=True):
-            candidates.update((position, self.form(position)) for position in positions)
+    def _add_by_trigrams(self, needing_more: list[tuple[ParsedText, Candidates]]) -> None:
+        queries = [cell.simplified for cell, _ in needing_more]
+        shares = [_least_share_of_best(cell) for cell, _ in needing_more]
+        all_positions = self._trigram_index.search(queries, _MOST_BY_TRIGRAMS, shares)
+        for (_, candidates), positions in zip(needing_more, all_positions, strict=True):
+            for position in positions:
+                candidates[position] = self._parsed(position)
+
+
+def _differs_only_by_slips(cell: ParsedText, value: ParsedText) -> bool:
+    return not figures_differ(cell, value) and not whole_word_differs(cell, value)
+
+
+def _least_share_of_best(cell: ParsedText) -> float:
+    """Say how alike a value must be to become a candidate, as a share of the best likeness."""
+    # `E. Guinea` looks far more like `Guinea` than like what it stands for, so look further.
+    return 0 if written_as_abbreviations(cell.words, cell) else _SHARE_OF_BEST_LIKENESS
+
+
+def nearest_candidates(cell: ParsedText, candidates: Candidates) -> Candidates:
+    """Keep the candidates that are the fewest edits away, and those that could veto one of them."""
+    distances = {
+        position: OSA.distance(cell.simplified, value.simplified)
+        for position, value in candidates.items()
+    }
+    fewest_edits = min(distances.values(), default=0)
+    if fewest_edits > MAX_EDITS:
+        return candidates
+    nearest = [
+        value for position, value in candidates.items() if distances[position] == fewest_edits
+    ]
+    kept = {}
+    for position, value in candidates.items():
+        if distances[position] == fewest_edits or any(
+            are_spelling_variants(other, value) for other in nearest
+        ):
+            kept[position] = value
+    return kept

@@ -1,49 +1,56 @@
-"""Guesses for one domain."""
+"""Guessing, for the cells of one domain, which stored values they mean."""
 
 from collections.abc import Mapping, Sequence
-from math import inf, log
-from operator import attrgetter
+from itertools import chain
+from math import inf
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from dqs.cleansing.guessing import model, spelling, wording
+from dqs.cleansing.guessing import model
 from dqs.cleansing.guessing.abbreviations import whole_word_differs
-from dqs.cleansing.guessing.candidates import CandidateFinder
-from dqs.cleansing.guessing.crowding import Crowding
-from dqs.cleansing.guessing.evidence import Account
-from dqs.cleansing.guessing.forms import LONGEST_CODE, Form, figures_differ, folded, form
-from dqs.cleansing.guessing.language import Language
-from dqs.cleansing.guessing.rivals import nearest, rival_veto
-from dqs.cleansing.guessing.vetoes import code_veto
+from dqs.cleansing.guessing.candidates import CandidateFinder, Candidates, nearest_candidates
+from dqs.cleansing.guessing.domain_words import DomainWords
+from dqs.cleansing.guessing.evidence import EVIDENCE_KINDS
+from dqs.cleansing.guessing.evidence.every_kind import with_general_checks
+from dqs.cleansing.guessing.evidence.hypotheses import Comparison, EvidenceKind, Hypothesis
+from dqs.cleansing.guessing.parsed_text import ParsedText, parse, simplify
 from dqs.cleansing.values.lexicon import Lexicon
 from dqs.knowledge.records import Kind, Value
 from dqs.similarity import MAX_EDITS
 from dqs.text.word_lists import WordLists, word_lists
 
-LONGEST_GUESSED = 500
+LONGEST_GUESSED = 500  # characters
 
 _CELLS_AT_ONCE = 4096
+_CHARACTERS_PER_EDIT = 3  # a long cell may have one edit for this many, and still be spelt alike
 
 
 class Guess(NamedTuple):
-    """A stored value that a cell may mean.
-
-    It is applied at the confidence `threshold`, unless the user has set another. `score` is its
-    log odds against the cell being a real value, before any rival is weighed.
-    """
+    """A stored value that a cell may mean."""
 
     value: Value
-    confidence: float
-    summary: str
-    veto: str | None
-    threshold: float
-    score: float
+    confidence: float  # the chance that it is right
+    summary: str  # a sentence on how the cell differs from the value
+    veto: str | None  # a sentence on why it may only be suggested
+    threshold: float  # the confidence at which it is applied, unless the user has set another
+    score: float  # the log odds against the cell being a real value, before rivals take their share
+
+
+class _Shortlist(NamedTuple):
+    """One cell's comparisons, and the number of groups that have a real value near the cell."""
+
+    comparisons: list[Comparison]
+    group_count: int
 
 
 class Guesser:
-    """Known errors are kept apart from the real values, and say nothing of what those look like.
+    """Guesses which of a domain's stored values a cell means.
 
+    `complete` says that the domain is meant to list every valid value, which makes guesses bolder.
+
+    Known errors are kept apart from the real values, and say nothing of what those look like.
     Otherwise, teaching one misspelling would change the guesses at all the others.
     """
 
@@ -52,154 +59,155 @@ class Guesser:
         stored = sorted(lexicon.values, key=attrgetter("text"))
         real = [value for value in stored if value.kind is not Kind.ERROR]
         errors = [value for value in stored if value.kind is Kind.ERROR]
-        self.values = real + errors
-        self._groups = [lexicon.group(value) for value in self.values]
-        self._real = CandidateFinder([value.text for value in real])
-        self._errors = CandidateFinder([value.text for value in errors]) if errors else None
-        self.language = Language(self._real.texts, lists or word_lists())
-        self._crowding = Crowding(self.language.words, self.language.is_open_ended)
-
-    def group(self, position: int) -> str:
-        """The leading value of the stored value at a position."""
-        return self._groups[position]
+        self._values = real + errors
+        self._first_error_position = len(real)
+        self._groups = [lexicon.group(value) for value in self._values]
+        self._real_finder = CandidateFinder([value.text for value in real])
+        self._error_finder = CandidateFinder([value.text for value in errors]) if errors else None
+        self.domain_words = DomainWords(self._real_finder.simplified, lists or word_lists())
+        self._kinds = [kind(self.domain_words) for kind in EVIDENCE_KINDS]
 
     def guess(
         self, texts: Sequence[str], most: int = 1, nearest_only: bool = False
     ) -> list[list[Guess]]:
-        """For each text up to `most` guesses, each from another group, the likeliest first.
+        """Make up to `most` guesses for each text, each from another group, the likeliest first.
 
         `nearest_only` saves the time of weighing values that are more edits away than another.
         """
-        return [
-            self.rank(accounts, most)
-            for start in range(0, len(texts), _CELLS_AT_ONCE)
-            for accounts in self.accounts(texts[start : start + _CELLS_AT_ONCE], nearest_only)
-        ]
+        guesses = []
+        for start in range(0, len(texts), _CELLS_AT_ONCE):
+            for hypotheses in self.hypotheses(texts[start : start + _CELLS_AT_ONCE], nearest_only):
+                guesses.append(self.rank(hypotheses, most))
+        return guesses
 
-    def accounts(self, texts: Sequence[str], nearest_only: bool = False) -> list[list[Account]]:
-        """For each text, the ways in which stored values could have become it."""
-        cells = [form(folded(t), t) if len(t) <= LONGEST_GUESSED else form("") for t in texts]
-        candidates = self._real.find(cells)
-        group_counts = [len(set(map(self.group, real))) for real in candidates]
-        if self._errors:
-            for cell, real, errors in zip(cells, candidates, self._errors.find(cells), strict=True):
-                real.update(self._nearer_errors(cell, real, errors))
-        if nearest_only:
-            candidates = list(map(nearest, cells, candidates))
-        forms = [*cells, *(value for values in candidates for value in values.values())]
-        words = list({word for text in forms for word in text.words})
-        surprise = dict(zip(words, self.language.surprises(words), strict=True))
-        return [
-            self._describe(cell, values, group_count, surprise)
-            for cell, values, group_count in zip(cells, candidates, group_counts, strict=True)
-        ]
+    def hypotheses(
+        self, texts: Sequence[str], nearest_only: bool = False
+    ) -> list[list[Hypothesis]]:
+        """For each text, list the ways in which stored values could have become it.
+
+        No weight is used here, so the fit can collect the features of a new kind of evidence.
+        """
+        shortlists = self._shortlists([_parse_cell(text) for text in texts], nearest_only)
+        all_hypotheses: list[list[Hypothesis]] = [[] for _ in texts]
+        for kind in self._kinds:
+            of_kind = _hypotheses_of_kind(kind, shortlists)
+            for hypotheses, more in zip(all_hypotheses, of_kind, strict=True):
+                hypotheses.extend(more)
+        if self._error_finder:
+            return [_without_vetoed_errors(hypotheses) for hypotheses in all_hypotheses]
+        return all_hypotheses
 
     def rank(
-        self, accounts: list[Account], most: int, weights: Mapping[str, float] = model.WEIGHTS
+        self, hypotheses: list[Hypothesis], most: int, weights: Mapping[str, float] = model.WEIGHTS
     ) -> list[Guess]:
-        """A guess for each of the `most` likeliest groups, from its best account."""
-        scored = [(model.score(account.features, weights), account) for account in accounts]
-        best: dict[str, tuple[float, Account]] = {}
-        for score, account in sorted(scored, key=lambda pair: -pair[0]):
-            best.setdefault(self.group(account.position), (score, account))
-        chances = model.chances([score for score, _ in best.values()], self._complete)
-        return [
-            Guess(
-                self.values[account.position],
-                chance,
-                account.summary,
-                account.veto or self._rival_veto(account, accounts),
-                self._threshold(account),
-                score,
-            )
-            for chance, (score, account) in zip(chances[:most], best.values(), strict=False)
+        """Turn one cell's hypotheses into guesses, taking the best one of each likely group."""
+        scored = [
+            (model.score(hypothesis.evidence.features, weights), hypothesis)
+            for hypothesis in hypotheses
         ]
+        best_of_group: dict[str, tuple[float, Hypothesis]] = {}
+        for score, hypothesis in sorted(scored, key=itemgetter(0), reverse=True):
+            best_of_group.setdefault(hypothesis.comparison.group, (score, hypothesis))
+        chances = model.chances([score for score, _ in best_of_group.values()], self._complete)
+        guesses = []
+        for chance, (score, best) in zip(chances[:most], best_of_group.values(), strict=False):
+            guess = Guess(
+                value=self._values[best.comparison.position],
+                confidence=chance,
+                summary=best.evidence.summary,
+                veto=best.evidence.veto or _rival_veto(best, hypotheses),
+                threshold=best.kind.threshold(best.comparison),
+                score=score,
+            )
+            guesses.append(guess)
+        return guesses
 
-    def _threshold(self, account: Account) -> float:
-        if account.distance is not None and self.language.has_name(account.value.words):
-            return model.AUTO_CORRECT_NAMES
-        return model.AUTO_CORRECT
+    def _shortlists(self, cells: list[ParsedText], nearest_only: bool) -> list[_Shortlist]:
+        """Find each cell's candidates, and set the cell beside each of them."""
+        all_real = self._real_finder.find(cells)
+        all_errors = self._error_finder.find(cells) if self._error_finder else [{} for _ in cells]
+        shortlists = []
+        for cell, candidates, errors in zip(cells, all_real, all_errors, strict=True):
+            group_count = len({self._groups[position] for position in candidates})
+            if errors:
+                candidates |= self._nearer_errors(cell, candidates, errors)
+            if nearest_only:
+                candidates = nearest_candidates(cell, candidates)
+            shortlists.append(_Shortlist(self._compare(cell, candidates), group_count))
+        return shortlists
 
-    def _nearer_errors(
-        self, cell: Form, real: dict[int, Form], errors: dict[int, Form]
-    ) -> dict[int, Form]:
-        """The known errors that are nearer to the cell than any real value, by their position."""
-        fewest = min((OSA.distance(cell.text, value.text) for value in real.values()), default=inf)
+    def _nearer_errors(self, cell: ParsedText, real: Candidates, errors: Candidates) -> Candidates:
+        """Pick the known errors that are nearer to the cell than any real value."""
+        distances = [OSA.distance(cell.simplified, value.simplified) for value in real.values()]
+        fewest_edits = min(distances, default=inf)
         return {
-            len(self._real.texts) + position: error
+            self._first_error_position + position: error
             for position, error in errors.items()
-            if OSA.distance(cell.text, error.text) < fewest
+            if OSA.distance(cell.simplified, error.simplified) < fewest_edits
         }
 
-    def _is_error(self, position: int) -> bool:
-        return position >= len(self._real.texts)
-
-    def _describe(
-        self,
-        cell: Form,
-        candidates: dict[int, Form],
-        group_count: int,
-        surprise: Mapping[str, float],
-    ) -> list[Account]:
-        """The accounts of one cell, near which `group_count` groups have real values."""
-        accounts = []
-        reach = max(MAX_EDITS, len(cell.text) // 3)
+    def _compare(self, cell: ParsedText, candidates: Candidates) -> list[Comparison]:
+        most_edits = max(MAX_EDITS, len(cell.simplified) // _CHARACTERS_PER_EDIT)
+        comparisons = []
         for position, value in candidates.items():
-            distance = OSA.distance(cell.text, value.text, score_cutoff=reach)
-            is_near = distance <= reach and 2 * distance < max(len(cell.text), len(value.text))
-            may_be_misspelt = is_near and not whole_word_differs(cell, value)
-            if may_be_misspelt:
-                parts = spelling.describe(
-                    cell, value, distance, self.language, self._crowding, surprise
-                )
-                accounts.append(_checked(cell, Account(position, value, *parts, distance)))
-            has_several_words = len(cell.words) + len(value.words) > 2
-            may_be_reworded = has_several_words and (distance > 1 or not may_be_misspelt)
-            if may_be_reworded and (words := wording.describe(cell, value, self.language)):
-                accounts.append(_checked(cell, Account(position, value, *words)))
-        real = [account for account in accounts if not self._is_error(account.position)]
-        fewest_edits = min((a.distance for a in real if a.distance is not None), default=inf)
-        for account in accounts:
-            kind = "wording" if account.distance is None else "spelling"
-            account.features[f"{kind}: candidates"] = log(max(group_count, 1))
-            if account.distance is not None and account.distance > fewest_edits:
-                # A misspelt word is further from what was meant more often than a mistyped name.
-                word = "word" if account.features.get("ordinary word changed") else "name"
-                account.features[f"a nearer rival, for a {word}"] = 1
-        return self._without_obstructing_errors(accounts) if self._errors else accounts
-
-    def _without_obstructing_errors(self, accounts: list[Account]) -> list[Account]:
-        """A known error can strengthen the case for its group, but its veto does not bind it."""
-        explained = {self.group(a.position) for a in accounts if not self._is_error(a.position)}
-        return [
-            a
-            for a in accounts
-            if not (a.veto and self._is_error(a.position) and self.group(a.position) in explained)
-        ]
-
-    def _rival_veto(self, account: Account, accounts: list[Account]) -> str | None:
-        group = self.group(account.position)
-        for rival in accounts:
-            if self.group(rival.position) != group and (veto := rival_veto(account, rival)):
-                return veto
-        return None
+            distance = OSA.distance(cell.simplified, value.simplified, score_cutoff=most_edits)
+            length = max(len(cell.simplified), len(value.simplified))
+            has_few_edits = distance <= most_edits and distance < length / 2
+            comparison = Comparison(
+                cell=cell,
+                value=value,
+                position=position,
+                group=self._groups[position],
+                is_known_error=position >= self._first_error_position,
+                distance=distance,
+                is_spelt_alike=has_few_edits and not whole_word_differs(cell, value),
+            )
+            comparisons.append(comparison)
+        return comparisons
 
 
-def _checked(cell: Form, account: Account) -> Account:
-    """The account with the features and vetoes that hold for misspellings and rewordings alike."""
-    value = account.value
-    if figures_differ(cell, value):
-        kind = "wording" if account.distance is None else "spelling"
-        swapped = len(cell.figures) == len(value.figures)
-        account.features[f"{kind}: number {'changed' if swapped else 'added or dropped'}"] = 1
-        return account._replace(veto="A number or a symbol differs.")
-    if min(sum(map(len, cell.words)), sum(map(len, value.words))) <= LONGEST_CODE:
-        account.features["code"] = 1
-        return account._replace(veto="In a code this short, each character counts.")
-    if veto := code_veto(cell, value.written):
-        return account._replace(veto=veto)
-    if account.distance == 0:
-        return account._replace(
-            veto="It differs only in case, accents or periods, which count here."
-        )
-    return account
+def _parse_cell(text: str) -> ParsedText:
+    """Parse a cell. One that is too long is treated as empty, and so has no candidates."""
+    return parse(simplify(text), text) if len(text) <= LONGEST_GUESSED else parse("")
+
+
+def _hypotheses_of_kind(kind: EvidenceKind, shortlists: list[_Shortlist]) -> list[list[Hypothesis]]:
+    """Ask one kind of evidence about all the comparisons, and sort its answers by cell."""
+    all_comparisons = list(chain.from_iterable(shortlist.comparisons for shortlist in shortlists))
+    descriptions = iter(kind.describe(all_comparisons))
+    all_hypotheses = []
+    for comparisons, group_count in shortlists:
+        hypotheses = []
+        for comparison in comparisons:
+            if evidence := next(descriptions):
+                evidence = with_general_checks(evidence, kind.name, comparison, group_count)
+                hypotheses.append(Hypothesis(kind, comparison, evidence))
+        if len(hypotheses) > 1:
+            kind.add_rival_features(hypotheses)
+        all_hypotheses.append(hypotheses)
+    return all_hypotheses
+
+
+def _without_vetoed_errors(hypotheses: list[Hypothesis]) -> list[Hypothesis]:
+    """Drop a vetoed hypothesis about a known error if a real value of its group has one too.
+
+    An error can strengthen the case for its group, but teaching it must never undo a correction.
+    """
+    groups_with_real_value = {
+        comparison.group for _, comparison, _ in hypotheses if not comparison.is_known_error
+    }
+    kept = []
+    for hypothesis in hypotheses:
+        is_vetoed_error = hypothesis.comparison.is_known_error and hypothesis.evidence.veto
+        if not (is_vetoed_error and hypothesis.comparison.group in groups_with_real_value):
+            kept.append(hypothesis)
+    return kept
+
+
+def _rival_veto(best: Hypothesis, hypotheses: list[Hypothesis]) -> str | None:
+    """Veto a guess if, by the same kind of evidence, another group's claim is nearly as good."""
+    for rival in hypotheses:
+        is_rival = rival.kind is best.kind and rival.comparison.group != best.comparison.group
+        if is_rival and (veto := best.kind.rival_veto(best, rival)):
+            return veto
+    return None

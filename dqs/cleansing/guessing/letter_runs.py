@@ -1,4 +1,8 @@
-"""How unlike a real word a word is, by how common its runs of up to four letters are."""
+"""Measuring how unlike a real word a word looks, by how common its runs of letters are.
+
+This is an n-gram model of characters. The chance of a letter is estimated from its context, which
+is the three letters before it. Where that context was seldom seen, shorter ones count for more.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -8,79 +12,86 @@ import numpy as np
 from dqs.similarity.arrays import Hashes, Ints, code_points, extend_hashes
 from dqs.text.word_lists import word_lists
 
-_ORDER = 4
-_PADDING = " " * (_ORDER - 1)
-_MOST_BITS = 20
+_LONGEST_CONTEXT = 3
+_PADDING = " " * _LONGEST_CONTEXT
+_CHANCE_OF_ANY_LETTER = 1 / 30
+_MOST_HASH_BITS = 20
 _SLOTS_PER_LETTER = 16
-_BACKOFF = 30  # sightings of a context at which it is trusted as much as the shorter one
+_BACKOFF = 30  # a context that was seen this often is trusted as much as the next shorter one
 _DOMAIN_WEIGHT = 3
-# A few words show little of what their kind looks like, and would make every other word strange.
+# A few words show little of what their sort looks like, and would make every other word strange.
 _WORDS_FOR_FULL_WEIGHT = 1000
 
 
 class LetterRuns:
-    """The runs of English and of names, to which those of one domain's words are added."""
+    """Knows the runs of letters in English words and names, and in the words of one domain."""
 
-    def __init__(self, words: Sequence[str]) -> None:
-        self._common, self._domain = _common_runs(), _Counts(words)
-        self._weight = _DOMAIN_WEIGHT * min(len(words) / _WORDS_FOR_FULL_WEIGHT, 1)
+    def __init__(self, domain_words: Sequence[str]) -> None:
+        self._general_counts = _general_counts()
+        self._domain_counts = _RunCounts(domain_words)
+        self._domain_weight = _DOMAIN_WEIGHT * min(len(domain_words) / _WORDS_FOR_FULL_WEIGHT, 1)
 
-    def surprises(self, words: Sequence[str]) -> list[float]:
-        """For each word, -ln of its chance."""
+    def strangeness(self, words: Sequence[str]) -> dict[str, float]:
+        """Say how strange each word looks, as -ln of the chance of its letters."""
         if not words:
-            return []
+            return {}
         codes, starts = code_points(words, _PADDING)
-        chance = np.full(len(codes) - _ORDER + 1, 1 / 30)
-        for length, (contexts, runs) in enumerate(_slots(codes)):
-            seen_context, seen_run = self._common.of(length, contexts, runs)
-            own_context, own_run = self._domain.of(length, contexts, runs)
-            chance = (seen_run + self._weight * own_run + _BACKOFF * chance) / (
-                seen_context + self._weight * own_context + _BACKOFF
-            )
-        costs = -np.log(np.minimum(chance, 1))
+        chances = np.full(len(codes) - _LONGEST_CONTEXT, _CHANCE_OF_ANY_LETTER)
+        for length, (contexts, runs) in enumerate(_hash_slots(codes)):
+            general_contexts, general_runs = self._general_counts.look_up(length, contexts, runs)
+            domain_contexts, domain_runs = self._domain_counts.look_up(length, contexts, runs)
+            run_counts = general_runs + self._domain_weight * domain_runs
+            context_counts = general_contexts + self._domain_weight * domain_contexts
+            chances = (run_counts + _BACKOFF * chances) / (context_counts + _BACKOFF)
+        costs = -np.log(np.minimum(chances, 1))
         costs[_is_padding(codes)] = 0
-        # In thousandths, whose sums are exact in any order.
-        totals = np.add.reduceat((1000 * costs).astype(np.int64), starts)
-        return list((totals / 1000).tolist())
+        # Whole thousandths sum exactly in any order.
+        thousandths = np.add.reduceat((1000 * costs).astype(np.int64), starts)
+        return dict(zip(words, (thousandths / 1000).tolist(), strict=True))
 
 
-class _Counts:
-    """How often each context and each run occurs, in hash tables whose size suits the words."""
+class _RunCounts:
+    """How often each context and each run occurs in some words. A run is a context and a letter.
+
+    The counts are kept in hash tables, which are small where the words are few.
+    """
 
     def __init__(self, words: Sequence[str]) -> None:
         codes, _ = code_points(words, _PADDING)
-        bits = min((_SLOTS_PER_LETTER * len(codes)).bit_length(), _MOST_BITS)
-        self._shift = _MOST_BITS - bits
-        letters = ~_is_padding(codes)
-        self._tables = [
-            [
-                np.bincount(slots[letters] >> self._shift, minlength=1 << bits).astype(np.int32)
-                for slots in contexts_and_runs
-            ]
-            for contexts_and_runs in _slots(codes)
-        ]
+        bits = min((_SLOTS_PER_LETTER * len(codes)).bit_length(), _MOST_HASH_BITS)
+        self._shift = _MOST_HASH_BITS - bits
+        is_letter = ~_is_padding(codes)
 
-    def of(self, length: int, contexts: Ints, runs: Ints) -> tuple[Ints, Ints]:
-        context_counts, run_counts = self._tables[length]
+        def count(slots: Ints) -> np.ndarray:
+            counts = np.bincount(slots[is_letter] >> self._shift, minlength=1 << bits)
+            return counts.astype(np.int32)
+
+        self._tables = [(count(contexts), count(runs)) for contexts, runs in _hash_slots(codes)]
+
+    def look_up(self, context_length: int, contexts: Ints, runs: Ints) -> tuple[Ints, Ints]:
+        """Return the count of each context, and of each run."""
+        context_counts, run_counts = self._tables[context_length]
         return context_counts[contexts >> self._shift], run_counts[runs >> self._shift]
 
 
 @cache
-def _common_runs() -> _Counts:
-    return _Counts(word_lists().sample)
+def _general_counts() -> _RunCounts:
+    return _RunCounts(word_lists().sample)
 
 
 def _is_padding(codes: Hashes) -> np.ndarray:
-    return np.asarray(codes[_ORDER - 2 : -1] + codes[_ORDER - 1 :] == 2 * ord(" "))
+    """Mark each space that follows a space. The first space after a word counts as its end."""
+    previous, current = codes[_LONGEST_CONTEXT - 1 : -1], codes[_LONGEST_CONTEXT:]
+    return np.asarray(previous + current == 2 * ord(" "))
 
 
-def _slots(codes: Hashes) -> Iterator[tuple[Ints, Ints]]:
-    """For each length of context, the hashes of each letter's context without it and with it."""
-    end = len(codes) - _ORDER + 1
-    letters, contexts = codes[_ORDER - 1 :], np.zeros(end, np.uint64)
-    shift = np.uint64(64 - _MOST_BITS)
-    for length in range(_ORDER):
+def _hash_slots(codes: Hashes) -> Iterator[tuple[Ints, Ints]]:
+    """For each length of context from 0 up, hash the context of every letter, and its run."""
+    letters = codes[_LONGEST_CONTEXT:]
+    contexts = np.zeros(len(letters), np.uint64)
+    shift = np.uint64(64 - _MOST_HASH_BITS)
+    for length in range(_LONGEST_CONTEXT + 1):
         if length:
-            contexts = extend_hashes(contexts, codes[_ORDER - 1 - length :][:end])
+            contexts = extend_hashes(contexts, codes[_LONGEST_CONTEXT - length : -length])
         runs = extend_hashes(contexts, letters)
         yield (contexts >> shift).astype(np.int64), (runs >> shift).astype(np.int64)

@@ -1,34 +1,53 @@
-"""From features to chances: a conditional logit, whose weights scripts/fit_guesses.py fits."""
+"""Turning the features of a guess into the chance that it is right.
+
+The model is a conditional logit. A score is a weighted sum of features, and the candidates for a
+cell share out their chances by their scores. scripts/fit_guesses.py fits the weights.
+"""
 
 import json
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from math import exp
 
-# The round figures at which each family of tasks, left out of the fit, had at most about 1% of its
-# real values changed, and well over half of its suggestions right.
+# The default thresholds. They are the round figures at which each family of tasks, left out of the
+# fit, had at most about 1% of its real values changed, and well over half of its suggestions right.
 AUTO_CORRECT = 0.97
 SUGGEST = 0.2
-# Rare names are often variants of common ones. With the lists of known names hidden, this is the
-# round figure at which no family of people, firms or drugs had over 0.3% of its values changed.
-AUTO_CORRECT_NAMES = 0.99
+SUREST = 0.999  # a confidence of 1 is kept for what is known
 
 WEIGHTS: dict[str, float] = json.loads((files(__package__) / "weights.json").read_text())
 
-# In a complete list, a cell is taken to be a real value outside it a third as often.
-_ODDS_OF_NEW = {False: 1, True: 1 / 3}
-SUREST = 0.999  # 1 is kept for what is known
+_HIGHEST_SCORE = 50  # keeps `exp` from overflowing
+# The odds that a cell is a real value that the domain lacks, with which every guess competes.
+_ODDS_OF_NEW_VALUE = 1
+_ODDS_OF_NEW_VALUE_IN_COMPLETE_LIST = 1 / 3
+
+
+class MissingWeightError(LookupError):
+    """A kind of evidence produced a feature that the model was not fitted with."""
+
+    def __init__(self, feature: str) -> None:
+        super().__init__(
+            f"The feature {feature!r} has no weight. List it in the features of its kind of"
+            " evidence, and fit the weights again with scripts/fit_guesses.py."
+        )
 
 
 def score(features: Mapping[str, float], weights: Mapping[str, float] = WEIGHTS) -> float:
-    """The log odds of this account against the cell being a real value that the domain lacks."""
-    return min(
-        sum([weights.get(name, 0) * amount for name, amount in features.items() if amount]), 50
-    )
+    """Return the log odds of a guess against the cell being a real value that the domain lacks."""
+    try:
+        total = sum([weights[name] * amount for name, amount in features.items()])
+    except KeyError as error:
+        raise MissingWeightError(error.args[0]) from None
+    return min(total, _HIGHEST_SCORE)
 
 
 def chances(scores: Sequence[float], complete: bool) -> list[float]:
-    """The chance of each group's best account. Rivals take from each other."""
-    odds = [exp(each) for each in scores]
-    total = _ODDS_OF_NEW[complete] + sum(odds)
-    return [min(round(each / total, 3), SUREST) for each in odds]
+    """Turn the scores of one cell's rival guesses into their chances, which sum to less than 1.
+
+    `complete` says that the domain is meant to list every valid value.
+    """
+    all_odds = list(map(exp, scores))
+    odds_of_new_value = _ODDS_OF_NEW_VALUE_IN_COMPLETE_LIST if complete else _ODDS_OF_NEW_VALUE
+    total = odds_of_new_value + sum(all_odds)
+    return [min(round(odds / total, 3), SUREST) for odds in all_odds]

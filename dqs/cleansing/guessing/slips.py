@@ -1,31 +1,37 @@
-"""Whether a text can be a misspelling at all, for when other evidence than the cell says it is."""
+"""Telling whether a cell can be a misspelling of a value at all.
+
+Composite domains ask this when the other cells of a record already point to the value, so these
+tests are more lenient than the guesser's. All of them take simplified texts.
+"""
 
 import re
 
-from rapidfuzz.distance import OSA, LCSseq, Postfix
+from rapidfuzz.distance import OSA, Postfix
 
-from dqs.cleansing.guessing.forms import Form, form, unshared
-from dqs.cleansing.guessing.language import is_english
+from dqs.cleansing.guessing.abbreviations import LONGEST_ABBREVIATION, is_shortening
+from dqs.cleansing.guessing.domain_words import is_english
+from dqs.cleansing.guessing.parsed_text import ParsedText, parse, unshared_words
 
 _INITIAL = re.compile("[a-z]|[ns][ewo]|[ivx]+")  # or a direction, or a Roman numeral
-# The short forms in the names of places lie one edit apart, and `Mt` is no slip for `Ft`.
-_SHORT_FORM = re.compile(
+# The abbreviations in the names of places lie one edit apart, and `Mt` is no slip for `Ft`.
+_PLACE_ABBREVIATION = re.compile(
     "[fmps]t|ste|mtn|[lp]k|h[lt]s|vl[gy]|[bcd]r|ct|ctr|cty|rd|bch|boro|crk|jct|spgs?|sta|twp"
 )
-_WORD_SHARE = 0.5  # of a word's length, the edits that may have left it that word
+_MOST_EDITS_PER_LETTER = 0.5  # with more, it is another word
 
 
 def may_be_slips(cell: str, value: str) -> bool:
-    """Of two folded texts. Nothing makes one number, or one word, a misspelling of another.
+    """Tell whether any number of slips could have turned the value into the cell.
 
-    So each word that differs must be a misspelling, or a short form, of one of the value's. A word
-    that is added, dropped or replaced makes another name, even if it is written `S` or `Vlg`.
+    Each word that differs must be a misspelling or a shortening of one of the value's. Another
+    number makes another value. So does a word that is added, dropped or replaced, even if it is
+    written `S` or `Vlg`.
     """
-    first, second = form(cell), form(value)
-    typed, meant = unshared(first.words, second.words)
+    parsed_cell, parsed_value = parse(cell), parse(value)
+    typed, meant = unshared_words(parsed_cell.words, parsed_value.words)
     if "".join(typed) == "".join(meant):
-        return first.figures == second.figures
-    if _renumbered(first, second) or not meant:
+        return parsed_cell.figures == parsed_value.figures
+    if _has_another_number(parsed_cell, parsed_value) or not meant:
         return False
     if all(is_english(word) or word.isdigit() for word in typed):
         return False
@@ -35,54 +41,66 @@ def may_be_slips(cell: str, value: str) -> bool:
 
 
 def is_single_slip(cell: str, value: str) -> bool:
-    """One edit may well spell a real word. But `E Orange` is no slip for `W Orange`."""
-    first, second = form(cell), form(value)
-    if OSA.distance(cell, value, score_cutoff=1) > 1 or _renumbered(first, second):
+    """Tell whether one slip could have turned the value into the cell, even into a real word.
+
+    Another initial or abbreviation does not count: `E Orange` is no slip for `W Orange`.
+    """
+    if OSA.distance(cell, value, score_cutoff=1) > 1:
         return False
-    typed, meant = unshared(first.words, second.words)
-    if len(second.words) > 1 and typed and all(map(_SHORT_FORM.fullmatch, typed + meant)):
+    parsed_cell, parsed_value = parse(cell), parse(value)
+    if _has_another_number(parsed_cell, parsed_value):
         return False
-    return not all(_INITIAL.fullmatch(word) for word in typed + meant)
+    typed, meant = unshared_words(parsed_cell.words, parsed_value.words)
+    has_several_words = len(parsed_value.words) > 1
+    if has_several_words and typed and all(map(_PLACE_ABBREVIATION.fullmatch, typed + meant)):
+        return False
+    return not all(map(_INITIAL.fullmatch, typed + meant))
 
 
 def _may_stand_for(typed: str, meant: str) -> bool:
+    """Tell whether one word can be a misspelling or a shortening of another."""
+    for pattern in _INITIAL, _PLACE_ABBREVIATION:
+        if pattern.fullmatch(typed) and pattern.fullmatch(meant):
+            return False
     distance = OSA.distance(typed, meant)
-    if any(kind.fullmatch(typed) and kind.fullmatch(meant) for kind in (_INITIAL, _SHORT_FORM)):
-        return False
-    if distance == 1 or _is_short_for(typed, meant):
+    if distance == 1:
         return True
-    is_a_word = is_english(typed) or _SHORT_FORM.fullmatch(typed)
-    if is_a_word or distance > _WORD_SHARE * len(meant):
+    is_word = is_english(typed)
+    if is_shortening(typed, meant) and (len(typed) <= LONGEST_ABBREVIATION or not is_word):
+        return True
+    if is_word or _PLACE_ABBREVIATION.fullmatch(typed):
         return False
-    return not _has_another_syllable(typed, meant, distance)
+    if distance > _MOST_EDITS_PER_LETTER * len(meant):
+        return False
+    return not _has_another_first_syllable(typed, meant, distance)
 
 
-def _has_another_syllable(typed: str, meant: str, distance: int) -> bool:
-    """Slips are scattered. Edits side by side at the start make another name: `Parkchester`."""
-    start = max(len(typed), len(meant)) - Postfix.similarity(typed, meant)
-    return typed[0] != meant[0] and start <= distance + 1
+def _has_another_first_syllable(typed: str, meant: str, distance: int) -> bool:
+    """Tell whether the edits lie side by side at the start, as in `Parkchester` for `Manchester`.
 
-
-def _is_short_for(typed: str, meant: str) -> bool:
-    """As `hts` is for `heights`: its first letter, and some of the others in order."""
-    is_inside = LCSseq.similarity(typed, meant) == len(typed)
-    return is_inside and typed[0] == meant[0] and (len(typed) <= 4 or not is_english(typed))
+    That makes another name, since slips are scattered.
+    """
+    differing_length = max(len(typed), len(meant)) - Postfix.similarity(typed, meant)
+    return typed[0] != meant[0] and differing_length <= distance + 1
 
 
 def _is_respaced(typed: list[str], meant: list[str]) -> bool:
-    """Whether words ran together or apart, and none came or went in doing so."""
-    longer, shorter = (typed, meant) if len(typed) > len(meant) else (meant, typed)
-    whole = "".join(shorter)
-    distance = OSA.distance("".join(longer), whole)
-    without_one = ("".join(longer[:at] + longer[at + 1 :]) for at in range(len(longer)))
-    return all(OSA.distance(rest, whole) > distance for rest in without_one) and (
-        distance <= _WORD_SHARE * len(whole)
-    )
+    """Tell whether words ran together or apart, with no word added or dropped."""
+    more_words, fewer_words = (typed, meant) if len(typed) > len(meant) else (meant, typed)
+    joined = "".join(fewer_words)
+    distance = OSA.distance("".join(more_words), joined)
+    for position in range(len(more_words)):
+        without_word = "".join(more_words[:position] + more_words[position + 1 :])
+        if OSA.distance(without_word, joined) <= distance:
+            return False
+    return distance <= _MOST_EDITS_PER_LETTER * len(joined)
 
 
-def _renumbered(cell: Form, value: Form) -> bool:
-    """Whether digits were added, dropped or changed, but not to a letter typed in their place."""
+def _has_another_number(cell: ParsedText, value: ParsedText) -> bool:
+    """Tell whether digits were added, dropped or changed. A letter typed for a digit is a slip."""
     if cell.figures == value.figures:
         return False
-    pairs = zip(cell.text, value.text, strict=False)
-    return len(cell.text) != len(value.text) or any(a != b and not a.isalpha() for a, b in pairs)
+    if len(cell.simplified) != len(value.simplified):
+        return True
+    pairs = zip(cell.simplified, value.simplified, strict=True)
+    return any(typed != meant and not typed.isalpha() for typed, meant in pairs)
