@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from dqs.jobs.knowledge import composites
-from dqs.jobs.knowledge.importing import Imported, ListSource
+from dqs.jobs.knowledge.importing import ImportResult, ListSource
 from dqs.jobs.session import Session, StoreLocation
 from dqs.knowledge.records import Composite
 from dqs.store.rows import Edit
@@ -31,7 +31,7 @@ def import_(
     map: Mapping[str, str] | None = None,
     replace: bool = False,
     store: StoreLocation = None,
-) -> Imported:
+) -> ImportResult:
     """Add a known combination for each row of a file, a DataFrame or a list.
 
     Each member is read from the column of its name, unless `map` gives it another column.

@@ -1,12 +1,17 @@
-"""One family of errors for all that a user can cause."""
+"""The errors that a user can cause, and the means to word them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 from dqs.messages import Message
 
 _LONGEST_QUOTE = 80
 _MOST_CHOICES = 12
+
+# How alike two names are runs from 0 to 1, plus a bonus if one contains the other.
+_LIKENESS_TO_SUGGEST = 0.6
+_CONTAINMENT_BONUS = 0.3
+_SHORTEST_CONTAINED_NAME = 3
 
 
 class DqsError(Exception):
@@ -31,48 +36,73 @@ class DqsError(Exception):
 
 
 class NotFoundError(DqsError):
-    """A name that nothing has."""
+    """The user named something that does not exist."""
 
 
 class ConflictError(DqsError):
-    """An action that would contradict or destroy what exists."""
+    """An action would contradict or destroy what exists."""
 
 
 class InputError(DqsError):
-    """A file, a table or an option that cannot be used as it is."""
+    """A file, a table or an option cannot be used as it is."""
 
 
 class StorageError(DqsError):
-    """A store, a database or a disk that failed."""
+    """A store, a database or a disk failed."""
 
 
 def quoted(text: str) -> str:
-    """A user's text, fit for one line of a message."""
+    """Quote a user's text so that it fits on one line of a message."""
     return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…")
 
 
+def some_quoted(texts: Sequence[str], most: int) -> str:
+    """Quote the first few texts, with an ellipsis if there are more: `'a', 'b', …`."""
+    shown = [quoted(text) for text in texts[:most]]
+    if len(texts) > most:
+        shown.append("…")
+    return ", ".join(shown)
+
+
 def counted(number: int, noun: str) -> str:
-    """A number with its noun, in the plural if need be: `1,200 records`."""
+    """Write a number with its noun, in the plural if need be: `1,200 records`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def not_found(
     kind: str, name: str, choices: Iterable[str], place: str = "", *, listing: bool = True
 ) -> NotFoundError:
-    """The error for a wrong name, with the valid names that are nearest to it."""
+    """Build the error for a wrong name, which offers the valid names that are nearest to it.
 
-    def likeness(choice: str) -> float:
-        wanted, offered = name.casefold()[:_LONGEST_QUOTE], choice.casefold()[:_LONGEST_QUOTE]
-        holds = min(len(wanted), len(offered)) > 2 and (wanted in offered or offered in wanted)
-        return SequenceMatcher(None, wanted, offered).ratio() + 0.3 * holds
+    `kind` is what was looked for, such as "column", and `place` is where. Without `listing`, only
+    the nearest of the choices is named, and only if it is near.
+    """
+    valid_names = [choice for choice in dict.fromkeys(choices) if choice]
+    by_likeness = sorted(valid_names, key=lambda choice: _likeness(name, choice), reverse=True)
+    nearest = by_likeness[:_MOST_CHOICES]
 
-    names = [choice for choice in dict.fromkeys(choices) if choice]
-    nearest = sorted(names, key=likeness, reverse=True)[:_MOST_CHOICES]
-    message = f"No {kind} {quoted(name)}{f' in {place}' if place else ''}."
-    if listing and names:
-        shown = ", ".join(quoted(choice)[1:-1] for choice in names if choice in nearest)
-        more = f" and {len(names) - len(nearest):,} more" if len(names) > len(nearest) else ""
-        message += f" {'Its' if place else 'The'} {kind}s are {shown}{more}."
-    if nearest and likeness(nearest[0]) >= 0.6:
+    where = f" in {place}" if place else ""
+    message = f"No {kind} {quoted(name)}{where}."
+    if listing and valid_names:
+        shown = ", ".join(_escaped(choice) for choice in valid_names if choice in nearest)
+        if left_out := len(valid_names) - len(nearest):
+            shown += f" and {left_out:,} more"
+        message += f" {'Its' if place else 'The'} {kind}s are {shown}."
+    if nearest and _likeness(name, nearest[0]) >= _LIKENESS_TO_SUGGEST:
         message += f" Did you mean {quoted(nearest[0])}?"
     return NotFoundError(message)
+
+
+def _escaped(text: str) -> str:
+    """Make a text safe for a message as `quoted` does, but without the quotation marks."""
+    return quoted(text)[1:-1]
+
+
+def _likeness(name: str, choice: str) -> float:
+    wanted = name.casefold()[:_LONGEST_QUOTE]
+    offered = choice.casefold()[:_LONGEST_QUOTE]
+    likeness = SequenceMatcher(None, wanted, offered).ratio()
+    shorter, longer = sorted([wanted, offered], key=len)
+    if len(shorter) >= _SHORTEST_CONTAINED_NAME and shorter in longer:
+        likeness += _CONTAINMENT_BONUS
+    return likeness

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dqs.jobs.knowledge import exclusions
-from dqs.jobs.knowledge.importing import Imported, ListSource
+from dqs.jobs.knowledge.importing import ImportResult, ListSource
 from dqs.jobs.session import Session, StoreLocation
 from dqs.store.rows import Edit
 
@@ -30,7 +30,7 @@ def import_(
     column: str | None = None,
     header: bool | None = None,
     store: StoreLocation = None,
-) -> Imported:
+) -> ImportResult:
     """Exclude the terms in the first column of a file, a DataFrame or a list.
 
     `column` names another column. `header` says whether a file's first row is a header.

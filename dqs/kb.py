@@ -12,7 +12,7 @@ from dqs.store.versions import Version
 from dqs.tables.places import Source
 
 if TYPE_CHECKING:
-    from dqs.jobs.knowledge.learning import Learnt
+    from dqs.jobs.knowledge.learning import LearningResult
 
 
 def create(
@@ -97,7 +97,7 @@ def learn(
     *,
     map: Mapping[str, str] | None = None,
     store: StoreLocation = None,
-) -> "Sequence[Learnt]":
+) -> "Sequence[LearningResult]":
     """Add to the draft what an earlier cleansing result shows, and queue its guesses for review.
 
     Each column `X_Source` teaches the domain `X`, unless `map` chooses columns and their domains.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dqs.jobs.knowledge import relations
-from dqs.jobs.knowledge.importing import Imported, ListSource
+from dqs.jobs.knowledge.importing import ImportResult, ListSource
 from dqs.jobs.session import Session, StoreLocation
 from dqs.knowledge.records import Relation
 from dqs.store.rows import Edit
@@ -42,7 +42,7 @@ def import_(
     suffix: bool = False,
     header: bool | None = None,
     store: StoreLocation = None,
-) -> Imported:
+) -> ImportResult:
     """Add a relation for each row of a file, a DataFrame or a list.
 
     The first two cells are the term and its replacement, unless `term` and `replacement` name the

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dqs.jobs.knowledge import values as value_jobs
-from dqs.jobs.knowledge.importing import Imported, ListSource
+from dqs.jobs.knowledge.importing import ImportResult, ListSource
 from dqs.jobs.session import Session, StoreLocation
 from dqs.knowledge.records import Value
 from dqs.store.rows import Edit
@@ -58,7 +58,7 @@ def import_(
     synonyms: Sequence[str] = (),
     header: bool | None = None,
     store: StoreLocation = None,
-) -> Imported:
+) -> ImportResult:
     """Add a group for each row of a file, a DataFrame or a list.
 
     The first cell is the leading value and the others are its synonyms, unless `leading` and

@@ -1,6 +1,6 @@
-"""How a long job says how far it is."""
+"""The callback through which a long job reports how far it has come."""
 
 from collections.abc import Callable
 
-# Called with the rows done, and the share of the source that is read where that is known.
+# It gets the number of rows done, and the share of the source that is read if that is known.
 Progress = Callable[[int, float | None], None]

@@ -1,16 +1,22 @@
+"""Learning from the result of an earlier cleansing."""
+
 from pathlib import Path
 
 import pytest
 
 import dqs
+from dqs.jobs.knowledge.learning import LearningResult
 
 
 def draft():
+    """Return the kind and the target of each value in the domain `city`."""
     return {value.text: (value.kind, value.target) for value in dqs.value.list("kb", "city")}
 
 
 def queued():
-    return {c.value: (c.action, c.target) for c in dqs.review.list("kb")}
+    """Return the proposed action and the target of each open candidate."""
+    candidates = dqs.review.list("kb")
+    return {candidate.value: (candidate.action, candidate.target) for candidate in candidates}
 
 
 @pytest.fixture
@@ -48,7 +54,8 @@ def test_learning_from_a_result_of_data_quality_services(run):
         "Nashville": ("leading", None),
         "Music City": ("synonym", "Nashville"),
     }
-    assert {(c.value, c.target, c.confidence) for c in dqs.review.list("kb")} == {
+    guesses = dqs.review.list("kb")
+    assert {(guess.value, guess.target, guess.confidence) for guess in guesses} == {
         ("Nashvile", "Nashville", 0.89),
         ("Knoxvil", "Knoxville", 0.75),
         ("Chatta", "Chattanooga", 0),
@@ -62,7 +69,7 @@ def test_learning_from_a_result_of_dqs(run):
     run("kb learn kb out.xlsx --map State=city --map Address=street")
     assert draft()["Alberta"] == ("synonym", "AB") and "NY" in draft()
     assert dqs.value.list("kb", "street") == []
-    assert [each.value for each in dqs.review.list("kb")] == ["Tennesee"]
+    assert [candidate.value for candidate in dqs.review.list("kb")] == ["Tennesee"]
 
 
 def test_nothing_is_learnt_from_a_layout_or_a_whole_composite(run):
@@ -72,7 +79,10 @@ def test_nothing_is_learnt_from_a_layout_or_a_whole_composite(run):
         "LA CA,Los Angeles CA,Corrected,city: Corrected to leading value\n"
     )
     run("kb create kb")
-    assert dqs.kb.learn("kb", "out.csv") == [("d", 0, 0, 1, []), ("p", 0, 0, 1, [])]
+    assert dqs.kb.learn("kb", "out.csv") == [
+        LearningResult(domain="d", added=0, queued=0, skipped=1, conflicts=[]),
+        LearningResult(domain="p", added=0, queued=0, skipped=1, conflicts=[]),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -82,7 +92,8 @@ def test_nothing_is_learnt_from_a_layout_or_a_whole_composite(run):
 @pytest.mark.parametrize("reason", ["Similar to '{}'", "Nearest match is '{}'"])
 def test_a_guess_is_reviewed_whatever_value_its_reason_quotes(learn, name, reason):
     learn(f"{name}x,{name},Corrected,{reason.format(name)},0.99")
-    assert (draft(), queued()) == ({}, {f"{name}x": ("error", name)})
+    assert draft() == {}
+    assert queued() == {f"{name}x": ("error", name)}
 
 
 def test_a_rule_teaches_nothing_whatever_its_name(learn):
@@ -99,20 +110,20 @@ def test_a_confidence_is_read_however_it_is_written(learn, written):
 
 
 @pytest.mark.parametrize("status", ["Auto suggest", "AutoSuggest", "auto-suggest", " SUGGESTED"])
-def test_the_spellings_of_suggested(learn, status):
+def test_each_spelling_of_suggested_is_understood(learn, status):
     learn(f"Renno,Reno,{status},,")
     assert queued() == {"Renno": ("error", "Reno")}
 
 
 def test_rows_with_an_unknown_status_are_named(learn):
-    said = learn("Reno,Reno,Correct,,", *["Renno,Reno,Corrigé,,"] * 2, "Elko,Elko,New,,")
-    assert "2 rows, as dqs knows no status 'Corrigé'." in said
+    stderr = learn("Reno,Reno,Correct,,", *["Renno,Reno,Corrigé,,"] * 2, "Elko,Elko,New,,")
+    assert "2 rows, as dqs knows no status 'Corrigé'." in stderr
     assert list(draft()) == ["Reno"]
 
 
 def test_a_result_in_another_language_is_refused(learn):
-    said = learn("Reno,Reno,Richtig,,", "Renno,Reno,Korrigiert,,", status=1)
-    assert "'Korrigiert', 'Richtig'" in said
+    stderr = learn("Reno,Reno,Richtig,,", "Renno,Reno,Korrigiert,,", status=1)
+    assert "'Korrigiert', 'Richtig'" in stderr
     assert dqs.domain.list("kb") == []
 
 
@@ -126,7 +137,8 @@ def test_a_stored_correction_to_blank_becomes_a_placeholder(learn, blank, reason
 @pytest.mark.parametrize("line", ["tbd,,Corrected,,", "tbd,DQS_NULL,Suggested,DQS cleansing,.7"])
 def test_another_correction_to_blank_is_reviewed(learn, line):
     learn(line)
-    assert (draft(), queued()) == ({}, {"tbd": ("placeholder", None)})
+    assert draft() == {}
+    assert queued() == {"tbd": ("placeholder", None)}
     dqs.review.approve("kb", all=True)
     assert draft() == {"tbd": ("placeholder", None)}
     dqs.review.undo("kb")
@@ -135,7 +147,8 @@ def test_another_correction_to_blank_is_reviewed(learn, line):
 
 def test_a_blank_is_never_learnt_as_a_value(learn):
     learn("DQS_NULL,Unknown,Corrected,Domain value,1", "Reno,DQS_NULL,Correct,Domain value,1")
-    assert (list(draft()), queued()) == (["Reno"], {})
+    assert list(draft()) == ["Reno"]
+    assert queued() == {}
 
 
 def test_conflicts_beyond_those_shown_are_counted(learn):

@@ -1,3 +1,5 @@
+"""The record that each job leaves of its run."""
+
 import json
 from pathlib import Path
 
@@ -16,24 +18,45 @@ def source(workspace):
     Path("in.csv").write_text("State\nAlberta\nHidden\n")
 
 
-def test_every_job_leaves_a_record(any_store, geo, run):
+def test_every_job_leaves_a_record_of_how_it_ended(geo, run):
     run(CLEANSE)
     run(f"{CLEANSE} --fail-on invalid", 3)
     run(f"{CLEANSE} --map Other=state", 1)
     run("terms extract in.csv")
-    *later, first = dqs.runs.list()
-    assert [(each.job, each.outcome) for each in later] == [
+    assert [(recorded.job, recorded.outcome) for recorded in dqs.runs.list()] == [
         ("terms extract", "done"),
         ("cleanse", "error"),
         ("cleanse", "fail-on"),
+        ("cleanse", "done"),
     ]
-    assert (first.source, first.kb, first.release) == ("in.csv", "geo@1", dqs.__version__)
-    assert first.content_hash == dqs.kb.versions("geo")[0].content_hash
-    assert (first.options["map"], first.counts["records"]["Invalid"]) == ({"State": "state"}, 1)
-    assert json.loads(run(f"runs show {first.id} --json").stdout)["counts"] == first.counts
+
+
+def test_a_record_says_what_was_cleansed_and_how(any_store, geo, run):
+    run(CLEANSE)
+    [recorded] = dqs.runs.list()
+    assert recorded.source == "in.csv"
+    assert recorded.kb == "geo@1"
+    assert recorded.release == dqs.__version__
+    assert recorded.content_hash == dqs.kb.versions("geo")[0].content_hash
+    assert recorded.options["map"] == {"State": "state"}
+    assert recorded.counts["records"]["Invalid"] == 1
+    assert json.loads(run(f"runs show {recorded.id} --json").stdout)["counts"] == recorded.counts
+
+
+def test_pruning_keeps_the_newest_runs(any_store, run):
+    dqs.kb.create("geo")
+    for _ in range(4):
+        run("terms extract in.csv")
+    newest = dqs.runs.list()[0]
     assert dqs.runs.prune(older_than=1) == 0
     assert run("runs prune --keep 1").stderr == "Deleted 3 runs.\n"
-    assert dqs.runs.list() == later[:1]
+    assert dqs.runs.list() == [newest]
+
+
+def test_an_unknown_run_points_to_the_listing_as_each_face_does(run):
+    assert "See `dqs runs list`." in run("runs show 7", 1).stderr
+    with pytest.raises(dqs.DqsError, match=r"No run 7\. See `dqs\.runs\.list\(\)`"):
+        dqs.runs.show(7)
 
 
 def test_a_record_holds_no_cell_query_or_password(geo, postgresql, run):
@@ -62,5 +85,6 @@ def test_a_url_in_the_wrong_place_is_neither_shown_nor_kept(geo, run, slip):
 def test_an_option_of_zero_is_recorded(geo, run):
     run(f"{CLEANSE} --auto-correct 0 --suggest 0")
     [recorded] = dqs.runs.list()
-    assert (recorded.options["auto_correct"], recorded.options["suggest"]) == (0, 0)
+    assert recorded.options["auto_correct"] == 0
+    assert recorded.options["suggest"] == 0
     assert "propose" not in recorded.options

@@ -1,1 +1,1 @@
-"""Jobs that read and edit knowledge bases."""
+"""Jobs that create, edit and read knowledge bases, with a module for each of their parts."""

@@ -1,8 +1,8 @@
-"""Jobs on whole knowledge bases."""
+"""Jobs on whole knowledge bases: creating, publishing, comparing, moving and deleting them."""
 
+import dataclasses
 import os
 from collections.abc import Sequence
-from dataclasses import replace as replaced
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from dqs.jobs.session import Session
 from dqs.knowledge import diff as differences
 from dqs.knowledge.checks import check_name, check_text
 from dqs.knowledge.records import KnowledgeBase
+from dqs.messages import Option, Remedy
 from dqs.store import catalog
 from dqs.store import versions as published
 from dqs.store.bundled import REFERENCE, reference
@@ -21,6 +22,8 @@ from dqs.text.keys import key
 
 
 class Details(NamedTuple):
+    """A description of a version or a draft. For a draft, `version` is the newest published."""
+
     name: str
     description: str
     version: int | None
@@ -30,6 +33,8 @@ class Details(NamedTuple):
 
 
 class Publication(NamedTuple):
+    """The version that holds a draft after publishing. `new` is False if it existed already."""
+
     name: str
     version: int
     content_hash: str
@@ -39,38 +44,58 @@ class Publication(NamedTuple):
 def create(
     session: Session, name: str, *, from_: str | None = None, description: str | None = None
 ) -> None:
-    """Create a knowledge base whose draft is empty, or a copy of `from_`."""
+    """Create a knowledge base whose draft is empty, or is a copy of `from_`."""
     content = session.load_or_empty(from_)
     if description is not None:
-        content = replaced(content, description=check_text(description, "description"))
-    with session.editing(_new_name(name), create=True) as draft:
+        content = dataclasses.replace(content, description=check_text(description, "description"))
+    with session.editing(_checked_new_name(name), create=True) as draft:
         draft.replace(content)
 
 
+def list_bases(session: Session) -> Sequence[catalog.Entry]:
+    """List the built-in knowledge base, and then those in the store."""
+    built_in = catalog.Entry(REFERENCE, None, reference().description)
+    return [built_in, *catalog.entries(session.store)]
+
+
 def show(session: Session, name: str) -> Details:
-    """The draft, or the version named."""
+    """Describe the draft, or the version that the name selects."""
     kb = session.load(name, bare="draft")
     content_hash = snapshot.content_hash(kb)
-    name, selector = kb_names.parse(kb.label)
-    version, changed = selector if isinstance(selector, int) else None, False
-    if selector == "draft":
-        newest = next(reversed(versions(session, name)), None)
-        version = newest.number if newest else None
-        changed = newest is None or newest.content_hash != content_hash
-    return Details(name, kb.description, version, changed, content_hash, overviews(kb))
+    stored_name, selector = kb_names.parse(kb.label)
+    if selector != "draft":
+        version = selector
+        unpublished_changes = False
+    elif history := versions(session, stored_name):
+        version = history[-1].number
+        unpublished_changes = history[-1].content_hash != content_hash
+    else:
+        version = None
+        unpublished_changes = True
+    return Details(
+        name=stored_name,
+        description=kb.description,
+        version=version,
+        unpublished_changes=unpublished_changes,
+        content_hash=content_hash,
+        domains=overviews(kb),
+    )
 
 
 def publish(session: Session, name: str, message: str = "") -> Publication:
     """Freeze the draft as the next version. A draft that equals the newest version adds none."""
     with session.editing(name) as draft:
-        version, new = published.publish(draft, check_text(message, "message"), session.actor)
-    return Publication(draft.name, version.number, version.content_hash, new)
+        version, is_new = published.publish(draft, check_text(message, "message"), session.actor)
+    return Publication(
+        name=draft.name, version=version.number, content_hash=version.content_hash, new=is_new
+    )
 
 
 def versions(session: Session, name: str) -> Sequence[published.Version]:
+    """List the published versions, the oldest first. The built-in knowledge base has none."""
     if kb_names.is_reference(name):
         return []
-    with session.reading(kb_names.parse(name)[0]) as draft:
+    with session.reading(kb_names.parse(name).name) as draft:
         return published.history(draft)
 
 
@@ -87,13 +112,13 @@ def restore(session: Session, version: str) -> None:
 def diff(
     session: Session, old: str | os.PathLike[str], new: str | os.PathLike[str] | None = None
 ) -> Sequence[differences.Change]:
-    """Compare versions, drafts or folders. Given one version, compare it with the draft."""
-    if new is None and isinstance(old, str) and _is_unpublished(session, old):
+    """Compare versions, drafts or exported folders. Given only one, compare it with its draft."""
+    if new is None and isinstance(old, str) and _was_never_published(session, old):
         return differences.diff(KnowledgeBase(), session.load(old, bare="draft"))
-    before = _version_or_folder(session, old)
+    before = _load_version_or_folder(session, old)
     if new is None:
-        new = f"{kb_names.parse(before.label)[0]}@draft"
-    return differences.diff(before, _version_or_folder(session, new))
+        new = f"{kb_names.parse(before.label).name}@draft"
+    return differences.diff(before, _load_version_or_folder(session, new))
 
 
 def export(
@@ -101,7 +126,7 @@ def export(
 ) -> str:
     """Write a version as a folder, and return which version that was."""
     kb = session.load(name)
-    folder_writer.write(kb, kb_names.parse(kb.label)[0], Path(path), overwrite=overwrite)
+    folder_writer.write(kb, kb_names.parse(kb.label).name, Path(path), overwrite=overwrite)
     return kb.label
 
 
@@ -112,59 +137,60 @@ def import_(
     name: str | None = None,
     replace: bool = False,
 ) -> str:
-    """Read a folder into a draft, and return the knowledge base's name."""
-    kb = folder_reader.read(Path(path))
-    name = name or kb.label
+    """Read an exported folder into a draft, and return the knowledge base's name."""
+    content = folder_reader.read(Path(path))
+    name = name or content.label
     try:
-        with session.editing(_new_name(name), create=True, exist_ok=replace) as draft:
-            draft.replace(kb)
+        with session.editing(_checked_new_name(name), create=True, exist_ok=replace) as draft:
+            draft.replace(content)
     except ConflictError as error:
-        other = "" if replace or kb_names.is_reference(name) else ", or --replace its draft"
-        raise ConflictError(f"{error} Give another --name{other}.") from None
+        or_replace = ""
+        if not replace and not kb_names.is_reference(name):
+            or_replace = Remedy(", or replace its draft with ", Option("replace", True))
+        remedy = Remedy("Give another ", Option("name"), or_replace, ".")
+        raise ConflictError(error.message, remedy=remedy) from None
     return name
 
 
 def rename(session: Session, name: str, new_name: str) -> None:
+    """Rename a knowledge base, keeping its versions."""
     with session.editing(name) as draft:
-        catalog.rename(draft, _new_name(new_name))
+        catalog.rename(draft, _checked_new_name(new_name))
 
 
 def delete(session: Session, name: str, *, yes: bool = False) -> None:
-    """Delete a knowledge base. One that has published versions needs `yes`."""
-    if kb_names.parse(name)[1] is not None:
+    """Delete a knowledge base. If it has published versions, `yes` must confirm that."""
+    if kb_names.parse(name).selector is not None:
         raise InputError("A knowledge base is deleted whole, so name it without a version.")
     with session.editing(name) as draft:
         if not yes and (history := published.history(draft)):
+            at_stake = counted(len(history), "published version")
             raise ConflictError(
-                f"{draft.name} has {counted(len(history), 'published version')}, which would be"
-                " lost for good. Confirm with --yes."
+                f"{draft.name} has {at_stake}, which would be lost for good.",
+                remedy=Remedy("Confirm with ", Option("yes", True), "."),
             )
         catalog.delete(draft)
 
 
-def list_bases(session: Session) -> Sequence[catalog.Entry]:
-    built_in = catalog.Entry(REFERENCE, None, reference().description)
-    return [built_in, *catalog.entries(session.store)]
-
-
-def _new_name(name: str) -> str:
+def _checked_new_name(name: str) -> str:
     name = check_name(name, "knowledge base")
     if kb_names.is_reference(name):
         raise ConflictError(f"The name {REFERENCE} belongs to the built-in knowledge base.")
     return name
 
 
-def _is_unpublished(session: Session, name: str) -> bool:
+def _was_never_published(session: Session, name: str) -> bool:
     entries = catalog.entries(session.store)
-    return any(key(entry.name) == key(name) and not entry.version for entry in entries)
+    return any(key(entry.name) == key(name) and entry.version is None for entry in entries)
 
 
-def _version_or_folder(session: Session, spec: str | os.PathLike[str]) -> KnowledgeBase:
-    if not isinstance(spec, str) or "/" in spec or "\\" in spec:
-        return folder_reader.read(Path(spec))
+def _load_version_or_folder(session: Session, place: str | os.PathLike[str]) -> KnowledgeBase:
+    """Load what the user named. A plain word means a folder only if no knowledge base has it."""
+    if not isinstance(place, str) or "/" in place or "\\" in place:
+        return folder_reader.read(Path(place))
     try:
-        return session.load(spec)
+        return session.load(place)
     except NotFoundError:
-        if not Path(spec).is_dir():
+        if not Path(place).is_dir():
             raise
-    return folder_reader.read(Path(spec))
+    return folder_reader.read(Path(place))

@@ -1,10 +1,10 @@
 """Jobs on composite domains and their known combinations."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace as replaced
+import dataclasses
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from dqs.errors import DqsError, InputError, NotFoundError, counted, not_found, quoted
+from dqs.errors import DqsError, InputError, NotFoundError, counted, not_found, quoted, some_quoted
 from dqs.jobs.knowledge import importing
 from dqs.jobs.session import Session
 from dqs.knowledge.checks import check_name
@@ -14,10 +14,12 @@ from dqs.store.drafts import Draft
 from dqs.store.rows import Edit
 from dqs.text.keys import key
 
-_NAMED = 8
+_MOST_VALUES_IN_A_NOTE = 8
 
 
 class Overview(NamedTuple):
+    """A composite domain in a listing, with how many rules and known combinations it has."""
+
     name: str
     members: Sequence[str]
     rules: int
@@ -33,9 +35,10 @@ def create(
     delimiter: str | None = None,
     description: str = "",
 ) -> None:
+    """Create a composite domain whose members are domains of the draft."""
     with session.editing(kb) as draft:
-        names = [draft.domain(member).name for member in members]
-        draft.add_composite(new_composite(name, names, description, delimiter))
+        member_names = [draft.domain(member).name for member in members]
+        draft.add_composite(new_composite(name, member_names, description, delimiter))
 
 
 def import_(
@@ -46,101 +49,138 @@ def import_(
     *,
     map: Mapping[str, str] | None = None,
     replace: bool = False,
-) -> importing.Imported:
-    """Add known combinations. A member's column has its name, unless `map` gives it another.
+) -> importing.ImportResult:
+    """Add a known combination for each row, reading each member from the column of its name.
 
-    Values that a member lacks become its leading values, unless it has no list to be in.
+    `map` gives a member another column. A member that has a list gains the values that it lacks.
     """
+    # The source is read between two edits, so that the draft is not locked during a long read.
     with session.editing(kb) as draft:
         members = draft.composites.load(name, whole=False).members
-    columns = {key(member): member for member in members}
-    mapped: dict[str, str] = {}
-    for column, member in (map or {}).items():
-        if key(member) not in columns:
-            raise not_found("member", member, members, name)
-        if (earlier := mapped.setdefault(key(member), column)) != column:
-            raise InputError(
-                f"Both {quoted(earlier)} and {quoted(column)} are mapped to {member}."
-                " A member takes one column."
-            )
-        columns[key(member)] = column
-    listing = importing.read(source, [*columns.values()], (), None)
+    listing = importing.read(source, _columns_of_members(name, members, map or {}), (), None)
     with session.editing(kb) as draft:
-        composite, found, problems = draft.composites.load(name), [], {}
+        composite = draft.composites.load(name)
+        imported = []
+        problems = {}
         for number, cells in listing.rows:
             try:
-                found.append(combination(composite, cells))
+                imported.append(combination(composite, cells))
             except DqsError as error:
-                problems[number] = str(error)
+                problems[number] = error.message
         importing.refuse_bad_rows(listing, problems)
+
         kept = () if replace else composite.combinations
-        table = tuple(sorted({*kept, *found}))
-        draft.composites.update(name, replaced(composite, combinations=table), whole=True)
-        notes = [
-            note
-            for at, member in enumerate(composite.members)
-            for note in _add_values(draft, member, [cells[at] for cells in found])
-        ]
-    return importing.Imported(len(found), len(table) - len(kept), [*notes, *listing.notes.lines()])
+        combinations = tuple(sorted({*kept, *imported}))
+        edited = dataclasses.replace(composite, combinations=combinations)
+        draft.composites.update(name, edited, whole=True)
+        notes = []
+        for position, member in enumerate(composite.members):
+            notes += _add_missing_values(draft, member, [row[position] for row in imported])
+    return importing.ImportResult(
+        rows=len(imported),
+        added=len(combinations) - len(kept),
+        notes=[*notes, *listing.notes.lines()],
+    )
 
 
 def remove(session: Session, kb: str, name: str, *values: str) -> Edit:
-    """Remove one known combination."""
+    """Remove one known combination, given as a value for each member."""
     with session.editing(kb) as draft:
         composite = draft.composites.load(name)
-        unwanted = [key(cell) for cell in combination(composite, values)]
-        kept = tuple(row for row in composite.combinations if [key(c) for c in row] != unwanted)
+        unwanted = _keys(combination(composite, values))
+        kept = tuple(row for row in composite.combinations if _keys(row) != unwanted)
         if len(kept) == len(composite.combinations):
             raise NotFoundError(f"{composite.name} has no such combination.")
-        draft.composites.update(name, replaced(composite, combinations=kept), whole=True)
+        draft.composites.update(name, dataclasses.replace(composite, combinations=kept), whole=True)
     return Edit(removed=len(composite.combinations) - len(kept))
 
 
 def show(session: Session, kb: str, name: str) -> Composite:
-    found = session.load(kb, bare="draft")
-    for composite in found.composites:
+    """Return a composite domain of the draft, or of the version that `kb` selects."""
+    knowledge = session.load(kb, bare="draft")
+    for composite in knowledge.composites:
         if key(composite.name) == key(name):
             return composite
-    raise not_found("composite domain", name, (each.name for each in found.composites), found.label)
+    names = [composite.name for composite in knowledge.composites]
+    raise not_found("composite domain", name, names, knowledge.label)
 
 
 def rename(session: Session, kb: str, name: str, new_name: str) -> None:
+    """Rename a composite domain."""
     with session.editing(kb) as draft:
         composite = draft.composites.load(name, whole=False)
         draft.refuse_taken(new_name, but=composite.name)
-        draft.composites.update(name, replaced(composite, name=check_name(new_name, "domain")))
+        renamed = dataclasses.replace(composite, name=check_name(new_name, "domain"))
+        draft.composites.update(name, renamed)
 
 
 def delete(session: Session, kb: str, name: str) -> None:
+    """Delete a composite domain from the draft. Its members stay."""
     with session.editing(kb) as draft:
         draft.composites.delete(name)
 
 
 def list_composites(session: Session, kb: str) -> Sequence[Overview]:
+    """List the composite domains of the draft, or of the version that `kb` selects."""
     return [
-        Overview(each.name, each.members, len(each.rules), len(each.combinations), each.description)
-        for each in session.load(kb, bare="draft").composites
+        Overview(
+            name=composite.name,
+            members=composite.members,
+            rules=len(composite.rules),
+            combinations=len(composite.combinations),
+            description=composite.description,
+        )
+        for composite in session.load(kb, bare="draft").composites
     ]
 
 
-def _add_values(draft: Draft, member: str, cells: Sequence[str]) -> Iterator[str]:
-    """Give a member the values that it lacks, and yield what the steward should know."""
+def _keys(values: Sequence[str]) -> list[str]:
+    return [key(value) for value in values]
+
+
+def _columns_of_members(
+    composite_name: str, members: Sequence[str], member_of_column: Mapping[str, str]
+) -> list[str]:
+    """Return the column to read for each member, in the members' order."""
+    mapped_columns: dict[str, str] = {}
+    for column, member in member_of_column.items():
+        if key(member) not in _keys(members):
+            raise not_found("member", member, members, composite_name)
+        if key(member) in mapped_columns:
+            earlier = mapped_columns[key(member)]
+            raise InputError(
+                f"Both {quoted(earlier)} and {quoted(column)} are mapped to {member}."
+                " A member takes one column."
+            )
+        mapped_columns[key(member)] = column
+    return [mapped_columns.get(key(member), member) for member in members]
+
+
+def _add_missing_values(draft: Draft, member: str, cells: Sequence[str]) -> list[str]:
+    """Add the cells that a member's list lacks as leading values, and return notes on that.
+
+    A member without a list gains nothing. The note then names the cells that it will refuse.
+    """
     from dqs.cleansing.values.judge import Judge
     from dqs.cleansing.verdict import Status, Step
 
-    row, distinct = draft.domain(member), [*dict.fromkeys(cells)]
+    row = draft.domain(member)
+    distinct = list(dict.fromkeys(cells))
     judge = Judge(row.load())
     verdicts = dict(zip(distinct, judge.judge(distinct, True, guessing=False), strict=True))
     if judge.unknown == "correct":
-        if invalid := [cell for cell, own in verdicts.items() if own.status is Status.INVALID]:
-            count = counted(len(invalid), "value")
-            yield f"{count} of {member} will be Invalid all the same: {_some(invalid)}."
-    elif lacking := [c for c, own in verdicts.items() if own.step in (Step.RULES, Step.UNKNOWN)]:
-        with row.editing_values(None) as (groups, edit):
-            for cell in lacking:
-                groups.add(cell)
-        yield f"Added {counted(edit.added, 'value')} to {member}: {_some(lacking)}."
+        invalid = [cell for cell in distinct if verdicts[cell].status is Status.INVALID]
+        if not invalid:
+            return []
+        count = counted(len(invalid), "value")
+        examples = some_quoted(invalid, _MOST_VALUES_IN_A_NOTE)
+        return [f"{count} of {member} will be Invalid all the same: {examples}."]
 
-
-def _some(values: Sequence[str]) -> str:
-    return ", ".join([*map(quoted, values[:_NAMED]), *["…"] * (len(values) > _NAMED)])
+    missing = [cell for cell in distinct if verdicts[cell].step in (Step.RULES, Step.UNKNOWN)]
+    if not missing:
+        return []
+    with row.editing_values(None) as (groups, edit):
+        for cell in missing:
+            groups.add(cell)
+    examples = some_quoted(missing, _MOST_VALUES_IN_A_NOTE)
+    return [f"Added {counted(edit.added, 'value')} to {member}: {examples}."]

@@ -1,4 +1,4 @@
-"""Jobs on the domains of a knowledge base. Settings are the fields of `Settings`."""
+"""Jobs on the domains of a knowledge base. A setting is named as its field in `Settings`."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,6 +13,8 @@ from dqs.knowledge.settings import checked_settings
 
 
 class Overview(NamedTuple):
+    """A domain in a listing, with how many values, relations and rules it has."""
+
     name: str
     type: str
     leading_values: int
@@ -23,13 +25,14 @@ class Overview(NamedTuple):
 
 
 def create(session: Session, kb: str, domain: str, settings: dict[str, Any]) -> None:
-    new = Domain(check_name(domain, "domain"), checked_settings(Settings(), settings))
+    """Create an empty domain. The settings that are not given have their defaults."""
+    new_domain = Domain(check_name(domain, "domain"), checked_settings(Settings(), settings))
     with session.editing(kb) as draft:
-        draft.add_domain(new)
+        draft.add_domain(new_domain)
 
 
 def change_settings(session: Session, kb: str, domain: str, settings: dict[str, Any]) -> None:
-    """Change the settings given, and keep the rest."""
+    """Change the settings that are given, and keep the others."""
     with session.editing(kb) as draft:
         row = draft.domain(domain)
         draft.update_domain(row, row.name, checked_settings(row.settings, settings))
@@ -38,53 +41,66 @@ def change_settings(session: Session, kb: str, domain: str, settings: dict[str, 
 
 
 def unlisted_notes(session: Session, kb: str, domain: str) -> Sequence[str]:
-    """Say so if the domain treats unlisted values otherwise than its content would suggest."""
-    with session.reading(kb_names.parse(kb)[0]) as draft:
+    """Return a note if the domain treats unlisted values otherwise than its content suggests."""
+    with session.reading(kb_names.parse(kb).name) as draft:
         return [] if draft.is_composite(domain) else draft.domain(domain).unlisted.notes()
 
 
 def copy(session: Session, kb: str, domain: str, to_kb: str, *, name: str | None = None) -> None:
-    found = session.load(kb, bare="draft").domain(domain)
+    """Copy a domain, with all that it holds, to the draft of `to_kb`."""
+    original = session.load(kb, bare="draft").domain(domain)
     with session.editing(to_kb) as draft:
-        row = draft.add_domain(replace(found, name=check_name(name or found.name, "domain")))
+        row = draft.add_domain(replace(original, name=check_name(name or original.name, "domain")))
         row.unlisted.settle()
 
 
 def show(session: Session, kb: str, domain: str) -> dict[str, Any]:
-    """The domain's settings, and how many values it has of each kind."""
-    found = session.load(kb, bare="draft").domain(domain)
-    kinds = Counter(value.kind for value in found.values)
+    """Return a domain's settings, and how many values of each kind, relations and rules it has."""
+    stored = session.load(kb, bare="draft").domain(domain)
+    kinds = Counter(value.kind for value in stored.values)
     return {
-        "name": found.name,
-        **asdict(found.settings),
-        "unknown": found.unknown,
+        "name": stored.name,
+        **asdict(stored.settings),
+        "unknown": stored.unknown,
         "values": {kind.value: kinds[kind] for kind in Kind},
-        "relations": len(found.relations),
-        "rules": len(found.rules),
+        "relations": len(stored.relations),
+        "rules": len(stored.rules),
     }
 
 
 def rename(session: Session, kb: str, domain: str, new_name: str) -> None:
+    """Rename a domain, also in the composite domains and the candidates that name it."""
     with session.editing(kb) as draft:
         row = draft.domain(domain)
         draft.update_domain(row, check_name(new_name, "domain"), row.settings)
 
 
 def delete(session: Session, kb: str, domain: str) -> None:
+    """Delete a domain from the draft, together with its candidates for review."""
     with session.editing(kb) as draft:
         draft.delete_domain(draft.domain(domain))
         draft.queue.clear(domain)
 
 
 def list_domains(session: Session, kb: str) -> Sequence[Overview]:
+    """List the domains of the draft, or of the version that `kb` selects."""
     return overviews(session.load(kb, bare="draft"))
 
 
 def overviews(kb: KnowledgeBase) -> Sequence[Overview]:
-    found = []
-    for domain in sorted(kb.domains, key=lambda domain: domain.name.casefold()):
-        own = domain.settings
-        leading = sum(value.kind is Kind.LEADING for value in domain.values)
-        counts = leading, len(domain.values) - leading, len(domain.relations), len(domain.rules)
-        found.append(Overview(domain.name, own.type, *counts, own.description))
-    return found
+    """Sum up each domain of a loaded knowledge base, in the order of their names."""
+    in_order = sorted(kb.domains, key=lambda domain: domain.name.casefold())
+    return [_overview(domain) for domain in in_order]
+
+
+def _overview(domain: Domain) -> Overview:
+    kinds = Counter(value.kind for value in domain.values)
+    return Overview(
+        name=domain.name,
+        type=domain.settings.type,
+        leading_values=kinds[Kind.LEADING],
+        other_values=len(domain.values) - kinds[Kind.LEADING],
+        relations=len(domain.relations),
+        rules=len(domain.rules),
+        description=domain.settings.description,
+    )

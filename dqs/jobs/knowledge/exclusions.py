@@ -1,4 +1,4 @@
-"""Jobs on the terms that a knowledge base excludes."""
+"""Jobs on exclusions: the terms that a knowledge base never reports or proposes."""
 
 from collections.abc import Sequence
 
@@ -10,11 +10,13 @@ from dqs.store.rows import Edit
 
 
 def add(session: Session, kb: str, *terms: str) -> Edit:
+    """Exclude these terms. One that is excluded already is not counted as added."""
     with session.editing(kb) as draft:
         return draft.add_exclusions([entered(term, "term") for term in terms])
 
 
 def remove(session: Session, kb: str, *terms: str) -> Edit:
+    """Stop excluding these terms."""
     with session.editing(kb) as draft:
         return draft.remove_exclusions(terms)
 
@@ -26,19 +28,21 @@ def import_(
     *,
     column: str | None = None,
     header: bool | None = None,
-) -> importing.Imported:
-    """Add the terms of the first column, or of the one named."""
+) -> importing.ImportResult:
+    """Exclude the terms in the first column, or in the one that is named."""
     listing = importing.ListOf(source, column, header).read()
-    terms, problems = [], {}
+    terms = []
+    problems = {}
     for number, cells in listing.rows:
         try:
             terms.append(entered(cells[0], "term"))
         except DqsError as error:
-            problems[number] = str(error)
+            problems[number] = error.message
     importing.refuse_bad_rows(listing, problems)
-    added = add(session, kb, *terms).added
-    return importing.Imported(len(listing.rows), added, listing.notes.lines())
+    edit = add(session, kb, *terms)
+    return importing.ImportResult(len(listing.rows), edit.added, listing.notes.lines())
 
 
 def list_exclusions(session: Session, kb: str) -> Sequence[str]:
+    """List the excluded terms of the draft, or of the version that `kb` selects."""
     return sorted(session.load(kb, bare="draft").exclusions, key=str.casefold)

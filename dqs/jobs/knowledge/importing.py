@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
 
 from dqs.errors import InputError, counted
 from dqs.knowledge.lessons import DQS_NULL
+from dqs.messages import Message
 from dqs.tables.places import Source
 
 if TYPE_CHECKING:
@@ -23,7 +24,9 @@ T = TypeVar("T")
 _TERM_HEADINGS = ("term", "terms", "value", "word", "exclusion")
 
 
-class Imported(NamedTuple):
+class ImportResult(NamedTuple):
+    """How many rows an import read, how many entries it added, and what the user should know."""
+
     rows: int
     added: int
     notes: Sequence[str]
@@ -31,34 +34,40 @@ class Imported(NamedTuple):
 
 @dataclass(frozen=True)
 class ListOf:
-    """A list of terms: the column that is named, or headed as such, or else the first."""
+    """Where to find a list of terms, and how to read it."""
 
     source: ListSource
     column: str | None = None
     header: bool | None = None
 
     def read(self) -> Listing:
+        """Read the named column, or one with a heading such as `Term`, or else the first."""
         columns = [self.column] if self.column else []
         listing = read(self.source, columns, _TERM_HEADINGS, self.header)
-        named = [name for name in listing.heading if name in _TERM_HEADINGS]
-        return listing.picking(named[0]) if named else listing
+        term_headings = [heading for heading in listing.heading if heading in _TERM_HEADINGS]
+        return listing.picking(term_headings[0]) if term_headings else listing
 
 
 def read(
     source: ListSource, columns: Sequence[str], headings: Collection[str], header: bool | None
 ) -> Listing:
-    """Read a list, in which DQS's word for a blank is a blank."""
+    """Read a list as `read_verbatim` does, but take `DQS_NULL` for the blank that it stands for."""
     listing = read_verbatim(source, columns, headings, header)
-    rows = [
-        row._replace(cells=["" if cell.strip() == DQS_NULL else cell for cell in row.cells])
-        for row in listing.rows
-    ]
-    return replace(listing, rows=[row for row in rows if "".join(row.cells).strip()])
+    rows = []
+    for row in listing.rows:
+        cells = ["" if cell.strip() == DQS_NULL else cell for cell in row.cells]
+        if "".join(cells).strip():
+            rows.append(row._replace(cells=cells))
+    return replace(listing, rows=rows)
 
 
 def read_verbatim(
     source: ListSource, columns: Sequence[str], headings: Collection[str], header: bool | None
 ) -> Listing:
+    """Read the named columns of a list, or all of them if none is named.
+
+    Where `header` is None, a first row that starts with one of `headings` is taken for a header.
+    """
     import pandas as pd  # edits other than imports do not need it
 
     from dqs.tables.lists import read_list
@@ -72,7 +81,10 @@ def read_verbatim(
 
 
 def iterable(items: Iterable[T]) -> Iterable[T]:
-    """Python would also step through a Spark DataFrame, and find its columns."""
+    """Return a caller's list after checking that it really is one.
+
+    Python would also step through a Spark DataFrame, and yield its columns.
+    """
     if not isinstance(items, Iterable):
         kind = f"{type(items).__module__}.{type(items).__name__}"
         raise InputError(f"Give a path, a pandas DataFrame or a list, not a {kind}.")
@@ -80,8 +92,9 @@ def iterable(items: Iterable[T]) -> Iterable[T]:
 
 
 def refuse_bad_rows(listing: Listing, problems: Mapping[int, str]) -> None:
+    """Raise one error that lists the problem of each bad row, if there are any."""
     if problems:
         raise InputError(
             f"Nothing was imported: {listing.name} has {counted(len(problems), 'bad row')}.",
-            (f"Row {number}: {problem}" for number, problem in sorted(problems.items())),
+            [Message(f"Row {number}: ", problem) for number, problem in sorted(problems.items())],
         )

@@ -1,4 +1,4 @@
-"""Jobs on the term relations of a domain."""
+"""Jobs on the term relations of a domain, which replace words inside a value."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,21 +8,25 @@ from dqs.jobs.knowledge import importing
 from dqs.jobs.session import Session
 from dqs.knowledge.records import Relation
 from dqs.knowledge.relations import Relations
+from dqs.messages import Message, Option, Remedy
 from dqs.store.rows import Edit
 
 _HEADINGS = ("term", "value", "replacement")
+_COLUMN_OPTIONS = Option("term"), " and ", Option("replacement")
 
 
 def add(
     session: Session, kb: str, domain: str, term: str, replacement: str, *, suffix: bool = False
 ) -> Edit:
-    with _editing(session, kb, domain) as (relations, edit):
+    """Add a relation that replaces `term`. With `suffix`, only where it ends a name."""
+    with _editing_relations(session, kb, domain) as (relations, edit):
         relations.add(term, replacement, suffix)
     return edit
 
 
 def remove(session: Session, kb: str, domain: str, *terms: str) -> Edit:
-    with _editing(session, kb, domain) as (relations, edit):
+    """Remove the relations that replace these terms."""
+    with _editing_relations(session, kb, domain) as (relations, edit):
         for term in terms:
             relations.remove(term)
     return edit
@@ -38,34 +42,46 @@ def import_(
     replacement: str | None = None,
     suffix: bool = False,
     header: bool | None = None,
-) -> importing.Imported:
-    """Add each row's term and replacement: its first two cells, or the columns named."""
+) -> importing.ImportResult:
+    """Add a relation for each row, from its first two cells or from the columns that are named."""
     if bool(term) != bool(replacement):
-        raise InputError("Name both columns, with --term and --replacement, or neither.")
+        raise InputError(Message("Name both columns, with ", *_COLUMN_OPTIONS, ", or neither."))
     columns = [term, replacement] if term and replacement else []
     session.check_editable(kb, domain)
     listing = importing.read(source, columns, _HEADINGS, header).picking("term", "replacement")
-    problems, rows = {}, {}
-    with _editing(session, kb, domain) as (relations, edit):
+    problems = {}
+    row_numbers = {}
+    with _editing_relations(session, kb, domain) as (relations, edit):
         for number, cells in listing.rows:
             try:
-                if len(cells) < 2 or "".join(cells[2:]).strip():
-                    raise InputError("A row is a term and its replacement; see --term.")
-                rows[relations.add(cells[0], cells[1], suffix)] = number
+                added = relations.add(*_term_and_replacement(cells), suffix)
+                row_numbers[added] = number
             except DqsError as error:
-                problems[number] = str(error)
+                problems[number] = error.message
+        # Of two relations that chain, the later row is blamed. One that was stored has no row.
         for first, second, complaint in relations.chains():
-            problems[max(rows.get(first, 0), rows.get(second, 0))] = complaint
+            problems[max(row_numbers.get(first, 0), row_numbers.get(second, 0))] = complaint
         importing.refuse_bad_rows(listing, problems)
-    return importing.Imported(len(listing.rows), edit.added, listing.notes.lines())
+    return importing.ImportResult(len(listing.rows), edit.added, listing.notes.lines())
 
 
 def list_relations(session: Session, kb: str, domain: str) -> Sequence[Relation]:
+    """List a domain's relations in the order of their terms."""
     relations = session.load(kb, bare="draft").domain(domain).relations
     return sorted(relations, key=lambda relation: relation.term.casefold())
 
 
+def _term_and_replacement(cells: Sequence[str]) -> tuple[str, str]:
+    if len(cells) < 2 or "".join(cells[2:]).strip():
+        raise InputError(
+            "A row is a term and its replacement.",
+            remedy=Remedy("Name their columns with ", *_COLUMN_OPTIONS, "."),
+        )
+    return cells[0], cells[1]
+
+
 @contextmanager
-def _editing(session: Session, kb: str, domain: str) -> Iterator[tuple[Relations, Edit]]:
-    with session.editing(kb) as draft, draft.domain(domain).editing_relations() as edit:
-        yield edit
+def _editing_relations(session: Session, kb: str, domain: str) -> Iterator[tuple[Relations, Edit]]:
+    """Yield a domain's relations to be changed, and the counts that are filled in afterwards."""
+    with session.editing(kb) as draft, draft.domain(domain).editing_relations() as editing:
+        yield editing

@@ -8,6 +8,7 @@ from dqs.knowledge import rules
 from dqs.knowledge.checks import entered
 from dqs.knowledge.composites import with_rule, without_rule
 from dqs.knowledge.records import Composite, Domain, Kind, Rule
+from dqs.store.drafts import Draft
 from dqs.text.keys import key
 
 
@@ -16,19 +17,15 @@ def add(session: Session, kb: str, domain: str, name: str, rule: str) -> Sequenc
     rule = entered(rule, "rule")
     with session.editing(kb) as draft:
         if draft.is_composite(domain):
-            composite = draft.composites.load(domain)
-            members = [draft.domain(member).load() for member in composite.members]
-            rules.checked(rule, {member.name: member.settings for member in members})
-            edited = replace(composite, rules=with_rule(composite.rules, name, rule))
-            draft.composites.update(domain, edited)
-            return _broken_combinations(replace(composite, rules=(Rule(name, rule),)), members)
+            return _add_to_composite(draft, domain, name, rule)
         row = draft.domain(domain)
         rules.checked(rule, row.settings)
         row.set_rules(with_rule(row.rules(), name, rule))
-        return _broken_values(row.load(), Rule(name, rule))
+        return _values_that_break(Rule(name, rule), row.load())
 
 
 def remove(session: Session, kb: str, domain: str, name: str) -> None:
+    """Remove the rule that has this name."""
     with session.editing(kb) as draft:
         if draft.is_composite(domain):
             composite = draft.composites.load(domain, whole=False)
@@ -40,13 +37,28 @@ def remove(session: Session, kb: str, domain: str, name: str) -> None:
 
 
 def list_rules(session: Session, kb: str, domain: str) -> Sequence[Rule]:
-    found = session.load(kb, bare="draft")
-    named = [each for each in found.composites if key(each.name) == key(domain)]
-    return sorted(named[0].rules if named else found.domain(domain).rules)
+    """List the rules of a domain or a composite domain, in the order of their names."""
+    knowledge = session.load(kb, bare="draft")
+    for composite in knowledge.composites:
+        if key(composite.name) == key(domain):
+            return sorted(composite.rules)
+    return sorted(knowledge.domain(domain).rules)
 
 
-def _broken_values(domain: Domain, rule: Rule) -> Sequence[str]:
-    """Of the values that the domain writes. They outrank the rule all the same."""
+def _add_to_composite(draft: Draft, composite_name: str, name: str, rule: str) -> Sequence[str]:
+    composite = draft.composites.load(composite_name)
+    members = [draft.domain(member).load() for member in composite.members]
+    rules.checked(rule, {member.name: member.settings for member in members})
+    edited = replace(composite, rules=with_rule(composite.rules, name, rule))
+    draft.composites.update(composite_name, edited)
+    return _combinations_that_break(Rule(name, rule), composite, members)
+
+
+def _values_that_break(rule: Rule, domain: Domain) -> Sequence[str]:
+    """Find the values that the domain would write although the rule refuses them.
+
+    They stay valid, since a stored value outranks a rule.
+    """
     written = (Kind.LEADING,) if domain.settings.leading else (Kind.LEADING, Kind.SYNONYM)
     texts = sorted(value.text for value in domain.values if value.kind in written)
     if not texts:
@@ -56,17 +68,23 @@ def _broken_values(domain: Domain, rule: Rule) -> Sequence[str]:
     return Judge(replace(domain, rules=(rule,))).unlisted.breaking(texts)
 
 
-def _broken_combinations(composite: Composite, domains: Sequence[Domain]) -> Sequence[str]:
+def _combinations_that_break(
+    rule: Rule, composite: Composite, members: Sequence[Domain]
+) -> Sequence[str]:
+    """Find the known combinations in which the rule would change the verdict on some member."""
     if not composite.combinations:
         return []
     from dqs.cleansing.composites.cross_rules import CrossRules
     from dqs.cleansing.values.judge import Judge
 
-    judges = {domain.name: Judge(domain) for domain in domains}
-    columns = zip(judges.values(), zip(*composite.combinations, strict=True), strict=True)
-    judged = (zip(cells, j.judge(cells, True, guessing=False), strict=True) for j, cells in columns)
-    before = [dict(zip(judges, row, strict=True)) for row in zip(*judged, strict=True)]
-    after = [dict(record) for record in before]
-    CrossRules(composite.rules, judges).apply(after)
-    changes = zip(composite.combinations, before, after, strict=True)
-    return [", ".join(cells) for cells, was, now in changes if was != now]
+    judges = {member.name: Judge(member) for member in members}
+    judged_columns = []
+    for position, judge in enumerate(judges.values()):
+        cells = [combination[position] for combination in composite.combinations]
+        verdicts = judge.judge(cells, True, guessing=False)
+        judged_columns.append(zip(cells, verdicts, strict=True))
+    records = [dict(zip(judges, row, strict=True)) for row in zip(*judged_columns, strict=True)]
+    ruled_records = [dict(record) for record in records]
+    CrossRules((rule,), judges).apply(ruled_records)
+    outcomes = zip(composite.combinations, records, ruled_records, strict=True)
+    return [", ".join(combination) for combination, before, after in outcomes if before != after]

@@ -1,16 +1,16 @@
-"""Jobs on the store itself."""
+"""Jobs on the store itself, which holds the knowledge bases."""
 
 from dqs.errors import NotFoundError
 from dqs.jobs.session import Session
 
 
 def upgrade(session: Session) -> bool:
-    """Bring the store up to this release. False where it was so already."""
+    """Create the store or bring it up to this release, and return whether that changed it."""
     return session.store.upgrade()
 
 
 def check(session: Session) -> None:
-    """Fail if the user named a store that is not there."""
-    found = session.store
-    if found.named and not found.exists():
-        raise NotFoundError(f"There is no store at {found} yet.")
+    """Raise an error if the user named a store that is not there."""
+    store = session.store
+    if store.named and not store.exists():
+        raise NotFoundError(f"There is no store at {store} yet.")

@@ -1,28 +1,40 @@
-"""Jobs on the record of runs."""
+"""Jobs that list, show and delete the recorded runs."""
 
 from collections.abc import Sequence
 from datetime import timedelta
 
 from dqs.errors import InputError, NotFoundError
 from dqs.jobs.session import Session
+from dqs.messages import Command, Message, Option, Remedy
 from dqs.store import runs
 from dqs.store.stamps import now
 
-
-def show(session: Session, id: int) -> runs.Run:
-    for run in runs.newest(session.store, 1, id) if 0 < id < 2**31 else ():
-        return run
-    raise NotFoundError(f"No run {id}. See `dqs runs list`.")
-
-
-def prune(session: Session, *, keep: int | None = None, older_than: int | None = None) -> int:
-    """Delete the runs that are neither among the newest `keep` nor `older_than` days or less."""
-    if keep is None and older_than is None:
-        raise InputError("Say which runs to delete, with --keep or --older-than.")
-    before = None if older_than is None else now() - timedelta(days=older_than, seconds=-1)
-    return runs.prune(session.store, keep or 0, before)
+_LARGEST_ID = 2**31 - 1  # a database would refuse to compare its integer column with a larger one
 
 
 def list_runs(session: Session, *, limit: int | None = 50) -> Sequence[runs.Run]:
-    """The newest first."""
+    """List the runs, the newest first."""
     return runs.newest(session.store, limit)
+
+
+def show(session: Session, id: int) -> runs.Run:
+    """Return the run that has this id."""
+    matching = runs.newest(session.store, 1, id) if 1 <= id <= _LARGEST_ID else []
+    if not matching:
+        raise NotFoundError(f"No run {id}.", remedy=Remedy("See ", Command("runs list"), "."))
+    return matching[0]
+
+
+def prune(session: Session, *, keep: int | None = None, older_than: int | None = None) -> int:
+    """Delete old runs, and return how many that was.
+
+    A run stays if it is among the newest `keep`, or is at most `older_than` days old.
+    """
+    if keep is None and older_than is None:
+        choices = Option("keep"), " or ", Option("older_than")
+        raise InputError(Message("Say which runs to delete, with ", *choices, "."))
+    before = None
+    if older_than is not None:
+        # Times are kept in whole seconds. With 0 days, a run of this very second is to go too.
+        before = now() - timedelta(days=older_than) + timedelta(seconds=1)
+    return runs.prune(session.store, keep or 0, before)

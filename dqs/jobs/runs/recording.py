@@ -1,7 +1,7 @@
-"""Leaving a record of a job. A store that cannot take it never stops the job."""
+"""Recording a job as a run: what it read, with which options, and how it ended."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -20,8 +20,8 @@ from dqs.tables.places import Destination, Source
 
 
 @dataclass
-class Record:
-    """What a job fills in as it goes."""
+class RunInProgress:
+    """The parts of a run that a job fills in as it goes."""
 
     kb: KnowledgeBase | None = None
     counts: dict[str, Any] = field(default_factory=dict)
@@ -29,43 +29,63 @@ class Record:
 
 
 @contextmanager
-def recording(session: Session, job: str, source: object, /, **options: Any) -> Iterator[Record]:
-    """An error's message is not kept, since it may quote a cell."""
-    record, started, clock = Record(), now(), time.monotonic()
+def recording(
+    session: Session, job: str, source: object, /, **options: Any
+) -> Iterator[RunInProgress]:
+    """Record the block as a run of `job`, however it ends.
+
+    Of a failure, only the outcome is recorded. Its message is not, since it may quote a cell.
+    """
+    in_progress = RunInProgress()
+    started_at = now()
+    clock_at_start = time.monotonic()
     try:
-        yield record
+        yield in_progress
     except BaseException as error:
-        record.outcome = "error" if isinstance(error, Exception) else "stopped"
+        in_progress.outcome = "error" if isinstance(error, Exception) else "stopped"
         raise
     finally:
-        kb = record.kb if record.kb and record.kb.label else None
+        label, content_hash = _label_and_hash(in_progress.kb)
         run = runs.Run(
-            id=0,
+            id=0,  # the store gives it its id
             job=job,
-            started_at=started,
-            seconds=round(time.monotonic() - clock, 2),
+            started_at=started_at,
+            seconds=round(time.monotonic() - clock_at_start, 2),
             run_by=session.actor,
             source=described(source),
-            kb=kb.label if kb else None,
-            content_hash=(kb.content_hash or snapshot.content_hash(kb)) if kb else None,
+            kb=label,
+            content_hash=content_hash,
             release=RELEASE,
-            outcome=record.outcome,
-            options={
-                name: hide_passwords(value) if isinstance(value, str) else value
-                for name, value in options.items()
-                if value is not None and value is not False  # 0 is a choice, though it equals False
-            },
-            counts=record.counts,
+            outcome=in_progress.outcome,
+            options=_options_to_record(options),
+            counts=in_progress.counts,
         )
         save_run(session, run)
 
 
 def described(place: object) -> str:
-    """A source or a destination, with no password and no query."""
+    """Describe a source or a destination for the record, without any password or query."""
     if not isinstance(place, Source | Destination):
         return "data in Python"
     if not is_url(place.location):
+        # A file's name may hold bytes that are not text, which no database would store.
         return place.name.encode(errors="backslashreplace").decode()
     with suppress(DqsError):
         return f"{place.name} in {databases.shown(databases.parse_url(place.location))}"
     return place.name
+
+
+def _label_and_hash(kb: KnowledgeBase | None) -> tuple[str | None, str | None]:
+    """Identify the knowledge base that a job used. The empty stand-in for none has no label."""
+    if kb is None or not kb.label:
+        return None, None
+    return kb.label, kb.content_hash or snapshot.content_hash(kb)
+
+
+def _options_to_record(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Keep the options that were set, with any password hidden."""
+    return {
+        name: hide_passwords(value) if isinstance(value, str) else value
+        for name, value in options.items()
+        if value is not None and value is not False  # 0 is a choice, though it equals False
+    }
