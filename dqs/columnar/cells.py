@@ -1,4 +1,4 @@
-"""Cells as text: how a typed cell reads, and the Arrow column behind a batch's column."""
+"""Turns cells of any type into text, and moves columns between pandas and Arrow."""
 
 import json
 from collections.abc import Sequence
@@ -13,14 +13,21 @@ import pyarrow.compute as pc
 from dqs.errors import InputError, quoted
 from dqs.text.keys import key
 
-_MOST_ZEROS = 1000  # past this a Decimal keeps its exponent: written out, it might fill the memory
-_LONG_BITS = 1000
+# A Decimal with a larger exponent keeps it, because written out it might fill the memory.
+_MOST_ZEROS = 1000
+# `str` refuses an integer of thousands of digits, so a longer one is written by way of Decimal.
+_MOST_INTEGER_BITS = 1000
+_BYTES_PER_OFFSET = 4
+
+# Matches a text with a character outside printable ASCII, or with spaces that `key` would remove.
+_NEEDS_FULL_KEY = r"[^ -~]|  |^ | $"
 
 
 def render(cell: object, exact: bool = False) -> str | None:
-    """A cell written plainly: `501.0` as `501`, dates as ISO. NULL stays None.
+    """Write a cell of any type as text: `501.0` as `501`, and a date as ISO. NULL stays None.
 
-    Many programs hold a date as its midnight, and NULL as NaN. `exact` keeps both.
+    Many programs hold a date as its midnight, and NULL as NaN. So the time 00:00:00 is left out and
+    NaN is taken for NULL, unless `exact` is set.
     """
     if cell is None or isinstance(cell, str):
         return cell
@@ -29,26 +36,34 @@ def render(cell: object, exact: bool = False) -> str | None:
     if isinstance(cell, bool | np.bool_):
         return "true" if cell else "false"
     if isinstance(cell, float | np.floating):
-        if cell != cell:
+        if cell != cell:  # only NaN differs from itself
             return "NaN" if exact else None
         return np.format_float_positional(cell, trim="-")
     if isinstance(cell, Decimal):
         return format(cell, "f") if abs(cell.adjusted()) <= _MOST_ZEROS else str(cell)
-    if isinstance(cell, int) and cell.bit_length() > _LONG_BITS:
-        return str(Decimal(cell))  # `str` refuses an integer of thousands of digits
+    if isinstance(cell, int) and cell.bit_length() > _MOST_INTEGER_BITS:
+        return str(Decimal(cell))
     if isinstance(cell, datetime):
-        return cell.isoformat(sep=" ").removesuffix("" if exact else " 00:00:00")
+        text = cell.isoformat(sep=" ")
+        return text if exact else text.removesuffix(" 00:00:00")
     if isinstance(cell, date | time):
         return cell.isoformat()
     if isinstance(cell, timedelta):
-        hours, rest = divmod(abs(cell), timedelta(hours=1))
-        clock = (datetime.min + timedelta(0, rest.seconds, rest.microseconds)).time().isoformat()
-        return f"{'-' * (cell.days < 0)}{hours:02}{clock[2:]}"
+        return _as_hours(cell)
     if isinstance(cell, bytes | bytearray | memoryview):
         return f"\\x{cell.hex()}"
     if isinstance(cell, dict | list | tuple):
         return _as_json(cell)
     return str(cell)
+
+
+def _as_hours(duration: timedelta) -> str:
+    """Write a duration as hours, minutes and seconds, such as `-36:05:00`."""
+    sign = "-" if duration.days < 0 else ""
+    hours, remainder = divmod(abs(duration), timedelta(hours=1))
+    minutes, seconds = divmod(remainder.seconds, 60)
+    fraction = f".{remainder.microseconds:06}" if remainder.microseconds else ""
+    return f"{sign}{hours:02}:{minutes:02}:{seconds:02}{fraction}"
 
 
 def _as_json(cell: object) -> str:
@@ -59,7 +74,7 @@ def _as_json(cell: object) -> str:
 
 
 def arrow_of(column: pd.Series) -> pa.Array | None:
-    """The column as one Arrow array, or None where it holds Python objects."""
+    """Return the Arrow array behind a column, or None if the column is not backed by Arrow."""
     if not isinstance(column.array, pd.arrays.ArrowExtensionArray):
         return None
     chunks = pa.chunked_array(pa.array(column.array))
@@ -67,11 +82,12 @@ def arrow_of(column: pd.Series) -> pa.Array | None:
 
 
 def is_text(kind: pa.DataType) -> bool:
+    """Whether a type is one of Arrow's types for text."""
     return kind in (pa.string(), pa.large_string(), pa.string_view())
 
 
 def as_text(column: pd.Series, exact: bool = False) -> pa.Array:
-    """Each cell rendered. A column that is text already is not copied."""
+    """Write each cell of a column as `render` does. A column of text is not copied."""
     array = arrow_of(column)
     if array is not None:
         return render_array(array, exact)
@@ -86,6 +102,7 @@ def as_text(column: pd.Series, exact: bool = False) -> pa.Array:
 
 
 def render_array(array: pa.Array, exact: bool) -> pa.Array:
+    """Write each cell of an Arrow array as `render` does, with as little Python as can be."""
     kind = array.type
     if pa.types.is_dictionary(kind):
         return render_array(array.dictionary, exact).take(array.indices)
@@ -104,7 +121,7 @@ def render_array(array: pa.Array, exact: bool) -> pa.Array:
 
 
 def batch_of(names: Sequence[str], columns: Sequence[object], index: pd.Index) -> pd.DataFrame:
-    """A batch from Arrow arrays or pandas columns, uncopied. Its column names may repeat."""
+    """Make a batch of Arrow arrays or pandas columns, without copying. Names may repeat."""
     wrapped = [
         pd.arrays.ArrowExtensionArray(column)
         if isinstance(column, pa.Array | pa.ChunkedArray)
@@ -117,11 +134,12 @@ def batch_of(names: Sequence[str], columns: Sequence[object], index: pd.Index) -
 
 
 def columns_of(batch: pd.DataFrame) -> list[pd.Series]:
+    """List a batch's columns in order. Unlike a look-up by name, this allows repeated names."""
     return [column for _, column in batch.items()]
 
 
 def cells_of(column: pd.Series) -> list[object]:
-    """The column as Python values, with None for NULL."""
+    """List a column's cells as Python values, with None for NULL."""
     array = arrow_of(column)
     if array is None:
         return column.tolist()
@@ -140,15 +158,20 @@ def _python_values(array: pa.Array) -> list[object]:
 
 
 def bytes_of(texts: pa.Array) -> tuple[pa.Buffer, np.ndarray]:
-    """All the texts' bytes, and where in them each text starts."""
+    """Return the bytes of all the texts together, and the position at which each text starts."""
     _, offsets, data = texts.buffers()
-    bounds = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
+    bounds = np.frombuffer(
+        offsets, np.int32, count=len(texts) + 1, offset=_BYTES_PER_OFFSET * texts.offset
+    )
     return data[bounds[0] : bounds[-1]], bounds[:-1] - bounds[0]
 
 
 def keys_of(texts: pa.Array, case_sensitive: bool) -> pa.Array:
-    """`key` of each text. Only those that need more than ASCII's lower case go through Python."""
-    odd = pc.match_substring_regex(texts, r"[^ -~]|  |^ | $").fill_null(False)
-    keys = [key(text, case_sensitive) for text in texts.filter(odd).to_pylist()]
-    plain = texts if case_sensitive else pc.ascii_lower(texts)
-    return pc.replace_with_mask(plain, odd, pa.array(keys, pa.string()))
+    """Return the `key` of each text.
+
+    For most texts that is just their lower case, which Arrow computes. Python does the others.
+    """
+    needs_python = pc.match_substring_regex(texts, _NEEDS_FULL_KEY).fill_null(False)
+    python_keys = [key(text, case_sensitive) for text in texts.filter(needs_python).to_pylist()]
+    ascii_keys = texts if case_sensitive else pc.ascii_lower(texts)
+    return pc.replace_with_mask(ascii_keys, needs_python, pa.array(python_keys, pa.string()))

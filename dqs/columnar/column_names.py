@@ -7,15 +7,19 @@ from dqs.text.keys import key
 
 
 def find_column(name: str, columns: Sequence[str], place: str) -> int:
-    """The position of the column of that name, or else of that name in another case or spacing."""
-    found = [i for i, column in enumerate(columns) if column == name] or [
-        i for i, column in enumerate(columns) if key(column) == key(name)
-    ]
-    if not found:
+    """Return the position of a column. `place` names the table, for an error.
+
+    If no column has exactly that name, one that differs only in letter case or spacing is taken.
+    """
+    positions = [i for i, column in enumerate(columns) if column == name]
+    if not positions:
+        positions = [i for i, column in enumerate(columns) if key(column) == key(name)]
+    if not positions:
         raise not_found("column", name, columns, place)
-    if len(found) > 1:
-        positions = " and ".join(str(position + 1) for position in found)
+    if len(positions) > 1:
+        numbers = " and ".join(str(position + 1) for position in positions)
         raise InputError(
-            f"Columns {positions} of {place} are both named {quoted(name)}. Rename one of them."
+            f"Columns {numbers} of {place} are both named {quoted(name)}.",
+            remedy="Rename one of them.",
         )
-    return found[0]
+    return positions[0]

@@ -1,4 +1,4 @@
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 
 import pandas as pd
@@ -18,6 +18,8 @@ CASES = [
     (datetime(2024, 1, 31), "2024-01-31"),
     (datetime(2024, 1, 31, 9, 5), "2024-01-31 09:05:00"),
     (datetime(2024, 1, 31, tzinfo=UTC), "2024-01-31 00:00:00+00:00"),
+    (timedelta(days=1, hours=12, minutes=5), "36:05:00"),
+    (-timedelta(seconds=61, microseconds=500), "-00:01:01.000500"),
     ("NA", "NA"),
 ]
 

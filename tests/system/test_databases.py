@@ -17,7 +17,7 @@ MAP = "--kb geo --map state=state"
 
 
 @pytest.mark.parametrize(
-    ("url", "driver", "windows"),
+    ("url", "driver", "windows_sign_in"),
     [
         ("mssql://me:pw@host/crm", "mssqlpython", False),
         (r"mssql://host\SQLEXPRESS/crm?TrustServerCertificate=yes", "mssqlpython", True),
@@ -28,10 +28,10 @@ MAP = "--kb geo --map state=state"
         ("mssql://me:pw@crm_dsn", "pyodbc", False),
     ],
 )
-def test_which_driver_a_sql_server_url_gets(url, driver, windows):
+def test_which_driver_a_sql_server_url_gets(url, driver, windows_sign_in):
     parsed = databases.parse_url(url)
     assert parsed.drivername == f"mssql+{driver}"
-    assert ("Trusted_Connection" in parsed.query) == windows
+    assert ("Trusted_Connection" in parsed.query) == windows_sign_in
 
 
 @pytest.mark.parametrize(
@@ -47,12 +47,16 @@ def test_which_driver_a_sql_server_url_gets(url, driver, windows):
         ("KeyStoreSecret=ab;Encrypt=no", "KeyStoreSecret=***;Encrypt=no"),
         ("mssql://me:ab cd@host/crm", "mssql://me:***@host/crm"),
         ("me:abcd@host/crm", "me:***@host/crm"),
-        ("mariadb://me@host:3306/crm: denied for 'me'@'here'", ...),
-        ("mariadb://host:3306/crm: denied for 'me'@'here'", ...),
     ],
 )
 def test_a_password_is_hidden_whole(text, shown):
-    assert hide_passwords(text) == (text if shown is ... else shown)
+    assert hide_passwords(text) == shown
+
+
+@pytest.mark.parametrize("url", ["mariadb://me@host:3306/crm", "mariadb://host:3306/crm"])
+def test_a_port_is_not_taken_for_a_password(url):
+    text = f"{url}: denied for 'me'@'here'"
+    assert hide_passwords(text) == text
 
 
 ODBC = "Driver={ODBC Driver 18};Server=db.invalid;UID=me;PWD={hush;}}mum}"
