@@ -6,7 +6,8 @@ from typing import Any
 
 from dqs.jobs.knowledge import domains
 from dqs.jobs.session import Session, StoreLocation
-from dqs.knowledge.records import Type, Unknown
+from dqs.knowledge.records import Unknown
+from dqs.valuetypes.registry import TypeName
 
 
 class _Default(Enum):
@@ -28,7 +29,7 @@ def create(
     required: bool = False,
     case_sensitive: bool = False,
     format: str | None = None,
-    type: Type = "text",
+    type: TypeName = "text",
     locale: str | None = None,
     store: StoreLocation = None,
 ) -> None:
@@ -69,7 +70,7 @@ def set(
     required: bool | _Default = _Default.KEEP,
     case_sensitive: bool | _Default = _Default.KEEP,
     format: str | _Default | None = _Default.KEEP,
-    type: Type | _Default = _Default.KEEP,
+    type: TypeName | _Default = _Default.KEEP,
     locale: str | _Default | None = _Default.KEEP,
     store: StoreLocation = None,
 ) -> None:

@@ -1,21 +1,29 @@
-"""A verdict in plain words: each step that was tried, and the runners-up."""
+"""Explaining a verdict to a user: what each step of cleansing found, and the nearest values."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from dqs.cleansing.composites.judge import CompositeJudge
 from dqs.cleansing.guessing.guesser import Guess
 from dqs.cleansing.guessing.model import AUTO_CORRECT
-from dqs.cleansing.values.judge import Judge
+from dqs.cleansing.values.judge import Judge, is_refused
 from dqs.cleansing.verdict import Status, Step, Verdict
 from dqs.errors import quoted
-from dqs.knowledge.records import Kind
+from dqs.messages import Message, Option
 from dqs.text.tidying import tidy
 
-_CANDIDATES = 5
+_MOST_CANDIDATES = 5
+_FINDING_BY_UNKNOWN = {
+    "new": "The list is open, so the value is New.",
+    "invalid": "The list is complete, so the value is Invalid.",
+    "correct": "The domain has no list to be in, so the value passes.",
+}
 
 
 class Candidate(NamedTuple):
+    """A stored value near the cell. `output` is what would be written for it, if anything."""
+
     value: str
     output: str | None
     confidence: float
@@ -23,6 +31,12 @@ class Candidate(NamedTuple):
 
 @dataclass(frozen=True)
 class Explanation:
+    """A verdict in words, and how it was reached.
+
+    `steps` has a finding for each step that was tried, or for each member of a composite domain.
+    A finding that names an option is a `Message`, which each face words in its own way.
+    """
+
     source: str | None
     output: str | None
     status: Status
@@ -32,117 +46,142 @@ class Explanation:
     steps: dict[str, str]
     candidates: list[Candidate]
 
+    def reworded(self, word: Callable[[str], str]) -> "Explanation":
+        """Return the explanation with its findings in the words of one face."""
+        return replace(self, steps={step: word(finding) for step, finding in self.steps.items()})
 
-def explain(judge: Judge | CompositeJudge, cell: str | None, plain: bool = False) -> Explanation:
+
+def explain(judge: Judge | CompositeJudge, cell: str | None, had_type: bool = False) -> Explanation:
+    """Judge one cell and explain the verdict. `had_type` says that it was a number or a date."""
     if isinstance(judge, CompositeJudge):
-        [(whole, record)] = judge.judge([cell])
-        parts = {
-            name: "No part." if part is None else headline(part, v)
-            for name, (part, v) in record.items()
-        }
-        return _explanation(cell, whole, parts, [])
-    [verdict] = judge.judge([cell], plain)
-    text = tidy(cell or "")
-    related = judge.rewriter.rewrite(text)
-    tried = list(Step)[: list(Step).index(verdict.step) + 1]
-    if not (judge.rules or judge.is_typed):
-        tried = [step for step in tried if step is not Step.RULES]
-    guessed = Step.GUESS in tried and judge.guesses
-    guesses = judge.guess([related], _CANDIDATES)[0] if guessed else []
-    stored = judge.lexicon.exact(cell or "") or judge.lexicon.exact(text)
+        return _explain_parts(judge, cell)
+    [verdict] = judge.judge([cell], had_type)
+    tidied = tidy(cell or "")
+    rewritten = judge.rewriter.rewrite(tidied)
+    steps = _steps_tried(judge, verdict)
+    guesses = []
+    if Step.GUESS in steps and judge.guesses:
+        guesses = judge.nearest(rewritten, _MOST_CANDIDATES)
     findings = {
-        Step.BLANK: "No." if text else "Yes.",
-        Step.STORED: f"{judge.lexicon.describe(stored)}." if stored else "No value matches.",
-        Step.LOOSE: _loose(judge, text),
-        Step.RELATION: "None applies." if related == text else f"They give {quoted(related)}.",
-        Step.GUESS: _guess(judge, text, verdict, guesses),
-        Step.RULES: _rules(judge, text, verdict),
-        Step.UNKNOWN: {
-            "new": "The list is open, so the value is New.",
-            "invalid": "The list is complete, so the value is Invalid.",
-            "correct": "The domain has no list to be in, so the value passes.",
-        }[judge.unknown],
+        Step.BLANK: "No." if tidied else "Yes.",
+        Step.STORED: _stored_finding(judge, cell or "", tidied),
+        Step.LOOSE: _loose_finding(judge, tidied),
+        Step.RELATION: _relation_finding(tidied, rewritten),
+        Step.GUESS: _guess_finding(judge, tidied, verdict, guesses),
+        Step.RULES: _rules_finding(judge, rewritten, had_type, verdict),
+        Step.UNKNOWN: _FINDING_BY_UNKNOWN[judge.unknown],
     }
-    candidates = [
-        Candidate(g.value.text, None if _is_refused(g) else judge.lexicon.output(g.value), g[1])
-        for g in guesses
-    ]
-    return _explanation(cell, verdict, {step.value: findings[step] for step in tried}, candidates)
+    candidates = [_candidate(judge, guess) for guess in guesses]
+    return _explanation(cell, verdict, {step.value: findings[step] for step in steps}, candidates)
 
 
 def headline(cell: str | None, verdict: Verdict | Explanation) -> str:
+    """Sum a verdict up in one line: `'tn' -> 'TN': Corrected, confidence 1, Standardized`."""
     change = f" -> {verdict.output!r}" if verdict.output != cell else ""
     advice = "" if verdict.suggestion is None else f"; suggests {verdict.suggestion!r}"
     outcome = f"{verdict.status}, confidence {verdict.confidence:g}, {verdict.reason}"
     return f"{cell!r}{change}: {outcome}{advice}"
 
 
-def _rules(judge: Judge, text: str, verdict: Verdict) -> str:
-    if verdict.step is not Step.RULES:
-        return (
-            f"It reads as {verdict.plain}, and fails no rule." if verdict.plain else "None fails."
-        )
-    is_day_number = judge.settings.type == "date" and text.isdecimal()
-    if verdict.reason.startswith("Ambiguous") and not (judge.settings.locale or is_day_number):
-        return f"{verdict.reason}. The domain's --locale would decide."
-    if rule := judge.rules.texts.get(verdict.reason):
-        return f"{verdict.reason}: {rule}"
-    return f"{verdict.reason}."
+def _explain_parts(judge: CompositeJudge, cell: str | None) -> Explanation:
+    [(verdict_on_whole, record)] = judge.judge([cell])
+    findings = {
+        member: "No part." if part is None else headline(part, verdict)
+        for member, (part, verdict) in record.items()
+    }
+    return _explanation(cell, verdict_on_whole, findings, [])
 
 
 def _explanation(
     cell: str | None, verdict: Verdict, steps: dict[str, str], candidates: list[Candidate]
 ) -> Explanation:
     return Explanation(
-        cell,
-        verdict.output,
-        verdict.status,
-        float(verdict.confidence),
-        verdict.reason,
-        verdict.suggestion,
-        steps,
-        candidates,
+        source=cell,
+        output=verdict.output,
+        status=verdict.status,
+        confidence=float(verdict.confidence),
+        reason=str(verdict.reason),
+        suggestion=verdict.suggestion,
+        steps=steps,
+        candidates=candidates,
     )
 
 
-def _is_refused(guess: Guess) -> bool:
-    return guess.value.kind in (Kind.INVALID, Kind.PLACEHOLDER)
+def _steps_tried(judge: Judge, verdict: Verdict) -> list[Step]:
+    """The steps up to the one that decided, without the rules if the domain checks nothing."""
+    steps = list(Step)
+    steps = steps[: steps.index(verdict.step) + 1]
+    return [step for step in steps if step is not Step.RULES or judge.has_checks]
 
 
-def _loose(judge: Judge, text: str) -> str:
+def _candidate(judge: Judge, guess: Guess) -> Candidate:
+    output = None if is_refused(guess) else judge.lexicon.output(guess.value)
+    return Candidate(guess.value.text, output, guess.confidence)
+
+
+def _stored_finding(judge: Judge, cell: str, tidied: str) -> str:
+    value = judge.lexicon.exact(cell) or judge.lexicon.exact(tidied)
+    return f"{judge.lexicon.describe(value)}." if value else "No value matches."
+
+
+def _loose_finding(judge: Judge, text: str) -> str:
+    """What matches without accents and periods, which the finding calls "them"."""
     values = judge.lexicon.loose(text)
+    if not values:
+        return "No value matches without them."
     if len(values) > 1:
-        return f"Several groups match without them: {', '.join(quoted(v.text) for v in values)}."
-    if values and judge.lexicon.is_doubtful(text, values[0]):
-        return f"It matches {quoted(values[0].text)} without them, but can mean something else."
-    if values:
-        return f"It matches without them: {judge.lexicon.describe(values[0])}."
-    return "No value matches without them."
+        matching = ", ".join(quoted(value.text) for value in values)
+        return f"Several groups match without them: {matching}."
+    [value] = values
+    if judge.lexicon.is_doubtful(text, value):
+        return f"It matches {quoted(value.text)} without them, but can mean something else."
+    return f"It matches without them: {judge.lexicon.describe(value)}."
 
 
-def _guess(judge: Judge, text: str, verdict: Verdict, guesses: list[Guess]) -> str:
+def _relation_finding(tidied: str, rewritten: str) -> str:
+    return "None applies." if rewritten == tidied else f"They give {quoted(rewritten)}."
+
+
+def _guess_finding(judge: Judge, text: str, verdict: Verdict, guesses: list[Guess]) -> str:
     if not judge.guesses:
         return "This domain does not guess."
     if not guesses:
         return "No stored value is near."
     best = guesses[0]
-    threshold = judge.threshold(best)
-    nearest = f"The nearest is {quoted(best.value.text)}, with confidence {best.confidence:g}."
-    if _is_refused(best):
-        outcome = f"Not used: {judge.lexicon.describe(best.value)}."
-    elif judge.is_rejected(text, best):
-        outcome = "Not used: that guess was rejected in review."
-    elif verdict.status is Status.CORRECTED:
-        outcome = f"Applied: that reaches --auto-correct ({threshold:g})."
-    elif verdict.suggestion != judge.lexicon.output(best.value):
-        outcome = f"Not suggested: that is under --suggest ({judge.suggest:g})."
-    elif best.veto:
-        outcome = "Suggested only."
-    elif judge.auto_correct is None and threshold > AUTO_CORRECT:
-        outcome = (
-            "Suggested only: in a list of names, where real ones lie close together, a guess"
-            f" needs {threshold:g} (--auto-correct)."
-        )
-    else:
-        outcome = f"Suggested only: that is under --auto-correct ({threshold:g})."
-    return " ".join(filter(None, [nearest, best.summary, outcome, best.veto]))
+    sentences = [f"The nearest is {quoted(best.value.text)}, with confidence {best.confidence:g}."]
+    for sentence in best.summary, _fate_of_guess(judge, text, verdict, best), best.veto:
+        if sentence:
+            sentences += [" ", sentence]
+    return Message(*sentences)
+
+
+def _fate_of_guess(judge: Judge, text: str, verdict: Verdict, guess: Guess) -> str:
+    """Say whether the best guess was applied, suggested or dropped, and why."""
+    threshold = judge.threshold(guess)
+    auto_correct = Option("auto_correct")
+    if is_refused(guess):
+        return f"Not used: {judge.lexicon.describe(guess.value)}."
+    if judge.is_rejected(text, guess):
+        return "Not used: that guess was rejected in review."
+    if verdict.status is Status.CORRECTED:
+        return Message("Applied: that reaches ", auto_correct, f" ({threshold:g}).")
+    if verdict.suggestion != judge.lexicon.output(guess.value):
+        return Message("Not suggested: that is under ", Option("suggest"), f" ({judge.suggest:g}).")
+    if guess.veto:
+        return "Suggested only."
+    if judge.auto_correct is None and threshold > AUTO_CORRECT:
+        cause = "Suggested only: in a list of names, where real ones lie close together,"
+        return Message(f"{cause} a guess needs {threshold:g} (", auto_correct, ").")
+    return Message("Suggested only: that is under ", auto_correct, f" ({threshold:g}).")
+
+
+def _rules_finding(judge: Judge, text: str, had_type: bool, verdict: Verdict) -> str:
+    if verdict.step is not Step.RULES:
+        if verdict.canonical:
+            return f"It reads as {verdict.canonical}, and fails no rule."
+        return "None fails."
+    if rule_text := judge.rules.text_by_reason.get(verdict.reason):
+        return f"{verdict.reason}: {rule_text}"
+    if option := judge.value_type.read(text, had_type).deciding_option:
+        return Message(f"{verdict.reason}. The domain's ", Option(option), " would decide.")
+    return f"{verdict.reason}."

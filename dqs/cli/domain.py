@@ -10,7 +10,8 @@ from dqs.cli.options import AutoCorrect, Domain, Json, Kb, NewName, Store, Sugge
 from dqs.cli.printing import print_fields, print_json, print_listing, tell
 from dqs.errors import not_found
 from dqs.jobs.session import Session
-from dqs.knowledge.records import Settings, Type, Unknown
+from dqs.knowledge.records import Settings, Unknown
+from dqs.valuetypes.registry import TypeName
 
 app = typer.Typer(help="Create and set up the domains of a knowledge base.")
 
@@ -49,7 +50,7 @@ def create_or_set(
     suggest: Suggest = None,
     required: Annotated[bool | None, Option(help="Whether a blank is Invalid.")] = None,
     case_sensitive: Annotated[bool | None, Option(help="Whether mW differs from MW.")] = None,
-    type: Annotated[Type | None, Option(help="What its values are. Default: text.")] = None,
+    type: Annotated[TypeName | None, Option(help="What its values are. Default: text.")] = None,
     locale: Annotated[
         str | None, Option(metavar="NAME", help="How to read 03/04/2024 and 1,234: en_US, de_DE.")
     ] = None,

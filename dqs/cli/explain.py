@@ -2,7 +2,9 @@
 
 from dqs.cli.options import AutoCorrect, Domain, Json, Kb, Store, Suggest, Values
 from dqs.cli.printing import print_json, visible
+from dqs.cli.wording import COMMAND_LINE
 from dqs.jobs.session import Session
+from dqs.messages import worded
 
 
 def explain(
@@ -20,6 +22,7 @@ def explain(
     found = explaining.explain(
         Session(store), kb, domain, *values, auto_correct=auto_correct, suggest=suggest
     )
+    found = [each.reworded(lambda text: worded(text, COMMAND_LINE)) for each in found]
     if as_json:
         print_json(found)
         return

@@ -12,12 +12,11 @@ from dqs.errors import InputError, not_found
 from dqs.knowledge.checks import check_text
 from dqs.messages import Message, Option
 from dqs.text.keys import key
+from dqs.valuetypes.registry import DEFAULT_TYPE, TYPE_CLASSES, TypeName
 
 REJECTED = "rejected"  # the kind under which a rejected guess is listed among values
 
 Unknown = Literal["new", "invalid", "correct"]  # the status of a value outside a domain's list
-Type = Literal["text", "integer", "decimal", "date"]
-TEXT_FORMATS = ("upper", "lower", "title")
 
 
 class Kind(StrEnum):
@@ -66,7 +65,7 @@ class Settings:
     required: bool = False
     case_sensitive: bool = False
     format: str | None = None
-    type: Type = "text"
+    type: TypeName = DEFAULT_TYPE
     locale: str | None = None
 
     def __post_init__(self) -> None:
@@ -75,11 +74,9 @@ class Settings:
             if getattr(self, name) is not None:
                 check_text(getattr(self, name), name)
 
-        _check_choice("type", self.type, get_args(Type))
+        _check_choice("type", self.type, tuple(TYPE_CLASSES))
         if self.unknown is not None:
             _check_choice("unknown", self.unknown, get_args(Unknown))
-        if self.type == "text" and self.format is not None:
-            _check_choice("format", self.format, TEXT_FORMATS)
 
         for name in "leading", "guess", "required", "case_sensitive":
             _check_switch(name, getattr(self, name))
@@ -155,7 +152,7 @@ class KnowledgeBase:
 
 def default_unknown(settings: Settings, has_list: bool, has_checks: bool) -> Unknown:
     """Return the default of `unknown`. A domain with relations, rules or a type needs no list."""
-    needs_no_list = has_checks or settings.type != "text"
+    needs_no_list = has_checks or settings.type != DEFAULT_TYPE
     return "correct" if needs_no_list and not has_list else "new"
 
 

@@ -1,49 +1,38 @@
-"""What makes a rule sound beyond its grammar: its patterns, and operands that suit the domain."""
+"""Checking a rule beyond its grammar: its patterns must work, and its values suit the domain."""
 
-import operator
 import re
 from collections.abc import Iterable, Mapping
-from datetime import date
-from decimal import Decimal
 
 from dqs.errors import ConflictError, DqsError, quoted
 from dqs.knowledge.records import Rule, Settings
-from dqs.knowledge.rule_language import Condition, Parsed, Word, conditions, parse, refuse
+from dqs.knowledge.rule_language import Condition, ParsedRule, Word, conditions, parse, refuse
+from dqs.knowledge.settings import value_type_of
+from dqs.messages import Message, Option
+from dqs.valuetypes.kinds import ValueKind
 
-ORDERINGS = ("<", "<=", ">", ">=", "between")
+_ORDERINGS = ("<", "<=", ">", ">=", "between")
+_COMPARING_VALUES = (*_ORDERINGS, "=", "!=", "in")
+_NOT_ORDERED = Message(
+    "only a domain with ", Option("type"), " integer, decimal or date is ordered."
+)
+_PATTERN_PART = re.compile(r"\\.|.", re.DOTALL)  # a character, or an escaped one
+_UNPAIRED_BRACKETS = r"its square brackets do not pair up. Write \[ for a bracket itself."
 
-_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
-_PATTERN_PART = re.compile(r"\\.|.", re.DOTALL)
 
+def checked(text: str, subject: Settings | Mapping[str, Settings]) -> ParsedRule:
+    """Parse a rule, and raise an `InputError` that shows the place if it is unsound.
 
-def checked(text: str, subject: Settings | Mapping[str, Settings]) -> Parsed:
-    """The rule of a domain with these settings, or of a composite with these members."""
-    parsed = parse(text, () if isinstance(subject, Settings) else subject)
-
-    def type_of(member: Word | None) -> str:
-        return (
-            subject.type
-            if isinstance(subject, Settings)
-            else subject[member.text if member else ""].type
-        )
-
-    for condition in conditions(*parsed):
-        kind, own = condition.kind, type_of(condition.member)
-        for word in condition.operands:
-            if kind in ORDERINGS and own == "text":
-                refuse(text, word, "only a domain with --type integer, decimal or date is ordered.")
-            if word.is_member:
-                if len({_family(own), _family(type_of(word))}) > 1:
-                    refuse(text, word, f"this member is not of the same type ({own}).")
-                continue
-            try:
-                _check_operand(condition, word.text, own)
-            except ValueError as error:
-                refuse(text, word, str(error))
-        ends = [word for word in condition.operands if kind == "between" and not word.is_member]
-        if len(ends) == 2 and operator.gt(*(typed_operand(word.text, own) for word in ends)):
-            refuse(text, ends[1], "the lower end comes first.")
-    return parsed
+    `subject` is the settings of the rule's domain, or those of each member of its composite domain.
+    """
+    if isinstance(subject, Settings):
+        rule = parse(text)
+        settings_by_member: Mapping[str, Settings] = {"": subject}
+    else:
+        rule = parse(text, subject)
+        settings_by_member = subject
+    for condition in conditions(rule.premise, rule.test):
+        _check_condition(text, condition, settings_by_member)
+    return rule
 
 
 def recheck(rules: Iterable[Rule], subject: Settings | Mapping[str, Settings]) -> None:
@@ -52,63 +41,85 @@ def recheck(rules: Iterable[Rule], subject: Settings | Mapping[str, Settings]) -
         try:
             checked(rule.text, subject)
         except DqsError as error:
-            raise ConflictError(
-                f"Rule {quoted(rule.name)}: {error.message}", error.problems
-            ) from None
-
-
-def typed_operand(text: str, type: str) -> Decimal | date:
-    """A rule's numbers and dates are written one way, whatever the domain's locale."""
-    if type == "date":
-        try:
-            return date.fromisoformat(text)
-        except ValueError:
-            raise ValueError("expected a date such as 2024-01-31.") from None
-    if not _NUMBER.fullmatch(text):
-        raise ValueError("expected a number such as 1234.5.")
-    return Decimal(text)
+            cause = Message(f"Rule {quoted(rule.name)}: ", error.message)
+            raise ConflictError(cause, error.problems) from None
 
 
 def regex_of(kind: str, text: str) -> str:
-    """What RE2 is to search for, for a condition with a pattern or a regular expression."""
-    expression = text if kind == "matches regex" else _pattern_regex(text)
+    """Return what RE2 is to search for, for a condition with a pattern or a regular expression."""
+    expression = text if kind == "matches regex" else _pattern_as_regex(text)
     return expression if kind.startswith("contains") else rf"\A(?:{expression})\z"
 
 
-def _pattern_regex(pattern: str) -> str:
-    parts, depth = [], 0
-    for part in _PATTERN_PART.findall(pattern):
-        depth += {"[": 1, "]": -1}.get(part, 0)
-        if depth < 0:
-            break
-        if part.isalpha():
-            parts.append(r"\pL\pM*")
-        elif part.isdigit():
-            parts.append("[0-9]")
-        else:
-            parts.append({"[": "(?:", "]": ")?"}.get(part) or rf"\x{{{ord(part[-1]):x}}}")
-    if depth:
-        raise ValueError(r"its square brackets do not pair up. Write \[ for a bracket itself.")
-    return "".join(parts)
+def _check_condition(
+    rule_text: str, condition: Condition, settings_by_member: Mapping[str, Settings]
+) -> None:
+    settings = settings_by_member[condition.member_name]
+    value_kind = value_type_of(settings).kind
+    for word in condition.operands:
+        if condition.kind in _ORDERINGS and not value_kind.is_ordered:
+            refuse(rule_text, word, _NOT_ORDERED)
+        if not word.is_member:
+            try:
+                _check_operand(condition.kind, word.text, value_kind)
+            except ValueError as error:
+                refuse(rule_text, word, str(error))
+        elif value_type_of(settings_by_member[word.text]).kind is not value_kind:
+            refuse(rule_text, word, f"this member is not of the same type ({settings.type}).")
+    if condition.kind == "between":
+        low, high = condition.operands
+        _check_range(rule_text, low, high, value_kind)
 
 
-def _check_operand(condition: Condition, text: str, type: str) -> None:
-    kind = condition.kind
-    if kind.startswith("length"):
+def _check_range(rule_text: str, low: Word, high: Word, value_kind: ValueKind) -> None:
+    if low.is_member or high.is_member:
+        return
+    if value_kind.operand(low.text) > value_kind.operand(high.text):
+        refuse(rule_text, high, "the lower end comes first.")
+
+
+def _check_operand(condition_kind: str, text: str, value_kind: ValueKind) -> None:
+    """Raise a `ValueError` if the condition cannot take this text."""
+    if condition_kind.startswith("length"):
         if not re.fullmatch("[0-9]{1,9}", text):
             raise ValueError("expected a whole number.")
-    elif kind.endswith(("pattern", "regex")):
-        import pyarrow as pa
-        import pyarrow.compute as pc
-
-        try:
-            for expression in [regex_of(kind, text), *[text] * kind.endswith("regex")]:
-                pc.match_substring_regex(pa.array([""]), expression)
-        except pa.ArrowInvalid as error:
-            raise ValueError(f"RE2 cannot use this expression. {error}.") from None
-    elif type != "text" and kind in (*ORDERINGS, "=", "!=", "in"):
-        typed_operand(text, type)
+    elif condition_kind.endswith(("pattern", "regex")):
+        _check_regex(regex_of(condition_kind, text))
+        if condition_kind.endswith("regex"):
+            _check_regex(text)  # `a)(b` is sound only inside the brackets that `regex_of` adds
+    elif condition_kind in _COMPARING_VALUES:
+        value_kind.operand(text)
 
 
-def _family(type: str) -> str:
-    return "decimal" if type == "integer" else type
+def _check_regex(expression: str) -> None:
+    import pyarrow as pa  # slow to load
+    import pyarrow.compute as pc
+
+    try:
+        pc.match_substring_regex(pa.array([""]), expression)
+    except pa.ArrowInvalid as error:
+        raise ValueError(f"RE2 cannot use this expression. {error}.") from None
+
+
+def _pattern_as_regex(pattern: str) -> str:
+    """Translate a pattern. A letter is any letter, a digit any digit, and `[...]` is optional."""
+    pieces = []
+    open_brackets = 0
+    for part in _PATTERN_PART.findall(pattern):
+        if part == "[":
+            open_brackets += 1
+            pieces.append("(?:")
+        elif part == "]":
+            if not open_brackets:
+                raise ValueError(_UNPAIRED_BRACKETS)
+            open_brackets -= 1
+            pieces.append(")?")
+        elif part.isalpha():
+            pieces.append(r"\pL\pM*")
+        elif part.isdigit():
+            pieces.append("[0-9]")
+        else:
+            pieces.append(rf"\x{{{ord(part[-1]):x}}}")
+    if open_brackets:
+        raise ValueError(_UNPAIRED_BRACKETS)
+    return "".join(pieces)

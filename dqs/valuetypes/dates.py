@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 from babel.dates import format_date
 from dateutil import parser
 
+from dqs.reasons import ReasonCode
 from dqs.text.keys import loose_key
-from dqs.valuetypes.numbers import parsed_locale
+from dqs.valuetypes.locales import parsed_locale
 
 _LONGEST = 60
 _FIRST_YEAR = 1000  # unless in ISO's form, an earlier one is a slip
@@ -37,14 +38,14 @@ _OTHER_CALENDARS = {
 _DEFAULTS = datetime(2000, 1, 1), datetime(2004, 3, 15)
 
 
-class Reading(NamedTuple):
+class PossibleDay(NamedTuple):
     """`doubt` says what would be assumed or lost in taking the text as this day."""
 
     day: date
-    doubt: str | None = None
+    doubt: ReasonCode | None = None
 
 
-def read_date(text: str, locale: str | None, date_system: int = 1900) -> list[Reading]:
+def read_date(text: str, locale: str | None, date_system: int = 1900) -> list[PossibleDay]:
     """Each day that the text may be: none, one, or several where nothing decides.
 
     `date_system` is the year from which the source's workbook numbers its days.
@@ -53,13 +54,13 @@ def read_date(text: str, locale: str | None, date_system: int = 1900) -> list[Re
         return []
     if _ISO.fullmatch(text):
         with suppress(ValueError):
-            return [Reading(date.fromisoformat(text))]
+            return [PossibleDay(date.fromisoformat(text))]
         return []
     if text.isdecimal():
         return _read_day_number(text, date_system) if len(text) == 5 else []
     text = _DOT_AND_SPACE.sub(" ", _EAST_ASIAN.sub(r"\1-\2-\3 ", text))
     orders = _orders(text, locale)
-    readings: dict[date, Reading] = {}
+    readings: dict[date, PossibleDay] = {}
     for order in orders:
         if reading := _parse(text, order, locale):
             readings.setdefault(reading.day, reading)
@@ -80,7 +81,7 @@ def write_date(day: date, layout: str | None, locale: str | None) -> str:
     return format_date(day, layout.lower().replace("m", "M"), locale or "en_US")
 
 
-def _read_day_number(digits: str, date_system: int) -> list[Reading]:
+def _read_day_number(digits: str, date_system: int) -> list[PossibleDay]:
     """A spreadsheet's day number, and each date that the same five digits spell without signs."""
     numbered = _DAY_ZERO[date_system] + timedelta(int(digits))
     if numbered.year not in _NUMBERED_YEARS:
@@ -91,7 +92,7 @@ def _read_day_number(digits: str, date_system: int) -> list[Reading]:
         for month, day in (first, second), (second, first):
             with suppress(ValueError):
                 days.add(date(year, month, day))
-    return [Reading(day) for day in sorted(days)]
+    return [PossibleDay(day) for day in sorted(days)]
 
 
 def _orders(text: str, locale: str | None) -> list[str]:
@@ -106,7 +107,7 @@ def _orders(text: str, locale: str | None) -> list[str]:
     return ["mdy", "dmy", "ymd"] if may_start_with_year else ["mdy", "dmy"]
 
 
-def _held_to_order(reading: Reading, text: str, order: str, locale: str | None) -> Reading:
+def _held_to_order(reading: PossibleDay, text: str, order: str, locale: str | None) -> PossibleDay:
     """Doubt a date for which dateutil swapped day and month, as it does where 15 is no month.
 
     Its column is then probably in the other order, and the cells that fit both are misread.
@@ -115,12 +116,12 @@ def _held_to_order(reading: Reading, text: str, order: str, locale: str | None) 
         return reading
     numbers = dict(zip(order, re.findall(r"\d+", _CLOCK.sub(" ", text)), strict=False))
     if len(numbers) == 3 and int(numbers["d"]) == reading.day.month != reading.day.day:
-        doubt = "Has the month before the day" if order == "dmy" else "Has the day before the month"
-        return Reading(reading.day, doubt)
+        doubt = ReasonCode.MONTH_BEFORE_DAY if order == "dmy" else ReasonCode.DAY_BEFORE_MONTH
+        return PossibleDay(reading.day, doubt)
     return reading
 
 
-def _parse(text: str, order: str, locale: str | None) -> Reading | None:
+def _parse(text: str, order: str, locale: str | None) -> PossibleDay | None:
     parse = partial(parser.parse, text, _names(locale), ignoretz=True)
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -136,10 +137,10 @@ def _parse(text: str, order: str, locale: str | None) -> Reading | None:
         return None
     weekdays = {_names(locale).weekday(word) for word in _WORD.findall(text)}
     if weekdays - {None, first.weekday()}:
-        return Reading(first.date(), "Has another day of the week")
+        return PossibleDay(first.date(), ReasonCode.WRONG_WEEKDAY)
     if not _FULL_YEAR.search(text):
-        return Reading(first.date(), "Year has two digits")
-    return Reading(first.date(), None if first.time() == time() else "Has a time of day")
+        return PossibleDay(first.date(), ReasonCode.TWO_DIGIT_YEAR)
+    return PossibleDay(first.date(), None if first.time() == time() else ReasonCode.TIME_OF_DAY)
 
 
 def _full_year(two_digits: int) -> int:

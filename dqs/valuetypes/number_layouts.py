@@ -8,7 +8,8 @@ from functools import cache
 from babel.numbers import format_decimal, get_exponential_symbol
 
 from dqs.text.tidying import plain_signs, tidy
-from dqs.valuetypes.numbers import EXACT, parsed_locale, read_number
+from dqs.valuetypes.locales import parsed_locale
+from dqs.valuetypes.numbers import EXACT, read_number
 
 # Babel writes whatever it does not understand as it stands, so only this much reaches it. The
 # signs left out mean something in a spreadsheet's layouts.

@@ -5,8 +5,9 @@ from contextlib import suppress
 from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 from functools import cache
 
-from babel import Locale
 from babel.numbers import NumberFormatError, get_decimal_symbol, get_group_symbol, parse_decimal
+
+from dqs.valuetypes.locales import parsed_locale
 
 _LONGEST = 100
 EXACT = Context(prec=3 * _LONGEST, rounding=ROUND_HALF_UP)
@@ -23,7 +24,7 @@ _SPACED = re.compile(
 _CONVENTIONS = {".": ("en_US", "en_IN"), ",": ("de_DE",)}
 
 
-def plain_number(text: str) -> Decimal | None:
+def read_canonical_number(text: str) -> Decimal | None:
     return Decimal(text) if len(text) <= _LONGEST and _PLAIN.fullmatch(text) else None
 
 
@@ -39,7 +40,7 @@ def read_number(text: str, locale: str | None) -> set[Decimal]:
     if _SPACED.fullmatch(text):
         return {Decimal(re.sub(f"[,{_ARABIC_POINT}]", ".", re.sub(_GROUP_SIGN, "", text)))}
     if text.isdecimal() or not _WRITTEN.fullmatch(text):
-        return {plain} if (plain := plain_number(text)) is not None else set()
+        return {plain} if (plain := read_canonical_number(text)) is not None else set()
     readings = _readings_by_point(text)
     if locale is None:
         return set(readings.values())
@@ -50,17 +51,12 @@ def read_number(text: str, locale: str | None) -> set[Decimal]:
     return set() if group == "," and "." not in text else set(readings.values())
 
 
-def write_plainly(number: Decimal, locale: str | None) -> str:
+def write_without_layout(number: Decimal, locale: str | None) -> str:
     """Digits and a period, in a form that the locale reads as the same number."""
     text = format(number, "f")
     # Read again with a German locale, 1.234 would be a thousand times as much. 1.2340 would not.
     misread = locale and "." in text and read_number(text, locale) != {number}
     return f"{text}0" if misread else text
-
-
-@cache
-def parsed_locale(name: str) -> Locale:
-    return Locale.parse(name)
 
 
 def _readings_by_point(text: str) -> dict[str, Decimal]:

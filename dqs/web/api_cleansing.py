@@ -16,6 +16,7 @@ from dqs.jobs.text import terms
 from dqs.jobs.text.requests import ExtractRequest, LookupRequest
 from dqs.tables import exact_json
 from dqs.web.routing import Body, Reading, answer, library_of, new_router, raw_answer
+from dqs.web.wording import for_service
 
 router = new_router()
 
@@ -110,7 +111,7 @@ def explain(kb: str, body: Explaining, library: Reading) -> Response:
     """A value's verdict, each step that was tried, and the runners-up."""
     loaded = library.get(kb)
     [found] = explain_with(loaded.compiled, body.domain, [body.value])
-    return answer({"kb": loaded.kb.label, **vars(found)})
+    return answer({"kb": loaded.kb.label, **vars(found.reworded(for_service))})
 
 
 @router.post("/terms/extract")

@@ -11,7 +11,8 @@ from dqs.jobs.knowledge import values as value_jobs
 from dqs.jobs.review import queue
 from dqs.jobs.runs import listing
 from dqs.knowledge.candidates import Action, Choice
-from dqs.knowledge.records import Type, Unknown
+from dqs.knowledge.records import Unknown
+from dqs.valuetypes.registry import TypeName
 from dqs.web.routing import Body, Editing, Reading, answer, new_router
 
 router = new_router()
@@ -30,7 +31,7 @@ class NewKb(Body):
 class NewDomain(Body):
     name: str
     description: str = ""
-    type: Type = "text"
+    type: TypeName = "text"
     unknown: Unknown | None = None
 
 

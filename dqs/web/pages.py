@@ -23,6 +23,7 @@ from dqs.tables.reading import sheet_names
 from dqs.web import reading_options
 from dqs.web.api_uploads import AllUploads
 from dqs.web.routing import Reading
+from dqs.web.wording import for_service
 
 router = APIRouter()
 
@@ -105,7 +106,7 @@ def domain_page(
         search=search,
         page=page,
         value=value,
-        tried=tried,
+        tried=[explanation.reworded(for_service) for explanation in tried],
     )
 
 

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.values.relations import Rewriter
+from dqs.cleansing.values.suffixes import suffix_chooser
 from dqs.knowledge.records import Relation
 from dqs.store.bundled import reference
 
@@ -123,7 +124,8 @@ def test_other_words_of_an_address_stay(text):
 
 
 def test_a_domains_own_suffix_counts_beside_the_known_ones():
-    rewriter = Rewriter([Relation("Road", "Rd.", True), Relation("Wynd", "Wd.", True)])
+    relations = [Relation("Road", "Rd.", True), Relation("Wynd", "Wd.", True)]
+    rewriter = Rewriter(relations, suffix_chooser(relations))
     assert rewriter.rewrite("3 Kirk Wynd, Abbey Road") == "3 Kirk Wd., Abbey Road"
 
 

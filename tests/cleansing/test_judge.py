@@ -52,12 +52,12 @@ def judged(cell, **settings):
     ],
 )
 def test_stored_knowledge_decides_with_confidence_1(cell, settings, output, status, reason):
-    assert judged(cell, **settings)[:5] == (output, status, 1, reason, None)
+    assert judged(cell, **settings).for_result() == (output, status, 1, reason, None)
 
 
 @pytest.mark.parametrize("cell", ["C#", "1.5", "NA", "Pena", "Tennesee", "Ohio"])
 def test_anything_else_is_new(cell):
-    assert judged(cell, guess=False)[:5] == (cell, "New", 0, "New value", None)
+    assert judged(cell, guess=False).for_result() == (cell, "New", 0, "New value", None)
 
 
 @pytest.mark.parametrize("cell", ["tn", "ny"])
@@ -72,7 +72,7 @@ def test_a_new_value_gets_its_tidy_form_as_a_suggestion():
 
 def test_the_thresholds_decide_what_becomes_of_a_guess():
     applied = judged("Tennesee", auto_correct=0.5)
-    assert (applied.output, applied.reason) == ("TN", "Similar to 'Tennessee'")
+    assert (applied.output, str(applied.reason)) == ("TN", "Similar to 'Tennessee'")
     suggested = judged("Tennesee", auto_correct=1)
     assert (suggested.output, suggested.status, suggested.suggestion) == (
         "Tennesee",

@@ -46,7 +46,7 @@ def test_a_rule_counts_no_hidden_character_and_may_ask_for_a_dash(rule, cell, st
 
 def test_a_cell_of_hidden_characters_is_no_value():
     [verdict] = Judge(Domain("d", Settings(required=True))).judge(["\u200b"])
-    assert verdict.reason == "Value is required"
+    assert str(verdict.reason) == "Value is required"
 
 
 def test_stored_values_that_tidy_to_one_text_stay_apart_and_can_be_edited():

@@ -44,7 +44,7 @@ def test_nothing_changes_silently(domain, cells):
 @given(strategies.domains(), strategies.cells, st.integers(1, 9), st.sampled_from([0, 300, 9999]))
 def test_any_batch_and_cache_give_the_verdict_of_the_cell_alone(domain, cells, rows, cache_bytes):
     reordered = replace(domain, values=domain.values[::-1], relations=domain.relations[::-1])
-    alone = [(cell, *Judge(reordered).judge([cell])[0][:5]) for cell in cells]
+    alone = [(cell, *Judge(reordered).judge([cell])[0].for_result()) for cell in cells]
     found = cleansed(domain, cells, rows, cache_bytes)
     assert [tuple(row[f"x_{part}"] for part in PARTS) for row in found] == alone
 

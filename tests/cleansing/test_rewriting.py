@@ -1,7 +1,12 @@
 import pytest
 
 from dqs.cleansing.values.relations import Rewriter
+from dqs.cleansing.values.suffixes import suffix_chooser
 from dqs.knowledge.records import Relation
+
+
+def rewriter(relations):
+    return Rewriter(relations, suffix_chooser(relations))
 
 
 @pytest.mark.parametrize(
@@ -20,7 +25,7 @@ from dqs.knowledge.records import Relation
     ],
 )
 def test_relations(pairs, text, expected):
-    assert Rewriter([Relation(*pair) for pair in pairs.items()]).rewrite(text) == expected
+    assert rewriter([Relation(*pair) for pair in pairs.items()]).rewrite(text) == expected
 
 
 @pytest.mark.parametrize(
@@ -33,8 +38,8 @@ def test_relations(pairs, text, expected):
     ],
 )
 def test_of_suffixes_that_are_not_a_streets_the_last_after_a_name_counts(text, expected):
-    assert Rewriter([Relation("Corporation", "Corp.", True)]).rewrite(text) == expected
+    assert rewriter([Relation("Corporation", "Corp.", True)]).rewrite(text) == expected
 
 
 def test_a_term_that_is_not_tidy_is_found_in_a_tidied_text():
-    assert Rewriter([Relation("Ｃｏ", "Company")]).rewrite("Acme Co") == "Acme Company"
+    assert rewriter([Relation("Ｃｏ", "Company")]).rewrite("Acme Co") == "Acme Company"

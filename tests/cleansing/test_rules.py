@@ -46,7 +46,7 @@ TYPED = [
 def passes(rule, cells, values=(), **settings):
     checked(rule, Settings(**settings))
     domain = Domain("d", Settings(unknown="correct", **settings), values, rules=(Rule("r", rule),))
-    return [verdict.reason != "Failed rule 'r'" for verdict in Judge(domain).judge(cells)]
+    return [str(verdict.reason) != "Failed rule 'r'" for verdict in Judge(domain).judge(cells)]
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_a_rule_may_have_a_premise_and_respect_case():
         ("matches pattern 0[0", "0[0", "brackets"),
         (r"matches regex '(a)\1'", r"'(a)\1'", "RE2"),
         ("matches regex 'a)(b'", "'a)(b'", "RE2"),
-        ("> 5", "5", "--type"),
+        ("> 5", "5", "type="),
         ("__import__('os')", "__import__", "expected a condition"),
     ],
 )

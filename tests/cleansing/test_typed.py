@@ -122,7 +122,7 @@ def test_what_is_read(cell, settings, output):
     ],
 )
 def test_what_is_invalid(cell, settings, reason, suggestion):
-    assert judged(cell, *settings)[:5] == (cell, "Invalid", 1, reason, suggestion)
+    assert judged(cell, *settings).for_result() == (cell, "Invalid", 1, reason, suggestion)
 
 
 @given(
@@ -174,7 +174,7 @@ def test_every_locale_reads_its_own_signs_and_guesses_at_no_others():
 
 @pytest.mark.parametrize("locale", ["sv_SE", "ja_JP", "zh_CN", "ko_KR", "hu_HU", "lt_LT", "en_ZA"])
 def test_a_locale_that_puts_the_year_first_does_not_order_day_and_month(locale):
-    assert judged("04/03/2024", "date", locale).reason.startswith("Ambiguous date")
+    assert str(judged("04/03/2024", "date", locale).reason).startswith("Ambiguous date")
     assert judged("2024/03/04", "date", locale).output == "2024-03-04"
 
 
@@ -191,7 +191,7 @@ def test_a_stored_layout_that_is_unsound_changes_no_cell_and_blocks_no_other_edi
     stored = stored_settings({"type": "decimal", "format": "# ##0,00"})
     assert checked_settings(stored, {"required": True}).required
     [verdict] = Judge(Domain("d", stored)).judge(["1234.5"])
-    assert verdict[:4] == ("1234.5", "Invalid", 1, "Does not fit the format")
+    assert verdict.for_result()[:4] == ("1234.5", "Invalid", 1, "Does not fit the format")
 
 
 @pytest.fixture

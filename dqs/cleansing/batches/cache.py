@@ -1,15 +1,20 @@
 """Verdicts as Arrow columns, kept between batches so that a distinct value is judged once."""
 
+import json
 from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from dqs.cleansing.verdict import SEVERITY, Status, Step, Verdict
+from dqs.reasons import Reason, ReasonCode
 
 CACHE_BYTES = 32 << 20
 
+# The columns with a capital go into a result as they are. The others are for the code to read.
 VERDICTS = pa.schema(
     {
         "Source": pa.string(),
@@ -18,32 +23,91 @@ VERDICTS = pa.schema(
         "Confidence": pa.float64(),
         "Reason": pa.string(),
         "Suggestion": pa.string(),
-        "plain": pa.string(),
+        "reason_code": pa.int8(),
+        "reason_details": pa.string(),  # as JSON, or NULL for a reason that has none
+        "canonical": pa.string(),
         "step": pa.int8(),
         "severity": pa.int8(),
     }
 )
 STEPS = list(Step)
+_STEP_NUMBERS = {step: number for number, step in enumerate(STEPS)}
 _EMPTY = pa.RecordBatch.from_pylist([], VERDICTS)
 
 
 def to_columns(
     cells: Sequence[str | None] | pa.Array, verdicts: Sequence[Verdict]
 ) -> pa.RecordBatch:
+    """Turn cells and their verdicts into a batch with the schema `VERDICTS`."""
     if not verdicts:
         return _EMPTY
-    *fields, steps = zip(*verdicts, strict=True)
-    numbers = [STEPS.index(step) for step in steps], [SEVERITY[status] for status in fields[1]]
-    return pa.record_batch([cells, *fields, *numbers], VERDICTS)
+    outputs, statuses, confidences, reasons, suggestions, canonicals, steps = zip(
+        *verdicts, strict=True
+    )
+    columns = {
+        "Source": cells,
+        "Output": outputs,
+        "Status": statuses,
+        "Confidence": confidences,
+        "Suggestion": suggestions,
+        "canonical": canonicals,
+        "step": [_STEP_NUMBERS[step] for step in steps],
+        "severity": [SEVERITY[status] for status in statuses],
+        **_reason_columns(reasons),
+    }
+    return pa.record_batch([columns[name] for name in VERDICTS.names], VERDICTS)
 
 
 def from_columns(columns: pa.RecordBatch) -> list[tuple[str | None, Verdict]]:
-    """Each cell with its verdict."""
-    rows = zip(*(column.to_pylist() for column in columns.columns[:-1]), strict=True)
-    return [
-        (cell, Verdict(output, Status(status), confidence, reason, suggestion, plain, STEPS[step]))
-        for cell, output, status, confidence, reason, suggestion, plain, step in rows
-    ]
+    """Turn a batch that `to_columns` made back into each cell and its verdict."""
+
+    def column(name: str) -> list[Any]:
+        return list(columns[name].to_pylist())
+
+    fields = {
+        "output": column("Output"),
+        "status": map(Status, column("Status")),
+        "confidence": column("Confidence"),
+        "reason": map(_decoded_reason, column("reason_code"), column("reason_details")),
+        "suggestion": column("Suggestion"),
+        "canonical": column("canonical"),
+        "step": [STEPS[number] for number in column("step")],
+    }
+    verdicts = map(Verdict, *(fields[name] for name in Verdict._fields))
+    return list(zip(column("Source"), verdicts, strict=True))
+
+
+def _reason_columns(reasons: Sequence[Reason]) -> dict[str, pa.Array]:
+    """Word and encode the reasons. Most verdicts share a few, so each is done only once."""
+    distinct: dict[Reason, int] = {}
+    positions = [distinct.setdefault(reason, len(distinct)) for reason in reasons]
+    indices = pa.array(positions, pa.int32())
+    words = pa.array([str(reason) for reason in distinct], pa.string())
+    codes = pa.array([int(reason.code) for reason in distinct], pa.int8())
+    details = pa.array([_encoded_details(reason) for reason in distinct], pa.string())
+    return {
+        "Reason": words.take(indices),
+        "reason_code": codes.take(indices),
+        "reason_details": details.take(indices),
+    }
+
+
+def _encoded_details(reason: Reason) -> str | None:
+    if not (reason.details or reason.of_members):
+        return None
+    return json.dumps([reason.details, reason.of_members])
+
+
+@lru_cache
+def _decoded_reason(code: int, encoded_details: str | None) -> Reason:
+    if encoded_details is None:
+        return Reason(ReasonCode(code))
+    return _reason_from_json(code, *json.loads(encoded_details))
+
+
+def _reason_from_json(code: int, details: list[str], of_members: list[Any]) -> Reason:
+    members = tuple((member, _reason_from_json(*fields)) for member, fields in of_members)
+    return Reason(ReasonCode(code), tuple(details), members)
 
 
 class Cache:

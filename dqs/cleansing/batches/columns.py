@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from datetime import date, datetime, time
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,9 +12,9 @@ import pyarrow.compute as pc
 
 from dqs.cleansing.batches.cache import CACHE_BYTES, VERDICTS, Cache, to_columns
 from dqs.cleansing.values.judge import Judge
-from dqs.cleansing.verdict import STANDARDIZED, Status, Step
+from dqs.cleansing.verdict import Status, Step, Verdict
 from dqs.columnar.cells import arrow_of, as_text, cells_of, is_text
-from dqs.knowledge.typed import Typed, from_plain
+from dqs.reasons import ReasonCode
 
 
 class Judged(NamedTuple):
@@ -29,14 +28,13 @@ class ColumnJudge:
     def __init__(self, judge: Judge, cache_bytes: int = CACHE_BYTES) -> None:
         self.judge = judge
         self.caches = {plain: Cache(most_bytes=cache_bytes) for plain in (False, True)}
-        reworks = (
-            judge.guesses or judge.is_typed or judge.settings.format or judge.rewriter.has_terms
-        )
-        self._in_bulk = not reworks
+        self._value_kind = judge.value_type.kind
+        reworks = judge.guesses or judge.settings.format or judge.rewriter.has_terms
+        self._in_bulk = judge.value_type.is_free_text and not reworks
 
     def judged(self, column: pd.Series) -> Judged:
         texts = as_text(column)
-        typed = _typed_cells(column) if self.judge.is_typed else np.zeros(1, bool)
+        typed = _typed_cells(column) if self._value_kind.keeps_typed_cells else np.zeros(1, bool)
         if typed.all() or not typed.any():
             return self._judged(texts, bool(typed.any()))
         written, plain = (
@@ -49,39 +47,36 @@ class ColumnJudge:
         return Judged(pa.array(indices), pa.concat_batches([written.verdicts, plain.verdicts]))
 
     def keeps_type(self, kind: pa.DataType) -> bool:
-        numeric = (
-            pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
-        )
-        dated = pa.types.is_date(kind) or pa.types.is_timestamp(kind)
-        return self.judge.is_typed and bool(
-            dated if self.judge.settings.type == "date" else numeric
-        )
+        return self._value_kind.keeps_column(kind)
 
     def in_own_type(self, column: pd.Series, judged: Judged) -> pd.Series | None:
         """The cleansed column with its numbers or dates still such, or None if it has none."""
+        if not self._value_kind.keeps_typed_cells:
+            return None
         array = arrow_of(column)
         if array is None and column.dtype != object:
             array = pa.array(column)
-        if not self.judge.is_typed or (array is not None and not self.keeps_type(array.type)):
+        if array is not None and not self.keeps_type(array.type):
             return None
         verdicts, indices = judged.verdicts, np.asarray(judged.indices)
         corrected = pc.equal(verdicts["Status"], Status.CORRECTED)
-        moved = pc.not_equal(verdicts["plain"], verdicts["Source"]).fill_null(True)
-        restyled = pc.equal(verdicts["Reason"], STANDARDIZED)
+        moved = pc.not_equal(verdicts["canonical"], verdicts["Source"]).fill_null(True)
+        restyled = pc.equal(verdicts["reason_code"], int(ReasonCode.STANDARDIZED))
         typed = _typed_cells(column)
         changed = np.asarray(corrected)[indices]
         kept = typed & ~np.asarray(pc.and_not(moved, restyled))[indices]
-        if self.judge.settings.type == "date" and array is None:  # a day's number is no date yet
-            kept &= np.array([isinstance(cell, date) for cell in column.tolist()], bool)
+        if array is None:
+            kept &= np.array([self._value_kind.keeps_cell(cell) for cell in column.tolist()], bool)
         changed &= ~kept
         if not changed.any():
             return column
         cells = cells_of(column) if array is None else array.to_pylist()
-        outputs, plains = verdicts["Output"].to_pylist(), verdicts["plain"].to_pylist()
+        outputs, plains = verdicts["Output"].to_pylist(), verdicts["canonical"].to_pylist()
         for row in np.flatnonzero(changed).tolist():
             output, plain = outputs[indices[row]], plains[indices[row]]
             if typed[row] and plain is not None:
-                cells[row] = _like(from_plain(plain, self.judge.settings), cells[row])
+                value = self._value_kind.from_canonical(plain)
+                cells[row] = self._value_kind.in_type_of(cells[row], value)
             else:
                 cells[row] = (output or None) if typed[row] else output
         if array is not None:
@@ -129,10 +124,9 @@ class ColumnJudge:
         """`Judge.judge` for simple texts, on the whole array at once."""
         judge = self.judge
         passed = judge.unlisted.as_it_stands("")
-        failed = passed._replace(status=Status.INVALID, confidence=1, step=Step.RULES)
         outcomes = [
             passed,
-            *(failed._replace(reason=reason) for reason in judge.rules.reasons),
+            *(Verdict.invalid("", reason, step=Step.RULES) for reason in judge.rules.reasons),
         ]
         verdicts = to_columns([""] * len(outcomes), outcomes)
         rest = verdicts.select(VERDICTS.names[2:]).take(judge.rules.first_failed(texts) + 1)
@@ -145,12 +139,3 @@ def _typed_cells(column: pd.Series) -> np.ndarray:
         return np.array([not isinstance(cell, str) for cell in column.tolist()], bool)
     kind = array.type.value_type if pa.types.is_dictionary(array.type) else array.type
     return np.full(len(column), not is_text(kind))
-
-
-def _like(value: Typed, cell: object) -> object:
-    """The value in the Python type of the cell that it replaces, where that holds it."""
-    if isinstance(value, date):
-        return datetime.combine(value, time()) if isinstance(cell, datetime) else value
-    if isinstance(cell, float):
-        return float(value)
-    return int(value) if isinstance(cell, int) and value == int(value) else value

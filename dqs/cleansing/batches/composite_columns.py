@@ -71,6 +71,6 @@ class WholeJudge:
 def _fingerprints(verdicts: pa.RecordBatch) -> pa.Array:
     """Texts that are equal only for equal verdicts, also when joined: each field has its length."""
     fields = []
-    for name in "Source", "Output", "Status", "Reason", "Suggestion", "plain":
+    for name in "Source", "Output", "Status", "Reason", "Suggestion", "canonical":
         fields += [pc.binary_length(verdicts[name]).cast(pa.string()), verdicts[name]]
     return pc.binary_join_element_wise(*fields, "", ":", null_handling="replace")

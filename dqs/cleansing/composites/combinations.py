@@ -1,229 +1,215 @@
-"""Holding a record against a composite domain's known combinations."""
+"""Holding a record against a composite domain's table of known combinations.
+
+The members whose cells are valid narrow the table down to some rows. Each other member is then
+corrected to what those rows have, or is flagged.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
-from dqs.cleansing.composites.cross_rules import corrected_to
-from dqs.cleansing.guessing.parsed_text import simplify
-from dqs.cleansing.guessing.slips import is_single_slip, may_be_slips
+from dqs.cleansing.composites.known_values import IN_NO_ROW, KnownValues
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Record, Status, Step, Verdict
+from dqs.reasons import Reason, ReasonCode
 from dqs.text.tidying import tidy
 
-CORRECTED = "Corrected by known combination"
-KNOWN = "Known combination"
-MISFIT = "Not a known combination"
+_CORRECTED = Reason(ReasonCode.CORRECTED_BY_COMBINATION)
+_KNOWN = Reason(ReasonCode.KNOWN_COMBINATION)
+_UNKNOWN = Reason(ReasonCode.UNKNOWN_COMBINATION)
 
 # The other members may be the wrong ones, and nothing in a record says how likely that is.
 _SUGGESTED_CONFIDENCE = 0.5
-# A near spelling may yet be a real name that the table lacks: Quiogue lies beside Quogue.
-_CONFIDENCE_OF_ONE_EDIT = 0.99
-_CONFIDENCE_OF_MORE_EDITS = 0.97
-_NEAR_SHARE = 0.4  # of a value's length, the edits within which a cell is a spelling of it
-_OUTSIDE = -1
-_DOUBTFUL_STEPS = Step.RULES, Step.UNKNOWN  # an Invalid from any other step is final
-
-
-class _Member:
-    """One column of the table. Its distinct values are numbered, as the domain would write them."""
-
-    def __init__(self, judge: Judge, cells: Sequence[str]) -> None:
-        self._judge = judge
-        distinct = sorted(set(cells))
-        self._numbers: dict[str, int] = {}
-        self.values: list[Verdict] = []
-        of_cell = {}
-        for cell, verdict in zip(
-            distinct, judge.judge(distinct, True, guessing=False), strict=True
-        ):
-            of_cell[cell] = self._numbers.setdefault(self._key(verdict), len(self.values))
-            if of_cell[cell] == len(self.values):
-                self.values.append(verdict)
-        self.column = np.array([of_cell[cell] for cell in cells], np.int32)
-        self._texts = np.array([simplify(verdict.output or "") for verdict in self.values], object)
-        self._order = np.argsort(self.column, kind="stable")
-        self._bounds = np.searchsorted(self.column[self._order], np.arange(len(self.values) + 1))
-
-    def rows_with(self, number: int) -> np.ndarray:
-        return (
-            self._order[:0]
-            if number == _OUTSIDE
-            else self._order[self._bounds[number] : self._bounds[number + 1]]
-        )
-
-    def number(self, verdict: Verdict) -> int | None:
-        """The cell's value in the table, _OUTSIDE for another stored value, or else None."""
-        if verdict.status in (Status.INVALID, Status.SUGGESTED):
-            return None
-        value_key = self._key(verdict)
-        if value_key in self._numbers:
-            return self._numbers[value_key]
-        if self._judge.lexicon.exact(verdict.output or ""):
-            return _OUTSIDE
-        # A code that passed its rules may extend one of the table's, as ZIP+4 does.
-        extended = self._judge.rules and verdict.status is not Status.NEW
-        return self._numbers.get(value_key.partition("-")[0]) if extended else None
-
-    def near(self, cell: str, rows: np.ndarray) -> np.ndarray:
-        """Those of the rows whose value the cell may be a spelling of."""
-        numbers, inverse = np.unique(self.column[rows], return_inverse=True)
-        texts = self._texts[numbers].tolist()
-        distances = process.cdist([simplify(cell)], texts, scorer=OSA.distance)[0]
-        reach = np.maximum(_NEAR_SHARE * np.array([len(text) for text in texts]), 1)
-        return np.asarray(rows[(distances <= reach)[inverse]])
-
-    def chance_of_misspelling(self, cell: str, number: int) -> float:
-        """0 if the cell is another real name or number, or is nearer another value of the table."""
-        text, value = simplify(cell), self._texts[number]
-        if not (distance := OSA.distance(text, value)):
-            return _CONFIDENCE_OF_ONE_EDIT
-        if not (is_single_slip(text, value) or may_be_slips(text, value)):
-            return 0
-        if process.extractOne(text, self._texts, scorer=OSA.distance, score_cutoff=distance - 1):
-            return 0
-        return _CONFIDENCE_OF_ONE_EDIT if distance == 1 else _CONFIDENCE_OF_MORE_EDITS
-
-    def respelt(self, cell: str | None, number: int, chance: float) -> Verdict:
-        """The correction to this value. It is a guess, so a user's threshold may hold it back."""
-        value = self.values[number]
-        if value.output == cell:
-            return corrected_to(cell, value, CORRECTED)
-        if chance < (self._judge.auto_correct or 0):
-            status = Status.SUGGESTED
-            return Verdict(cell, status, chance, MISFIT, value.output, None, Step.COMPOSITE)
-        return corrected_to(cell, value, CORRECTED)._replace(confidence=chance)
-
-    def _key(self, verdict: Verdict) -> str:
-        if verdict.plain:
-            return (
-                verdict.plain.rstrip("0").removesuffix(".")
-                if "." in verdict.plain
-                else verdict.plain
-            )
-        return self._judge.lexicon.head_key(verdict.output or "")
+# If more than one member in so many is nothing like the row, the record is new and not misspelt.
+_MEMBERS_PER_MISMATCH = 3
+_STEPS_THAT_LEAVE_DOUBT = Step.RULES, Step.UNKNOWN  # an Invalid from any other step is final
 
 
 class _Cells(NamedTuple):
-    """A record's members that count: the valid ones by number, and the others by their text."""
+    """A record's members that count: the number of each valid one, and the text of each other."""
 
     valid: dict[str, int]
     doubtful: dict[str, str]
 
 
 class Combinations:
+    """A table of known combinations. `members` has the judge of each of its columns."""
+
     def __init__(self, rows: Sequence[Sequence[str]], members: Mapping[str, Judge]) -> None:
-        columns = zip(members.items(), zip(*sorted(map(tuple, rows)), strict=True), strict=True)
-        self._members = {name: _Member(judge, cells) for (name, judge), cells in columns}
-        self._all = np.arange(len(rows))
+        columns = zip(*sorted(map(tuple, rows)), strict=True)
+        self._members = {
+            name: KnownValues(judge, cells)
+            for (name, judge), cells in zip(members.items(), columns, strict=True)
+        }
+        self._all_rows = np.arange(len(rows))
 
     def apply(self, record: Record) -> None:
-        """Change the verdicts in place."""
-        valid, doubtful = cells = self._cells(record)
-        if len(valid) + len(doubtful) < 2:
+        """Confirm, correct or flag the record's members, changing it in place."""
+        cells = self._cells(record)
+        if len(cells.valid) + len(cells.doubtful) < 2:
             return
-        rows = self._rows(valid)
+        rows = self._rows_with(cells.valid)
         if not len(rows):
-            # A guess that does not fit is no better than the cell that it came from.
-            for name in [name for name in valid if record[name][1].step is Step.GUESS]:
-                del valid[name]
-                doubtful[name] = tidy(record[name][0] or "")
-            rows = self._rows(valid)
-        blamed = None
-        if not len(rows):
-            if (blamed := self._blamed(cells)) is None:
-                for name in [*valid, *doubtful]:
-                    _misfit(record, name, None)
-                return
-            del valid[blamed]
-            rows = self._rows(valid)
-        self._settle(record, cells, rows, blamed)
+            _doubt_guesses(record, cells)
+            rows = self._rows_with(cells.valid)
+        if len(rows):
+            self._settle(record, cells, rows, blamed=None)
+        elif blamed := self._member_to_blame(cells):
+            del cells.valid[blamed]
+            self._settle(record, cells, self._rows_with(cells.valid), blamed)
+        else:
+            for name in [*cells.valid, *cells.doubtful]:
+                _flag(record, name, suggestion=None)
 
     def _cells(self, record: Record) -> _Cells:
-        cells = _Cells({}, {})
+        """Sort the members into valid and doubtful, and leave out those blank or surely Invalid."""
+        cells = _Cells(valid={}, doubtful={})
         for name, member in self._members.items():
             cell, verdict = record[name]
-            ruled_out = verdict.status is Status.INVALID and verdict.step not in _DOUBTFUL_STEPS
-            if ruled_out or not (verdict.output or "").strip():
+            if verdict.status is Status.INVALID and verdict.step not in _STEPS_THAT_LEAVE_DOUBT:
                 continue
-            if (number := member.number(verdict)) is None:
+            if not (verdict.output or "").strip():
+                continue
+            if (number := member.number_of(verdict)) is None:
                 cells.doubtful[name] = tidy(cell or "")
             else:
                 cells.valid[name] = number
         return cells
 
-    def _rows(self, valid: Mapping[str, int]) -> np.ndarray:
-        rows = min(
-            (self._members[m].rows_with(n) for m, n in valid.items()), key=len, default=self._all
-        )
+    def _rows_with(self, valid: Mapping[str, int]) -> np.ndarray:
+        """Return the rows that have all these values. The search starts from the rarest."""
+        rows_by_member = (self._members[name].rows_with(number) for name, number in valid.items())
+        rows = min(rows_by_member, key=len, default=self._all_rows)
         for name, number in valid.items():
             rows = rows[self._members[name].column[rows] == number]
         return rows
 
-    def _blamed(self, cells: _Cells) -> str | None:
-        """The one valid member without which the rest fit, if no other is as likely to be wrong."""
-        choices = {}
+    def _member_to_blame(self, cells: _Cells) -> str | None:
+        """Find the valid member without which the others fit, if no other is as likely wrong."""
+        replacement_counts = {}
         for name in cells.valid:
-            rest = {other: number for other, number in cells.valid.items() if other != name}
-            rows = self._rows(rest)
-            for other, text in cells.doubtful.items():
-                near = self._members[other].near(text, rows)
-                if len(near) or not rest:
-                    rows = near
+            rows = self._rows_without(name, cells)
             if len(rows):
-                choices[name] = len(np.unique(self._members[name].column[rows]))
-        outside = [name for name in choices if cells.valid[name] == _OUTSIDE]
-        decided = [name for name, fitting in choices.items() if fitting == 1]
-        for suspects in outside, list(choices), decided:
-            if len(suspects) == 1:
-                return suspects[0]
+                replacement_counts[name] = len(self._members[name].numbers_in(rows))
+        suspects = list(replacement_counts)
+        in_no_row = [name for name in suspects if cells.valid[name] == IN_NO_ROW]
+        with_one_replacement = [name for name in suspects if replacement_counts[name] == 1]
+        for names in in_no_row, suspects, with_one_replacement:
+            if len(names) == 1:
+                return names[0]
         return None
+
+    def _rows_without(self, suspect: str, cells: _Cells) -> np.ndarray:
+        """Return the rows that the record fits if this valid member is ignored."""
+        others = {name: number for name, number in cells.valid.items() if name != suspect}
+        rows = self._rows_with(others)
+        for name, text in cells.doubtful.items():
+            near_rows = self._members[name].rows_near(text, rows)
+            if len(near_rows) or not others:
+                rows = near_rows
+        return rows
 
     def _settle(self, record: Record, cells: _Cells, rows: np.ndarray, blamed: str | None) -> None:
         """Correct or flag each member that does not fit the rows which the valid ones leave."""
-        near = {name: self._members[name].near(text, rows) for name, text in cells.doubtful.items()}
-        misfits = [*near, blamed] if blamed else list(near)
-        if not misfits:
+        near_rows = {
+            name: self._members[name].rows_near(text, rows) for name, text in cells.doubtful.items()
+        }
+        if blamed:
+            near_rows[blamed] = rows[:0]  # it is a real value, and so no misspelling of another
+        if not near_rows:
             self._confirm_new_values(record, cells)
             return
-        unlike = [name for name in misfits if not len(near.get(name, ()))]
-        # Many members that are nothing like the row show a newcomer, and not a misspelt record.
-        trusted = 3 * len(unlike) <= len(cells.valid) + len(misfits)
-        for name in misfits:
-            member, left = self._members[name], rows
-            for other, near_rows in near.items():
-                if other != name:
-                    both = np.intersect1d(left, near_rows, assume_unique=True)
-                    left = both if len(both) else left
-            fitting = np.unique(member.column[left])
-            alike = np.intersect1d(fitting, member.column[near.get(name, rows[:0])])
-            cell, decided = record[name][0], trusted and len(fitting) == len(alike) == 1
-            if decided and (chance := member.chance_of_misspelling(tidy(cell or ""), alike[0])):
-                record[name] = cell, member.respelt(cell, alike[0], chance)
+        mismatched = [name for name, near in near_rows.items() if not len(near)]
+        member_count = len(cells.valid) + len(near_rows)
+        is_misspelt_record = len(mismatched) * _MEMBERS_PER_MISMATCH <= member_count
+        for name, near in near_rows.items():
+            member = self._members[name]
+            fitting = member.numbers_in(_narrowed_by_others(rows, near_rows, name))
+            similar = np.intersect1d(fitting, member.column[near])
+            has_one_answer = len(fitting) == len(similar) == 1
+            if is_misspelt_record and has_one_answer and self._respell(record, name, similar[0]):
                 continue
-            likeliest = fitting if len(fitting) == 1 else alike
-            can_suggest = len(likeliest) == 1 and (cells.valid or trusted)
-            _misfit(record, name, member.values[likeliest[0]].output if can_suggest else None)
+            likeliest = fitting if len(fitting) == 1 else similar
+            if len(likeliest) == 1 and (cells.valid or is_misspelt_record):
+                _flag(record, name, suggestion=member.verdicts[likeliest[0]].output)
+            else:
+                _flag(record, name, suggestion=None)
+
+    def _respell(self, record: Record, name: str, number: int) -> bool:
+        """Take a member for a misspelling of this value, and return False if it cannot be one."""
+        member = self._members[name]
+        cell, _ = record[name]
+        chance = member.chance_of_misspelling(tidy(cell or ""), number)
+        if not chance:
+            return False
+        known = member.verdicts[number]
+        if known.output != cell and chance < (member.judge.auto_correct or 0):
+            # This is a guess, so the user's threshold holds it back.
+            verdict = Verdict.suggested(
+                cell, _UNKNOWN, step=Step.COMPOSITE, suggestion=known.output, confidence=chance
+            )
+        else:
+            verdict = _as_known_value(cell, known, _CORRECTED, chance)
+        record[name] = cell, verdict
+        return True
 
     def _confirm_new_values(self, record: Record, cells: _Cells) -> None:
         """In a record that fits a row, a value that its own domain lacks is known after all."""
         for name, number in cells.valid.items():
             cell, verdict = record[name]
             if verdict.status is Status.NEW:
-                record[name] = cell, corrected_to(cell, self._members[name].values[number], KNOWN)
+                known = self._members[name].verdicts[number]
+                record[name] = cell, _as_known_value(cell, known, _KNOWN)
 
 
-def _misfit(record: Record, name: str, suggestion: str | None) -> None:
-    """Flag a member that fits no row. `alone` is the verdict of its own domain."""
-    cell, alone = record[name]
-    if alone.status is Status.INVALID:  # its own reason says more
-        verdict = alone._replace(suggestion=suggestion or alone.suggestion)
+def _doubt_guesses(record: Record, cells: _Cells) -> None:
+    """Count guessed members as doubtful. A guess that does not fit is no better than its cell."""
+    for name in list(cells.valid):
+        cell, verdict = record[name]
+        if verdict.step is Step.GUESS:
+            del cells.valid[name]
+            cells.doubtful[name] = tidy(cell or "")
+
+
+def _narrowed_by_others(
+    rows: np.ndarray, near_rows: Mapping[str, np.ndarray], name: str
+) -> np.ndarray:
+    """Keep the rows that the other doubtful members are near, as long as that leaves any."""
+    for other, near in near_rows.items():
+        if other != name and len(near):
+            shared = np.intersect1d(rows, near, assume_unique=True)
+            if len(shared):
+                rows = shared
+    return rows
+
+
+def _as_known_value(
+    cell: str | None, known: Verdict, reason: Reason, confidence: float = 1
+) -> Verdict:
+    """Make the cell a value of the table. That may undo its domain's correction, and so keep it."""
+    if known.output == cell:
+        return Verdict.correct(cell, reason, step=Step.COMPOSITE, canonical=known.canonical)
+    return Verdict.corrected(
+        known.output, reason, step=Step.COMPOSITE, confidence=confidence, canonical=known.canonical
+    )
+
+
+def _flag(record: Record, name: str, suggestion: str | None) -> None:
+    """Mark a member that fits no row: as Suggested if one value would fit, or else as Invalid."""
+    cell, earlier = record[name]
+    if earlier.status is Status.INVALID:  # its own reason says more
+        verdict = earlier._replace(suggestion=suggestion or earlier.suggestion)
     elif suggestion is None:
-        verdict = Verdict(cell, Status.INVALID, 1, MISFIT, alone.suggestion, None, Step.COMPOSITE)
+        verdict = Verdict.invalid(
+            cell, _UNKNOWN, step=Step.COMPOSITE, suggestion=earlier.suggestion
+        )
     else:
-        chance = _SUGGESTED_CONFIDENCE
-        verdict = Verdict(cell, Status.SUGGESTED, chance, MISFIT, suggestion, None, Step.COMPOSITE)
+        verdict = Verdict.suggested(
+            cell,
+            _UNKNOWN,
+            step=Step.COMPOSITE,
+            suggestion=suggestion,
+            confidence=_SUGGESTED_CONFIDENCE,
+        )
     record[name] = cell, verdict

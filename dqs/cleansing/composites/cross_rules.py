@@ -1,144 +1,221 @@
-"""Cross-domain rules, run once on the outputs of a composite domain's members."""
+"""Applying a composite domain's rules to the outputs of its members.
+
+A rule's test is made of *clauses*, which are joined by `and`. After an `if`, a clause such as
+`state equals TN` corrects the member. Any other clause only checks, and a member that fails it is
+Invalid. The rules run once: one rule's correction does not set off another.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 
-from dqs.cleansing.values.conditions import Subject, evaluate
+from dqs.cleansing.values.conditions import Subject, evaluate, failing, holding
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Record, Status, Step, Verdict
-from dqs.knowledge import typed
 from dqs.knowledge.records import Rule
-from dqs.knowledge.rule_language import Condition, Joined, Test, Word, conditions, parse
-from dqs.knowledge.rules import typed_operand
+from dqs.knowledge.rule_language import Compound, Condition, Test, Word, conditions, parse
+from dqs.reasons import Reason, ReasonCode
+
+_Place: TypeAlias = tuple[int, str]  # a record's position, and a member's name
 
 
 class _Clause(NamedTuple):
-    """One of the things that a rule's `then` asks for, and the records that it is asked of."""
+    """One of the things that a rule asks for. `applies` marks the records that it is asked of."""
 
-    rule: str
+    rule_name: str
     test: Test
-    applies: np.ndarray
     premise: Test | None
+    applies: np.ndarray
+
+
+class _Target(NamedTuple):
+    """The value that a rule gives a member, as that member's domain writes it."""
+
+    output: str
+    canonical: str | None
+
+
+class _Demand(NamedTuple):
+    """What one rule wants one cell to be, and whether the cell is that already."""
+
+    rule_name: str
+    target: _Target
+    confidence: float
+    is_met: bool
 
 
 class CrossRules:
+    """The rules of one composite domain, parsed. `members` has the judge of each member."""
+
     def __init__(self, rules: Sequence[Rule], members: Mapping[str, Judge]) -> None:
         self._members = members
         self._rules = [(rule.name, parse(rule.text, members)) for rule in sorted(rules)]
 
     def apply(self, records: list[Record]) -> None:
-        """Change the verdicts in place."""
+        """Make the corrections and then the checks, changing the records in place."""
         if not (self._rules and records):
             return
         subjects = self._subjects(records)
-        demands: list[_Clause] = []
-        checks: list[_Clause] = []
+        clauses = self._clauses(subjects, len(records))
+        corrections = [clause for clause in clauses if _corrects(clause)]
+        corrected_by = _meet_demands(records, self._demands(records, corrections, subjects))
+        if corrected_by:
+            subjects = self._subjects(records)
+        for clause in clauses:
+            if not _corrects(clause):
+                _check(records, clause, subjects, corrected_by)
+
+    def _clauses(self, subjects: Mapping[str, Subject], record_count: int) -> list[_Clause]:
+        clauses = []
         for name, (premise, test) in self._rules:
-            applies = np.ones(len(records), bool)
-            if premise:
-                applies = np.asarray(evaluate(premise, subjects).fill_null(False))
-            for part in test.parts if isinstance(test, Joined) and test.how == "and" else [test]:
-                corrects = premise and isinstance(part, Condition) and part.kind == "="
-                (demands if corrects else checks).append(_Clause(name, part, applies, premise))
-        corrected = self._correct(records, demands, subjects)
-        subjects = self._subjects(records) if corrected else subjects
-        for rule, test, applies, _ in checks:
-            fails = applies & ~np.asarray(evaluate(test, subjects).fill_null(True))
-            blamed = dict.fromkeys(each.member.text for each in conditions(test) if each.member)
-            for row in np.flatnonzero(fails).tolist():
-                for member in blamed:
-                    if _counts(records[row][member][1]):
-                        _invalidate(records[row], member, [*corrected.get((row, member), ()), rule])
+            applies = holding(premise, subjects) if premise else np.ones(record_count, bool)
+            parts = test.parts if isinstance(test, Compound) and test.operator == "and" else [test]
+            clauses += [
+                _Clause(rule_name=name, test=part, premise=premise, applies=applies)
+                for part in parts
+            ]
+        return clauses
 
-    def _correct(
-        self, records: list[Record], demands: list[_Clause], subjects: Mapping[str, Subject]
-    ) -> dict[tuple[int, str], list[str]]:
-        """Apply each `then equals`, and return the rule that corrected each cell."""
-        wanted: dict[tuple[int, str], dict[object, tuple[str, Verdict, bool]]] = defaultdict(dict)
-        for rule, test, applies, premise in demands:
-            assert isinstance(test, Condition) and test.member
-            member, holds = test.member.text, evaluate(test, subjects)
-            fixed = (
-                None if test.operands[0].is_member else self._target(member, test.operands[0], {})
-            )
-            met = holds.to_pylist()
-            grounds = _members_read(premise, test)
-            for row in np.flatnonzero(applies & np.asarray(holds.is_valid())).tolist():
-                target = fixed or self._target(member, test.operands[0], records[row])
-                sureness = min(_confidences(records[row], grounds), default=1)
-                target = target._replace(confidence=sureness)
-                same = target.plain or subjects[member].head(target.output or "")
-                wanted[row, member].setdefault(same, (rule, target, met[row]))
-        corrected = {}
-        for (row, member), targets in wanted.items():
-            (rule, target, met), *others = targets.values()
-            if others:
-                _invalidate(records[row], member, [rule, others[0][0]])
-            elif not met:
-                reason = f"Corrected by rule '{rule}'"
-                cell = records[row][member][0]
-                verdict = corrected_to(cell, target, reason)
-                records[row][member] = cell, verdict._replace(confidence=target.confidence)
-                corrected[row, member] = [rule]
-        return corrected
+    def _demands(
+        self, records: list[Record], corrections: list[_Clause], subjects: Mapping[str, Subject]
+    ) -> dict[_Place, dict[str, _Demand]]:
+        """Collect what the rules want of each cell: the first demand for each distinct value."""
+        demands: dict[_Place, dict[str, _Demand]] = defaultdict(dict)
+        for clause in corrections:
+            assert isinstance(clause.test, Condition)
+            member, [word] = clause.test.member_name, clause.test.operands
+            fixed_target = None if word.is_member else self._target(member, word, {})
+            holds = evaluate(clause.test, subjects)
+            is_met = holds.to_pylist()
+            grounds = _members_read(clause.premise, word)
+            for row in np.flatnonzero(clause.applies & np.asarray(holds.is_valid())).tolist():
+                target = fixed_target or self._target(member, word, records[row])
+                demand = _Demand(
+                    rule_name=clause.rule_name,
+                    target=target,
+                    confidence=_confidence_in(records[row], grounds),
+                    is_met=is_met[row],
+                )
+                identity = target.canonical or self._members[member].lexicon.head_key(target.output)
+                demands[row, member].setdefault(identity, demand)
+        return demands
 
-    def _target(self, member: str, word: Word, record: Record) -> Verdict:
-        """The value that a rule gives a member, as that member's domain writes it."""
-        judge, text, plain = self._members[member], word.text, None
+    def _target(self, member: str, word: Word, record: Record) -> _Target:
+        """Write what the word stands for, a fixed value or another member's, for this member."""
+        value_type, lexicon = self._members[member].value_type, self._members[member].lexicon
+        text = word.text
         if word.is_member:
-            text, plain = record[text][1].output or "", record[text][1].plain
-        if judge.is_typed:
-            value = typed_operand(plain or text, judge.settings.type)
-            plain = typed.plainly(value)
-            text = typed.write(value, judge.settings) or plain
-        elif stored := judge.lexicon.exact(text):
-            text = judge.lexicon.output(stored)
-        return judge.unlisted.as_it_stands(text)._replace(plain=plain)
+            _, verdict = record[word.text]
+            text = verdict.canonical or verdict.output or ""
+        if value_type.kind.is_ordered:
+            value = value_type.kind.operand(text)
+        elif stored := lexicon.exact(text):
+            return _Target(lexicon.output(stored), None)
+        elif (value := value_type.read(text).value) is None:
+            return _Target(text, None)
+        canonical = value_type.kind.canonical(value)
+        return _Target(value_type.write(value) or canonical or text, canonical)
 
     def _subjects(self, records: list[Record]) -> dict[str, Subject]:
-        subjects = {}
-        for member, judge in self._members.items():
-            verdicts = [v if _counts(v := record[member][1]) else None for record in records]
-            texts = pa.array([v and (v.output or "").strip() for v in verdicts], pa.string())
-            plains = [v and v.plain for v in verdicts] if judge.is_typed else []
-            values = [typed.from_plain(each, judge.settings) if each else None for each in plains]
-            subjects[member] = judge.rules.subject(texts, values)
-        return subjects
+        return {member: self._subject(records, member) for member in self._members}
+
+    def _subject(self, records: list[Record], member: str) -> Subject:
+        """Prepare one member's outputs for testing, with NULL for each that rules skip."""
+        judge = self._members[member]
+        from_canonical = judge.value_type.kind.from_canonical
+        texts: list[str | None] = []
+        values = []
+        for record in records:
+            _, verdict = record[member]
+            if _is_testable(verdict):
+                texts.append((verdict.output or "").strip())
+                values.append(from_canonical(verdict.canonical) if verdict.canonical else None)
+            else:
+                texts.append(None)
+                values.append(None)
+        return judge.rules.subject(pa.array(texts, pa.string()), values)
 
 
-def corrected_to(cell: str | None, target: Verdict, reason: str) -> Verdict:
-    """A correction may undo the member's own, which leaves the cell as it came."""
-    status = Status.CORRECT if target.output == cell else Status.CORRECTED
-    return Verdict(target.output, status, 1, reason, None, target.plain, Step.COMPOSITE)
+def _corrects(clause: _Clause) -> bool:
+    is_equation = isinstance(clause.test, Condition) and clause.test.kind == "="
+    return is_equation and clause.premise is not None
 
 
-def _members_read(premise: Test | None, demand: Condition) -> set[str]:
-    """The members on whose values a correction rests."""
-    words = [*demand.operands]
+def _meet_demands(
+    records: list[Record], demands: Mapping[_Place, Mapping[str, _Demand]]
+) -> dict[_Place, str]:
+    """Correct each cell on which the rules agree, and return the rule that corrected each."""
+    corrected_by = {}
+    for (row, member), demand_by_value in demands.items():
+        demand, *rivals = demand_by_value.values()
+        if rivals:
+            _invalidate(records[row], member, demand.rule_name, rivals[0].rule_name)
+        elif not demand.is_met:
+            cell, _ = records[row][member]
+            records[row][member] = cell, _corrected(cell, demand)
+            corrected_by[row, member] = demand.rule_name
+    return corrected_by
+
+
+def _corrected(cell: str | None, demand: _Demand) -> Verdict:
+    output, canonical = demand.target
+    reason = Reason(ReasonCode.CORRECTED_BY_RULE, (demand.rule_name,))
+    verdict = Verdict.corrected(
+        output, reason, step=Step.COMPOSITE, confidence=demand.confidence, canonical=canonical
+    )
+    # The rule may undo the member's own correction, which leaves the cell as it came.
+    return verdict._replace(status=Status.CORRECT) if output == cell else verdict
+
+
+def _check(
+    records: list[Record],
+    clause: _Clause,
+    subjects: Mapping[str, Subject],
+    corrected_by: Mapping[_Place, str],
+) -> None:
+    """In each record that fails the clause, make the members that it tests Invalid."""
+    tested_members = dict.fromkeys(condition.member_name for condition in conditions(clause.test))
+    for row in np.flatnonzero(clause.applies & failing(clause.test, subjects)).tolist():
+        for member in tested_members:
+            _, verdict = records[row][member]
+            if _is_testable(verdict):
+                first_rule = corrected_by.get((row, member), clause.rule_name)
+                _invalidate(records[row], member, first_rule, clause.rule_name)
+
+
+def _invalidate(record: Record, member: str, first_rule: str, second_rule: str) -> None:
+    """Make a member Invalid because two rules disagree on it, or, if they are one, it fails."""
+    if first_rule == second_rule:
+        reason = Reason(ReasonCode.FAILED_RULE, (first_rule,))
+    else:
+        reason = Reason(ReasonCode.RULES_DISAGREE, (first_rule, second_rule))
+    cell, _ = record[member]
+    record[member] = cell, Verdict.invalid(cell, reason, step=Step.COMPOSITE)
+
+
+def _members_read(premise: Test | None, target: Word) -> set[str]:
+    """Return the members on whose values a correction rests."""
+    words = [target]
     for condition in conditions(premise):
         words += filter(None, [condition.member, *condition.operands])
     return {word.text for word in words if word.is_member}
 
 
-def _confidences(record: Record, members: set[str]) -> list[float]:
-    """Those of the members that were guessed. What follows from a guess is no surer than it."""
-    verdicts = (record[member][1] for member in members)
-    return [v.confidence for v in verdicts if v.step is Step.GUESS and v.status is Status.CORRECTED]
+def _confidence_in(record: Record, members: set[str]) -> float:
+    """What follows from these members is no surer than the least sure guess among them."""
+    confidence: float = 1
+    for member in members:
+        _, verdict = record[member]
+        if verdict.step is Step.GUESS and verdict.status is Status.CORRECTED:
+            confidence = min(verdict.confidence, confidence)
+    return confidence
 
 
-def _counts(verdict: Verdict) -> bool:
-    skipped = verdict.status in (Status.INVALID, Status.SUGGESTED)
-    return bool((verdict.output or "").strip()) and not skipped
-
-
-def _invalidate(record: Record, member: str, rules: list[str]) -> None:
-    rules = list(dict.fromkeys(rules))
-    reason = f"Failed rule '{rules[0]}'"
-    if len(rules) > 1:
-        reason = f"Rules '{rules[0]}' and '{rules[1]}' disagree"
-    cell = record[member][0]
-    record[member] = cell, Verdict(cell, Status.INVALID, 1, reason, None, None, Step.COMPOSITE)
+def _is_testable(verdict: Verdict) -> bool:
+    """Rules skip a member that is blank, Invalid or only Suggested."""
+    if verdict.status in (Status.INVALID, Status.SUGGESTED):
+        return False
+    return bool((verdict.output or "").strip())

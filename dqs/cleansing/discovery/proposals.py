@@ -34,7 +34,7 @@ def proposals_for(
     """Profile a column and propose what the domain lacks. `cells` counts each spelling."""
     unknown, known = _count_values(cells, judge)
     suspected = {}
-    if judge.settings.guess and not judge.is_typed:
+    if judge.may_guess:
         suspected = suspicions(unknown, {text: count for text, count in known.items() if text})
         suspected |= _corrected_by_domain(judge, unknown, known)
     proposals = [

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from dqs.knowledge.records import Kind, Value
 from dqs.text.keys import key, loose_key
-from dqs.valuetypes.addresses.words import STATE_CODES
+from dqs.valuetypes.addresses.states import has_most_states, is_state_when_dotted
 
 DOTTED_INITIALS = re.compile(r"(?:[^\W\d_]\. ?)+[^\W\d_]\.?")
 _SHORTENED_WORD = re.compile(r"[A-Za-z][a-z]{2}\.")
@@ -19,7 +19,6 @@ _MINOR_WORDS = frozenset(["and", "of", "the", "de", "du", "des", "et", "la", "un
 # applicable, no data, not known, not reported, not stated, keine Angabe, sans objet, and so on.
 _NOTE_FOR_NO_VALUE = re.compile("n[abcdefgikmnprsv]|[ko]a|s[dino]|bd|tb[acd]|nvt")
 _EVERYDAY_INITIALS = frozenset(["am", "cv", "pm", "ps", "ss"])
-_EVERYDAY_INITIALS_LIKE_STATES = frozenset(["id", "la", "ne", "ok"])
 # The countries have a code for every third pair of letters, so in such a list a match proves
 # nothing: `N.C.` is seldom New Caledonia. Only these pairs are customary for a country.
 _MANY_TWO_LETTER_CODES = 100
@@ -68,7 +67,7 @@ class Codes:
         if heads or len(letters) > _LONGEST_CODE:  # too many letters for a coincidence
             return True
         if len(letters) == 2 and self._lists_states:  # people dot any state's code, as in `T.X.`
-            return letters not in _EVERYDAY_INITIALS_LIKE_STATES
+            return is_state_when_dotted(letters)
         return head not in self._names and not may_be_a_note
 
     @cached_property
@@ -79,7 +78,7 @@ class Codes:
     @cached_property
     def _lists_states(self) -> bool:
         """Whether the list has most of the codes of US states and Canadian provinces."""
-        return 2 * len(self._two_letter_codes & STATE_CODES) > len(STATE_CODES)
+        return has_most_states(self._two_letter_codes)
 
     @cached_property
     def _names(self) -> dict[str, list[str]]:

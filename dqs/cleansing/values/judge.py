@@ -1,4 +1,4 @@
-"""From a value to its verdict. A verdict depends on the value and the domain, and nothing else."""
+"""Judging cells against one domain. A verdict depends on the cell and the domain, nothing else."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -7,22 +7,27 @@ from dqs.cleansing.guessing.guesser import Guess, Guesser
 from dqs.cleansing.guessing.model import SUGGEST
 from dqs.cleansing.values.domain_rules import DomainRules
 from dqs.cleansing.values.lexicon import Lexicon
-from dqs.cleansing.values.listed import Listed
+from dqs.cleansing.values.listed import ListedJudge
 from dqs.cleansing.values.relations import Rewriter
-from dqs.cleansing.values.unlisted import Unlisted, UnlistedCell
-from dqs.cleansing.verdict import RELATION, STANDARDIZED, Status, Step, Verdict
-from dqs.knowledge import typed
+from dqs.cleansing.values.suffixes import suffix_chooser
+from dqs.cleansing.values.unlisted import UnlistedCell, UnlistedJudge
+from dqs.cleansing.verdict import Status, Step, Verdict
 from dqs.knowledge.records import Domain, Kind, Settings
+from dqs.knowledge.settings import value_type_of
+from dqs.reasons import Reason, ReasonCode
 from dqs.text.keys import key
 from dqs.text.tidying import tidy
 
-_EITHER_WAY = 0.5  # the confidence in one of two fair readings
+_CONFIDENCE_IN_ONE_OF_TWO_READINGS = 0.5
+_MAY_MEAN_SOMETHING_ELSE = "With its periods or accents it can mean something else."
+_TERM_RELATION = Reason(ReasonCode.TERM_RELATION)
 
 
 class Judge:
-    """One domain, compiled. Thresholds given here hold for one run and outrank the domain's.
+    """Takes cells through the steps of cleansing for one domain.
 
-    `date_system` is the year from which the source's workbook numbers its days.
+    Thresholds that are given here hold for one run, and outrank the domain's own. `date_system` is
+    the year from which the source's workbook numbers its days.
     """
 
     def __init__(
@@ -32,92 +37,97 @@ class Judge:
         suggest: float | None = None,
         date_system: int = 1900,
     ) -> None:
-        self._date_system = date_system
-        self.name, self.unknown = domain.name, domain.unknown
-        self.settings = settings = domain.settings
+        self.name = domain.name
+        self.settings = domain.settings
+        self.unknown = domain.unknown
+        self.value_type = value_type_of(domain.settings, date_system)
         self.lexicon = Lexicon(domain)
-        self.rewriter = Rewriter(domain.relations)
+        self.rewriter = Rewriter(domain.relations, suffix_chooser(domain.relations))
         self.rules = DomainRules(domain, self.lexicon)
-        self._listed = Listed(self.lexicon, settings)
-        self.unlisted = Unlisted(domain, self._listed, self.rewriter, self.rules)
+        self._listed = ListedJudge(self.lexicon, domain.settings)
+        self.unlisted = UnlistedJudge(domain, self._listed, self.rewriter, self.rules)
         self._rejections = {
-            (key(tidy(text)), self.lexicon.head_key(of)) for text, of in domain.rejections
+            (key(tidy(cell)), self.lexicon.head_key(value)) for cell, value in domain.rejections
         }
-        self.is_typed = settings.type != "text"
-        has_list = self.unknown != "correct" and bool(domain.values)
-        self.guesses = settings.guess and has_list and not self.is_typed
-        run = Settings(auto_correct=auto_correct, suggest=suggest)
-        self.auto_correct = settings.auto_correct if run.auto_correct is None else run.auto_correct
-        self.suggest = _first(run.suggest, settings.suggest, SUGGEST)
+        # Whether a rule or the type can find fault with a cell.
+        self.has_checks = bool(domain.rules) or not self.value_type.is_free_text
+        # Whether guessing is allowed, and whether there is also a list to guess from.
+        self.may_guess = domain.settings.guess and self.value_type.is_free_text
+        self.guesses = self.may_guess and self.unknown != "correct" and bool(domain.values)
+        self.auto_correct, self.suggest = _thresholds(
+            Settings(auto_correct=auto_correct, suggest=suggest), domain.settings
+        )
 
     @cached_property
     def guesser(self) -> Guesser:
+        """The guesser, whose indexes are built only when a cell first needs a guess."""
         return Guesser(self.lexicon, complete=self.unknown == "invalid")
 
     def judge(
-        self, cells: Sequence[str | None], plain: bool = False, guessing: bool = True
+        self, cells: Sequence[str | None], had_type: bool = False, guessing: bool = True
     ) -> list[Verdict]:
-        """A verdict for each cell. `plain` cells had a type, so no locale applies to them."""
-        verdicts: dict[int, Verdict] = {}
-        unlisted: dict[int, UnlistedCell] = {}
-        for position, cell in enumerate(cells):
-            outcome = self._look_up(cell, plain)
-            if isinstance(outcome, Verdict):
-                verdicts[position] = outcome
-            else:
-                unlisted[position] = outcome
-        if unlisted:
-            rest = self._judge_unlisted(list(unlisted.values()), guessing)
-            verdicts.update(zip(unlisted, rest, strict=True))
-        return [verdicts[position] for position in range(len(cells))]
+        """Return a verdict for each cell.
 
-    def guess(self, texts: Sequence[str], most: int = 1) -> list[list[Guess]]:
-        """The guesser's guesses, but no sure one at what the loose match left in doubt."""
-        guesses = self.guesser.guess(texts, most)
-        for text, near in zip(texts, guesses, strict=True):
-            if near and any(self.lexicon.is_doubtful(text, v) for v in self.lexicon.loose(text)):
-                veto = "With its periods or accents it can mean something else."
-                near[:] = [
-                    guess._replace(confidence=min(guess.confidence, _EITHER_WAY), veto=veto)
-                    for guess in near
-                ]
+        `had_type` says that the cells were numbers or dates in the source, so no locale applies.
+        """
+        outcomes = [self._look_up(cell, had_type) for cell in cells]
+        unlisted = [outcome for outcome in outcomes if isinstance(outcome, UnlistedCell)]
+        # Guesses and rules are much quicker on many cells at once than on one at a time.
+        later_verdicts = iter(self._judge_unlisted(unlisted, guessing) if unlisted else ())
+        return [
+            outcome if isinstance(outcome, Verdict) else next(later_verdicts)
+            for outcome in outcomes
+        ]
+
+    def nearest(self, text: str, most: int) -> list[Guess]:
+        """Return the best guesses at what a tidied text means, the likeliest first."""
+        [guesses] = self.guesser.guess([text], most)
+        if self.lexicon.match(text).is_doubtful:
+            return [_only_suggested(guess) for guess in guesses]
         return guesses
 
     def threshold(self, guess: Guess) -> float:
-        """The confidence at which a guess is applied: the user's, or the one for its kind."""
+        """Return the confidence at which a guess is applied: the user's, or else the guesser's."""
         return guess.threshold if self.auto_correct is None else self.auto_correct
 
     def is_rejected(self, cell: str, guess: Guess) -> bool:
+        """Whether a steward has turned this guess down for this cell."""
         return (key(tidy(cell)), self.lexicon.head_key(guess.value.text)) in self._rejections
 
-    def _look_up(self, cell: str | None, plain: bool) -> Verdict | UnlistedCell:
-        """Take the steps that come before guessing."""
+    def _look_up(self, cell: str | None, had_type: bool) -> Verdict | UnlistedCell:
+        """Take the steps that come before guessing. If none decides, the cell is unlisted."""
         if cell is None or not cell.strip():
             return self._listed.blank(cell)
         if value := self.lexicon.exact(cell):
             return self._listed.as_value(cell, value, Step.STORED)
-        if not (tidied := tidy(cell)):
-            return self._listed.emptied(cell, STANDARDIZED, Step.BLANK)
-        if verdict := self._listed.look_up(cell, tidied):
-            return verdict
+        tidied = tidy(cell)
+        if not tidied:
+            return self._listed.only_hidden_characters(cell)
+        match = self.lexicon.match(tidied)
+        if match.value:
+            return self._listed.as_value(cell, match.value, match.step)
         text = self.rewriter.rewrite(tidied)
-        if text != tidied and (verdict := self._listed.look_up(cell, text)):
-            return verdict._replace(reason=RELATION, step=Step.RELATION)
-        if not self.is_typed:
-            return UnlistedCell(cell, text)
-        read = typed.read(text, self.settings, plain, self._date_system)
-        if read.value is not None and not read.fault and (value := self.lexicon.equal(read.value)):
+        if text != tidied:
+            match = self.lexicon.match(text)
+            if match.value:
+                verdict = self._listed.as_value(cell, match.value, Step.RELATION)
+                return verdict._replace(reason=_TERM_RELATION)
+        if self.value_type.is_free_text:
+            return UnlistedCell(cell, text, match.is_doubtful)
+        reading = self.value_type.read(text, had_type)
+        if not reading.fault and (value := self.lexicon.equal(reading.value)):
             return self._listed.as_value(cell, value, Step.STORED)
-        return UnlistedCell(cell, text, read)
+        return UnlistedCell(cell, text, reading=reading)
 
     def _judge_unlisted(self, cells: list[UnlistedCell], guessing: bool) -> list[Verdict]:
-        """A sure guess decides, then a fault, then a weaker guess."""
-        guesses: list[list[Guess]] = [[]] * len(cells)
+        """A sure guess decides first, then a fault, and then a weaker guess."""
+        guessed_verdicts: list[Verdict | None] = [None] * len(cells)
         if self.guesses and guessing:
-            guesses = self.guess([unlisted.text for unlisted in cells])
+            guesses = self.guesser.guess([unlisted.text for unlisted in cells], 1)
+            guessed_verdicts = list(map(self._verdict_from_guesses, cells, guesses))
         verdicts = []
-        for (unlisted, fault), near in zip(self.unlisted.check(cells), guesses, strict=True):
-            guessed = self._guessed(unlisted.cell, near[0]) if near else None
+        checked_cells = self.unlisted.check(cells)
+        for (unlisted, fault), guessed in zip(checked_cells, guessed_verdicts, strict=True):
             if guessed and (guessed.status is Status.CORRECTED or not fault):
                 verdicts.append(guessed)
             elif fault:
@@ -127,17 +137,38 @@ class Judge:
                 verdicts.append(self.unlisted.passed(unlisted))
         return verdicts
 
-    def _guessed(self, cell: str, guess: Guess) -> Verdict | None:
-        if guess.value.kind in (Kind.INVALID, Kind.PLACEHOLDER) or self.is_rejected(cell, guess):
+    def _verdict_from_guesses(self, unlisted: UnlistedCell, guesses: list[Guess]) -> Verdict | None:
+        """Apply or suggest the best guess, or return None if it is too weak or not allowed."""
+        if not guesses:
             return None
-        output, reason = self.lexicon.output(guess.value), f"Similar to '{guess.value.text}'"
-        chance = guess.confidence
-        if chance >= self.threshold(guess) and not guess.veto:
-            return Verdict(output, Status.CORRECTED, chance, reason, None, None, Step.GUESS)
-        if chance >= self.suggest:
-            return Verdict(cell, Status.SUGGESTED, chance, reason, output, None, Step.GUESS)
+        guess = _only_suggested(guesses[0]) if unlisted.has_doubtful_match else guesses[0]
+        if is_refused(guess) or self.is_rejected(unlisted.cell, guess):
+            return None
+        output = self.lexicon.output(guess.value)
+        reason = Reason(ReasonCode.SIMILAR, (guess.value.text,))
+        confidence = guess.confidence
+        if confidence >= self.threshold(guess) and not guess.veto:
+            return Verdict.corrected(output, reason, step=Step.GUESS, confidence=confidence)
+        if confidence >= self.suggest:
+            return Verdict.suggested(
+                unlisted.cell, reason, step=Step.GUESS, suggestion=output, confidence=confidence
+            )
         return None
 
 
-def _first(*thresholds: float | None) -> float:
-    return next(threshold for threshold in thresholds if threshold is not None)
+def is_refused(guess: Guess) -> bool:
+    """Whether the guess is an invalid value or a placeholder, to which no cell is corrected."""
+    return guess.value.kind in (Kind.INVALID, Kind.PLACEHOLDER)
+
+
+def _only_suggested(guess: Guess) -> Guess:
+    """Weaken a guess, so that it cannot apply what a loose match has left in doubt."""
+    confidence = min(guess.confidence, _CONFIDENCE_IN_ONE_OF_TWO_READINGS)
+    return guess._replace(confidence=confidence, veto=_MAY_MEAN_SOMETHING_ELSE)
+
+
+def _thresholds(of_run: Settings, of_domain: Settings) -> tuple[float | None, float]:
+    """Choose the thresholds for applying and for suggesting a guess."""
+    auto_correct = of_domain.auto_correct if of_run.auto_correct is None else of_run.auto_correct
+    suggest = of_domain.suggest if of_run.suggest is None else of_run.suggest
+    return auto_correct, SUGGEST if suggest is None else suggest

@@ -3,7 +3,7 @@
 import re
 from unicodedata import normalize
 
-from dqs.valuetypes.addresses.words import STATE_CODES
+from dqs.valuetypes.addresses.states import STATE_ENDING_AN_ADDRESS
 
 # A word, or the article of `d'Artagnan` and `O'Brien`, after which a name starts afresh.
 _WORD = re.compile(
@@ -22,14 +22,13 @@ _SHORTENED_WORD = re.compile(
     "|rd|rm|sgt|sq|sr|st|svcs?|trl|twp|vs"
 )
 _ACRONYM = re.compile("ceo|cpa|dds|llc|llp|md|[ns][ew]|pl?lc|po|uk|usa|y[mw]ca")
-_STATE = "|".join(sorted(STATE_CODES)).upper()
 # Parts that their neighbours show to be no words, so that title case leaves them as written.
 _NO_WORDS = re.compile(
     r"(?<!\S)(?:[^\s@]+@\S+|(?i:https?://|www\.)\S+)"  # an e-mail address, a URL
     r"|\b[A-Z]{1,2}&[A-Z]{1,2}\b"  # AT&T
     r"|(?<=\d )(?:[mk\u00b5]?g|[mc]l|[mck]m|oz|lbs?)\b"  # 5 ml
     r"|(?<=\w )(?:AB|AG|BV|NV|SA)$"  # SIEMENS AG
-    rf"|(?<=, )(?:{_STATE})$|\b(?:{_STATE})(?=,? \d{{5}}(?:-\d{{4}})?$)"  # ALBANY, NY
+    f"|{STATE_ENDING_AN_ADDRESS}"  # ALBANY, NY
 )
 
 

@@ -1,43 +1,79 @@
-"""A domain's stored values, compiled for look-up."""
+"""Finding a text among stored values: exactly, loosely, or as an equal number or date."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 from dqs.cleansing.values.codes import Codes, closed_up
-from dqs.knowledge import typed
+from dqs.cleansing.verdict import Step
 from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain, Kind, Value
+from dqs.knowledge.settings import value_type_of
 from dqs.text.keys import accents_conflict, loose_key
 from dqs.text.tidying import plain_signs, tidy
 
+_RANK_OF_KIND = {kind: rank for rank, kind in enumerate(Kind)}
+
+
+class StoredMatch(NamedTuple):
+    """The stored value that a text surely is, if any, and the step that found it.
+
+    `is_doubtful` says that the text matches a value loosely, but can fairly mean something else.
+    """
+
+    value: Value | None
+    step: Step = Step.STORED
+    is_doubtful: bool = False
+
+
+_NO_MATCH = StoredMatch(None)
+_DOUBTFUL_MATCH = StoredMatch(None, is_doubtful=True)
+
 
 class Lexicon:
+    """A domain's stored values, indexed for look-up."""
+
     def __init__(self, domain: Domain) -> None:
         self._groups = Groups(domain.values, domain.settings.case_sensitive)
         self._settings = domain.settings
+        self._value_type = value_type_of(domain.settings)
+        self._codes = Codes(domain.values, self._groups.head)
         self.values = domain.values
         self.describe = self._groups.describe
-        self._codes = Codes(domain.values, self._groups.head)
+
+    def match(self, text: str) -> StoredMatch:
+        """Find a text exactly, or else loosely if that leaves no doubt."""
+        if not self.values:
+            return _NO_MATCH
+        if value := self._groups.get(text):
+            return StoredMatch(value, Step.STORED)
+        values = self.loose(text)
+        if not values:
+            return _NO_MATCH
+        if any(self.is_doubtful(text, value) for value in values):
+            return _DOUBTFUL_MATCH
+        return StoredMatch(values[0], Step.LOOSE) if len(values) == 1 else _NO_MATCH
 
     def exact(self, text: str) -> Value | None:
+        """Find the value that differs from the text in case and spacing at most."""
         return self._groups.get(text)
 
     def loose(self, text: str) -> list[Value]:
-        """One value for each group that matches once accents, periods and styles are overlooked."""
-        loose = self.loose_key(text)
-        matches = self._adorned.get(loose, [])
-        if plain := self._groups.get(loose):
-            matches = [*matches, plain]
+        """Find one value of each group that matches if accents, periods and styles are ignored."""
+        text_key = self.loose_key(text)
+        matches = self._marked_values.get(text_key, [])
+        if unmarked := self._groups.get(text_key):
+            matches = [*matches, unmarked]
         if "." not in text:  # `NA` may be a code, which the placeholder `n.a.` must not erase
-            matches = [v for v in matches if v.kind is not Kind.PLACEHOLDER or "." not in v.text]
+            matches = [value for value in matches if not _is_dotted_placeholder(value)]
         if len(matches) < 2:
             return matches
-        order = list(Kind)
-        heads: dict[str, Value] = {}
-        for value in sorted(matches, key=lambda value: (order.index(value.kind), value.text)):
-            heads.setdefault(self.group(value), value)
-        return list(heads.values())
+        first_by_group: dict[str, Value] = {}
+        for value in sorted(matches, key=lambda value: (_RANK_OF_KIND[value.kind], value.text)):
+            first_by_group.setdefault(self.group(value), value)
+        return list(first_by_group.values())
 
     def loose_key(self, text: str) -> str:
+        """Return the key that texts share if they differ only in accents, periods and styles."""
         return loose_key(self._groups.key(closed_up(plain_signs(tidy(text)))))
 
     def is_doubtful(self, text: str, value: Value) -> bool:
@@ -47,39 +83,50 @@ class Lexicon:
         return self._codes.is_doubtful(plain_signs(text), value)
 
     def group(self, value: Value) -> str:
-        """The group's leading value. All placeholders mean one thing, so they count as one."""
+        """Return the leading value of the value's group. All placeholders count as one group."""
         return "" if value.kind is Kind.PLACEHOLDER else self._groups.head(value)
 
     def output(self, value: Value) -> str:
-        """What is written for a leading value, a synonym or an error."""
+        """Return what is written for a leading value, a synonym or an error."""
         if self._settings.leading:
             return self._groups.head(value)
         return value.target if value.kind is Kind.ERROR and value.target else value.text
 
     def head_key(self, text: str) -> str:
-        """The text's key, or that of its leading value if it has one."""
+        """Return the key of the text's leading value if it has one, or else its own key."""
         value = self.exact(text)
-        return self._groups.key((value and self.group(value)) or text)
+        leading = self.group(value) if value else None
+        return self._groups.key(leading or text)
 
-    def plain(self, text: str) -> str | None:
-        """A typed domain's stored value as plain digits or an ISO date, if it is of the type."""
-        value, fault = typed.read(text, self._settings, plain=True)
-        return None if fault or value is None else typed.plainly(value)
+    def canonical(self, stored_text: str) -> str | None:
+        """Return a stored number or date in its canonical form, or None for anything else."""
+        if self._value_type.is_free_text:
+            return None
+        reading = self._value_type.read(stored_text, had_type=True)
+        return None if reading.fault else self._value_type.kind.canonical(reading.value)
 
-    def equal(self, value: typed.Typed) -> Value | None:
-        """The stored value that is this number or date, however it is written."""
-        return self._by_typed_value.get(value)
-
-    @cached_property
-    def _by_typed_value(self) -> dict[typed.Typed, Value]:
-        plains = ((self.plain(value.text), value) for value in self._groups.by_group()[::-1])
-        return {typed.from_plain(plain, self._settings): value for plain, value in plains if plain}
+    def equal(self, typed_value: object) -> Value | None:
+        """Find the stored value that the domain's type reads as this one, however it is written."""
+        return self._by_typed_value.get(typed_value)
 
     @cached_property
-    def _adorned(self) -> dict[str, list[Value]]:
+    def _by_typed_value(self) -> dict[object, Value]:
+        by_typed_value: dict[object, Value] = {}
+        for value in self._groups.by_group():
+            reading = self._value_type.read(value.text, had_type=True)
+            if not reading.fault:
+                by_typed_value.setdefault(reading.value, value)
+        return by_typed_value
+
+    @cached_property
+    def _marked_values(self) -> dict[str, list[Value]]:
         """The values that have periods or more than printable ASCII, by their loose key."""
         by_loose_key: dict[str, list[Value]] = {}
         for value in self.values:
             if "." in value.text or not (value.text.isascii() and value.text.isprintable()):
                 by_loose_key.setdefault(self.loose_key(value.text), []).append(value)
         return by_loose_key
+
+
+def _is_dotted_placeholder(value: Value) -> bool:
+    return value.kind is Kind.PLACEHOLDER and "." in value.text

@@ -1,50 +1,62 @@
 """Verdicts that need no guess and no rule: on a blank, and on a value that the domain lists."""
 
 from dqs.cleansing.values.lexicon import Lexicon
-from dqs.cleansing.verdict import STANDARDIZED, Status, Step, Verdict
+from dqs.cleansing.verdict import Step, Verdict
 from dqs.knowledge.records import Kind, Settings, Value
+from dqs.reasons import Reason, ReasonCode
+
+_EMPTY = Reason(ReasonCode.EMPTY)
+_REQUIRED = Reason(ReasonCode.REQUIRED)
+_PLACEHOLDER = Reason(ReasonCode.PLACEHOLDER)
+_DOMAIN_VALUE = Reason(ReasonCode.DOMAIN_VALUE)
+_STANDARDIZED = Reason(ReasonCode.STANDARDIZED)
+_SYNONYM = Reason(ReasonCode.SYNONYM)
+_KNOWN_ERROR = Reason(ReasonCode.KNOWN_ERROR)
+_KNOWN_INVALID = Reason(ReasonCode.KNOWN_INVALID)
 
 
-class Listed:
-    """Turns a domain's stored values into verdicts."""
+class ListedJudge:
+    """Gives the verdicts on blanks, and on cells that are one of a domain's stored values."""
 
     def __init__(self, lexicon: Lexicon, settings: Settings) -> None:
-        self._lexicon, self._settings = lexicon, settings
+        self._lexicon = lexicon
+        self._is_required = settings.required
 
     def blank(self, cell: str | None) -> Verdict:
-        if self._settings.required:
-            return Verdict(cell, Status.INVALID, 1, "Value is required", None, None, Step.BLANK)
-        return Verdict(cell, Status.CORRECT, 1, "Empty value", None, None, Step.BLANK)
+        """Judge a cell that is NULL, empty or only white space."""
+        if self._is_required:
+            return Verdict.invalid(cell, _REQUIRED, step=Step.BLANK)
+        return Verdict.correct(cell, _EMPTY, step=Step.BLANK)
 
-    def emptied(self, cell: str, reason: str, step: Step) -> Verdict:
-        """The verdict on a cell that stands for a blank."""
-        if self._settings.required:
-            return self.blank(cell)._replace(step=step)
-        return Verdict("", Status.CORRECTED, 1, reason, None, None, step)
+    def only_hidden_characters(self, cell: str) -> Verdict:
+        """Judge a cell of which tidying leaves nothing."""
+        return self._emptied(cell, _STANDARDIZED, Step.BLANK)
 
     def look_up(self, cell: str, text: str) -> Verdict | None:
-        """The verdict on the cell if this text, which stands for it, is a stored value."""
-        if not self._lexicon.values:
-            return None
-        if value := self._lexicon.exact(text):
-            return self.as_value(cell, value, Step.STORED)
-        values = self._lexicon.loose(text)
-        if len(values) == 1 and not self._lexicon.is_doubtful(text, values[0]):
-            return self.as_value(cell, values[0], Step.LOOSE)
-        return None
+        """Judge the cell as the stored value that `text` is, or return None if it is none."""
+        match = self._lexicon.match(text)
+        return self.as_value(cell, match.value, match.step) if match.value else None
 
     def as_value(self, cell: str, value: Value, step: Step) -> Verdict:
-        """The verdict on a cell that `step` found to be this stored value."""
+        """Judge a cell that `step` found to be this stored value."""
         if value.kind is Kind.INVALID:
-            return Verdict(cell, Status.INVALID, 1, "Known invalid value", None, None, step)
+            return Verdict.invalid(cell, _KNOWN_INVALID, step=step)
         if value.kind is Kind.PLACEHOLDER:
-            return self.emptied(cell, "Placeholder", step)
+            return self._emptied(cell, _PLACEHOLDER, step)
         output = self._lexicon.output(value)
-        plain = None if self._settings.type == "text" else self._lexicon.plain(output)
+        canonical = self._lexicon.canonical(output)
         if output == cell:
-            return Verdict(cell, Status.CORRECT, 1, "Domain value", None, plain, step)
+            return Verdict.correct(cell, _DOMAIN_VALUE, step=step, canonical=canonical)
         if value.kind is Kind.ERROR:
-            reason = "Known error"
+            reason = _KNOWN_ERROR
+        elif output == value.text:
+            reason = _STANDARDIZED
         else:
-            reason = STANDARDIZED if output == value.text else "Corrected to leading value"
-        return Verdict(output, Status.CORRECTED, 1, reason, None, plain, step)
+            reason = _SYNONYM
+        return Verdict.corrected(output, reason, step=step, canonical=canonical)
+
+    def _emptied(self, cell: str, reason: Reason, step: Step) -> Verdict:
+        """Judge a cell that stands for a blank."""
+        if self._is_required:
+            return Verdict.invalid(cell, _REQUIRED, step=step)
+        return Verdict.corrected("", reason, step=step)

@@ -5,40 +5,55 @@ from typing import NamedTuple
 
 from dqs.cleansing.values.domain_rules import DomainRules
 from dqs.cleansing.values.letter_case import recase
-from dqs.cleansing.values.listed import Listed
+from dqs.cleansing.values.listed import ListedJudge
 from dqs.cleansing.values.relations import Rewriter
-from dqs.cleansing.verdict import RELATION, STANDARDIZED, Status, Step, Verdict
-from dqs.knowledge import typed
+from dqs.cleansing.verdict import Step, Verdict
 from dqs.knowledge.records import Domain
+from dqs.knowledge.settings import value_type_of
+from dqs.reasons import Reason, ReasonCode
 from dqs.text.tidying import plain_signs, tidy
+from dqs.valuetypes.protocol import Reading
 
-_OUTCOME_BY_UNKNOWN = {
-    "invalid": (Status.INVALID, 1, "Not in domain"),
-    "new": (Status.NEW, 0, "New value"),
-    "correct": (Status.CORRECT, 1, "Passed domain rules"),
-}
+_NOT_IN_DOMAIN = Reason(ReasonCode.NOT_IN_DOMAIN)
+_PASSED_RULES = Reason(ReasonCode.PASSED_RULES)
+_STANDARDIZED = Reason(ReasonCode.STANDARDIZED)
+_TERM_RELATION = Reason(ReasonCode.TERM_RELATION)
+_DOES_NOT_FIT_FORMAT = Reason(ReasonCode.DOES_NOT_FIT_FORMAT)
 
 
 class UnlistedCell(NamedTuple):
-    """A cell that no stored value matches. `text` is tidied and after term relations."""
+    """A cell that is none of the stored values.
+
+    `text` is the cell after tidying and term relations. `has_doubtful_match` says that it matches
+    a stored value loosely, but can mean something else. `reading` is what the domain's type makes
+    of it, and is empty for free text.
+    """
 
     cell: str
     text: str
-    read: typed.Read = typed.Read(None)
+    has_doubtful_match: bool = False
+    reading: Reading = Reading()
 
 
-class Unlisted:
-    """Judges a domain's unlisted cells by its type, its rules, `--unknown` and `--format`."""
+class UnlistedJudge:
+    """Judges unlisted cells by the domain's type, its rules, its format and its `unknown`."""
 
     def __init__(
-        self, domain: Domain, listed: Listed, rewriter: Rewriter, rules: DomainRules
+        self, domain: Domain, listed: ListedJudge, rewriter: Rewriter, rules: DomainRules
     ) -> None:
-        self._settings, self._unknown = domain.settings, domain.unknown
-        self._listed, self._rewriter, self._rules = listed, rewriter, rules
-        self._letter_case = domain.settings.format if domain.settings.type == "text" else None
+        self._unknown = domain.unknown
+        self._locale = domain.settings.locale
+        self._value_type = value_type_of(domain.settings)
+        self._letter_case = domain.settings.format if self._value_type.is_free_text else None
+        self._listed = listed
+        self._rewriter = rewriter
+        self._rules = rules
 
-    def check(self, cells: Sequence[UnlistedCell]) -> list[tuple[UnlistedCell, str | None]]:
-        """Each cell with its fault. One that passes only in plain signs takes those."""
+    def check(self, cells: Sequence[UnlistedCell]) -> list[tuple[UnlistedCell, Reason | None]]:
+        """Return each cell with its fault, if it has one.
+
+        A cell that passes only with the keyboard's dashes and quotes is returned with those.
+        """
         checked = list(zip(cells, self._faults(cells), strict=True))
         retyped = {}
         for position, (unlisted, fault) in enumerate(checked):
@@ -51,71 +66,81 @@ class Unlisted:
                 checked[position] = retyped[position], None
         return checked
 
-    def breaking(self, texts: Sequence[str]) -> list[str]:
-        """Those of the texts that would fail a rule, were they not stored."""
-        cells = [UnlistedCell(text, tidy(text), typed.Read(self._value(text))) for text in texts]
+    def breaking(self, stored_texts: Sequence[str]) -> list[str]:
+        """Return the stored texts that would fail a rule if they were not stored."""
+        cells = []
+        for stored_text in stored_texts:
+            text = tidy(stored_text)
+            value = self._value_type.read(text, had_type=True).likeliest
+            cells.append(UnlistedCell(stored_text, text, reading=Reading(value)))
         return [unlisted.cell for unlisted, fault in self.check(cells) if fault]
 
-    def failed(self, unlisted: UnlistedCell, fault: str, suggestion: str | None) -> Verdict:
-        """The verdict on a cell with a fault. A doubtful number or date is its own suggestion."""
-        if unlisted.read.fault and unlisted.read.value is not None:
-            suggestion = typed.write(unlisted.read.value, self._settings)
-        return Verdict(unlisted.cell, Status.INVALID, 1, fault, suggestion, None, Step.RULES)
+    def failed(self, unlisted: UnlistedCell, fault: Reason, suggestion: str | None) -> Verdict:
+        """Judge a cell that has a fault. What its type suggests outranks a guessed `suggestion`."""
+        cell, reading = unlisted.cell, unlisted.reading
+        if reading.suggestion is not None:
+            suggestion = self._value_type.write(reading.suggestion)
+        if reading.confidence is None:
+            return Verdict.invalid(cell, fault, step=Step.RULES, suggestion=suggestion)
+        return Verdict.suggested(
+            cell, fault, step=Step.RULES, suggestion=suggestion, confidence=reading.confidence
+        )
 
     def passed(self, unlisted: UnlistedCell) -> Verdict:
-        """The verdict on a cell without a fault, with what the domain would write for it."""
-        cell, text, (value, _) = unlisted
-        verdict = self.as_it_stands(cell)
+        """Judge a cell that has no fault, and write it as the domain would."""
+        cell, value = unlisted.cell, unlisted.reading.value
         if self._unknown == "invalid":
-            return verdict
+            return self.as_it_stands(cell)
         if value is None:
-            written = self._formatted(cell, text)
-        elif in_layout := typed.write(value, self._settings):
-            written, verdict = in_layout, verdict._replace(plain=typed.plainly(value))
+            written, canonical = self._in_letter_case(cell, unlisted.text), None
+        elif in_format := self._value_type.write(value):
+            written, canonical = in_format, self._value_type.kind.canonical(value)
         else:
-            return Verdict(cell, Status.INVALID, 1, typed.MISFIT, None, None, Step.RULES)
+            return Verdict.invalid(cell, _DOES_NOT_FIT_FORMAT, step=Step.RULES)
         if self._unknown == "new":
-            return verdict if written == cell.strip() else verdict._replace(suggestion=written)
+            suggestion = None if written == cell.strip() else written
+            return Verdict.new(cell, suggestion=suggestion, canonical=canonical)
         if written == cell:
-            return verdict
-        reason = RELATION if self._owes_to_relations(cell, text, written) else STANDARDIZED
-        return verdict._replace(output=written, status=Status.CORRECTED, reason=reason)
+            return Verdict.correct(cell, _PASSED_RULES, step=Step.UNKNOWN, canonical=canonical)
+        reason = _TERM_RELATION if self._is_rewritten(unlisted, written) else _STANDARDIZED
+        return Verdict.corrected(written, reason, step=Step.UNKNOWN, canonical=canonical)
 
     def as_it_stands(self, cell: str) -> Verdict:
-        """The verdict on a cell that has no fault and needs no change."""
-        status, confidence, reason = _OUTCOME_BY_UNKNOWN[self._unknown]
-        return Verdict(cell, status, confidence, reason, None, None, Step.UNKNOWN)
+        """Judge a cell that has no fault and needs no change."""
+        if self._unknown == "invalid":
+            return Verdict.invalid(cell, _NOT_IN_DOMAIN, step=Step.UNKNOWN)
+        if self._unknown == "new":
+            return Verdict.new(cell)
+        return Verdict.correct(cell, _PASSED_RULES, step=Step.UNKNOWN)
 
-    def _faults(self, cells: Sequence[UnlistedCell]) -> list[str | None]:
-        return self._rules.faults([cell.text for cell in cells], [cell.read for cell in cells])
+    def _faults(self, cells: Sequence[UnlistedCell]) -> list[Reason | None]:
+        return self._rules.faults([cell.text for cell in cells], [cell.reading for cell in cells])
 
-    def _value(self, stored_text: str) -> typed.Typed | None:
-        if self._settings.type == "text":
-            return None
-        return typed.read(stored_text, self._settings, plain=True).value
-
-    def _owes_to_relations(self, cell: str, text: str, written: str) -> bool:
+    def _is_rewritten(self, unlisted: UnlistedCell, written: str) -> bool:
         """Whether a term relation changed the cell, and not just tidying or the format."""
         if not self._rewriter.has_terms:
             return False
-        tidied = tidy(cell)
-        return text not in (tidied, plain_signs(tidied)) and written != self._recased(tidied)
+        tidied = tidy(unlisted.cell)
+        if unlisted.text in (tidied, plain_signs(tidied)):
+            return False
+        return written != self._recased(tidied)
 
-    def _formatted(self, cell: str, text: str) -> str:
-        """The text in the domain's letter case, unless cleansing that again would change it."""
+    def _in_letter_case(self, cell: str, text: str) -> str:
+        """Put the text in the domain's letter case, unless cleansing that again would change it."""
         if not self._letter_case:
             return text
         result = self._recased(text)
         if self._letter_case == "title" and self._rewriter.has_terms:
-            # A replacement has a case of its own, and must not make the cell's look mixed.
+            # Only a text in one case gets title case, and a replacement can make the case mixed.
+            # So the cell is recased before its terms are replaced.
             source = tidy(cell) if text == self._rewriter.rewrite(tidy(cell)) else text
             result = self._recased(self._rewriter.rewrite(self._recased(source)))
-        again = self._rewriter.rewrite(result)
-        stored = self._listed.look_up(result, result) or self._listed.look_up(result, again)
-        cleansed_again = stored.output if stored else self._recased(again)
+        rewritten = self._rewriter.rewrite(result)
+        stored = self._listed.look_up(result, result) or self._listed.look_up(result, rewritten)
+        cleansed_again = stored.output if stored else self._recased(rewritten)
         return result if cleansed_again == result else text
 
     def _recased(self, text: str) -> str:
         if not self._letter_case:
             return text
-        return recase(text, self._letter_case, self._settings.locale)
+        return recase(text, self._letter_case, self._locale)

@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 from dqs.cleansing.batches.cleanser import PARTS, RECORD_STATUS
 from dqs.cleansing.plan import Plan
 from dqs.cleansing.values.judge import Judge
-from dqs.cleansing.verdict import SEVERITY, STANDARDIZED, Status, Step, Verdict
+from dqs.cleansing.verdict import SEVERITY, Status, Step, Verdict
 from dqs.columnar.cells import render
 from dqs.columnar.column_names import find_column
 from dqs.errors import InputError, not_found, quoted
 from dqs.jobs.knowledge.library import Loaded
 from dqs.jobs.runs.recording import recording
 from dqs.jobs.session import Session
+from dqs.reasons import ReasonCode
 from dqs.tables.places import Source
 from dqs.text.keys import key
 
@@ -67,7 +68,7 @@ class _Layout(NamedTuple):
             result[name] = _in_own_type(value, *judged[column][0])
             return
         for headings, (cell, verdict) in zip(self.headings[column], judged[column], strict=True):
-            result.update(zip(headings, (cell, *verdict), strict=False))
+            result.update(zip(headings, (cell, *verdict.for_result()), strict=True))
 
 
 def cleanse_records(
@@ -183,7 +184,7 @@ def _in_own_type(value: object, text: str | None, verdict: Verdict) -> object:
         return value
     if not verdict.output:
         return None
-    if verdict.plain is None or not _NUMBER.fullmatch(verdict.plain):
+    if verdict.canonical is None or not _NUMBER.fullmatch(verdict.canonical):
         return verdict.output
     # The domain is of numbers. Its layout, such as `#,##0.00`, is only for text.
-    return value if verdict.reason == STANDARDIZED else Decimal(verdict.plain)
+    return value if verdict.reason.code is ReasonCode.STANDARDIZED else Decimal(verdict.canonical)

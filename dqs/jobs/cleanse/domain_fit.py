@@ -99,7 +99,7 @@ class DomainFit:
 
     def _by_rules(self, cells: Cells, verdicts: Mapping[str, Verdict], named: bool) -> float:
         """The share of cells that pass the rules and the type, or 0 where that proves little."""
-        if not (self._domain.rules or self._judge.is_typed):
+        if not self._judge.has_checks:
             return 0
         passing = [cell for cell in cells if verdicts[cell].status is not Status.INVALID]
         share = _share(passing, cells)

@@ -1,0 +1,113 @@
+"""Why a cell got its verdict, and the one table of the words that a result has for it.
+
+Code decides by `reason.code`. Words are made with `str(reason)`, only on the way out to a user.
+"""
+
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+
+class ReasonCode(IntEnum):
+    """The kinds of reason. Each has a line in `WORDINGS`. The numbers are never stored."""
+
+    # Blanks and stored values.
+    EMPTY = auto()
+    REQUIRED = auto()
+    PLACEHOLDER = auto()
+    DOMAIN_VALUE = auto()
+    STANDARDIZED = auto()
+    SYNONYM = auto()
+    KNOWN_ERROR = auto()
+    KNOWN_INVALID = auto()
+    # Values that the domain does not list.
+    TERM_RELATION = auto()
+    SIMILAR = auto()
+    FAILED_RULE = auto()
+    PASSED_RULES = auto()
+    NOT_IN_DOMAIN = auto()
+    NEW_VALUE = auto()
+    # Faults that a value type finds.
+    DOES_NOT_FIT_FORMAT = auto()
+    NOT_AN_INTEGER = auto()
+    NOT_A_NUMBER = auto()
+    AMBIGUOUS_NUMBER = auto()
+    CURRENCY_SIGN = auto()
+    TOO_FEW_DIGITS = auto()
+    NOT_A_DATE = auto()
+    AMBIGUOUS_DATE = auto()
+    MONTH_BEFORE_DAY = auto()
+    DAY_BEFORE_MONTH = auto()
+    WRONG_WEEKDAY = auto()
+    TWO_DIGIT_YEAR = auto()
+    TIME_OF_DAY = auto()
+    # Composite domains.
+    CORRECTED_BY_RULE = auto()
+    RULES_DISAGREE = auto()
+    KNOWN_COMBINATION = auto()
+    CORRECTED_BY_COMBINATION = auto()
+    UNKNOWN_COMBINATION = auto()
+    TOO_MANY_PARTS = auto()
+    OF_MEMBERS = auto()
+
+
+# Users filter their results by these words, so they do not change. `{0}` and `{1}` stand for a
+# reason's first and second detail, and `{choices}` for all of them, joined by "or".
+WORDINGS = {
+    ReasonCode.EMPTY: "Empty value",
+    ReasonCode.REQUIRED: "Value is required",
+    ReasonCode.PLACEHOLDER: "Placeholder",
+    ReasonCode.DOMAIN_VALUE: "Domain value",
+    ReasonCode.STANDARDIZED: "Standardized",
+    ReasonCode.SYNONYM: "Corrected to leading value",
+    ReasonCode.KNOWN_ERROR: "Known error",
+    ReasonCode.KNOWN_INVALID: "Known invalid value",
+    ReasonCode.TERM_RELATION: "Term based relation",
+    ReasonCode.SIMILAR: "Similar to '{0}'",
+    ReasonCode.FAILED_RULE: "Failed rule '{0}'",
+    ReasonCode.PASSED_RULES: "Passed domain rules",
+    ReasonCode.NOT_IN_DOMAIN: "Not in domain",
+    ReasonCode.NEW_VALUE: "New value",
+    ReasonCode.DOES_NOT_FIT_FORMAT: "Does not fit the format",
+    ReasonCode.NOT_AN_INTEGER: "Not an integer",
+    ReasonCode.NOT_A_NUMBER: "Not a number",
+    ReasonCode.AMBIGUOUS_NUMBER: "Ambiguous number: {choices}",
+    ReasonCode.CURRENCY_SIGN: "Has a currency sign",
+    ReasonCode.TOO_FEW_DIGITS: "Has too few digits",
+    ReasonCode.NOT_A_DATE: "Not a date",
+    ReasonCode.AMBIGUOUS_DATE: "Ambiguous date: {choices}",
+    ReasonCode.MONTH_BEFORE_DAY: "Has the month before the day",
+    ReasonCode.DAY_BEFORE_MONTH: "Has the day before the month",
+    ReasonCode.WRONG_WEEKDAY: "Has another day of the week",
+    ReasonCode.TWO_DIGIT_YEAR: "Year has two digits",
+    ReasonCode.TIME_OF_DAY: "Has a time of day",
+    ReasonCode.CORRECTED_BY_RULE: "Corrected by rule '{0}'",
+    ReasonCode.RULES_DISAGREE: "Rules '{0}' and '{1}' disagree",
+    ReasonCode.KNOWN_COMBINATION: "Known combination",
+    ReasonCode.CORRECTED_BY_COMBINATION: "Corrected by known combination",
+    ReasonCode.UNKNOWN_COMBINATION: "Not a known combination",
+    ReasonCode.TOO_MANY_PARTS: "Has over {0} parts",
+    ReasonCode.OF_MEMBERS: "{member}: {reason}",  # once for each member, joined by "; "
+}
+
+
+class Reason(NamedTuple):
+    """Why a cell got its verdict: `Reason(ReasonCode.FAILED_RULE, ("zip-shape",))`.
+
+    The verdict on a whole composite domain has the code `OF_MEMBERS`, and in `of_members` the name
+    and the reason of each member that decided it.
+    """
+
+    code: ReasonCode
+    details: tuple[str, ...] = ()
+    of_members: tuple[tuple[str, "Reason"], ...] = ()
+
+    def __str__(self) -> str:
+        """The reason in the words that users see."""
+        wording = WORDINGS[self.code]
+        if self.details:
+            return wording.format(*self.details, choices=" or ".join(self.details))
+        if self.of_members:
+            return "; ".join(
+                wording.format(member=member, reason=reason) for member, reason in self.of_members
+            )
+        return wording

@@ -1,0 +1,76 @@
+"""What cleansing asks of a value type, and the records that pass between the two."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+from dqs.reasons import Reason
+from dqs.valuetypes.kinds import ValueKind
+
+
+@dataclass(frozen=True)
+class TypeOptions:
+    """The options that a value type is built with. A type ignores those that it has no use for.
+
+    Each is the domain's setting of the same name, except `date_system`. That belongs to the source:
+    it is the year from which a workbook numbers its days.
+    """
+
+    format: str | None = None
+    locale: str | None = None
+    date_system: int = 1900
+
+
+class Reading(NamedTuple):
+    """What a type makes of a text: a `value`, or else a `fault`.
+
+    A fault may come with a `suggestion`, a value that the text perhaps means. It is shown and never
+    applied. A fault makes the cell Invalid. If the text may also be right as it stands, the type
+    gives its `confidence` in the suggestion, and the cell is Suggested instead.
+
+    `deciding_option` names the option that would settle an ambiguous text, if it were set.
+    """
+
+    value: Any = None
+    fault: Reason | None = None
+    suggestion: Any = None
+    confidence: float | None = None
+    deciding_option: str | None = None
+
+    @property
+    def likeliest(self) -> Any:
+        """The value, or else the suggested one, or else None."""
+        return self.suggestion if self.value is None else self.value
+
+
+class ValueType(Protocol):
+    """One of the types that a domain can have. Its constructor takes a `TypeOptions`."""
+
+    @property
+    def kind(self) -> ValueKind:
+        """Whether its values are texts, numbers or dates.
+
+        This decides how rules compare them, and which typed cells keep their type in a result.
+        """
+
+    @property
+    def is_free_text(self) -> bool:
+        """Whether any text is a value of the type.
+
+        If so, cells need no reading, misspellings are guessed at, and `format` is a letter case.
+        """
+
+    def check_options(self, *, are_new: bool) -> None:
+        """Raise an `InputError` if the options cannot be used.
+
+        Options that a user has just chosen `are_new`. Stored ones may be held to less, so that a
+        knowledge base still opens and can be mended.
+        """
+
+    def read(self, text: str, had_type: bool = False) -> Reading:
+        """Read a text as a value of the type.
+
+        `had_type` says that the cell was a number or a date in its source, so no locale wrote it.
+        """
+
+    def write(self, value: Any) -> str | None:
+        """Write a value in the domain's format, or return None if the format cannot hold it."""
