@@ -1,3 +1,5 @@
+"""Fixtures that all tests share: a folder of their own, databases, and ways to run a command."""
+
 import csv
 import io
 import os
@@ -34,18 +36,21 @@ def workspace(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def postgresql():
+    """A PostgreSQL server for the whole test run."""
     with servers.postgresql() as server:
         yield server
 
 
 @pytest.fixture(scope="session")
 def mariadb():
+    """A MariaDB server for the whole test run."""
     with servers.mariadb() as server:
         yield server
 
 
 @pytest.fixture(scope="session")
 def mssql():
+    """A SQL Server for the whole test run."""
     with servers.mssql() as server:
         yield server
 
@@ -60,13 +65,14 @@ def database(request, tmp_path):
 
 @pytest.fixture
 def any_store(database, monkeypatch):
+    """Run the test once with each kind of database as its store."""
     monkeypatch.setenv("DQS_STORE", database.url)
     return database
 
 
 @pytest.fixture
 def run():
-    """Run a command line in this process, and hold it to an exit status."""
+    """Run a command line in this process, and assert its exit status."""
 
     def run(line, status=0, input=None):
         result = CliRunner().invoke(app, shlex.split(line), input=input, catch_exceptions=False)
@@ -78,7 +84,7 @@ def run():
 
 @pytest.fixture
 def records(run):
-    """The CSV that a command line prints, as dictionaries."""
+    """Run a command line, and return the CSV that it prints as dictionaries."""
 
     def records(line, **options):
         text = run(line, **options).stdout_bytes.decode()

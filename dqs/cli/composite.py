@@ -1,4 +1,4 @@
-"""`dqs composite`"""
+"""The `dqs composite` commands, which edit composite domains and their known combinations."""
 
 from typing import Annotated
 
@@ -6,7 +6,15 @@ import typer
 from typer import Argument, Option
 
 from dqs.cli.options import Json, Kb, NewName, Store, Values, parse_map
-from dqs.cli.printing import print_fields, print_json, print_listing, tell, tell_edit, tell_imported
+from dqs.cli.printing import (
+    print_fields,
+    print_json,
+    print_listing,
+    print_table,
+    tell,
+    tell_edit,
+    tell_imported,
+)
 from dqs.cli.tables import reads
 from dqs.jobs.session import Session
 from dqs.tables.places import Source
@@ -84,19 +92,21 @@ def show(kb: Kb, name: Name, as_json: Json = False, store: Store = None) -> None
     """Show a composite domain with its rules and known combinations."""
     from dqs.jobs.knowledge import composites
 
-    found = composites.show(Session(store), kb, name)
+    composite = composites.show(Session(store), kb, name)
     if as_json:
-        print_json(found)
+        print_json(composite)
         return
-    delimiter = repr(found.delimiter) if found.delimiter else "spaces and commas"
-    print_fields({"name": found.name, "members": found.members, "delimiter": delimiter})
-    shown = found.combinations[:_SHOWN_COMBINATIONS]
-    for rows, headings in (found.rules, ["Name", "Rule"]), (shown, found.members):
-        if rows:
-            print()
-            print_listing(rows, headings, as_json)
-    if len(shown) < len(found.combinations):
-        tell(f"This shows {len(shown)} of {len(found.combinations):,}. --json has them all.")
+    delimiter = repr(composite.delimiter) if composite.delimiter else "spaces and commas"
+    print_fields({"name": composite.name, "members": composite.members, "delimiter": delimiter})
+    shown = composite.combinations[:_SHOWN_COMBINATIONS]
+    if composite.rules:
+        print()
+        print_table(["Name", "Rule"], composite.rules)
+    if shown:
+        print()
+        print_table(composite.members, shown)
+    if len(shown) < len(composite.combinations):
+        tell(f"This shows {len(shown)} of {len(composite.combinations):,}. --json has them all.")
 
 
 @app.command()

@@ -1,4 +1,4 @@
-"""`dqs exclusion`"""
+"""The `dqs exclusion` commands, which edit the terms that are never reported or proposed."""
 
 from typing import Annotated
 

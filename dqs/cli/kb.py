@@ -1,4 +1,4 @@
-"""`dqs kb`"""
+"""The `dqs kb` commands, which create, publish, compare and move knowledge bases."""
 
 import sys
 from typing import Annotated
@@ -12,12 +12,13 @@ from dqs.cli.printing import print_fields, print_json, print_listing, print_tabl
 from dqs.cli.tables import reads
 from dqs.errors import NotFoundError
 from dqs.jobs.session import Session
+from dqs.messages import Message
 from dqs.tables.places import Source
 
 app = typer.Typer(help="Create, publish, compare and move knowledge bases.")
 
 Folder = Annotated[str, Argument(metavar="DIR", help="A folder.")]
-_SHORT_HASH = 12
+_SHORT_HASH_LENGTH = 12
 
 
 @app.command()
@@ -39,12 +40,12 @@ def create(
 @app.command("list")
 def list_(as_json: Json = False, store: Store = None) -> None:
     """List the knowledge bases, each with its newest version."""
-    from dqs.jobs.knowledge import bases
-    from dqs.jobs.knowledge.stores import check
+    from dqs.jobs.knowledge import bases, stores
 
-    print_listing(bases.list_bases(Session(store)), ["Name", "Version", "Description"], as_json)
+    session = Session(store)
+    print_listing(bases.list_bases(session), ["Name", "Version", "Description"], as_json)
     try:
-        check(Session(store))
+        stores.check(session)
     except NotFoundError as missing:
         tell(missing.message)
 
@@ -58,7 +59,9 @@ def show(name: Kb, as_json: Json = False, store: Store = None) -> None:
     if as_json:
         print_json(details)
         return
-    print_fields({k: v for k, v in details._asdict().items() if k != "domains" and v is not None})
+    fields = details._asdict()
+    del fields["domains"]
+    print_fields({field: value for field, value in fields.items() if value is not None})
     if details.domains:
         print()
         print_listing(details.domains, OVERVIEW_HEADINGS, as_json)
@@ -73,9 +76,12 @@ def publish(
     """Freeze the draft as the next version."""
     from dqs.jobs.knowledge import bases
 
-    done = bases.publish(Session(store), name, message)
-    label = f"{done.name}@{done.version} ({done.content_hash[:_SHORT_HASH]})"
-    tell(f"Published {label}." if done.new else f"Nothing to publish: the draft equals {label}.")
+    publication = bases.publish(Session(store), name, message)
+    label = f"{publication.name}@{publication.version} ({_shortened(publication.content_hash)})"
+    if publication.new:
+        tell(f"Published {label}.")
+    else:
+        tell(f"Nothing to publish: the draft equals {label}.")
 
 
 @app.command()
@@ -83,10 +89,12 @@ def versions(name: Kb, as_json: Json = False, store: Store = None) -> None:
     """List the published versions."""
     from dqs.jobs.knowledge import bases
 
-    found = bases.versions(Session(store), name)
+    history = bases.versions(Session(store), name)
     if not as_json:
-        found = [v._replace(content_hash=v.content_hash[:_SHORT_HASH]) for v in found]
-    print_listing(found, ["Version", "Published", "By", "Message", "Hash"], as_json)
+        history = [
+            version._replace(content_hash=_shortened(version.content_hash)) for version in history
+        ]
+    print_listing(history, ["Version", "Published", "By", "Message", "Hash"], as_json)
 
 
 @app.command()
@@ -161,12 +169,13 @@ def learn(
     """Learn from a cleansing result, of Data Quality Services or of dqs."""
     from dqs.jobs.knowledge import learning
 
-    learnt = learning.learn(Session(store), name, source, map=parse_map(map or []))
+    results = learning.learn(Session(store), name, source, map=parse_map(map or []))
     headings = ["Domain", "Added to the draft", "Queued for review", "Skipped"]
-    print_table(headings, [each[:4] for each in learnt], sys.stderr)
-    for each in learnt:
-        for conflict in each.conflicts:
-            tell(f"Not added to {each.domain}: {conflict}")
+    rows = [[result.domain, result.added, result.queued, result.skipped] for result in results]
+    print_table(headings, rows, sys.stderr)
+    for result in results:
+        for conflict in result.conflicts:
+            tell(Message(f"Not added to {result.domain}: ", conflict))
 
 
 @app.command()
@@ -192,3 +201,7 @@ def delete(
         yes = typer.confirm(f"Delete {name} and all its versions?", abort=True, err=True)
     bases.delete(Session(store), name, yes=yes)
     tell(f"Deleted {name}.")
+
+
+def _shortened(content_hash: str) -> str:
+    return content_hash[:_SHORT_HASH_LENGTH]

@@ -1,4 +1,4 @@
-"""The `dqs` command."""
+"""The `dqs` command: it gathers all commands, and turns errors into plain lines."""
 
 import gc
 import io
@@ -35,9 +35,12 @@ from dqs.messages import worded
 from dqs.release import RELEASE
 from dqs.system.urls import hide_passwords
 
+# A large domain is millions of small objects and no garbage, so collecting often only costs time.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
-class _Commands(TyperGroup):
-    """Shows what a user can cause as plain lines, with exit status 1."""
+
+class _RootCommand(TyperGroup):
+    """The group of all commands. It shows an error that a user can cause without a traceback."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         refuse_repeats(ctx, args)
@@ -47,8 +50,8 @@ class _Commands(TyperGroup):
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
-            raise
-        except typer.TyperException as error:  # it may repeat an argument
+            raise  # the reader, such as `head`, has had enough, and Typer ends quietly
+        except typer.TyperException as error:  # a usage error, which may quote a URL
             error.message = hide_passwords(error.message)
             raise
         except (DqsError, OSError) as error:
@@ -65,7 +68,7 @@ def _tell_error(error: DqsError) -> None:
 
 
 app = typer.Typer(
-    cls=_Commands,
+    cls=_RootCommand,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -74,22 +77,23 @@ app = typer.Typer(
 )
 for verb in cleanse.cleanse, explain.explain, discover.discover, serve.serve:
     app.command(cls=RefusingRepeats)(verb)
-for noun in (
-    kb,
-    domain,
-    value,
-    relation,
-    rule,
-    composite,
-    exclusion,
-    review,
-    terms,
-    vectors,
-    runs,
-    store,
-):
-    app.add_typer(noun.app, name=noun.__name__.rpartition(".")[2], no_args_is_help=True)
-    for command in noun.app.registered_commands:
+_NOUNS = {
+    "kb": kb.app,
+    "domain": domain.app,
+    "value": value.app,
+    "relation": relation.app,
+    "rule": rule.app,
+    "composite": composite.app,
+    "exclusion": exclusion.app,
+    "review": review.app,
+    "terms": terms.app,
+    "vectors": vectors.app,
+    "runs": runs.app,
+    "store": store.app,
+}
+for noun, commands in _NOUNS.items():
+    app.add_typer(commands, name=noun, no_args_is_help=True)
+    for command in commands.registered_commands:
         command.cls = RefusingRepeats
 
 
@@ -116,9 +120,10 @@ def _root(
 
 
 def main() -> None:
+    """Set the process up, and run the command that its arguments name."""
     exit_on_stop_signals()
-    gc.set_threshold(100_000)  # a large domain is millions of small objects, and no garbage
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Else on Windows `*` would become file names, and `Pa$$word` would lose a `$`.
+    # With expansion on Windows, `*` would become file names, and `Pa$$word` would lose a `$`.
     app(prog_name="dqs", windows_expand_args=False)

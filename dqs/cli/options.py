@@ -5,17 +5,18 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from dqs.cli.repeats import repeated
+from dqs.cli.repeats import repeat_error
 
 
-def _own_or_root(context: typer.Context, store: str | None) -> str | None:
+def _chosen_store(context: typer.Context, store: str | None) -> str | None:
+    """Return the store, which may be named before the command or after it."""
     root_store: str | None = context.find_root().params["store"]
     if store and root_store and store != root_store:
-        raise repeated(context, "--store")
+        raise repeat_error(context, "--store")
     return store or root_store
 
 
-def _confidence(value: float | None) -> float | None:
+def _checked_confidence(value: float | None) -> float | None:
     if value is not None and not 0 <= value <= 1:
         raise typer.BadParameter("Give a confidence from 0 to 1, such as 0.95.")
     return value
@@ -25,7 +26,7 @@ Store = Annotated[
     str | None,
     Option(
         metavar="PATH|URL",
-        callback=_own_or_root,
+        callback=_chosen_store,
         help="A SQLite file or a SQLAlchemy URL. Default: DQS_STORE, or else your data folder.",
     ),
 ]
@@ -43,13 +44,17 @@ Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is at the d
 AutoCorrect = Annotated[
     float | None,
     Option(
-        callback=_confidence, metavar="0..1", help="The confidence from which a guess is applied."
+        callback=_checked_confidence,
+        metavar="0..1",
+        help="The confidence from which a guess is applied.",
     ),
 ]
 Suggest = Annotated[
     float | None,
     Option(
-        callback=_confidence, metavar="0..1", help="The confidence from which a guess is suggested."
+        callback=_checked_confidence,
+        metavar="0..1",
+        help="The confidence from which a guess is suggested.",
     ),
 ]
 
@@ -59,6 +64,7 @@ Header = Annotated[
 
 
 def parse_map(pairs: list[str]) -> dict[str, str]:
+    """Turn the `COLUMN=DOMAIN` pairs of `--map` into the domain of each column."""
     mapping: dict[str, str] = {}
     for pair in pairs:
         column, _, domain = (part.strip() for part in pair.rpartition("="))

@@ -1,4 +1,4 @@
-"""Showing how far a long job is: a bar on a terminal, a line now and then in a log."""
+"""Showing how far a long job has come: a bar on a terminal, or a line now and then in a log."""
 
 import sys
 import time
@@ -6,38 +6,48 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from dqs.cli.printing import tell
-from dqs.jobs.progress import Progress as Report
+from dqs.jobs.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 10
 
 
 @contextmanager
-def showing_progress(noun: str) -> Iterator[Report]:
+def showing_progress(noun: str) -> Iterator[Progress]:
+    """Yield the callback to give a job. `noun` is what the job counts, such as "records"."""
     if not sys.stderr.isatty():
-        yield _logger(noun)
+        yield _progress_in_lines(noun)
         return
+    from rich import progress as rich_progress
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 
-    columns = "{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-    console = Console(stderr=True)
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+    bar = rich_progress.Progress(
+        "{task.description}",
+        rich_progress.BarColumn(),
+        rich_progress.TaskProgressColumn(),
+        rich_progress.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    with bar:
         task = bar.add_task("Starting", total=None)
 
-        def update(done: int, share: float | None) -> None:
+        def update(rows: int, share: float | None) -> None:
             total = None if share is None else 1
-            bar.update(task, description=f"{done:,} {noun}", total=total, completed=share)
+            bar.update(task, description=f"{rows:,} {noun}", total=total, completed=share)
 
         yield update
 
 
-def _logger(noun: str) -> Report:
-    last = time.monotonic()
+def _progress_in_lines(noun: str) -> Progress:
+    """Return a callback that prints a line, unless it printed one a few seconds ago."""
+    last_printed = time.monotonic()
 
-    def log(done: int, share: float | None) -> None:
-        nonlocal last
-        if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
-            last = time.monotonic()
-            tell(f"{done:,} {noun} done" + ("" if share is None else f" ({share:.0%})"))
+    def log(rows: int, share: float | None) -> None:
+        nonlocal last_printed
+        if time.monotonic() - last_printed >= _SECONDS_BETWEEN_LINES:
+            last_printed = time.monotonic()
+            percentage = "" if share is None else f" ({share:.0%})"
+            tell(f"{rows:,} {noun} done{percentage}")
 
     return log

@@ -1,4 +1,4 @@
-"""`dqs relation`"""
+"""The `dqs relation` commands, which edit the term relations of a domain."""
 
 from typing import Annotated
 

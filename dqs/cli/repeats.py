@@ -8,7 +8,7 @@ from typer.core import TyperCommand, TyperOption
 
 
 class RefusingRepeats(TyperCommand):
-    """A command whose options each take one value, but for those that are declared as lists."""
+    """A command that refuses two different values for an option, unless that takes a list."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         refuse_repeats(ctx, args)
@@ -16,7 +16,10 @@ class RefusingRepeats(TyperCommand):
 
 
 def refuse_repeats(context: Any, args: list[str]) -> None:
-    """Parse the arguments as if every option were a list, to see all the values that each got."""
+    """Raise a usage error if an option that takes one value was given two different ones.
+
+    To see all the values, a copy of the command is parsed as if every option took a list.
+    """
     command = copy(context.command)
     command.params = [copy(parameter) for parameter in command.params]
     single_valued = [
@@ -29,11 +32,11 @@ def refuse_repeats(context: Any, args: list[str]) -> None:
     given, _, _ = command.make_parser(context).parse_args(list(args))
     for option in single_valued:
         if len(set(given.get(option.name, ()))) > 1:
-            raise repeated(context, " / ".join([*option.opts, *option.secondary_opts]))
+            raise repeat_error(context, " / ".join([*option.opts, *option.secondary_opts]))
 
 
-def repeated(context: Any, option: str) -> typer.BadParameter:
-    """The error for an option that got two values. It shows neither, as one may hold a password."""
+def repeat_error(context: Any, option: str) -> typer.BadParameter:
+    """Build the error for an option with two values. It shows neither: one may hold a password."""
     return typer.BadParameter(
         "It is given more than once, and takes only one value.", context, param_hint=option
     )

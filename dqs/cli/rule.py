@@ -1,4 +1,4 @@
-"""`dqs rule`"""
+"""The `dqs rule` commands, which edit the rules of a domain or a composite domain."""
 
 from typing import Annotated
 
@@ -12,15 +12,17 @@ from dqs.jobs.session import Session
 
 app = typer.Typer(help="Edit the rules of a domain, or the cross-domain rules of a composite.")
 
-Owner = Annotated[str, Argument(metavar="DOMAIN", help="A domain or a composite domain.")]
+DomainOrComposite = Annotated[
+    str, Argument(metavar="DOMAIN", help="A domain or a composite domain.")
+]
 Name = Annotated[str, Argument(metavar="NAME", help="The rule's name, which reasons show.")]
-_MOST_SHOWN = 20
+_MOST_VALUES_SHOWN = 20
 
 
 @app.command()
 def add(
     kb: Kb,
-    domain: Owner,
+    domain: DomainOrComposite,
     name: Name,
     rule: Annotated[str, Argument(metavar="RULE", help="Its conditions, as one argument.")],
     store: Store = None,
@@ -37,18 +39,21 @@ def add(
     """
     from dqs.jobs.knowledge import domains, rules
 
-    broken = rules.add(Session(store), kb, domain, name, rule)
+    session = Session(store)
+    breaking_values = rules.add(session, kb, domain, name, rule)
     tell(f"Added the rule {name} to the draft.")
-    for note in domains.unlisted_notes(Session(store), kb, domain):
+    for note in domains.unlisted_notes(session, kb, domain):
         tell(note)
-    if broken:
-        tell(f"It is broken by {counted(len(broken), 'stored value')}:")
-        for value in [*broken[:_MOST_SHOWN], *["…"] * (len(broken) > _MOST_SHOWN)]:
-            tell(f"  {value}")
+    if breaking_values:
+        tell(f"It is broken by {counted(len(breaking_values), 'stored value')}:")
+    for value in breaking_values[:_MOST_VALUES_SHOWN]:
+        tell(f"  {value}")
+    if len(breaking_values) > _MOST_VALUES_SHOWN:
+        tell("  …")
 
 
 @app.command("list")
-def list_(kb: Kb, domain: Owner, as_json: Json = False, store: Store = None) -> None:
+def list_(kb: Kb, domain: DomainOrComposite, as_json: Json = False, store: Store = None) -> None:
     """List the rules of the draft, or of the version KB@N."""
     from dqs.jobs.knowledge import rules
 
@@ -56,7 +61,7 @@ def list_(kb: Kb, domain: Owner, as_json: Json = False, store: Store = None) -> 
 
 
 @app.command()
-def remove(kb: Kb, domain: Owner, name: Name, store: Store = None) -> None:
+def remove(kb: Kb, domain: DomainOrComposite, name: Name, store: Store = None) -> None:
     """Remove a rule."""
     from dqs.jobs.knowledge import rules
 

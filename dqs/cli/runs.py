@@ -1,4 +1,4 @@
-"""`dqs runs`"""
+"""The `dqs runs` commands, which show and prune the record that each job leaves."""
 
 from collections.abc import Mapping
 from typing import Annotated
@@ -23,10 +23,13 @@ def list_(
     """List the newest runs."""
     from dqs.jobs.runs import listing
 
-    found = listing.list_runs(Session(store), limit=limit)
-    rows = [[r.id, r.started_at, r.run_by, r.job, r.source, r.kb, r.outcome] for r in found]
+    runs = listing.list_runs(Session(store), limit=limit)
+    rows = [
+        [run.id, run.started_at, run.run_by, run.job, run.source, run.kb, run.outcome]
+        for run in runs
+    ]
     headings = ["Id", "Started", "By", "Job", "Source", "Knowledge base", "Outcome"]
-    print_listing(found if as_json else rows, headings, as_json)
+    print_listing(runs if as_json else rows, headings, as_json)
 
 
 @app.command()
@@ -42,19 +45,19 @@ def show(
     if as_json:
         print_json(run)
     else:
-        print_fields(_flat(run._asdict()))
+        print_fields(_flattened(run._asdict()))
 
 
-def _flat(fields: Mapping[str, object], prefix: str = "") -> dict[str, object]:
-    """A line for each innermost table: `counts records: Correct 5, Corrected 2`."""
+def _flattened(fields: Mapping[str, object], prefix: str = "") -> dict[str, object]:
+    """Flatten nested fields into lines such as `counts records: Correct 5, Corrected 2`."""
     flat: dict[str, object] = {}
     for name, value in fields.items():
         if not isinstance(value, dict):
             flat[prefix + name] = value
         elif any(isinstance(inner, dict) for inner in value.values()):
-            flat |= _flat(value, f"{prefix}{name} ")
+            flat |= _flattened(value, f"{prefix}{name} ")
         else:
-            flat[prefix + name] = ", ".join(f"{k} {v}" for k, v in value.items())
+            flat[prefix + name] = ", ".join(f"{label} {item}" for label, item in value.items())
     return flat
 
 
@@ -64,7 +67,7 @@ def prune(
         int | None, Option(min=0, max=10**9, metavar="N", help="Keep the newest N.")
     ] = None,
     older_than: Annotated[
-        int | None, Option(min=0, max=10**5, metavar="DAYS", help="Keep those of the last days.")
+        int | None, Option(min=0, max=10**5, metavar="DAYS", help="Keep the runs of the last DAYS.")
     ] = None,
     store: Store = None,
 ) -> None:

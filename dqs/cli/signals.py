@@ -12,7 +12,7 @@ else:
 
 
 def exit_on_stop_signals() -> None:
-    """Make each of these signals raise SystemExit, unless it is ignored, as under nohup."""
+    """Make each stop signal raise SystemExit, unless the signal is ignored, as under nohup."""
     for number in _STOP_SIGNALS:
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, _exit)
@@ -22,4 +22,4 @@ def _exit(number: int, _frame: FrameType | None) -> None:
     # A closed terminal sends its signal twice, and the second must not cut the cleaning up short.
     for stop_signal in _STOP_SIGNALS:
         signal.signal(stop_signal, signal.SIG_IGN)
-    sys.exit(128 + number)
+    sys.exit(128 + number)  # the status by which shells report a signal

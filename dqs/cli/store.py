@@ -1,4 +1,4 @@
-"""`dqs store`"""
+"""The `dqs store` commands, which look after the store itself."""
 
 import typer
 
@@ -12,7 +12,7 @@ app = typer.Typer(help="Look after the store.")
 @app.command()
 def upgrade(store: Store = None) -> None:
     """Create the store's tables, or bring them up to this release."""
-    from dqs.jobs.knowledge import stores as jobs
+    from dqs.jobs.knowledge import stores
 
-    changed = jobs.upgrade(Session(store))
+    changed = stores.upgrade(Session(store))
     tell("The store is now up to date." if changed else "The store was up to date already.")

@@ -1,4 +1,4 @@
-"""`dqs value`"""
+"""The `dqs value` commands, which edit the values of a domain."""
 
 from typing import Annotated
 
@@ -94,9 +94,8 @@ def list_(kb: Kb, domain: Domain, as_json: Json = False, store: Store = None) ->
     """List the values of the draft, or of the version KB@N, group by group."""
     from dqs.jobs.knowledge import values as value_jobs
 
-    print_listing(
-        value_jobs.list_values(Session(store), kb, domain), ["Value", "Kind", "Target"], as_json
-    )
+    values = value_jobs.list_values(Session(store), kb, domain)
+    print_listing(values, ["Value", "Kind", "Target"], as_json)
 
 
 @app.command()

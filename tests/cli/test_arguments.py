@@ -5,14 +5,12 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
-import pandas as pd
 import pytest
 import typer
 from typer.testing import CliRunner
 
 import dqs
 from dqs.cli.main import app, main
-from dqs.cli.printing import print_fields
 from tests.test_docs import commands
 
 
@@ -41,8 +39,9 @@ def test_no_option_of_any_command_keeps_only_its_last_value():
     ],
 )
 def test_two_stores_are_refused_and_not_shown(run, line):
-    said = run(line, 2).stderr
-    assert "--store" in said and "hunter22" not in said
+    stderr = run(line, 2).stderr
+    assert "--store" in stderr
+    assert "hunter22" not in stderr
     assert list(Path().iterdir()) == []
 
 
@@ -70,18 +69,3 @@ def test_arguments_are_not_expanded_on_windows(geo, monkeypatch):
     with pytest.raises(SystemExit, match="0"):
         main()
     assert {value.text for value in dqs.value.list("geo", "state")} >= {"*", "Pa$word", "~"}
-
-
-def test_an_id_is_printed_as_it_must_be_typed(geo, run):
-    dqs.domain.create("geo", "code", guess=False)
-    cells = [f"c{number}" for number in range(1200)] + ["c0"] * 1500
-    dqs.cleanse(pd.DataFrame({"c": cells}), "geo@draft", {"c": "code"}, propose=True)
-    _, commonest, *_, last = (line.split() for line in run("review list geo").stdout.splitlines())
-    assert (last[0], commonest[3]) == ("1200", "1,501")
-    run(f"review approve geo {last[0]}")
-    assert run("review log geo").stdout.splitlines()[1].split()[0] == "1200"
-
-
-def test_an_id_among_fields_has_no_separator(capsys):
-    print_fields({"id": 7784, "rules": 7784})
-    assert capsys.readouterr().out.split() == ["id:", "7784", "rules:", "7,784"]

@@ -1,3 +1,5 @@
+"""The `dqs cleanse` command, from a file to its result, its summary and its exit status."""
+
 import os
 import pty
 import stat
@@ -20,7 +22,7 @@ def files():
     return sorted(path.name for path in Path().iterdir())
 
 
-def test_from_an_empty_store_to_a_result(run, records):
+def test_from_an_empty_store_to_a_result(run):
     run("kb create geo")
     run("domain create geo state")
     run("value add geo state AB Alberta")
@@ -28,8 +30,7 @@ def test_from_an_empty_store_to_a_result(run, records):
     run("value lead geo state TN")
     assert "dqs kb publish geo" in run(CLEANSE, 1).stderr
     run("kb publish geo")
-    first = run(CLEANSE).stdout
-    assert first == (
+    assert run(CLEANSE).stdout == (
         "Zip,State_Source,State_Output,State_Status,State_Confidence,State_Reason,"
         "State_Suggestion,Record Status\n"
         "02108,AB,AB,Correct,1,Domain value,,Correct\n"
@@ -37,6 +38,10 @@ def test_from_an_empty_store_to_a_result(run, records):
         ",Tennessee,TN,Corrected,1,Corrected to leading value,,Corrected\n"
         "4,Atlantis,Atlantis,New,0,New value,,New\n"
     )
+
+
+def test_an_edit_shows_only_in_the_draft_and_in_later_versions(geo, run, records):
+    first = run(CLEANSE).stdout
     run("value lead geo state Alberta")
     assert run(CLEANSE).stdout == first
     assert records(CLEANSE.replace("geo", "geo@draft"))[0]["State_Output"] == "Alberta"
@@ -45,19 +50,20 @@ def test_from_an_empty_store_to_a_result(run, records):
     assert run(CLEANSE.replace("geo", "geo@1")).stdout == first
 
 
-def test_a_domain_with_only_a_relation(run, records):
+def test_a_domain_with_only_a_relation_corrects(run, records):
     run("kb create kb")
     run("domain create kb street")
     run("relation add kb street Avenue Ave.")
     [row] = records("cleanse - --kb kb@draft --map a=street", input="a\n10203 Acorn Avenue\n")
-    assert (row["a_Output"], row["a_Status"]) == ("10203 Acorn Ave.", "Corrected")
+    assert row["a_Output"] == "10203 Acorn Ave."
+    assert row["a_Status"] == "Corrected"
 
 
 def test_the_summary_counts_statuses(geo, run):
-    lines = run(f"{CLEANSE} -o out.csv").stderr.splitlines()
-    assert lines[0] == "Cleansed 4 records with geo@1 into out.csv."
-    counts = dict(zip(lines[1].split(), lines[2].split(), strict=True))
-    assert (counts["Correct"], counts["Corrected"], counts["Invalid"]) == ("1", "2", "1")
+    headline, headings, numbers, *_ = run(f"{CLEANSE} -o out.csv").stderr.splitlines()
+    assert headline == "Cleansed 4 records with geo@1 into out.csv."
+    counts = dict(zip(headings.split(), numbers.split(), strict=True))
+    assert counts.items() >= {"Correct": "1", "Corrected": "2", "Invalid": "1"}.items()
 
 
 @pytest.mark.parametrize(
@@ -79,7 +85,8 @@ def test_a_mistake_gets_one_line_and_no_output(geo, run, old, new, complaint):
     result = run(f"{CLEANSE} -o out.csv".replace(old, new), 1)
     [line] = result.stderr.splitlines()
     assert complaint in line
-    assert (result.stdout, files()) == ("", ["in.csv", "store.db"])
+    assert result.stdout == ""
+    assert files() == ["in.csv", "store.db"]
 
 
 @pytest.mark.parametrize("output", ["", "-o out.csv"])
@@ -88,7 +95,8 @@ def test_a_late_fault_leaves_no_partial_result(geo, run, monkeypatch, output):
     Path("in.csv").write_text("Zip,State\n" + "1,AB\n" * 300_000 + "1,2,3\n")
     result = run(f"{CLEANSE} {output}", 1)
     assert "line 300002" in result.stderr
-    assert (result.stdout, files()) == ("", ["in.csv", "store.db"])
+    assert result.stdout == ""
+    assert files() == ["in.csv", "store.db"]
 
 
 @pytest.mark.parametrize(
@@ -98,12 +106,17 @@ def test_wrong_usage_exits_with_2(geo, run, option):
     assert option.split()[0] in run(f"{CLEANSE} {option}", 2).stderr
 
 
-def test_overwriting_must_be_asked_for_and_keeps_permissions(geo, run):
+def test_overwriting_must_be_asked_for(geo, run):
+    out = Path("out.csv")
+    out.write_text("old")
+    assert "--overwrite" in run(f"{CLEANSE} -o out.csv", 1).stderr
+    assert out.read_text() == "old"
+
+
+def test_overwriting_keeps_permissions(geo, run):
     out = Path("out.csv")
     out.write_text("old")
     out.chmod(0o600)
-    assert "--overwrite" in run(f"{CLEANSE} -o out.csv", 1).stderr
-    assert out.read_text() == "old"
     run(f"{CLEANSE} -o out.csv --overwrite --data-only")
     assert out.read_text() == "Zip,State\n02108,AB\nNA,AB\n,TN\n4,Atlantis\n"
     assert stat.S_IMODE(out.stat().st_mode) == 0o600
@@ -151,7 +164,8 @@ def test_formulas_are_guarded_and_counted(geo, run):
 def test_a_terminal_gets_a_table_without_raw_control_characters(geo):
     Path("in.csv").write_text("State\nAlberta\n\x1b]0;x\x07[red]\n")
     reading, terminal = pty.openpty()
-    command, shown = [sys.executable, "-m", "dqs", *CLEANSE.split()], b""
+    command = [sys.executable, "-m", "dqs", *CLEANSE.split()]
+    shown = b""
     with subprocess.Popen(command, stdout=terminal, stderr=terminal) as process:
         os.close(terminal)
         with suppress(OSError):  # how Linux ends a terminal's output

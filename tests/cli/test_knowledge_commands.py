@@ -1,3 +1,5 @@
+"""The commands that edit and show knowledge bases."""
+
 import json
 
 import pytest
@@ -5,6 +7,7 @@ import pytest
 
 @pytest.fixture
 def listed(run):
+    """Run a command line with `--json`, and return what it printed."""
     return lambda line: json.loads(run(f"{line} --json").stdout)
 
 
@@ -12,26 +15,30 @@ def test_settings_are_set_kept_and_reset(geo, run, listed):
     run("domain set geo state --no-leading --auto-correct 0.99 --format upper")
     run("domain set geo state --required --reset format")
     shown = listed("domain show geo state")
-    settings = [
-        shown[name] for name in ("leading", "auto_correct", "format", "required", "unknown")
-    ]
-    assert settings == [False, 0.99, None, True, "invalid"]
+    expected = {
+        "leading": False,
+        "auto_correct": 0.99,
+        "format": None,
+        "required": True,
+        "unknown": "invalid",
+    }
+    assert {name: shown[name] for name in expected} == expected
     assert listed("domain show geo@1 state")["leading"] is True
 
 
-def test_every_kind_of_value(geo, run, listed):
+def test_every_kind_of_value_is_listed_in_its_group(geo, run, listed):
     run("value correct geo state Tenesi Tennessee")
     run("value invalid geo state XX")
     run("value placeholder geo state N/A")
     run("value merge geo state TN Alberta")
     assert run("value remove geo state Alberta").stderr == "Removed 1 value in the draft.\n"
-    assert [tuple(value.values()) for value in listed("value list geo state")] == [
-        ("N/A", "placeholder", None),
-        ("TN", "leading", None),
-        ("AB", "synonym", "TN"),
-        ("Tennessee", "synonym", "TN"),
-        ("Tenesi", "error", "Tennessee"),
-        ("XX", "invalid", None),
+    assert listed("value list geo state") == [
+        {"text": "N/A", "kind": "placeholder", "target": None},
+        {"text": "TN", "kind": "leading", "target": None},
+        {"text": "AB", "kind": "synonym", "target": "TN"},
+        {"text": "Tennessee", "kind": "synonym", "target": "TN"},
+        {"text": "Tenesi", "kind": "error", "target": "Tennessee"},
+        {"text": "XX", "kind": "invalid", "target": None},
     ]
 
 
@@ -46,13 +53,18 @@ def test_domains_are_copied_renamed_and_deleted(geo, run, listed):
     assert listed("kb show geo")["unpublished_changes"]
 
 
-def test_a_folder_is_compared_and_imported(geo, run, listed):
+def test_a_folder_is_compared_with_a_version_or_a_draft(geo, run, listed):
     run("kb export geo out")
     assert listed("kb diff geo out") == []
     run("value add geo state OH")
-    assert [(c["action"], c["name"]) for c in listed("kb diff ./out geo@draft")] == [
-        ("added", "OH")
-    ]
+    [change] = listed("kb diff ./out geo@draft")
+    assert change["action"] == "added"
+    assert change["name"] == "OH"
+
+
+def test_a_folder_replaces_a_draft_only_on_request(geo, run, listed):
+    run("kb export geo out")
+    run("value add geo state OH")
     assert "--replace" in run("kb import out", 1).stderr
     run("kb import out --replace")
     assert listed("kb diff geo") == []
@@ -75,7 +87,7 @@ def test_a_folder_is_compared_and_imported(geo, run, listed):
         ("kb import nowhere", "no knowledge-base.toml"),
     ],
 )
-def test_mistakes(geo, run, line, complaint):
+def test_a_mistake_is_explained(geo, run, line, complaint):
     assert complaint in run(line, 1).stderr
 
 
@@ -101,6 +113,6 @@ def test_listings_show_control_characters_as_text(geo, run, line):
     ],
 )
 def test_a_command_loads_only_what_it_needs(geo, spawn, line, unloaded):
-    done = spawn(line, "import atexit, sys; atexit.register(lambda: print(*sys.modules))")
-    assert done.returncode == 0
-    assert not set(unloaded.split()) & set(done.stdout.split())
+    process = spawn(line, "import atexit, sys; atexit.register(lambda: print(*sys.modules))")
+    assert process.returncode == 0
+    assert not set(unloaded.split()) & set(process.stdout.split())

@@ -1,3 +1,5 @@
+"""A job that a signal stops cleans up after itself."""
+
 import signal
 from pathlib import Path
 
@@ -9,7 +11,7 @@ CLEANSE = "cleanse in.csv --kb geo --map State=state --data-only -o out.csv"
 # The signal arrives once the result is staged, and again while that is being cleaned up.
 SIGNAL_MIDWAY = """
 import signal
-from dqs.cleansing.batches import Cleanser
+from dqs.cleansing.batches.cleanser import Cleanser
 cleanse = Cleanser.cleanse
 
 def signalled(*arguments, **options):
@@ -32,8 +34,9 @@ def source(geo):
 @pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM"])
 def test_a_stopped_job_leaves_no_file(spawn, name):
     not_ignored = f"import signal; signal.signal(signal.{name}, signal.SIG_DFL)"
-    done = spawn(CLEANSE, not_ignored + SIGNAL_MIDWAY.format(name))
-    assert (done.returncode, done.stdout) == (128 + getattr(signal, name), "Cleaned up\n")
+    process = spawn(CLEANSE, not_ignored + SIGNAL_MIDWAY.format(name))
+    assert process.returncode == 128 + getattr(signal, name)
+    assert process.stdout == "Cleaned up\n"
     assert sorted(path.name for path in Path().iterdir()) == ["in.csv", "store.db"]
     assert dqs.runs.list()[0].outcome == "stopped"
 

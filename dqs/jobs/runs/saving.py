@@ -12,10 +12,11 @@ from dqs.jobs.session import Session
 from dqs.store import runs
 
 _COMMAND_WAIT_SECONDS = 5
-_REQUEST_WAIT_SECONDS = 0.02  # for the store's readers, and not for another process's edit
+# Long enough to wait for the store's readers, and too short to wait for another process's edit.
+_REQUEST_WAIT_SECONDS = 0.02
 _MOST_SAVED_BY_A_REQUEST = 50
 _RETRY_SECONDS = 0.5
-_MOST_WAITING = 10_000  # a read-only store never takes them
+_MOST_WAITING = 10_000  # a limit is needed, since a read-only store never takes a run
 
 _backlog: deque[tuple[Session, runs.Run]] = deque(maxlen=_MOST_WAITING)
 _saving = threading.Lock()  # so that requests do not keep each other out of the store
@@ -25,6 +26,7 @@ _serving = threading.Event()
 def save_run(session: Session, run: runs.Run) -> None:
     """Add a run to the store. A store that cannot take it never stops the job."""
     with suppress(DqsError):
+        # A shared transaction has the lock already, and will be over by the time of a retry.
         if _serving.is_set() and not session.in_transaction:
             _backlog.append((session, run))
             _save_backlog(_REQUEST_WAIT_SECONDS, _MOST_SAVED_BY_A_REQUEST)
@@ -34,7 +36,7 @@ def save_run(session: Session, run: runs.Run) -> None:
 
 @contextmanager
 def saving_runs_without_waiting() -> Iterator[None]:
-    """While this lasts, a run that the store cannot take at once is kept and saved later."""
+    """Keep any run that the store cannot take at once, and save it later, while the block lasts."""
     stopping = threading.Event()
     retrying = threading.Thread(target=_retry_until, args=[stopping], daemon=True)
     _serving.set()
@@ -74,6 +76,7 @@ def _save_backlog(lock_wait: float, most: int = _MOST_WAITING) -> None:
 
 
 def _add(session: Session, run: runs.Run, lock_wait: float) -> None:
+    """Write one run, waiting at most `lock_wait` seconds for a store that is locked."""
     store = replace(session.store, lock_wait=lock_wait)
     # A command does not create a store that it was given, since the name may be a slip.
     may_create = _serving.is_set() or not store.named
