@@ -11,7 +11,7 @@ from dqs.jobs.text import vectors
 from dqs.jobs.text.requests import VectorRequest
 from dqs.jobs.text.term_lists import TermList
 from dqs.jobs.text.texts import TextSource
-from dqs.tables.vector_folder import Vectors
+from dqs.tables.freetext.vector_folder import Vectors
 
 
 def build(

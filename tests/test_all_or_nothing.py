@@ -42,7 +42,7 @@ def source(workspace):
 @pytest.mark.parametrize("stop", ["SIGKILL", "SIGTERM", "SIGINT"])
 def test_a_file_survives_a_stopped_cleanse(geo, spawn, stop):
     Path("out.csv").write_text("old")
-    before = stop_after("dqs.tables.csv.writer:CsvWriter", "write", stop)
+    before = stop_after("dqs.tables.formats.csv.writer:CsvWriter", "write", stop)
     done = spawn(f"{CLEANSE} -o out.csv --overwrite", before)
     assert done.returncode in (-signal.SIGKILL, 128 + signal.Signals[stop])
     assert Path("out.csv").read_text() == "old" and "Traceback" not in done.stderr

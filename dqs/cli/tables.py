@@ -76,8 +76,8 @@ class Output:
     ) -> tuple[Destination, Destination | None]:
         """The destinations of the result and, if they are asked for, of the rejects."""
         main, rejects = self._places(source, location, table)
-        formats = {place.format for place in (main, rejects) if place}
-        if (self.to_encoding or self.to_delimiter) and "delimited" not in formats:
+        any_delimited = any(place.is_delimited for place in (main, rejects) if place)
+        if (self.to_encoding or self.to_delimiter) and not any_delimited:
             raise InputError(
                 f"--to-encoding and --to-delimiter are for CSV and TSV, and {main.name} is neither."
             )

@@ -23,9 +23,10 @@ from dqs.columnar.cells import as_text, columns_of, render_array
 from dqs.errors import ConflictError, InputError, StorageError, quoted
 from dqs.spark.workers import Batches, map_batches
 from dqs.system.urls import is_url
-from dqs.tables import texts
-from dqs.tables.csv.writer import guard
-from dqs.tables.parquet.parts import is_parquet_folder, parts_of
+from dqs.tables import formats
+from dqs.tables.formats.csv.writer import guard
+from dqs.tables.formats.parquet.parts import is_parquet_folder, parts_of
+from dqs.tables.freetext import texts
 from dqs.tables.places import Destination, Source
 from dqs.tables.reading import open_file, open_table, table_of
 from dqs.tables.table import Notes
@@ -79,9 +80,9 @@ def read(spark: SparkSession, source: Source, wanted: Sequence[str], free_text: 
         parts_of(source.location)  # refuses what is more than Parquet files
     else:
         with open_file(source) as file:
-            if file.kind == "delimited":
+            if file.format is formats.CSV:
                 return _read_text(spark, whole, wanted, free_text)
-            if file.kind != "parquet":
+            if file.format is not formats.PARQUET:
                 raise InputError(f"With --spark, {source.name} must be Parquet or CSV.")
             for column in table_of(file, source, ()).columns:
                 if pa.types.is_timestamp(column.type) and column.type.unit == "ns":

@@ -20,8 +20,8 @@ from dqs.spark import files
 from dqs.spark.terms import extract_with, lookup_with
 from dqs.spark.weighting import vectors_with
 from dqs.spark.workers import numbered
+from dqs.tables.freetext.texts import KEY, TEXT
 from dqs.tables.places import Destination, Source
-from dqs.tables.texts import KEY, TEXT
 from dqs.tables.writing import guard_notes
 
 

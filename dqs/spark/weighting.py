@@ -23,7 +23,7 @@ from dqs.jobs.text.vectors import VectorSummary, weighted_batch, word_counter
 from dqs.knowledge.records import KnowledgeBase
 from dqs.spark.terms import fields_of, summed, text_parts
 from dqs.spark.workers import Batches, Shared, listed, map_batches, picked
-from dqs.tables import vector_folder
+from dqs.tables.freetext import vector_folder
 
 
 def vectors(

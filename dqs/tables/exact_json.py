@@ -1,4 +1,4 @@
-"""JSON whose numbers keep all their digits."""
+"""Reading and writing JSON so that its numbers keep all their digits."""
 
 import json
 from decimal import Decimal, InvalidOperation
@@ -8,9 +8,9 @@ from typing import Any
 from dqs.columnar.cells import render
 from dqs.errors import InputError, quoted
 
-DEEPEST = 200  # as in pydantic's parser. Python's own stack gives out a few hundred levels later.
+MAX_DEPTH = 200  # as in pydantic's parser. Python's stack gives out a few hundred levels later.
 _LARGEST_EXPONENT = 400  # a little past a float's, so that no number is written out endlessly
-_TOO_DEEP = f"lists and objects are nested over {DEEPEST} deep"
+_TOO_DEEP = f"lists and objects are nested over {MAX_DEPTH} deep"
 
 _encode_text = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -19,19 +19,20 @@ class Decoder(json.JSONDecoder):
     """Reads numbers exactly, and raises `ValueError` for any text that dqs cannot carry."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(parse_float=number_of, **options)
+        super().__init__(parse_float=_parse_number, **options)
 
     def decode(self, text: str) -> Any:  # type: ignore[override]
+        """Parse a JSON text, and refuse one that is nested too deeply."""
         try:
             document = super().decode(text)
         except RecursionError:
             raise ValueError(_TOO_DEEP) from None
-        if text.count("[") + text.count("{") > DEEPEST and _depth(document) > DEEPEST:
+        if text.count("[") + text.count("{") > MAX_DEPTH and _depth(document) > MAX_DEPTH:
             raise ValueError(_TOO_DEEP)
         return document
 
 
-def number_of(text: str) -> float | Decimal:
+def _parse_number(text: str) -> float | Decimal:
     """Read a JSON number: as a float where one holds it as it was written, or else as a Decimal."""
     number = float(text)
     if repr(number) == text:
@@ -72,7 +73,8 @@ def _out_of_range(text: str) -> ValueError:
 
 def _depth(document: object) -> int:
     """Count the levels of lists and objects, a level at a time and so without recursion."""
-    depth, level = 0, [document]
+    depth = 0
+    level = [document]
     while containers := [item for item in level if isinstance(item, dict | list)]:
         depth += 1
         level = []

@@ -2,16 +2,19 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
 from dqs.errors import InputError, quoted
 from dqs.messages import Message, Option, Remedy
 from dqs.system.urls import is_url
+from dqs.tables import formats
 
 
 @dataclass(frozen=True)
 class Source:
-    """A file, `-` for standard input, or a database URL with a table or a query."""
+    """A table to read: a file, `-` for standard input, or a database URL with a table or a query.
+
+    The other fields override what dqs would detect in a file.
+    """
 
     location: str = field(repr=False)
     table: str | None = None
@@ -20,8 +23,10 @@ class Source:
     encoding: str | None = None
     delimiter: str | None = None
     header_row: int | None = None
-    label: str | None = None  # what to call it, where its location is not the user's own
-    quotes: bool | None = None  # whether they enclose cells; by default they do, unless in doubt
+    # What messages call the source, if the user does not know it by its location, as for an upload.
+    label: str | None = None
+    # Whether quotes enclose cells. With None they do, but a doubtful one is an error.
+    quotes: bool | None = None
 
     def __post_init__(self) -> None:
         _refuse_url(self.table)
@@ -36,24 +41,28 @@ class Source:
 
     @property
     def is_text(self) -> bool:
+        """Whether the file's name says that it holds lines of plain text, and not a table."""
         return self.location.lower().removesuffix(".gz").endswith((".txt", ".log", ".md"))
 
     @property
     def name(self) -> str:
+        """What messages call the source. This is never a URL, which may hold a password."""
         if is_url(self.location):
             return self.table or "the query"
-        return self.label or ("standard input" if self.location == "-" else self.location)
+        if self.label:
+            return self.label
+        return "standard input" if self.location == "-" else self.location
 
 
 @dataclass(frozen=True)
 class Destination:
-    """A file, `-` for standard output, or a database URL with a table."""
+    """Where a result goes: a file, `-` for standard output, or a database URL with a table."""
 
     location: str = field(repr=False)
     table: str | None = None
     overwrite: bool = False
     append: bool = False
-    verbatim: bool = False
+    verbatim: bool = False  # put no apostrophe before a cell that a spreadsheet would run
     preview: bool = False  # a terminal, which is shown the first rows and not written to
     encoding: str | None = None  # of delimited text; the other formats have their own
     delimiter: str | None = None
@@ -93,21 +102,17 @@ class Destination:
 
     @property
     def name(self) -> str:
+        """What messages call the destination. This is never a URL, which may hold a password."""
         return self.table or ("standard output" if self.location == "-" else self.location)
 
     @property
-    def format(self) -> Literal["table", "excel", "parquet", "jsonl", "delimited"]:
-        """What is written here, as the name's ending says."""
-        if self.table:
-            return "table"
-        if self.suffix == ".xlsx":
-            return "excel"
-        if self.suffix in (".parquet", ".pq"):
-            return "parquet"
-        return "jsonl" if self.suffix in (".jsonl", ".ndjson") else "delimited"
+    def is_delimited(self) -> bool:
+        """Whether CSV or TSV is written here, as it is for any name that no other format has."""
+        return not self.table and formats.format_with_suffix(self.suffix) in (formats.CSV, None)
 
     @property
     def suffix(self) -> str:
+        """The ending of the file's name, in lower case and without `.gz`."""
         return Path(self.location.lower().removesuffix(".gz")).suffix
 
     @property
@@ -119,7 +124,7 @@ class Destination:
 
 
 def delimiter_of(given: str) -> str:
-    """The character that a user means by a delimiter."""
+    """Return the character that a user means by a delimiter, such as `;` or `tab`."""
     delimiter = "\t" if given in ("\\t", "tab") else given
     if len(delimiter) != 1 or not delimiter.isascii() or delimiter in '"\r\n':
         raise InputError(f"A delimiter is one ASCII character, or `tab`, not {quoted(delimiter)}.")
@@ -137,7 +142,7 @@ def check_encoding(encoding: str) -> None:
 
 
 def _refuse_url(table: str | None) -> None:
-    """A table's name is shown and recorded, which a password must not be."""
+    """Refuse a URL in place of a table's name, since a name is shown and a password must not be."""
     if table and is_url(table):
         raise InputError(
             "A URL was given for a table's name.",

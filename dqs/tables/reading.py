@@ -1,15 +1,14 @@
-"""Opening any source as batches."""
+"""Opening any source as a table, whether it is a file, a folder of parts or a database."""
 
 import gzip
 import re
-import tempfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import chain
-from typing import IO, Literal, cast
+from typing import IO, cast
 
 import pandas as pd
 import pyarrow.compute as pc
@@ -18,45 +17,35 @@ from dqs.columnar.cells import arrow_of, as_text, columns_of
 from dqs.errors import InputError, quoted
 from dqs.messages import Message, Option
 from dqs.system.urls import is_url
-from dqs.tables import limits
-from dqs.tables.csv.reader import read_csv
-from dqs.tables.excel.reader import filled_sheets, read_excel
-from dqs.tables.excel.workbooks import XLS, XLSX, open_sheets
+from dqs.tables import formats, limits
 from dqs.tables.files import opening
 from dqs.tables.files.decoding import utf8_blocks
-from dqs.tables.jsonl import read_jsonl
-from dqs.tables.parquet.parts import is_parquet_folder
+from dqs.tables.formats.interface import OpenFile
+from dqs.tables.formats.parquet.parts import is_parquet_folder
 from dqs.tables.places import Source
 from dqs.tables.table import Notes, Table
 
-_JSON = re.compile(rb'\s*\[?\s*\{\s*"')
-# Many programs save such a table under the name .xls.
-_MARKUP_TABLE = re.compile(rb"\s*<(\?xml |!doctype html|html[ >]|table[ >])", re.IGNORECASE)
-
-
-@dataclass
-class OpenFile:
-    """Text comes as blocks of UTF-8. The other kinds come as a stream that can seek."""
-
-    kind: Literal["delimited", "jsonl", "excel", "parquet"]
-    stream: IO[bytes]
-    blocks: Iterator[bytes]
-    notes: Notes
+_GZIP_START = b"\x1f\x8b"
+_SQLITE_START = b"SQLite format 3\0"
+_MARKUP_START = re.compile(rb"\s*<(\?xml |!doctype html|html[ >]|table[ >])", re.IGNORECASE)
 
 
 @contextmanager
 def open_table(source: Source, wanted: Sequence[str] = ()) -> Iterator[Table]:
-    """`wanted` names the columns that the job needs, by which a file's header is found."""
+    """Open a source as a table, whose batches can be read inside the `with` block.
+
+    `wanted` names the columns that the job needs. A file's header is the row that holds them.
+    """
     if is_url(source.location):
         from dqs.tables.sql.reader import read_sql
 
         with read_sql(source) as table:
-            yield limited(table)
+            yield with_size_limits(table)
     elif is_parquet_folder(source.location):
-        from dqs.tables.parquet.reader import read_parquet_folder
+        from dqs.tables.formats.parquet.reader import read_parquet_folder
 
-        _refuse_sheet(source)
-        yield limited(read_parquet_folder(source.location, source.name))
+        _refuse_sheet_option(source)
+        yield with_size_limits(read_parquet_folder(source.location, source.name))
     else:
         with open_file(source) as file:
             yield table_of(file, source, wanted)
@@ -64,83 +53,90 @@ def open_table(source: Source, wanted: Sequence[str] = ()) -> Iterator[Table]:
 
 @contextmanager
 def open_file(source: Source) -> Iterator[OpenFile]:
-    """A file is known by its first bytes, since standard input has no name to go by."""
-    with ExitStack() as stack:
-        raw = stack.enter_context(opening.reading(source.location))
-        stream: IO[bytes] = raw
-        if raw.peek(2).startswith(b"\x1f\x8b"):
-            stream = cast(IO[bytes], stack.enter_context(gzip.open(raw)))
-        blocks = _blocks(stream, source.name)
-        first = next(blocks, b"")
-        blocks, notes = chain([first], blocks), Notes()
+    """Open a file and find out its format.
 
-        def seekable(blocks: Iterable[bytes]) -> IO[bytes]:
-            copy = stack.enter_context(tempfile.TemporaryFile())
-            copy.writelines(blocks)
-            copy.seek(0)
-            return copy
-
-        if first.startswith(b"SQLite format 3\0"):
+    The content counts for more than the name, since standard input has no name to go by.
+    """
+    with ExitStack() as cleanup:
+        stream = cleanup.enter_context(opening.reading(source.location))
+        content: IO[bytes] = stream
+        if stream.peek(len(_GZIP_START)).startswith(_GZIP_START):
+            content = cast(IO[bytes], cleanup.enter_context(gzip.open(stream)))
+        start, blocks = _peek(_blocks(content, source.name))
+        if start.startswith(_SQLITE_START):
             raise InputError(
                 f"{source.name} is a database.", remedy=f"Name it as sqlite:///{source.name}."
             )
-        excel = first.startswith((XLSX, XLS))
-        if not excel:
-            _refuse_sheet(source)
-        if excel or first.startswith(b"PAR1\x15"):
-            stream = raw if stream is raw and raw.seekable() else seekable(blocks)
-            stream.seek(0)
-            yield OpenFile("excel" if excel else "parquet", stream, iter(()), notes)
-            return
-        blocks = utf8_blocks(blocks, source.name, source.encoding, notes)
-        blocks = chain([first := next(blocks, b"")], blocks)
-        named = source.location.lower().removesuffix(".gz")
-        if _MARKUP_TABLE.match(first) and named.endswith((".xls", ".xlsx", ".xml")):
-            raise InputError(
-                f"{source.name} is HTML or XML, which dqs cannot read. Open it in a spreadsheet,"
-                " and save it as .xlsx or CSV."
-            )
-        if named.endswith((".jsonl", ".ndjson")) or (_JSON.match(first) and not source.is_text):
-            yield OpenFile("jsonl", seekable(blocks), iter(()), notes)
-        else:
-            yield OpenFile("delimited", raw, blocks, notes)
-
-
-def _refuse_sheet(source: Source) -> None:
-    if source.sheet:
-        raise InputError(
-            Message(Option("sheet"), f" is for Excel workbooks, and {source.name} is not one.")
+        notes = Notes()
+        file_format = formats.binary_format_of(start)
+        if file_format is not formats.EXCEL:
+            _refuse_sheet_option(source)
+        if file_format is None:
+            start, blocks = _peek(utf8_blocks(blocks, source.name, source.encoding, notes))
+            file_format = _text_format(source, start)
+        yield OpenFile(
+            format=file_format,
+            blocks=blocks,
+            notes=notes,
+            stream=stream,
+            stream_is_content=content is stream and not file_format.is_text,
+            cleanup=cleanup,
         )
 
 
 def table_of(file: OpenFile, source: Source, wanted: Sequence[str]) -> Table:
-    if file.kind == "excel":
-        table = read_excel(file.stream, source, wanted, file.notes)
-    elif file.kind == "jsonl":
-        table = read_jsonl(file.stream, source.name, file.notes)
-    elif file.kind == "parquet":
-        from dqs.tables.parquet.reader import read_parquet
-
-        table = read_parquet(file.stream, source.name)
-    else:
-        table = read_csv(file.blocks, source.name, wanted, source, file.notes)
-        table.share_read = partial(opening.share_read, file.stream)
-    return limited(table)
+    """Read an open file with the reader of its format."""
+    read = file.format.load_reader()
+    return with_size_limits(read(file, source, wanted))
 
 
 def sheet_names(source: Source) -> list[str]:
-    """Those of a workbook's visible sheets that hold something. Any other file has none."""
+    """List a workbook's visible sheets that hold something. Any other file has none."""
     with open_file(replace(source, sheet=None)) as file:
-        sheets = open_sheets(file.stream, source.name) if file.kind == "excel" else []
-        return [
-            sheet.name for sheet, _ in filled_sheets(sheets, replace(source, header_row=None), ())
-        ]
+        if file.format is not formats.EXCEL:
+            return []
+        from dqs.tables.formats.excel.reader import filled_sheet_names
+
+        return filled_sheet_names(file.seekable(), source)
 
 
 def text_blocks(source: Source, notes: Notes) -> Iterator[bytes]:
-    """A file that can only be text, as blocks of UTF-8."""
+    """Read a file as blocks of UTF-8, without asking whether it is in some format."""
     with opening.reading(source.location) as stream:
         yield from utf8_blocks(_blocks(stream, source.name), source.name, source.encoding, notes)
+
+
+def with_size_limits(table: Table) -> Table:
+    """Refuse a table with too many columns, and make its batches refuse a cell that is too long."""
+    if len(table.columns) > limits.COLUMNS:
+        raise InputError(
+            f"{table.name} has {len(table.columns):,} columns. The limit is {limits.COLUMNS:,}."
+        )
+    table.batches = (_refuse_long_cells(batch, table.name) for batch in table.batches)
+    return table
+
+
+def _text_format(source: Source, start_of_text: bytes) -> formats.FileFormat:
+    file_name = source.location.lower().removesuffix(".gz")
+    # A file that is named as plain text stays so, even if its first line looks like JSON.
+    file_format = (
+        formats.CSV if source.is_text else formats.text_format_of(file_name, start_of_text)
+    )
+    # Many programs save an HTML or XML table under the name of a workbook.
+    is_markup = _MARKUP_START.match(start_of_text) and file_name.endswith((".xls", ".xlsx", ".xml"))
+    if is_markup and file_format is formats.CSV:  # that is, if no other format has claimed it
+        raise InputError(
+            f"{source.name} is HTML or XML, which dqs cannot read.",
+            remedy="Open it in a spreadsheet, and save it as .xlsx or CSV.",
+        )
+    return file_format
+
+
+def _refuse_sheet_option(source: Source) -> None:
+    if source.sheet:
+        raise InputError(
+            Message(Option("sheet"), f" is for Excel workbooks, and {source.name} is not one.")
+        )
 
 
 def _blocks(stream: IO[bytes], name: str) -> Iterator[bytes]:
@@ -150,25 +146,23 @@ def _blocks(stream: IO[bytes], name: str) -> Iterator[bytes]:
         raise InputError(f"Cannot read {name}: {error}.") from None
 
 
-def limited(table: Table) -> Table:
-    if len(table.columns) > limits.COLUMNS:
-        raise InputError(
-            f"{table.name} has {len(table.columns):,} columns. The limit is {limits.COLUMNS:,}."
-        )
-    table.batches = (_checked(batch, table.name) for batch in table.batches)
-    return table
+def _peek(blocks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
+    """Return the first block, and all the blocks including that one."""
+    first = next(blocks, b"")
+    return first, chain([first], blocks)
 
 
-def _checked(batch: pd.DataFrame, name: str) -> pd.DataFrame:
+def _refuse_long_cells(batch: pd.DataFrame, name: str) -> pd.DataFrame:
     for column in columns_of(batch):
         array = arrow_of(column)
         size = column.memory_usage(deep=True) if array is None else array.get_total_buffer_size()
-        if size <= limits.CELL_BYTES:
+        if size <= limits.CELL_BYTES:  # even all its cells together are within the limit
             continue
-        over = pc.index(pc.greater(pc.binary_length(as_text(column)), limits.CELL_BYTES), True)
-        if over.as_py() >= 0:
+        is_too_long = pc.greater(pc.binary_length(as_text(column)), limits.CELL_BYTES)
+        position = pc.index(is_too_long, True).as_py()
+        if position >= 0:
             raise InputError(
-                f"{name}, row {batch.index[over.as_py()]}: the cell under"
-                f" {quoted(str(column.name))} is over the limit of {limits.CELL_BYTES >> 20} MB."
+                f"{name}, row {batch.index[position]}: the cell under {quoted(str(column.name))}"
+                f" is over the limit of {limits.CELL_BYTES // limits.MEGABYTE} MB."
             )
     return batch

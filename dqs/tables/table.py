@@ -1,4 +1,4 @@
-"""An open source, and the shape of a result."""
+"""An open table: its columns, its batches of rows, and the notes on how it was read."""
 
 from array import array
 from bisect import bisect_right
@@ -13,21 +13,22 @@ from dqs.errors import InputError, counted, quoted
 from dqs.messages import Message, Option, Remedy
 from dqs.text.keys import key
 
-_FRAME_ROWS = 20_000
+_ROWS_PER_FRAME_BATCH = 20_000
 
 
 @dataclass
 class Notes:
-    """What a reader passed over or decided, for the summary."""
+    """What a reader skipped or decided by itself, which the job's summary tells the user."""
 
     empty_rows: int = 0
     title_rows: int = 0
-    encoding: str | None = None
-    sheet: str | None = None
-    heading: str | None = None
-    printout: bool = False
+    encoding: str | None = None  # the code page, if one had to be detected
+    sheet: str | None = None  # the sheet that was read, if there were several to choose from
+    heading: str | None = None  # a heading that might instead be the first text
+    printout: bool = False  # the file was a query's result as a database client prints it
 
     def lines(self) -> list[str]:
+        """Word the notes, one line for each."""
         lines: list[str] = []
         if self.encoding:
             remedy = Remedy("If that is wrong, give ", Option("encoding"), ".")
@@ -47,69 +48,84 @@ class Notes:
 
 
 class NumberFormats:
-    """The number formats down a workbook's column, kept as the rows at which they change."""
+    """The number format of each cell in a workbook's column.
+
+    Only the rows at which the format changes are stored.
+    """
 
     def __init__(self) -> None:
         self._rows = array("I", [0])
         self._codes: list[str | None] = [None]
 
     def add(self, row: int, code: str) -> None:
+        """Record the format of a row. Rows must be added from top to bottom."""
         if code != self._codes[-1]:
             self._codes.append(code)  # first, since another thread may be asking
             self._rows.append(row)
 
     def at(self, row: int) -> str | None:
+        """Return the format of a row, or None if no row up to that one has any."""
         return self._codes[bisect_right(self._rows, row) - 1]
 
 
 class Column(NamedTuple):
-    """`type` is what is known before any cell is read. `declared` is a dialect and its own type.
-
-    A workbook offers `choices` in a list, for a column that someone is to fill in.
-    A result's column is `cleansed` unless it is a plain copy of the source's.
-    """
+    """A column of a source or of a result."""
 
     name: str
+    # The type that is known before any cell is read. The null type means that none is.
     type: pa.DataType = pa.null()
+    # For a database's column: the kind of database, and the `ColumnType` that it has there.
     declared: tuple[str, Any] | None = None
+    # The values that a workbook offers in a drop-down list, if someone is to fill the column in.
     choices: tuple[str, ...] = ()
+    # Whether a job has made the cells, and not merely copied them from the source.
     cleansed: bool = False
-    number_formats: NumberFormats | None = None  # filled as a workbook is read
+    # For a workbook's column. They are filled in while the batches are read.
+    number_formats: NumberFormats | None = None
 
 
 @dataclass
 class Table:
-    """Each batch's index holds the numbers of its rows, as a spreadsheet would show them."""
+    """An open source, whose batches can be read once.
+
+    Each batch's index holds the numbers of its rows, as a spreadsheet would show them.
+    """
 
     name: str
     columns: list[Column]
     batches: Iterator[pd.DataFrame]
     notes: Notes = field(default_factory=Notes)
-    share_read: Callable[[], float | None] = lambda: None
+    share_read: Callable[[], float | None] = lambda: None  # from 0 to 1, to show progress
     date_system: int = 1900  # the year from which a workbook counts its days
 
     @property
     def names(self) -> list[str]:
+        """The names of the columns, which may repeat."""
         return [column.name for column in self.columns]
 
 
 def table_of_frame(frame: pd.DataFrame) -> Table:
-    """Its batches keep the caller's index."""
-    parts = (frame.iloc[at : at + _FRAME_ROWS] for at in range(0, len(frame), _FRAME_ROWS))
-    return Table("the DataFrame", [Column(str(name)) for name in frame.columns], parts)
+    """Present a caller's DataFrame as a table. The batches keep the caller's index."""
+    starts = range(0, len(frame), _ROWS_PER_FRAME_BATCH)
+    batches = (frame.iloc[start : start + _ROWS_PER_FRAME_BATCH] for start in starts)
+    return Table("the DataFrame", [Column(str(name)) for name in frame.columns], batches)
 
 
 def distinct_names(
-    columns: Sequence[Column], place: str, same: Callable[[str], str] = key
+    columns: Sequence[Column], place: str, compare_by: Callable[[str], str] = key
 ) -> list[str]:
-    """The names, for a destination in which each column needs one of its own."""
-    names = [column.name or f"Column {n}" for n, column in enumerate(columns, 1)]
+    """Return the columns' names for a destination that can hold no empty or repeated name.
+
+    A column without a name gets one, and a repeated name is an error. By default, names that differ
+    only in case or spacing count as the same. `place` is what the error calls the destination.
+    """
+    names = [column.name or f"Column {number}" for number, column in enumerate(columns, 1)]
     seen: set[str] = set()
     for name in names:
-        if same(name) in seen:
+        if compare_by(name) in seen:
             raise InputError(
                 f"Two columns are named {quoted(name)}, which {place} cannot hold. Rename one,"
                 " or write CSV or Excel."
             )
-        seen.add(same(name))
+        seen.add(compare_by(name))
     return names

@@ -1,4 +1,4 @@
-"""Opening any destination, which takes batches and then the whole result or none of it."""
+"""Writing a result to any destination, so that either all of it arrives or none of it does."""
 
 import gzip
 import os
@@ -12,52 +12,53 @@ import pandas as pd
 from dqs.errors import ConflictError, InputError, counted
 from dqs.messages import Message, Option, Remedy
 from dqs.system.urls import is_url
-from dqs.tables.csv.writer import CsvWriter
+from dqs.tables import formats
 from dqs.tables.files import opening
-from dqs.tables.jsonl import JsonLinesWriter
-from dqs.tables.parquet.parts import is_parquet_folder
+from dqs.tables.formats.interface import FormatWriter, Summary
+from dqs.tables.formats.parquet.parts import is_parquet_folder
 from dqs.tables.places import Destination, Source
 from dqs.tables.table import Column
 
-# Names that promise a format which dqs does not write. Any other name gets CSV.
-_UNWRITTEN = {".xls", ".xlsm", ".xlsb", ".ods", ".json", ".xml", ".html", ".pdf", ".feather"}
-_UNWRITTEN |= {".zip", ".bz2", ".xz", ".zst", ".db", ".sqlite", ".sqlite3"}
-
-Summary = Sequence[Sequence[object]]
-
-
-class Encoder(Protocol):
-    """Turns batches into one format. `guarded` counts the cells that got an apostrophe."""
-
-    @property
-    def guarded(self) -> int: ...
-    def write(self, batch: pd.DataFrame) -> None: ...
-    def finish(self, summary: Summary) -> None: ...
-    def close(self) -> None: ...
+# A name with an unknown ending gets CSV, except that these endings would promise something else.
+# They are refused unless a format in `FORMATS` has them.
+_MISLEADING_SUFFIXES = {
+    *(".xls", ".xlsm", ".xlsb", ".ods", ".json", ".xml", ".html", ".pdf", ".feather"),
+    *(".zip", ".bz2", ".xz", ".zst", ".db", ".sqlite", ".sqlite3"),
+}
+_GZIP_LEVEL = 4
 
 
-class Writer(Encoder, Protocol):
-    """`write` each batch, then `finish`, which may still fail, then `commit`."""
+class Writer(FormatWriter, Protocol):
+    """Writes to a file or a database table, which changes only at `commit`.
 
-    def commit(self) -> None: ...
+    Call `write` for each batch, then `finish`, which may still fail, and then `commit`.
+    """
+
+    def commit(self) -> None:
+        """Put the finished result in its place."""
 
 
 @contextmanager
 def open_writers(
     source: Source | None, destinations: Sequence[Destination | None], columns: Sequence[Column]
 ) -> Iterator[list[Writer | None]]:
-    """A writer for each destination. What is not committed when this ends is undone."""
+    """Open a writer for each destination, and give None where the destination is None.
+
+    Whatever is not committed by the end of the `with` block is undone.
+    """
     refuse_overlap(source, destinations)
     with ExitStack() as stack:
-        writers: list[Writer | None] = []
-        tables = [each for each in destinations if each and each.table]
-        if tables:
+        tables = [place for place in destinations if place and place.table]
+        if tables:  # these are opened together, since they may have to share a transaction
             from dqs.tables.sql.writer import open_table_writers
 
             table_writers = iter(stack.enter_context(open_table_writers(source, tables, columns)))
+        writers: list[Writer | None] = []
         for destination in destinations:
-            if destination is None or destination.table:
-                writers.append(next(table_writers) if destination else None)
+            if destination is None:
+                writers.append(None)
+            elif destination.table:
+                writers.append(next(table_writers))
             else:
                 writers.append(stack.enter_context(closing(_FileWriter(destination, columns))))
         yield writers
@@ -65,7 +66,10 @@ def open_writers(
 
 @contextmanager
 def staged_text(destination: Destination) -> Iterator[Callable[[str], None]]:
-    """A function that takes a file's whole text. The file appears when this ends without error."""
+    """Give a function that writes the whole text of a file, such as a report.
+
+    The file appears only when the `with` block ends without an error.
+    """
     with opening.reporting(destination.location):
         file = opening.StagedFile(destination.location, destination.overwrite)
 
@@ -89,40 +93,48 @@ def guard_notes(cell_count: int) -> list[str]:
 
 
 def commit(writers: Sequence[Writer], summary: Summary) -> None:
-    """All that can fail is done for every writer before any destination changes."""
+    """Finish every writer and then commit them, so that a failure changes no destination."""
     for writer in writers:
         writer.finish(summary)
-    for writer in sorted(writers, key=lambda writer: isinstance(writer, _FileWriter)):
-        writer.commit()  # a database can still refuse, so it goes before a mere rename
+    # A database can still refuse a commit, so tables go before files, which are only renamed.
+    tables = [writer for writer in writers if not isinstance(writer, _FileWriter)]
+    files = [writer for writer in writers if isinstance(writer, _FileWriter)]
+    for writer in [*tables, *files]:
+        writer.commit()
 
 
 class _FileWriter:
+    """Has a format's writer fill a temporary file, which is renamed at `commit`."""
+
     def __init__(self, destination: Destination, columns: Sequence[Column]) -> None:
         self._location = destination.location
         with opening.reporting(self._location), ExitStack() as stack:
             self._file = opening.StagedFile(self._location, destination.overwrite)
             stack.callback(self._file.close)
-            self._packer: IO[bytes] | None = None
+            self._gzip: IO[bytes] | None = None
             if self._location.lower().endswith(".gz"):
-                self._packer = gzip.GzipFile("", "wb", 4, self._file.stream, mtime=0)  # type: ignore[assignment]
-                stack.callback(opening.close_quietly, self._packer)
-            self._encoder = _encoder(self._packer or self._file.stream, destination, columns)
-            stack.callback(self._encoder.close)
+                self._gzip = gzip.GzipFile("", "wb", _GZIP_LEVEL, self._file.stream, mtime=0)  # type: ignore[assignment]
+                stack.callback(opening.close_quietly, self._gzip)
+            writer_class = _format_for(destination).load_writer()
+            self._format_writer = writer_class(
+                self._gzip or self._file.stream, destination, columns
+            )
+            stack.callback(self._format_writer.close)
             self._cleanup = stack.pop_all()
 
     @property
     def guarded(self) -> int:
-        return self._encoder.guarded
+        return self._format_writer.guarded
 
     def write(self, batch: pd.DataFrame) -> None:
         with opening.reporting(self._location):
-            self._encoder.write(batch)
+            self._format_writer.write(batch)
 
     def finish(self, summary: Summary) -> None:
         with opening.reporting(self._location):
-            self._encoder.finish(summary)
-            if self._packer:
-                self._packer.close()
+            self._format_writer.finish(summary)
+            if self._gzip:
+                self._gzip.close()
             self._file.finish()
 
     def commit(self) -> None:
@@ -133,52 +145,68 @@ class _FileWriter:
         self._cleanup.close()
 
 
-def _encoder(stream: IO[bytes], destination: Destination, columns: Sequence[Column]) -> Encoder:
-    name = destination.location.lower()
-    if destination.suffix in _UNWRITTEN or name.endswith((".xlsx.gz", ".parquet.gz")):
-        raise InputError(
-            f"dqs cannot write {destination.location}. It writes .xlsx, .parquet, and .csv, .tsv"
-            " and .jsonl with or without .gz; a database is given as a URL."
-        )
-    if destination.format == "excel":
-        from dqs.tables.excel.writer import ExcelWriter
-
-        return ExcelWriter(stream, columns)
-    if destination.format == "parquet":
-        from dqs.tables.parquet.writer import ParquetWriter
-
-        return ParquetWriter(stream, columns)
-    if destination.format == "jsonl":
-        return JsonLinesWriter(stream, columns)
-    names = [column.name for column in columns]
-    return CsvWriter(
-        stream, names, destination.separator, destination.verbatim, destination.encoding
+def _format_for(destination: Destination) -> formats.FileFormat:
+    """Choose a file's format by its name, and refuse a name that promises what is not written."""
+    file_format = formats.format_with_suffix(destination.suffix)
+    if file_format is None and destination.suffix not in _MISLEADING_SUFFIXES:
+        return formats.CSV
+    is_gzipped = destination.location.lower().endswith(".gz")
+    if file_format is not None and (file_format.is_text or not is_gzipped):
+        return file_format
+    binary_suffixes: list[str] = []
+    text_suffixes: list[str] = []
+    for entry in formats.FORMATS:
+        if entry.is_text:
+            text_suffixes += entry.suffixes
+        else:
+            binary_suffixes += entry.suffixes
+    raise InputError(
+        f"dqs cannot write {destination.location}. It writes {', '.join(binary_suffixes)}, and"
+        f" {', '.join(text_suffixes[:-1])} and {text_suffixes[-1]} with or without .gz; a database"
+        " is given as a URL."
     )
 
 
 def refuse_overlap(source: Source | None, destinations: Sequence[Destination | None]) -> None:
-    """The source is never written, and no two results go to one file."""
-    read = source.location if source else os.devnull
-    if is_url(read):
-        from dqs.system import databases
+    """Refuse to write a file that is the source, or to write two results to one file.
 
-        read = str(databases.sqlite_file(databases.parse_url(read)) or os.devnull)
-    locations = [each.location for each in destinations if each and not each.table]
+    Database tables are checked in sql/overlap.py.
+    """
+    source_path = _path_of(source)
+    locations = [place.location for place in destinations if place and not place.table]
     for position, location in enumerate(locations):
-        inside = Path(read).is_dir() and Path(location).resolve().is_relative_to(
-            Path(read).resolve()
-        )
-        if location != "-" and inside and is_parquet_folder(read):
-            raise ConflictError(f"{location} would be part of the source. Name a file outside it.")
-        if location != "-" and Path(location).is_file() and (inside or _same_file(read, location)):
-            raise ConflictError(
-                f"{location} is the source, which dqs never writes. Name another file."
-            )
-        if any(_same_file(other, location) for other in locations[:position]):
+        if location != "-":
+            _refuse_writing_source(source_path, location)
+        if any(_same_file(earlier, location) for earlier in locations[:position]):
             raise ConflictError(f"Two results cannot go to the same place, {location}.")
 
 
+def _path_of(source: Source | None) -> str:
+    """Return the file or folder that holds the source, or the null device if none does."""
+    if source is None:
+        return os.devnull
+    if not is_url(source.location):
+        return source.location
+    from dqs.system import databases
+
+    return str(databases.sqlite_file(databases.parse_url(source.location)) or os.devnull)
+
+
+def _refuse_writing_source(source_path: str, location: str) -> None:
+    source, destination = Path(source_path), Path(location)
+    is_inside = source.is_dir() and destination.resolve().is_relative_to(source.resolve())
+    if is_inside and is_parquet_folder(source_path):
+        raise ConflictError(
+            f"{location} would be part of the source.", remedy="Name a file outside it."
+        )
+    if destination.is_file() and (is_inside or _same_file(source_path, location)):
+        raise ConflictError(
+            f"{location} is the source, which dqs never writes.", remedy="Name another file."
+        )
+
+
 def _same_file(first: str, second: str) -> bool:
+    """Whether two paths lead to one file. The first may be `-`, for standard input."""
     with suppress(OSError, ValueError):
         status = os.fstat(0) if first == "-" else Path(first).stat()
         return os.path.samestat(status, Path(second).stat())

@@ -12,11 +12,12 @@ from hypothesis import strategies as st
 
 from dqs.errors import InputError
 from dqs.tables import limits
-from dqs.tables.csv import printouts
-from dqs.tables.csv import reader as csv_reader
-from dqs.tables.csv.writer import CsvWriter
-from dqs.tables.places import Source
+from dqs.tables.formats.csv import printouts
+from dqs.tables.formats.csv import reader as csv_reader
+from dqs.tables.formats.csv.writer import CsvWriter
+from dqs.tables.places import Destination, Source
 from dqs.tables.reading import open_table
+from dqs.tables.table import Column
 
 cells = st.text('ab é,;"\n\r', max_size=4)
 grids = st.integers(1, 3).flatmap(
@@ -43,7 +44,9 @@ def in_blocks(size):
 
 def written(rows, verbatim=True):
     stream = io.BytesIO()
-    writer = CsvWriter(stream, rows[0], ",", verbatim)
+    writer = CsvWriter(
+        stream, Destination("out.csv", verbatim=verbatim), [Column(name) for name in rows[0]]
+    )
     writer.write(pd.DataFrame(rows[1:], dtype=object))
     return stream.getvalue().decode()
 
@@ -72,7 +75,7 @@ def test_the_fast_parser_agrees_with_the_slow_one(body, size, quotes):
 
     with in_blocks(size), patch.object(csv_reader, "HEAD_BYTES", 14):
         fast = outcome()
-        with patch.object(csv_reader._Parser, "_fast", return_value=None):
+        with patch.object(csv_reader._Parser, "_parse_with_arrow", return_value=None):
             assert outcome() == fast
 
 

@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from dqs.errors import InputError
-from dqs.tables.exact_json import DEEPEST, Decoder, encode
+from dqs.tables.exact_json import MAX_DEPTH, Decoder, encode
 
 
 @pytest.mark.parametrize("number", ["0.1", "12345678901234567890.12", "1E+400", "1E-400"])
@@ -22,8 +22,8 @@ def test_nesting_is_carried_up_to_a_limit_and_refused_beyond(opening, closing):
     def nested(depth):
         return f"{opening * depth}1{closing * depth}"
 
-    assert encode(Decoder().decode(nested(DEEPEST))) == nested(DEEPEST)
-    for depth in DEEPEST + 1, 600, 100_000:
+    assert encode(Decoder().decode(nested(MAX_DEPTH))) == nested(MAX_DEPTH)
+    for depth in MAX_DEPTH + 1, 600, 100_000:
         with pytest.raises(ValueError, match="nested over"):
             Decoder().decode(nested(depth))
 

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from dqs.tables import limits
-from dqs.tables.excel import writer as excel_writer
+from dqs.tables.formats.excel import writer as excel_writer
 
 OPTIONS = "--kb reference --map State=us-ca-state"
 TYPED = {

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from dqs.columnar.cells import cells_of
 from dqs.errors import InputError
-from dqs.tables.excel.escapes import escaped, unescaped
+from dqs.tables.formats.excel.escapes import escaped, unescaped
 from dqs.tables.places import Source
 from dqs.tables.reading import open_table
 

@@ -15,7 +15,7 @@ from dqs.tables.places import Source
 if TYPE_CHECKING:
     import pandas as pd
 
-    from dqs.tables.lists import Listing
+    from dqs.tables.lists.reader import Listing
 
 ListSource: TypeAlias = "str | os.PathLike[str] | Source | pd.DataFrame | Iterable[object]"
 
@@ -70,7 +70,7 @@ def read_verbatim(
     """
     import pandas as pd  # edits other than imports do not need it
 
-    from dqs.tables.lists import read_list
+    from dqs.tables.lists.reader import read_list
 
     if isinstance(source, str | os.PathLike):
         source = Source(os.fspath(source))

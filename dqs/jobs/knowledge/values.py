@@ -18,7 +18,7 @@ from dqs.store.rows import Edit
 from dqs.text.keys import key
 
 if TYPE_CHECKING:
-    from dqs.tables.lists import Listing
+    from dqs.tables.lists.reader import Listing
 
 _HEADINGS = ("value", "leading value", "term")
 

@@ -20,9 +20,9 @@ from dqs.errors import InputError
 from dqs.jobs.knowledge import importing
 from dqs.jobs.progress import Progress
 from dqs.messages import Message, Option
+from dqs.tables.freetext.texts import TEXT, is_folder, open_texts
 from dqs.tables.places import Source
 from dqs.tables.table import Table, table_of_frame
-from dqs.tables.texts import TEXT, is_folder, open_texts
 
 TextSource: TypeAlias = str | os.PathLike[str] | Source | pd.DataFrame | Iterable[str | None]
 

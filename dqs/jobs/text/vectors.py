@@ -26,10 +26,10 @@ from dqs.jobs.session import Session
 from dqs.jobs.text import texts
 from dqs.jobs.text.requests import VectorRequest
 from dqs.jobs.text.term_lists import TermList, all_exclusions, read_terms
-from dqs.tables import vector_folder
 from dqs.tables.files import opening
+from dqs.tables.freetext import vector_folder
+from dqs.tables.freetext.texts import KEY, is_folder
 from dqs.tables.places import Source
-from dqs.tables.texts import KEY, is_folder
 
 
 class VectorSummary(NamedTuple):

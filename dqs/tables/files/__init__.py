@@ -1,1 +1,1 @@
-"""What all file formats share: opening, decoding, finding the header, writing in one step."""
+"""What all file formats share: opening a file, detecting its encoding and finding its header."""

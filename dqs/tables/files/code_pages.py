@@ -25,20 +25,23 @@ CODE_PAGES = {
     "cp850": "Western European, DOS",
     "mac-roman": "Western European, Macintosh",
 }
-_USUAL = "cp1252"
+_DEFAULT_PAGE = "cp1252"
 
 # Chosen on generated files of names, towns and addresses, of 1 to 300 rows.
 _NOISE = 0.02  # chardet's confidences below this say nothing
-_TIE = 1.1  # the usual code page wins unless another is this many times as likely
+_LEAD_OVER_DEFAULT = 1.1  # the default wins unless another is this many times as likely
 _CLEAR_LEAD = 1.35  # any other must be this many times as likely as the next
 
 _ENOUGH_WORDS = 300
 _LONG_LINE = 100
+_SHORTEST_TELLING_WORD = 3
 _WORD = re.compile(rb"[\x40-\xff]+")  # in every code page, all bytes of a letter are among these
 _SMALL_LETTER = re.compile(rb"[a-z\xe0-\xff]")
 
 
 class Line(NamedTuple):
+    """A line of the file in its original bytes, with its number."""
+
     number: int
     text: bytes
 
@@ -51,9 +54,11 @@ class Sample:
 
     @property
     def is_full(self) -> bool:
+        """Whether there are enough words to choose a code page by."""
         return len(self.words) >= _ENOUGH_WORDS
 
     def add(self, lines: bytes, first_line: int) -> None:
+        """Take the new words from some whole lines. `first_line` is the number of the first."""
         for number, line in enumerate(lines.splitlines(), first_line):
             if line.isascii():
                 continue
@@ -66,29 +71,35 @@ class Sample:
 
 
 def choose(sample: Sample, name: str) -> str:
-    """The code page of the sampled file. Real doubt is an error that shows both readings."""
+    """Choose the code page of the sampled file.
+
+    If two are about as likely, raise an error that shows a line as each of them would read it.
+    """
     lines = list(dict.fromkeys(sample.words.values()))
     text = b"".join(line.text + b"\n" for line in lines)
     likelihoods = _likelihoods(sample)
-    readings: dict[str, str] = {}  # code pages that give the same text are one reading
+    page_by_text: dict[str, str] = {}  # code pages that give the same text are no rivals
     for page in sorted(CODE_PAGES, key=likelihoods.__getitem__, reverse=True):
-        readings.setdefault(text.decode(page, "replace"), page)
-    usual = readings[text.decode(_USUAL, "replace")]
-    best, second, *_ = readings.values()
-    if likelihoods[best] < _TIE * likelihoods[usual]:
-        return _USUAL
-    if likelihoods[best] < _CLEAR_LEAD * likelihoods[usual]:
-        raise _doubt(lines, best, _USUAL, name)
+        page_by_text.setdefault(text.decode(page, "replace"), page)
+    default = page_by_text[text.decode(_DEFAULT_PAGE, "replace")]
+    best, second, *_ = page_by_text.values()
+    if likelihoods[best] < _LEAD_OVER_DEFAULT * likelihoods[default]:
+        return _DEFAULT_PAGE
+    if likelihoods[best] < _CLEAR_LEAD * likelihoods[default]:
+        raise _doubt_error(lines, best, _DEFAULT_PAGE, name)
     if likelihoods[best] < _CLEAR_LEAD * likelihoods[second]:
-        raise _doubt(lines, best, second, name)
+        raise _doubt_error(lines, best, second, name)
     return best
 
 
 def _likelihoods(sample: Sample) -> dict[str, float]:
+    """Score every code page by how well chardet thinks that it fits the sample."""
     import chardet
 
     # A lone letter or sign says nothing, though chardet takes it for a word of another script.
-    lines = (line.text for word, line in sample.words.items() if len(word) > 2)
+    lines = (
+        line.text for word, line in sample.words.items() if len(word) >= _SHORTEST_TELLING_WORD
+    )
     text = b"\n".join(dict.fromkeys(lines)) + b"\n"
     if not any(map(_SMALL_LETTER.search, sample.words)):
         # chardet knows little of capitals. Most code pages have theirs where Latin-1 does.
@@ -101,10 +112,12 @@ def _likelihoods(sample: Sample) -> dict[str, float]:
     return {page: confidences.get(page, 0) + _NOISE for page in CODE_PAGES}
 
 
-def _doubt(lines: list[Line], one: str, other: str, name: str) -> InputError:
-    line = next(line for line in lines if _read(line, one) != _read(line, other))
+def _doubt_error(lines: list[Line], one: str, other: str, name: str) -> InputError:
+    """Make the error that shows the first line on which two code pages differ."""
+    line = next(line for line in lines if _decode_line(line, one) != _decode_line(line, other))
     both = ", and ".join(
-        f"{quoted(_read(line, page))} as {page} ({CODE_PAGES[page]})" for page in (one, other)
+        f"{quoted(_decode_line(line, page))} as {page} ({CODE_PAGES[page]})"
+        for page in (one, other)
     )
     return InputError(
         f"{name}, line {line.number}: the encoding is in doubt. The text is {both}.",
@@ -112,5 +125,5 @@ def _doubt(lines: list[Line], one: str, other: str, name: str) -> InputError:
     )
 
 
-def _read(line: Line, page: str) -> str:
+def _decode_line(line: Line, page: str) -> str:
     return line.text.decode(page, "replace")

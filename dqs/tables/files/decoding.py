@@ -1,4 +1,4 @@
-"""A stream of bytes as blocks of UTF-8."""
+"""Converting a file's bytes to UTF-8, from an encoding that is given or detected."""
 
 import codecs
 import re
@@ -14,63 +14,80 @@ from dqs.errors import InputError, quoted
 from dqs.messages import Option, Remedy
 from dqs.tables import limits
 from dqs.tables.files import code_pages
+from dqs.tables.files.blocks import end_of_whole_lines
 from dqs.tables.places import check_encoding
 from dqs.tables.table import Notes
 
-_WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_WIDE_ENCODINGS = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _WIDE_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_SAMPLED_BYTES = 32 << 20  # not counting blocks of plain ASCII
-_BAD = "\ufffd"  # what a byte that is not UTF-8 decodes to
+_SAMPLED_BYTES = 32 * limits.MEGABYTE  # not counting blocks that are all ASCII
+_REPLACEMENT_CHARACTER = "\ufffd"  # what a byte that is not UTF-8 decodes to
 # A short line in a code page may be valid UTF-8 by accident, but not with an accent inside a
 # Latin word, nor with eight characters beyond ASCII.
-_NO_ACCIDENT = re.compile(r"[a-zA-Z][À-ž’]|[À-ž’][a-zA-Z]|(?:[^\0-\x7f][\0-\x7f]*+){8}")
+_SURELY_UTF8 = re.compile(r"[a-zA-Z][À-ž’]|[À-ž’][a-zA-Z]|(?:[^\0-\x7f][\0-\x7f]*+){8}")
 
 
 def utf8_blocks(
     blocks: Iterator[bytes], name: str, encoding: str | None, notes: Notes
 ) -> Iterator[bytes]:
-    """Plain ASCII passes as it is, so the encoding is decided by the first bytes that need one."""
+    """Convert a file's blocks to UTF-8, without a byte order mark.
+
+    If no encoding is given, blocks of ASCII are passed on as they are, and the encoding is
+    detected from the first block that holds anything else.
+    """
     if encoding:
         check_encoding(encoding)
-        yield from _decoded(blocks, encoding, name, 1, at_start=True)
+        yield from _decoded(blocks, encoding, name, line=1, at_start=True)
         return
-    line, at_start = 1, True
+    line = 1
+    at_start = True
     for block in blocks:
-        if not block.isascii() or b"\0" in block:
-            break
+        if not block.isascii() or b"\0" in block:  # UTF-16 has zero bytes between ASCII ones
+            block += next(blocks, b"")  # so that a character cut by the block's end is whole
+            yield from _detect_and_decode(block, blocks, name, line, at_start, notes)
+            return
         yield block
-        line, at_start = line + _line_ends(block), False
-    else:
-        return
-    block += next(blocks, b"")  # so that the first such character is whole
-    rest: Iterator[bytes] = chain([block], blocks)
-    if encoding := _unicode_form(block, name):
-        yield from _decoded(rest, encoding, name, line, at_start)
+        line += _count_line_ends(block)
+        at_start = False
+
+
+def _detect_and_decode(
+    first_block: bytes,
+    later_blocks: Iterator[bytes],
+    name: str,
+    line: int,
+    at_start: bool,
+    notes: Notes,
+) -> Iterator[bytes]:
+    """Convert the remainder of a file, which starts on `line` with a block that is not ASCII."""
+    blocks: Iterator[bytes] = chain([first_block], later_blocks)
+    if encoding := _detect_unicode(first_block, name):
+        yield from _decoded(blocks, encoding, name, line, at_start)
         return
     with tempfile.TemporaryFile() as sampled:
-        rest = _whole_lines(rest)
-        notes.encoding = _code_page(rest, sampled, name, line)
+        blocks = _whole_lines(blocks)
+        notes.encoding = _detect_code_page(blocks, sampled, name, line)
         sampled.seek(0)
-        again = iter(partial(sampled.read, limits.BATCH_BYTES), b"")
-        checked = _refusing_utf8(chain(_whole_lines(again), rest), notes.encoding, name, line)
+        sampled_blocks = _whole_lines(iter(partial(sampled.read, limits.BATCH_BYTES), b""))
+        checked = _refusing_utf8(chain(sampled_blocks, blocks), notes.encoding, name, line)
         yield from _decoded(checked, notes.encoding, name, line, at_start)
 
 
-def _unicode_form(block: bytes, name: str) -> str | None:
-    """UTF-8, UTF-16 or UTF-32, or None for text in a code page."""
+def _detect_unicode(block: bytes, name: str) -> str | None:
+    """Recognise UTF-8, UTF-16 or UTF-32. Return None for text in a code page."""
     if block.startswith(codecs.BOM_UTF8):
         return "utf-8"
     if block.startswith(_WIDE_BOMS) or b"\0" in block:
         import chardet
 
-        candidates = [*_WIDE, "utf-8", "cp1252"]
+        candidates = [*_WIDE_ENCODINGS, "utf-8", "cp1252"]
         detected = chardet.detect(block, include_encodings=candidates)["encoding"]
         if detected is None:
             raise InputError(
                 f"{name} is not a text file.",
                 remedy=Remedy("If it is one, give its ", Option("encoding"), "."),
             )
-        if detected.lower() in _WIDE:
+        if detected.lower() in _WIDE_ENCODINGS:
             return detected
     try:
         text = codecs.getincrementaldecoder("utf-8")().decode(block)
@@ -80,12 +97,14 @@ def _unicode_form(block: bytes, name: str) -> str | None:
     return "utf-8" if block.isascii() or not text.isascii() else None
 
 
-def _code_page(blocks: Iterator[bytes], copy: IO[bytes], name: str, line: int) -> str:
-    """Read on until there are words enough to choose by, and keep what was read in `copy`.
+def _detect_code_page(blocks: Iterator[bytes], copy: IO[bytes], name: str, line: int) -> str:
+    """Read on until there are enough words to choose a code page by, and choose it.
 
-    The first accents may be ones that several code pages share.
+    The first accents alone would not do, since several code pages may share them. The blocks that
+    are read are saved in `copy`.
     """
-    sample, sampled_bytes = code_pages.Sample(), 0
+    sample = code_pages.Sample()
+    sampled_bytes = 0
     for lines in blocks:
         copy.write(lines)
         if not lines.isascii():
@@ -93,15 +112,19 @@ def _code_page(blocks: Iterator[bytes], copy: IO[bytes], name: str, line: int) -
             sampled_bytes += len(lines)
         if sample.is_full or sampled_bytes > _SAMPLED_BYTES:
             break
-        line += _line_ends(lines)
+        line += _count_line_ends(lines)
     _refuse_damaged_utf8(sample, name)
     return code_pages.choose(sample, name)
 
 
 def _refuse_damaged_utf8(sample: code_pages.Sample, name: str) -> None:
-    """Refuse UTF-8 with bad bytes. In a code page, far fewer than half pass for its characters."""
+    """Refuse a file that is UTF-8 apart from a few bad bytes.
+
+    In text that really is in a code page, far fewer than half of the characters beyond ASCII happen
+    to be valid UTF-8.
+    """
     text = b" ".join(sample.words).decode(errors="replace")
-    bad_bytes = text.count(_BAD)
+    bad_bytes = text.count(_REPLACEMENT_CHARACTER)
     if 2 * bad_bytes <= sum(not character.isascii() for character in text):
         damaged = (line for word, line in sample.words.items() if not _is_utf8(word))
         number, line = next(damaged, next(iter(sample.words.values())))
@@ -121,9 +144,13 @@ def _is_utf8(word: bytes) -> bool:
 def _refusing_utf8(blocks: Iterator[bytes], encoding: str, name: str, line: int) -> Iterator[bytes]:
     """Refuse a line of UTF-8 among lines in a code page, as where two files have been joined."""
     for block in blocks:
-        if not block.decode(errors="ignore").isascii():
+        if not block.decode(errors="ignore").isascii():  # so some of it is valid UTF-8
             for text in block.decode(errors="replace").replace("\r", "\n").split("\n"):
-                if _BAD not in text and not text.isascii() and _NO_ACCIDENT.search(text):
+                if (
+                    _REPLACEMENT_CHARACTER not in text
+                    and not text.isascii()
+                    and _SURELY_UTF8.search(text)
+                ):
                     number = line + block.splitlines().index(text.encode())
                     raise InputError(
                         f"{name}, line {number}: the text is utf-8, though other lines are"
@@ -134,16 +161,16 @@ def _refusing_utf8(blocks: Iterator[bytes], encoding: str, name: str, line: int)
                             ".",
                         ),
                     )
-        line += _line_ends(block)
+        line += _count_line_ends(block)
         yield block
 
 
 def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
-    """The same bytes in blocks that end where a line does, unless it is longer than any row."""
+    """Cut the blocks anew so that each ends with a line, unless the line is too long for a row."""
     unfinished = b""
     for block in blocks:
         block = unfinished + block
-        end = max(block.rfind(b"\n"), block.rfind(b"\r", 0, -1)) + 1
+        end = end_of_whole_lines(block)
         if len(block) - end > limits.ROW_BYTES:
             end = len(block)
         unfinished = block[end:]
@@ -156,21 +183,24 @@ def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
 def _decoded(
     blocks: Iterator[bytes], encoding: str, name: str, line: int, at_start: bool
 ) -> Iterator[bytes]:
+    """Convert blocks from a known encoding. `line` is the number of their first line."""
     decoder = codecs.getincrementaldecoder(encoding)()
     for block in chain(blocks, [b""]):
         try:
             text = decoder.decode(block, final=not block)
             block = (text.removeprefix("\ufeff") if at_start else text).encode()
         except UnicodeError as error:
-            line += _line_ends(block[: getattr(error, "start", 0)])
+            line += _count_line_ends(block[: getattr(error, "start", 0)])
             raise InputError(
                 f"{name}, line {line}: the text is not {encoding}.",
                 remedy=Remedy("Give its ", Option("encoding"), "."),
             ) from None
-        line, at_start = line + _line_ends(block), False
+        line += _count_line_ends(block)
+        at_start = False
         yield block
 
 
-def _line_ends(block: bytes) -> int:
+def _count_line_ends(block: bytes) -> int:
+    """Count the line feeds, or the carriage returns in a block that has no line feed."""
     view = np.frombuffer(block, np.uint8)
     return int(np.count_nonzero(view == ord("\n"))) or block.count(b"\r")

@@ -1,6 +1,7 @@
 """Finding the header among the first rows of a file or a sheet."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from dqs.errors import InputError, quoted
@@ -14,63 +15,95 @@ Rows = Sequence[Sequence[str]]
 
 
 class Header(NamedTuple):
-    """A row that may be the header. The best has the most wanted names, then the most columns."""
+    """A row that may be the header."""
 
-    found: int
+    wanted_count: int  # how many of the wanted column names it holds
     width: int
     position: int
 
 
 def width(row: Sequence[str]) -> int:
-    """The number of cells up to the last that holds something."""
+    """Count a row's cells up to the last one that holds something."""
     return next((i for i in range(len(row), 0, -1) if row[i - 1].strip()), 0)
 
 
 def best_header(rows: Rows, wanted: Sequence[str], header_row: int | None) -> Header:
-    keys = {key(name) for name in wanted}
-    positions = range(len(rows))[header_row - 1 : header_row] if header_row else range(len(rows))
-    candidates = [
-        Header(len(keys & {key(cell) for cell in rows[i]}), width(rows[i]), i) for i in positions
-    ]
-    best = max(candidates, key=lambda header: header[:2], default=Header(0, 0, 0))
-    if best.found:
-        # A title may hold the names too. But so may a record, far below the header.
-        first = next(header for header in candidates if header.found == best.found)
-        between = rows[first.position + 1 : best.position]
-        titled = len(between) < _MOST_TITLE_ROWS and not (between and width(between[-1]))
-        return best if titled else first
-    # With no name to go by, it is the first row that is more than a title: one that is
-    # short, or narrower than the table and set apart from it.
-    widths = [header.width for header in candidates] + [best.width]
-    fitting = (
-        header
-        for header, below in zip(candidates, widths[1:], strict=False)
-        if 2 * header.width > best.width and (below or header.width == best.width)
-    )
-    return next(fitting, best)
+    """Choose the row that is the header, unless the user gave its number in `header_row`.
+
+    The best row has the most of the wanted names, and then the most columns.
+    """
+    wanted_keys = {key(name) for name in wanted}
+    positions = range(len(rows))
+    if header_row:
+        positions = positions[header_row - 1 : header_row]
+    candidates = []
+    for position in positions:
+        wanted_count = len(wanted_keys.intersection(map(key, rows[position])))
+        candidates.append(Header(wanted_count, width(rows[position]), position))
+    if not candidates:
+        return Header(wanted_count=0, width=0, position=0)
+    best = max(candidates, key=lambda header: (header.wanted_count, header.width))
+    if best.wanted_count:
+        return _first_unless_title(rows, candidates, best)
+    return _first_below_titles(candidates, widest=best)
+
+
+def _first_unless_title(rows: Rows, candidates: list[Header], widest: Header) -> Header:
+    """Choose between the first and the widest of the rows that hold the wanted names.
+
+    The first may be a title that mentions them, and the widest may be a record that does. The first
+    counts as a title if the widest follows it at once, or soon and after an empty row.
+    """
+    first = next(header for header in candidates if header.wanted_count == widest.wanted_count)
+    between = rows[first.position + 1 : widest.position]
+    is_set_apart = not between or width(between[-1]) == 0
+    return widest if is_set_apart and len(between) < _MOST_TITLE_ROWS else first
+
+
+def _first_below_titles(candidates: list[Header], widest: Header) -> Header:
+    """Choose the first row that is not a title, when there is no name to go by.
+
+    A title is at most half as wide as the table, or is narrower than it and has an empty row below.
+    """
+    for header, below in pairwise([*candidates, widest]):
+        is_short = 2 * header.width <= widest.width
+        is_set_apart = below.width == 0 and header.width < widest.width
+        if not (is_short or is_set_apart):
+            return header
+    return widest
 
 
 def column_names(rows: Rows, header: Header, name: str, header_row: int | None) -> list[str]:
-    """The header's names. An unnamed column at the end counts if the first rows use it."""
+    """Return the names in the header. An unnamed last column counts if the first rows use it."""
     if not header.width:
-        raise InputError(
-            f"Row {header_row} of {name} is empty, so it cannot be the header."
-            if header_row
-            else f"{name} is empty: it has no header."
-        )
-    above, row = rows[: header.position], rows[header.position]
-    if above and width(above[-1]) and not header_row:
-        # The name may be a mere value in a table whose real header lacks it.
-        full = [i for i, cells in enumerate(above) if 1 < _filled(row) <= _filled(cells)]
-        if full and header.found:
+        if header_row:
+            raise InputError(f"Row {header_row} of {name} is empty, so it cannot be the header.")
+        raise InputError(f"{name} is empty: it has no header.")
+    if header.wanted_count and not header_row:
+        _refuse_rival_header(rows, header, name)
+    used_width = max(width(row) for row in rows[header.position :])
+    return [cell.strip() for cell in rows[header.position][:used_width]]
+
+
+def _refuse_rival_header(rows: Rows, header: Header, name: str) -> None:
+    """Refuse a header that may be a mere record, in a table whose real header lacks the names."""
+    rows_above = rows[: header.position]
+    name_count = _count_filled(rows[header.position])
+    if not rows_above or width(rows_above[-1]) == 0 or name_count <= 1:
+        return
+    for number, row in enumerate(rows_above, 1):
+        if _count_filled(row) >= name_count:
             raise InputError(
                 f"The columns asked for are in row {header.position + 1} of {name}, but row"
-                f" {full[0] + 1} looks like a header too: {quoted(', '.join(above[full[0]]))}.",
+                f" {number} looks like a header too: {quoted(', '.join(row))}.",
                 remedy=Remedy("Choose with ", Option("header_row"), "."),
             )
-    used = min(len(row), max(width(cells) for cells in rows[header.position :]))
-    return [cell.strip() for cell in row[:used]]
 
 
-def _filled(row: Sequence[str]) -> int:
-    return sum(bool(cell.strip()) for cell in row)
+def _count_filled(row: Sequence[str]) -> int:
+    return sum(1 for cell in row if cell.strip())
+
+
+def count_filled_rows(rows: Rows) -> int:
+    """Count the rows that hold something."""
+    return sum(1 for row in rows if width(row))

@@ -1,4 +1,4 @@
-"""Opening a file to read, and writing one so that it is whole or not there."""
+"""Opening a file to read, and writing one so that it is either complete or not there."""
 
 import io
 import os
@@ -15,9 +15,12 @@ from typing import IO, Any, cast
 from dqs.errors import ConflictError, InputError, NotFoundError, StorageError, not_found, quoted
 from dqs.messages import Option, Remedy
 
+_NAME_LENGTH_IN_TEMPORARY = 40  # so that a long name's temporary file is not too long a name
+
 
 @contextmanager
 def reading(location: str) -> Iterator["io.BufferedReader[Any]"]:
+    """Open a file, or standard input for `-`. A wrong name gets an error with the nearest one."""
     if location == "-":
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError("Nothing is piped to standard input. Name a file in place of `-`.")
@@ -41,14 +44,12 @@ def reading(location: str) -> Iterator["io.BufferedReader[Any]"]:
         yield stream
 
 
-def share_read(stream: IO[bytes]) -> float | None:
-    with suppress(OSError, ZeroDivisionError):
-        return stream.tell() / os.fstat(stream.fileno()).st_size
-    return None
-
-
 @contextmanager
 def reporting(location: str) -> Iterator[None]:
+    """Turn a failure to write, such as a full disk, into a `StorageError` that names the place.
+
+    A broken pipe is let through: it only means that the program reading the output has had enough.
+    """
     try:
         yield
     except BrokenPipeError:
@@ -59,22 +60,24 @@ def reporting(location: str) -> Iterator[None]:
 
 
 def close_quietly(stream: IO[Any] | None) -> None:
-    """Closing flushes, which on a full disk fails a second time."""
+    """Close a stream and ignore a failure. Closing flushes, which on a full disk fails again."""
     with suppress(OSError):
         if stream:
             stream.close()
 
 
 class StagedFile:
-    """Written beside its destination and renamed at `commit`.
+    """A file that is written under a temporary name, and renamed to its real one at `commit`.
 
-    What cannot be renamed over, such as standard output or a pipe, gets its bytes at `commit`.
+    A destination that cannot be replaced by renaming, such as standard output or a pipe, is sent
+    the temporary file's bytes at `commit`.
     """
 
     def __init__(self, location: str, overwrite: bool) -> None:
-        self._location, self._overwrite = location, overwrite
+        self._location = location
+        self._overwrite = overwrite
         self._path = Path(os.path.realpath(location))
-        self._staged: Path | None = None
+        self._temporary: Path | None = None
         self.stream: IO[bytes]
         given = Path(location)
         if location != "-" and (given.is_dir() or location.endswith(("/", os.sep))):
@@ -85,21 +88,24 @@ class StagedFile:
         self._refuse_existing()
         if not self._path.parent.is_dir():
             raise NotFoundError(f"No folder {quoted(str(given.parent))} for {given.name}.")
-        self._staged = self._path.with_name(f".{self._path.name[:40]}.{secrets.token_hex(4)}.tmp")
-        self.stream = self._staged.open("xb")
+        short_name = self._path.name[:_NAME_LENGTH_IN_TEMPORARY]
+        self._temporary = self._path.with_name(f".{short_name}.{secrets.token_hex(4)}.tmp")
+        self.stream = self._temporary.open("xb")
         if self._path.exists():  # a private file stays private
-            self._staged.chmod(stat.S_IMODE(self._path.stat().st_mode))
+            self._temporary.chmod(stat.S_IMODE(self._path.stat().st_mode))
 
     def finish(self) -> None:
+        """Make sure that all the bytes are on disk, and that the destination is still free."""
         self.stream.flush()
-        if self._staged:
+        if self._temporary:
             os.fsync(self.stream.fileno())
             self.stream.close()
             self._refuse_existing()
 
     def commit(self) -> None:
-        if self._staged:
-            self._staged.replace(self._path)
+        """Put the finished file in its place."""
+        if self._temporary:
+            self._temporary.replace(self._path)
             return
         self.stream.seek(0)
         if self._location == "-":
@@ -110,9 +116,10 @@ class StagedFile:
                 shutil.copyfileobj(self.stream, device)
 
     def close(self) -> None:
+        """Delete the temporary file, if it has not been renamed."""
         close_quietly(self.stream)
-        if self._staged:
-            self._staged.unlink(missing_ok=True)
+        if self._temporary:
+            self._temporary.unlink(missing_ok=True)
 
     def _refuse_existing(self) -> None:
         if self._path.exists() and not self._overwrite:

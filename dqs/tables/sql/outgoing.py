@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import pyarrow as pa
 
 from dqs.errors import InputError, quoted
-from dqs.tables.spool import Spool
+from dqs.tables.batches.spool import Spool
 from dqs.tables.sql.database import Database
 from dqs.tables.sql.target import Target
 from dqs.tables.sql.types import ColumnType, Kind, TableColumn, type_for_cells

@@ -5,8 +5,8 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from dqs.system import databases
+from dqs.tables.batches.from_rows import batches_of_rows
 from dqs.tables.places import Source
-from dqs.tables.rows import batches_of_rows
 from dqs.tables.sql.connecting import connect, reporting
 from dqs.tables.sql.database import Database, Rows
 from dqs.tables.sql.lookup import existing_table

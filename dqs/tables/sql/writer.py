@@ -13,9 +13,9 @@ import sqlalchemy as sa
 
 from dqs.errors import ConflictError
 from dqs.system import databases
+from dqs.tables.batches.spool import Spool
 from dqs.tables.files import opening
 from dqs.tables.places import Destination, Source
-from dqs.tables.spool import Spool
 from dqs.tables.sql.connecting import connect, reporting
 from dqs.tables.sql.database import Database
 from dqs.tables.sql.names import TableName

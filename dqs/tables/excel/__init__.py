@@ -1,1 +1,0 @@
-"""Excel workbooks in and out."""

@@ -1,0 +1,1 @@
+"""Reading and writing CSV, TSV and other delimited text."""

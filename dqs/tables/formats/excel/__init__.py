@@ -1,0 +1,1 @@
+"""Reading Excel workbooks (.xlsx and .xls), and writing .xlsx."""

@@ -1,0 +1,1 @@
+"""Reading Parquet files and folders of them, and writing Parquet files."""

@@ -1,1 +1,0 @@
-"""Parquet in and out."""
