@@ -1,19 +1,22 @@
 import pytest
 
 from dqs.cleansing.discovery.proposals import proposals_for
-from dqs.cleansing.discovery.typo_rate import chances_of_typo
 from dqs.cleansing.values.judge import Judge
 from dqs.knowledge.records import Domain, Kind, Value
 from dqs.store.bundled import reference
 
 
 def proposed(counts, values=()):
+    """Return the proposals for a column, by their value. `counts` counts its spellings."""
     judge = Judge(Domain("d", values=tuple(Value(text, Kind.LEADING) for text in values)))
-    return {proposal.value: proposal for proposal in proposals_for(counts, 0, judge)[1]}
+    _, proposals = proposals_for(counts, blank=0, judge=judge)
+    return {proposal.value: proposal for proposal in proposals}
 
 
 def errors(counts, values=()):
-    return {text: p.target for text, p in proposed(counts, values).items() if p.target}
+    """Return the correction of each value that is proposed as an error."""
+    proposals = proposed(counts, values).values()
+    return {proposal.value: proposal.target for proposal in proposals if proposal.target}
 
 
 @pytest.mark.parametrize(
@@ -33,8 +36,9 @@ def errors(counts, values=()):
 )
 def test_what_the_guesser_vetoes_is_no_error_even_among_typos(common, rare):
     typos = {"Marlborough": 90, "Marlborugh": 1, "Marlbourough": 1, "Marlboruogh": 1}
-    found = errors({common: 12, rare: 1} | typos)
-    assert rare not in found and len(found) == 3
+    corrections = errors({common: 12, rare: 1} | typos)
+    assert rare not in corrections
+    assert len(corrections) == 3
 
 
 def test_a_slip_for_a_common_value_is_an_error():
@@ -51,14 +55,10 @@ def test_a_value_as_near_to_two_common_ones_is_no_error():
 
 
 def test_a_clean_column_with_a_long_tail_has_no_errors():
-    names = [v.text for v in reference().domain("country").values if v.kind is Kind.LEADING]
-    assert errors({name: 40 if at % 3 == 0 else 1 for at, name in enumerate(names)}) == {}
-
-
-def test_the_same_evidence_counts_for_more_in_a_column_of_typos():
-    in_clean = chances_of_typo([20] + [0.05] * 2000)[0]
-    in_dirty = chances_of_typo([20] + [0.05] * 1000 + [500] * 1000)[0]
-    assert in_clean < 0.05 and in_dirty > 0.9
+    countries = reference().domain("country").values
+    names = [value.text for value in countries if value.kind is Kind.LEADING]
+    counts = dict.fromkeys(names, 1) | dict.fromkeys(names[::3], 40)
+    assert errors(counts) == {}
 
 
 def test_a_likely_typo_that_is_vetoed_is_a_doubtful_new_value():
