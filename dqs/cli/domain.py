@@ -1,7 +1,8 @@
-"""`dqs domain`"""
+"""The `dqs domain` commands, which create and set up the domains of a knowledge base."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -64,27 +65,36 @@ def create_or_set(
     ] = None,
     store: Store = None,
 ) -> None:
+    """Run `create` or `set`. They are one function, so that their options are declared once."""
     from dqs.jobs.knowledge import domains
 
-    defaults = asdict(Settings())
-    settings = {name: context.params[name] for name in defaults if context.params[name] is not None}
-    for setting in reset or ():
-        if (name := setting.replace("-", "_")) not in defaults:
-            raise not_found("setting", setting, (each.replace("_", "-") for each in defaults))
-        if context.params[name] is not None:
-            raise typer.BadParameter(f"{setting} is both set and reset.", param_hint="--reset")
-        settings[name] = defaults[name]
+    session = Session(store)
+    settings = _chosen_settings(context.params, reset or ())
     if context.info_name == "create":
-        domains.create(Session(store), kb, domain, settings)
+        domains.create(session, kb, domain, settings)
         tell(f"Created {domain} in the draft of {kb}.")
-    elif settings:
-        domains.change_settings(Session(store), kb, domain, settings)
-        tell(f"Changed {domain} in the draft of {kb}.")
-        if "type" in settings:
-            for note in domains.unlisted_notes(Session(store), kb, domain):
-                tell(note)
-    else:
+        return
+    if not settings:
         raise typer.BadParameter("Give at least one setting.")
+    domains.change_settings(session, kb, domain, settings)
+    tell(f"Changed {domain} in the draft of {kb}.")
+    if "type" in settings:
+        for note in domains.unlisted_notes(session, kb, domain):
+            tell(note)
+
+
+def _chosen_settings(options: Mapping[str, Any], reset: Sequence[str]) -> dict[str, Any]:
+    """Return the settings that were given as options, and the defaults of those to be reset."""
+    defaults = asdict(Settings())
+    settings = {name: options[name] for name in defaults if options[name] is not None}
+    for typed_name in reset:
+        name = typed_name.replace("-", "_")
+        if name not in defaults:
+            raise not_found("setting", typed_name, [known.replace("_", "-") for known in defaults])
+        if options[name] is not None:
+            raise typer.BadParameter(f"{typed_name} is both set and reset.", param_hint="--reset")
+        settings[name] = defaults[name]
+    return settings
 
 
 @app.command()
@@ -119,7 +129,7 @@ def show(kb: Kb, domain: Domain, as_json: Json = False, store: Store = None) -> 
     if as_json:
         print_json(details)
         return
-    details["values"] = ", ".join(f"{n:,} {kind}" for kind, n in details["values"].items())
+    details["values"] = ", ".join(f"{count:,} {kind}" for kind, count in details["values"].items())
     print_fields({name: "default" if value is None else value for name, value in details.items()})
 
 

@@ -1,15 +1,17 @@
-"""Compiled knowledge bases that a long-running process keeps in memory."""
+"""Keeping knowledge bases in memory, ready to cleanse with, in a long-running process."""
 
 import threading
 import time
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 
 from dqs.cleansing.plan import Compiled, Plan
 from dqs.jobs import kb_names
 from dqs.jobs.session import Session
 from dqs.knowledge.records import KnowledgeBase
 from dqs.store import versions
+from dqs.store.bundled import REFERENCE
 from dqs.store.drafts import Draft
 from dqs.store.formats import snapshot
 
@@ -19,72 +21,102 @@ _TRUSTED_SECONDS = 1.0
 
 
 class Loaded:
-    """One version or one state of a draft."""
+    """A version, or one state of a draft, with what has been built from it so far."""
 
     def __init__(self, kb: KnowledgeBase) -> None:
-        self.kb, self.compiled = kb, Compiled(kb)
+        self.kb = kb
+        self.compiled = Compiled(kb)
         self.plans: dict[tuple[tuple[str, str], ...], Plan] = {}
 
     @cached_property
     def content_hash(self) -> str:
+        """The hash of the content. A version has one stored, and a draft's is worked out."""
         return self.kb.content_hash or snapshot.content_hash(self.kb)
 
 
+@dataclass(frozen=True)
+class _Lookup:
+    """What a name such as `geo` was found to mean, and when the store was asked."""
+
+    loaded: Loaded
+    asked_at: float
+    file_changed_at: int | None
+
+
 class Library:
-    """What a name means is asked again after a second, or once a SQLite store's file changes."""
+    """A cache of loaded knowledge bases, which many threads may share.
+
+    What a name means can change, as when a version is published. So the store is asked again
+    after a second, or as soon as a SQLite store's file changes. A knowledge base is loaded again
+    only if the answer differs.
+    """
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        self._file = session.store.file
-        self._names: dict[str, tuple[float, int | None, Loaded]] = {}
-        self._loaded: dict[object, Loaded] = {}
+        self._store_file = session.store.file
+        self._lookups: dict[str, _Lookup] = {}
+        self._loaded_by_stamp: dict[object, Loaded] = {}
         self._loading = threading.Lock()
 
-    def at_hand(self, spec: str) -> Loaded | None:
-        """Without reading the store."""
-        asked, changed, loaded = self._names.get(spec, (0, None, None))
-        fresh = time.monotonic() - asked < _TRUSTED_SECONDS and changed == self._changed()
-        return loaded if fresh else None
+    def at_hand(self, kb: str) -> Loaded | None:
+        """Return the knowledge base if that needs no reading of the store, and otherwise None."""
+        lookup = self._lookups.get(kb)
+        if lookup is None or time.monotonic() - lookup.asked_at >= _TRUSTED_SECONDS:
+            return None
+        return lookup.loaded if lookup.file_changed_at == self._file_changed_at() else None
 
-    def get(self, spec: str) -> Loaded:
-        if found := self.at_hand(spec):
-            return found
-        names, asked, changed = self._names, time.monotonic(), self._changed()
-        name, selector = kb_names.parse(spec)
-        if kb_names.is_reference(spec):
-            self.session.load(spec)
-            loaded = _reference()
-        else:
-            with self.session.reading(name) as draft:
-                stamp = versions.stamp(draft, selector)
-                loaded = self._loaded.get(stamp) or self._load(draft, selector, stamp)
-        if len(names) >= _MOST_NAMES:
-            names.clear()
-        names[spec] = asked, changed, loaded
+    def get(self, kb: str) -> Loaded:
+        """Return the knowledge base, loading it if need be. A bare name is the newest version."""
+        if loaded := self.at_hand(kb):
+            return loaded
+        # These are taken before the store is read, so that an edit meanwhile voids the answer.
+        lookups = self._lookups
+        asked_at = time.monotonic()
+        file_changed_at = self._file_changed_at()
+        loaded = self._ask_the_store(kb)
+        if len(lookups) >= _MOST_NAMES:
+            lookups.clear()
+        lookups[kb] = _Lookup(loaded, asked_at, file_changed_at)
         return loaded
 
     def forget_names(self) -> None:
-        """After an edit or a publish. A look-up that began before it is forgotten too."""
-        self._names = {}
+        """Forget what all names mean, after an edit. That covers look-ups still under way."""
+        self._lookups = {}
+
+    def _ask_the_store(self, kb: str) -> Loaded:
+        if kb_names.is_reference(kb):
+            self.session.load(kb)  # this refuses `reference@1` and the like
+            return _reference()
+        name, selector = kb_names.parse(kb)
+        with self.session.reading(name) as draft:
+            stamp = versions.stamp(draft, selector)
+            return self._loaded_by_stamp.get(stamp) or self._load(draft, selector, stamp)
 
     def _load(self, draft: Draft, selector: kb_names.Selector, stamp: object) -> Loaded:
+        """Load a version or a draft, and keep it in place of the oldest that is kept."""
         with self._loading:  # many who ask at once share one load
-            if found := self._loaded.get(stamp):
-                return found
+            if loaded := self._loaded_by_stamp.get(stamp):
+                return loaded
             loaded = Loaded(draft.load() if selector == "draft" else versions.load(draft, selector))
             # An earlier state of the same draft will not be asked for again.
             kept = [
-                (s, each) for s, each in self._loaded.items() if each.kb.label != loaded.kb.label
+                (other_stamp, other)
+                for other_stamp, other in self._loaded_by_stamp.items()
+                if other.kb.label != loaded.kb.label
             ]
-            self._loaded = dict([*kept, (stamp, loaded)][-_MOST_VERSIONS:])
+            kept.append((stamp, loaded))
+            self._loaded_by_stamp = dict(kept[-_MOST_VERSIONS:])
         return loaded
 
-    def _changed(self) -> int | None:
-        with suppress(OSError):
-            return self._file.stat().st_mtime_ns if self._file else None
+    def _file_changed_at(self) -> int | None:
+        """Return when a SQLite store was last written. Any other store gives None."""
+        if self._store_file:
+            with suppress(OSError):
+                return self._store_file.stat().st_mtime_ns
         return None
 
 
-@lru_cache(1)
+@cache
 def _reference() -> Loaded:
-    return Loaded(Session().load("reference"))
+    """Load the built-in knowledge base once for all libraries."""
+    return Loaded(Session().load(REFERENCE))
