@@ -1,4 +1,7 @@
-"""When a short code is the same with periods or accents: `N.Y.` is `NY`, but `L.A.` is not `LA`."""
+"""Deciding whether a text with periods or accents is the short code that it looks like.
+
+`N.Y.` is `NY`, but `L.A.` is not `LA`.
+"""
 
 import re
 from collections import defaultdict
@@ -14,6 +17,7 @@ _SHORTENED_WORD = re.compile(r"[A-Za-z][a-z]{2}\.")
 _CODE = re.compile("[A-Z]{2,3}")
 _WORD = re.compile(r"[^\W\d_]+(?:'s\b)?")
 _LONGEST_CODE = 3
+_LONGEST_ACRONYM = 6
 _MINOR_WORDS = frozenset(["and", "of", "the", "de", "du", "des", "et", "la", "und"])
 # What forms have in place of a value, in English and the larger languages of Europe: not
 # applicable, no data, not known, not reported, not stated, keine Angabe, sans objet, and so on.
@@ -26,7 +30,7 @@ _CUSTOMARY_COUNTRY_INITIALS = frozenset(["gb", "hk", "nz", "uk", "us"])
 
 
 def closed_up(text: str) -> str:
-    """Initials without the spaces between them, `U. S.` as `U.S.`; any other text as it is."""
+    """Take the spaces out of initials, so that `U. S.` is `U.S.`. Leave any other text as it is."""
     return text.replace(" ", "") if ". " in text and DOTTED_INITIALS.fullmatch(text) else text
 
 
@@ -37,7 +41,8 @@ class Codes:
     """
 
     def __init__(self, values: Sequence[Value], head_of: Callable[[Value], str]) -> None:
-        self._values, self._head_of = values, head_of
+        self._values = values
+        self._head_of = head_of
 
     def is_doubtful(self, text: str, value: Value) -> bool:
         """Whether a text that is this value but for periods and accents may mean something else."""
@@ -53,21 +58,27 @@ class Codes:
         return not text.isascii()  # no code has accents, so `Åre` is a word and not `ARE`
 
     def _are_initials_of(self, dotted: str, head: str) -> bool:
-        """Periods say that each letter stands for a word, so a name of the group must have them.
+        """Whether dotted letters surely stand for the group that has this leading value.
 
-        No other group's may: `S.A.` is South Africa as well as Saudi Arabia.
+        Periods say that each letter stands for a word. So a name in this group must have these
+        initials, and no name in another may: `S.A.` is South Africa as well as Saudi Arabia.
         """
         letters = loose_key(key(closed_up(dotted)))
         heads = self._heads_by_initials.get(letters, set())
         may_be_a_note = bool(_NOTE_FOR_NO_VALUE.fullmatch(letters))
-        if heads - {head} or letters in _EVERYDAY_INITIALS or (may_be_a_note and dotted.islower()):
+        if heads - {head}:
+            return False
+        if letters in _EVERYDAY_INITIALS or (may_be_a_note and dotted.islower()):
             return False
         if len(letters) == 2 and len(self._two_letter_codes) > _MANY_TWO_LETTER_CODES:
             return letters in _CUSTOMARY_COUNTRY_INITIALS
-        if heads or len(letters) > _LONGEST_CODE:  # too many letters for a coincidence
+        if head in heads:
+            return True
+        if len(letters) > _LONGEST_CODE:  # too many letters for a coincidence
             return True
         if len(letters) == 2 and self._lists_states:  # people dot any state's code, as in `T.X.`
             return is_state_when_dotted(letters)
+        # A group that has only a code has no name to check the initials against.
         return head not in self._names and not may_be_a_note
 
     @cached_property
@@ -98,7 +109,7 @@ class Codes:
         return self._heads_by(lambda name: {_words(name)[0][:_LONGEST_CODE]})
 
     def _heads_by(self, short_forms: Callable[[str], set[str]]) -> dict[str, set[str]]:
-        """For each short form, the groups that have a name with that form."""
+        """Return, for each short form, the groups that have a name with that form."""
         heads = defaultdict(set)
         for head, names in self._names.items():
             for name in names:
@@ -112,18 +123,25 @@ def _words(text: str) -> list[str]:
 
 
 def _is_name(text: str) -> bool:
-    """As against a code or an acronym, such as `NY` or `NATO`."""
+    """Whether the text is a name, and not a code or an acronym such as `NY` or `NATO`."""
     words = _words(text)
     if len(words) != 1:
         return bool(words)
-    return len(words[0]) > (2 * _LONGEST_CODE if text.isupper() else _LONGEST_CODE)
+    return len(words[0]) > (_LONGEST_ACRONYM if text.isupper() else _LONGEST_CODE)
+
+
+def _first_letters(words: list[str]) -> str:
+    return "".join(word[0] for word in words)
 
 
 def _initials(name: str) -> set[str]:
-    """With its minor words and without, and an acronym that it starts with (`IBM Corp.`)."""
+    """Return a name's initials, with and without its minor words.
+
+    An acronym that starts the name counts too, as in `IBM Corp.`.
+    """
     words = _words(name)
     major_words = [word for word in words if word not in _MINOR_WORDS]
-    initials = {"".join(word[0] for word in counted) for counted in (words, major_words)}
+    initials = {_first_letters(words), _first_letters(major_words)}
     if len(words) > 1 and _CODE.fullmatch(acronym := name.split()[0]):
         initials.add(acronym.lower())
     return initials

@@ -1,4 +1,4 @@
-"""The letter case that `--format` gives a text."""
+"""Putting a text into the upper, lower or title case that its domain's format asks for."""
 
 import re
 from unicodedata import normalize
@@ -22,8 +22,8 @@ _SHORTENED_WORD = re.compile(
     "|rd|rm|sgt|sq|sr|st|svcs?|trl|twp|vs"
 )
 _ACRONYM = re.compile("ceo|cpa|dds|llc|llp|md|[ns][ew]|pl?lc|po|uk|usa|y[mw]ca")
-# Parts that their neighbours show to be no words, so that title case leaves them as written.
-_NO_WORDS = re.compile(
+# Parts of a text that are not ordinary words, and that title case leaves alone.
+_KEPT_AS_WRITTEN = re.compile(
     r"(?<!\S)(?:[^\s@]+@\S+|(?i:https?://|www\.)\S+)"  # an e-mail address, a URL
     r"|\b[A-Z]{1,2}&[A-Z]{1,2}\b"  # AT&T
     r"|(?<=\d )(?:[mk\u00b5]?g|[mc]l|[mck]m|oz|lbs?)\b"  # 5 ml
@@ -32,43 +32,47 @@ _NO_WORDS = re.compile(
 )
 
 
-def recase(text: str, format: str, locale: str | None = None) -> str:
-    """The text in upper, lower or title case.
+def recase(text: str, case: str, locale: str | None = None) -> str:
+    """Return the text in the `case` upper, lower or title.
 
     Only a text in one case is given title case. Whoever wrote `McCarthy` or `Apt 4B` meant it.
     """
-    if format == "title" and not (text.isupper() or text.islower()):
+    if case == "title" and not (text.isupper() or text.islower()):
         return text
-    if format != "title" and text.isascii() and not locale:
-        return text.upper() if format == "upper" else text.lower()
+    if case != "title" and text.isascii() and not locale:
+        return text.upper() if case == "upper" else text.lower()
     is_turkish = (locale or "").partition("_")[0] in _TURKISH_LANGUAGES
-    kept_parts = _NO_WORDS.finditer(text) if format == "title" else ()
-    kept = {position for part in kept_parts for position in range(*part.span())}
+    kept_positions: set[int] = set()
+    if case == "title":
+        for part in _KEPT_AS_WRITTEN.finditer(text):
+            kept_positions.update(range(part.start(), part.end()))
 
     def recased(match: re.Match[str]) -> str:
         word = match[0]
-        if match.start() in kept:
+        if match.start() in kept_positions:
             return word
         has_turkish_i = is_turkish or _looks_turkish(word)
-        if format == "title":
+        if case == "title":
             return _composed(_title(word, has_turkish_i, is_first=match.start() == 0), word)
-        return _composed((_upper if format == "upper" else _lower)(word, has_turkish_i), word)
+        if case == "upper":
+            return _composed(_upper(word, has_turkish_i), word)
+        return _composed(_lower(word, has_turkish_i), word)
 
     return _WORD.sub(recased, text)
 
 
 def _looks_turkish(word: str) -> bool:
-    """Turkish pairs `I` with `ı`, and `İ` with `i`."""
+    """Whether the word has a Turkish letter. Turkish pairs `I` with `ı`, and `İ` with `i`."""
     return bool(_TURKISH_LETTER.search(word))
 
 
 def _composed(recased: str, word: str) -> str:
-    """Python takes some letters apart to recase them, such as `ΐ`."""
+    """Put together again the letters that Python takes apart to recase them, such as `ΐ`."""
     return normalize("NFC", recased) if len(recased) > len(word) else recased
 
 
 def _upper(word: str, is_turkish: bool) -> str:
-    """The micro sign stays, since its capital would make `µg` look like `MG`."""
+    """Write a word in capitals, but for the micro sign: its capital makes `µg` look like `MG`."""
     word = word.replace("i", "İ") if is_turkish else word
     return _MICRO_SIGN.join(part.upper() for part in word.split(_MICRO_SIGN))
 
@@ -79,20 +83,20 @@ def _lower(word: str, is_turkish: bool) -> str:
 
 
 def _title(word: str, is_turkish: bool, is_first: bool) -> str:
-    """Unlike `str.title`, which writes `47Th`, `Mary'S`, `Iii` and `Llc`."""
+    """Write a word in title case. `str.title` would give `47Th`, `Mary'S`, `Iii` and `Llc`."""
     lower = _lower(word, is_turkish)
     if _ORDINAL_OR_DECADE.fullmatch(lower):
         return lower
-    if any(map(str.isdigit, word)):  # a code or a unit, and `4B` is one as much as `4mg` the other
+    if any(map(str.isdigit, word)):  # a code such as `4B`, or an amount such as `4mg`
         return word
     is_numeral = _ROMAN_NUMERAL.fullmatch(lower) and lower not in _NAMES_LIKE_NUMERALS
     if is_numeral or _ACRONYM.fullmatch(lower):
         return word.upper()
-    is_unspoken = _NO_VOWEL.fullmatch(lower) and not _SHORTENED_WORD.fullmatch(lower)
+    is_initialism = _NO_VOWEL.fullmatch(lower) and not _SHORTENED_WORD.fullmatch(lower)
     may_be_numeral = lower in _NAMES_LIKE_NUMERALS and not is_first  # `HENRY VI`, but `XI WANG`
-    if word.isupper() and (is_unspoken or may_be_numeral):
+    if word.isupper() and (is_initialism or may_be_numeral):
         return word
-    if lower.startswith("mc") and len(lower) > 3:
+    if re.match("mc..", lower):  # McCarthy
         return f"Mc{lower[2:].capitalize()}"
     if re.match("ij[^aeiou]", lower):  # Dutch, whose IJ is one letter
         return f"IJ{lower[2:]}"

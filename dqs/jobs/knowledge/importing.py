@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
 
 from dqs.errors import InputError, counted
-from dqs.knowledge.lessons import DQS_NULL
+from dqs.knowledge.result_lines import DQS_NULL
 from dqs.messages import Message
 from dqs.tables.places import Source
 

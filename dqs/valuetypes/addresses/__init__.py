@@ -1,1 +1,1 @@
-"""Addresses as they are written in the US: which word of one is the street's suffix."""
+"""Reading addresses as they are written in the US: their parts, streets and states."""

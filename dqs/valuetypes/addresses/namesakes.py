@@ -24,7 +24,10 @@ _KINDS_OF_COURT = (
 
 
 def is_namesake(name: list[str], suffix: str) -> bool:
-    """Whether these lower-case words, with no house number, may well be no street at all."""
+    """Whether a name and suffix with no house number may be a town, a court or a person.
+
+    Both are given in lower case.
+    """
     if " ".join(name) in _TOWNS.get(suffix, "").split(", "):
         return True
     if suffix == "court":

@@ -8,13 +8,13 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-# Hardly ever in the name of a town, a building or a person.
+# Suffixes that are hardly ever in the name of a town, a building or a person.
 SURE_SUFFIXES = _words(
     """street str strt st avenue av ave aven avenu avn avnue road rd drive dr driv drv
     boulevard blvd boul boulv highway hwy hiway hway parkway pkwy parkwy pkway pky
     expressway expy expw expwy freeway fwy frwy turnpike tpke trnpk ln"""
 )
-# As in Temple Terrace, Lincoln Place and Mary Lane.
+# Suffixes that also end other names, as in Temple Terrace, Lincoln Place and Mary Lane.
 NAMING_SUFFIXES = _words(
     """circle cir circl crcl crcle court crt ct lane place pl terrace ter terr trail trl
     alley aly arcade bend bypass byp causeway cswy chase close concourse cove cv crescent cres
