@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 
 from dqs.knowledge.records import KnowledgeBase
-from dqs.store.formats import folder_reader
 
 REFERENCE = "reference"
 
@@ -22,4 +21,6 @@ def bundled(name: str) -> Path:
 @cache
 def reference() -> KnowledgeBase:
     """Return the built-in knowledge base. It is read once in a process."""
+    from dqs.store.formats import folder_reader  # at the top, it would slow every start
+
     return replace(folder_reader.read(bundled("knowledge_bases") / REFERENCE), label=REFERENCE)
