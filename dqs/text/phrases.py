@@ -12,6 +12,8 @@ _TOKEN = re.compile(rf"{LETTERS}(?:['’-](?=[^\W\d]){LETTERS})*|\S")
 
 
 class Match(NamedTuple):
+    """Where a phrase was found in a text, and the key of that phrase."""
+
     start: int
     end: int
     key: str
@@ -26,21 +28,24 @@ class PhraseFinder:
         for phrase in self._keys:
             tokens = _TOKEN.findall(phrase)
             lengths.setdefault(tokens[0], set()).add(len(tokens))
-        self._lengths = {first: sorted(found, reverse=True) for first, found in lengths.items()}
+        # For each token that starts a phrase, the lengths of those phrases in tokens.
+        self._lengths = {token: sorted(lengths[token], reverse=True) for token in lengths}
 
     def find(self, text: str) -> Iterator[Match]:
+        """Yield each place where the text has one of the phrases as whole words."""
         tokens = list(_TOKEN.finditer(text))
-        fold = str.lower if text.isascii() else key
-        free = 0
+        key_of = str.lower if text.isascii() else key
+        first_unmatched = 0
         for position, token in enumerate(tokens):
-            lengths = self._lengths.get(fold(token[0]))
-            if lengths is None or position < free:
+            lengths = self._lengths.get(key_of(token[0]))
+            if lengths is None or position < first_unmatched:
                 continue
             for length in lengths:
                 if position + length > len(tokens):
                     continue
                 start, end = token.start(), tokens[position + length - 1].end()
-                if (found := key(text[start:end])) in self._keys:
-                    yield Match(start, end, found)
-                    free = position + length
+                phrase = key(text[start:end])
+                if phrase in self._keys:
+                    yield Match(start, end, phrase)
+                    first_unmatched = position + length
                     break

@@ -1,7 +1,7 @@
-"""Removing from a text what only its encoding put there: characters that hide, or look like others.
+"""Cleaning a text of characters that are hidden, or that only look like the usual ones.
 
-Nothing here is stored. The keys of `keys.py` are, so two stored values stay two even where they
-tidy to one text.
+Tidying plays no part in the keys that are stored, so two stored values stay two even where they
+tidy to the same text.
 """
 
 import re
@@ -34,9 +34,9 @@ _EAST_ASIAN = re.compile(
 )
 
 _WIDE = {code: normalize("NFKC", chr(code)) for code in [0x3000, *range(0xFF01, 0xFF5F)]}
-_WIDE_LETTERS_AND_DIGITS = {code: plain for code, plain in _WIDE.items() if plain.isalnum()}
+_WIDE_LETTERS_AND_DIGITS = {code: narrow for code, narrow in _WIDE.items() if narrow.isalnum()}
 # Unicode's two hyphens and the kelvin sign are drawn exactly as `-` and `K`.
-_TWINS = str.maketrans("\u2010\u2011\u212a", "--K")
+_LOOK_ALIKES = str.maketrans("\u2010\u2011\u212a", "--K")
 
 _DASHES_AND_QUOTES = str.maketrans(
     dict.fromkeys("\u2012\u2013\u2014\u2015\u2043\u2212\ufe58\ufe63", "-")
@@ -50,10 +50,10 @@ _LONG_VOWEL_AS_HYPHEN = re.compile(r"(?<=[0-9])\u30fc(?=[0-9])")
 
 
 def tidy(text: str) -> str:
-    """The text as a reader sees it: trimmed, without hidden characters, and in plain letters.
+    """Trim a text, remove its hidden characters, and make its wide letters narrow.
 
-    This is safe to write in the text's place. What a script or an emoji needs stays, and so does
-    the wide punctuation of Chinese, Japanese and Korean.
+    The result is safe to write in the text's place. The characters that a script or an emoji needs
+    stay, and so does the wide punctuation of Chinese, Japanese and Korean.
     """
     if text.isascii():
         return text.strip(_CONTROLS + " ")
@@ -63,15 +63,15 @@ def tidy(text: str) -> str:
     if not _RIGHT_TO_LEFT.search(text):
         text = _DIRECTION_MARK.sub("", text)
     wide = _WIDE_LETTERS_AND_DIGITS if _EAST_ASIAN.search(text) else _WIDE
-    text = _SOMETIMES_NEEDED.sub(_needed_part, text.translate(wide).translate(_TWINS))
+    text = _SOMETIMES_NEEDED.sub(_needed_part, text.translate(wide).translate(_LOOK_ALIKES))
     return text.strip(_CONTROLS + DIRECTION_MARKS + " \x85\u2028\u2029\u3000")
 
 
 def plain_signs(text: str) -> str:
-    """A tidy text with the keyboard's dashes, quotes and letters in place of the typesetter's.
+    """Replace the typographic dashes, quotes and letters of a tidy text with a keyboard's.
 
-    Prose has its reasons for `1990–1995`, so this is for comparing. It is written only where it
-    is what makes a value fit a type or a rule.
+    The dash of `1990–1995` is right in prose, so the result is meant for comparing. It is written
+    out only where it makes a value fit a type or a rule.
     """
     if not _BEYOND_EUROPEAN_LETTERS.search(text):
         return text
@@ -81,7 +81,7 @@ def plain_signs(text: str) -> str:
 
 
 def _needed_part(hidden: re.Match[str]) -> str:
-    """Those of a run of hidden characters that affect how its neighbours are drawn."""
+    """From a run of hidden characters, keep those that affect how its neighbours are drawn."""
     text, start, end = hidden.string, hidden.start(), hidden.end()
     before, after = text[start - 1 : start], text[end : end + 1]
     if _UNSPACED_SCRIPT.match(before) and _UNSPACED_SCRIPT.match(after):
@@ -96,7 +96,7 @@ def _needed_part(hidden: re.Match[str]) -> str:
 
 
 def _is_symbol(character: str) -> bool:
-    """Whether this may be an emoji. Those newer than Python's tables have no category yet."""
+    """Tell whether a character may be an emoji. One newer than Python has the category `Cn`."""
     if character.isascii():
         return False
     return character in "‼⁉ℹ〰〽" or category(character) in ("So", "Sk", "Sm", "Cn")

@@ -9,7 +9,10 @@ from importlib.resources import files
 
 @dataclass(frozen=True)
 class WordLists:
-    """All are folded. The names are many and seldom asked for, so they stay in sorted lists."""
+    """Real words and names, each in lower case and without accents.
+
+    The names are many and seldom asked for, so they stay in sorted lists and not in sets.
+    """
 
     ordinary: frozenset[str]  # English words that are written in lower case
     proper: frozenset[str]  # the names that an English dictionary has
@@ -20,23 +23,27 @@ class WordLists:
     sample: list[str]  # enough of all these to show what words look like
 
     def is_english(self, word: str) -> bool:
+        """Tell whether an English dictionary has the word, in lower case or as a name."""
         return word in self.ordinary or word in self.proper
 
     def is_person(self, word: str) -> bool:
+        """Tell whether the word is a given name or a surname."""
         return _holds(self.people, word)
 
     def is_place(self, word: str) -> bool:
+        """Tell whether the word is in the name of a place. English words are not listed."""
         return _holds(self.places, word)
 
     def is_name(self, word: str) -> bool:
+        """Tell whether the word is in the name of a person or a place."""
         return self.is_person(word) or self.is_place(word)
 
 
 @cache
 def word_lists() -> WordLists:
     """Load the lists that ship with dqs."""
-    ordinary, proper, rare = _parts("words.txt.gz")
-    people, places, famous = _parts("names.txt.gz")
+    ordinary, proper, rare = _read_lists("words.txt.gz")
+    people, places, famous = _read_lists("names.txt.gz")
     sample = ordinary[::3] + proper[::3] + people[::5] + places[::10]
     return WordLists(
         ordinary=frozenset(ordinary),
@@ -49,7 +56,8 @@ def word_lists() -> WordLists:
     )
 
 
-def _parts(file: str) -> list[list[str]]:
+def _read_lists(file: str) -> list[list[str]]:
+    """Read a file that holds several lists of words, with a blank line between them."""
     text = gzip.decompress((files(__package__) / file).read_bytes()).decode()
     return [part.split() for part in text.split("\n\n")]
 

@@ -21,7 +21,7 @@ def test_hidden_characters_go_wherever_they_stand(hidden):
         ("东京（１）\u200b", "东京（1）"),
     ],
 )
-def test_what_is_tidied(text, expected):
+def test_odd_spaces_wide_letters_and_controls_are_tidied(text, expected):
     assert tidy(text) == expected
 
 
@@ -43,11 +43,11 @@ def test_what_is_tidied(text, expected):
         "a\tb\nc",
     ],
 )
-def test_what_a_script_an_emoji_or_prose_needs_stays(text):
+def test_characters_that_a_script_an_emoji_or_prose_needs_are_kept(text):
     assert tidy(text) == text
 
 
-def test_plain_signs_are_the_keyboards():
+def test_typographic_signs_become_those_of_a_keyboard():
     assert plain_signs("𝐔𝐒 1–2 −3 O’B ﬁ ｶﾞ 1ー2 m²") == "US 1-2 -3 O'B fi ガ 1-2 m²"
 
 
