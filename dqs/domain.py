@@ -5,6 +5,7 @@ from enum import Enum
 from typing import Any
 
 from dqs.jobs.knowledge import domains
+from dqs.jobs.knowledge.outlines import Overview
 from dqs.jobs.session import Session, StoreLocation
 from dqs.knowledge.records import Unknown
 from dqs.valuetypes.registry import TypeName
@@ -102,7 +103,7 @@ def copy(
     domains.copy(Session(store), kb, domain, to_kb, name=name)
 
 
-def list(kb: str, *, store: StoreLocation = None) -> Sequence[domains.Overview]:
+def list(kb: str, *, store: StoreLocation = None) -> Sequence[Overview]:
     """List the domains of the draft, or of the version `NAME@N`, with their sizes."""
     return domains.list_domains(Session(store), kb)
 

@@ -6,18 +6,30 @@ A decision covers the candidates whose ids you give, or with `all=True` every op
 
 from collections.abc import Sequence
 
-from dqs.jobs.review import queue
-from dqs.jobs.review.deciding import Decided
+from dqs.jobs.review import listing, queue
+from dqs.jobs.review.deciding import ReviewResult
+from dqs.jobs.review.queue import Selection
 from dqs.jobs.session import Session, StoreLocation
 from dqs.knowledge.candidates import Candidate
-from dqs.store.queue import Decision
+from dqs.store.drafts.queue.decisions import Decision
 
 
 def list(
-    kb: str, *, domain: str | None = None, min_confidence: float = 0, store: StoreLocation = None
+    kb: str,
+    *,
+    domain: str | None = None,
+    min_confidence: float = 0,
+    offset: int = 0,
+    limit: int | None = None,
+    store: StoreLocation = None,
 ) -> Sequence[Candidate]:
-    """List the open candidates, the most frequent first, cluster by cluster."""
-    return queue.list_candidates(Session(store), kb, domain=domain, min_confidence=min_confidence)
+    """List the open candidates, the most frequent first, cluster by cluster.
+
+    For one page of a long queue, pass over the first `offset` and list at most `limit`.
+    """
+    return listing.list_candidates(
+        Session(store), kb, domain=domain, min_confidence=min_confidence, offset=offset, limit=limit
+    )
 
 
 def approve(
@@ -30,23 +42,16 @@ def approve(
     domain: str | None = None,
     min_confidence: float = 0,
     store: StoreLocation = None,
-) -> Decided:
+) -> ReviewResult:
     """Add candidates to the draft as they were proposed, or as what `as_` says.
 
     `as_` is "new", "placeholder", "synonym" or "error". For the last two, `of` is the value that
     they belong to.
     """
-    return queue.approve(
-        Session(store),
-        kb,
-        *ids,
-        as_=as_,
-        of=of,
-        all=all,
-        cluster=cluster,
-        domain=domain,
-        min_confidence=min_confidence,
+    selection = Selection(
+        ids, all=all, cluster=cluster, domain=domain, min_confidence=min_confidence
     )
+    return queue.approve(Session(store), kb, selection, as_=as_, of=of)
 
 
 def reject(
@@ -57,17 +62,12 @@ def reject(
     domain: str | None = None,
     min_confidence: float = 0,
     store: StoreLocation = None,
-) -> Decided:
+) -> ReviewResult:
     """Turn candidates down, so that they are not proposed or guessed again."""
-    return queue.reject(
-        Session(store),
-        kb,
-        *ids,
-        all=all,
-        cluster=cluster,
-        domain=domain,
-        min_confidence=min_confidence,
+    selection = Selection(
+        ids, all=all, cluster=cluster, domain=domain, min_confidence=min_confidence
     )
+    return queue.reject(Session(store), kb, selection)
 
 
 def invalid(
@@ -78,17 +78,12 @@ def invalid(
     domain: str | None = None,
     min_confidence: float = 0,
     store: StoreLocation = None,
-) -> Decided:
+) -> ReviewResult:
     """Add candidates to the draft as invalid values."""
-    return queue.invalid(
-        Session(store),
-        kb,
-        *ids,
-        all=all,
-        cluster=cluster,
-        domain=domain,
-        min_confidence=min_confidence,
+    selection = Selection(
+        ids, all=all, cluster=cluster, domain=domain, min_confidence=min_confidence
     )
+    return queue.invalid(Session(store), kb, selection)
 
 
 def exclude(
@@ -99,17 +94,12 @@ def exclude(
     domain: str | None = None,
     min_confidence: float = 0,
     store: StoreLocation = None,
-) -> Decided:
+) -> ReviewResult:
     """Add candidates to the draft's exclusions."""
-    return queue.exclude(
-        Session(store),
-        kb,
-        *ids,
-        all=all,
-        cluster=cluster,
-        domain=domain,
-        min_confidence=min_confidence,
+    selection = Selection(
+        ids, all=all, cluster=cluster, domain=domain, min_confidence=min_confidence
     )
+    return queue.exclude(Session(store), kb, selection)
 
 
 def undo(kb: str, *ids: int, by: str | None = None, store: StoreLocation = None) -> int:
@@ -121,6 +111,8 @@ def undo(kb: str, *ids: int, by: str | None = None, store: StoreLocation = None)
     return queue.undo(Session(store, actor=by), kb, *ids)
 
 
-def log(kb: str, *, store: StoreLocation = None) -> Sequence[Decision]:
+def log(
+    kb: str, *, offset: int = 0, limit: int | None = None, store: StoreLocation = None
+) -> Sequence[Decision]:
     """List the decisions, the newest first, with who made each and when."""
-    return queue.log(Session(store), kb)
+    return listing.log(Session(store), kb, offset=offset, limit=limit)

@@ -73,7 +73,7 @@ def test_a_table_survives_a_killed_cleanse(geo, database, spawn):
 @pytest.mark.parametrize(
     ("line", "owner", "function"),
     [
-        ("value import geo state in.csv --leading value", "dqs.store.domains", "insert"),
+        ("value import geo state in.csv --leading value", "dqs.store.drafts.values", "insert"),
         ("kb import out --replace", "dqs.store.drafts:Draft", "delete_domain"),
         ("kb publish geo", "dqs.store.versions", "publish"),
     ],

@@ -1,4 +1,4 @@
-"""`dqs discover`"""
+"""The `dqs discover` command, which learns what a column holds and queues that for review."""
 
 from typing import Annotated
 

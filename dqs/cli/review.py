@@ -1,5 +1,6 @@
-"""`dqs review`"""
+"""The `dqs review` commands, which list the candidates in the queue and decide on them."""
 
+from operator import attrgetter
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -10,16 +11,31 @@ from dqs.cli.printing import print_listing, print_table, tell
 from dqs.cli.tables import Output, expanding, reads, writes
 from dqs.errors import counted, quoted
 from dqs.jobs.session import Session
+from dqs.messages import Message
 from dqs.tables.places import Source
 
 if TYPE_CHECKING:
-    from dqs.jobs.review.deciding import Decided
+    from dqs.jobs.review.deciding import ReviewResult
 
 app = typer.Typer(help="Decide on the values that jobs have proposed.")
+
+# Each heading of the log, with the field of a decision that it shows.
+_LOG_COLUMNS = {
+    "Id": "id",
+    "Domain": "domain",
+    "Value": "value",
+    "Decision": "action",
+    "Of": "target",
+    "By": "decided_by",
+    "When": "decided_at",
+    "Undone": "undone_at",
+}
 
 Ids = Annotated[list[int] | None, Argument(metavar="[ID...]", help="Candidates, by their ids.")]
 OneDomain = Annotated[str | None, Option("--domain", metavar="NAME", help="Only this domain's.")]
 MinConfidence = Annotated[float, Option(metavar="0..1", help="Only those at least so sure.")]
+Offset = Annotated[int, Option(min=0, metavar="N", help="Pass over the first N.")]
+Limit = Annotated[int | None, Option(min=0, metavar="N", help="List at most N. Default: all.")]
 
 
 def _selection(
@@ -30,6 +46,7 @@ def _selection(
     domain: OneDomain = None,
     min_confidence: MinConfidence = 0,
 ) -> dict[str, Any]:
+    """Gather the options that say which candidates a decision is about."""
     return {"all": all, "cluster": cluster, "domain": domain, "min_confidence": min_confidence}
 
 
@@ -41,15 +58,20 @@ def list_(
     kb: Kb,
     domain: OneDomain = None,
     min_confidence: MinConfidence = 0,
+    offset: Offset = 0,
+    limit: Limit = None,
     as_json: Json = False,
     store: Store = None,
 ) -> None:
     """List the open candidates, the most frequent first, cluster by cluster."""
-    from dqs.jobs.review import queue
+    from dqs.jobs.review import listing
 
-    found = queue.list_candidates(Session(store), kb, domain=domain, min_confidence=min_confidence)
+    candidates = listing.list_candidates(
+        Session(store), kb, domain=domain, min_confidence=min_confidence, offset=offset, limit=limit
+    )
     headings = ["Id", "Domain", "Value", "Count", "Proposed", "Of", "Confidence", "From"]
-    print_listing([each.as_json() for each in found] if as_json else found, headings, as_json)
+    rows = [candidate.as_json() for candidate in candidates] if as_json else candidates
+    print_listing(rows, headings, as_json)
 
 
 @app.command()
@@ -76,7 +98,8 @@ def approve(
     """Add candidates to the draft."""
     from dqs.jobs.review import queue
 
-    _tell("Approved", queue.approve(Session(store), kb, *ids or (), as_=as_, of=of, **selection))
+    selected = queue.Selection(ids or (), **selection)
+    _tell("Approved", queue.approve(Session(store), kb, selected, as_=as_, of=of))
 
 
 @app.command("reject", help="Turn candidates down. They are not proposed or guessed again.")
@@ -86,11 +109,16 @@ def approve(
 def turn_down(
     context: typer.Context, kb: Kb, selection: dict[str, Any], ids: Ids = None, store: Store = None
 ) -> None:
+    """Run `reject`, `invalid` or `exclude`, which take the same options."""
     from dqs.jobs.review import queue
 
-    verb = context.info_name or ""
-    done = {"reject": "Rejected", "invalid": "Marked as invalid", "exclude": "Excluded"}[verb]
-    _tell(done, getattr(queue, verb)(Session(store), kb, *ids or (), **selection))
+    jobs = {
+        "reject": (queue.reject, "Rejected"),
+        "invalid": (queue.invalid, "Marked as invalid"),
+        "exclude": (queue.exclude, "Excluded"),
+    }
+    job, past_tense = jobs[context.info_name or ""]
+    _tell(past_tense, job(Session(store), kb, queue.Selection(ids or (), **selection)))
 
 
 @app.command()
@@ -102,17 +130,15 @@ def undo(kb: Kb, ids: Ids = None, store: Store = None) -> None:
 
 
 @app.command()
-def log(kb: Kb, as_json: Json = False, store: Store = None) -> None:
+def log(
+    kb: Kb, offset: Offset = 0, limit: Limit = None, as_json: Json = False, store: Store = None
+) -> None:
     """List the decisions, newest first, with who made each and when."""
-    from dqs.jobs.review import queue
+    from dqs.jobs.review import listing
 
-    found = queue.log(Session(store), kb)
-    rows = [
-        [d.id, d.domain, d.value, d.action, d.target, d.decided_by, d.decided_at, d.undone_at]
-        for d in found
-    ]
-    headings = ["Id", "Domain", "Value", "Decision", "Of", "By", "When", "Undone"]
-    print_listing(found if as_json else rows, headings, as_json)
+    decisions = listing.log(Session(store), kb, offset=offset, limit=limit)
+    rows = list(map(attrgetter(*_LOG_COLUMNS.values()), decisions))
+    print_listing(decisions if as_json else rows, list(_LOG_COLUMNS), as_json)
 
 
 @app.command()
@@ -124,11 +150,9 @@ def export(kb: Kb, output: Output, domain: OneDomain = None, store: Store = None
     sheet = sheets.export(Session(store), kb, output.destination(Source("-")), domain=domain)
     if len(sheet):
         print_table(list(sheet.columns), sheet.astype(object).fillna("").to_numpy().tolist())
-    for line in (
-        f"The sheet has {counted(sheet.attrs['length'], 'candidate')}.",
-        *sheet.attrs["notes"],
-    ):
-        tell(line)
+    tell(f"The sheet has {counted(sheet.attrs['length'], 'candidate')}.")
+    for note in sheet.attrs["notes"]:
+        tell(note)
 
 
 @app.command("import")
@@ -145,10 +169,11 @@ def import_(
     _tell("Decided", sheets.import_(Session(store, actor=by), kb, source))
 
 
-def _tell(verb: str, decided: "Decided") -> None:
-    advice = " Publish the draft to put that to use." if decided.done else ""
-    tell(f"{verb} {counted(decided.done, 'candidate')}.{advice}")
-    for target in decided.new_targets:
+def _tell(verb: str, result: "ReviewResult") -> None:
+    """Say how many decisions were made, what they added, and what was skipped."""
+    advice = " Publish the draft to put that to use." if result.done else ""
+    tell(f"{verb} {counted(result.done, 'candidate')}.{advice}")
+    for target in result.new_targets:
         tell(f"  Added {quoted(target)} as a leading value.")
-    for reason in decided.skipped:
-        tell(f"  Skipped {reason}")
+    for reason in result.skipped:
+        tell(Message("  Skipped ", reason))

@@ -1,16 +1,19 @@
-"""Review in the terminal, one key for each decision."""
+"""`dqs review start`, which goes through the queue in the terminal, one key for each decision."""
 
 import sys
-from collections.abc import Sequence
 
 import typer
 
 from dqs.cli.printing import tell
 from dqs.errors import DqsError, InputError, counted, quoted
+from dqs.jobs.review import listing, queue
+from dqs.jobs.review.listing import NextCandidate
 from dqs.jobs.session import Session
-from dqs.knowledge.candidates import Action, Candidate, Choice
+from dqs.knowledge.candidates import Action, Choice
+from dqs.messages import Message
 
 _KEYS = "[a]pprove [n]ew [s]ynonym [e]rror [i]nvalid [r]eject e[x]clude  [space] skip [u]ndo [q]uit"
+# The decision that each key makes. None stands for whatever was proposed.
 _ACTIONS = {
     "a": None,
     "n": Action.NEW,
@@ -24,62 +27,71 @@ _MEMBERS_SHOWN = 5
 
 
 def walk(session: Session, kb: str, domain: str | None) -> None:
-    from dqs.jobs.review import queue
-
+    """Show one candidate after another and act on a key, until the steward quits or is done."""
     if not sys.stdin.isatty():
-        raise InputError("This review needs a terminal. See `dqs review approve` and `export`.")
-    skipped: set[int] = set()
-    made: list[list[int]] = []
+        raise InputError(
+            "This review needs a terminal.", remedy="See `dqs review approve` and `export`."
+        )
+    skipped_ids: set[int] = set()
+    decided_batches: list[list[int]] = []
     tell(_KEYS)
-    while left := [
-        c for c in queue.list_candidates(session, kb, domain=domain) if c.id not in skipped
-    ]:
-        members = [c for c in left if (c.domain, c.target) == (left[0].domain, left[0].value)]
-        _show(left[0], members, len(left))
+    while shown := listing.next_candidate(session, kb, domain, skipped_ids):
+        _show(shown)
         pressed = typer.getchar().lower()
         try:
             if pressed == "q":
                 break
             if pressed == " ":
-                skipped.add(left[0].id)
-            elif pressed == "u" and made:
-                queue.undo(session, kb, *made[-1])
-                tell(f"  Undid {counted(len(made.pop()), 'decision')}.")
-            elif pressed in _ACTIONS or (pressed == "c" and members):
-                choices = _choices(pressed, left[0], members)
-                for target in queue.decide(session, kb, choices).new_targets:
-                    tell(f"  Added {quoted(target)} as a leading value.")
-                made.append([choice.id for choice in choices])
-                tell(f"  Done: {choices[0].action or 'approve'}.")
+                skipped_ids.add(shown.candidate.id)
+            elif pressed == "u" and decided_batches:
+                undone = queue.undo(session, kb, *decided_batches[-1])
+                decided_batches.pop()
+                tell(f"  Undid {counted(undone, 'decision')}.")
+            elif pressed in _ACTIONS or (pressed == "c" and shown.members):
+                decided_batches.append(_decide(session, kb, _choices(pressed, shown)))
             else:
                 tell(_KEYS)
         except DqsError as error:
-            tell(f"  {' '.join(error.problems) or error}")
+            for problem in error.problems or [error.message]:
+                tell(Message("  ", problem))
+    total = counted(sum(map(len, decided_batches)), "candidate")
     tell("")
-    tell(f"Decided {counted(sum(map(len, made)), 'candidate')}. To use that: dqs kb publish {kb}")
+    tell(f"Decided {total}. To use that: dqs kb publish {kb}")
 
 
-def _show(candidate: Candidate, members: Sequence[Candidate], left: int) -> None:
+def _show(shown: NextCandidate) -> None:
+    candidate, members, left = shown
     if candidate.target:
         proposed = f"{candidate.action} for {quoted(candidate.target)}"
     else:
         proposed = f"{candidate.action} value"
-    tell("")
     seen = counted(candidate.frequency, "time")
+    tell("")
     tell(f"{quoted(candidate.value)} in {candidate.domain}, seen {seen} ({left:,} left)")
     tell(f"  Proposed: {proposed}, confidence {candidate.confidence:g}")
     if members:
-        shown = ", ".join(quoted(each.value) for each in members[:_MEMBERS_SHOWN])
-        more = ", …" * (len(members) > _MEMBERS_SHOWN)
-        tell(f"  With {counted(len(members), 'error')}: {shown}{more}. [c] approves them all.")
+        examples = ", ".join(quoted(member.value) for member in members[:_MEMBERS_SHOWN])
+        if len(members) > _MEMBERS_SHOWN:
+            examples += ", …"
+        tell(f"  With {counted(len(members), 'error')}: {examples}. [c] approves them all.")
 
 
-def _choices(pressed: str, candidate: Candidate, members: Sequence[Candidate]) -> list[Choice]:
+def _choices(pressed: str, shown: NextCandidate) -> list[Choice]:
+    """Turn a key into choices, and ask for the target if the decision needs one."""
+    candidate = shown.candidate
     if pressed == "c":
-        return [Choice(each.id) for each in (candidate, *members)]
-    action, target = _ACTIONS[pressed], None
-    if action in (Action.SYNONYM, Action.ERROR):
-        target = typer.prompt(
-            f"  {action.capitalize()} of", candidate.target, show_default=False, err=True
-        )
+        return [Choice(member.id) for member in (candidate, *shown.members)]
+    action = _ACTIONS[pressed]
+    if action not in (Action.SYNONYM, Action.ERROR):
+        return [Choice(candidate.id, action)]
+    question = f"  {action.capitalize()} of"
+    target = typer.prompt(question, candidate.target, show_default=False, err=True)
     return [Choice(candidate.id, action, target)]
+
+
+def _decide(session: Session, kb: str, choices: list[Choice]) -> list[int]:
+    """Make the decisions, say so, and return the ids of their candidates."""
+    for target in queue.decide(session, kb, choices).new_targets:
+        tell(f"  Added {quoted(target)} as a leading value.")
+    tell(f"  Done: {choices[0].action or 'approve'}.")
+    return [choice.id for choice in choices]

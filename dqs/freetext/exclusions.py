@@ -11,7 +11,7 @@ from dqs.freetext.tokens import token_lists
 
 def excluded(terms: Sequence[str], exclusions: Iterable[str]) -> np.ndarray:
     """Tell, for each term, whether it contains an exclusion as whole words, in any case."""
-    banned = _banned_phrases(exclusions)
+    banned = banned_phrases(exclusions)
     if not banned:
         return np.zeros(len(terms), bool)
     lengths = {len(phrase) for phrase in banned}
@@ -27,7 +27,7 @@ def excluded(terms: Sequence[str], exclusions: Iterable[str]) -> np.ndarray:
     return np.fromiter(map(contains_banned_phrase, token_lists(terms)), bool, len(terms))
 
 
-def _banned_phrases(exclusions: Iterable[str]) -> set[tuple[str, ...]]:
+def banned_phrases(exclusions: Iterable[str]) -> set[tuple[str, ...]]:
     """List every way to write the exclusions: with hyphens or spaces, singular or plural."""
     banned = set()
     for words in filter(None, token_lists(list(exclusions))):

@@ -10,7 +10,7 @@ from dqs.knowledge.records import Kind
 
 
 class Action(StrEnum):
-    """The first four can be proposed. A decision can be any."""
+    """What is to become of a candidate. A job can propose the first four, a steward choose any."""
 
     NEW = "new"
     SYNONYM = "synonym"
@@ -22,6 +22,11 @@ class Action(StrEnum):
 
 
 class Proposal(NamedTuple):
+    """A value that a job suggests for a domain, having seen it `frequency` times.
+
+    `target` is the value that a synonym or an error would belong to.
+    """
+
     domain: str
     value: str
     frequency: int
@@ -31,6 +36,8 @@ class Proposal(NamedTuple):
 
 
 class Candidate(NamedTuple):
+    """A proposal in the review queue. `origins` are the jobs and sources that it came from."""
+
     id: int
     domain: str
     value: str
@@ -41,12 +48,16 @@ class Candidate(NamedTuple):
     origins: tuple[str, ...]
 
     def as_json(self) -> dict[str, object]:
-        """With the name `count`, which a tuple cannot give a field."""
-        return {"count" if k == "frequency" else k: v for k, v in self._asdict().items()}
+        """Return the fields by their names in JSON.
+
+        There the frequency is called `count`, which a named tuple cannot call a field.
+        """
+        fields = self._asdict().items()
+        return {"count" if name == "frequency" else name: value for name, value in fields}
 
 
 class Choice(NamedTuple):
-    """With no action, what was proposed. With no target, the proposed one."""
+    """A steward's decision on a candidate. An action or a target left out is as was proposed."""
 
     id: int
     action: Action | None = None
@@ -59,9 +70,10 @@ def add_to(groups: Groups, value: str, action: Action, target: str | None) -> li
     if action in (Action.SYNONYM, Action.ERROR):
         if not target:
             raise InputError(f"Say which value {quoted(value)} is the {action} of.")
-        found = groups.get(target)
-        if found and (action is Action.SYNONYM or found.kind is Kind.ERROR):
-            target = groups.head(found)
+        stored = groups.get(target)
+        # A synonym belongs to a leading value, and an error cannot be corrected to another error.
+        if stored and (action is Action.SYNONYM or stored.kind is Kind.ERROR):
+            target = groups.head(stored)
         spellings.insert(0, target)
     added = [spelling for spelling in spellings if groups.get(spelling) is None]
     if value not in added:
@@ -75,14 +87,22 @@ def add_to(groups: Groups, value: str, action: Action, target: str | None) -> li
     return added
 
 
-def take_back(groups: Groups, added: Sequence[tuple[str, Sequence[str]]]) -> None:
-    """Remove what decisions added: for each its value, and all the spellings that it added."""
-    values = {groups.key(value) for value, _ in added}
-    targets = {
-        groups.key(v.target) for v in groups if v.target and groups.key(v.text) not in values
+def take_back(groups: Groups, additions: Sequence[tuple[str, Sequence[str]]]) -> None:
+    """Remove what some decisions added, but keep a target that other values still need.
+
+    Each addition is a decision's own value, and all the spellings that came with it.
+    """
+    leaving_keys = {groups.key(value) for value, _ in additions}
+    needed_keys = {
+        groups.key(value.target)
+        for value in groups
+        if value.target and groups.key(value.text) not in leaving_keys
     }
-    for value, _ in added:
-        if groups.key(value) in targets:
-            raise ConflictError(f"Other values now depend on {quoted(value)}. Undo those first.")
-    spellings = (spelling for _, own in added for spelling in own)
-    groups.remove([s for s in spellings if groups.get(s) and groups.key(s) not in targets])
+    unwanted: list[str] = []
+    for value, spellings in additions:
+        if groups.key(value) in needed_keys:
+            raise ConflictError(
+                f"Other values now depend on {quoted(value)}.", remedy="Undo those first."
+            )
+        unwanted += [spelling for spelling in spellings if groups.key(spelling) not in needed_keys]
+    groups.remove([spelling for spelling in unwanted if groups.get(spelling)])

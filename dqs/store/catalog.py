@@ -14,6 +14,8 @@ from dqs.store.connection import Store
 from dqs.store.drafts import Draft
 from dqs.store.schema import key_hash, knowledge_bases, versions
 
+_FIRST_EDIT_COUNT_LIMIT = 2**30  # leaves as many edits again before the column is full
+
 
 class Entry(NamedTuple):
     """A knowledge base in a listing, with its newest version."""
@@ -24,15 +26,16 @@ class Entry(NamedTuple):
 
 
 def entries(store: Store) -> list[Entry]:
+    """List the knowledge bases of a store, in the order of their names."""
     with store.transaction() as connection:
         return _entries(connection)
 
 
 @contextmanager
 def opening(store: Store, name: str, *, writing: bool = False) -> Iterator[Draft]:
-    """A knowledge base inside one transaction. To write, it is locked until that ends."""
+    """Open a knowledge base inside one transaction. For writing, it is locked until that ends."""
     with store.transaction(writing=writing) as connection:
-        draft = connection and _find(connection, name, lock=writing)
+        draft = _find(connection, name, lock=writing) if connection else None
         if not draft:
             names = [REFERENCE, *(entry.name for entry in _entries(connection))]
             missing = f" There is no store at {store}." if store.named and not connection else ""
@@ -49,11 +52,11 @@ def creating(store: Store, name: str, *, exist_ok: bool = False) -> Iterator[Dra
         assert connection is not None
         draft = _find(connection, name, lock=True) if exist_ok else None
         if draft is None:
-            # The count of edits names a draft's state, so a namesake must not start where one did.
-            _name(
-                connection,
-                knowledge_bases.insert().values(description="", edits=secrets.randbelow(2**30)),
-                name,
+            # Caches tell a draft's states apart by its name and its count of edits. The count
+            # starts at random, so that a deleted knowledge base of this name is not taken for it.
+            edits = secrets.randbelow(_FIRST_EDIT_COUNT_LIMIT)
+            _write_with_name(
+                connection, knowledge_bases.insert().values(description="", edits=edits), name
             )
             draft = _find(connection, name, lock=False)
         assert draft is not None
@@ -61,10 +64,14 @@ def creating(store: Store, name: str, *, exist_ok: bool = False) -> Iterator[Dra
 
 
 def rename(draft: Draft, name: str) -> None:
-    _name(draft.connection, knowledge_bases.update().where(knowledge_bases.c.id == draft.id), name)
+    """Give a knowledge base another name, unless that is taken."""
+    _write_with_name(
+        draft.connection, knowledge_bases.update().where(knowledge_bases.c.id == draft.id), name
+    )
 
 
 def delete(draft: Draft) -> None:
+    """Delete a knowledge base, with its versions and its review queue."""
     draft.replace(KnowledgeBase())
     draft.queue.clear()
     draft.connection.execute(versions.delete().where(versions.c.kb_id == draft.id))
@@ -79,11 +86,12 @@ def _entries(connection: sa.Connection | None) -> list[Entry]:
     query = sa.select(
         knowledge_bases.c.name, newest.scalar_subquery(), knowledge_bases.c.description
     )
-    found = (Entry(*row) for row in connection.execute(query))
-    return sorted(found, key=lambda entry: entry.name.casefold())
+    unsorted = (Entry(*row) for row in connection.execute(query))
+    return sorted(unsorted, key=lambda entry: entry.name.casefold())
 
 
 def _find(connection: sa.Connection, name: str, lock: bool) -> Draft | None:
+    """Find a knowledge base by its name, and lock it if asked to."""
     table = knowledge_bases
     named = table.c.name_hash == key_hash(name)
     if lock:  # an UPDATE is the one row lock that every database has
@@ -91,10 +99,13 @@ def _find(connection: sa.Connection, name: str, lock: bool) -> Draft | None:
     row = connection.execute(
         sa.select(*table.c["id", "name", "description", "edits"]).where(named)
     ).first()
-    return Draft(connection, *row) if row else None
+    return Draft(connection, **row._mapping) if row else None
 
 
-def _name(connection: sa.Connection, statement: sa.Insert | sa.Update, name: str) -> None:
+def _write_with_name(
+    connection: sa.Connection, statement: sa.Insert | sa.Update, name: str
+) -> None:
+    """Run an insert or update that gives a knowledge base this name, unless it is taken."""
     try:
         connection.execute(statement.values(name=name, name_hash=key_hash(name)))
     except sa.exc.IntegrityError:

@@ -10,13 +10,22 @@ import sqlalchemy as sa
 from platformdirs import user_data_path
 
 from dqs.errors import StorageError
+from dqs.messages import Command, Message, Remedy
 from dqs.store.schema import REVISION, REVISION_TABLE
 from dqs.system import databases
 from dqs.system.urls import is_url
 
+_UPGRADE = Command("store upgrade")
+
 
 @dataclass(frozen=True)
 class Store:
+    """Where a store is. It holds no connection outside a transaction.
+
+    `named` says whether the user chose this store, and `lock_wait` is how many seconds to wait for
+    SQLite's lock.
+    """
+
     url: sa.URL
     named: bool
     lock_wait: float = databases.SQLITE_LOCK_WAIT_SECONDS
@@ -24,6 +33,7 @@ class Store:
 
     @classmethod
     def at(cls, location: str | os.PathLike[str] | None) -> "Store":
+        """Find the store at a path or URL, or else in DQS_STORE, or else in the data folder."""
         given = os.fspath(location or os.environ.get("DQS_STORE", ""))
         if is_url(given):
             return cls(databases.parse_url(given), named=True)
@@ -35,11 +45,16 @@ class Store:
 
     @property
     def file(self) -> Path | None:
+        """The file of a SQLite store, or None for a database server."""
         return databases.sqlite_file(self.url)
 
     @contextmanager
     def transaction(self, *, writing: bool = False) -> Iterator[sa.Connection | None]:
-        """One transaction, or None where nothing was ever written to this store."""
+        """Open a transaction, or yield None if nothing was ever written to this store.
+
+        A SQLite store from an older release is upgraded first. One on a server may be shared with
+        people who still have that release, so it is upgraded only on request.
+        """
         if self.shared is not None:
             # With a savepoint, a step that fails leaves nothing, even if its error is caught.
             with self._reporting(writing), self.shared.begin_nested():
@@ -55,14 +70,15 @@ class Store:
                 return
         if not self.file:
             raise StorageError(
-                f"The store {self} is from an older dqs. Once everyone who shares it has this"
-                " release, run `dqs store upgrade`."
+                f"The store {self} is from an older dqs.",
+                remedy=Remedy("Once everyone who shares it has this release, run ", _UPGRADE, "."),
             )
         try:
             self.upgrade()
         except StorageError as error:
             raise StorageError(
-                f"{error} It is from an older dqs: run `dqs store upgrade` where it can be written."
+                Message(error.message, " It is from an older dqs."),
+                remedy=Remedy("Run ", _UPGRADE, " where it can be written."),
             ) from None
         with self.transaction(writing=writing) as connection_after_upgrade:
             yield connection_after_upgrade
@@ -80,11 +96,12 @@ class Store:
             yield replace(self, shared=connection)
 
     def exists(self) -> bool:
+        """Tell whether the store has been created."""
         with self.transaction() as connection:
             return connection is not None
 
     def upgrade(self) -> bool:
-        """Create the store or bring it up to date. False where there was nothing to do."""
+        """Create the store or bring it up to date, and return whether there was anything to do."""
         from dqs.store.migration import migrating, run_migrations  # Alembic is slow to load
 
         if self.shared is not None:
@@ -116,6 +133,7 @@ class Store:
         return databases.reporting("write the store" if writing else "read the store", self.url)
 
     def _revision(self, connection: sa.Connection) -> str | None:
+        """Return the last migration that the store has had. A newer release's is refused."""
         if not sa.inspect(connection).has_table(REVISION_TABLE):
             return None
         revision: str | None = connection.scalar(

@@ -1,4 +1,4 @@
-"""Running Alembic's migrations, one process at a time."""
+"""Bringing a store's tables up to date with Alembic, one process at a time."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,8 +8,10 @@ from alembic import command
 from alembic.config import Config
 
 from dqs.errors import StorageError
+from dqs.store import versions
 from dqs.store.bundled import bundled
-from dqs.store.schema import REVISION_TABLE
+from dqs.store.drafts import Draft
+from dqs.store.schema import REVISION_TABLE, knowledge_bases
 
 # Each lock ends with the connection. SQLite's is the write transaction itself.
 _LOCKS = {
@@ -21,6 +23,7 @@ _LOCKS = {
 
 @contextmanager
 def migrating(connection: sa.Connection) -> Iterator[None]:
+    """Hold a transaction during which no other process migrates the store."""
     # With foreign keys on, SQLite's way of altering a table deletes the rows that point at it.
     connection.execution_options(foreign_keys=False)
     if lock := _LOCKS.get(connection.dialect.name):
@@ -31,9 +34,24 @@ def migrating(connection: sa.Connection) -> Iterator[None]:
 
 
 def run_migrations(connection: sa.Connection) -> None:
+    """Run the migrations that the store lacks, and then rebuild its derived columns."""
     config = Config(attributes={"connection": connection, "version_table": REVISION_TABLE})
     config.set_main_option("script_location", str(bundled("migrations")).replace("%", "%%"))
     command.upgrade(config, "head")
+    _rebuild_derived_columns(connection)
     sqlite = connection.dialect.name == "sqlite"
     if sqlite and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
         raise StorageError("The store has rows that point at nothing, so it was left as it was.")
+
+
+def _rebuild_derived_columns(connection: sa.Connection) -> None:
+    """Fill in what the schema marks as derived.
+
+    This is no part of a migration, because only the present release's code knows how. It shares a
+    transaction with the change of revision, so if it is cut short the next upgrade does it again.
+    """
+    query = sa.select(*knowledge_bases.c["id", "name", "description", "edits"])
+    for row in connection.execute(query).mappings().all():
+        draft = Draft(connection, **row)
+        draft.rebuild_derived_columns()
+        versions.rebuild_fingerprint(draft)

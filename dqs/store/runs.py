@@ -1,16 +1,21 @@
-"""The record of each job that read data. It holds no cell, query or password."""
+"""The record that each job leaves when it reads data. It holds no cell, query or password."""
 
 import json
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from dqs.store.connection import Store
 from dqs.store.schema import runs
+from dqs.store.stamps import in_utc
+
+_JSON_COLUMNS = "options", "counts"
 
 
 class Run(NamedTuple):
+    """One run of a job: who ran it on what, with which options, and how it ended."""
+
     id: int
     job: str
     started_at: datetime
@@ -26,39 +31,44 @@ class Run(NamedTuple):
 
 
 def add(store: Store, run: Run) -> None:
-    fields = {name: value for name, value in run._asdict().items() if name != "id"}
-    fields |= {
-        name: json.dumps(fields[name], default=str, skipkeys=True) for name in ("options", "counts")
-    }
+    """Record a run under a new id. A store that does not exist is not created for this."""
+    fields = run._asdict()
+    del fields["id"]
+    for name in _JSON_COLUMNS:
+        fields[name] = json.dumps(fields[name], default=str, skipkeys=True)
     with store.transaction(writing=True) as connection:
         if connection:
             connection.execute(runs.insert().values(fields))
 
 
 def newest(store: Store, most: int | None, id: int | None = None) -> list[Run]:
+    """List at most so many runs, newest first, or only the run with this id."""
     query = sa.select(*runs.c[Run._fields]).order_by(runs.c.id.desc()).limit(most)
+    if id is not None:
+        query = query.where(runs.c.id == id)
     with store.transaction() as connection:
-        found = (
-            connection.execute(query if id is None else query.where(runs.c.id == id)).all()
-            if connection
-            else []
-        )
+        rows = connection.execute(query).all() if connection else []
     return [
         Run(*row)._replace(
-            started_at=row.started_at.replace(tzinfo=UTC),
+            started_at=in_utc(row.started_at),
             options=json.loads(row.options),
             counts=json.loads(row.counts),
         )
-        for row in found
+        for row in rows
     ]
 
 
 def prune(store: Store, keep: int, before: datetime | None) -> int:
-    """Delete the runs that are not among the newest `keep` and, if given, started before then."""
+    """Delete old runs, and return how many.
+
+    The newest `keep` runs stay. If `before` is given, so do those that started then or later.
+    """
     with store.transaction(writing=True) as connection:
         if connection is None:
             return 0
         ids = sa.select(runs.c.id).order_by(runs.c.id.desc())
-        last = connection.scalar(ids.offset(keep).limit(1)) or 0
-        old = [runs.c.id <= last, *([runs.c.started_at < before] if before else [])]
-        return connection.execute(runs.delete().where(*old)).rowcount
+        newest_unwanted = connection.scalar(ids.offset(keep).limit(1)) or 0
+        delete = runs.delete().where(runs.c.id <= newest_unwanted)
+        if before:
+            delete = delete.where(runs.c.started_at < before)
+        return connection.execute(delete).rowcount

@@ -1,7 +1,10 @@
-"""The store's tables. `migrations/` makes them, and a test holds the two equal.
+"""The store's tables. The scripts in `migrations/` create them, and a test holds the two equal.
 
-Nothing is compared by a database's collation, which may equate `Peña` and `Pena`: a row is found
+Nothing is compared by a database's collation, which may equate `Peña` and `Pena`. A row is found
 by the hash of a key that Python computed.
+
+Columns marked *derived* only repeat what the content implies, so that a page or a count can be
+read without reading everything. Each edit keeps them up to date, and each upgrade rebuilds them.
 """
 
 from hashlib import blake2b
@@ -11,8 +14,10 @@ from sqlalchemy.dialects import mssql, mysql
 
 from dqs.text.keys import key
 
-REVISION = "0002"
+REVISION = "0003"
 REVISION_TABLE = "dqs_schema"
+SORT_KEY_BYTES = 400  # well within what every database can index
+_PLACE_BYTES = 25
 
 _TEXT = sa.UnicodeText().with_variant(mssql.NVARCHAR(None), "mssql")
 _HASH = sa.String(32)
@@ -21,6 +26,12 @@ _BYTES = (
     .with_variant(mysql.LONGBLOB(), "mysql", "mariadb")
     .with_variant(sa.VARBINARY(), "mssql")
 )
+
+
+def _indexable_bytes(length: int) -> sa.LargeBinary:
+    """Return a type for a few bytes. MariaDB and SQL Server index only those of limited length."""
+    return sa.LargeBinary().with_variant(sa.VARBINARY(length), "mysql", "mariadb", "mssql")
+
 
 metadata = sa.MetaData()
 
@@ -32,6 +43,7 @@ knowledge_bases = sa.Table(
     sa.Column("name", _TEXT, nullable=False),
     sa.Column("description", _TEXT, nullable=False),
     sa.Column("edits", sa.Integer, nullable=False),
+    sa.Column("published_fingerprint", sa.String(64)),  # derived: see versions.py
     sa.UniqueConstraint("name_hash", name="dqs_knowledge_bases_name"),
 )
 
@@ -53,9 +65,13 @@ domains = sa.Table(
     sa.Column("format", _TEXT),
     sa.Column("type", sa.String(16), nullable=False),
     sa.Column("locale", _TEXT),
-    # These two are no part of the content. See unlisted.py.
+    # These two are no part of the content. See drafts/unlisted.py.
     sa.Column("settled", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("kept_unknown", sa.String(16)),
+    # Derived: see drafts/summary.py and drafts/queue/places.py.
+    sa.Column("value_counts", _TEXT),  # a JSON object, by kind
+    sa.Column("checksum", _HASH),
+    sa.Column("open_candidates", sa.Integer, nullable=False, server_default="0"),
     sa.UniqueConstraint("kb_id", "name_hash", name="dqs_domains_name"),
 )
 
@@ -68,7 +84,11 @@ values = sa.Table(
     sa.Column("text", _TEXT, nullable=False),
     sa.Column("kind", sa.String(16), nullable=False),
     sa.Column("target", _TEXT),
+    # Derived: see searching.py. Only the head of a group has a sort key.
+    sa.Column("search_key", _BYTES),
+    sa.Column("sort_key", _indexable_bytes(SORT_KEY_BYTES)),
     sa.Index("dqs_values_group", "domain_id", "group_hash"),
+    sa.Index("dqs_values_order", "domain_id", "sort_key"),
 )
 
 relations = sa.Table(
@@ -151,7 +171,7 @@ versions = sa.Table(
     sa.Column("snapshot", _BYTES, nullable=False),
 )
 
-# A candidate names its domain, whose row a restore or an import replaces.
+# A candidate refers to its domain by name, since a restore or an import replaces the domain's row.
 candidates = sa.Table(
     "dqs_candidates",
     metadata,
@@ -167,6 +187,17 @@ candidates = sa.Table(
     sa.Column("target", _TEXT),
     sa.Column("confidence", sa.Double, nullable=False),
     sa.Column("decided", sa.Boolean, nullable=False),
+    # Derived: see drafts/queue/places.py. Unlike `key_hash`, these hashes always ignore case.
+    sa.Column("value_hash", _HASH),
+    sa.Column("target_hash", _HASH),
+    sa.Column("search_key", _BYTES),
+    sa.Column("arrival", sa.Integer),  # rises as the id does, but is known before the insert
+    sa.Column("is_open", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("place", _indexable_bytes(_PLACE_BYTES)),
+    sa.Index("dqs_candidates_order", "kb_id", "is_open", "place"),
+    sa.Index("dqs_candidates_domain_order", "kb_id", "domain_hash", "is_open", "place"),
+    sa.Index("dqs_candidates_spelling", "value_hash"),
+    sa.Index("dqs_candidates_target", "target_hash"),
     sa.UniqueConstraint("kb_id", "domain_hash", "key_hash", name="dqs_candidates_value"),
     sqlite_autoincrement=True,  # an id on someone's sheet must never come to mean another value
 )
@@ -184,6 +215,9 @@ decisions = sa.Table(
     sa.Column("decided_at", sa.DateTime, nullable=False),
     sa.Column("undone_by", _TEXT),
     sa.Column("undone_at", sa.DateTime),
+)
+sa.Index(
+    "dqs_decisions_order", decisions.c.kb_id, decisions.c.batch.desc(), decisions.c.candidate_id
 )
 
 runs = sa.Table(
@@ -206,5 +240,6 @@ runs = sa.Table(
 
 
 def key_hash(text: str, case_sensitive: bool = False) -> str:
+    """Return the hash by which a text's row is found. Spellings of one value have one hash."""
     encoded = key(text, case_sensitive).encode(errors="surrogatepass")
     return blake2b(encoded, digest_size=16).hexdigest()

@@ -1,19 +1,26 @@
 """Published versions, which are written once and never changed."""
 
-from datetime import UTC, datetime
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from hashlib import sha256
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from dqs.errors import NotFoundError
+from dqs.errors import NotFoundError, StorageError
 from dqs.knowledge.records import KnowledgeBase
+from dqs.messages import Command, Remedy
 from dqs.store.drafts import Draft
+from dqs.store.drafts.summary import checksum_of
 from dqs.store.formats import snapshot
-from dqs.store.schema import versions
-from dqs.store.stamps import now, user
+from dqs.store.schema import knowledge_bases, versions
+from dqs.store.stamps import in_utc, now, user
 
 
 class Version(NamedTuple):
+    """What is recorded about a version, apart from its content."""
+
     number: int
     published_at: datetime
     published_by: str
@@ -22,33 +29,46 @@ class Version(NamedTuple):
 
 
 def history(draft: Draft) -> list[Version]:
+    """List the versions of a knowledge base, oldest first."""
     query = sa.select(*versions.c[Version._fields]).where(versions.c.kb_id == draft.id)
-    found = (Version(*row) for row in draft.connection.execute(query.order_by(versions.c.number)))
-    return [v._replace(published_at=v.published_at.replace(tzinfo=UTC)) for v in found]
+    rows = draft.connection.execute(query.order_by(versions.c.number))
+    return [Version(*row)._replace(published_at=in_utc(row.published_at)) for row in rows]
 
 
 def publish(draft: Draft, message: str, by: str | None) -> tuple[Version, bool]:
-    """The version that holds the draft, and whether it is new: an unchanged draft adds none."""
+    """Publish the draft. Return the version that holds it, and whether that version is new.
+
+    A draft that has not changed since the newest version adds none.
+    """
     for row in draft.domains():
         row.unlisted.settle()
-    data, content_hash = snapshot.encode(draft.load())
+    content = draft.load()
+    data, content_hash = snapshot.encode(content)
+    checksums = {row.name: row.summary.checksum() for row in draft.domains()}
+    _set_published_fingerprint(draft, _fingerprint(content, checksums))
     earlier = history(draft)
     if earlier and earlier[-1].content_hash == content_hash:
         return earlier[-1], False
-    columns = Version(len(earlier) + 1, now(), by or user(), message, content_hash)._asdict()
-    draft.connection.execute(
-        versions.insert().values(kb_id=draft.id, format=snapshot.FORMAT, snapshot=data, **columns)
+    version = Version(
+        number=len(earlier) + 1,
+        published_at=now(),
+        published_by=by or user(),
+        message=message,
+        content_hash=content_hash,
     )
+    columns = {"kb_id": draft.id, "format": snapshot.FORMAT, "snapshot": data, **version._asdict()}
+    draft.connection.execute(versions.insert().values(columns))
     return history(draft)[-1], True
 
 
 def load(draft: Draft, number: int | None) -> KnowledgeBase:
-    """That version, or the newest."""
+    """Load the version with that number, or the newest if no number is given."""
     newest = len(history(draft))
     if not newest:
+        publishing = Command("kb publish", (draft.name,))
         raise NotFoundError(
-            f"{draft.name} has never been published. Run `dqs kb publish {draft.name}`, or name"
-            f" {draft.name}@draft."
+            f"{draft.name} has never been published.",
+            remedy=Remedy("Run ", publishing, f", or name {draft.label}."),
         )
     number = newest if number is None else number
     if not 1 <= number <= newest:
@@ -61,8 +81,54 @@ def load(draft: Draft, number: int | None) -> KnowledgeBase:
 
 
 def stamp(draft: Draft, selector: int | str | None) -> object:
-    """What stays equal for as long as that version, the newest, or the draft means the same."""
+    """Return a key for a cache, which changes whenever the selector comes to mean other content.
+
+    The selector is a version's number, `draft`, or None for the newest version.
+    """
     if selector == "draft":
         return draft.name, draft.edits
-    found = [each for each in history(draft) if selector in (None, each.number)]
-    return (draft.name, found[-1].number, found[-1].content_hash) if found else None
+    matching = [version for version in history(draft) if selector in (None, version.number)]
+    if not matching:
+        return None
+    return draft.name, matching[-1].number, matching[-1].content_hash
+
+
+def has_unpublished_changes(draft: Draft) -> bool:
+    """Tell whether publishing would add a version, without loading the draft's values."""
+    rows = draft.domains()
+    outline = KnowledgeBase(
+        description=draft.description,
+        domains=tuple(row.outline() for row in rows),
+        exclusions=draft.exclusions(),
+        composites=tuple(map(draft.composites.load, draft.composites.names())),
+    )
+    fingerprint = _fingerprint(outline, {row.name: row.summary.checksum() for row in rows})
+    query = sa.select(knowledge_bases.c.published_fingerprint)
+    published: str | None = draft.connection.scalar(query.where(knowledge_bases.c.id == draft.id))
+    return published != fingerprint
+
+
+def rebuild_fingerprint(draft: Draft) -> None:
+    """Compute the fingerprint of the newest version again, from its content."""
+    # There may be no version. A damaged one is reported when it is used, and must not lock
+    # everyone out of the store.
+    with suppress(NotFoundError, StorageError):
+        content = load(draft, None)
+        checksums = {
+            domain.name: checksum_of(domain.values) ^ checksum_of(domain.rejections)
+            for domain in content.domains
+        }
+        _set_published_fingerprint(draft, _fingerprint(content, checksums))
+
+
+def _fingerprint(kb: KnowledgeBase, checksums: dict[str, int]) -> str:
+    """Hash a knowledge base, with each domain's checksum in place of its values and rejections."""
+    outlines = tuple(replace(domain, values=(), rejections=()) for domain in kb.domains)
+    outline_hash = snapshot.content_hash(replace(kb, domains=outlines))
+    in_order = [f"{checksums[name]:x}" for name in sorted(checksums)]
+    return sha256(" ".join([outline_hash, *in_order]).encode()).hexdigest()
+
+
+def _set_published_fingerprint(draft: Draft, fingerprint: str) -> None:
+    update = knowledge_bases.update().where(knowledge_bases.c.id == draft.id)
+    draft.connection.execute(update.values(published_fingerprint=fingerprint))

@@ -20,11 +20,18 @@ def key(text: str, case_sensitive: bool = False) -> str:
     return " ".join(normalize("NFC", folded).split())
 
 
+def without_accents(text_key: str) -> str:
+    """Return a key without its accents, strokes and invisible characters."""
+    if text_key.isascii():
+        return text_key
+    bare = _ACCENTS.sub("", normalize("NFD", text_key).translate(_PLAIN))
+    return " ".join(normalize("NFC", bare).split())
+
+
 def loose_key(text_key: str) -> str:
     """A key without accents and, unless it is an e-mail address, without periods after letters."""
     if not text_key.isascii():
-        bare = _ACCENTS.sub("", normalize("NFD", text_key).translate(_PLAIN))
-        text_key = " ".join(normalize("NFC", bare).split())
+        text_key = without_accents(text_key)
     return (
         _PERIOD_AFTER_LETTER.sub("", text_key)
         if "." in text_key and "@" not in text_key

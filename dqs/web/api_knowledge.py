@@ -9,6 +9,7 @@ from dqs.errors import InputError
 from dqs.jobs.knowledge import bases, browsing, domains
 from dqs.jobs.knowledge import values as value_jobs
 from dqs.jobs.review import queue
+from dqs.jobs.review.listing import page_of_candidates
 from dqs.jobs.runs import listing
 from dqs.knowledge.candidates import Action, Choice
 from dqs.knowledge.records import Unknown
@@ -119,9 +120,9 @@ def edit_values(kb: str, domain: str, body: ValueEdit, library: Editing) -> Resp
 def list_candidates(
     kb: str, library: Reading, domain: str | None = None, offset: Offset = 0, limit: Limit = 100
 ) -> Response:
-    found = queue.list_candidates(library.session, kb, domain=domain)
-    shown = [each.as_json() for each in found[offset : offset + limit]]
-    return answer({"total": len(found), "candidates": shown})
+    page = page_of_candidates(library.session, kb, domain=domain, offset=offset, limit=limit)
+    shown = [candidate.as_json() for candidate in page.candidates]
+    return answer({"total": page.total, "candidates": shown})
 
 
 @router.post("/kbs/{kb}/decisions")

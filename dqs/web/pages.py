@@ -15,7 +15,7 @@ from dqs.jobs.cleanse.explaining import explain_with
 from dqs.jobs.cleanse.suggest_map import SuggestedMap, suggest_map
 from dqs.jobs.knowledge import bases, browsing
 from dqs.jobs.knowledge.library import Loaded
-from dqs.jobs.review import queue
+from dqs.jobs.review.listing import last_decision, page_of_candidates
 from dqs.jobs.runs import listing
 from dqs.reports.cleansing import TEMPLATES, environment
 from dqs.tables.places import Source
@@ -77,10 +77,10 @@ def changes(request: Request, kb: str, library: Reading, page: PageNumber = 1) -
 
 @router.get("/kbs/{kb}/review")
 def review(request: Request, kb: str, library: Reading, page: PageNumber = 1) -> Response:
-    found = queue.list_candidates(library.session, kb)
-    shown = found[(page - 1) * PAGE_SIZE :][:PAGE_SIZE]
-    last = next((d for d in queue.log(library.session, kb) if not d.undone_at), None)
-    figures = {"candidates": shown, "total": len(found), "page": page, "last": last}
+    offset = (page - 1) * PAGE_SIZE
+    total, shown = page_of_candidates(library.session, kb, offset=offset, limit=PAGE_SIZE)
+    last = last_decision(library.session, kb)
+    figures = {"candidates": shown, "total": total, "page": page, "last": last}
     return render(request, "review.html", name=kb_names.parse(kb)[0], **figures)
 
 

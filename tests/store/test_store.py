@@ -96,7 +96,7 @@ def test_rename_and_delete(geo):
         dqs.kb.rename("geo", "OTHER")
     dqs.kb.rename("geo", "places")
     assert dqs.explain("places@1", "state", "Alberta")[0].output == "AB"
-    with pytest.raises(dqs.DqsError, match="--yes"):
+    with pytest.raises(dqs.DqsError, match="yes=True"):
         dqs.kb.delete("places")
     dqs.kb.delete("places", yes=True)
     assert [entry.name for entry in dqs.kb.list()] == ["reference", "other"]

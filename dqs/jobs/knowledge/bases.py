@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dqs.errors import ConflictError, InputError, NotFoundError, counted
 from dqs.jobs import kb_names
-from dqs.jobs.knowledge.domains import Overview, overviews
+from dqs.jobs.knowledge.outlines import Outline, Overview, overviews
 from dqs.jobs.session import Session
 from dqs.knowledge import diff as differences
 from dqs.knowledge.checks import check_name, check_text
@@ -78,7 +78,7 @@ def show(session: Session, name: str) -> Details:
         version=version,
         unpublished_changes=unpublished_changes,
         content_hash=content_hash,
-        domains=overviews(kb),
+        domains=overviews(map(Outline.of_domain, kb.domains)),
     )
 
 

@@ -1,78 +1,92 @@
-"""Looking through knowledge bases from a long-running process, at any size."""
+"""Looking through knowledge bases of any size, for the service's pages and routes.
+
+A draft changes with each edit, so it is asked for just what is shown. A version never changes, so
+it is loaded once and kept in the library. In all of these jobs, a name without `@` means the draft.
+"""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from dqs.jobs import kb_names
 from dqs.jobs.knowledge import bases
-from dqs.jobs.knowledge.domains import overviews
 from dqs.jobs.knowledge.library import Library, Loaded
+from dqs.jobs.knowledge.outlines import Outline, means_draft, overviews
 from dqs.knowledge.checks import check_text
 from dqs.knowledge.diff import Change, diff
-from dqs.knowledge.groups import Groups
-from dqs.knowledge.records import Domain, Kind, KnowledgeBase
-from dqs.store import browsing
-from dqs.text.keys import key
+from dqs.knowledge.records import Domain, KnowledgeBase
+from dqs.store import versions
+from dqs.store.value_pages import Page, SortedValues
+
+_MOST_SORTED_DOMAINS = 4
 
 
 def state_of(library: Library, spec: str) -> Loaded:
-    """A bare name means the draft."""
-    bare = kb_names.parse(spec)[1] is None and not kb_names.is_reference(spec)
-    return library.get(f"{spec}@draft" if bare else spec)
+    """Return a whole draft or version, ready to cleanse with."""
+    if means_draft(spec):
+        return library.get(f"{kb_names.parse(spec).name}@draft")
+    return library.get(spec)
 
 
 def overview(library: Library, spec: str) -> dict[str, Any]:
-    loaded = state_of(library, spec)
-    name, selector = kb_names.parse(loaded.kb.label)
-    versions = bases.versions(library.session, name)
-    published = versions[-1].content_hash if versions else None
+    """Describe a draft or a version: its domains with their sizes, and all of its versions."""
+    if means_draft(spec):
+        with library.session.reading(kb_names.parse(spec).name) as draft:
+            label = draft.label
+            description = draft.description
+            outlines = [Outline.of_row(row) for row in draft.domains()]
+            names = draft.composites.names()
+            composites = tuple(draft.composites.load(name, whole=False) for name in names)
+            has_changes = versions.has_unpublished_changes(draft)
+    else:
+        kb = library.get(spec).kb
+        label = kb.label
+        description = kb.description
+        outlines = [Outline.of_domain(domain) for domain in kb.domains]
+        composites = kb.composites
+        has_changes = False
+    name = kb_names.parse(label).name
     return {
         "name": name,
-        "kb": loaded.kb.label,
-        "description": loaded.kb.description,
-        "editable": selector == "draft",
-        "unpublished_changes": selector == "draft" and published != loaded.content_hash,
-        "domains": overviews(loaded.kb),
-        "composites": {each.name: each.members for each in loaded.kb.composites},
-        "versions": versions,
+        "kb": label,
+        "description": description,
+        "editable": means_draft(spec),
+        "unpublished_changes": has_changes,
+        "domains": overviews(outlines),
+        "composites": {composite.name: composite.members for composite in composites},
+        "versions": bases.versions(library.session, name),
     }
 
 
 def changes(library: Library, spec: str) -> Sequence[Change]:
-    name = kb_names.parse(spec)[0]
+    """List how the draft differs from the newest version, or from nothing if there is none."""
+    name = kb_names.parse(spec).name
     kb_names.refuse_reference(name)
-    published = bases.versions(library.session, name)
-    return diff(library.get(name).kb if published else KnowledgeBase(), state_of(library, name).kb)
+    is_published = bool(bases.versions(library.session, name))
+    published = library.get(name).kb if is_published else KnowledgeBase()
+    return diff(published, state_of(library, name).kb)
 
 
-def values(
-    library: Library, spec: str, domain: str, search: str, offset: int, size: int
-) -> browsing.Page:
-    name, selector = kb_names.parse(spec)
-    search = check_text(search, "search").strip()
-    if not (isinstance(selector, int) or kb_names.is_reference(spec)):
-        with library.session.reading(name) as draft:
-            return browsing.page(draft.domain(domain), search, offset, size)
-    found = library.get(spec).kb.domain(domain)
-    groups: list[browsing.Group] = []
-    for value in Groups(found.values, found.settings.case_sensitive).by_group():
-        if value.target is None:
-            groups.append(browsing.Group(value.text, value.kind, [], []))
-        else:
-            (groups[-1].errors if value.kind is Kind.ERROR else groups[-1].synonyms).append(
-                value.text
-            )
-    if wanted := key(search):
-        groups = [
-            g for g in groups if any(wanted in key(t) for t in (g.value, *g.synonyms, *g.errors))
-        ]
-    return browsing.Page(len(groups), groups[offset : offset + size])
+def values(library: Library, spec: str, domain: str, search: str, offset: int, size: int) -> Page:
+    """Return one page of a domain's groups that have a spelling with the search text in it.
+
+    The search ignores case and accents.
+    """
+    check_text(search, "search")
+    if not means_draft(spec):
+        return _sorted_values(library.get(spec), domain).page(search, offset, size)
+    with library.session.reading(kb_names.parse(spec).name) as draft:
+        return draft.domain(domain).values.page(search, offset, size)
 
 
 def about_domain(library: Library, spec: str, domain: str) -> Domain:
-    """A draft's domain comes without its values."""
-    name, selector = kb_names.parse(spec)
-    if isinstance(selector, int) or kb_names.is_reference(spec):
+    """Return a domain for its settings, relations and rules. A draft's comes without its values."""
+    if not means_draft(spec):
         return library.get(spec).kb.domain(domain)
-    with library.session.reading(name) as draft:
+    with library.session.reading(kb_names.parse(spec).name) as draft:
         return draft.domain(domain).outline()
+
+
+@lru_cache(_MOST_SORTED_DOMAINS)
+def _sorted_values(version: Loaded, domain: str) -> SortedValues:
+    return SortedValues(version.kb.domain(domain))

@@ -1,27 +1,15 @@
 """Jobs on the domains of a knowledge base. A setting is named as its field in `Settings`."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from dqs.jobs import kb_names
+from dqs.jobs.knowledge import outlines
 from dqs.jobs.session import Session
 from dqs.knowledge.checks import check_name
-from dqs.knowledge.records import Domain, Kind, KnowledgeBase, Settings
+from dqs.knowledge.records import Domain, Kind, Settings
 from dqs.knowledge.settings import checked_settings
-
-
-class Overview(NamedTuple):
-    """A domain in a listing, with how many values, relations and rules it has."""
-
-    name: str
-    type: str
-    leading_values: int
-    other_values: int
-    relations: int
-    rules: int
-    description: str
 
 
 def create(session: Session, kb: str, domain: str, settings: dict[str, Any]) -> None:
@@ -56,13 +44,13 @@ def copy(session: Session, kb: str, domain: str, to_kb: str, *, name: str | None
 
 def show(session: Session, kb: str, domain: str) -> dict[str, Any]:
     """Return a domain's settings, and how many values of each kind, relations and rules it has."""
-    stored = session.load(kb, bare="draft").domain(domain)
-    kinds = Counter(value.kind for value in stored.values)
+    outline = outlines.outline(session, kb, domain)
+    stored = outline.domain
     return {
         "name": stored.name,
         **asdict(stored.settings),
-        "unknown": stored.unknown,
-        "values": {kind.value: kinds[kind] for kind in Kind},
+        "unknown": outline.unknown,
+        "values": {kind.value: outline.value_counts[kind] for kind in Kind},
         "relations": len(stored.relations),
         "rules": len(stored.rules),
     }
@@ -82,25 +70,6 @@ def delete(session: Session, kb: str, domain: str) -> None:
         draft.queue.clear(domain)
 
 
-def list_domains(session: Session, kb: str) -> Sequence[Overview]:
+def list_domains(session: Session, kb: str) -> Sequence[outlines.Overview]:
     """List the domains of the draft, or of the version that `kb` selects."""
-    return overviews(session.load(kb, bare="draft"))
-
-
-def overviews(kb: KnowledgeBase) -> Sequence[Overview]:
-    """Sum up each domain of a loaded knowledge base, in the order of their names."""
-    in_order = sorted(kb.domains, key=lambda domain: domain.name.casefold())
-    return [_overview(domain) for domain in in_order]
-
-
-def _overview(domain: Domain) -> Overview:
-    kinds = Counter(value.kind for value in domain.values)
-    return Overview(
-        name=domain.name,
-        type=domain.settings.type,
-        leading_values=kinds[Kind.LEADING],
-        other_values=len(domain.values) - kinds[Kind.LEADING],
-        relations=len(domain.relations),
-        rules=len(domain.rules),
-        description=domain.settings.description,
-    )
+    return outlines.overviews(outlines.all_outlines(session, kb))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dqs.errors import DqsError
-from dqs.jobs.knowledge import importing
+from dqs.jobs.knowledge import importing, outlines
 from dqs.jobs.session import Session
 from dqs.knowledge.checks import entered
 from dqs.store.rows import Edit
@@ -45,4 +45,4 @@ def import_(
 
 def list_exclusions(session: Session, kb: str) -> Sequence[str]:
     """List the excluded terms of the draft, or of the version that `kb` selects."""
-    return sorted(session.load(kb, bare="draft").exclusions, key=str.casefold)
+    return sorted(outlines.exclusions(session, kb), key=str.casefold)

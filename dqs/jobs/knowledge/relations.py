@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from dqs.errors import DqsError, InputError
-from dqs.jobs.knowledge import importing
+from dqs.jobs.knowledge import importing, outlines
 from dqs.jobs.session import Session
 from dqs.knowledge.records import Relation
 from dqs.knowledge.relations import Relations
@@ -67,7 +67,7 @@ def import_(
 
 def list_relations(session: Session, kb: str, domain: str) -> Sequence[Relation]:
     """List a domain's relations in the order of their terms."""
-    relations = session.load(kb, bare="draft").domain(domain).relations
+    relations = outlines.outline(session, kb, domain).domain.relations
     return sorted(relations, key=lambda relation: relation.term.casefold())
 
 

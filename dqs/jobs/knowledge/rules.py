@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from dqs.jobs.knowledge import outlines
 from dqs.jobs.session import Session
 from dqs.knowledge import rules
 from dqs.knowledge.checks import entered
 from dqs.knowledge.composites import with_rule, without_rule
 from dqs.knowledge.records import Composite, Domain, Kind, Rule
 from dqs.store.drafts import Draft
-from dqs.text.keys import key
 
 
 def add(session: Session, kb: str, domain: str, name: str, rule: str) -> Sequence[str]:
@@ -38,11 +38,7 @@ def remove(session: Session, kb: str, domain: str, name: str) -> None:
 
 def list_rules(session: Session, kb: str, domain: str) -> Sequence[Rule]:
     """List the rules of a domain or a composite domain, in the order of their names."""
-    knowledge = session.load(kb, bare="draft")
-    for composite in knowledge.composites:
-        if key(composite.name) == key(domain):
-            return sorted(composite.rules)
-    return sorted(knowledge.domain(domain).rules)
+    return sorted(outlines.rules(session, kb, domain))
 
 
 def _add_to_composite(draft: Draft, composite_name: str, name: str, rule: str) -> Sequence[str]:

@@ -1,7 +1,7 @@
 """Profiling columns, and proposing their values and errors for review."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from dqs.cleansing.discovery.proposals import Profile, proposals_for
 from dqs.cleansing.plan import Compiled
+from dqs.cleansing.values.judge import Judge
 from dqs.columnar.cells import as_text
 from dqs.columnar.column_names import find_column
 from dqs.columnar.totals import Totals
@@ -28,7 +29,7 @@ _COUNTS = pa.schema({"values": pa.string(), "counts": pa.int64()})
 
 
 class Discovered(NamedTuple):
-    """A profile for each domain, over all the columns that are mapped to it."""
+    """What `discover` returns: each domain's profile, over all of its columns, and notes."""
 
     profiles: dict[str, Profile]
     notes: list[str]
@@ -42,7 +43,7 @@ def discover(
     *,
     progress: Progress | None = None,
 ) -> Discovered:
-    """Queue what the draft lacks. Nothing reaches the draft without a decision."""
+    """Profile the mapped columns, and queue the values that the draft lacks for review."""
     if isinstance(source, str | os.PathLike):
         source = Source(os.fspath(source))
     if not (isinstance(map, Mapping) and map):
@@ -52,30 +53,46 @@ def discover(
         run.kb = session.load(kb, bare="draft")
         compiled = Compiled(run.kb)
         judges = {str(column): compiled.domain(name) for column, name in map.items()}
-        totals = {judge: Totals(_COUNTS, ["values"]) for judge in judges.values()}
         with _opening(source, list(judges)) as table:
-            positions = {find_column(c, table.names, table.name): j for c, j in judges.items()}
-            if len(positions) < len(judges):
-                raise InputError("Two of the mapped names are one column. Map each column once.")
-            done = 0
-            for batch in table.batches:
-                for position, judge in positions.items():
-                    counted = pc.value_counts(as_text(batch.iloc[:, position]))
-                    totals[judge].add(pa.table(counted.flatten(), schema=_COUNTS))
-                done += len(batch)
-                if progress:
-                    progress(done, table.share_read())
+            totals = _count_cells(table, judges, progress)
         profiles = {}
         proposals: list[Proposal] = []
-        for judge, own in totals.items():
-            counts = dict(zip(*own.table().to_pydict().values(), strict=True))
-            cells = {cell: count for cell, count in counts.items() if cell and cell.strip()}
-            blank = sum(counts.values()) - sum(cells.values())
-            profiles[judge.name], found = proposals_for(cells, blank, judge)
-            proposals += found
+        for judge, cell_totals in totals.items():
+            profiles[judge.name], its_proposals = _profile(judge, cell_totals)
+            proposals += its_proposals
         run.counts = {name: profile._asdict() for name, profile in profiles.items()}
         queued = proposing.propose(session, kb, proposals, f"discover {described(source)}")
     return Discovered(profiles, [*table.notes.lines(), queued])
+
+
+def _count_cells(
+    table: Table, judges: Mapping[str, Judge], progress: Progress | None
+) -> dict[Judge, Totals]:
+    """Count how often each cell occurs, over all the columns that are mapped to each domain."""
+    judges_by_position = {
+        find_column(column, table.names, table.name): judge for column, judge in judges.items()
+    }
+    if len(judges_by_position) < len(judges):
+        raise InputError("Two of the mapped names are one column.", remedy="Map each column once.")
+    totals = {judge: Totals(_COUNTS, ["values"]) for judge in judges.values()}
+    records_read = 0
+    for batch in table.batches:
+        for position, judge in judges_by_position.items():
+            counts = pc.value_counts(as_text(batch.iloc[:, position]))
+            totals[judge].add(pa.table(counts.flatten(), schema=_COUNTS))
+        records_read += len(batch)
+        if progress:
+            progress(records_read, table.share_read())
+    return totals
+
+
+def _profile(judge: Judge, totals: Totals) -> tuple[Profile, Sequence[Proposal]]:
+    """Describe one domain's cells, and propose those that it lacks."""
+    columns = totals.table().to_pydict()
+    counts = dict(zip(columns["values"], columns["counts"], strict=True))
+    filled = {cell: count for cell, count in counts.items() if cell and cell.strip()}
+    blank_count = sum(counts.values()) - sum(filled.values())
+    return proposals_for(filled, blank_count, judge)
 
 
 def _opening(source: Source | pd.DataFrame, wanted: list[str]) -> AbstractContextManager[Table]:

@@ -1,107 +1,167 @@
-"""Deciding on the candidates of a knowledge base. Decisions change its draft, and can be undone."""
+"""The decisions that a steward can make on candidates. They change the draft, and can be undone."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
 
 from dqs.errors import InputError, NotFoundError
-from dqs.jobs import kb_names
-from dqs.jobs.review import deciding
-from dqs.jobs.review.deciding import TURNED_DOWN, Decided
+from dqs.jobs.review import deciding, undoing
+from dqs.jobs.review.deciding import TURNED_DOWN, ReviewResult
 from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Action, Candidate, Choice
-from dqs.store.queue import Decision
+from dqs.messages import Message, Option
+from dqs.store.drafts import Draft
+from dqs.store.drafts.queue.decisions import Decision
+from dqs.text.keys import key
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which candidates a decision is about: those with these `ids`, or `all` that are open.
+
+    `cluster` adds the candidates that are proposed as errors for those with the ids. `domain` and
+    `min_confidence` narrow the selection. With no ids, `min_confidence` implies `all`.
+    """
+
+    ids: Sequence[int] = ()
+    all: bool = False
+    cluster: bool = False
+    domain: str | None = None
+    min_confidence: float = 0
 
 
 def approve(
     session: Session,
     kb: str,
-    *ids: int,
+    selection: Selection,
+    *,
     as_: str | None = None,
     of: str | None = None,
-    **selection: Any,
-) -> Decided:
-    """Approve as proposed, or `as_` something else. `selection` is as for `select`."""
+) -> ReviewResult:
+    """Add candidates to the draft as they were proposed, or as what `as_` says.
+
+    `of` is the value that a synonym or an error belongs to.
+    """
     takes_target = as_ in (Action.SYNONYM, Action.ERROR)
     if not takes_target and (of or as_ not in (None, Action.NEW, Action.PLACEHOLDER)):
+        without_target = Message(Option("as_", "new"), " or ", Option("as_", "placeholder"))
+        with_target = Message(Option("as_", "synonym"), " or ", Option("as_", "error"))
         raise InputError(
-            "Approve --as new or --as placeholder, or --as synonym or --as error with --of VALUE."
+            Message(
+                "Approve ",
+                without_target,
+                ", or ",
+                with_target,
+                " with ",
+                Option("of", "VALUE"),
+                ".",
+            )
         )
-    return _select_and_decide(
-        session, kb, ids, Choice(0, Action(as_) if as_ else None, of), selection
-    )
+    return _decide_selected(session, kb, selection, Action(as_) if as_ else None, target=of)
 
 
-def reject(session: Session, kb: str, *ids: int, **selection: Any) -> Decided:
-    """It is not proposed again. A guess that it stood for is not made, once that is published."""
-    return _select_and_decide(session, kb, ids, Choice(0, Action.REJECT), selection)
+def reject(session: Session, kb: str, selection: Selection) -> ReviewResult:
+    """Turn candidates down, so that they are not proposed again.
+
+    If a candidate stood for a guess, that guess is no longer made once the draft is published.
+    """
+    return _decide_selected(session, kb, selection, Action.REJECT)
 
 
-def invalid(session: Session, kb: str, *ids: int, **selection: Any) -> Decided:
-    return _select_and_decide(session, kb, ids, Choice(0, Action.INVALID), selection)
+def invalid(session: Session, kb: str, selection: Selection) -> ReviewResult:
+    """Add candidates to the draft as invalid values."""
+    return _decide_selected(session, kb, selection, Action.INVALID)
 
 
-def exclude(session: Session, kb: str, *ids: int, **selection: Any) -> Decided:
-    return _select_and_decide(session, kb, ids, Choice(0, Action.EXCLUDE), selection)
+def exclude(session: Session, kb: str, selection: Selection) -> ReviewResult:
+    """Add candidates to the draft's exclusions."""
+    return _decide_selected(session, kb, selection, Action.EXCLUDE)
 
 
-def decide(session: Session, kb: str, choices: Sequence[Choice]) -> Decided:
-    """Make all of these decisions, or none."""
+def decide(session: Session, kb: str, choices: Sequence[Choice]) -> ReviewResult:
+    """Make a separate decision on each of several candidates: all of them, or none."""
     with session.editing(kb) as draft:
-        return deciding.decide(
-            draft, deciding.open_candidates(draft), choices, session.actor, strict=True
-        )
+        candidates = draft.queue.open_among(choice.id for choice in choices)
+        return deciding.decide(draft, candidates, choices, session.actor, strict=True)
 
 
 def undo(session: Session, kb: str, *ids: int) -> int:
-    """Undo the decisions on these candidates, or else those that were last made together."""
+    """Undo the decisions on these candidates, and return how many that was.
+
+    Without ids, the decisions that were last made together are undone.
+    """
     with session.editing(kb) as draft:
-        standing = {each.id: each for each in draft.queue.standing()}
-        if not ids:
-            last = max((each.batch for each in standing.values()), default=None)
-            ids = tuple(each.id for each in standing.values() if each.batch == last)
-        missing = [id for id in ids if id not in standing]
-        if missing or not ids:
-            raise NotFoundError(
-                f"There is no decision{f' on {missing[0]}' if ids else ''} to undo."
-            )
-        deciding.undo(draft, [*standing.values()], set(ids), session.actor)
-    return len(set(ids))
+        decisions = _decisions_on(draft, ids) if ids else _last_decisions(draft)
+        undoing.undo(draft, decisions, session.actor)
+    return len(decisions)
 
 
-def log(session: Session, kb: str) -> Sequence[Decision]:
-    kb_names.refuse_reference(kb)
-    with session.reading(kb_names.parse(kb)[0]) as draft:
-        return draft.queue.log()
+def _decisions_on(draft: Draft, ids: Sequence[int]) -> list[Decision]:
+    decisions = draft.decisions.standing_on(ids)
+    decided_ids = {decision.id for decision in decisions}
+    if missing := [id for id in ids if id not in decided_ids]:
+        raise NotFoundError(f"There is no decision on {missing[0]} to undo.")
+    return decisions
 
 
-def list_candidates(
-    session: Session, kb: str, *, domain: str | None = None, min_confidence: float = 0
-) -> Sequence[Candidate]:
-    """The most frequent first, each new value followed by the rest of its cluster."""
-    kb_names.refuse_reference(kb)
-    with session.reading(kb_names.parse(kb)[0]) as draft:
-        return deciding.select(
-            draft,
-            deciding.open_candidates(draft),
-            (),
-            all=True,
-            domain=domain,
-            min_confidence=min_confidence,
-        )
+def _last_decisions(draft: Draft) -> list[Decision]:
+    last = draft.decisions.last_standing()
+    if last is None:
+        raise NotFoundError("There is no decision to undo.")
+    return draft.decisions.standing_in_batch(last.batch)
 
 
-def _select_and_decide(
-    session: Session, kb: str, ids: Sequence[int], choice: Choice, selection: dict[str, Any]
-) -> Decided:
-    if selection.get("min_confidence") and not ids:
-        selection = selection | {"all": True}
-    if bool(ids) == bool(selection.get("all")):
-        raise InputError("Give the ids of candidates, or --all.")
+def _decide_selected(
+    session: Session,
+    kb: str,
+    selection: Selection,
+    action: Action | None,
+    target: str | None = None,
+) -> ReviewResult:
+    """Make one decision on all selected candidates. With no action, each is taken as proposed."""
+    ids = set(selection.ids)
+    if (ids and selection.all) or not (ids or selection.all or selection.min_confidence):
+        raise InputError(Message("Give the ids of candidates, or ", Option("all", True), "."))
     with session.editing(kb) as draft:
-        found = deciding.open_candidates(draft)
-        unknown = {*ids} - {each.id for each in found}
-        chosen = [*unknown, *(each.id for each in deciding.select(draft, found, ids, **selection))]
-        # The rest of a cluster is approved as proposed, whatever becomes of its head.
-        own = not ids or choice.action in (Action.INVALID, *TURNED_DOWN)
-        choices = [choice._replace(id=id) if own or id in ids else Choice(id) for id in chosen]
-        return deciding.decide(draft, found, choices, session.actor, strict=bool(ids))
+        if selection.domain:
+            draft.domain(selection.domain)
+        if ids:
+            candidates = _named_candidates(draft, selection)
+        else:
+            candidates = draft.queue.page(selection.domain, selection.min_confidence)
+        # An id that is not open stays among the choices, so that it is reported.
+        not_open = ids - {candidate.id for candidate in candidates}
+        choices = [Choice(id) for id in not_open]
+        # If a head is approved as something else, its cluster is still approved as proposed.
+        applies_to_all = not ids or action in (Action.INVALID, *TURNED_DOWN)
+        for candidate in _narrowed(candidates, selection):
+            if applies_to_all or candidate.id in ids:
+                choices.append(Choice(candidate.id, action, target))
+            else:
+                choices.append(Choice(candidate.id))
+        return deciding.decide(draft, candidates, choices, session.actor, strict=bool(ids))
+
+
+def _named_candidates(draft: Draft, selection: Selection) -> list[Candidate]:
+    """Find the open candidates with the selection's ids, and their clusters if it asks for them."""
+    named = draft.queue.open_among(selection.ids)
+    if not selection.cluster:
+        return named
+    values_by_domain: dict[str, set[str]] = defaultdict(set)
+    for candidate in named:
+        values_by_domain[candidate.domain].add(candidate.value)
+    ids = {candidate.id for candidate in named}
+    for domain, values in values_by_domain.items():
+        members = draft.queue.proposed_for(draft.domain(domain).queue, values)
+        ids.update(member.id for member in members)
+    return draft.queue.open_among(ids)
+
+
+def _narrowed(candidates: Sequence[Candidate], selection: Selection) -> list[Candidate]:
+    """Keep the candidates that are confident enough, and in the selection's domain."""
+    kept = [
+        candidate for candidate in candidates if candidate.confidence >= selection.min_confidence
+    ]
+    if selection.domain:
+        return [candidate for candidate in kept if key(candidate.domain) == key(selection.domain)]
+    return kept

@@ -1,6 +1,8 @@
 """Review through a spreadsheet that a colleague fills in. Rows are matched by their id."""
 
 import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import pandas as pd
 import pyarrow as pa
@@ -9,91 +11,123 @@ from dqs.columnar.cells import batch_of
 from dqs.errors import InputError, quoted
 from dqs.jobs.knowledge import importing
 from dqs.jobs.results import Result
-from dqs.jobs.review import queue
-from dqs.jobs.review.deciding import Decided
+from dqs.jobs.review import listing, queue
+from dqs.jobs.review.deciding import ReviewResult
 from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Action, Candidate, Choice
 from dqs.tables.places import Destination
 from dqs.tables.table import Column
 from dqs.text.keys import key
 
-_ID = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
-_WORDS: dict[str, Action | None] = {"approve": None, "yes": None, "no": Action.REJECT}
-_WORDS |= {action.value: action for action in Action}
-_HOW = (
+_ID = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")  # a spreadsheet may have turned 7 into 7.0
+# What each word under Decision means. None stands for whatever was proposed.
+_ACTIONS: dict[str, Action | None] = {"approve": None, "yes": None, "no": Action.REJECT}
+_ACTIONS |= {action.value: action for action in Action}
+_HOW_TO_DECIDE = (
     "Under Decision, write approve (as proposed), new, synonym, error, placeholder, invalid, reject"
-    " or exclude.",
-    "Of is the value that a synonym or an error belongs to. Change it if it is wrong.",
+    " or exclude."
 )
+_HOW_TO_RETARGET = (
+    "Of is the value that a synonym or an error belongs to. Change it if it is wrong."
+)
+
+
+class _SheetRow(NamedTuple):
+    """The cells of one row that matter to an import. `id` is None if its cell is not a number."""
+
+    id: int | None
+    id_as_written: str
+    value: str
+    of: str
+    decision: str
 
 
 def export(
     session: Session, kb: str, to: Destination, *, domain: str | None = None
 ) -> pd.DataFrame:
-    found = queue.list_candidates(session, kb, domain=domain)
-    columns = {
-        "Id": pa.array([each.id for each in found], pa.int64()),
-        "Domain": pa.array([each.domain for each in found], pa.string()),
-        "Value": pa.array([each.value for each in found], pa.string()),
-        "Count": pa.array([each.frequency for each in found], pa.int64()),
-        "Proposed": pa.array([each.action.value for each in found], pa.string()),
-        "Of": pa.array([each.target for each in found], pa.string()),
-        "Confidence": pa.array([each.confidence for each in found], pa.float64()),
-        "Decision": pa.nulls(len(found), pa.string()),
-        "From": pa.array(["; ".join(each.origins) for each in found], pa.string()),
-    }
+    """Write the open candidates as a sheet, with an empty column for the decisions."""
+    columns = _columns(listing.list_candidates(session, kb, domain=domain))
+    choices = {"Decision": ("approve", *Action)}
+    headings = [
+        Column(name, cells.type, choices=choices.get(name, ())) for name, cells in columns.items()
+    ]
     with Result(None, to) as result:
-        choices = {"Decision": ("approve", *Action)}
-        names = result.start(
-            [Column(n, cells.type, choices=choices.get(n, ())) for n, cells in columns.items()]
-        )
-        result.add(batch_of(names, list(columns.values()), pd.RangeIndex(len(found))))
-        return result.finish(_HOW, kb=kb)
+        names = result.start(headings)
+        result.add(batch_of(names, list(columns.values()), pd.RangeIndex(len(columns["Id"]))))
+        return result.finish((_HOW_TO_DECIDE, _HOW_TO_RETARGET), kb=kb)
 
 
-def import_(session: Session, kb: str, source: importing.ListSource) -> Decided:
+def import_(session: Session, kb: str, source: importing.ListSource) -> ReviewResult:
     """Make the sheet's decisions, or none if any is bad. Those made already are skipped."""
-    listing = importing.read(source, ["Id", "Value", "Of", "Decision"], (), None)
-    made = {each.id for each in queue.log(session, kb) if each.undone_at is None}
-    waiting = {each.id: each for each in queue.list_candidates(session, kb)}
+    sheet = importing.read(source, ["Id", "Value", "Of", "Decision"], (), None)
+    rows = {number: _sheet_row(cells) for number, cells in sheet.rows}
+    ids = [row.id for row in rows.values() if row.id is not None]
+    with listing.reading(session, kb) as draft:
+        open_candidates = {candidate.id: candidate for candidate in draft.queue.open_among(ids)}
+        decided_ids = {decision.id for decision in draft.decisions.standing_on(ids)}
     choices: dict[int, Choice] = {}
-    problems, skipped = {}, []
-    for number, cells in listing.rows:
-        text, value, of, word = (cell.strip() for cell in cells)
-        id = int(found[1]) if (found := _ID.fullmatch(text)) else None
+    problems: dict[int, str] = {}
+    skipped = []
+    for number, row in rows.items():
         try:
-            if id is not None and id in waiting:
-                choice = _choice(waiting[id], value, of, key(word))
-                if choice and choices.setdefault(id, choice) != choice:
-                    raise InputError(f"An earlier row has another decision for {id}.")
-            elif word and id in made:
-                skipped.append(f"{id}: it was decided already.")
-            elif word:
-                raise InputError(f"{quoted(text)} is not the id of an open candidate.")
+            if row.id is not None and row.id in open_candidates:
+                choice = _choice(open_candidates[row.id], row)
+                if choice and choices.setdefault(row.id, choice) != choice:
+                    raise InputError(f"An earlier row has another decision for {row.id}.")
+            elif row.decision and row.id in decided_ids:
+                skipped.append(f"{row.id}: it was decided already.")
+            elif row.decision:
+                raise InputError(f"{quoted(row.id_as_written)} is not the id of an open candidate.")
         except InputError as error:
-            problems[number] = str(error)
-    importing.refuse_bad_rows(listing, problems)
+            problems[number] = error.message
+    importing.refuse_bad_rows(sheet, problems)
     return queue.decide(session, kb, list(choices.values()))._replace(skipped=skipped)
 
 
-def _choice(candidate: Candidate, value: str, of: str, word: str) -> Choice | None:
-    """No edit of the sheet is passed over: it is used, or refused."""
-    target = candidate.target if _is_copy(of, candidate.target or "") else of
-    retargeted = bool(of) and target != candidate.target
-    if not word:
+def _columns(candidates: Sequence[Candidate]) -> dict[str, pa.Array]:
+    return {
+        "Id": pa.array([candidate.id for candidate in candidates], pa.int64()),
+        "Domain": pa.array([candidate.domain for candidate in candidates], pa.string()),
+        "Value": pa.array([candidate.value for candidate in candidates], pa.string()),
+        "Count": pa.array([candidate.frequency for candidate in candidates], pa.int64()),
+        "Proposed": pa.array([candidate.action.value for candidate in candidates], pa.string()),
+        "Of": pa.array([candidate.target for candidate in candidates], pa.string()),
+        "Confidence": pa.array([candidate.confidence for candidate in candidates], pa.float64()),
+        "Decision": pa.nulls(len(candidates), pa.string()),
+        "From": pa.array(["; ".join(candidate.origins) for candidate in candidates], pa.string()),
+    }
+
+
+def _sheet_row(cells: Sequence[str]) -> _SheetRow:
+    id_as_written, value, of, decision = (cell.strip() for cell in cells)
+    number = _ID.fullmatch(id_as_written)
+    return _SheetRow(
+        id=int(number[1]) if number else None,
+        id_as_written=id_as_written,
+        value=value,
+        of=of,
+        decision=key(decision),
+    )
+
+
+def _choice(candidate: Candidate, row: _SheetRow) -> Choice | None:
+    """Read the decision in a row, if it has one. Every edit of the row is used or refused."""
+    target = candidate.target if _is_copy(row.of, candidate.target or "") else row.of
+    retargeted = row.of != "" and target != candidate.target
+    if not row.decision:
         if retargeted:
             raise InputError(
-                f"Of is {quoted(of)}, which is not as proposed, but Decision is blank."
+                f"Of is {quoted(row.of)}, which is not as proposed, but Decision is blank."
             )
         return None
-    if word not in _WORDS:
-        raise InputError(f"{quoted(word)} is not a decision. {_HOW[0]}")
-    if value and not _is_copy(value, candidate.value):
+    if row.decision not in _ACTIONS:
+        raise InputError(f"{quoted(row.decision)} is not a decision.", remedy=_HOW_TO_DECIDE)
+    if row.value and not _is_copy(row.value, candidate.value):
         raise InputError(
-            f"Candidate {candidate.id} is {quoted(candidate.value)}, not {quoted(value)}. Restore"
-            " or clear the cell under Value. A correction goes under Of."
+            f"Candidate {candidate.id} is {quoted(candidate.value)}, not {quoted(row.value)}.",
+            remedy="Restore or clear the cell under Value. A correction goes under Of.",
         )
-    action = _WORDS[word] or candidate.action
+    action = _ACTIONS[row.decision] or candidate.action
     if action in (Action.SYNONYM, Action.ERROR):
         if not target:
             raise InputError(f"Write under Of which value it is the {action} of.")
@@ -104,5 +138,8 @@ def _choice(candidate: Candidate, value: str, of: str, word: str) -> Choice | No
 
 
 def _is_copy(cell: str, text: str) -> bool:
-    """A CSV file has an apostrophe before what looks like a formula."""
+    """Tell whether a cell still holds the text that was exported.
+
+    In a CSV file, a text that looks like a formula was exported with an apostrophe before it.
+    """
     return key(cell) in (key(text), key(f"'{text}"))

@@ -1,0 +1,93 @@
+"""Reading and editing the composite domains of a draft."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from dqs.errors import not_found
+from dqs.knowledge.records import Composite, Rule
+from dqs.store.rows import Row, insert
+from dqs.store.schema import combinations, composite_rules, composites, key_hash
+
+
+@dataclass(frozen=True)
+class CompositeRows:
+    """The rows that hold one draft's composite domains, with their rules and combinations."""
+
+    connection: sa.Connection
+    kb_id: int
+    kb_name: str
+
+    def names(self) -> list[str]:
+        """Return the names of the composite domains, in order."""
+        query = sa.select(composites.c.name).where(composites.c.kb_id == self.kb_id)
+        return sorted(self.connection.scalars(query))
+
+    def load(self, name: str, *, whole: bool = True) -> Composite:
+        """Load a composite domain. If `whole` is off, its known combinations are left out."""
+        row = self._row(name)
+        query = sa.select(*composite_rules.c["name", "text"])
+        rules = self.connection.execute(query.where(composite_rules.c.composite_id == row.id))
+        return Composite(
+            name=row.name,
+            members=tuple(json.loads(row.members)),
+            description=row.description,
+            delimiter=row.delimiter,
+            rules=tuple(sorted(Rule(*rule) for rule in rules)),
+            combinations=self._combinations(row.id) if whole else (),
+        )
+
+    def add(self, composite: Composite) -> None:
+        """Store a new composite domain."""
+        self.connection.execute(composites.insert().values(kb_id=self.kb_id, **_columns(composite)))
+        self.update(composite.name, composite, whole=True)
+
+    def update(self, name: str, composite: Composite, *, whole: bool = False) -> None:
+        """Replace the composite domain of that name. If `whole` is off, its combinations stay."""
+        composite_id = self._row(name).id
+        self.connection.execute(
+            composites.update().where(composites.c.id == composite_id).values(_columns(composite))
+        )
+        rules = [{"name_hash": key_hash(rule.name), **rule._asdict()} for rule in composite.rules]
+        self._replace_rows(composite_rules, composite_id, rules)
+        if whole:
+            rows = [
+                {"position": position, "cells": json.dumps(cells, ensure_ascii=False)}
+                for position, cells in enumerate(composite.combinations)
+            ]
+            self._replace_rows(combinations, composite_id, rows)
+
+    def delete(self, name: str) -> None:
+        """Delete a composite domain. Its members stay."""
+        composite_id = self._row(name).id
+        for table in composite_rules, combinations:
+            self._replace_rows(table, composite_id, [])
+        self.connection.execute(composites.delete().where(composites.c.id == composite_id))
+
+    def _row(self, name: str) -> Row:
+        named = composites.c.kb_id == self.kb_id, composites.c.name_hash == key_hash(name)
+        if row := self.connection.execute(composites.select().where(*named)).first():
+            return row
+        raise not_found("composite domain", name, self.names(), self.kb_name)
+
+    def _combinations(self, composite_id: int) -> tuple[tuple[str, ...], ...]:
+        query = sa.select(combinations.c.cells).where(combinations.c.composite_id == composite_id)
+        # One long JSON list is parsed much faster than many short ones.
+        all_cells = json.loads(f"[{','.join(self.connection.scalars(query))}]")
+        return tuple(sorted(map(tuple, all_cells)))
+
+    def _replace_rows(self, table: sa.Table, composite_id: int, rows: list[dict[str, Any]]) -> None:
+        self.connection.execute(table.delete().where(table.c.composite_id == composite_id))
+        insert(self.connection, table, [{"composite_id": composite_id, **row} for row in rows])
+
+
+def _columns(composite: Composite) -> dict[str, Any]:
+    return {
+        "name": composite.name,
+        "name_hash": key_hash(composite.name),
+        "description": composite.description,
+        "delimiter": composite.delimiter,
+        "members": json.dumps(composite.members, ensure_ascii=False),
+    }

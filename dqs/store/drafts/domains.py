@@ -1,0 +1,190 @@
+"""Reading and editing one domain of a draft."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+import sqlalchemy as sa
+
+from dqs.knowledge.groups import Groups
+from dqs.knowledge.records import Domain, Relation, Rule, Settings
+from dqs.knowledge.relations import Relations
+from dqs.store import schema
+from dqs.store.drafts.queue import offers
+from dqs.store.drafts.queue.places import DomainQueue
+from dqs.store.drafts.rejections import Guess, RejectionRows
+from dqs.store.drafts.summary import Summary
+from dqs.store.drafts.unlisted import UnlistedPolicy
+from dqs.store.drafts.values import ValueRows
+from dqs.store.rows import Edit, Query, insert
+from dqs.store.schema import key_hash
+
+
+@dataclass(frozen=True)
+class DomainRow:
+    """One domain of a draft, inside a transaction.
+
+    Edit its values and rejections through the methods here, which keep the review queue in step.
+    """
+
+    connection: sa.Connection
+    kb_id: int
+    id: int
+    name: str
+    settings: Settings
+
+    @property
+    def values(self) -> ValueRows:
+        """The domain's values, to look up, search or page through."""
+        return ValueRows(self.connection, self.id, self.settings.case_sensitive)
+
+    @property
+    def summary(self) -> Summary:
+        """The domain's counts and checksum."""
+        return Summary(self.connection, self.id)
+
+    @property
+    def queue(self) -> DomainQueue:
+        """The domain's part of the review queue."""
+        return DomainQueue(self.connection, self.kb_id, self.name, self.values)
+
+    @property
+    def unlisted(self) -> UnlistedPolicy:
+        """What the domain does with values outside its list."""
+        return UnlistedPolicy(self.connection, self.id, self.name, self.settings)
+
+    def load(self) -> Domain:
+        """Load the whole domain."""
+        values = tuple(self.values.load().values())
+        return replace(self.outline(), values=values, rejections=self.rejections())
+
+    def outline(self) -> Domain:
+        """Load the domain without its values and rejected guesses."""
+        return Domain(
+            name=self.name,
+            settings=self.unlisted.settings_in_effect(),
+            relations=self.relations(),
+            rules=self.rules(),
+        )
+
+    def fill(self, domain: Domain) -> None:
+        """Store the content of a domain in this one, which is empty."""
+        groups = Groups(domain.values, self.settings.case_sensitive)
+        self.values.add(list(groups), groups)
+        self._set_relations(domain.relations)
+        self.set_rules(domain.rules)
+        RejectionRows(self.connection, self.id).add(domain.rejections)
+        self._requeue()
+
+    def delete(self) -> None:
+        """Delete the domain. Its candidates are closed, and reopen if a restore brings it back."""
+        self.queue.close_all()
+        for table in schema.rules, schema.rejections, schema.values, schema.relations:
+            self._replace_rows(table, [])
+        self.connection.execute(schema.domains.delete().where(schema.domains.c.id == self.id))
+
+    def rekey(self) -> None:
+        """Store the values again after a change of `case_sensitive`, on which their keys depend."""
+        stored = self.values.load()
+        groups = Groups.checked(stored.values(), self.settings.case_sensitive)
+        self.values.remove(stored)
+        self.values.add(list(groups), groups)
+        self._requeue()
+
+    def rebuild_derived_columns(self) -> None:
+        """Compute the domain's keys, summary and queue again from its content."""
+        self.values.rebuild_keys()
+        self.summary.clear()
+        self.summary.follow_values(added=self.values.load().values())
+        self.summary.follow_rejections(self.rejections())
+        self._requeue()
+
+    def rules(self) -> tuple[Rule, ...]:
+        """Load the domain's rules, in order."""
+        rows = self.connection.execute(self._select(schema.rules, *Rule._fields))
+        return tuple(sorted(Rule(*row) for row in rows))
+
+    def set_rules(self, rules: Sequence[Rule]) -> None:
+        """Replace the domain's rules."""
+        rows = [{"name_hash": key_hash(rule.name), **rule._asdict()} for rule in rules]
+        self._replace_rows(schema.rules, rows)
+
+    def relations(self) -> tuple[Relation, ...]:
+        """Load the domain's term relations, in order."""
+        rows = self.connection.execute(self._select(schema.relations, *Relation._fields))
+        return tuple(sorted(Relation(*row) for row in rows))
+
+    def rejections(self) -> tuple[Guess, ...]:
+        """Load the domain's rejected guesses, in order."""
+        return RejectionRows(self.connection, self.id).load()
+
+    def edit_rejections(self, add: Sequence[Guess] = (), remove: Sequence[Guess] = ()) -> None:
+        """Store some guesses as rejected, and lift the rejection of others."""
+        if not (add or remove):
+            return
+        rejections = RejectionRows(self.connection, self.id)
+        rejections.add(add)
+        rejections.remove(remove)
+        self.queue.refresh({text for text, _ in (*add, *remove)})
+
+    @contextmanager
+    def editing_values(
+        self, spellings: Collection[str] | None, *, makes_list: bool = True
+    ) -> Iterator[tuple[Groups, Edit]]:
+        """Lend out the groups that hold these spellings, or all, and store the changes afterwards.
+
+        If `makes_list` is off, a first leading value does not turn the domain into a list that
+        other values have to be in.
+        """
+        stored = self.values.load(spellings)
+        unknown_before = self.unlisted.by_content()
+        groups = Groups(stored.values(), self.settings.case_sensitive)
+        heads_before = {value: groups.head(value) for value in groups}
+        edit = Edit()
+        yield groups, edit
+        # A value's row also names its group, so it changes when the value gets another head.
+        unchanged = {value for value in groups if heads_before.get(value) == groups.head(value)}
+        stale = {hashed: value for hashed, value in stored.items() if value not in unchanged}
+        fresh = [value for value in groups if value not in unchanged]
+        self.values.remove(stale)
+        fresh_hashes = self.values.add(fresh, groups)
+        self.queue.refresh([value.text for value in (*stale.values(), *fresh)])
+        edit.changed = len(fresh_hashes & stale.keys())
+        edit.added = len(fresh) - edit.changed
+        edit.removed = len(stale) - edit.changed
+        edit.notes += self.unlisted.follow_values(unknown_before, makes_list)
+
+    @contextmanager
+    def editing_relations(self) -> Iterator[tuple[Relations, Edit]]:
+        """Lend out the domain's term relations, and store the changes afterwards."""
+        before = self.relations()
+        relations = Relations(before)
+        edit = Edit()
+        yield relations, edit
+        relations.check()
+        after = set(relations)
+        self._set_relations(sorted(after))
+        edit.added = len(after - set(before))
+        edit.removed = len(set(before) - after)
+        if after and not before:
+            edit.notes += self.unlisted.notes()
+
+    def _requeue(self) -> None:
+        """Fit the candidates to a domain whose content and settings may all have changed."""
+        offers.rekey(self.queue)
+        self.queue.refresh_all()
+
+    def _set_relations(self, relations: Sequence[Relation]) -> None:
+        rows = [
+            {"key_hash": key_hash(relation.term), **relation._asdict()} for relation in relations
+        ]
+        self._replace_rows(schema.relations, rows)
+
+    def _select(self, table: sa.Table, *columns: str) -> Query:
+        return sa.select(*table.c[columns]).where(table.c.domain_id == self.id)
+
+    def _replace_rows(self, table: sa.Table, rows: list[dict[str, Any]]) -> None:
+        """Replace the domain's rows in one table."""
+        self.connection.execute(table.delete().where(table.c.domain_id == self.id))
+        insert(self.connection, table, [{"domain_id": self.id, **row} for row in rows])

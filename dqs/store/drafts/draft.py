@@ -1,0 +1,219 @@
+"""Reading and editing the draft of one knowledge base."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any
+
+import sqlalchemy as sa
+
+from dqs.errors import ConflictError, not_found, quoted
+from dqs.knowledge.composites import with_member
+from dqs.knowledge.records import Composite, Domain, KnowledgeBase, Settings
+from dqs.knowledge.rules import recheck
+from dqs.store import schema
+from dqs.store.drafts.composites import CompositeRows
+from dqs.store.drafts.domains import DomainRow
+from dqs.store.drafts.exclusions import ExclusionRows
+from dqs.store.drafts.queue import offers
+from dqs.store.drafts.queue.decisions import DecisionLog
+from dqs.store.drafts.queue.listing import Queue
+from dqs.store.rows import Condition, Edit
+from dqs.store.schema import key_hash
+
+
+@dataclass(frozen=True)
+class Draft:
+    """The draft of a knowledge base, inside a transaction. Nothing is loaded until it is asked for.
+
+    `edits` goes up each time the draft is locked for writing, so it tells one state from another.
+    """
+
+    connection: sa.Connection
+    id: int
+    name: str
+    description: str
+    edits: int
+
+    @property
+    def label(self) -> str:
+        """The name by which a user asks for this draft."""
+        return f"{self.name}@draft"
+
+    @property
+    def composites(self) -> CompositeRows:
+        """The draft's composite domains."""
+        return CompositeRows(self.connection, self.id, self.name)
+
+    @property
+    def queue(self) -> Queue:
+        """The candidates that wait for review."""
+        return Queue(self.connection, self.id)
+
+    @property
+    def decisions(self) -> DecisionLog:
+        """The log of decisions on candidates."""
+        return DecisionLog(self.connection, self.id)
+
+    def load(self) -> KnowledgeBase:
+        """Load the whole draft."""
+        return KnowledgeBase(
+            description=self.description,
+            domains=tuple(row.load() for row in self.domains()),
+            label=self.label,
+            exclusions=self.exclusions(),
+            composites=tuple(map(self.composites.load, self.composites.names())),
+        )
+
+    def replace(self, kb: KnowledgeBase) -> None:
+        """Make the draft a copy of `kb`. The candidates and the decisions stay."""
+        for name in self.composites.names():
+            self.composites.delete(name)
+        for row in self.domains():
+            self.delete_domain(row)
+        self.describe(kb.description)
+        # The queue need not follow these, since each domain's part is refreshed as it is added.
+        self._exclusions.remove(self.exclusions())
+        self._exclusions.add(kb.exclusions)
+        for domain in kb.domains:
+            self.add_domain(domain).unlisted.settle()
+        for composite in kb.composites:
+            self.add_composite(composite)
+
+    def describe(self, description: str) -> None:
+        """Set the knowledge base's description."""
+        table = schema.knowledge_bases
+        self.connection.execute(
+            table.update().where(table.c.id == self.id).values(description=description)
+        )
+
+    def rebuild_derived_columns(self) -> None:
+        """Compute again all that is stored only to make look-ups quick. No content changes."""
+        offers.rebuild_lookup_columns(self.connection, self.id)
+        domains = schema.domains.update().where(schema.domains.c.kb_id == self.id)
+        self.connection.execute(domains.values(open_candidates=0))
+        for row in self.domains():
+            self.queue.rename_domain(row.name, row.name)
+            row.rebuild_derived_columns()
+
+    def domains(self) -> list[DomainRow]:
+        """Return all domains, in the order of their names."""
+        return self._domains_where(sa.true())
+
+    def domain(self, name: str) -> DomainRow:
+        """Return the domain of that name, or fail with the names that there are."""
+        if row := self.find_domain(name):
+            return row
+        raise not_found("domain", name, (row.name for row in self.domains()), self.name)
+
+    def find_domain(self, name: str) -> DomainRow | None:
+        """Return the domain of that name, if there is one."""
+        rows = self._domains_where(schema.domains.c.name_hash == key_hash(name))
+        return rows[0] if rows else None
+
+    def add_domain(self, domain: Domain) -> DomainRow:
+        """Add a domain with all of its content."""
+        self.refuse_taken(domain.name)
+        columns = _domain_columns(domain.name, domain.settings)
+        self.connection.execute(schema.domains.insert().values(kb_id=self.id, **columns))
+        # An earlier domain of this name may have left candidates, under another use of capitals.
+        self.queue.rename_domain(domain.name, domain.name)
+        row = self.domain(domain.name)
+        row.fill(domain)
+        return row
+
+    def update_domain(self, row: DomainRow, name: str, settings: Settings) -> None:
+        """Give a domain this name and these settings, unless a rule would no longer hold."""
+        self.refuse_taken(name, but=row.name)
+        update = schema.domains.update().where(schema.domains.c.id == row.id)
+        self.connection.execute(update.values(_domain_columns(name, settings)))
+        recheck(row.rules(), settings)
+        if name != row.name:
+            self.queue.rename_domain(row.name, name)
+        for composite in self._composites_with(row):
+            edited = with_member(composite, row.name, name)
+            member_settings = {member: self.domain(member).settings for member in edited.members}
+            recheck(edited.rules, member_settings)
+            self.composites.update(composite.name, edited)
+        if settings.case_sensitive != row.settings.case_sensitive:
+            replace(row, name=name, settings=settings).rekey()
+
+    def delete_domain(self, row: DomainRow) -> None:
+        """Delete a domain, unless it is a member of a composite domain."""
+        if composites := self._composites_with(row):
+            raise ConflictError(
+                f"{row.name} is a member of {composites[0].name}.", remedy="Delete that first."
+            )
+        row.delete()
+
+    def is_composite(self, name: str) -> bool:
+        """Tell whether this is the name of a composite domain."""
+        return key_hash(name) in map(key_hash, self.composites.names())
+
+    def add_composite(self, composite: Composite) -> None:
+        """Add a composite domain with all of its content."""
+        self.refuse_taken(composite.name)
+        self.composites.add(composite)
+
+    def refuse_taken(self, name: str, but: str | None = None) -> None:
+        """Fail if a domain or a composite domain has this name, unless it is the one called `but`.
+
+        The two kinds share their names, since a column can be mapped to either.
+        """
+        for table in schema.domains, schema.composites:
+            named = table.c.kb_id == self.id, table.c.name_hash == key_hash(name)
+            taken = self.connection.scalar(sa.select(table.c.name).where(*named))
+            if taken not in (None, but):
+                raise ConflictError(f"{self.name} already has a domain {quoted(taken)}.")
+
+    def exclusions(self) -> tuple[str, ...]:
+        """Load the excluded terms, in order."""
+        return self._exclusions.load()
+
+    def exclusions_among(self, terms: Collection[str]) -> list[str]:
+        """Return those of the terms that are exclusions, in any case."""
+        return list(self._exclusions.stored_spellings(terms))
+
+    def add_exclusions(self, terms: Sequence[str]) -> Edit:
+        """Exclude terms, and close the candidates that hold them."""
+        added = self._exclusions.add(terms)
+        self._refresh_queue_for(added)
+        return Edit(added=len(added))
+
+    def remove_exclusions(self, terms: Sequence[str]) -> Edit:
+        """Stop excluding terms, and reopen the candidates that only they had closed."""
+        spellings = self._exclusions.stored_spellings(terms)
+        if missing := [term for term in terms if term not in spellings]:
+            raise not_found("exclusion", missing[0], self.exclusions(), self.name)
+        removed = set(spellings.values())
+        self._exclusions.remove(removed)
+        self._refresh_queue_for(removed)
+        return Edit(removed=len(removed))
+
+    @property
+    def _exclusions(self) -> ExclusionRows:
+        return ExclusionRows(self.connection, self.id)
+
+    def _refresh_queue_for(self, exclusions: Collection[str]) -> None:
+        for name, values in self.queue.values_that_may_hold(exclusions).items():
+            if row := self.find_domain(name):
+                row.queue.refresh(values)
+
+    def _composites_with(self, row: DomainRow) -> list[Composite]:
+        composites = [self.composites.load(name, whole=False) for name in self.composites.names()]
+        return [composite for composite in composites if row.name in composite.members]
+
+    def _domains_where(self, condition: Condition) -> list[DomainRow]:
+        query = schema.domains.select().where(schema.domains.c.kb_id == self.id, condition)
+        domains = []
+        for row in self.connection.execute(query).mappings():
+            settings = Settings(**{field.name: row[field.name] for field in fields(Settings)})
+            domains.append(
+                DomainRow(
+                    self.connection, self.id, id=row["id"], name=row["name"], settings=settings
+                )
+            )
+        return sorted(domains, key=lambda domain: domain.name)
+
+
+def _domain_columns(name: str, settings: Settings) -> dict[str, Any]:
+    return {"name": name, "name_hash": key_hash(name), **asdict(settings)}

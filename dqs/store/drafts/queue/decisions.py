@@ -1,0 +1,148 @@
+"""The log of decisions on a knowledge base's candidates.
+
+A decision *stands* until it is undone. Decisions that were made together share a *batch* number.
+"""
+
+import json
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from dqs.knowledge.candidates import Action
+from dqs.store.drafts.queue.places import DomainQueue
+from dqs.store.rows import Query, Row, execute_among, insert, paged, possible_ids, select_among
+from dqs.store.schema import candidates, decisions
+from dqs.store.stamps import in_utc, now
+
+_STANDS = decisions.c.undone_at.is_(None)
+_NEWEST_FIRST = decisions.c.batch.desc(), decisions.c.candidate_id
+
+
+class PendingDecision(NamedTuple):
+    """A decision that has been carried out in the draft, and is still to be logged."""
+
+    candidate_id: int
+    action: Action
+    target: str | None
+    added: list[str]
+
+
+class Decision(NamedTuple):
+    """A line of the log. `id` is the candidate's, and `added` is what was put in the draft."""
+
+    id: int
+    batch: int
+    domain: str
+    value: str
+    action: Action
+    target: str | None
+    decided_by: str
+    decided_at: datetime
+    undone_by: str | None
+    undone_at: datetime | None
+    added: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class DecisionLog:
+    """Reads and writes one knowledge base's decisions. Every list has the newest first.
+
+    After `record` or `mark_undone`, the caller refreshes the queue for the values concerned.
+    """
+
+    connection: sa.Connection
+    kb_id: int
+
+    def page(self, offset: int = 0, limit: int | None = None) -> list[Decision]:
+        """Return a page of the log, with the decisions that were undone."""
+        query = _select().where(decisions.c.kb_id == self.kb_id).order_by(*_NEWEST_FIRST)
+        return self._decisions(self.connection.execute(paged(query, offset, limit)))
+
+    def last_standing(self) -> Decision | None:
+        """Return the newest decision that stands."""
+        query = _select().where(decisions.c.kb_id == self.kb_id, _STANDS).order_by(*_NEWEST_FIRST)
+        return next(iter(self._decisions(self.connection.execute(query.limit(1)))), None)
+
+    def standing_in_batch(self, batch: int) -> list[Decision]:
+        """Return the decisions of one batch that stand."""
+        query = _select().where(decisions.c.kb_id == self.kb_id, decisions.c.batch == batch)
+        return self._decisions(self.connection.execute(query.where(_STANDS)).all())
+
+    def standing_on(self, ids: Iterable[int]) -> list[Decision]:
+        """Return the decisions that stand on the candidates with these ids."""
+        query = _select().where(_STANDS)
+        rows = select_among(self.connection, query, decisions.c.candidate_id, possible_ids(ids))
+        return self._decisions(rows)
+
+    def standing_on_values(self, queue: DomainQueue, spellings: Collection[str]) -> list[Decision]:
+        """Return at least the decisions that stand on these spellings, in one domain."""
+        decided = sa.select(candidates.c.id).where(candidates.c.decided == sa.true())
+        rows = queue.find(decided, candidates.c.value_hash, spellings)
+        return self.standing_on(row.id for row in rows)
+
+    def record(self, pending: Sequence[PendingDecision], by: str) -> None:
+        """Log decisions as one batch, and mark their candidates as decided."""
+        newest = sa.select(sa.func.max(decisions.c.batch)).where(decisions.c.kb_id == self.kb_id)
+        shared = {
+            "kb_id": self.kb_id,
+            "batch": (self.connection.scalar(newest) or 0) + 1,
+            "decided_by": by,
+            "decided_at": now(),
+        }
+        rows = [
+            {
+                "candidate_id": decision.candidate_id,
+                "action": decision.action.value,
+                "target": decision.target,
+                "added": json.dumps(decision.added),
+                **shared,
+            }
+            for decision in pending
+        ]
+        insert(self.connection, decisions, rows)
+        self._mark([decision.candidate_id for decision in pending], decided=True)
+
+    def mark_undone(self, ids: Collection[int], by: str) -> None:
+        """Log that the decisions on these candidates were undone, and mark them as undecided."""
+        update = decisions.update().where(_STANDS).values(undone_by=by, undone_at=now())
+        execute_among(self.connection, update, decisions.c.candidate_id, ids)
+        self._mark(ids, decided=False)
+
+    def add_spelling(self, decision: Decision, spelling: str) -> None:
+        """Count a spelling among those that a decision added, so that undoing it removes it."""
+        update = decisions.update().where(
+            decisions.c.candidate_id == decision.id, decisions.c.batch == decision.batch
+        )
+        self.connection.execute(update.values(added=json.dumps([spelling, *decision.added])))
+
+    def _mark(self, ids: Collection[int], decided: bool) -> None:
+        update = candidates.update().values(decided=decided)
+        execute_among(self.connection, update, candidates.c.id, ids)
+
+    def _decisions(self, rows: Iterable[Row]) -> list[Decision]:
+        """Turn rows into decisions. An id from a user may be that of another knowledge base."""
+        ours = [_decision(row) for row in rows if row.kb_id == self.kb_id]
+        return sorted(ours, key=lambda decision: (-decision.batch, decision.id))
+
+
+def _select() -> Query:
+    return sa.select(decisions, *candidates.c["domain", "value"]).join_from(decisions, candidates)
+
+
+def _decision(row: Row) -> Decision:
+    return Decision(
+        id=row.candidate_id,
+        batch=row.batch,
+        domain=row.domain,
+        value=row.value,
+        action=Action(row.action),
+        target=row.target,
+        decided_by=row.decided_by,
+        decided_at=in_utc(row.decided_at),
+        undone_by=row.undone_by,
+        undone_at=in_utc(row.undone_at) if row.undone_at else None,
+        added=tuple(json.loads(row.added)),
+    )

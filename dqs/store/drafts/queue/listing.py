@@ -1,0 +1,131 @@
+"""Listing, counting and finding the open candidates of a knowledge base, across its domains."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from dqs.knowledge.candidates import Action, Candidate
+from dqs.store.drafts.queue.places import IS_OPEN, IS_UNDECIDED, DomainQueue
+from dqs.store.rows import Condition, Query, Row, paged, possible_ids, select_among
+from dqs.store.schema import candidates, decisions, domains, key_hash
+from dqs.store.searching import contains, search_key
+
+_LETTERS_AND_DIGITS = re.compile(r"[^\W_]+")
+_MOST_FRAGMENTS = 30  # with more, it is quicker to check every candidate than to search
+
+
+@dataclass(frozen=True)
+class Queue:
+    """The candidates of one knowledge base. Every list of them is in the order of the queue."""
+
+    connection: sa.Connection
+    kb_id: int
+
+    def page(
+        self,
+        domain: str | None = None,
+        min_confidence: float = 0,
+        offset: int = 0,
+        limit: int | None = None,
+    ) -> list[Candidate]:
+        """Return a page of the open candidates, of one domain or of all."""
+        query = _select_open().where(self._in_domain(domain)).order_by(candidates.c.place)
+        if min_confidence:
+            query = query.where(candidates.c.confidence >= min_confidence)
+        rows = self.connection.execute(paged(query, offset, limit)).all()
+        return [_candidate(row) for row in rows]
+
+    def count(self, domain: str | None = None) -> int:
+        """Return how many candidates are open, in one domain or in all."""
+        total = sa.func.sum(domains.c.open_candidates)
+        query = sa.select(total).where(domains.c.kb_id == self.kb_id)
+        if domain:
+            query = query.where(domains.c.name_hash == key_hash(domain))
+        return int(self.connection.scalar(query) or 0)
+
+    def open_among(self, ids: Iterable[int]) -> list[Candidate]:
+        """Return the open candidates that have one of these ids."""
+        query = _select_open().add_columns(candidates.c.kb_id)
+        rows = select_among(self.connection, query, candidates.c.id, possible_ids(ids))
+        return _in_order(row for row in rows if row.kb_id == self.kb_id)
+
+    def proposed_for(self, queue: DomainQueue, targets: Collection[str]) -> list[Candidate]:
+        """Return a domain's open candidates whose target is exactly one of these values."""
+        rows = queue.find(_select_open(), candidates.c.target_hash, targets)
+        return _in_order(row for row in rows if row.target in targets)
+
+    def mentioned_among(self, queue: DomainQueue, spellings: Collection[str]) -> set[str]:
+        """Return those of the spellings that are an open candidate's value or target."""
+        mentioned: set[str] = set()
+        for column in candidates.c.value_hash, candidates.c.target_hash:
+            rows = queue.find(sa.select(column.label("hash")).where(IS_OPEN), column, spellings)
+            mentioned.update(row.hash for row in rows)
+        return {spelling for spelling in spellings if key_hash(spelling) in mentioned}
+
+    def values_that_may_hold(self, exclusions: Collection[str]) -> dict[str, list[str]]:
+        """Return, by domain, at least the undecided values that these exclusions apply to."""
+        query = sa.select(*candidates.c["domain", "value"]).where(self._in_domain(None))
+        query = query.where(IS_UNDECIDED)
+        if not exclusions or self.connection.execute(query.limit(1)).first() is None:
+            return {}
+        fragments = _fragments_to_search(exclusions)
+        if len(fragments) <= _MOST_FRAGMENTS:
+            matches = [contains(candidates.c.search_key, fragment) for fragment in fragments]
+            query = query.where(sa.or_(sa.false(), *matches))
+        values_by_domain = defaultdict(list)
+        for domain, value in self.connection.execute(query):
+            values_by_domain[domain].append(value)
+        return values_by_domain
+
+    def rename_domain(self, old: str, new: str) -> None:
+        """Make a domain's candidates follow it to its new name."""
+        if key_hash(old) != key_hash(new):
+            self.clear(new)  # left by a domain that a restore or an import took away
+        update = candidates.update().where(self._in_domain(old))
+        self.connection.execute(update.values(domain=new, domain_hash=key_hash(new)))
+
+    def clear(self, domain: str | None = None) -> None:
+        """Delete the candidates and decisions of a domain that is gone, or of all domains."""
+        ids = sa.select(candidates.c.id).where(self._in_domain(domain))
+        self.connection.execute(decisions.delete().where(decisions.c.candidate_id.in_(ids)))
+        self.connection.execute(candidates.delete().where(self._in_domain(domain)))
+
+    def _in_domain(self, domain: str | None) -> Condition:
+        in_kb = candidates.c.kb_id == self.kb_id
+        return sa.and_(in_kb, candidates.c.domain_hash == key_hash(domain)) if domain else in_kb
+
+
+def _fragments_to_search(exclusions: Collection[str]) -> list[bytes]:
+    """Return pieces of text, one of which is in every value that these exclusions apply to."""
+    from dqs.freetext.exclusions import banned_phrases  # needs NumPy and Arrow, which load slowly
+
+    fragments = set()
+    for phrase in banned_phrases(exclusions):
+        runs = _LETTERS_AND_DIGITS.findall(" ".join(phrase))
+        fragments.add(search_key(max(runs, key=len, default="")))
+    return sorted(fragments)
+
+
+def _select_open() -> Query:
+    return sa.select(*candidates.c[Candidate._fields], candidates.c.place).where(IS_OPEN)
+
+
+def _in_order(rows: Iterable[Row]) -> list[Candidate]:
+    return [_candidate(row) for row in sorted(rows, key=lambda row: row.place)]
+
+
+def _candidate(row: Row) -> Candidate:
+    return Candidate(
+        id=row.id,
+        domain=row.domain,
+        value=row.value,
+        frequency=row.frequency,
+        action=Action(row.action),
+        target=row.target,
+        confidence=row.confidence,
+        origins=tuple(json.loads(row.origins)),
+    )

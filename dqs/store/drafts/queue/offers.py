@@ -1,0 +1,208 @@
+"""Adding proposals to the queue, so that each value of a domain has one candidate."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import sqlalchemy as sa
+
+from dqs.knowledge.candidates import Action, Proposal
+from dqs.store.drafts.queue.decisions import DecisionLog
+from dqs.store.drafts.queue.places import IS_OPEN, DomainQueue, place_alone, update_each
+from dqs.store.rows import Row, insert
+from dqs.store.schema import candidates, key_hash
+from dqs.store.searching import search_key
+
+_MOST_ORIGINS = 20
+_AUTOMATIC_AUTHOR = "dqs"
+
+
+def offer(queue: DomainQueue, proposals: Iterable[Proposal], origin: str) -> int:
+    """Add or update a candidate for each proposal, and return how many of those are open.
+
+    The proposals must have passed `queue.drop_answered`. An origin is a job and a source, as in
+    `cleanse orders.csv`. Each source counts once, whichever jobs have read it.
+    """
+    offered = {queue.values.hash_of(proposal.value): proposal for proposal in proposals}
+    known = _known_candidates(queue, offered)
+    lapsed = _reopen_lapsed(queue, known, offered)
+    seen_again = [row for row in known.values() if not row.decided or row.id in lapsed]
+    new = {hashed: proposal for hashed, proposal in offered.items() if hashed not in known}
+    spellings = {proposal.value for proposal in new.values()} | {row.value for row in seen_again}
+    earlier_members = _values_proposed_for(queue, spellings)
+
+    update_each(
+        queue.connection, [_updated(row, offered[row.key_hash], origin) for row in seen_again]
+    )
+    _insert(queue, new, origin)
+    queue.add_to_count(len(new) + sum(1 for row in seen_again if not row.is_open))
+    # Each was given a place of its own. Those that belong to a cluster now move behind its head.
+    members = {proposal.value for proposal in offered.values() if proposal.target}
+    queue.refresh(members | earlier_members)
+    return len(new) + len(seen_again)
+
+
+def rekey(queue: DomainQueue) -> None:
+    """Give each value one candidate again, after the domain's rule for case may have changed.
+
+    Where several candidates are now one value, the one that is decided, or else the commonest,
+    stands for it. The others are set aside, so that their ids and their lines in the log remain.
+    The caller refreshes the queue afterwards.
+    """
+    query = sa.select(*candidates.c["id", "value", "key_hash", "frequency"])
+    rows = queue.connection.execute(query.where(queue.in_domain)).all()
+    hashes = {row.id: queue.values.hash_of(row.value) for row in rows}
+    taken = {row.key_hash for row in rows}
+
+    def is_keyed_rightly(row: Row) -> bool:
+        if row.key_hash == _set_aside_hash(row.id):
+            return hashes[row.id] in taken
+        return bool(row.key_hash == hashes[row.id])
+
+    if all(map(is_keyed_rightly, rows)):
+        return
+    standing = DecisionLog(queue.connection, queue.kb_id).standing_on(hashes)
+    decided = {decision.id for decision in standing}
+    chosen_ids: dict[str, int] = {}
+    for row in sorted(rows, key=lambda row: (row.id not in decided, -row.frequency, row.id)):
+        chosen_ids.setdefault(hashes[row.id], row.id)
+    # All are set aside first, since no two may have one hash even for a moment.
+    update_each(
+        queue.connection,
+        [{"candidate_id": id, "key_hash": _set_aside_hash(id), "decided": True} for id in hashes],
+    )
+    update_each(
+        queue.connection,
+        [
+            {"candidate_id": id, "key_hash": hashed, "decided": id in decided}
+            for hashed, id in chosen_ids.items()
+        ],
+    )
+
+
+def rebuild_lookup_columns(connection: sa.Connection, kb_id: int) -> None:
+    """Compute again the columns by which a knowledge base's candidates are found and ordered.
+
+    All are left closed. The caller then refreshes the queue of each domain.
+    """
+    query = sa.select(*candidates.c["id", "value", "target"]).where(candidates.c.kb_id == kb_id)
+    changes: list[dict[str, object]] = [
+        {
+            "candidate_id": row.id,
+            "arrival": row.id,
+            "is_open": False,
+            "value_hash": key_hash(row.value),
+            "target_hash": _target_hash(row.target),
+            "search_key": search_key(row.value),
+        }
+        for row in connection.execute(query)
+    ]
+    update_each(connection, changes)
+
+
+def _known_candidates(queue: DomainQueue, offered: Mapping[str, Proposal]) -> dict[str, Row]:
+    """Find the candidates that the offered values have already, by their hashes."""
+    columns = "id", "key_hash", "value", "origins", "arrival", "decided", "is_open"
+    spellings = [proposal.value for proposal in offered.values()]
+    rows = queue.find(sa.select(*candidates.c[columns]), candidates.c.value_hash, spellings)
+    return {row.key_hash: row for row in rows if row.key_hash in offered}
+
+
+def _reopen_lapsed(
+    queue: DomainQueue, known: Mapping[str, Row], offered: Mapping[str, Proposal]
+) -> set[int]:
+    """Undo the decisions that the draft has lost, as by a restore. Return their candidates' ids.
+
+    A value is offered only if the draft says nothing about it, so a decision on it has been lost.
+    A rejection is different: it leaves a trace in the draft only for the guess that it was about.
+    """
+    proposals = {row.id: offered[hashed] for hashed, row in known.items() if row.decided}
+    log = DecisionLog(queue.connection, queue.kb_id)
+    lapsed = set()
+    for decision in log.standing_on(proposals):
+        same_guess = decision.target and decision.target == proposals[decision.id].target
+        if decision.action is not Action.REJECT or same_guess:
+            lapsed.add(decision.id)
+    log.mark_undone(lapsed, _AUTOMATIC_AUTHOR)
+    return lapsed
+
+
+def _values_proposed_for(queue: DomainQueue, targets: set[str]) -> set[str]:
+    """Return the values of the open candidates that have one of these targets."""
+    query = sa.select(*candidates.c["value", "target"])
+    query = query.where(IS_OPEN, candidates.c.target.is_not(None))
+    rows = queue.find(query, candidates.c.target_hash, targets)
+    return {row.value for row in rows if row.target in targets}
+
+
+def _insert(queue: DomainQueue, new: Mapping[str, Proposal], origin: str) -> None:
+    """Insert candidates with the most frequent first, so that those get the lowest ids."""
+    if not new:
+        return
+    # Arrivals must rise as ids do. No arrival is above its own id, so the highest id is a start.
+    highest_id = queue.connection.scalar(sa.select(sa.func.max(candidates.c.id))) or 0
+    shared = {
+        "kb_id": queue.kb_id,
+        "domain": queue.domain,
+        "domain_hash": key_hash(queue.domain),
+        "decided": False,
+    }
+    in_order = sorted(new, key=lambda hashed: (-new[hashed].frequency, new[hashed].value))
+    rows = []
+    for arrival, hashed in enumerate(in_order, start=highest_id + 1):
+        proposal = new[hashed]
+        rows.append(
+            {
+                "key_hash": hashed,
+                "value": proposal.value,
+                "value_hash": key_hash(proposal.value) if queue.values.case_sensitive else hashed,
+                "search_key": search_key(proposal.value),
+                "arrival": arrival,
+                **_proposed_columns(proposal, {origin: proposal.frequency}, arrival),
+                **shared,
+            }
+        )
+    insert(queue.connection, candidates, rows)
+
+
+def _updated(row: Row, proposal: Proposal, origin: str) -> dict[str, Any]:
+    """Return the change to a candidate whose value is proposed again."""
+    counts = [
+        (earlier_origin, count)
+        for earlier_origin, count in json.loads(row.origins).items()
+        if _source(earlier_origin) != _source(origin)
+    ]
+    counts.append((origin, proposal.frequency))
+    columns = _proposed_columns(proposal, dict(counts[-_MOST_ORIGINS:]), row.arrival)
+    return {"candidate_id": row.id, **columns}
+
+
+def _proposed_columns(
+    proposal: Proposal, counts_by_origin: dict[str, int], arrival: int
+) -> dict[str, Any]:
+    """Return the columns that each new proposal of a value sets."""
+    frequency = sum(counts_by_origin.values())
+    return {
+        "frequency": frequency,
+        "origins": json.dumps(counts_by_origin),
+        "action": proposal.action.value,
+        "target": proposal.target,
+        "target_hash": _target_hash(proposal.target),
+        "confidence": proposal.confidence,
+        "is_open": True,
+        "place": place_alone(frequency, arrival),
+    }
+
+
+def _target_hash(target: str | None) -> str | None:
+    return key_hash(target) if target else None
+
+
+def _set_aside_hash(candidate_id: int) -> str:
+    """Return what a candidate that is set aside has in place of the hash of its value."""
+    return f"aside {candidate_id}"
+
+
+def _source(origin: str) -> str:
+    """Return an origin without the name of its job."""
+    return origin.partition(" ")[2]

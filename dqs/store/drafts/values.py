@@ -1,0 +1,137 @@
+"""The values of one domain of a draft: looking them up, storing them, and paging through them."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from dqs.knowledge.groups import Groups
+from dqs.knowledge.records import Kind, Value
+from dqs.store.drafts.summary import Summary
+from dqs.store.rows import MOST_LOOKUPS, Query, execute_among, insert, paged, select_among
+from dqs.store.schema import key_hash, values
+from dqs.store.searching import contains, search_key, sort_key
+from dqs.store.value_pages import Page, groups_of
+
+_KINDS = {kind.value: kind for kind in Kind}
+_KINDS_THAT_HEAD_A_GROUP = Kind.LEADING, Kind.INVALID, Kind.PLACEHOLDER
+
+
+@dataclass(frozen=True)
+class ValueRows:
+    """The rows that hold one domain's values. A row is found by the hash of its value's key."""
+
+    connection: sa.Connection
+    domain_id: int
+    case_sensitive: bool
+
+    @property
+    def _summary(self) -> Summary:
+        return Summary(self.connection, self.domain_id)
+
+    def hash_of(self, spelling: str) -> str:
+        """Return the hash under which this spelling is or would be stored."""
+        return key_hash(spelling, self.case_sensitive)
+
+    def load(self, spellings: Collection[str] | None = None) -> dict[str, Value]:
+        """Load, by their hashes, all values or at least the groups that hold these spellings."""
+        query = self._select("key_hash", "text", "kind", "target")
+        if spellings is None or len(spellings) > MOST_LOOKUPS:
+            rows = list(self.connection.execute(query).all())
+        else:
+            hashes = [self.hash_of(spelling) for spelling in spellings]
+            named = select_among(
+                self.connection, self._select("group_hash"), values.c.key_hash, hashes
+            )
+            group_hashes = [row.group_hash for row in named]
+            rows = select_among(self.connection, query, values.c.group_hash, group_hashes)
+        return {hashed: Value(text, _KINDS[kind], target) for hashed, text, kind, target in rows}
+
+    def stored_among(self, spellings: Collection[str]) -> set[str]:
+        """Return those of the spellings that the domain has, as a value of any kind."""
+        query = self._select("key_hash")
+        if len(spellings) > MOST_LOOKUPS:
+            stored = set(self.connection.scalars(query).all())
+        else:
+            hashes = [self.hash_of(spelling) for spelling in spellings]
+            rows = select_among(self.connection, query, values.c.key_hash, hashes)
+            stored = {row.key_hash for row in rows}
+        if not stored:
+            return set()
+        return {spelling for spelling in spellings if self.hash_of(spelling) in stored}
+
+    def containing(self, fragments: Iterable[str] | None) -> list[str]:
+        """Return the spellings that a search for any of the fragments finds, or all with None."""
+        query = self._select("text")
+        if fragments is not None:
+            matches = [contains(values.c.search_key, search_key(text)) for text in fragments]
+            query = query.where(sa.or_(*matches))
+        return sorted(self.connection.scalars(query))
+
+    def page(self, search: str, offset: int, limit: int) -> Page:
+        """Return one page of the groups that have a spelling with the search text in it."""
+        heads = self._select("key_hash", "text", "kind").where(values.c.sort_key.is_not(None))
+        if fragment := search_key(search):
+            matching = self._select("group_hash").where(contains(values.c.search_key, fragment))
+            heads = heads.where(values.c.key_hash.in_(matching.correlate(None)))
+            counting = matching.with_only_columns(sa.func.count(values.c.group_hash.distinct()))
+            total = self.connection.execute(counting).scalar_one()
+        else:
+            counts = self._summary.value_counts()
+            total = sum(counts[kind] for kind in _KINDS_THAT_HEAD_A_GROUP)
+        query = paged(heads.order_by(values.c.sort_key), offset, limit)
+        head_rows = self.connection.execute(query).all()
+        members: dict[str, list[Value]] = {row.key_hash: [] for row in head_rows}
+        query = self._select("group_hash", "text", "kind", "target")
+        for row in select_among(self.connection, query, values.c.group_hash, members):
+            members[row.group_hash].append(Value(row.text, _KINDS[row.kind], row.target))
+        return Page(total, groups_of(members.values()))
+
+    def add(self, new_values: Sequence[Value], groups: Groups) -> set[str]:
+        """Store values that are among these groups, and return their hashes."""
+        rows = [self._row(value, groups) for value in new_values]
+        # In the order of the primary key, its index is filled page by page.
+        rows.sort(key=lambda row: str(row["key_hash"]))
+        insert(self.connection, values, rows)
+        self._summary.follow_values(added=new_values)
+        return {row["key_hash"] for row in rows}
+
+    def remove(self, values_by_hash: dict[str, Value]) -> None:
+        """Delete values, given as `load` returned them."""
+        execute_among(self.connection, self._delete(), values.c.key_hash, values_by_hash)
+        self._summary.follow_values(added=(), removed=values_by_hash.values())
+
+    def rebuild_keys(self) -> None:
+        """Compute each row's search key and sort key again, and change nothing else."""
+        query = self._select("domain_id", "key_hash", "group_hash", "text", "kind", "target")
+        rows = [
+            {**row, **_keys(row["text"], row["target"])}
+            for row in self.connection.execute(query).mappings()
+        ]
+        # Some drivers send one statement for each updated row, but many rows in one insert.
+        self.connection.execute(self._delete())
+        insert(self.connection, values, rows)
+
+    def _row(self, value: Value, groups: Groups) -> dict[str, Any]:
+        value_hash = self.hash_of(value.text)
+        return {
+            "domain_id": self.domain_id,
+            "key_hash": value_hash,
+            "group_hash": self.hash_of(groups.head(value)) if value.target else value_hash,
+            "text": value.text,
+            "kind": value.kind.value,
+            "target": value.target,
+            **_keys(value.text, value.target),
+        }
+
+    def _select(self, *columns: str) -> Query:
+        return sa.select(*values.c[columns]).where(values.c.domain_id == self.domain_id)
+
+    def _delete(self) -> sa.Delete:
+        return values.delete().where(values.c.domain_id == self.domain_id)
+
+
+def _keys(text: str, target: str | None) -> dict[str, bytes | None]:
+    """Every value can be searched for, but only the head of a group has a place in the order."""
+    return {"search_key": search_key(text), "sort_key": None if target else sort_key(text)}
