@@ -1,4 +1,7 @@
-"""A million rows from table to table in PostgreSQL, against pandas. `--large` adds ten million."""
+"""Time a million rows from table to table in PostgreSQL, against pandas.
+
+`--large` adds ten million rows.
+"""
 
 import sys
 from pathlib import Path
@@ -12,6 +15,7 @@ ROWS = 1_000_000
 
 
 def fill(database, rows, cities):
+    """Replace the table `orders` with generated rows."""
     database.rows(
         "DROP TABLE IF EXISTS orders",
         'CREATE TABLE orders ("Id" bigint, "Customer" text, "City" text, "State" text, "Zip" text)',
@@ -24,6 +28,7 @@ def fill(database, rows, cities):
 
 
 def main(folder, database):
+    """Time dqs and the pandas script on one table, and count the rows on which they agree."""
     cities = generated.place_names(15_000)
     generated.publish_places(folder, cities)
     fill(database, ROWS, cities)

@@ -1,4 +1,4 @@
-"""Discovery on the hospital table against fingerprint clustering, and its speed against cleansing.
+"""Measure discovery's repairs against fingerprint clustering, and its speed against cleansing.
 
 usage: python -m tests.benchmarks.discovery DATA_FOLDER
 """
@@ -21,12 +21,18 @@ COLUMNS = ["name", "address_1", "city", "county", "type", "owner", "condition", 
 
 
 def fingerprint(text):
-    """OpenRefine's default: no case, accents or punctuation, and each word once, in order."""
-    plain = unicodedata.normalize("NFKD", text.lower()).encode("ascii", "ignore").decode()
-    return " ".join(sorted(set(re.sub(r"[^\w\s]", "", plain).split())))
+    """Make OpenRefine's default key: the sorted words, without case, accents or punctuation."""
+    in_ascii = unicodedata.normalize("NFKD", text.lower()).encode("ascii", "ignore").decode()
+    return " ".join(sorted(set(re.sub(r"[^\w\s]", "", in_ascii).split())))
+
+
+def merge_by_fingerprint(cells):
+    """Replace candidate cell with the commonest spelling that has its fingerprint."""
+    return cells.groupby(cells.map(fingerprint)).transform(lambda cluster: cluster.mode()[0])
 
 
 def hospital(data):
+    """Repair the dirty hospital table with what discovery learns from that table alone."""
     dirty, clean = (table[COLUMNS] for table in hospital_tables(data))
     mapping = {name: name for name in COLUMNS}
     dqs.kb.create("hospital")
@@ -38,29 +44,35 @@ def hospital(data):
     report_repairs(
         "discovery", dirty, clean, dqs.cleanse(dirty, "hospital", mapping, data_only=True)
     )
-    merged = dirty.apply(lambda c: c.groupby(c.map(fingerprint)).transform(lambda g: g.mode()[0]))
+    merged = dirty.apply(merge_by_fingerprint)
     report_repairs("fingerprint clustering", dirty, clean, merged)
 
 
-def column(path, rows, distinct):
-    """Three fifths of the distinct values are real, in skewed numbers. The rest are rare typos."""
+def write_column(path, rows, distinct):
+    """Write a column of cities, and return its typos.
+
+    Three fifths of the distinct values are real, in skewed numbers. The others are rare typos.
+    """
     names = generated.place_names(3 * distinct // 5)
     typos = generated.typos(names, distinct - len(names))
     rng = np.random.default_rng(0)
     weights = 1 / (np.arange(len(names)) + 1000)
     drawn = rng.choice(len(names), rows - distinct, p=weights / weights.sum())
-    cells = [*names, *typos, *(names[at] for at in drawn)]
+    cells = [*names, *typos, *(names[position] for position in drawn)]
     random.Random(0).shuffle(cells)
     pd.DataFrame({"Id": range(rows), "City": cells}).to_csv(path, index=False)
     return typos
 
 
 def speed(folder):
-    source, numbers = folder / "in.csv", count()
-    typos = column(source, 1_000_000, 50_000)
+    """Time discovery in a million rows, and in four million."""
+    source = folder / "in.csv"
+    numbers = count()
+    typos = write_column(source, 1_000_000, 50_000)
 
     def empty_kb():
-        dqs.kb.create(name := f"kb{next(numbers)}")
+        name = f"kb{next(numbers)}"
+        dqs.kb.create(name)
         dqs.domain.create(name, "city")
         dqs.kb.publish(name)
         return "--kb", name, "--map", "City=city"
@@ -72,14 +84,15 @@ def speed(folder):
         return harness.dqs("cleanse", source, *empty_kb(), "-o", folder / "out.csv", "--overwrite")
 
     runs = harness.alternate({"discover": discover, "cleanse, with the same empty domain": cleanse})
-    first, second = (run.seconds for run in runs.values())
-    harness.ratio("discover / cleanse", first, second)
-    errors = [each for each in dqs.review.list("kb0") if each.target]
-    right = sum(typos.get(each.value) == each.target for each in errors)
+    discovering, cleansing = (run.seconds for run in runs.values())
+    harness.ratio("discover / cleanse", discovering, cleansing)
+    errors = [candidate for candidate in dqs.review.list("kb0") if candidate.target]
+    right = sum(typos.get(candidate.value) == candidate.target for candidate in errors)
     harness.report(f"of {len(typos):,} typos: proposed, and right", f"{len(errors):7,} {right:7,}")
-    column(source, 4_000_000, 200_000)
-    harness.report("four times the rows and values", larger := discover())
-    harness.ratio("four times / once", larger.seconds, first)
+    write_column(source, 4_000_000, 200_000)
+    larger = discover()
+    harness.report("four times the rows and values", larger)
+    harness.ratio("four times / once", larger.seconds, discovering)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Discovery's confidence against how often it is right, in columns with few typos and with many.
+"""Compare discovery's confidence with how often it is right, among few typos and among many.
 
 usage: python -m tests.benchmarks.discovery_quality DATA_FOLDER
 """
@@ -16,7 +16,7 @@ from dqs.cleansing.discovery.proposals import LEAST_CHANCE, proposals_for
 from dqs.cleansing.values.judge import Judge
 from dqs.knowledge.records import Domain
 from dqs.text.keys import key
-from scripts import guess_tasks
+from scripts import guess_tasks, mistakes
 
 BANDS = [LEAST_CHANCE, 0.9, 0.97, 0.99, 1]
 TYPO_RATES = 0, 0.003, 0.03
@@ -25,9 +25,10 @@ CELLS_PER_VALUE = 8
 
 
 def column(task, rate):
-    """Cells drawn from the task's real values by Zipf's law, and the right value of each typo.
+    """Draw cells from the task's real values by Zipf's law, and mistype some of them.
 
-    A typo is one of the task's own wrong inputs where it has one for the value.
+    Return the count of each spelling, and the right value of each typo. A typo is one of the task's
+    wrong inputs, if it has one for the value.
     """
     rng = random.Random(task.name)
     real = task.values + [text for text, answer in task.cases if not answer]
@@ -37,35 +38,47 @@ def column(task, rate):
         wrong_inputs[answer].append(text)
     values = rng.sample(real, min(len(real), MOST_VALUES))
     weights = [1 / (rank + 5) for rank in range(len(values))]
-    counts, answers = Counter(), {}
+    counts = Counter()
+    answers = {}
     for value in rng.choices(values, weights, k=CELLS_PER_VALUE * len(values)):
         cell = value
         if rng.random() < rate:
-            made = guess_tasks.mistyped(value, list(string.ascii_lowercase), rng)
-            typo = rng.choice(wrong_inputs[value] or [made])
+            invented = mistakes.mistyped(value, list(string.ascii_lowercase), rng)
+            typo = rng.choice(wrong_inputs[value] or [invented])
             if typo.strip() and key(typo) not in real_keys:
-                cell, answers[key(typo)] = typo, key(value)
+                cell = typo
+                answers[key(typo)] = key(value)
         counts[cell] += 1
     return counts, answers
 
 
+def proposed_errors(tasks, rate):
+    """Discover a column of each task, and list each error's confidence and whether it is right."""
+    errors = []
+    typo_count = spelling_count = 0
+    for task in tasks:
+        counts, answers = column(task, rate)
+        typo_count += len(answers)
+        spelling_count += len(counts)
+        _, proposals = proposals_for(counts, blank=0, judge=Judge(Domain("d")))
+        for proposal in proposals:
+            if proposal.target:
+                is_right = answers.get(key(proposal.value)) == key(proposal.target)
+                errors.append({"confidence": proposal.confidence, "right": is_right})
+    print(
+        f"{rate:.1%} of cells mistyped: {spelling_count:,} spellings, {typo_count:,} typos,"
+        f" {len(errors):,} proposed, {sum(error['right'] for error in errors):,} right"
+    )
+    return errors
+
+
 def main(folder):
+    """Print the counts at each rate of typos, and then each band of confidence."""
+    tasks = guess_tasks.labelled(folder)
     errors = []
     for rate in TYPO_RATES:
-        typos = values = 0
-        for task in guess_tasks.labelled(folder):
-            counts, answers = column(task, rate)
-            typos, values = typos + len(answers), values + len(counts)
-            for proposal in proposals_for(counts, 0, Judge(Domain("d")))[1]:
-                if proposal.target:
-                    is_right = answers.get(key(proposal.value)) == key(proposal.target)
-                    errors.append((rate, proposal.confidence, is_right))
-        right = [is_right for of_rate, _, is_right in errors if of_rate == rate]
-        print(
-            f"{rate:.1%} of cells mistyped: {values:,} spellings, {typos:,} typos,"
-            f" {len(right):,} proposed, {sum(right):,} right"
-        )
-    table = pd.DataFrame(errors, columns=["rate", "confidence", "right"])
+        errors += proposed_errors(tasks, rate)
+    table = pd.DataFrame(errors)
     for low, high in pairwise(BANDS):
         band = table[table["confidence"].between(low, high, "left")]
         print(

@@ -1,4 +1,4 @@
-"""Running and timing whole processes, and reporting them as ratios within one run."""
+"""Timing whole processes for the benchmarks, and printing the results."""
 
 import os
 import subprocess
@@ -21,61 +21,72 @@ sys.exit(code)
 
 
 class Run(NamedTuple):
+    """The time and the peak memory of a job. The memory is 0 where it was not measured."""
+
     seconds: float
     megabytes: float
 
     def __str__(self):
-        return f"{self.seconds:7.2f} s" + (f" {self.megabytes:6.0f} MB" if self.megabytes else "")
+        if not self.megabytes:
+            return f"{self.seconds:7.2f} s"
+        return f"{self.seconds:7.2f} s {self.megabytes:6.0f} MB"
 
 
 def run(*command):
+    """Run a command and measure it. If it fails, the benchmark stops with its output."""
     with tempfile.TemporaryFile("w+") as errors:
         start = time.perf_counter()
-        done = subprocess.run(
+        process = subprocess.run(
             [sys.executable, "-S", "-c", METER, *map(str, command)],
             stdout=subprocess.PIPE,
             stderr=errors,
         )
         seconds = time.perf_counter() - start
-        if done.returncode:
+        if process.returncode:
             errors.seek(0)
             sys.exit(f"{command} failed:\n{errors.read()}")
-    return Run(seconds, int(done.stdout) / 1024)
+    return Run(seconds, int(process.stdout) / 1024)
 
 
 def dqs(*words):
+    """Run and measure a dqs command."""
     return run(DQS, *words)
 
 
 def peer(name, *arguments):
+    """Run and measure one of the scripts in peers/, with which dqs is compared."""
     return run(sys.executable, Path(__file__).with_name("peers") / f"{name}.py", *arguments)
 
 
 def alternate(jobs, rounds=3):
-    """The median time and the highest memory of each job. Taking turns spreads the noise."""
+    """Run the jobs in turns, and report and return each one's median time and highest memory.
+
+    Taking turns spreads the machine's noise evenly over them.
+    """
     runs = {name: [] for name in jobs}
     for _ in range(rounds):
         for name, job in jobs.items():
             runs[name].append(job())
-    found = {
-        name: Run(median(r.seconds for r in each), max(r.megabytes for r in each))
-        for name, each in runs.items()
-    }
-    for name, result in found.items():
-        report(name, result)
-    return found
+    summaries = {}
+    for name, job_runs in runs.items():
+        seconds = median(job_run.seconds for job_run in job_runs)
+        summaries[name] = Run(seconds, max(job_run.megabytes for job_run in job_runs))
+        report(name, summaries[name])
+    return summaries
 
 
 def report(name, result):
+    """Print one line of results."""
     print(f"{name:52}{result}", flush=True)
 
 
 def ratio(name, slower, faster):
+    """Print how many times as long one job took as another."""
     report(name, f"{slower / faster:7.1f} x")
 
 
 def workspace():
-    """A scratch folder that also holds the store."""
+    """Make a scratch folder, and keep the store in it."""
     folder = tempfile.TemporaryDirectory()
     os.environ["DQS_STORE"] = f"{folder.name}/store.db"
     return folder

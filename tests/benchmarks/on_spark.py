@@ -1,10 +1,11 @@
-"""The 3-million-row job on Spark, against a row-by-row Python UDF and against one machine.
+"""Time 3 million rows on Spark, against a row-by-row Python UDF and against one machine.
 
 Times on Spark are taken inside one application, from Parquet to Parquet, after a small warming run.
 """
 
 import os
 import time
+from functools import partial
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -20,6 +21,8 @@ PARTS = "Output string, Status string, Confidence double, Reason string, Suggest
 
 
 def with_udf(frame, domains):
+    """Add the columns that dqs would, with a Python function that Spark calls for each cell."""
+
     def judge_with(shared):
         def judge(value):
             stored, leading = shared.value.get(" ".join(value.casefold().split()), (None, None))
@@ -41,7 +44,8 @@ def with_udf(frame, domains):
     )
 
 
-def main(folder):
+def write_orders(folder):
+    """Publish the knowledge and write the orders to Parquet. Return the file and the cities."""
     cities = generated.place_names(15_000)
     generated.publish_places(folder, cities)
     source = folder / "orders.parquet"
@@ -49,23 +53,33 @@ def main(folder):
     with pq.ParquetWriter(source, tables[0].schema) as writer:
         for table in tables:
             writer.write_table(table, row_group_size=250_000)
+    return source, cities
+
+
+def main(folder):
+    """Time the job without Spark, and then three jobs within one Spark application."""
+    source, cities = write_orders(folder)
     harness.report(
         "one machine, whole process",
         harness.dqs("cleanse", source, *MAP, "-o", folder / "a.parquet"),
     )
 
-    os.environ["SPARK_HOME"], start = _find_spark_home(), time.perf_counter()
+    os.environ["SPARK_HOME"] = _find_spark_home()
+    start = time.perf_counter()
     spark = files.start("local-cluster[2,1,1024]")
     frame = spark.read.parquet(str(source))
-    states = {v.text.casefold(): (v.text, v.target or v.text) for v in generated.state_values()}
+    states = {
+        value.text.casefold(): (value.text, value.target or value.text)
+        for value in generated.state_values()
+    }
     known = {"City": {city.casefold(): (city, city) for city in cities}, "State": states}
-    domains = {column: spark.sparkContext.broadcast(own) for column, own in known.items()}
+    domains = {column: spark.sparkContext.broadcast(values) for column, values in known.items()}
     jobs = {
         "dqs on Spark": lambda rows: dqs.spark.cleanse(
             rows, "bench", {"City": "city", "State": "us-ca-state"}
         ),
         "Python UDF": lambda rows: with_udf(rows, domains),
-        "no work in Python": lambda rows: rows.mapInArrow(lambda b: b, rows.schema),
+        "no work in Python": lambda rows: rows.mapInArrow(lambda batches: batches, rows.schema),
     }
 
     def timed(job, rows):
@@ -77,7 +91,7 @@ def main(folder):
         timed(job, frame.limit(10_000).repartition(2))
     harness.report("starting and warming Spark", f"{time.perf_counter() - start:7.2f} s")
     ours, theirs, _ = harness.alternate(
-        {n: lambda job=job: timed(job, frame) for n, job in jobs.items()}
+        {name: partial(timed, job, frame) for name, job in jobs.items()}
     ).values()
     harness.ratio("UDF / dqs", theirs.seconds, ours.seconds)
     spark.stop()

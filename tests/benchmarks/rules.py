@@ -1,4 +1,4 @@
-"""3 million distinct values under two rules, against the plain benchmark; and the hospital table.
+"""Time rules on 3 million distinct values, and measure repairs by known combinations.
 
 usage: python -m tests.benchmarks.rules DATA_FOLDER
 """
@@ -12,15 +12,16 @@ import dqs
 from tests.benchmarks import generated, harness
 from tests.benchmarks.cleanse_csv import MAP, ROWS
 
-HOSPITAL = "provider_number name address_1 city state zip county phone type owner emergency_service"
+MEMBERS = "provider_number name address_1 city state zip county phone type owner emergency_service"
 COMPOSITES = {
-    "hospital": HOSPITAL.split(),
+    "hospital": MEMBERS.split(),
     "measure": ["measure_code", "measure_name", "condition"],
     "average": ["state", "measure_code", "state_average"],
 }
 
 
 def hospital_tables(data):
+    """Read the dirty hospital table and the clean one, with the same column names."""
     dirty, clean = (
         pd.read_csv(data / f"tables/hospital-{name}.csv", dtype=str, keep_default_na=False)
         for name in ("dirty", "clean")
@@ -29,7 +30,9 @@ def hospital_tables(data):
 
 
 def report_repairs(name, dirty, clean, result):
-    wrong, changed = (dirty != clean).to_numpy(), (dirty != result).to_numpy()
+    """Report how many wrong cells a result repaired, and how many of its changes are right."""
+    wrong = (dirty != clean).to_numpy()
+    changed = (dirty != result).to_numpy()
     right = changed & (result == clean).to_numpy()
     figures = (
         f"{right.sum()} of {wrong.sum()} wrong cells repaired ({right.sum() / wrong.sum():.1%})"
@@ -38,6 +41,7 @@ def report_repairs(name, dirty, clean, result):
 
 
 def hospital(data):
+    """Repair the dirty hospital table with knowledge that is taken from the clean one."""
     dirty, clean = hospital_tables(data)
     columns = [name for name in dirty if name != "index"]
     dqs.kb.create("hospital")
@@ -54,25 +58,27 @@ def hospital(data):
 
 
 def speed(folder):
+    """Time a column under two rules, against the job of the CSV benchmark."""
     cities = generated.place_names(15_000)
     generated.publish_places(folder, cities)
     harness.dqs("domain", "create", "bench", "id")
     harness.dqs("rule", "add", "bench", "id", "shape", "matches pattern 0[0][0][0][0][0][0][0]")
     harness.dqs("rule", "add", "bench", "id", "length", "length >= 5")
     harness.dqs("kb", "publish", "bench")
-    source, out = generated.write_orders(folder / "in.csv", ROWS, cities), folder / "out.csv"
+    source = generated.write_orders(folder / "in.csv", ROWS, cities)
+    out = folder / "out.csv"
 
-    def ruled():
+    def with_rules():
         return harness.dqs(
             "cleanse", source, "--kb", "bench", "--map", "Id=id", "-o", out, "--overwrite"
         )
 
     runs = harness.alternate(
-        {"rules": ruled, "plain": lambda: harness.dqs("cleanse", source, *MAP, "-o", out)}
+        {"rules": with_rules, "lists": lambda: harness.dqs("cleanse", source, *MAP, "-o", out)}
     )
-    harness.ratio("rules / plain", runs["rules"].seconds, runs["plain"].seconds)
+    harness.ratio("rules / lists", runs["rules"].seconds, runs["lists"].seconds)
     generated.write_orders(source, 3 * ROWS, cities)
-    harness.report("rules, 9 million distinct values", ruled())
+    harness.report("rules, 9 million distinct values", with_rules())
 
 
 if __name__ == "__main__":

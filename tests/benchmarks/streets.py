@@ -1,4 +1,4 @@
-"""What the domain `street` changes in addresses that have a label for each word.
+"""Measure what the domain `street` changes in addresses that have a label for each word.
 
 usage: python -m tests.benchmarks.streets DATA_FOLDER
 """
@@ -13,17 +13,18 @@ import pandas as pd
 import dqs
 from tests.benchmarks import harness
 
-NAMES = "PlaceName", "BuildingName", "LandmarkName"
-SUFFIX = "StreetNamePostType"
+NAME_LABELS = "PlaceName", "BuildingName", "LandmarkName"
+SUFFIX_LABEL = "StreetNamePostType"
 
 
 def cleansed(addresses):
+    """Cleanse addresses with the built-in domain `street`."""
     table = pd.DataFrame({"address": addresses})
     return dqs.cleanse(table, "reference", {"address": "street"}, data_only=True)["address"]
 
 
 def changed_words(data):
-    """Each word that changed, with its label and its address."""
+    """Yield each word that changed, with its label and its address."""
     table = pd.read_csv(data / "tables/us-addresses.csv", dtype=str, keep_default_na=False)
     rows = zip(table["address"], cleansed(table["address"]), table["labels"], strict=True)
     for address, output, labels in rows:
@@ -35,16 +36,20 @@ def changed_words(data):
 
 
 def quality(data):
+    """Count the suffixes that were abbreviated, and print every other word that changed."""
     changes = list(changed_words(data))
     counts = Counter(label for _, label, _ in changes)
-    harness.report("suffixes abbreviated", f"{counts[SUFFIX]:7}")
-    harness.report("places, buildings and landmarks changed", f"{sum(counts[n] for n in NAMES):7}")
+    harness.report("suffixes abbreviated", f"{counts[SUFFIX_LABEL]:7}")
+    name_count = sum(counts[label] for label in NAME_LABELS)
+    harness.report("places, buildings and landmarks changed", f"{name_count:7}")
     for word, label, address in changes:
-        if label != SUFFIX:
+        if label != SUFFIX_LABEL:
             print(f"  {word!r}, labelled {label}, in {address!r}")
 
 
 def growth():
+    """Check that the time for one huge cell grows in proportion to its length."""
+
     def seconds(kilobytes):
         start = time.process_time()
         cleansed(["12 " + "Street " * (kilobytes * 1000 // 7)])

@@ -1,4 +1,4 @@
-"""What a competent pandas user writes for the same result: each distinct value is judged once.
+"""Cleanse the orders as a competent pandas user would, judging each distinct value once.
 
 usage: pandas_script.py KNOWLEDGE_FOLDER SOURCE DESTINATION [--fuzzy]
 A SOURCE that is a database URL is read from the table `orders`, and DESTINATION is then a table.
@@ -14,10 +14,12 @@ folder, source, destination = sys.argv[1:4]
 
 
 def read(path):
+    """Read a CSV file as text."""
     return pd.read_csv(path, dtype=str, keep_default_na=False)
 
 
 def judge(value, known, keys):
+    """Return the output, status, confidence, reason and suggestion for one value."""
     key = " ".join(value.casefold().split())
     if key in known:
         stored, leading = known[key]
@@ -39,7 +41,8 @@ domains = {
     "State": {name.casefold(): (name, leading) for name, leading in states.itertuples(False)},
 }
 frame = pd.read_sql("SELECT * FROM orders", source) if "://" in source else read(source)
-result, worst = {}, 0
+result = {}
+worst = 0
 for name, column in frame.items():
     if name not in domains:
         result[name] = column
@@ -48,7 +51,9 @@ for name, column in frame.items():
     verdicts = {value: judge(value, domains[name], keys) for value in column.unique()}
     result[f"{name}_Source"] = column
     for position, part in enumerate(["Output", "Status", "Confidence", "Reason", "Suggestion"]):
-        result[f"{name}_{part}"] = column.map({v: found[position] for v, found in verdicts.items()})
+        result[f"{name}_{part}"] = column.map(
+            {value: verdict[position] for value, verdict in verdicts.items()}
+        )
     rank = result[f"{name}_Status"].map({status: i for i, status in enumerate(ORDER)})
     worst = rank.clip(lower=worst)
 result["Record Status"] = worst.map(dict(enumerate(ORDER)))
