@@ -1,4 +1,8 @@
-"""Random knowledge, made by the same edits that users make, from pieces that often collide."""
+"""Hypothesis strategies for random cells and domains.
+
+A domain is built by the same edits that users make. The texts come from a few pieces, so that they
+often differ only in case, accents, periods or hidden characters.
+"""
 
 from contextlib import suppress
 
@@ -50,21 +54,21 @@ rule_texts = st.sampled_from(
 )
 
 EDITS = {
-    "add": lambda groups, a, b: groups.add(a),
-    "synonym": lambda groups, a, b: groups.add(a, [b]),
-    "correct": lambda groups, a, b: groups.correct(a, b),
-    "invalid": lambda groups, a, b: groups.mark(a, Kind.INVALID),
-    "placeholder": lambda groups, a, b: groups.mark(a, Kind.PLACEHOLDER),
-    "merge": lambda groups, a, b: groups.merge(a, [b]),
-    "lead": lambda groups, a, b: groups.lead(a),
-    "remove": lambda groups, a, b: groups.remove([a]),
+    "add": lambda groups, text, other: groups.add(text),
+    "synonym": lambda groups, text, other: groups.add(text, [other]),
+    "correct": lambda groups, text, other: groups.correct(text, other),
+    "invalid": lambda groups, text, other: groups.mark(text, Kind.INVALID),
+    "placeholder": lambda groups, text, other: groups.mark(text, Kind.PLACEHOLDER),
+    "merge": lambda groups, text, other: groups.merge(text, [other]),
+    "lead": lambda groups, text, other: groups.lead(text),
+    "remove": lambda groups, text, other: groups.remove([text]),
 }
 _spellings = st.one_of(st.sampled_from(WORDS), texts)
 edits = st.lists(st.tuples(st.sampled_from(list(EDITS)), _spellings, _spellings), max_size=15)
 
 
 def edited(values, case_sensitive, edit):
-    """The values after an edit, or as they were if it is refused."""
+    """Return the values after an edit, or as they were if it is refused."""
     name, first, second = edit
     groups = Groups(values, case_sensitive)
     try:
@@ -76,7 +80,10 @@ def edited(values, case_sensitive, edit):
 
 @st.composite
 def domains(draw, name="d"):
-    chosen, values, relations = draw(settings), (), ()
+    """Draw a text domain with settings, values, term relations and rules."""
+    chosen = draw(settings)
+    values = ()
+    relations = ()
     for edit in draw(edits):
         values = edited(values, chosen.case_sensitive, edit)
     for relation in draw(st.lists(st.tuples(phrases, phrases, st.booleans()), max_size=4)):
@@ -85,7 +92,6 @@ def domains(draw, name="d"):
             trial.add(*relation)
             trial.check()
             relations = tuple(trial)
-    rules = tuple(
-        Rule(f"r{n}", text) for n, text in enumerate(draw(st.lists(rule_texts, max_size=2)))
-    )
-    return Domain(name, chosen, values, relations, rules)
+    drawn_texts = draw(st.lists(rule_texts, max_size=2))
+    rules = tuple(Rule(f"r{number}", text) for number, text in enumerate(drawn_texts))
+    return Domain(name, settings=chosen, values=values, relations=relations, rules=rules)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import cast
 
 from dqs.cleansing.guessing.guesser import Guess, Guesser
 from dqs.cleansing.guessing.model import SUGGEST
@@ -71,12 +72,13 @@ class Judge:
         `had_type` says that the cells were numbers or dates in the source, so no locale applies.
         """
         outcomes = [self._look_up(cell, had_type) for cell in cells]
-        unlisted = [outcome for outcome in outcomes if isinstance(outcome, UnlistedCell)]
+        unlisted = [outcome for outcome in outcomes if type(outcome) is UnlistedCell]
+        if not unlisted:
+            return cast(list[Verdict], outcomes)
         # Guesses and rules are much quicker on many cells at once than on one at a time.
-        later_verdicts = iter(self._judge_unlisted(unlisted, guessing) if unlisted else ())
+        later_verdicts = iter(self._judge_unlisted(unlisted, guessing))
         return [
-            outcome if isinstance(outcome, Verdict) else next(later_verdicts)
-            for outcome in outcomes
+            outcome if type(outcome) is Verdict else next(later_verdicts) for outcome in outcomes
         ]
 
     def nearest(self, text: str, most: int) -> list[Guess]:

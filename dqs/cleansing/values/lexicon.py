@@ -100,8 +100,6 @@ class Lexicon:
 
     def canonical(self, stored_text: str) -> str | None:
         """Return a stored number or date in its canonical form, or None for anything else."""
-        if self._value_type.is_free_text:
-            return None
         reading = self._value_type.read(stored_text, had_type=True)
         return None if reading.fault else self._value_type.kind.canonical(reading.value)
 

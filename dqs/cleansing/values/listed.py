@@ -3,6 +3,7 @@
 from dqs.cleansing.values.lexicon import Lexicon
 from dqs.cleansing.verdict import Step, Verdict
 from dqs.knowledge.records import Kind, Settings, Value
+from dqs.knowledge.settings import value_type_of
 from dqs.reasons import Reason, ReasonCode
 
 _EMPTY = Reason(ReasonCode.EMPTY)
@@ -21,6 +22,7 @@ class ListedJudge:
     def __init__(self, lexicon: Lexicon, settings: Settings) -> None:
         self._lexicon = lexicon
         self._is_required = settings.required
+        self._is_free_text = value_type_of(settings).is_free_text
 
     def blank(self, cell: str | None) -> Verdict:
         """Judge a cell that is NULL, empty or only white space."""
@@ -44,7 +46,7 @@ class ListedJudge:
         if value.kind is Kind.PLACEHOLDER:
             return self._emptied(cell, _PLACEHOLDER, step)
         output = self._lexicon.output(value)
-        canonical = self._lexicon.canonical(output)
+        canonical = None if self._is_free_text else self._lexicon.canonical(output)
         if output == cell:
             return Verdict.correct(cell, _DOMAIN_VALUE, step=step, canonical=canonical)
         if value.kind is Kind.ERROR:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from dqs.cleansing.values.relations import SuffixChooser
 from dqs.knowledge.records import Relation
@@ -29,17 +30,12 @@ def suffix_chooser(relations: Sequence[Relation]) -> SuffixChooser:
     words = frozenset(key(spelling).replace(".", "") for spelling in spellings if spelling)
     if not names_streets(words):
         return _last_after_a_name
-    return _StreetSuffixes(StreetFinder(words))
+    return partial(_of_the_street, StreetFinder(words))
 
 
-class _StreetSuffixes:
-    """Chooses the suffix of the street in an address, whichever other words look like one."""
-
-    def __init__(self, streets: StreetFinder) -> None:
-        self._streets = streets
-
-    def __call__(self, text: str, candidates: Sequence[Match]) -> set[int]:
-        return self._streets.suffix_starts(text)
+def _of_the_street(streets: StreetFinder, text: str, candidates: Sequence[Match]) -> set[int]:
+    """Choose the suffix of the street in an address, whichever other words look like one."""
+    return streets.suffix_starts(text)
 
 
 def _last_after_a_name(text: str, candidates: Sequence[Match]) -> set[int]:

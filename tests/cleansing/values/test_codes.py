@@ -1,3 +1,5 @@
+"""When a text with periods or accents is taken for a stored code or name."""
+
 import pytest
 
 import dqs

@@ -1,3 +1,5 @@
+"""The steps that lead from a cell to its verdict."""
+
 import pytest
 
 from dqs.cleansing.values.judge import Judge
@@ -52,12 +54,18 @@ def judged(cell, **settings):
     ],
 )
 def test_stored_knowledge_decides_with_confidence_1(cell, settings, output, status, reason):
-    assert judged(cell, **settings).for_result() == (output, status, 1, reason, None)
+    verdict = judged(cell, **settings)
+    assert (verdict.output, verdict.status, str(verdict.reason)) == (output, status, reason)
+    assert verdict.confidence == 1
+    assert verdict.suggestion is None
 
 
 @pytest.mark.parametrize("cell", ["C#", "1.5", "NA", "Pena", "Tennesee", "Ohio"])
 def test_anything_else_is_new(cell):
-    assert judged(cell, guess=False).for_result() == (cell, "New", 0, "New value", None)
+    verdict = judged(cell, guess=False)
+    assert (verdict.output, verdict.status, str(verdict.reason)) == (cell, "New", "New value")
+    assert verdict.confidence == 0
+    assert verdict.suggestion is None
 
 
 @pytest.mark.parametrize("cell", ["tn", "ny"])
@@ -70,14 +78,23 @@ def test_a_new_value_gets_its_tidy_form_as_a_suggestion():
     assert (verdict.output, verdict.status, verdict.suggestion) == ("saint jo", "New", "ST. JO")
 
 
-def test_the_thresholds_decide_what_becomes_of_a_guess():
-    applied = judged("Tennesee", auto_correct=0.5)
-    assert (applied.output, str(applied.reason)) == ("TN", "Similar to 'Tennessee'")
-    suggested = judged("Tennesee", auto_correct=1)
-    assert (suggested.output, suggested.status, suggested.suggestion) == (
-        "Tennesee",
-        "Suggested",
-        "TN",
-    )
-    assert 0.5 <= applied.confidence == suggested.confidence < 1
+def test_a_guess_that_reaches_auto_correct_is_applied():
+    verdict = judged("Tennesee", auto_correct=0.5)
+    assert verdict.output == "TN"
+    assert str(verdict.reason) == "Similar to 'Tennessee'"
+
+
+def test_a_guess_under_auto_correct_is_suggested():
+    verdict = judged("Tennesee", auto_correct=1)
+    assert verdict.status == "Suggested"
+    assert (verdict.output, verdict.suggestion) == ("Tennesee", "TN")
+
+
+def test_a_guess_under_suggest_is_dropped():
     assert judged("Tennesee", auto_correct=1, suggest=1).status == "New"
+
+
+def test_a_threshold_does_not_change_the_confidence():
+    applied = judged("Tennesee", auto_correct=0.5)
+    suggested = judged("Tennesee", auto_correct=1)
+    assert 0.5 <= applied.confidence == suggested.confidence < 1

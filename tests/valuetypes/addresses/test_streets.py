@@ -1,3 +1,5 @@
+"""Which word of an address is the street's suffix, as the built-in domain `street` shows it."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st

@@ -1,3 +1,5 @@
+"""What each condition of a rule lets pass, and how rules rank against a domain's values."""
+
 import pyarrow as pa
 import pytest
 from hypothesis import given
@@ -12,7 +14,7 @@ from dqs.text.keys import key
 from tests import strategies
 
 WORDS = ["if", "then", "not", "and", "in", "length", "between", "is", *"(),='a5"]
-TEXT = [
+TEXT_RULES = [
     ("length = 3", ["abc", " é😀c ", "e\u0301ab"], ["ab", "abcd"]),
     ("length >= 3", ["abc", "abcd"], ["ab"]),
     ("length <= 3", ["abc", "a"], ["abcd"]),
@@ -32,7 +34,7 @@ TEXT = [
     ("contains a or contains b and contains c", ["a", "bc"], ["b"]),
     ("(contains a or contains b) and not contains c", ["a", "b"], ["ac", "d"]),
 ]
-TYPED = [
+TYPED_RULES = [
     ("integer", ">= 10", ["10", "1 000"], ["9"]),
     ("integer", "in (1, 2)", ["2.0"], ["3"]),
     ("decimal", "< 0.3", ["0.29999999999999999999"], ["0.3"]),
@@ -44,55 +46,27 @@ TYPED = [
 
 
 def passes(rule, cells, values=(), **settings):
+    """Say of each cell whether it passes the rule, in a domain with these settings."""
     checked(rule, Settings(**settings))
     domain = Domain("d", Settings(unknown="correct", **settings), values, rules=(Rule("r", rule),))
     return [str(verdict.reason) != "Failed rule 'r'" for verdict in Judge(domain).judge(cells)]
 
 
 @pytest.mark.parametrize(
-    ("type", "rule", "good", "bad"), [*(("text", *row) for row in TEXT), *TYPED]
+    ("type", "rule", "good", "bad"), [*(("text", *row) for row in TEXT_RULES), *TYPED_RULES]
 )
 def test_each_condition_and_its_negation(type, rule, good, bad):
     expected = [True] * len(good) + [False] * len(bad)
     assert passes(rule, good + bad, type=type) == expected
-    assert passes(f"not ({rule})", good + bad, type=type) == [not each for each in expected]
+    assert passes(f"not ({rule})", good + bad, type=type) == [not passed for passed in expected]
 
 
-def test_a_rule_may_have_a_premise_and_respect_case():
+def test_a_rule_with_a_premise_tests_only_the_values_that_meet_it():
     assert passes("if begins with 0 then length = 2", ["01", "012", "123"]) == [True, False, True]
+
+
+def test_a_rule_respects_case_in_a_case_sensitive_domain():
     assert passes("is not in (mW)", ["mW", "MW"], case_sensitive=True) == [False, True]
-
-
-@pytest.mark.parametrize(
-    ("rule", "place", "complaint"),
-    [
-        ("lenght = 5", "lenght", "expected a condition"),
-        ("length = five", "five", "whole number"),
-        ("equals New York", "York", "needs quotes"),
-        ("contains 'open", "'", "never closed"),
-        ("contains “open”", "“open”", "plain quote"),
-        ("in (a, )", ")", "expected a value"),
-        ("matches pattern 0[0", "0[0", "brackets"),
-        (r"matches regex '(a)\1'", r"'(a)\1'", "RE2"),
-        ("matches regex 'a)(b'", "'a)(b'", "RE2"),
-        ("> 5", "5", "type="),
-        ("__import__('os')", "__import__", "expected a condition"),
-    ],
-)
-def test_a_bad_rule_is_refused_showing_where(geo, rule, place, complaint):
-    with pytest.raises(dqs.DqsError, match=complaint) as error:
-        dqs.rule.add("geo", "state", "r", rule)
-    shown, mark = error.value.problems
-    assert (
-        "".join(letter for letter, under in zip(shown, mark, strict=False) if under == "^") == place
-    )
-    assert dqs.rule.list("geo", "state") == []
-
-
-def test_a_range_that_holds_nothing_is_refused(geo):
-    dqs.domain.create("geo", "n", type="integer")
-    with pytest.raises(dqs.DqsError, match="lower end comes first"):
-        dqs.rule.add("geo", "n", "r", "between 10 and 9")
 
 
 @given(st.lists(st.sampled_from(WORDS), max_size=8))
@@ -103,13 +77,18 @@ def test_any_words_give_a_rule_that_runs_or_a_clear_error(words):
         assert error.message.startswith("Bad rule, at character")
 
 
-def test_stored_values_outrank_rules_and_are_reported(any_store, geo, run):
+def test_a_new_rule_reports_the_stored_values_that_break_it_and_can_be_removed(any_store, geo, run):
     assert run("rule add geo state t 'begins with T'").stderr.endswith("1 stored value:\n  AB\n")
-    verdicts = dqs.explain("geo@draft", "state", "AB", "Albertaa", "Albania")
-    assert [(v.output, v.status) for v in verdicts[:2]] == [("AB", "Correct"), ("AB", "Corrected")]
-    assert verdicts[2].steps["Type and rules"] == "Failed rule 't': begins with T"
     run("rule remove geo state T")
     assert dqs.kb.diff("geo") == []
+
+
+def test_only_a_value_that_is_neither_stored_nor_surely_guessed_fails_a_rule(geo):
+    dqs.rule.add("geo", "state", "t", "begins with T")
+    stored, guessed, other = dqs.explain("geo@draft", "state", "AB", "Albertaa", "Albania")
+    assert (stored.output, stored.status) == ("AB", "Correct")
+    assert (guessed.output, guessed.status) == ("AB", "Corrected")
+    assert other.steps["Type and rules"] == "Failed rule 't': begins with T"
 
 
 def test_a_failed_rule_keeps_a_weaker_guess_as_its_suggestion():
@@ -117,13 +96,6 @@ def test_a_failed_rule_keeps_a_weaker_guess_as_its_suggestion():
     judge = Judge(Domain("d", Settings(auto_correct=1), values, rules=(Rule("r", "length > 8"),)))
     [verdict] = judge.judge(["Tennesee"])
     assert (verdict.status, verdict.suggestion) == ("Invalid", "Tennessee")
-
-
-def test_a_change_of_type_that_breaks_a_rule_is_refused(geo):
-    dqs.domain.create("geo", "age", type="integer")
-    dqs.rule.add("geo", "age", "adult", ">= 18")
-    with pytest.raises(dqs.DqsError, match="Rule 'adult'"):
-        dqs.domain.set("geo", "age", type="date")
 
 
 @pytest.mark.parametrize(
@@ -137,8 +109,8 @@ def test_a_change_of_type_that_breaks_a_rule_is_refused(geo):
         ("email", ["a.b+c@d-e.example", "josé@bücher.example"], ["a@b", "a b@c.de", "a..b@c.de"]),
     ],
 )
-def test_reference(domain, good, bad):
-    statuses = [each.status for each in dqs.explain("reference", domain, *good, *bad)]
+def test_the_built_in_rules_tell_good_values_from_bad(domain, good, bad):
+    statuses = [verdict.status for verdict in dqs.explain("reference", domain, *good, *bad)]
     assert [status == "Invalid" for status in statuses] == [False] * len(good) + [True] * len(bad)
 
 

@@ -27,12 +27,13 @@ from dqs.knowledge.records import Domain, Rule, Settings
 )
 def test_lists_rules_and_relations_see_the_tidied_text(domain, cell, output):
     [first, again] = dqs.explain("reference", domain, cell, output)
-    assert (first.output, first.status, again.status) == (output, "Corrected", "Correct")
+    assert (first.output, first.status) == (output, "Corrected")
+    assert again.status == "Correct"
 
 
 def test_a_guess_is_made_at_the_tidied_text():
-    hidden, plain = dqs.explain("reference", "country", "Ｇｅｒ\u200emnay", "Germnay")
-    assert (hidden.reason, hidden.confidence) == (plain.reason, plain.confidence)
+    disguised, ordinary = dqs.explain("reference", "country", "Ｇｅｒ\u200emnay", "Germnay")
+    assert (disguised.reason, disguised.confidence) == (ordinary.reason, ordinary.confidence)
 
 
 @pytest.mark.parametrize(
@@ -49,16 +50,26 @@ def test_a_cell_of_hidden_characters_is_no_value():
     assert str(verdict.reason) == "Value is required"
 
 
-def test_stored_values_that_tidy_to_one_text_stay_apart_and_can_be_edited():
-    twins = ["USA", "ＵＳＡ", "USA\u200b"]
+TWINS = ["USA", "ＵＳＡ", "USA\u200b"]
+
+
+@pytest.fixture
+def kb_of_twins():
+    """A draft `kb` with three stored values that all tidy to `USA`."""
     dqs.kb.create("kb")
     dqs.domain.create("kb", "d")
-    for twin in twins:
+    for twin in TWINS:
         dqs.value.add("kb", "d", twin)
+
+
+def test_stored_values_that_tidy_to_one_text_stay_apart_through_an_export(kb_of_twins):
     published = dqs.kb.publish("kb")
     dqs.kb.export("kb", "out")
     dqs.kb.import_("out", name="copy")
     assert dqs.kb.publish("copy").content_hash == published.content_hash
-    assert [verdict.output for verdict in dqs.explain("copy", "d", *twins)] == twins
-    dqs.value.remove("copy", "d", *twins[1:])
-    assert [verdict.output for verdict in dqs.explain("copy@draft", "d", *twins)] == ["USA"] * 3
+    assert [verdict.output for verdict in dqs.explain("copy", "d", *TWINS)] == TWINS
+
+
+def test_stored_values_that_tidy_to_one_text_can_be_removed_singly(kb_of_twins):
+    dqs.value.remove("kb", "d", *TWINS[1:])
+    assert [verdict.output for verdict in dqs.explain("kb@draft", "d", *TWINS)] == ["USA"] * 3

@@ -1,3 +1,5 @@
+"""Replacing terms and suffixes inside a value."""
+
 import pytest
 
 from dqs.cleansing.values.relations import Rewriter
@@ -24,7 +26,7 @@ def rewriter(relations):
         ({"a": "b", "b c": "d"}, "a c", "a c"),
     ],
 )
-def test_relations(pairs, text, expected):
+def test_whole_terms_are_replaced_once(pairs, text, expected):
     assert rewriter([Relation(*pair) for pair in pairs.items()]).rewrite(text) == expected
 
 
@@ -37,7 +39,7 @@ def test_relations(pairs, text, expected):
         ("12 Corporation Way", "12 Corporation Way"),
     ],
 )
-def test_of_suffixes_that_are_not_a_streets_the_last_after_a_name_counts(text, expected):
+def test_a_firms_suffix_is_the_last_one_after_a_name(text, expected):
     assert rewriter([Relation("Corporation", "Corp.", True)]).rewrite(text) == expected
 
 

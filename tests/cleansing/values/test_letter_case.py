@@ -1,3 +1,5 @@
+"""Upper, lower and title case."""
+
 import pytest
 
 from dqs.cleansing.values.judge import Judge
@@ -49,7 +51,7 @@ def test_a_text_in_one_case_gets_title_case(title):
         ("see www.example.com/a", "See www.example.com/a"),
     ],
 )
-def test_what_is_no_word_keeps_its_case(text, expected):
+def test_codes_units_and_addresses_keep_their_case(text, expected):
     assert recase(text, "title") == expected
 
 
@@ -58,7 +60,7 @@ def test_the_micro_sign_does_not_become_an_m():
 
 
 @pytest.mark.parametrize(
-    ("text", "format", "locale", "expected"),
+    ("text", "case", "locale", "expected"),
     [
         ("İSTANBUL AIRPORT", "lower", None, "istanbul airport"),
         ("ISPARTA KADIKÖY", "title", "tr_TR", "Isparta Kadıköy"),
@@ -67,8 +69,8 @@ def test_the_micro_sign_does_not_become_an_m():
         ("თბილისი", "title", None, "თბილისი"),
     ],
 )
-def test_letters_keep_their_own_pairs(text, format, locale, expected):
-    assert recase(text, format, locale) == expected
+def test_letters_are_recased_as_their_language_does_it(text, case, locale, expected):
+    assert recase(text, case, locale) == expected
 
 
 def test_a_replacement_does_not_make_a_cell_look_mixed():
