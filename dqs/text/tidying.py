@@ -67,7 +67,7 @@ def tidy(text: str) -> str:
     return text.strip(_CONTROLS + DIRECTION_MARKS + " \x85\u2028\u2029\u3000")
 
 
-def plain_signs(text: str) -> str:
+def keyboard_signs(text: str) -> str:
     """Replace the typographic dashes, quotes and letters of a tidy text with a keyboard's.
 
     The dash of `1990–1995` is right in prose, so the result is meant for comparing. It is written

@@ -3,7 +3,7 @@
 from datetime import date
 
 from dqs.reasons import Reason, ReasonCode
-from dqs.text.tidying import plain_signs, tidy
+from dqs.text.tidying import keyboard_signs, tidy
 from dqs.valuetypes.dates import read_date, write_date
 from dqs.valuetypes.kinds import DATES
 from dqs.valuetypes.layout_type import LayoutType
@@ -19,7 +19,7 @@ class DateType(LayoutType):
 
     def read(self, text: str, had_type: bool = False) -> Reading:
         """Read a date. Where something would be assumed or lost, the date is only suggested."""
-        text = plain_signs(tidy(text))
+        text = keyboard_signs(tidy(text))
         possible_days = read_date(text, self._options.locale, self._options.date_system)
         if not possible_days:
             return Reading(fault=Reason(ReasonCode.NOT_A_DATE))

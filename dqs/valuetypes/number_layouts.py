@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from babel.numbers import format_decimal, get_exponential_symbol
 
-from dqs.text.tidying import plain_signs, tidy
+from dqs.text.tidying import keyboard_signs, tidy
 from dqs.valuetypes.locales import parsed_locale
 from dqs.valuetypes.numbers import EXACT, read_number
 
@@ -142,4 +142,4 @@ def _unquoted(literal: str) -> str:
 
 def _comparable(text: str) -> str:
     """Tidy a text as a cell is tidied before it is read, so that the two can be compared."""
-    return plain_signs(tidy(text))
+    return keyboard_signs(tidy(text))

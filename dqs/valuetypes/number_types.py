@@ -5,7 +5,7 @@ from functools import cached_property
 from unicodedata import category
 
 from dqs.reasons import Reason, ReasonCode
-from dqs.text.tidying import plain_signs, tidy
+from dqs.text.tidying import keyboard_signs, tidy
 from dqs.valuetypes.kinds import NUMBERS
 from dqs.valuetypes.layout_type import LayoutType
 from dqs.valuetypes.number_layouts import Amount, Mask, number_layout
@@ -26,7 +26,7 @@ class DecimalType(LayoutType):
 
     def read(self, text: str, had_type: bool = False) -> Reading:
         """Read a number. Where something would be assumed or lost, it is only suggested."""
-        return self._read_tidied(plain_signs(tidy(text)), had_type)
+        return self._read_tidied(keyboard_signs(tidy(text)), had_type)
 
     def _read_tidied(self, text: str, had_type: bool) -> Reading:
         numbers = self._possible_numbers(text, had_type)

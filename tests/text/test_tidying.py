@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given
 
-from dqs.text.tidying import plain_signs, tidy
+from dqs.text.tidying import keyboard_signs, tidy
 from tests import strategies
 
 
@@ -48,7 +48,7 @@ def test_characters_that_a_script_an_emoji_or_prose_needs_are_kept(text):
 
 
 def test_typographic_signs_become_those_of_a_keyboard():
-    assert plain_signs("𝐔𝐒 1–2 −3 O’B ﬁ ｶﾞ 1ー2 m²") == "US 1-2 -3 O'B fi ガ 1-2 m²"
+    assert keyboard_signs("𝐔𝐒 1–2 −3 O’B ﬁ ｶﾞ 1ー2 m²") == "US 1-2 -3 O'B fi ガ 1-2 m²"
 
 
 @given(strategies.texts)

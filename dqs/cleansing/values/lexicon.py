@@ -9,7 +9,7 @@ from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain, Kind, Value
 from dqs.knowledge.settings import value_type_of
 from dqs.text.keys import accents_conflict, loose_key
-from dqs.text.tidying import plain_signs, tidy
+from dqs.text.tidying import keyboard_signs, tidy
 
 _RANK_OF_KIND = {kind: rank for rank, kind in enumerate(Kind)}
 
@@ -74,13 +74,13 @@ class Lexicon:
 
     def loose_key(self, text: str) -> str:
         """Return the key that texts share if they differ only in accents, periods and styles."""
-        return loose_key(self._groups.key(closed_up(plain_signs(tidy(text)))))
+        return loose_key(self._groups.key(closed_up(keyboard_signs(tidy(text)))))
 
     def is_doubtful(self, text: str, value: Value) -> bool:
         """Whether a text that matches this value loosely can fairly mean something else."""
         if accents_conflict(text, value.text):
             return True
-        return self._codes.is_doubtful(plain_signs(text), value)
+        return self._codes.is_doubtful(keyboard_signs(text), value)
 
     def group(self, value: Value) -> str:
         """Return the leading value of the value's group. All placeholders count as one group."""

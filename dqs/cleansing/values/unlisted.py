@@ -11,7 +11,7 @@ from dqs.cleansing.verdict import Step, Verdict
 from dqs.knowledge.records import Domain
 from dqs.knowledge.settings import value_type_of
 from dqs.reasons import Reason, ReasonCode
-from dqs.text.tidying import plain_signs, tidy
+from dqs.text.tidying import keyboard_signs, tidy
 from dqs.valuetypes.protocol import Reading
 
 _NOT_IN_DOMAIN = Reason(ReasonCode.NOT_IN_DOMAIN)
@@ -57,7 +57,7 @@ class UnlistedJudge:
         checked = list(zip(cells, self._faults(cells), strict=True))
         retyped = {}
         for position, (unlisted, fault) in enumerate(checked):
-            if fault and (text := plain_signs(unlisted.text)) != unlisted.text:
+            if fault and (text := keyboard_signs(unlisted.text)) != unlisted.text:
                 text = self._rewriter.rewrite(tidy(text))
                 if not self._listed.look_up(text, text):
                     retyped[position] = unlisted._replace(text=text)
@@ -121,7 +121,7 @@ class UnlistedJudge:
         if not self._rewriter.has_terms:
             return False
         tidied = tidy(unlisted.cell)
-        if unlisted.text in (tidied, plain_signs(tidied)):
+        if unlisted.text in (tidied, keyboard_signs(tidied)):
             return False
         return written != self._recased(tidied)
 
