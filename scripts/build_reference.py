@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import pycountry
 
-from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain, Kind, KnowledgeBase, Rule, Settings, Value
 from dqs.knowledge.relations import Relations
+from dqs.knowledge.value_edits import Groups
 from dqs.store.formats import folder_writer
 
 NAMES = tomllib.loads(Path(__file__).with_name("reference_names.toml").read_text("utf-8"))

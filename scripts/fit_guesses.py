@@ -22,8 +22,8 @@ from dqs.cleansing.guessing.evidence.hypotheses import Hypothesis
 from dqs.cleansing.guessing.guesser import Guesser
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Step
-from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain
+from dqs.knowledge.value_edits import Groups
 from dqs.text.word_lists import WordLists, word_lists
 from scripts import conditional_logit, guess_tasks
 from scripts.conditional_logit import Alternative, Choice

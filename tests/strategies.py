@@ -9,9 +9,9 @@ from contextlib import suppress
 from hypothesis import strategies as st
 
 from dqs.errors import DqsError
-from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain, Kind, Rule, Settings
 from dqs.knowledge.relations import Relations
+from dqs.knowledge.value_edits import Groups
 
 WORDS = ["Ave", "Ave.", "avenue", "St", "st.", "Street", "N.", "12", "York", "New"]
 WORDS += ["Québec", "quebec", "Tennessee", "Tennesee", "ß", "İ"]

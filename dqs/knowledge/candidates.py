@@ -5,8 +5,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from dqs.errors import ConflictError, InputError, quoted
-from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Kind
+from dqs.knowledge.value_edits import Groups
 
 
 class Action(StrEnum):

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain, Kind, Value
+from dqs.knowledge.value_edits import Groups
 from dqs.store.searching import search_key, sort_key
 
 

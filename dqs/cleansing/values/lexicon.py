@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from dqs.cleansing.values.codes import Codes, closed_up
 from dqs.cleansing.verdict import Step
-from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain, Kind, Value
 from dqs.knowledge.settings import value_type_of
+from dqs.knowledge.value_edits import Groups
 from dqs.text.keys import accents_conflict, loose_key
 from dqs.text.tidying import keyboard_signs, tidy
 

@@ -16,10 +16,10 @@ from dqs.jobs.runs.recording import described, recording
 from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Action, Proposal
 from dqs.knowledge.checks import check_name
-from dqs.knowledge.groups import Groups
 from dqs.knowledge.lessons import Lesson, has_list, lesson_of
 from dqs.knowledge.records import Domain, Kind
 from dqs.knowledge.result_lines import Line, confidence_of
+from dqs.knowledge.value_edits import Groups
 from dqs.store.drafts import Draft
 from dqs.tables.places import Source
 from dqs.tables.reading import open_table

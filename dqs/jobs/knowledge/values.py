@@ -10,9 +10,9 @@ from dqs.errors import DqsError, InputError, quoted
 from dqs.jobs.knowledge import importing
 from dqs.jobs.session import Session
 from dqs.knowledge.checks import check_text, entered
-from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import REJECTED, Kind, Value
 from dqs.knowledge.result_lines import DQS_NULL, without_null
+from dqs.knowledge.value_edits import Groups
 from dqs.messages import Message, Option, Remedy
 from dqs.store.rows import Edit
 from dqs.text.keys import key

@@ -8,7 +8,7 @@ from dqs.errors import ConflictError, DqsError, counted, quoted
 from dqs.jobs.review.targets import mistyped_targets
 from dqs.knowledge.candidates import Action, Candidate, Choice, add_to
 from dqs.knowledge.checks import entered
-from dqs.knowledge.groups import Groups
+from dqs.knowledge.value_edits import Groups
 from dqs.messages import Message
 from dqs.store.drafts import Draft
 from dqs.store.drafts.domains import DomainRow

@@ -5,7 +5,7 @@ from collections.abc import Sequence, Set
 
 from dqs.jobs.review.deciding import TURNED_DOWN, excluded_terms, refresh_queue, rejected_guesses
 from dqs.knowledge.candidates import take_back
-from dqs.knowledge.groups import Groups
+from dqs.knowledge.value_edits import Groups
 from dqs.store.drafts import Draft
 from dqs.store.drafts.domains import DomainRow
 from dqs.store.drafts.queue.decisions import Decision

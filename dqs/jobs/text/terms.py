@@ -21,8 +21,8 @@ from dqs.jobs.text import texts
 from dqs.jobs.text.requests import ExtractRequest, LookupRequest
 from dqs.jobs.text.term_lists import all_exclusions, read_terms, refuse_writing_over
 from dqs.knowledge.candidates import Proposal
-from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain, Kind, KnowledgeBase
+from dqs.knowledge.value_edits import Groups
 from dqs.messages import Message, Option
 from dqs.tables import limits
 from dqs.tables.places import Destination

@@ -7,13 +7,13 @@ from typing import Any
 from dqs.errors import DqsError, InputError
 from dqs.knowledge.checks import entered
 from dqs.knowledge.composites import with_rule
-from dqs.knowledge.groups import Groups
 from dqs.knowledge.parts.part import Lines, Part
 from dqs.knowledge.parts.sections import SectionReader, SectionWriter
 from dqs.knowledge.records import REJECTED, Composite, Domain, Kind, Relation, Rule, Settings, Value
 from dqs.knowledge.relations import Relations
 from dqs.knowledge.rules import recheck
 from dqs.knowledge.settings import stored_settings
+from dqs.knowledge.value_edits import Groups
 from dqs.text.keys import key
 
 # Values and rejected guesses share one file of an export.

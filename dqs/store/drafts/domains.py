@@ -7,9 +7,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain, Relation, Rule, Settings
 from dqs.knowledge.relations import Relations
+from dqs.knowledge.value_edits import Groups
 from dqs.store import schema
 from dqs.store.drafts.queue import offers
 from dqs.store.drafts.queue.places import DomainQueue

@@ -6,8 +6,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Kind, Value
+from dqs.knowledge.value_edits import Groups
 from dqs.store.drafts.summary import Summary
 from dqs.store.rows import MOST_LOOKUPS, Query, execute_among, insert, paged, select_among
 from dqs.store.schema import key_hash, values

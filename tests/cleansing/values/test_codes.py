@@ -4,8 +4,8 @@ import pytest
 
 import dqs
 from dqs.cleansing.values.judge import Judge
-from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain
+from dqs.knowledge.value_edits import Groups
 
 
 @pytest.mark.parametrize(

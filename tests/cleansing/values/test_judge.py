@@ -3,8 +3,8 @@
 import pytest
 
 from dqs.cleansing.values.judge import Judge
-from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Domain, Kind, Relation, Settings
+from dqs.knowledge.value_edits import Groups
 
 
 def judged(cell, **settings):

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 
 from dqs.errors import ConflictError, InputError
-from dqs.knowledge.groups import Groups
 from dqs.knowledge.records import Kind
+from dqs.knowledge.value_edits import Groups
 from tests import strategies
 
 
