@@ -1,10 +1,9 @@
 """Write the dictionary of word classes and plurals. Run: python -m scripts.build_lexicon
 
-A line is a word, the first letters of its classes (`p` for a name, `r` for an adverb) and any
-singular. These come from lemminflect's table of lemmas, which comes from the SPECIALIST Lexicon.
-SCOWL (Debian's package `scowl`) adds the regular plurals that it lacks, with no classes, and
-entries with capitals: `p` for a name that looks like a plural (AIDS, Windows), and `w` for a code
-that spells a word (IN).
+A line is a word, the letters of its classes (see `lexicon.classes`) and any singular. These come
+from lemminflect's table of lemmas, which comes from the SPECIALIST Lexicon. SCOWL (Debian's package
+`scowl`) adds the regular plurals that the table lacks, the names that look like plurals (AIDS,
+Windows), and the codes that spell a word (IN).
 """
 
 import gzip
@@ -12,71 +11,115 @@ import re
 from collections import defaultdict
 from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
+
+from dqs.freetext.lexicon import CODE_CLASS, NAME_CLASS, regular_plural
 
 SCOWL = Path("/usr/share/dict/scowl")
-CLASSES = {"noun": "n", "verb": "v", "adj": "a", "adv": "r", "aux": "x"}
-# Where the table's first reading is not the everyday one. None keeps the word as it is.
-SINGULARS = {"leaves": "leaf", "axes": "axis"} | dict.fromkeys(
-    ["chili", "chilli", "cola", "goods", "media", "regalia"]
-)
+TARGET = Path(__file__).parent.parent / "dqs" / "freetext" / "lexicon.txt.gz"
+
+CLASS_LETTERS = {"noun": "n", "verb": "v", "adj": "a", "adv": "r", "aux": "x"}
+# For these words, the table's first lemma is not the everyday reading.
+BETTER_SINGULARS = {"leaves": "leaf", "axes": "axis"}
+NOT_PLURALS = {"chili", "chilli", "cola", "goods", "media", "regalia"}
+PLURAL_ENDINGS = ("s", "men", "a", "ae", "i", "x", "ice", "eet", "eeth", "eese", "ren", "xen")
+# SCOWL would make these the plurals of nouns such as `ala` and `our`.
+NOT_NOUNS = {"alas", "hers", "ours", "theirs", "yours"}
+SHORTEST_WORD = 3
+LONGEST_CODE = 3
 
 
-def entries() -> dict[str, tuple[str, str]]:
+class Entry(NamedTuple):
+    """What the dictionary says of a word."""
+
+    classes: str = ""
+    singular: str = ""
+
+
+def lemminflect_entries() -> dict[str, Entry]:
+    """Read the classes and the singulars of single words from lemminflect's table."""
     table = gzip.decompress((files("lemminflect") / "resources/lemma_lu.csv.gz").read_bytes())
-    classes, singulars = defaultdict(set), {}
+    classes = defaultdict(set)
+    noun_lemmas = {}
     for line in table.decode().splitlines():
-        word, kind, lemmas = line.split(",")
+        word, word_class, lemmas = line.split(",")
         if " " in word + lemmas:
             continue
-        classes[word.lower()].add(CLASSES[kind] if word.islower() else "p")
-        if kind == "noun" and word.islower() and (lemma := lemmas.split("/")[0]) != word:
-            singulars[word] = lemma.lower()
-    singulars |= SINGULARS
-    # Some nouns are listed under another spelling (`colour`, `color`), which is no singular.
-    plural = ("s", "men", "a", "ae", "i", "x", "ice", "eet", "eeth", "eese", "ren", "xen")
-    singulars = {w: s for w, s in singulars.items() if s and len(w) > 2 and w.endswith(plural)}
-    singulars = {w: s for w, s in singulars.items() if s not in singulars}
+        classes[word.lower()].add(CLASS_LETTERS[word_class] if word.islower() else NAME_CLASS)
+        lemma = lemmas.split("/")[0]
+        if word_class == "noun" and word.islower() and lemma != word:
+            noun_lemmas[word] = lemma.lower()
+    singulars = true_singulars(noun_lemmas | BETTER_SINGULARS)
     return {
-        word: ("".join(sorted(found)), singulars.get(word, "")) for word, found in classes.items()
+        word: Entry("".join(sorted(letters)), singulars.get(word, ""))
+        for word, letters in classes.items()
     }
 
 
-def scowl(lists: str, largest: int) -> set[str]:
-    """Its sizes run from 10, the commonest thousands, to 95."""
+def true_singulars(lemmas: dict[str, str]) -> dict[str, str]:
+    """Keep the lemmas that are singulars. Some are only another spelling: `colour`, `color`."""
+    singulars = {
+        word: lemma
+        for word, lemma in lemmas.items()
+        if word not in NOT_PLURALS and len(word) >= SHORTEST_WORD and word.endswith(PLURAL_ENDINGS)
+    }
+    return {word: lemma for word, lemma in singulars.items() if lemma and lemma not in singulars}
+
+
+def scowl(lists: str, largest_size: int) -> set[str]:
+    """Read SCOWL's lists, such as `words|upper`. Sizes run from 10, the commonest words, to 95."""
     words = set()
     for path in SCOWL.iterdir():
-        found = re.fullmatch(rf"(?:english|american|british)-(?:{lists})\.(\d+)", path.name)
-        if found and int(found[1]) <= largest:
+        match = re.fullmatch(rf"(?:english|american|british)-(?:{lists})\.(\d+)", path.name)
+        if match and int(match[1]) <= largest_size:
             words.update(path.read_text("utf-8").split())
     return words
 
 
-def additions(known: dict[str, tuple[str, str]]) -> dict[str, tuple[str, str]]:
-    words, found = scowl("words|abbreviations", 80), {}
-    names = {name.lower() for name in scowl("upper|proper-names", 50)}
-    names |= {"alas", "hers", "ours", "theirs", "yours"}
+def missing_plurals(known: dict[str, Entry]) -> dict[str, Entry]:
+    """Find the regular plurals that SCOWL has, unless they are words in their own right."""
+    words = scowl("words|abbreviations", 80)
+    names = {name.lower() for name in scowl("upper|proper-names", 50)} | NOT_NOUNS
     # A noun is a word that has a possessive. So `lens`, which has one, is no plural.
     nouns = {word.removesuffix("'s") for word in words if word.endswith("'s") and word.islower()}
+    plurals = {}
     for noun in sorted(nouns, key=lambda noun: (len(noun), noun)):
-        ending = "es" if noun.endswith(("s", "x", "z", "ch", "sh")) else "s"
-        plural = re.sub(r"(?<=[^aeiou])y$", "ie", noun) + ending
-        classes, single = known.get(plural, ("", ""))
-        own_right = single or set(classes) & set("anr") or plural in nouns or plural in names
-        if plural in words and len(noun) > 2 and not (own_right or plural.endswith("ics")):
-            found[plural] = classes, noun
-    plurals = {word: single for word, (_, single) in (known | found).items() if single}
-    capitalized = {w for w in scowl("upper|abbreviations|proper-names", 50) if not w.islower()}
+        plural = regular_plural(noun)
+        if plural not in words or len(noun) < SHORTEST_WORD or plural.endswith("ics"):
+            continue
+        entry = known.get(plural, Entry())
+        is_listed = entry.singular or set(entry.classes) & set("anr")
+        if not (is_listed or plural in nouns or plural in names):
+            plurals[plural] = Entry(entry.classes, singular=noun)
+    return plurals
+
+
+def names_like_plurals(known: dict[str, Entry]) -> dict[str, Entry]:
+    """Find names such as `Windows`. `Democrats` is none, being only the plural of `Democrat`."""
+    listed = scowl("upper|abbreviations|proper-names", 50)
+    capitalized = {word for word in listed if not word.islower()}
+    names = {}
     for word in capitalized:
-        # `Democrats` is only the plural of `Democrat`.
-        if word.lower() in plurals and plurals[word.lower()].title() not in capitalized:
-            found[word] = "p", ""
-    short = (word for word in scowl("words", 40) if len(word) <= 3 and word.isalpha())
-    return found | {word.upper(): ("w", "") for word in short if word.upper() not in found}
+        singular = known.get(word.lower(), Entry()).singular
+        if singular and singular.title() not in capitalized:
+            names[word] = Entry(NAME_CLASS)
+    return names
+
+
+def codes_that_spell_words() -> dict[str, Entry]:
+    """List the short everyday words in capitals."""
+    words = (word for word in scowl("words", 40) if len(word) <= LONGEST_CODE and word.isalpha())
+    return {word.upper(): Entry(CODE_CLASS) for word in words}
+
+
+def main() -> None:
+    """Build the dictionary, and write it into the package."""
+    entries = lemminflect_entries()
+    entries |= missing_plurals(entries)
+    entries |= codes_that_spell_words() | names_like_plurals(entries)
+    lines = [f"{word} {' '.join(entry)}".rstrip() for word, entry in sorted(entries.items())]
+    TARGET.write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))
 
 
 if __name__ == "__main__":
-    known = entries()
-    known |= additions(known)
-    lines = [f"{word} {' '.join(parts)}".rstrip() for word, parts in sorted(known.items())]
-    target = Path(__file__).parent.parent / "dqs" / "freetext" / "lexicon.txt.gz"
-    target.write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))
+    main()

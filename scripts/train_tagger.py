@@ -1,13 +1,15 @@
 """Train the tagger on UD English-EWT. Run: python -m scripts.train_tagger DATA_FOLDER
 
-Some sentences are repeated as notes are written: in other case, without articles, as fragments.
+The treebank is careful prose, and users' notes are not. So some sentences are repeated as notes
+are written: in another case, without articles, or as fragments.
 """
 
 import gzip
 import random
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,21 +18,46 @@ import pyarrow as pa
 import pycrfsuite
 
 from dqs.freetext import tagger
-from dqs.freetext.tokens import token_spans, tokenize
+from dqs.freetext.boundaries import ROW_END, token_spans
+from dqs.freetext.tokens import tokenize
 
-SCALE = 1000
-NEIGHBOUR_FEATURES = {0: None, 1: 4, 2: 2}  # how many of a token's features count at each distance
+WEIGHT_SCALE = 1000  # weights are stored as whole numbers
+# How many of a token's features count at each distance. None means all.
+FEATURES_AT_DISTANCE = {0: None, 1: 4, 2: 2}
+TRAINING = {"c1": 0.15, "c2": 0.3, "max_iterations": 110, "feature.possible_transitions": True}
+NOUN_LABELS = ("NOUN", "PROPN")
+UNKNOWN_LABEL = "X"
+
+SHARE_IN_CAPITALS = 0.6
+SHARE_AS_NOTES = 0.7
+SHARE_OF_NOTES_CUT = 0.5
+SHARE_OF_STRAY_CAPITALS = 0.4
+
+
+class Labelled(NamedTuple):
+    """A token as dqs splits it, with the treebank's label."""
+
+    token: str
+    label: str
 
 
 class Sentence(NamedTuple):
-    """The text's tokens as dqs splits it, each with the treebank's label."""
+    """A sentence of the treebank."""
 
     text: str
-    tokens: list[str]
-    labels: list[str]
+    tokens: list[Labelled]
 
 
-def label(upos: str, xpos: str) -> str:
+class TreebankWord(NamedTuple):
+    """A word as the treebank splits it, by its bytes in the sentence."""
+
+    start: int
+    end: int
+    label: str
+
+
+def label_of(upos: str, xpos: str) -> str:
+    """Make the model's label from the universal tag, refined by the Penn tag where that helps."""
     if upos == "VERB" and xpos in ("VBD", "VBG", "VBN", "VBZ"):
         return f"VERB:{xpos}"
     finer = {"NNS": "NOUN:S", "PRP$": "DET", "MD": "AUX:MD", "POS": "POS"}
@@ -38,107 +65,170 @@ def label(upos: str, xpos: str) -> str:
 
 
 def read(path: Path) -> Iterator[Sentence]:
+    """Read the treebank, and carry its labels over to the tokens of dqs."""
     for block in gzip.decompress(path.read_bytes()).decode().strip().split("\n\n"):
         lines = block.split("\n")
         [text] = [line.removeprefix("# text = ") for line in lines if line.startswith("# text = ")]
-        data, done, gold = f"{text}  ".encode(), 0, []
-        for word, _, upos, xpos in (line.split("\t") for line in lines if line.count("\t") == 3):
-            if (start := data.find(word.encode(), done)) >= 0:
-                done = start + len(word.encode())
-                gold.append((start, done, label(upos, xpos)))
-        tokens, labels = [], []
-        for start, end in zip(
-            *token_spans(np.frombuffer(data, np.uint8), np.zeros(1)), strict=True
-        ):
-            parts = [found for first, last, found in gold if first < end and last > start] or ["X"]
-            tokens.append(data[start:end].decode().replace("’", "'"))
-            # The last part heads a hyphenated word, and the first a contraction.
-            found = parts[-1] if "-" in tokens[-1] else parts[0]
-            # A sign inside one of the treebank's nouns, such as the period of `Mr.`, is no noun.
-            sign = not any(map(str.isalnum, tokens[-1])) or tokens[-1] == "'s"
-            labels.append("PUNCT" if sign and found.startswith(("NOUN", "PROPN")) else found)
-        yield Sentence(text, tokens, labels)
+        data = (text + ROW_END).encode()
+        words = treebank_words(data, lines)
+        tokens = []
+        starts, ends = token_spans(np.frombuffer(data, np.uint8), row_starts=np.zeros(1))
+        for start, end in zip(starts, ends, strict=True):
+            token = data[start:end].decode().replace("’", "'")
+            labels = [word.label for word in words if word.start < end and word.end > start]
+            tokens.append(Labelled(token, label_of_token(token, labels or [UNKNOWN_LABEL])))
+        yield Sentence(text, tokens)
 
 
-def variants(sentence: Sentence, rng: random.Random) -> Iterator[list[tuple[str, str]]]:
-    pairs = list(zip(sentence.tokens, sentence.labels, strict=True))
-    yield pairs
-    if rng.random() < 0.6:
-        yield [(token.upper(), label) for token, label in pairs]
-    if rng.random() < 0.7:
-        terse = [p for p in pairs if p[0].lower() not in ("a", "an", "the", ".") or p[1] == "X"]
-        nouns = [
-            n for n in range(1, len(terse)) if _opens_noun_phrase(terse[n - 1][1], terse[n][1])
-        ]
-        if nouns and rng.random() < 0.5:  # a note often starts at its subject matter
-            terse = terse[rng.choice(nouns) :]
-        case = rng.choice([str, str.lower, lambda t: t.capitalize() if rng.random() < 0.4 else t])
-        terse = [(case(token), label) for token, label in terse]
-        yield [(t if n else t[:1].upper() + t[1:], label) for n, (t, label) in enumerate(terse)]
+def treebank_words(data: bytes, lines: list[str]) -> list[TreebankWord]:
+    """Find each of a sentence's lines of words in the sentence's bytes."""
+    words = []
+    end = 0
+    for line in lines:
+        if line.count("\t") != 3:
+            continue
+        word, _, upos, xpos = line.split("\t")
+        start = data.find(word.encode(), end)
+        if start >= 0:
+            end = start + len(word.encode())
+            words.append(TreebankWord(start, end, label_of(upos, xpos)))
+    return words
 
 
-def _opens_noun_phrase(before: str, label: str) -> bool:
-    inside = "NOUN", "PROPN", "ADJ", "NUM", "DET"
-    return label.startswith("NOUN") and not before.startswith(inside)
+def label_of_token(token: str, labels: list[str]) -> str:
+    """Choose among the labels of the treebank's words that a token overlaps."""
+    # The last part heads a hyphenated word, and the first a contraction.
+    label = labels[-1] if "-" in token else labels[0]
+    # A sign inside one of the treebank's nouns, such as the period of `Mr.`, is no noun.
+    is_sign = not any(map(str.isalnum, token)) or token == "'s"
+    return "PUNCT" if is_sign and label.startswith(NOUN_LABELS) else label
+
+
+def variants(sentence: Sentence, rng: random.Random) -> Iterator[list[Labelled]]:
+    """Yield the sentence, and by chance the same in capitals and as a terse note."""
+    yield sentence.tokens
+    if rng.random() < SHARE_IN_CAPITALS:
+        yield [Labelled(token.upper(), label) for token, label in sentence.tokens]
+    if rng.random() < SHARE_AS_NOTES:
+        yield as_note(sentence.tokens, rng)
+
+
+def as_note(tokens: list[Labelled], rng: random.Random) -> list[Labelled]:
+    """Drop articles and periods, perhaps start at a noun, and be careless about capitals."""
+    note = [
+        Labelled(token, label)
+        for token, label in tokens
+        if token.lower() not in ("a", "an", "the", ".") or label == UNKNOWN_LABEL
+    ]
+    noun_starts = [
+        position
+        for position, (before, here) in enumerate(pairwise(note), start=1)
+        if here.label.startswith("NOUN")
+        and not before.label.startswith((*NOUN_LABELS, "ADJ", "NUM", "DET"))
+    ]
+    if noun_starts and rng.random() < SHARE_OF_NOTES_CUT:  # a note often starts at its subject
+        note = note[rng.choice(noun_starts) :]
+
+    def with_stray_capital(token: str) -> str:
+        return token.capitalize() if rng.random() < SHARE_OF_STRAY_CAPITALS else token
+
+    recase = rng.choice([str, str.lower, with_stray_capital])
+    note = [Labelled(recase(token), label) for token, label in note]
+    if note:
+        token, label = note[0]
+        note[0] = Labelled(token[:1].upper() + token[1:], label)
+    return note
+
+
+def sequences(sentences: list[Sentence]) -> Iterator[list[Labelled]]:
+    """Yield what the model learns from: each variant, cut wherever the tagger would cut it."""
+    rng = random.Random(0)
+    for sentence in sentences:
+        for variant in variants(sentence, rng):
+            sequence = []
+            for labelled in variant:
+                sequence.append(labelled)
+                if labelled.token in tagger.SENTENCE_ENDS:
+                    yield sequence
+                    sequence = []
+            if sequence:
+                yield sequence
+
+
+def attributes(tokens: list[str]) -> list[list[str]]:
+    """List the features around each token, as one digit for the offset and the feature in hex.
+
+    Hex is used because crfsuite garbles some characters when it reports its weights.
+    """
+    reach = max(tagger.OFFSETS)
+    edge = [tagger.EDGE] * reach
+    features = [tagger.features(token) for token in [*edge, *tokens, *edge]]
+
+    def around(position: int) -> Iterator[str]:
+        for slot, offset in enumerate(tagger.OFFSETS):
+            for feature in features[reach + position + offset][: FEATURES_AT_DISTANCE[abs(offset)]]:
+                yield f"{slot}{feature.encode().hex()}"
+
+    return [list(around(position)) for position in range(len(tokens))]
 
 
 def train(sentences: list[Sentence]) -> dict[str, np.ndarray]:
-    trainer, rng = pycrfsuite.Trainer(verbose=False), random.Random(0)
-    for pairs in (pairs for sentence in sentences for pairs in variants(sentence, rng) if pairs):
-        cuts = [n + 1 for n, (token, _) in enumerate(pairs[:-1]) if token in tagger.SENTENCE_ENDS]
-        for start, end in zip([0, *cuts], [*cuts, len(pairs)], strict=True):
-            tokens, labels = zip(*pairs[start:end], strict=True)
-            own = [tagger.features(t) for t in (*[tagger.EDGE] * 2, *tokens, *[tagger.EDGE] * 2)]
-            items = [
-                [
-                    f"{slot}{feature.encode().hex()}"  # crfsuite's dump garbles some characters
-                    for slot, offset in enumerate(tagger.OFFSETS)
-                    for feature in own[place + 2 + offset][: NEIGHBOUR_FEATURES[abs(offset)]]
-                ]
-                for place in range(len(tokens))
-            ]
-            trainer.append(items, labels)
-    options = {"c1": 0.15, "c2": 0.3, "max_iterations": 110, "feature.possible_transitions": True}
-    trainer.set_params(options)
+    """Fit a model, and return it as the arrays that `tagger.model_of` reads."""
+    trainer = pycrfsuite.Trainer(verbose=False)
+    for sequence in sequences(sentences):
+        tokens, labels = zip(*sequence, strict=True)
+        trainer.append(attributes(list(tokens)), labels)
+    trainer.set_params(TRAINING)
     with tempfile.TemporaryDirectory() as folder:
         trainer.train(f"{folder}/model")
         with pycrfsuite.Tagger().open(f"{folder}/model") as trained:
-            return arrays(trained.info())
+            return arrays_of(trained.info())
 
 
-def arrays(info) -> dict[str, np.ndarray]:
-    labels = {name: number for number, name in enumerate(sorted(info.labels))}
-    transitions = np.zeros((len(labels), len(labels)), np.int32)
-    for (before, after), weight in info.transitions.items():
-        transitions[labels[before], labels[after]] = round(SCALE * weight)
-    entries = sorted(
-        (bytes.fromhex(item[1:]).decode(), int(item[0]) * len(labels) + labels[name], scaled)
-        for (item, name), weight in info.state_features.items()
-        if (scaled := round(SCALE * weight))
-    )
-    names, columns, weights = zip(*entries, strict=True)
-    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+def arrays_of(fitted) -> dict[str, np.ndarray]:
+    """Turn crfsuite's report of its weights into small arrays of whole numbers."""
+    label_numbers = {label: number for number, label in enumerate(sorted(fitted.labels))}
+    transitions = np.zeros((len(label_numbers), len(label_numbers)), np.int32)
+    for (before, after), weight in fitted.transitions.items():
+        transitions[label_numbers[before], label_numbers[after]] = round(WEIGHT_SCALE * weight)
+    entries = []
+    for (attribute, label), weight in fitted.state_features.items():
+        if scaled := round(WEIGHT_SCALE * weight):
+            slot = int(attribute[0])
+            feature = bytes.fromhex(attribute[1:]).decode()
+            entries.append((feature, slot * len(label_numbers) + label_numbers[label], scaled))
+    features, columns, weights = zip(*sorted(entries), strict=True)
+    feature_numbers = {feature: number for number, feature in enumerate(dict.fromkeys(features))}
     return {
-        "labels": np.frombuffer("\t".join(labels).encode(), np.uint8),
-        "features": np.frombuffer("\t".join(numbers).encode(), np.uint8),
-        "rows": np.array([numbers[name] for name in names], np.int32),
+        "labels": np.frombuffer("\t".join(label_numbers).encode(), np.uint8),
+        "features": np.frombuffer("\t".join(feature_numbers).encode(), np.uint8),
+        "rows": np.array([feature_numbers[feature] for feature in features], np.int32),
         "columns": np.array(columns, np.int16),
         "weights": np.array(weights, np.int16),
         "transitions": transitions,
     }
 
 
-def noun_f1(sentences: list[Sentence], case=str, model: tagger.Model | None = None) -> float:
+def noun_f1(
+    sentences: list[Sentence], case: Callable[[str], str] = str, model: tagger.Model | None = None
+) -> float:
+    """Measure how well the tagger finds nouns, as F1 in percent, with the text put in `case`."""
     tokens = tokenize(pa.array([case(sentence.text) for sentence in sentences]))
-    found = tagger.tag(tokens, tagger.sentence_starts(tokens), model) >= tagger.Tag.NOUN
-    gold = np.array([x.startswith(("NOUN", "PROPN")) for each in sentences for x in each.labels])
-    return 200 * (found & gold).sum() / (found.sum() + gold.sum())
+    tagged_noun = tagger.tag(tokens, tagger.sentence_starts(tokens), model) >= tagger.Tag.NOUN
+    labels = [token.label for sentence in sentences for token in sentence.tokens]
+    is_noun = np.array([label.startswith(NOUN_LABELS) for label in labels])
+    return 100 * 2 * (tagged_noun & is_noun).sum() / (tagged_noun.sum() + is_noun.sum())
+
+
+def main(folder: Path) -> None:
+    """Train the model, write it into the package, and print how it does on held-out text."""
+    arrays = train(list(read(folder / "ewt-train.tsv.gz")))
+    np.savez_compressed(Path(tagger.__file__).with_name("tagger.npz"), **arrays)
+    held_out = list(read(folder / "ewt-dev.tsv.gz"))
+    model = tagger.model_of(arrays)
+    for case in str, str.upper, str.lower:
+        print(f"noun F1, {case.__name__}: {noun_f1(held_out, case, model):.2f}")
 
 
 if __name__ == "__main__":
-    text = Path(sys.argv[1], "text")
-    fitted = train(list(read(text / "ewt-train.tsv.gz")))
-    np.savez_compressed(Path(tagger.__file__).with_name("tagger.npz"), **fitted)
-    dev, model = list(read(text / "ewt-dev.tsv.gz")), tagger.model_of(fitted)
-    for case in str, str.upper, str.lower:
-        print(f"noun F1, {case.__name__}: {noun_f1(dev, case, model):.2f}")
+    main(Path(sys.argv[1], "text"))
