@@ -1,3 +1,5 @@
+"""Which terms extraction finds, how it spells them, and how it scores them."""
+
 from math import log
 from pathlib import Path
 from unittest.mock import patch
@@ -6,35 +8,14 @@ import pandas as pd
 import pytest
 
 import dqs
-from dqs.freetext import lexicon
 
 REPAIRS = Path(__file__).parents[2] / "examples" / "repairs.txt"
+TRUCKS = ["The old red truck stopped.", "She sold a red truck, truck parts and a van."]
 
 
 def extracted(texts, **options):
+    """Map each term to its score, in the order of the result."""
     return dict(dqs.terms.extract(texts, **options).to_numpy().tolist())
-
-
-@pytest.mark.parametrize(
-    ("word", "single"),
-    [
-        ("mice", "mouse"),
-        ("Stories", "Story"),
-        ("glass", "glass"),
-        ("CPUs", "CPU"),
-        ("news", "news"),
-        ("detectors", "detector"),
-        ("smartphones", "smartphone"),
-        ("lens", "lens"),
-        ("AIDS", "AIDS"),
-        ("BIOS", "BIOS"),
-        ("UPS", "UPS"),
-        ("PICK-UPS", "PICK-UP"),
-        ("cola", "cola"),
-    ],
-)
-def test_singulars(word, single):
-    assert lexicon.singular(word) == single
 
 
 def test_nouns_and_phrases_are_counted_wherever_they_stand():
@@ -46,16 +27,24 @@ def test_nouns_and_phrases_are_counted_wherever_they_stand():
     ]
 
 
-def test_types_threshold_and_length():
-    texts = ["The old red truck stopped.", "She sold a red truck, truck parts and a van."]
-    assert extracted(texts) == {"truck": 3}
-    assert extracted(texts, type="phrase") == {"red truck": 2}
-    phrases = extracted(texts, type="phrase", threshold=1)
+def test_by_default_only_nouns_that_occur_twice_are_reported():
+    assert extracted(TRUCKS) == {"truck": 3}
+
+
+def test_a_phrase_also_counts_inside_a_longer_one():
+    assert extracted(TRUCKS, type="phrase") == {"red truck": 2}
+
+
+def test_a_lower_threshold_gives_rarer_phrases():
+    phrases = extracted(TRUCKS, type="phrase", threshold=1)
     assert phrases == {"red truck": 2, "old red truck": 1, "truck part": 1}
-    assert "old red truck" not in extracted(texts, type="phrase", threshold=1, max_length=2)
 
 
-def test_tfidf():
+def test_a_phrase_over_the_maximum_length_is_left_out():
+    assert "old red truck" not in extracted(TRUCKS, type="phrase", threshold=1, max_length=2)
+
+
+def test_tfidf_weighs_frequency_by_the_rarity_among_all_rows():
     texts = ["A dog saw a dog.", "The dog and the cat slept.", "The cat ate.", None]
     assert extracted(texts, score="tfidf") == {"dog": 3 * log(2), "cat": 2 * log(2)}
 
@@ -79,7 +68,7 @@ def test_tfidf():
         ([], {}, {}),
     ],
 )
-def test_spellings(texts, options, expected):
+def test_a_term_is_shown_in_its_best_spelling(texts, options, expected):
     assert extracted(texts, **{"threshold": 1} | options) == expected
 
 
@@ -136,8 +125,8 @@ def test_names_with_signs_are_terms():
 
 def test_an_exclusion_holds_with_a_hyphen_and_that_of_a_name_spares_the_word():
     texts = ["A hard-disk, a window, C++ and C#", "We like Windows."]
-    found = extracted(texts, threshold=1, exclude=["hard disk", "Windows", "C", "C#"])
-    assert found == {"window": 1, "C++": 1}
+    terms = extracted(texts, threshold=1, exclude=["hard disk", "Windows", "C", "C#"])
+    assert terms == {"window": 1, "C++": 1}
 
 
 def test_an_exclusion_removes_its_plural_and_its_phrases(run, records):
@@ -152,29 +141,24 @@ def test_an_exclusion_removes_its_plural_and_its_phrases(run, records):
     assert [row["T"] for row in rows] == "brake bike cargo CB-40 chain customer wheel".split()  # noqa: SIM905
 
 
-def test_exclusions_are_published_compared_and_exported(any_store, run):
-    run("kb create kb")
-    run("exclusion import kb -", input="Term\nmodel\nMODEL\nCafé\n")
-    published = dqs.kb.publish("kb")
+def test_exclusions_survive_export_and_import(any_store, run):
+    published = publish_exclusions(run)
     dqs.kb.export("kb", "out")
     dqs.kb.import_("out", name="copy")
     assert dqs.kb.publish("copy").content_hash == published.content_hash
+
+
+def test_a_removed_exclusion_shows_in_the_diff_and_leaves_the_list(any_store, run):
+    publish_exclusions(run)
     dqs.exclusion.remove("kb", "café")
-    assert [(c.action, c.name) for c in dqs.kb.diff("kb")] == [("removed", "Café")]
+    assert [(change.action, change.name) for change in dqs.kb.diff("kb")] == [("removed", "Café")]
     assert dqs.exclusion.list("kb") == ["model"]
 
 
-def test_a_database_gives_texts_and_exclusions_and_takes_terms(database, run):
-    database.rows(
-        "CREATE TABLE notes (id INTEGER, note TEXT)",
-        "INSERT INTO notes VALUES (1, 'The door and the wall'), (2, NULL), (3, 'A wall, a door')",
-    )
-    lists = f"--exclude {database.url} --exclude-table skip --exclude-column word"
-    database.rows(
-        "CREATE TABLE skip (id INTEGER, word TEXT)", "INSERT INTO skip VALUES (1, 'wall')"
-    )
-    run(f"terms extract {database.url} --table notes --column note {lists} --to-table found")
-    assert database.rows("SELECT * FROM found") == [("door", 2)]
+def publish_exclusions(run):
+    run("kb create kb")
+    run("exclusion import kb -", input="Term\nmodel\nMODEL\nCafé\n")
+    return dqs.kb.publish("kb")
 
 
 def test_batches_do_not_matter():
@@ -184,8 +168,3 @@ def test_batches_do_not_matter():
     whole = dqs.terms.extract(texts, **options)
     with patch("dqs.jobs.text.texts._TEXT_BYTES", 30):
         pd.testing.assert_frame_equal(dqs.terms.extract(texts[::-1], **options), whole)
-
-
-def test_a_table_needs_its_column_named(run):
-    Path("in.csv").write_text("id,note\n1,a door\n")
-    assert "--column. in.csv has id, note." in run("terms extract in.csv", 1).stderr

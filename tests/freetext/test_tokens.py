@@ -1,5 +1,8 @@
+"""The fast tokeniser, held to examples and to a slow twin."""
+
 import re
 import unicodedata
+from itertools import pairwise
 
 import pyarrow as pa
 import pytest
@@ -18,33 +21,45 @@ RUN = re.compile(rf"(?:{SUFFIX}|{WORD})+")
 
 
 def slow_tokens(text):
-    """The rules of the module's docstring, one gap at a time."""
-    runs = list(RUN.finditer(text))
-    gaps = [text[a.end() : b.start()] for a, b in zip(runs, runs[1:], strict=False)]  # noqa: RUF007
-    links = "".join(gap if gap in ("-", ".", "+", "@") else " " for gap in gaps)
-    glued = set()
-    for at, gap in enumerate(gaps):
-        before, after = runs[at][0].encode(), runs[at + 1][0].encode()
-        digits = before[-1:].isdigit(), after[:1].isdigit()
-        address = links[at] != " " and "@" in links[:at].split(" ")[-1] + links[at:].split(" ")[0]
-        if gap in ("'", "’") and after in (b"s", b"S"):
-            glued.add(runs[at + 1].start())
-        elif not before.endswith((b"+", b"#")) and (
-            gap in ("-", "'", "’")
-            or address
-            or (all(digits) and (gap == "." or (gap == "," and len(after) == 3)))
-            or (max(len(before), len(after)) <= INITIALS.get(gap, 0) and not any(digits))
-        ):
-            glued |= {runs[at].end(), runs[at + 1].start()}
-    glued |= {at for run in runs for at in range(run.start() + 1, run.end())}
-    glued -= {run.start() + plus.end() for run in runs for plus in re.finditer(r"\+(?=\d)", run[0])}
+    """Apply the rules that `boundaries` describes, one character at a time."""
+    continuing = positions_inside_tokens(text)
     tokens = []
-    for at, character in enumerate(text):
-        if at in glued:
+    for position, character in enumerate(text):
+        ends_blank_line = re.search(r"\n\s*\n\Z", text[: position + 1])
+        if position in continuing:
             tokens[-1] += character
-        elif not character.isspace() or re.search(r"\n\s*\n\Z", text[: at + 1]):
+        elif not character.isspace() or ends_blank_line:
             tokens.append(character)
     return [unicodedata.normalize("NFC", token).replace("’", "'") for token in tokens]
+
+
+def positions_inside_tokens(text):
+    """Find the characters that go on with the token before them."""
+    runs = list(RUN.finditer(text))
+    gaps = [text[before.end() : after.start()] for before, after in pairwise(runs)]
+    links = "".join(gap if gap in ("-", ".", "+", "@") else " " for gap in gaps)
+    positions = set()
+    for number, (before, after) in enumerate(pairwise(runs)):
+        chain = links[:number].split(" ")[-1] + links[number:].split(" ")[0]
+        in_address = links[number] != " " and "@" in chain
+        if gaps[number] in ("'", "’") and after[0] in ("s", "S"):
+            positions.add(after.start())
+        elif joins(before[0].encode(), gaps[number], after[0].encode(), in_address):
+            positions |= {before.end(), after.start()}
+    for run in runs:
+        positions |= set(range(run.start() + 1, run.end()))
+        positions -= {run.start() + plus.end() for plus in re.finditer(r"\+(?=\d)", run[0])}
+    return positions
+
+
+def joins(before, gap, after, in_address):
+    """Tell whether the gap makes one word of the runs around it, which are given as bytes."""
+    if before.endswith((b"+", b"#")):
+        return False
+    digits = before[-1:].isdigit(), after[:1].isdigit()
+    in_number = all(digits) and (gap == "." or (gap == "," and len(after) == 3))
+    in_initials = not any(digits) and max(len(before), len(after)) <= INITIALS.get(gap, 0)
+    return gap in ("-", "'", "’") or in_address or in_number or in_initials
 
 
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=14).map("".join), max_size=5))
@@ -73,7 +88,7 @@ def test_the_tokeniser_equals_its_slow_twin(texts):
         ("हिन्दी भाषा", "हिन्दी भाषा"),
     ],
 )
-def test_words(text, words):
+def test_a_text_is_split_into_these_words(text, words):
     tokens = tokenize(pa.array([None, text]))
-    assert [tokens.spellings[n] for n in tokens.ids if tokens.is_word[n]] == words.split()
+    assert [tokens.spellings[id] for id in tokens.ids if tokens.is_word[id]] == words.split()
     assert set(tokens.rows) == {1}

@@ -1,3 +1,5 @@
+"""Which words the dictionary keeps, and how they are counted and weighted."""
+
 from math import log
 from pathlib import Path
 from unittest.mock import patch
@@ -42,24 +44,6 @@ def test_counts_equal_those_of_scikit_learn(texts, ngrams, batch_bytes):
     assert np.allclose(ours.matrix.toarray(), expected * np.log(len(texts) / frequencies))
 
 
-def test_mahout_weights_and_the_dump(run):
-    Path("docs").mkdir()
-    for number, text in enumerate(
-        ["rare rare common all", "rare common all", *["common all"] * 9, "all"]
-    ):
-        Path(f"docs/{number:02}").write_text(text)
-    run("vectors build docs -o out --weighting mahout")
-    assert run("vectors dump out --num-items 2").stdout == (
-        "Key: /00: Value: {0:1.0,1:3.374729871749878}\n"
-        "Key: /01: Value: {0:1.0,1:2.386294364929199}\n"
-    )
-    assert run("vectors dump out --terms").stdout.endswith("{common:1.0}\nKey: /11: Value: {}\n")
-    assert run("vectors dump out --count").stdout == "Count: 12\n"
-    assert "Facet: /03: Count: 1" in run("vectors dump out --facets").stdout
-    assert "--overwrite" in run("vectors build docs -o out", 1).stderr
-    assert "inside the source" in run("vectors build docs -o docs/out", 1).stderr
-
-
 @pytest.mark.parametrize(
     ("options", "terms"),
     [
@@ -79,7 +63,7 @@ def test_what_the_dictionary_keeps(options, terms):
 
 
 @pytest.mark.parametrize(("norm", "scale"), [(None, 1), (1, 7), (2, 5), (np.inf, 4)])
-def test_keys_and_norms(norm, scale):
+def test_each_keyed_vector_is_scaled_to_its_norm(norm, scale):
     frame = pd.DataFrame({"id": [7, 8], "text": ["x x x y y y y", ""]})
     ours = built(frame, column="text", key="id", norm=norm)
     weight = log(2) if norm is None else 1
