@@ -38,18 +38,18 @@ def cleanse(
     review. `auto_correct` and `suggest` are the confidences from which a guess is applied or
     suggested. The result's `attrs["kb"]` names the version that was used.
     """
-    from dqs.jobs.cleanse import frames
+    from dqs.jobs.cleanse.description import CleanseJob
+    from dqs.jobs.cleanse.frames import cleanse_frame
 
-    return frames.cleanse(
-        Session(store),
-        frame,
-        kb,
-        map,
+    job = CleanseJob(
+        kb=kb,
+        map=map,
         data_only=data_only,
         propose=propose,
         auto_correct=auto_correct,
         suggest=suggest,
     )
+    return cleanse_frame(Session(store), job, frame)
 
 
 def explain(

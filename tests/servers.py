@@ -173,3 +173,26 @@ def service(*options, command=(sys.executable, "-m", "dqs"), **variables):
         finally:
             process.terminate()
             process.wait()
+
+
+IGNORING_SPARK_WARNINGS = [
+    pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::FutureWarning:pyspark"),
+    pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning"),
+]
+
+
+@contextmanager
+def spark(master):
+    """A session of Spark whose workers cannot open the store. It needs Java and pyspark."""
+    program("java")
+    homes = pytest.importorskip("pyspark.find_spark_home")
+    from dqs.spark import files
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPARK_HOME", homes._find_spark_home())
+        patch.setenv("DQS_STORE", "unusable://")
+        session = files.start(master)
+    try:
+        yield session
+    finally:
+        session.stop()

@@ -1,138 +1,139 @@
-"""What a mapping of columns to domains asks for: who judges each column, and which go together."""
+"""The plan of a cleanse: which judge each mapped column has, and which columns go together.
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+A batch and a single record follow the same plan, so how composite domains apply is said only here.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias, TypeVar
 
 from dqs.cleansing.composites.judge import UNMAPPED, CompositeJudge
+from dqs.cleansing.judges import Judges
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Verdict
-from dqs.errors import InputError, NotFoundError, not_found
-from dqs.knowledge.records import KnowledgeBase
+from dqs.errors import InputError
+from dqs.knowledge.records import Composite
 from dqs.text.keys import key
+from dqs.valuetypes.kinds import TEXTS, ValueKind
+
+# A cell's text, and the verdict on it.
+JudgedCell: TypeAlias = tuple[str | None, Verdict]
+# The verdict on one cell, or the verdicts on a batch's column.
+Outcome = TypeVar("Outcome")
+
+# After a domain's name in a mapping, this keeps the column out of every composite domain.
+_ALONE = ":alone"
 
 
-class Group(NamedTuple):
-    """Columns that are checked together: for each member that is mapped, its column."""
+@dataclass(frozen=True, eq=False)
+class ColumnGroup:
+    """Columns that a composite domain checks against each other.
+
+    `columns` gives the column of each member that is mapped.
+    """
 
     judge: CompositeJudge
     columns: dict[str, str]
 
+    def resolve(self, rows: Iterable[Sequence[JudgedCell]]) -> list[list[JudgedCell]]:
+        """Revise the verdicts of each row, which has one for each of `columns`, as a whole."""
+        unmapped = dict.fromkeys(self.judge.members, UNMAPPED)
+        records = [unmapped | dict(zip(self.columns, row, strict=True)) for row in rows]
+        self.judge.resolve(records)
+        return [[record[member] for member in self.columns] for record in records]
 
-class Compiled:
-    """A knowledge base whose domains are compiled when first used. Thresholds hold for all."""
 
-    def __init__(
-        self,
-        kb: KnowledgeBase,
-        auto_correct: float | None = None,
-        suggest: float | None = None,
-        date_system: int = 1900,
-    ) -> None:
-        self.kb, self._thresholds, self.date_system = kb, (auto_correct, suggest), date_system
-        self._domains: dict[str, Judge] = {}
-        self._composites: dict[str, CompositeJudge] = {}
-
-    def in_date_system(self, year: int) -> "Compiled":
-        return Compiled(self.kb, *self._thresholds, year)
-
-    def domain(self, name: str) -> Judge:
-        if key(name) not in self._domains:
-            domain = self.kb.domain(name)
-            self._domains[key(name)] = Judge(domain, *self._thresholds, self.date_system)
-        return self._domains[key(name)]
-
-    def judge(self, name: str) -> Judge | CompositeJudge:
-        for composite in self.kb.composites:
-            if key(composite.name) == key(name):
-                if composite.name not in self._composites:
-                    members = {member: self.domain(member) for member in composite.members}
-                    self._composites[composite.name] = CompositeJudge(composite, members)
-                return self._composites[composite.name]
-        try:
-            return self.domain(name)
-        except NotFoundError:
-            names = [d.name for d in self.kb.domains] + [c.name for c in self.kb.composites]
-            raise not_found("domain", name, names, self.kb.label) from None
+def judge_with_members(
+    judge: CompositeJudge, cells: Sequence[str | None]
+) -> list[list[JudgedCell]]:
+    """Judge cells that each hold all members. Each gets its own verdict, then its members'."""
+    return [
+        [(cell, verdict), *(record[member] for member in judge.members)]
+        for cell, (verdict, record) in zip(cells, judge.judge(cells), strict=True)
+    ]
 
 
 class Plan:
-    def __init__(self, compiled: Compiled, mapping: Mapping[str, str]) -> None:
-        if not (
-            isinstance(mapping, Mapping)
-            and mapping
-            and all(isinstance(v, str) for v in mapping.values())
-        ):
-            raise InputError("Map at least one column to a domain, as in {'State': 'us-ca-state'}.")
-        self._compiled, self._mapping = compiled, mapping
-        self.judges: dict[str, Judge | CompositeJudge] = {}
-        alone = set()
-        for column, name in mapping.items():
-            domain = name.removesuffix(":alone")
-            self.judges[str(column)] = compiled.judge(domain)
-            if domain != name:
-                alone.add(str(column))
-        self.groups: list[Group] = []
-        for composite in sorted(compiled.kb.composites, key=lambda each: key(each.name)):
-            columns = {
-                member: [c for c, j in self.judges.items() if j.name == member and c not in alone]
-                for member in composite.members
-            }
-            columns = {member: found for member, found in columns.items() if found}
-            if len(columns) < 2 or not (composite.rules or composite.combinations):
-                continue
-            if len({len(found) for found in columns.values()}) > 1:
-                member = max(columns, key=lambda each: len(columns[each]))
-                raise InputError(
-                    f"{', '.join(columns[member])} all map to {member}, so it is unclear which go"
-                    f" together in {composite.name}. Map as many columns to each member, in one"
-                    f" order, or keep one out with COLUMN={member}:alone."
-                )
-            judge = compiled.judge(composite.name)
-            assert isinstance(judge, CompositeJudge)
-            for together in zip(*columns.values(), strict=True):
-                self.groups.append(Group(judge, dict(zip(columns, together, strict=True))))
+    """A mapping of columns to domains, looked up in one knowledge base."""
+
+    def __init__(self, judges: Judges, mapping: Mapping[str, str]) -> None:
+        self._all_judges = judges
+        self._mapping = mapping
+        self.judges = {
+            column: judges.judge(domain.removesuffix(_ALONE)) for column, domain in mapping.items()
+        }
+        self.groups: list[ColumnGroup] = []
+        for composite in sorted(judges.kb.composites, key=lambda composite: key(composite.name)):
+            self.groups += self._groups_of(composite)
+
+    @property
+    def kb_label(self) -> str:
+        """The name of the version that is used, such as `geo@3`."""
+        return self._all_judges.kb.label
 
     def in_date_system(self, year: int) -> "Plan":
-        """The plan for a source whose day numbers count from this year: 1900 or 1904."""
-        if year == self._compiled.date_system:
+        """Return the plan for a source whose day numbers count from this year: 1900 or 1904."""
+        if year == self._all_judges.date_system:
             return self
-        return Plan(self._compiled.in_date_system(year), self._mapping)
+        return Plan(self._all_judges.in_date_system(year), self._mapping)
 
-    def parts(self, column: str) -> list[str]:
-        """The names that a column's verdicts go under: its own, then those of a whole's members."""
-        judge, name = self.judges[column], column.strip()
-        members = judge.members if isinstance(judge, CompositeJudge) else ()
-        return [name, *(f"{name}_{member}" for member in members)]
+    def members(self, column: str) -> list[str]:
+        """List the members that each cell of a column holds, if it is mapped to a composite."""
+        judge = self.judges[column]
+        return [] if isinstance(judge, Judge) else list(judge.members)
+
+    def value_kind(self, column: str) -> ValueKind:
+        """Say whether a column's domain has texts, numbers or dates. A composite has texts."""
+        judge = self.judges[column]
+        return judge.value_type.kind if isinstance(judge, Judge) else TEXTS
 
     def notes(self) -> list[str]:
+        """Say which columns were checked together, in lines for the summary."""
         return [
             f"Checked {', '.join(group.columns.values())} together, as {group.judge.name}."
             for group in self.groups
         ]
 
-    def judge_cells(
-        self, cells: Mapping[str, Sequence[tuple[str | None, bool]]]
-    ) -> dict[str, list[list[tuple[str | None, Verdict]]]]:
-        """Records with no batch. A cell is its text, and whether it had a type.
+    def apply(
+        self,
+        judge_column: Callable[[str], list[Outcome]],
+        resolve_group: Callable[[ColumnGroup, list[Outcome]], list[Outcome]],
+    ) -> dict[str, list[Outcome]]:
+        """Judge each mapped column alone, then let each group revise its columns' verdicts.
 
-        For each column and record, the result has a cell and its verdict for each of `parts`.
+        The result has each column's own outcome, followed by one for each of its `members`.
         """
-        found: dict[str, list[list[tuple[str | None, Verdict]]]] = {}
-        for column, judge in self.judges.items():
-            known: dict[tuple[str | None, bool], list[tuple[str | None, Verdict]]] = {}
-            for plain in {plain for _, plain in cells[column]}:
-                texts = list({text: None for text, own in cells[column] if own is plain})
-                if isinstance(judge, Judge):
-                    parts = [[pair] for pair in zip(texts, judge.judge(texts, plain), strict=True)]
-                else:
-                    wholes = zip(texts, judge.judge(texts), strict=True)
-                    parts = [[(text, whole), *record.values()] for text, (whole, record) in wholes]
-                known |= {(text, plain): own for text, own in zip(texts, parts, strict=True)}
-            found[column] = [known[cell] for cell in cells[column]]
-        for composite, columns in self.groups:
-            rows = list(zip(*([own[0] for own in found[c]] for c in columns.values()), strict=True))
-            blank = dict.fromkeys(composite.members, UNMAPPED)
-            records = {row: blank | dict(zip(columns, row, strict=True)) for row in rows}
-            composite.resolve(list(records.values()))
-            found |= {c: [[records[row][member]] for row in rows] for member, c in columns.items()}
-        return found
+        outcomes = {column: judge_column(column) for column in self.judges}
+        for group in self.groups:
+            columns = group.columns.values()
+            revised = resolve_group(group, [outcomes[column][0] for column in columns])
+            for column, outcome in zip(columns, revised, strict=True):
+                outcomes[column] = [outcome]
+        return outcomes
+
+    def _groups_of(self, composite: Composite) -> list[ColumnGroup]:
+        """Pair up the members' columns: the first of each member, then the second, and so on."""
+        columns_of = {member: self._columns_mapped_to(member) for member in composite.members}
+        columns_of = {member: columns for member, columns in columns_of.items() if columns}
+        if len(columns_of) < 2 or not (composite.rules or composite.combinations):
+            return []
+        if len({len(columns) for columns in columns_of.values()}) > 1:
+            member = max(columns_of, key=lambda member: len(columns_of[member]))
+            raise InputError(
+                f"{', '.join(columns_of[member])} all map to {member}, so it is unclear which go"
+                f" together in {composite.name}.",
+                remedy="Map as many columns to each member, in one order, or keep one out with"
+                f" COLUMN={member}{_ALONE}.",
+            )
+        judge = self._all_judges.composite(composite)
+        return [
+            ColumnGroup(judge, dict(zip(columns_of, together, strict=True)))
+            for together in zip(*columns_of.values(), strict=True)
+        ]
+
+    def _columns_mapped_to(self, member: str) -> list[str]:
+        return [
+            column
+            for column, judge in self.judges.items()
+            if judge.name == member and not self._mapping[column].endswith(_ALONE)
+        ]

@@ -1,27 +1,29 @@
-"""`dqs cleanse`"""
+"""The command `dqs cleanse`, which describes a job, runs it, and tells how it went."""
 
-import re
 import sys
-from dataclasses import replace
-from fractions import Fraction
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
 
 from dqs.cleansing.verdict import Status
-from dqs.cli.options import AutoCorrect, Map, Store, Suggest, parse_map
-from dqs.cli.printing import print_table, tell
+from dqs.cli.options import Map, Store, parse_map
+from dqs.cli.printing import print_table, tell, visible
 from dqs.cli.progress import showing_progress
-from dqs.cli.spark import Spark, on_spark
-from dqs.cli.tables import Output, reads, writes
+from dqs.cli.spark import Spark, importing_spark
+from dqs.cli.tables import reads, writes
+from dqs.cli.wording import COMMAND_LINE
 from dqs.errors import counted
+from dqs.jobs.cleanse.description import CleanseJob
+from dqs.jobs.faults import JobError, WrongValueError
+from dqs.jobs.output import STANDARD_OUTPUT, Output
 from dqs.jobs.session import Session
-from dqs.system.urls import is_url
-from dqs.tables.places import Destination, Source
+from dqs.tables.places import Source
 
 if TYPE_CHECKING:
-    from dqs.jobs.cleanse.tables import Request, Summary
+    from dqs.jobs.cleanse.summary import Summary
 
 _FAILED_ON_STATUS = 3
 _LONGEST_PREVIEW_CELL = 200
@@ -59,90 +61,104 @@ def cleanse(
     summary: Annotated[
         str | None, Option(metavar="FILE", help="Write the figures, as JSON.")
     ] = None,
-    auto_correct: AutoCorrect = None,
-    suggest: Suggest = None,
+    auto_correct: Annotated[
+        float | None, Option(metavar="0..1", help="The confidence from which a guess is applied.")
+    ] = None,
+    suggest: Annotated[
+        float | None, Option(metavar="0..1", help="The confidence from which a guess is suggested.")
+    ] = None,
     spark: Spark = None,
     store: Store = None,
 ) -> None:
     """Cleanse the mapped columns of a table."""
-    mapping, limits = parse_map(map), [_parse_fail_on(text) for text in fail_on or () if text]
-    from dqs.jobs.cleanse.tables import FailOn, Request, cleanse_table
-
-    # Beside --append, --overwrite can only mean the files.
-    files = report or summary or (rejects and not is_url(rejects))
-    tables = replace(output, overwrite=False) if output.append and files else output
-    main, others = tables.with_rejects(source, rejects, rejects_table)
-    if others and not others.table:
-        others = replace(others, overwrite=output.overwrite)
-    request = Request(
-        source,
-        kb,
-        mapping,
-        destination=None if main.preview else main,
-        rejects=others,
-        fail_on=[FailOn(*limit) for limit in limits],
-        data_only=data_only and not main.preview,
-        auto_correct=auto_correct,
-        suggest=suggest,
-        propose=propose,
-        report=None if report is None else Destination(report, overwrite=output.overwrite),
-        summary=None if summary is None else Destination(summary, overwrite=output.overwrite),
-    )
-    if spark:
-        done = on_spark(Session(store), "cleanse", spark)(request)
-    else:
-        with showing_progress("records") as progress:
-            done = cleanse_table(Session(store), request, progress=progress)
-    _print_preview(done)
-    _tell_summary(done, request)
-    if done.failed:
+    with _wrong_values_as_wrong_usage():
+        job = CleanseJob(
+            kb=kb,
+            map=parse_map(map),
+            data_only=data_only,
+            auto_correct=auto_correct,
+            suggest=suggest,
+            propose=propose,
+            source=source,
+            output=output,
+            rejects=rejects,
+            rejects_table=rejects_table,
+            report=report,
+            summary=summary,
+            fail_on=fail_on or (),
+        )
+    outcome = _run(Session(store), job, spark)
+    _print_preview(outcome)
+    _tell_summary(outcome, job)
+    if outcome.failed:
+        _tell_limits_met(outcome, job)
         raise typer.Exit(_FAILED_ON_STATUS)
 
 
-def _parse_fail_on(text: str) -> tuple[Status, Fraction]:
-    names = "|".join(Status)
-    found = re.fullmatch(rf"({names})(?::(\d+\.?\d*|\.\d+)%?)?", text, re.IGNORECASE | re.ASCII)
-    if not found or Fraction(found[2] or 0) > 100:
-        raise typer.BadParameter(
-            f"Give one of {', '.join(Status)}, and perhaps a percentage: invalid:2.5.",
-            param_hint="--fail-on",
-        )
-    return Status(found[1].capitalize()), Fraction(found[2] or 0)
+@contextmanager
+def _wrong_values_as_wrong_usage() -> Iterator[None]:
+    """Exit with 2, as for any option that cannot be parsed. Other faults of a job exit with 1."""
+    try:
+        yield
+    except JobError as error:
+        wrong_values = [fault for fault in error.faults if isinstance(fault, WrongValueError)]
+        if not wrong_values:
+            raise
+        first = wrong_values[0]
+        others = [visible(fault.message) for fault in error.faults if fault is not first]
+        text = "\n  ".join([first.advice, *others])
+        raise typer.BadParameter(text, param_hint=first.option.as_flag()) from None
+
+
+def _run(session: Session, job: CleanseJob, spark_master: str | None) -> "Summary":
+    if spark_master:
+        with importing_spark():
+            from dqs.spark import cleanse_command
+        return cleanse_command.cleanse(session, spark_master, job)
+    from dqs.jobs.cleanse.tables import cleanse_table
+
+    with showing_progress("records") as progress:
+        return cleanse_table(session, job, wording=COMMAND_LINE, progress=progress)
 
 
 def _print_preview(summary: "Summary") -> None:
-    """A line for each mapped cell, since a whole record seldom fits on a screen."""
+    """Print a line for each mapped cell, since a whole record seldom fits on a screen."""
     if summary.preview is None:
         return
     rows = []
     for number, record in summary.preview.fillna("").iterrows():
         for column in summary.columns:
             source, output, status, reason, suggestion = (
-                record[f"{column}_{part}"][:_LONGEST_PREVIEW_CELL]
-                for part in ("Source", "Output", "Status", "Reason", "Suggestion")
+                record[f"{column}_{field}"][:_LONGEST_PREVIEW_CELL]
+                for field in ("Source", "Output", "Status", "Reason", "Suggestion")
             )
             advice = f"; suggests {suggestion}" if suggestion else ""
             rows.append([number, column, source, output, status, reason + advice])
     print_table(["Row", "Column", "Source", "Output", "Status", "Reason"], rows)
-    more = len(summary.preview) < sum(summary.records.values())
-    shown = f"the first {len(summary.preview)} records" if more else "the mapped columns"
+    has_more = len(summary.preview) < sum(summary.records.values())
+    shown = f"the first {len(summary.preview)} records" if has_more else "the mapped columns"
     tell("")
     tell(f"This shows {shown}. Write the whole result with -o FILE.")
 
 
-def _tell_summary(summary: "Summary", request: "Request") -> None:
-    total = sum(summary.records.values())
-    written = request.destination and request.destination.location != "-" and not summary.failed
-    where = f" into {request.destination.name}" if request.destination and written else ""
-    tell(f"Cleansed {counted(total, 'record')} with {summary.kb}{where}.")
-    headings, *counts = summary.counts()
+def _tell_summary(summary: "Summary", job: CleanseJob) -> None:
+    written = job.destinations.due(summary.failed)
+    where = ""
+    if written.result and written.result.location != STANDARD_OUTPUT:
+        where = f" into {written.result.name}"
+    tell(f"Cleansed {counted(sum(summary.records.values()), 'record')} with {summary.kb}{where}.")
+    headings, *counts = summary.table()
     print_table([str(heading) for heading in headings], counts, sys.stderr)
-    for note in summary.notes:
+    for note in summary.all_notes:
         tell(note)
-    if request.rejects and not (summary.failed and request.rejects.append):
+    if written.rejects:
         invalid = counted(summary.records[Status.INVALID], "Invalid record")
-        tell(f"Wrote {invalid} to {request.rejects.name}.")
-    for limit in request.fail_on:
+        tell(f"Wrote {invalid} to {written.rejects.name}.")
+
+
+def _tell_limits_met(summary: "Summary", job: CleanseJob) -> None:
+    total = sum(summary.records.values())
+    for limit in job.limits:
         if limit.is_met(summary.records):
             count = limit.count(summary.records)
             tell(

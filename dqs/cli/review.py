@@ -8,8 +8,9 @@ from typer import Argument, Option
 
 from dqs.cli.options import Json, Kb, Store
 from dqs.cli.printing import print_listing, print_table, tell
-from dqs.cli.tables import Output, expanding, reads, writes
+from dqs.cli.tables import expanding, reads, writes
 from dqs.errors import counted, quoted
+from dqs.jobs.output import Output
 from dqs.jobs.session import Session
 from dqs.messages import Message
 from dqs.tables.places import Source

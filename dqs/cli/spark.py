@@ -1,14 +1,12 @@
-"""The option `--spark`."""
+"""The option `--spark`, which several commands share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
 from dqs.errors import InputError
-from dqs.jobs.session import Session
 
 Spark = Annotated[
     str | None,
@@ -23,9 +21,3 @@ def importing_spark() -> Iterator[None]:
         yield
     except ImportError as error:
         raise InputError(f"--spark needs dqs's `spark` extra ({error}).") from None
-
-
-def on_spark(session: Session, job: str, master: str) -> Callable[..., Any]:
-    with importing_spark():
-        from dqs.spark import commands
-    return partial(getattr(commands, job), session, master)

@@ -4,15 +4,13 @@ import functools
 import inspect
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from dqs.cli.options import Overwrite
-from dqs.errors import InputError
-from dqs.system.urls import is_url
-from dqs.tables.places import Destination, Source
+from dqs.jobs.output import Output
+from dqs.tables.places import Source
 
 Command = Callable[..., None]
 
@@ -42,93 +40,76 @@ def _source(
         Option("--quotes/--no-quotes", help="Whether quotes enclose cells, or are ordinary text."),
     ] = None,
 ) -> Source:
-    return Source(source, table, query, sheet, encoding, delimiter, header_row, quotes=quotes)
+    return Source(
+        source,
+        table=table,
+        query=query,
+        sheet=sheet,
+        encoding=encoding,
+        delimiter=delimiter,
+        header_row=header_row,
+        quotes=quotes,
+    )
 
 
-@dataclass(frozen=True)
-class Output:
+def _output(
     output: Annotated[
         str | None,
         Option("--output", "-o", metavar="DEST", help="A file or a URL. Default: standard output."),
-    ] = None
+    ] = None,
     to_table: Annotated[
         str | None,
         Option(metavar="[SCHEMA.]NAME", help="The table to write. Without -o, beside the source."),
-    ] = None
-    overwrite: Overwrite = False
-    append: Annotated[bool, Option("--append", help="Add to the rows of that table.")] = False
+    ] = None,
+    overwrite: Overwrite = False,
+    append: Annotated[bool, Option("--append", help="Add to the rows of that table.")] = False,
     verbatim: Annotated[
         bool, Option("--verbatim", help="In CSV, put no apostrophe before a formula.")
-    ] = False
+    ] = False,
     to_encoding: Annotated[
         str | None,
         Option(metavar="NAME", help="Of a CSV result; utf-8-sig suits Excel. Default: utf-8."),
-    ] = None
+    ] = None,
     to_delimiter: Annotated[
         str | None, Option(metavar="CHAR", help="Between a CSV result's cells, or `tab`.")
-    ] = None
-
-    def destination(self, source: Source) -> Destination:
-        return self.with_rejects(source, None, None)[0]
-
-    def with_rejects(
-        self, source: Source, location: str | None, table: str | None
-    ) -> tuple[Destination, Destination | None]:
-        """The destinations of the result and, if they are asked for, of the rejects."""
-        main, rejects = self._places(source, location, table)
-        any_delimited = any(place.is_delimited for place in (main, rejects) if place)
-        if (self.to_encoding or self.to_delimiter) and not any_delimited:
-            raise InputError(
-                f"--to-encoding and --to-delimiter are for CSV and TSV, and {main.name} is neither."
-            )
-        styled = functools.partial(replace, encoding=self.to_encoding, delimiter=self.to_delimiter)
-        return styled(main), styled(rejects) if rejects else None
-
-    def _main(self, source: Source) -> Destination:
-        beside = source.location if self.to_table else "-"
-        location = beside if self.output is None else self.output
-        preview = location == "-" and sys.stdout.isatty()
-        return Destination(
-            location, self.to_table, self.overwrite, self.append, self.verbatim, preview
-        )
-
-    def _places(
-        self, source: Source, location: str | None, table: str | None
-    ) -> tuple[Destination, Destination | None]:
-        if location and is_url(location) and not (table or is_url(self.output or source.location)):
-            # The rejects alone go to a database, so --to-table can only mean theirs.
-            main = replace(self, to_table=None, append=False)._main(source)
-            return main, Destination(location, self.to_table, self.overwrite, self.append)
-        main = self._main(source)
-        if location is None and table is None:
-            return main, None
-        if location is None:
-            location = main.location if main.table else source.location
-        append = self.append and bool(table)
-        return main, Destination(location, table, self.overwrite, append, self.verbatim)
+    ] = None,
+) -> Output:
+    return Output(
+        output,
+        to_table=to_table,
+        overwrite=overwrite,
+        append=append,
+        verbatim=verbatim,
+        to_encoding=to_encoding,
+        to_delimiter=to_delimiter,
+        to_terminal=sys.stdout.isatty(),
+    )
 
 
 def expanding(name: str, build: Callable[..., object]) -> Callable[[Command], Command]:
-    """A decorator that puts the parameters of `build` in the place of a command's one."""
-    parts = inspect.signature(build).parameters
+    """Make a decorator that gives a command a whole group of options as one parameter.
+
+    Typer sees the parameters of `build` in the place of the command's parameter `name`. The
+    command is then called with what `build` makes of them.
+    """
+    options = inspect.signature(build).parameters
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def run(**given: Any) -> None:
-            built = build(**{part: given.pop(part) for part in parts})
+            built = build(**{option: given.pop(option) for option in options})
             command(**{name: built}, **given)
 
-        parameters = [
-            part.replace(kind=inspect.Parameter.KEYWORD_ONLY)
-            for own in inspect.signature(command).parameters.values()
-            for part in (parts.values() if own.name == name else [own])
-        ]
-        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        run.__annotations__ = {each.name: each.annotation for each in parameters}
+        expanded: list[inspect.Parameter] = []
+        for parameter in inspect.signature(command).parameters.values():
+            expanded += options.values() if parameter.name == name else [parameter]
+        keywords = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in expanded]
+        run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in keywords}
         return run
 
     return decorate
 
 
 reads = expanding("source", _source)
-writes = expanding("output", Output)
+writes = expanding("output", _output)

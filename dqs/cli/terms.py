@@ -9,10 +9,11 @@ from dqs.cli.options import Store
 from dqs.cli.printing import print_table, tell
 from dqs.cli.progress import showing_progress
 from dqs.cli.spark import Spark, importing_spark
-from dqs.cli.tables import Output, reads, writes
+from dqs.cli.tables import reads, writes
 from dqs.cli.texts import CaseSensitive, ExclusionsOf, TermColumn, TextColumn, excludes, takes_terms
 from dqs.errors import counted
 from dqs.jobs.knowledge.importing import ListOf
+from dqs.jobs.output import Output
 from dqs.jobs.session import Session
 from dqs.tables.places import Destination, Source
 

@@ -1,17 +1,20 @@
-"""Cleansing a Spark DataFrame."""
+"""Cleansing a Spark DataFrame. Each worker puts its batches through the usual `Cleanser`."""
 
+import json
 from collections.abc import Iterator, Mapping
 
 import pandas as pd
 import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_type
-from pyspark.sql.types import ByteType, TimestampType
+from pyspark.sql.types import ByteType, DataType, TimestampType
 
 from dqs.cleansing.batches.cleanser import Cleanser
-from dqs.cleansing.plan import Compiled, Plan
+from dqs.cleansing.layout import ResultColumn, ResultLayout
 from dqs.columnar.cells import arrow_of, batch_of, columns_of
 from dqs.errors import InputError, quoted
+from dqs.jobs.cleanse.description import CleanseJob
+from dqs.jobs.cleanse.in_store import plan_of
 from dqs.jobs.session import Session, StoreLocation
 from dqs.knowledge.records import KnowledgeBase
 from dqs.spark.workers import Batches, Shared, arrow_type, checked, map_batches
@@ -28,55 +31,74 @@ def cleanse(
     suggest: float | None = None,
     store: StoreLocation = None,
 ) -> DataFrame:
-    """As `dqs.cleanse`. The version is fixed now, however late the result is computed."""
-    return cleansed(
-        checked(frame), Session(store).load(kb), map, data_only, (auto_correct, suggest)
+    """Cleanse the mapped columns of a Spark DataFrame, as `dqs.cleanse` does for pandas.
+
+    The version is fixed now, however late the result is computed.
+    """
+    job = CleanseJob(
+        kb=kb, map=map, data_only=data_only, auto_correct=auto_correct, suggest=suggest
     )
+    names = checked(frame).columns
+    version = Session(store).load(job.kb)
+    return cleansed(frame, job, version, layout_of(job, version, names))
+
+
+def layout_of(job: CleanseJob, version: KnowledgeBase, names: list[str]) -> ResultLayout:
+    """Lay out the result. On the driver, this refuses a wrong mapping before any work starts."""
+    return ResultLayout(plan_of(job, version), names, "the source", data_only=job.data_only)
 
 
 def cleansed(
     frame: DataFrame,
-    kb: KnowledgeBase,
-    mapping: Mapping[str, str],
-    data_only: bool,
-    thresholds: tuple[float | None, float | None],
+    job: CleanseJob,
+    version: KnowledgeBase,
+    layout: ResultLayout,
+    *,
     with_severities: bool = False,
 ) -> DataFrame:
-    """`with_severities` adds a last column for each of `mapping`: its position in `Status`."""
-    Plan(Compiled(kb, *thresholds), mapping)  # a wrong mapping is refused here, not on a worker
-    options = tuple(mapping.items()), tuple(frame.columns), data_only, thresholds
-    layout, fields = _cleanser(kb, *options), []
-    for column in layout.columns:
-        own = None if column.origin is None else frame.schema[column.origin].dataType
-        kind = pa.timestamp("us") if isinstance(own, TimestampType) else own and arrow_type(own)
-        kept = own and layout.keeps_type(column, kind or pa.null())
-        fields.append((column.name, own if own and kept else from_arrow_type(column.type)))
-    fields += [(f"severity {n}", ByteType()) for n in range(len(mapping) * with_severities)]
-    shared, names = Shared(frame, kb.content_hash or content_hash(kb), kb), frame.columns
+    """Describe the result to Spark, which computes it later.
 
-    def work(batches: Batches) -> Iterator[list[pa.Array]]:
-        cleanser: Cleanser = shared.built(_cleanser, *options)
-        for batch in batches:
-            result = cleanser.cleanse(batch_of(names, batch.columns, pd.RangeIndex(len(batch))))
-            verdicts = [result.judged[name][0] for name in cleanser.plan.judges if with_severities]
-            severities = (each.verdicts["severity"].take(each.indices) for each in verdicts)
-            yield [*(_arrow(column) for column in columns_of(result.batch)), *severities]
+    `with_severities` adds a column for each mapped one, in the mapping's order, and a last one
+    for the record. They hold each status as its position in `Status`.
+    """
+    fields = [(column.name, _spark_type(column, layout, frame)) for column in layout.columns]
+    if with_severities:
+        fields += [(f"severity {n}", ByteType()) for n in range(len(job.map) + 1)]
+    shared = Shared(frame, version.content_hash or content_hash(version), version)
+    names = tuple(frame.columns)
+    # As a text, the job also tells a worker whether it has built this cleanser before.
+    job_as_json = json.dumps(job.without_places().to_data())
 
-    return map_batches(frame, work, fields)
+    def cleanse_partition(batches: Batches) -> Iterator[list[pa.Array]]:
+        cleanser: Cleanser = shared.built(_new_cleanser, job_as_json, names)
+        for source in batches:
+            batch = cleanser.cleanse(batch_of(names, source.columns, pd.RangeIndex(len(source))))
+            columns = [_as_arrow(column) for column in columns_of(batch.result)]
+            if with_severities:
+                columns += [batch.column_severities[name] for name in cleanser.layout.plan.judges]
+                columns.append(batch.record_severities)
+            yield columns
 
-
-def _cleanser(
-    kb: KnowledgeBase,
-    mapping: tuple[tuple[str, str], ...],
-    names: tuple[str, ...],
-    data_only: bool,
-    thresholds: tuple[float | None, float | None],
-) -> Cleanser:
-    plan = Plan(Compiled(kb, *thresholds), dict(mapping))
-    return Cleanser(plan, names, "the source", data_only=data_only)
+    return map_batches(frame, cleanse_partition, fields)
 
 
-def _arrow(column: pd.Series) -> pa.Array:
-    if (array := arrow_of(column)) is None:
+def _new_cleanser(version: KnowledgeBase, job_as_json: str, names: tuple[str, ...]) -> Cleanser:
+    job = CleanseJob.from_data(json.loads(job_as_json))
+    return Cleanser(layout_of(job, version, list(names)))
+
+
+def _spark_type(column: ResultColumn, layout: ResultLayout, source: DataFrame) -> DataType:
+    if column.origin is not None:
+        source_type = source.schema[column.origin].dataType
+        is_timestamp = isinstance(source_type, TimestampType)
+        as_arrow = pa.timestamp("us") if is_timestamp else arrow_type(source_type)
+        if layout.keeps_type(column, as_arrow or pa.null()):
+            return source_type
+    return from_arrow_type(column.type)
+
+
+def _as_arrow(column: pd.Series) -> pa.Array:
+    array = arrow_of(column)
+    if array is None:
         raise InputError(f"A correction does not fit the type of {quoted(str(column.name))}.")
     return array

@@ -81,36 +81,43 @@ _CLEANSING = {
 @router.post("/kbs/{kb}/cleanse", response_model=Cleansed, openapi_extra=_CLEANSING)
 async def cleanse(request: Request) -> Response:
     """Cleanse records. Each mapped field `X` becomes `X_Source`, `X_Output` and the rest."""
-    library, kb = library_of(request), request.path_params["kb"]
+    library = library_of(request)
+    kb = request.path_params["kb"]
+    body = _parse_cleansing(await request.body())
+    version = library.at_hand(kb) or await run_in_threadpool(library.get, kb)
+    # Handing work to a thread costs more than a record of known values does.
+    if len(body.records) == 1:
+        record = dictionaries.cleanse_quickly(version, body.records[0], body.map, body.data_only)
+        if record is not None:
+            return raw_answer({"kb": version.kb.label, "records": [record]})
+
+    def cleanse_and_encode() -> Response:
+        records = dictionaries.cleanse_records(
+            library.session, version, body.records, body.map, data_only=body.data_only
+        )
+        return raw_answer({"kb": version.kb.label, "records": records})
+
+    return await run_in_threadpool(cleanse_and_encode)
+
+
+def _parse_cleansing(content: bytes) -> Cleansing:
+    """Parse a request's body. It is read again, slowly, if a number could have lost digits."""
     try:
-        body = Cleansing.model_validate_json(raw := await request.body())
-        if _MAY_NOT_FIT_A_FLOAT.search(raw):
-            body.records = exact_json.Decoder().decode(raw.decode())["records"]
+        body = Cleansing.model_validate_json(content)
+        if _MAY_NOT_FIT_A_FLOAT.search(content):
+            body.records = exact_json.Decoder().decode(content.decode())["records"]
     except ValidationError as error:
         raise RequestValidationError(error.errors()) from None
     except ValueError as error:
         raise InputError(f"In the request, {error}.") from None
-    loaded = library.at_hand(kb) or await run_in_threadpool(library.get, kb)
-    # Handing work to a thread costs more than a record of known values does.
-    if len(body.records) == 1 and (
-        done := dictionaries.cleanse_quickly(loaded, body.records[0], body.map, body.data_only)
-    ):
-        return raw_answer({"kb": loaded.kb.label, "records": done})
-
-    def work() -> Response:
-        done = dictionaries.cleanse_records(
-            library.session, loaded, body.records, body.map, data_only=body.data_only
-        )
-        return raw_answer({"kb": loaded.kb.label, "records": done})
-
-    return await run_in_threadpool(work)
+    return body
 
 
 @router.post("/kbs/{kb}/explain")
 def explain(kb: str, body: Explaining, library: Reading) -> Response:
     """A value's verdict, each step that was tried, and the runners-up."""
     loaded = library.get(kb)
-    [found] = explain_with(loaded.compiled, body.domain, [body.value])
+    [found] = explain_with(loaded.judges, body.domain, [body.value])
     return answer({"kb": loaded.kb.label, **vars(found.reworded(for_service))})
 
 

@@ -8,14 +8,13 @@ from fastapi import Depends, Query, Request, Response
 from fastapi.responses import FileResponse
 
 from dqs.cleansing.plan import Plan
-from dqs.jobs.cleanse import tables
+from dqs.jobs.cleanse.description import CleanseJob
 from dqs.web.reading_options import ReadingOptions
 from dqs.web.routing import Body, Reading, answer, new_router
 from dqs.web.uploads import Upload, Uploads
 
 router = new_router()
 
-_SHOWN_PER_STATUS = 50
 _BYTES = {"requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string"}}}}}
 
 
@@ -65,15 +64,14 @@ def start(
     request: Request, id: str, body: Starting, uploads: AllUploads, library: Reading
 ) -> Response:
     found = uploads.get(id)
-    Plan(library.get(body.kb).compiled, body.map)  # a wrong name is refused now, not later
-    job = tables.Request(
-        body.applied_to(found.source),
-        body.kb,
-        body.map,
+    job = CleanseJob(
+        source=body.applied_to(found.source),
+        kb=body.kb,
+        map=body.map,
         data_only=body.data_only,
         propose=body.propose,
-        commonest=_SHOWN_PER_STATUS,
     )
+    Plan(library.get(job.kb).judges, job.map)  # a wrong name is refused now, not later
     # Without the mark Excel, where a steward opens the result, shows Zoë as ZoÃ«.
     from_a_page = "csrf" in request.scope["state"]
     bom = from_a_page if body.bom is None else body.bom
@@ -97,7 +95,9 @@ def remove(id: str, uploads: AllUploads) -> None:
 def _status(found: Upload, status: int = 200) -> Response:
     summary = found.job.result() if found.job and found.state == "done" else None
     done = (
-        {"kb": summary.kb, "statuses": summary.records, "notes": summary.notes} if summary else {}
+        {"kb": summary.kb, "statuses": summary.records, "notes": summary.all_notes}
+        if summary
+        else {}
     )
     own = {
         name: getattr(found, name) for name in ("id", "name", "state", "records", "share", "error")

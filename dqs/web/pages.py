@@ -14,7 +14,7 @@ from dqs.jobs import kb_names
 from dqs.jobs.cleanse.explaining import explain_with
 from dqs.jobs.cleanse.suggest_map import SuggestedMap, suggest_map
 from dqs.jobs.knowledge import bases, browsing
-from dqs.jobs.knowledge.library import Loaded
+from dqs.jobs.knowledge.library import LoadedVersion
 from dqs.jobs.review.listing import last_decision, page_of_candidates
 from dqs.jobs.runs import listing
 from dqs.reports.cleansing import TEMPLATES, environment
@@ -95,7 +95,7 @@ def domain_page(
     value: str = "",
 ) -> Response:
     found = browsing.values(library, kb, domain, search, (page - 1) * PAGE_SIZE, PAGE_SIZE)
-    tried = explain_with(browsing.state_of(library, kb).compiled, domain, [value]) if value else []
+    tried = explain_with(browsing.state_of(library, kb).judges, domain, [value]) if value else []
     return render(
         request,
         "domain.html",
@@ -132,20 +132,20 @@ def upload(
         kb = query.kb or "reference"
         columns = _columns(query.applied_to(found.source), library.get(kb))
         return render(request, "map.html", upload=found, kb=kb, **columns)
-    options = reading_options.form_fields(found.request.source)
+    options = reading_options.form_fields(found.request.needed_source())
     again = f"?{urlencode({'kb': found.request.kb, **options})}"
     if found.job and found.state == "done":
         return render(request, "result.html", upload=found, result=found.job.result(), again=again)
     return render(request, "progress.html", upload=found, again=again)
 
 
-def _columns(source: Source, loaded: Loaded) -> dict[str, Any]:
+def _columns(source: Source, loaded: LoadedVersion) -> dict[str, Any]:
     """A table that cannot be read still gets the page, where it can be read in another way."""
     sheets, suggested, fault = list[str](), SuggestedMap([], []), None
     try:
         sheets = sheet_names(source)
         source = replace(source, sheet=source.sheet or next(iter(sheets), None))
-        suggested = suggest_map(source, loaded.compiled)
+        suggested = suggest_map(source, loaded.judges)
     except InputError as error:
         fault = error.message
     kb = loaded.kb

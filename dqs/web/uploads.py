@@ -10,12 +10,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from dqs.errors import ConflictError, DqsError, NotFoundError
-from dqs.jobs.cleanse.tables import Request, Summary, cleanse_table
+from dqs.jobs.cleanse.description import CleanseJob
+from dqs.jobs.cleanse.summary import Summary
+from dqs.jobs.cleanse.tables import cleanse_table
+from dqs.jobs.output import Output
 from dqs.jobs.session import Session
-from dqs.tables.places import Destination, Source
+from dqs.tables.places import Source
+from dqs.web.wording import ServiceWording
 
 KEPT_SECONDS = 3600
 MOST_UPLOADS = 20
+_SHOWN_PER_STATUS = 50
 
 
 @dataclass
@@ -24,7 +29,7 @@ class Upload:
     folder: Path
     used: float = field(default_factory=time.monotonic)
     job: Future[Summary] | None = None
-    request: Request | None = None
+    request: CleanseJob | None = None
     records: int = 0
     share: float | None = None
 
@@ -53,9 +58,9 @@ class Upload:
 
     @property
     def result(self) -> Path:
-        if self.state != "done" or not (self.request and self.request.destination):
+        if self.state != "done" or not (self.request and self.request.destinations.result):
             raise ConflictError("This upload has no result yet.")
-        return Path(self.request.destination.location)
+        return Path(self.request.destinations.result.location)
 
 
 class Uploads:
@@ -83,7 +88,7 @@ class Uploads:
         upload.used = time.monotonic()
         return upload
 
-    def start(self, upload: Upload, request: Request, format: str, encoding: str) -> None:
+    def start(self, upload: Upload, request: CleanseJob, format: str, encoding: str) -> None:
         if upload.state == "running":
             raise ConflictError("This upload is being cleansed already.")
 
@@ -93,11 +98,18 @@ class Uploads:
                 raise NotFoundError("The upload was removed.")
 
         path = upload.folder / f"result.{format}"
-        destination = Destination(str(path), overwrite=True, encoding=encoding)
-        upload.request = replace(request, destination=destination)
+        output = Output(
+            str(path), overwrite=True, to_encoding=encoding if format == "csv" else None
+        )
+        upload.request = replace(request, output=output)
         upload.records, upload.share = 0, None
         upload.job = self._worker.submit(
-            cleanse_table, self._session, upload.request, progress=progress
+            cleanse_table,
+            self._session,
+            upload.request,
+            commonest=_SHOWN_PER_STATUS,
+            wording=ServiceWording(),
+            progress=progress,
         )
 
     def remove(self, upload: Upload) -> None:

@@ -9,25 +9,28 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dqs.cleansing.batches.cleanser import PARTS, Cleanser
+from dqs.cleansing.batches.cleanser import Cleanser
 from dqs.cleansing.batches.columns import ColumnJudge
-from dqs.cleansing.plan import Compiled, Plan
+from dqs.cleansing.judges import Judges
+from dqs.cleansing.layout import VERDICT_FIELDS, ResultLayout
+from dqs.cleansing.plan import Plan
 from dqs.cleansing.values.judge import Judge
 from dqs.knowledge.records import Domain, KnowledgeBase, Settings
 from tests import strategies
 
 
 def cleansed(domain, cells, batch_rows=100, cache_bytes=1 << 20):
+    """Cleanse the cells as a column `x`, beside an unmapped one, and return the result's rows."""
     frame = pd.DataFrame({"x": cells, "other": cells[::-1]}, dtype=object)
-    plan = Plan(Compiled(KnowledgeBase(domains=(domain,))), {"x": "d"})
+    plan = Plan(Judges(KnowledgeBase(domains=(domain,))), {"x": "d"})
     with patch(
         "dqs.cleansing.batches.cleanser.ColumnJudge", partial(ColumnJudge, cache_bytes=cache_bytes)
     ):
-        cleanser = Cleanser(plan, ["x", "other"], "test")
+        cleanser = Cleanser(ResultLayout(plan, ["x", "other"], "test", data_only=False))
     return [
         row
         for start in range(0, len(cells), batch_rows)
-        for row in pa.table(cleanser.cleanse(frame[start : start + batch_rows]).batch).to_pylist()
+        for row in pa.table(cleanser.cleanse(frame[start : start + batch_rows]).result).to_pylist()
     ]
 
 
@@ -45,8 +48,8 @@ def test_nothing_changes_silently(domain, cells):
 def test_any_batch_and_cache_give_the_verdict_of_the_cell_alone(domain, cells, rows, cache_bytes):
     reordered = replace(domain, values=domain.values[::-1], relations=domain.relations[::-1])
     alone = [(cell, *Judge(reordered).judge([cell])[0].for_result()) for cell in cells]
-    found = cleansed(domain, cells, rows, cache_bytes)
-    assert [tuple(row[f"x_{part}"] for part in PARTS) for row in found] == alone
+    results = cleansed(domain, cells, rows, cache_bytes)
+    assert [tuple(row[f"x_{field}"] for field in VERDICT_FIELDS) for row in results] == alone
 
 
 @given(strategies.domains(), strategies.cells)

@@ -12,12 +12,14 @@ from hypothesis import given, settings
 
 import dqs
 from dqs.errors import ConflictError
-from dqs.jobs.cleanse.tables import Request, cleanse_table
+from dqs.jobs.cleanse.description import CleanseJob
+from dqs.jobs.cleanse.tables import cleanse_table
+from dqs.jobs.output import Output
 from dqs.jobs.session import Session
 from dqs.store import schema
 from dqs.store.bundled import bundled
 from dqs.store.connection import Store
-from dqs.tables.places import Destination, Source
+from dqs.tables.places import Source
 from tests import strategies
 
 pytestmark = pytest.mark.usefixtures("any_store")
@@ -151,10 +153,14 @@ def test_a_running_job_keeps_its_version(geo, monkeypatch):
         dqs.kb.publish("geo")
 
     Path("in.jsonl").write_text('{"s": "Alberta"}\n' * 100)
-    request = Request(
-        Source("in.jsonl"), "geo", {"s": "state"}, Destination("out.csv"), data_only=True
+    job = CleanseJob(
+        kb="geo",
+        map={"s": "state"},
+        source=Source("in.jsonl"),
+        output=Output("out.csv"),
+        data_only=True,
     )
-    assert cleanse_table(Session(), request, progress=publish_meanwhile).kb == "geo@1"
+    assert cleanse_table(Session(), job, progress=publish_meanwhile).kb == "geo@1"
     assert Path("out.csv").read_text() == "s\n" + "AB\n" * 100
     assert dqs.kb.show("geo").version == 2
 

@@ -1,154 +1,98 @@
-"""From a batch of records to its result."""
+"""Cleansing one batch of records at a time, with caches that last from batch to batch."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from dqs.cleansing.batches.columns import ColumnJudge, Judged
-from dqs.cleansing.batches.composite_columns import GroupJudge, WholeJudge
-from dqs.cleansing.plan import Plan
+from dqs.cleansing.batches.columns import ColumnJudge, JudgedColumn
+from dqs.cleansing.batches.composite_columns import CompositeColumnJudge, GroupJudge
+from dqs.cleansing.batches.typed_columns import column_in_own_type
+from dqs.cleansing.layout import VERDICT_FIELDS, ResultLayout
 from dqs.cleansing.values.judge import Judge
-from dqs.cleansing.verdict import Status
+from dqs.cleansing.verdict import SEVERITY, Status
 from dqs.columnar.cells import batch_of, columns_of
-from dqs.columnar.column_names import find_column
-from dqs.errors import InputError, quoted
-from dqs.text.keys import key
-
-PARTS = ("Source", "Output", "Status", "Confidence", "Reason", "Suggestion")
-RECORD_STATUS = "Record Status"
 
 _STATUSES = pa.array([status.value for status in Status])
 
 
-class Cleansed(NamedTuple):
-    """A batch's result. `severity` is each record's status, as its position in `Status`."""
+@dataclass(frozen=True)
+class CleansedBatch:
+    """A batch of the source, and all that cleansing made of it.
 
-    batch: pd.DataFrame
-    severity: NDArray[np.int8]
-    judged: dict[str, list[Judged]]
+    `judged` has the verdicts on each mapped column, followed by those on its members if it has
+    any. A severity is a status as its position in `Status`, and there is one for each row.
+    """
 
+    source: pd.DataFrame
+    result: pd.DataFrame
+    judged: dict[str, list[JudgedColumn]]
+    column_severities: dict[str, NDArray[np.int8]]
+    record_severities: NDArray[np.int8]
 
-class ResultColumn(NamedTuple):
-    """`origin` is the source's column that it is or stands for, unless it is part of a verdict."""
-
-    name: str
-    origin: int | None
-    cleansed: bool = False
-
-    @property
-    def type(self) -> pa.DataType:
-        """That of a generated column."""
-        return (
-            pa.float64()
-            if self.origin is None and self.name.endswith("_Confidence")
-            else pa.string()
-        )
+    def split_off_invalid(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Return the result without its Invalid records, and those records."""
+        is_invalid = self.record_severities == SEVERITY[Status.INVALID]
+        if not is_invalid.any():
+            return self.result, self.result.iloc[:0]
+        return self.result[~is_invalid], self.result[is_invalid]
 
 
 class Cleanser:
-    """Cleanses batches that have the given columns, and counts their statuses."""
+    """Cleanses the batches of one source into the columns of a layout."""
 
-    def __init__(
-        self, plan: Plan, columns: Sequence[str], place: str, *, data_only: bool = False
-    ) -> None:
-        self.plan, self._data_only = plan, data_only
-        self._mapped: dict[int, str] = {}
-        for name in plan.judges:
-            position = find_column(name, columns, place)
-            if self._mapped.setdefault(position, name) != name:
-                raise InputError(f"The column {quoted(columns[position])} is mapped twice.")
-        # Columns of one domain share its verdicts.
-        shared = {
-            j: ColumnJudge(j) if isinstance(j, Judge) else WholeJudge(j)
-            for j in plan.judges.values()
+    def __init__(self, layout: ResultLayout) -> None:
+        self.layout = layout
+        # Columns of one domain share a judge, and so its cache.
+        self._column_judges = {
+            judge: ColumnJudge(judge) if isinstance(judge, Judge) else CompositeColumnJudge(judge)
+            for judge in layout.plan.judges.values()
         }
-        self._judges = {name: shared[judge] for name, judge in plan.judges.items()}
-        self._groups = [GroupJudge(judge, list(members)) for judge, members in plan.groups]
-        self._counts = {
-            name: np.zeros(len(Status), np.int64) for _, name in sorted(self._mapped.items())
-        }
-        self._records = np.zeros(len(Status), np.int64)
-        self.columns = [ResultColumn(name, n, n in self._mapped) for n, name in enumerate(columns)]
-        if not data_only:
-            self._widen(place)
+        self._group_judges = {group: GroupJudge(group) for group in layout.plan.groups}
 
-    @property
-    def names(self) -> list[str]:
-        return [column.name for column in self.columns]
+    def cleanse(self, batch: pd.DataFrame) -> CleansedBatch:
+        """Judge the mapped columns of a batch, and lay out its result."""
+        source = columns_of(batch)
+        mapped = {name: source[position] for position, name in self.layout.mapped.items()}
+        judged = self.layout.plan.apply(
+            lambda name: self._judge_column(name, mapped[name]),
+            lambda group, columns: self._group_judges[group].resolve(columns),
+        )
+        column_severities = {name: _severities(judged[name][0]) for name in mapped}
+        record_severities = np.maximum.reduce(list(column_severities.values()))
+        result = self.layout.arrange(
+            source,
+            {name: self._replacements(name, cells, judged[name]) for name, cells in mapped.items()},
+            pa.DictionaryArray.from_arrays(record_severities, _STATUSES, safe=False),
+        )
+        return CleansedBatch(
+            source=batch,
+            result=batch_of(self.layout.names, result, batch.index),
+            judged=judged,
+            column_severities=column_severities,
+            record_severities=record_severities,
+        )
 
-    def keeps_type(self, column: ResultColumn, kind: pa.DataType) -> bool:
-        """Whether this column of the result has the type of its origin, which is `kind`."""
-        if column.origin is None or not column.cleansed:
-            return column.origin is not None
-        judge = self._judges[self._mapped[column.origin]]
-        return isinstance(judge, ColumnJudge) and judge.keeps_type(kind)
+    def _judge_column(self, name: str, cells: pd.Series) -> list[JudgedColumn]:
+        judge = self._column_judges[self.layout.plan.judges[name]]
+        return [judge.judged(cells)] if isinstance(judge, ColumnJudge) else judge.judged(cells)
 
-    def cleanse(self, batch: pd.DataFrame) -> Cleansed:
-        columns = columns_of(batch)
-        judged = self._judged(columns)
-        severity = np.zeros(len(batch), np.int8)
-        results: list[object] = []
-        for position, column in enumerate(columns):
-            if (name := self._mapped.get(position)) is None:
-                results.append(column)
-                continue
-            own = judged[name][0].verdicts["severity"].take(judged[name][0].indices).to_numpy()
-            np.maximum(severity, own, out=severity)
-            self._counts[name] += np.bincount(own, minlength=len(Status))
-            if self._data_only:
-                results.append(self._output(name, column, judged[name][0]))
-            else:
-                results += [_part(each, part) for each in judged[name] for part in PARTS]
-        self._records += np.bincount(severity, minlength=len(Status))
-        if not self._data_only:
-            results.append(pa.DictionaryArray.from_arrays(severity, _STATUSES, safe=False))
-        return Cleansed(batch_of(self.names, results, batch.index), severity, judged)
-
-    def record_counts(self) -> dict[Status, int]:
-        return dict(zip(Status, self._records.tolist(), strict=True))
-
-    def column_counts(self) -> dict[str, dict[Status, int]]:
-        return {
-            n.strip(): dict(zip(Status, c.tolist(), strict=True)) for n, c in self._counts.items()
-        }
-
-    def _judged(self, columns: list[pd.Series]) -> dict[str, list[Judged]]:
-        judged = {}
-        for position, name in self._mapped.items():
-            found = self._judges[name].judged(columns[position])
-            judged[name] = [found] if isinstance(found, Judged) else found
-        for group, judge in zip(self.plan.groups, self._groups, strict=True):
-            names = group.columns.values()
-            resolved = judge.judged([judged[name][0] for name in names])
-            judged |= {name: [each] for name, each in zip(names, resolved, strict=True)}
-        return judged
-
-    def _output(self, name: str, column: pd.Series, judged: Judged) -> object:
-        judge = self._judges[name]
-        typed = judge.in_own_type(column, judged) if isinstance(judge, ColumnJudge) else None
-        return _part(judged, "Output") if typed is None else typed
-
-    def _widen(self, place: str) -> None:
-        """Put the generated columns in the place of each mapped one."""
-        own, self.columns = self.columns, []
-        for position, column in enumerate(own):
-            parts = self.plan.parts(self._mapped[position]) if column.cleansed else []
-            generated = [ResultColumn(f"{name}_{part}", None) for name in parts for part in PARTS]
-            self.columns += generated or [column]
-        self.columns.append(ResultColumn(RECORD_STATUS, None))
-        keys = [key(name) for name in self.names]
-        for name, origin, _ in self.columns:
-            if origin is None and keys.count(key(name)) > 1:
-                raise InputError(
-                    f"The result needs a column {quoted(name)}, but {place} has one already."
-                    " Rename that column, or use --data-only."
-                )
+    def _replacements(
+        self, name: str, cells: pd.Series, judged: list[JudgedColumn]
+    ) -> list[pa.Array | pd.Series]:
+        """Make the columns that stand in the place of a mapped one."""
+        if not self.layout.data_only:
+            return [_field(column, field) for column in judged for field in VERDICT_FIELDS]
+        typed = column_in_own_type(self.layout.plan.value_kind(name), cells, judged[0])
+        return [_field(judged[0], "Output") if typed is None else typed]
 
 
-def _part(judged: Judged, part: str) -> pa.Array:
-    """The parts stay dictionaries over one set of indices, so a writer can render each one once."""
-    return pa.DictionaryArray.from_arrays(judged.indices, judged.verdicts[part], safe=False)
+def _severities(judged: JudgedColumn) -> NDArray[np.int8]:
+    return np.asarray(judged.verdicts["severity"].take(judged.indices))
+
+
+def _field(judged: JudgedColumn, field: str) -> pa.Array:
+    """Make one field of the verdicts a column, as a dictionary that a writer can render once."""
+    return pa.DictionaryArray.from_arrays(judged.indices, judged.verdicts[field], safe=False)

@@ -1,9 +1,8 @@
-"""From a column of cells to a column of verdicts."""
+"""Judging a column of cells in one domain. Each distinct cell is judged once."""
 
 import re
-from contextlib import suppress
-from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -12,128 +11,107 @@ import pyarrow.compute as pc
 
 from dqs.cleansing.batches.cache import CACHE_BYTES, VERDICTS, Cache, to_columns
 from dqs.cleansing.values.judge import Judge
-from dqs.cleansing.verdict import Status, Step, Verdict
-from dqs.columnar.cells import arrow_of, as_text, cells_of, is_text
-from dqs.reasons import ReasonCode
+from dqs.cleansing.verdict import Step, Verdict
+from dqs.columnar.cells import arrow_of, as_text, is_text
+
+# The service keeps a judge for many requests, and must not go through its values for each of them.
+_bare_values_of: WeakKeyDictionary[Judge, pa.Array] = WeakKeyDictionary()
 
 
-class Judged(NamedTuple):
-    """Each cell's verdict is the row of `verdicts` that `indices` gives."""
+class JudgedColumn(NamedTuple):
+    """The verdicts on a column. Each cell has the row of `verdicts` that `indices` gives."""
 
     indices: pa.Array
     verdicts: pa.RecordBatch
 
 
 class ColumnJudge:
+    """Judges the columns of one domain, and remembers its verdicts from batch to batch."""
+
     def __init__(self, judge: Judge, cache_bytes: int = CACHE_BYTES) -> None:
         self.judge = judge
-        self.caches = {plain: Cache(most_bytes=cache_bytes) for plain in (False, True)}
-        self._value_kind = judge.value_type.kind
-        reworks = judge.guesses or judge.settings.format or judge.rewriter.has_terms
-        self._in_bulk = judge.value_type.is_free_text and not reworks
+        # A number can read otherwise than the same digits in a text, so each sort has a cache.
+        self.caches = {had_type: Cache(most_bytes=cache_bytes) for had_type in (False, True)}
+        may_rewrite = judge.guesses or judge.settings.format or judge.rewriter.has_terms
+        self._has_shortcut = judge.value_type.is_free_text and not may_rewrite
 
-    def judged(self, column: pd.Series) -> Judged:
+    def judged(self, column: pd.Series) -> JudgedColumn:
+        """Give the verdict on each cell of a column."""
         texts = as_text(column)
-        typed = _typed_cells(column) if self._value_kind.keeps_typed_cells else np.zeros(1, bool)
-        if typed.all() or not typed.any():
-            return self._judged(texts, bool(typed.any()))
-        written, plain = (
-            self._judged(texts.filter(~typed), False),
-            self._judged(texts.filter(typed), True),
-        )
+        if not self.judge.value_type.kind.keeps_typed_cells:
+            return self._judge_texts(texts, had_type=False)
+        has_type = _has_type(column)
+        if has_type.all() or not has_type.any():
+            return self._judge_texts(texts, had_type=bool(has_type.any()))
+        written = self._judge_texts(texts.filter(~has_type), had_type=False)
+        typed = self._judge_texts(texts.filter(has_type), had_type=True)
         indices = np.empty(len(texts), np.int32)
-        indices[~typed] = written.indices
-        indices[typed] = np.asarray(plain.indices) + len(written.verdicts)
-        return Judged(pa.array(indices), pa.concat_batches([written.verdicts, plain.verdicts]))
+        indices[~has_type] = written.indices
+        indices[has_type] = np.asarray(typed.indices) + len(written.verdicts)
+        verdicts = pa.concat_batches([written.verdicts, typed.verdicts])
+        return JudgedColumn(pa.array(indices), verdicts)
 
-    def keeps_type(self, kind: pa.DataType) -> bool:
-        return self._value_kind.keeps_column(kind)
-
-    def in_own_type(self, column: pd.Series, judged: Judged) -> pd.Series | None:
-        """The cleansed column with its numbers or dates still such, or None if it has none."""
-        if not self._value_kind.keeps_typed_cells:
-            return None
-        array = arrow_of(column)
-        if array is None and column.dtype != object:
-            array = pa.array(column)
-        if array is not None and not self.keeps_type(array.type):
-            return None
-        verdicts, indices = judged.verdicts, np.asarray(judged.indices)
-        corrected = pc.equal(verdicts["Status"], Status.CORRECTED)
-        moved = pc.not_equal(verdicts["canonical"], verdicts["Source"]).fill_null(True)
-        restyled = pc.equal(verdicts["reason_code"], int(ReasonCode.STANDARDIZED))
-        typed = _typed_cells(column)
-        changed = np.asarray(corrected)[indices]
-        kept = typed & ~np.asarray(pc.and_not(moved, restyled))[indices]
-        if array is None:
-            kept &= np.array([self._value_kind.keeps_cell(cell) for cell in column.tolist()], bool)
-        changed &= ~kept
-        if not changed.any():
-            return column
-        cells = cells_of(column) if array is None else array.to_pylist()
-        outputs, plains = verdicts["Output"].to_pylist(), verdicts["canonical"].to_pylist()
-        for row in np.flatnonzero(changed).tolist():
-            output, plain = outputs[indices[row]], plains[indices[row]]
-            if typed[row] and plain is not None:
-                value = self._value_kind.from_canonical(plain)
-                cells[row] = self._value_kind.in_type_of(cells[row], value)
-            else:
-                cells[row] = (output or None) if typed[row] else output
-        if array is not None:
-            with suppress(pa.ArrowException, TypeError, OverflowError):
-                own = pd.arrays.ArrowExtensionArray(pa.array(cells).cast(array.type))
-                return pd.Series(own, column.index)
-        return pd.Series(cells, column.index, dtype=object)
-
-    def _judged(self, texts: pa.Array, plain: bool) -> Judged:
+    def _judge_texts(self, texts: pa.Array, *, had_type: bool) -> JudgedColumn:
         encoded = pc.dictionary_encode(texts, null_encoding="encode")
         distinct = encoded.dictionary
-        simple = self._simple(distinct) if self._in_bulk else np.zeros(len(distinct), bool)
-        if simple.all():
-            return Judged(encoded.indices, self._by_rules(distinct))
-        others = distinct.filter(~simple)
+        is_simple = self._is_simple(distinct)
+        if is_simple.all():
+            return JudgedColumn(encoded.indices, self._judge_by_rules(distinct))
+        verdicts = self._judge_in_full(distinct.filter(~is_simple), had_type)
+        if not is_simple.any():
+            return JudgedColumn(encoded.indices, verdicts)
+        # The verdicts on the simple texts go after the others.
+        positions = np.where(is_simple, len(verdicts) + np.cumsum(is_simple), np.cumsum(~is_simple))
+        indices = pa.array(positions - 1, pa.int32()).take(encoded.indices)
+        simple_verdicts = self._judge_by_rules(distinct.filter(is_simple))
+        return JudgedColumn(indices, pa.concat_batches([verdicts, simple_verdicts]))
 
-        def judge(missing: np.ndarray) -> list[pa.RecordBatch]:
-            cells = others.take(missing)
-            return [to_columns(cells, self.judge.judge(cells.to_pylist(), plain))]
+    def _judge_in_full(self, distinct: pa.Array, had_type: bool) -> pa.RecordBatch:
+        """Put the texts that are not in the cache through all steps, in Python."""
 
-        [verdicts] = self.caches[plain].get(others, judge)
-        if not simple.any():
-            return Judged(encoded.indices, verdicts)
-        places = np.where(simple, len(others) + np.cumsum(simple), np.cumsum(~simple)) - 1
-        both = pa.concat_batches([verdicts, self._by_rules(distinct.filter(simple))])
-        return Judged(pa.array(places, pa.int32()).take(encoded.indices), both)
+        def judge_new(positions: np.ndarray) -> list[pa.RecordBatch]:
+            cells = distinct.take(positions)
+            return [to_columns(cells, self.judge.judge(cells.to_pylist(), had_type))]
 
-    def _simple(self, texts: pa.Array) -> np.ndarray:
-        """The texts that only rules can say anything of: plain ASCII, trimmed, and not stored."""
-        tidy = pc.and_(pc.ascii_is_printable(texts), pc.equal(pc.ascii_trim(texts, " "), texts))
-        simple = pc.and_(tidy, pc.not_equal(texts, ""))
+        [verdicts] = self.caches[had_type].get(distinct, judge_new)
+        return verdicts
+
+    def _is_simple(self, texts: pa.Array) -> np.ndarray:
+        """Mark the texts that only a rule can object to: printable ASCII, trimmed, not stored."""
+        if not self._has_shortcut:
+            return np.zeros(len(texts), bool)
+        is_tidy = pc.and_(pc.ascii_is_printable(texts), pc.equal(pc.ascii_trim(texts, " "), texts))
+        is_simple = pc.and_(is_tidy, pc.not_equal(texts, ""))
         if self.judge.lexicon.values:
-            bare = pc.replace_substring(
-                pc.replace_substring(pc.ascii_lower(texts), ".", ""), " ", ""
-            )
-            simple = pc.and_not(simple, pc.is_in(bare, self._stored))
-        return np.asarray(simple.fill_null(False))
+            without_periods = pc.replace_substring(pc.ascii_lower(texts), ".", "")
+            bare = pc.replace_substring(without_periods, " ", "")
+            is_simple = pc.and_not(is_simple, pc.is_in(bare, _bare_values(self.judge)))
+        return np.asarray(is_simple.fill_null(False))
 
-    @cached_property
-    def _stored(self) -> pa.Array:
-        keys = (self.judge.lexicon.loose_key(value.text) for value in self.judge.lexicon.values)
-        return pa.array([re.sub("[. ]", "", loose.lower()) for loose in keys], pa.string())
-
-    def _by_rules(self, texts: pa.Array) -> pa.RecordBatch:
-        """`Judge.judge` for simple texts, on the whole array at once."""
-        judge = self.judge
-        passed = judge.unlisted.as_it_stands("")
-        outcomes = [
-            passed,
-            *(Verdict.invalid("", reason, step=Step.RULES) for reason in judge.rules.reasons),
+    def _judge_by_rules(self, texts: pa.Array) -> pa.RecordBatch:
+        """Give simple texts the verdicts that `Judge.judge` would, on the whole array at once."""
+        rules = self.judge.rules
+        failures = [Verdict.invalid("", reason, step=Step.RULES) for reason in rules.reasons]
+        outcomes = [self.judge.unlisted.as_it_stands(""), *failures]
+        outcome_of_text = rules.first_failed(texts) + 1  # it is -1 where no rule fails
+        verdicts = to_columns([""] * len(outcomes), outcomes).take(outcome_of_text)
+        columns = [
+            texts if name in ("Source", "Output") else verdicts[name] for name in VERDICTS.names
         ]
-        verdicts = to_columns([""] * len(outcomes), outcomes)
-        rest = verdicts.select(VERDICTS.names[2:]).take(judge.rules.first_failed(texts) + 1)
-        return pa.record_batch([texts, texts, *rest.columns], VERDICTS)
+        return pa.record_batch(columns, VERDICTS)
 
 
-def _typed_cells(column: pd.Series) -> np.ndarray:
+def _bare_values(judge: Judge) -> pa.Array:
+    """List a domain's stored values in lower case, without accents, periods and spaces."""
+    if judge not in _bare_values_of:
+        keys = (judge.lexicon.loose_key(value.text) for value in judge.lexicon.values)
+        bare = [re.sub("[. ]", "", key.lower()) for key in keys]
+        _bare_values_of[judge] = pa.array(bare, pa.string())
+    return _bare_values_of[judge]
+
+
+def _has_type(column: pd.Series) -> np.ndarray:
+    """Mark the cells that are not texts."""
     array = arrow_of(column)
     if array is None:
         return np.array([not isinstance(cell, str) for cell in column.tolist()], bool)

@@ -1,4 +1,4 @@
-"""How often each verdict other than Correct was given in a column, for proposals and reports."""
+"""Counting how often a column got each verdict other than Correct, for proposals and reports."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dqs.cleansing.batches.cache import STEPS, VERDICTS
-from dqs.cleansing.batches.columns import Judged
+from dqs.cleansing.batches.columns import JudgedColumn
 from dqs.cleansing.verdict import Status, Step
 from dqs.columnar.totals import Totals
 
@@ -16,7 +16,9 @@ _SCHEMA = pa.schema([*map(VERDICTS.field, _KEYS), ("count", pa.int64())])
 _MOST_BYTES = 64 << 20
 
 
-class Tallied(NamedTuple):
+class CountedVerdict(NamedTuple):
+    """A cell with its verdict, whose reason is in words, and how many rows had the two."""
+
     source: str | None
     output: str | None
     status: Status
@@ -28,22 +30,39 @@ class Tallied(NamedTuple):
 
 
 class Tally:
-    """Past a bound in bytes, the rarest verdicts are forgotten."""
+    """The counts of one column's verdicts, and in `blank` of its outputs that are blank.
+
+    Past a bound in bytes, the rarest verdicts are forgotten.
+    """
 
     def __init__(self) -> None:
         self._totals = Totals(_SCHEMA, _KEYS, _MOST_BYTES)
         self.blank = 0
 
-    def add(self, judged: Judged) -> None:
+    def add(self, judged: JudgedColumn) -> None:
+        """Count the verdicts of one batch."""
         verdicts = judged.verdicts
         counts = np.bincount(judged.indices, minlength=len(verdicts))
-        blank = pc.equal(pc.utf8_trim_whitespace(verdicts["Output"]), "").fill_null(True)
-        self.blank += int(counts[np.asarray(blank)].sum())
+        is_blank = pc.equal(pc.utf8_trim_whitespace(verdicts["Output"]), "").fill_null(True)
+        self.blank += int(counts[np.asarray(is_blank)].sum())
         table = pa.table([*verdicts.select(_KEYS).columns, counts], schema=_SCHEMA)
         self._totals.add(table.filter(pc.field("Status") != Status.CORRECT.value))
 
-    def commonest(self, *statuses: Status, most: int | None = None) -> list[Tallied]:
-        found = self._totals.table().filter(pc.field("Status").isin([s.value for s in statuses]))
-        found = found.sort_by([("count", "descending"), ("Source", "ascending")])[:most]
-        rows = zip(*(column.to_pylist() for column in found.columns), strict=True)
-        return [Tallied(*row)._replace(status=Status(row[2]), step=STEPS[row[6]]) for row in rows]
+    def commonest(self, *statuses: Status, most: int | None = None) -> list[CountedVerdict]:
+        """List the verdicts that have one of these statuses, the most frequent first."""
+        is_wanted = pc.field("Status").isin([status.value for status in statuses])
+        wanted = self._totals.table().filter(is_wanted)
+        ranked = wanted.sort_by([("count", "descending"), ("Source", "ascending")])
+        return [
+            CountedVerdict(
+                source=row["Source"],
+                output=row["Output"],
+                status=Status(row["Status"]),
+                confidence=row["Confidence"],
+                reason=row["Reason"],
+                suggestion=row["Suggestion"],
+                step=STEPS[row["step"]],
+                frequency=row["count"],
+            )
+            for row in ranked[:most].to_pylist()
+        ]

@@ -1,58 +1,85 @@
-"""What a cleansing found besides its result: candidates for review, and figures for a report."""
+"""What a cleanse finds besides its result: candidates for review, and figures for a report."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 from typing import Any
 
-from dqs.cleansing.batches.cleanser import Cleansed, Cleanser
+from dqs.cleansing.batches.cleanser import CleansedBatch
 from dqs.cleansing.batches.tally import Tally
-from dqs.cleansing.composites.judge import CompositeJudge
+from dqs.cleansing.layout import ResultLayout
 from dqs.cleansing.verdict import Status, Step
+from dqs.jobs.cleanse.runner import Sink
+from dqs.jobs.cleanse.summary import Summary
 from dqs.knowledge.candidates import Action, Proposal
 from dqs.release import RELEASE
+from dqs.tables.table import Table
+
+_TALLIED_STATUSES = [status for status in Status if status is not Status.CORRECT]
 
 
-class Findings:
-    def __init__(self, cleanser: Cleanser) -> None:
-        self._cleanser = cleanser
-        plan = cleanser.plan
-        self._tallies = {column: [Tally() for _ in plan.parts(column)] for column in plan.judges}
+class Findings(Sink):
+    """Tallies the verdicts on each mapped column, and on each member that its cells hold."""
 
-    def add(self, cleansed: Cleansed) -> None:
+    def start(self, source: Table, layout: ResultLayout, cleanup: ExitStack) -> None:
+        self._plan = layout.plan
+        self._tallies = {
+            column: [Tally() for _ in (column, *self._plan.members(column))]
+            for column in self._plan.judges
+        }
+
+    def add(self, batch: CleansedBatch) -> None:
         for column, tallies in self._tallies.items():
-            for tally, judged in zip(tallies, cleansed.judged[column], strict=True):
+            for tally, judged in zip(tallies, batch.judged[column], strict=True):
                 tally.add(judged)
 
     def proposals(self) -> Iterator[Proposal]:
-        """New and Suggested values. What the rest of a record suggested holds only for it."""
-        for column, judge in self._cleanser.plan.judges.items():
-            tallies = self._tallies[column]
-            whole = isinstance(judge, CompositeJudge)
-            names = list(judge.members) if isinstance(judge, CompositeJudge) else [judge.name]
-            for domain, tally in zip(names, tallies[whole:], strict=True):
-                for each in tally.commonest(Status.NEW, Status.SUGGESTED):
-                    if each.status is Status.NEW:
-                        yield Proposal(domain, each.suggestion or each.source or "", each.frequency)
-                    elif each.step is Step.GUESS:
-                        guess = Action.ERROR, each.suggestion, each.confidence
-                        yield Proposal(domain, each.source or "", each.frequency, *guess)
+        """Yield the New and Suggested values, as candidates for their domains."""
+        for column, (column_tally, *member_tallies) in self._tallies.items():
+            if member_tallies:
+                for member, tally in zip(self._plan.members(column), member_tallies, strict=True):
+                    yield from _proposals(member, tally)
+            else:
+                yield from _proposals(self._plan.judges[column].name, column_tally)
 
-    def figures(self, commonest: int = 0) -> dict[str, Any]:
-        """With so many of each status's commonest verdicts, which hold cells."""
-        records = self._cleanser.record_counts()
-        total, counts, columns = sum(records.values()), self._cleanser.column_counts(), {}
-        for column, judge in self._cleanser.plan.judges.items():
-            tally = self._tallies[column][0]
-            columns[column.strip()] = own = dict[str, Any](
-                domain=judge.name,
-                statuses=counts[column.strip()],
-                blank=tally.blank,
-                completeness=1 - tally.blank / max(total, 1),
-            )
+    def figures(self, summary: Summary, commonest: int = 0) -> dict[str, Any]:
+        """Gather the figures of a report, with the `commonest` verdicts of each status.
+
+        Those verdicts are the only figures that hold cells.
+        """
+        record_count = sum(summary.records.values())
+        columns: dict[str, dict[str, Any]] = {}
+        for column, (tally, *_) in self._tallies.items():
+            name = column.strip()
+            columns[name] = {
+                "domain": self._plan.judges[column].name,
+                "statuses": summary.columns[name],
+                "blank": tally.blank,
+                "completeness": 1 - tally.blank / max(record_count, 1),
+            }
             if commonest:
-                own["commonest"] = {s: tally.commonest(s, most=commonest) for s in list(Status)[1:]}
+                columns[name]["commonest"] = {
+                    status: tally.commonest(status, most=commonest) for status in _TALLIED_STATUSES
+                }
         return {
             "release": RELEASE,
-            "records": total,
-            "statuses": records,
+            "records": record_count,
+            "statuses": summary.records,
             "columns": columns,
         }
+
+
+def _proposals(domain: str, tally: Tally) -> Iterator[Proposal]:
+    """A suggestion that came from the rest of a record holds only there, and is not proposed."""
+    for verdict in tally.commonest(Status.NEW, Status.SUGGESTED):
+        cell = verdict.source or ""
+        if verdict.status is Status.NEW:
+            yield Proposal(domain, verdict.suggestion or cell, verdict.frequency)
+        elif verdict.step is Step.GUESS:
+            yield Proposal(
+                domain,
+                cell,
+                verdict.frequency,
+                action=Action.ERROR,
+                target=verdict.suggestion,
+                confidence=verdict.confidence,
+            )

@@ -3,9 +3,10 @@
 from collections import Counter
 from typing import NamedTuple
 
-from dqs.cleansing.plan import Compiled
+from dqs.cleansing.judges import Judges
 from dqs.columnar.cells import as_text, columns_of
 from dqs.jobs.cleanse.domain_fit import DomainFit, Fit
+from dqs.knowledge.records import KnowledgeBase
 from dqs.tables.places import Source
 from dqs.tables.reading import open_table
 from dqs.tables.table import Table
@@ -18,38 +19,27 @@ _EXAMPLES = 3
 
 
 class Suggestion(NamedTuple):
+    """A column, the domain that it clearly belongs to if there is one, and its commonest cells."""
+
     column: str
     domain: str | None
     examples: list[str]
 
 
 class SuggestedMap(NamedTuple):
-    """`notes` say how the table was read."""
+    """A suggestion for each named column of a table, and notes on how the table was read."""
 
     suggestions: list[Suggestion]
     notes: list[str]
 
 
-def suggest_map(source: Source, compiled: Compiled) -> SuggestedMap:
-    """For each named column, the domain that its cells clearly belong to, if there is one."""
+def suggest_map(source: Source, judges: Judges) -> SuggestedMap:
+    """Read the first rows of a source, and suggest a domain for each column that has a name."""
     with open_table(source) as table:
         samples = _samples(table)
-    domains = [DomainFit(domain, compiled.domain(domain.name)) for domain in compiled.kb.domains]
-    best_fits: dict[int, Fit] = {}
-    for position, heading in enumerate(table.names[:_MOST_COLUMNS]):
-        cells = dict(samples[position].most_common(_MOST_DISTINCT_CELLS))
-        if fits := [fit for domain in domains if (fit := domain.fit(heading, cells))]:
-            best_fits[position] = max(fits, key=lambda fit: fit.strength)
-
-    # A composite domain takes one column for each member, so only the best is suggested.
-    members = {member for composite in compiled.kb.composites for member in composite.members}
-    chosen: dict[int, str] = {}
-    for position, fit in sorted(best_fits.items(), key=lambda pair: pair[1].strength, reverse=True):
-        if fit.domain not in members or fit.domain not in chosen.values():
-            chosen[position] = fit.domain
-
+    domain_of = _choose_domains(_best_fits(table.names, samples, judges), judges.kb)
     suggestions = [
-        Suggestion(heading, chosen.get(position), _examples(samples[position]))
+        Suggestion(heading, domain_of.get(position), _examples(samples[position]))
         for position, heading in enumerate(table.names)
         if heading
     ]
@@ -57,19 +47,41 @@ def suggest_map(source: Source, compiled: Compiled) -> SuggestedMap:
 
 
 def _samples(table: Table) -> list[Counter[str]]:
-    """For each column, how often each text stands in the first rows."""
+    """Count, for each column, how often each text stands in the first rows."""
     samples = [Counter[str]() for _ in table.columns]
     rows = 0
     for batch in table.batches:
         for sample, column in zip(samples, columns_of(batch[: _SAMPLE_ROWS - rows]), strict=True):
-            cells = (
-                cell[:_LONGEST_CELL].strip() for cell in as_text(column).drop_null().to_pylist()
-            )
+            texts = as_text(column).drop_null().to_pylist()
+            cells = (text[:_LONGEST_CELL].strip() for text in texts)
             sample.update(cell for cell in cells if cell)
         rows += len(batch)
         if rows >= _SAMPLE_ROWS:
             break
     return samples
+
+
+def _best_fits(headings: list[str], samples: list[Counter[str]], judges: Judges) -> dict[int, Fit]:
+    """Find the domain that fits each column best. A column that none fits is left out."""
+    domains = [DomainFit(domain, judges.domain(domain.name)) for domain in judges.kb.domains]
+    best_fits = {}
+    for position, heading in enumerate(headings[:_MOST_COLUMNS]):
+        cells = dict(samples[position].most_common(_MOST_DISTINCT_CELLS))
+        fits = list(filter(None, (domain.fit(heading, cells) for domain in domains)))
+        if fits:
+            best_fits[position] = max(fits, key=lambda fit: fit.strength)
+    return best_fits
+
+
+def _choose_domains(best_fits: dict[int, Fit], kb: KnowledgeBase) -> dict[int, str]:
+    """A composite domain takes one column for each member, so a member goes only to its best."""
+    members = {member for composite in kb.composites for member in composite.members}
+    chosen: dict[int, str] = {}
+    for position in sorted(best_fits, key=lambda column: best_fits[column].strength, reverse=True):
+        domain = best_fits[position].domain
+        if domain not in members or domain not in chosen.values():
+            chosen[position] = domain
+    return chosen
 
 
 def _examples(sample: Counter[str]) -> list[str]:

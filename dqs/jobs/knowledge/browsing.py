@@ -10,7 +10,7 @@ from typing import Any
 
 from dqs.jobs import kb_names
 from dqs.jobs.knowledge import bases
-from dqs.jobs.knowledge.library import Library, Loaded
+from dqs.jobs.knowledge.library import Library, LoadedVersion
 from dqs.jobs.knowledge.outlines import Outline, means_draft, overviews
 from dqs.knowledge.checks import check_text
 from dqs.knowledge.diff import Change, diff
@@ -21,7 +21,7 @@ from dqs.store.value_pages import Page, SortedValues
 _MOST_SORTED_DOMAINS = 4
 
 
-def state_of(library: Library, spec: str) -> Loaded:
+def state_of(library: Library, spec: str) -> LoadedVersion:
     """Return a whole draft or version, ready to cleanse with."""
     if means_draft(spec):
         return library.get(f"{kb_names.parse(spec).name}@draft")
@@ -88,5 +88,5 @@ def about_domain(library: Library, spec: str, domain: str) -> Domain:
 
 
 @lru_cache(_MOST_SORTED_DOMAINS)
-def _sorted_values(version: Loaded, domain: str) -> SortedValues:
+def _sorted_values(version: LoadedVersion, domain: str) -> SortedValues:
     return SortedValues(version.kb.domain(domain))

@@ -6,7 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from dqs.cleansing.plan import Compiled, Plan
+from dqs.cleansing.judges import Judges
+from dqs.cleansing.plan import Plan
 from dqs.jobs import kb_names
 from dqs.jobs.session import Session
 from dqs.knowledge.records import KnowledgeBase
@@ -20,12 +21,12 @@ _MOST_NAMES = 256
 _TRUSTED_SECONDS = 1.0
 
 
-class Loaded:
+class LoadedVersion:
     """A version, or one state of a draft, with what has been built from it so far."""
 
     def __init__(self, kb: KnowledgeBase) -> None:
         self.kb = kb
-        self.compiled = Compiled(kb)
+        self.judges = Judges(kb)
         self.plans: dict[tuple[tuple[str, str], ...], Plan] = {}
 
     @cached_property
@@ -38,7 +39,7 @@ class Loaded:
 class _Lookup:
     """What a name such as `geo` was found to mean, and when the store was asked."""
 
-    loaded: Loaded
+    loaded: LoadedVersion
     asked_at: float
     file_changed_at: int | None
 
@@ -55,17 +56,17 @@ class Library:
         self.session = session
         self._store_file = session.store.file
         self._lookups: dict[str, _Lookup] = {}
-        self._loaded_by_stamp: dict[object, Loaded] = {}
+        self._loaded_by_stamp: dict[object, LoadedVersion] = {}
         self._loading = threading.Lock()
 
-    def at_hand(self, kb: str) -> Loaded | None:
+    def at_hand(self, kb: str) -> LoadedVersion | None:
         """Return the knowledge base if that needs no reading of the store, and otherwise None."""
         lookup = self._lookups.get(kb)
         if lookup is None or time.monotonic() - lookup.asked_at >= _TRUSTED_SECONDS:
             return None
         return lookup.loaded if lookup.file_changed_at == self._file_changed_at() else None
 
-    def get(self, kb: str) -> Loaded:
+    def get(self, kb: str) -> LoadedVersion:
         """Return the knowledge base, loading it if need be. A bare name is the newest version."""
         if loaded := self.at_hand(kb):
             return loaded
@@ -83,7 +84,7 @@ class Library:
         """Forget what all names mean, after an edit. That covers look-ups still under way."""
         self._lookups = {}
 
-    def _ask_the_store(self, kb: str) -> Loaded:
+    def _ask_the_store(self, kb: str) -> LoadedVersion:
         if kb_names.is_reference(kb):
             self.session.load(kb)  # this refuses `reference@1` and the like
             return _reference()
@@ -92,12 +93,14 @@ class Library:
             stamp = versions.stamp(draft, selector)
             return self._loaded_by_stamp.get(stamp) or self._load(draft, selector, stamp)
 
-    def _load(self, draft: Draft, selector: kb_names.Selector, stamp: object) -> Loaded:
+    def _load(self, draft: Draft, selector: kb_names.Selector, stamp: object) -> LoadedVersion:
         """Load a version or a draft, and keep it in place of the oldest that is kept."""
         with self._loading:  # many who ask at once share one load
             if loaded := self._loaded_by_stamp.get(stamp):
                 return loaded
-            loaded = Loaded(draft.load() if selector == "draft" else versions.load(draft, selector))
+            loaded = LoadedVersion(
+                draft.load() if selector == "draft" else versions.load(draft, selector)
+            )
             # An earlier state of the same draft will not be asked for again.
             kept = [
                 (other_stamp, other)
@@ -117,6 +120,6 @@ class Library:
 
 
 @cache
-def _reference() -> Loaded:
+def _reference() -> LoadedVersion:
     """Load the built-in knowledge base once for all libraries."""
-    return Loaded(Session().load(REFERENCE))
+    return LoadedVersion(Session().load(REFERENCE))

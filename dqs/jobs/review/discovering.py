@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dqs.cleansing.discovery.proposals import Profile, proposals_for
-from dqs.cleansing.plan import Compiled
+from dqs.cleansing.judges import Judges
 from dqs.cleansing.values.judge import Judge
 from dqs.columnar.cells import as_text
 from dqs.columnar.column_names import find_column
@@ -51,8 +51,8 @@ def discover(
     with recording(session, "discover", source, map=dict(map)) as run:
         proposing.check(session, kb, map.values())
         run.kb = session.load(kb, bare="draft")
-        compiled = Compiled(run.kb)
-        judges = {str(column): compiled.domain(name) for column, name in map.items()}
+        all_judges = Judges(run.kb)
+        judges = {str(column): all_judges.domain(name) for column, name in map.items()}
         with _opening(source, list(judges)) as table:
             totals = _count_cells(table, judges, progress)
         profiles = {}

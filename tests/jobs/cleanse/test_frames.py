@@ -1,3 +1,5 @@
+"""Cleansing a DataFrame keeps its index, its other columns and their types."""
+
 from unittest.mock import patch
 
 import pandas as pd

@@ -10,7 +10,7 @@ from dqs.tables.places import Source
 
 def suggested(heading, cells, kb="reference"):
     pd.DataFrame({"Row": 1, heading: cells.split("|")}).to_csv("in.csv", index=False)
-    suggestions, _ = suggest_map(Source("in.csv"), Library(Session()).get(kb).compiled)
+    suggestions, _ = suggest_map(Source("in.csv"), Library(Session()).get(kb).judges)
     return suggestions[1].domain
 
 

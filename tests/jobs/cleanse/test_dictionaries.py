@@ -1,3 +1,5 @@
+"""Cleansing records that are dictionaries, each by its own field names."""
+
 from decimal import Decimal
 
 import pytest
@@ -30,7 +32,7 @@ def test_a_record_gets_the_same_answer_alone_and_among_others(workspace, data_on
     assert together == [cleansed([record], data_only=data_only)[0] for record in records]
     assert together[1]["state" if data_only else "State_Output"] == "TN"
     loaded = Library(Session()).get("reference")
-    assert cleanse_quickly(loaded, records[1], STATE, data_only) == [together[1]]
+    assert cleanse_quickly(loaded, records[1], STATE, data_only) == together[1]
 
 
 def test_a_field_that_some_records_lack_is_blank_in_those(workspace):
@@ -79,3 +81,17 @@ def test_a_number_stays_one_unless_it_is_corrected_to_text(workspace, domain, va
     dqs.domain.create("shop", "size")
     dqs.value.add("shop", "size", "small", "1")
     assert cleansed([{"x": value}], {"x": domain}, "shop@draft") == [{"x": expected}]
+
+
+@pytest.mark.parametrize("taken", ["State_Output", "state_output", "RECORD STATUS"])
+def test_a_field_that_the_result_needs_is_refused_as_a_column_is(workspace, taken):
+    with pytest.raises(InputError, match="The result needs a column"):
+        cleansed([{"State": "TN", taken: "mine"}], data_only=False)
+
+
+def test_several_records_leave_a_run_like_any_other(geo):
+    cleansed([{"s": "TN"}, {"s": "Mars"}], {"s": "state"}, "geo")
+    [run] = dqs.runs.list()
+    assert run.options == {"map": {"s": "state"}, "data_only": True}
+    assert run.counts["records"]["Invalid"] == 1
+    assert run.counts["columns"] == {"s": run.counts["records"]}

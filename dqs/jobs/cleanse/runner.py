@@ -1,0 +1,113 @@
+"""The one loop of cleansing: it reads a source batch by batch, and feeds the results to sinks.
+
+The runner does not know what becomes of a result. To do something new with it, write a `Sink`.
+"""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dqs.cleansing.batches.cleanser import CleansedBatch, Cleanser
+from dqs.cleansing.layout import ResultLayout
+from dqs.cleansing.plan import Plan
+from dqs.cleansing.verdict import Status
+from dqs.jobs.cleanse.description import CleanseJob
+from dqs.jobs.cleanse.summary import StatusCounts, Summary
+from dqs.jobs.progress import Progress
+from dqs.tables.table import Table
+
+
+class Sink(Protocol):
+    """Something that takes the results of a cleanse, such as a writer or a tally.
+
+    Each step is taken for all sinks, in their order, before the next step. A class that derives
+    from this one may leave out the steps in which it has nothing to do.
+    """
+
+    def start(self, source: Table, layout: ResultLayout, cleanup: ExitStack) -> None:
+        """Get ready. What must be closed, or undone after an error, is put on `cleanup`."""
+        return
+
+    def add(self, batch: CleansedBatch) -> None:
+        """Take the next batch. This runs on a second thread, while another batch is cleansed."""
+        return
+
+    def finish(self, summary: Summary) -> None:
+        """Add notes, and do what can still fail. The source is closed, and nothing has changed."""
+        return
+
+    def commit(self, summary: Summary) -> None:
+        """Make the changes that last, or those that are due if the job has failed."""
+        return
+
+
+def run(
+    job: CleanseJob,
+    plan: Plan,
+    source: AbstractContextManager[Table],
+    sinks: Sequence[Sink],
+    progress: Progress | None = None,
+) -> Summary:
+    """Open a source, cleanse all of it into the sinks, and commit them."""
+    with ExitStack() as cleanup:
+        with source as table:
+            plan = plan.in_date_system(table.date_system)
+            layout = ResultLayout(plan, table.names, table.name, data_only=job.data_only)
+            counter = _StatusCounter(layout)
+            for sink in sinks:
+                sink.start(table, layout, cleanup)
+            _feed(table, Cleanser(layout), [counter, *sinks], progress)
+        summary = Summary.of(job, layout, counter.records, counter.columns)
+        summary.notes.extend(table.notes.lines())
+        for sink in sinks:
+            sink.finish(summary)
+        for sink in sinks:
+            sink.commit(summary)
+    return summary
+
+
+def _feed(
+    table: Table, cleanser: Cleanser, sinks: Sequence[Sink], progress: Progress | None
+) -> None:
+    """The sinks take one batch while the next is read and cleansed, as Arrow releases the GIL."""
+
+    def hand_over(batch: CleansedBatch) -> None:
+        for sink in sinks:
+            sink.add(batch)
+
+    records_read = 0
+    handing_over = None
+    with ThreadPoolExecutor(1) as background:
+        for batch in table.batches:
+            cleansed = cleanser.cleanse(batch)
+            if handing_over:
+                handing_over.result()
+            handing_over = background.submit(hand_over, cleansed)
+            records_read += len(batch)
+            if progress:
+                progress(records_read, table.share_read())
+        if handing_over:
+            handing_over.result()
+
+
+class _StatusCounter(Sink):
+    """Counts the statuses of the records, and of each mapped column."""
+
+    def __init__(self, layout: ResultLayout) -> None:
+        self.records = dict.fromkeys(Status, 0)
+        self.columns = {column: dict.fromkeys(Status, 0) for column in layout.plan.judges}
+
+    def add(self, batch: CleansedBatch) -> None:
+        _count_into(self.records, batch.record_severities)
+        for column, severities in batch.column_severities.items():
+            _count_into(self.columns[column], severities)
+
+
+def _count_into(counts: StatusCounts, severities: NDArray[np.int8]) -> None:
+    new_counts = np.bincount(severities, minlength=len(Status)).tolist()
+    for status, count in zip(Status, new_counts, strict=True):
+        counts[status] += count

@@ -1,0 +1,134 @@
+"""The sinks that write a cleanse's result and its reports, or keep its first records."""
+
+import json
+from contextlib import ExitStack
+from typing import Any
+
+import pandas as pd
+
+from dqs.cleansing.batches.cleanser import CleansedBatch
+from dqs.cleansing.layout import ResultColumn, ResultLayout
+from dqs.jobs.cleanse.description import Destinations
+from dqs.jobs.cleanse.findings import Findings
+from dqs.jobs.cleanse.runner import Sink
+from dqs.jobs.cleanse.summary import Summary
+from dqs.jobs.results import PREVIEW_ROWS
+from dqs.messages import Wording, worded
+from dqs.tables.places import Destination, Source
+from dqs.tables.table import Column, Table
+from dqs.tables.writing import Writer, commit, guard_notes, open_writers, staged_text
+
+_REPORTED_PER_STATUS = 10
+
+
+class ResultWriter(Sink):
+    """Writes the result and, if the job has rejects, takes the Invalid records out into those.
+
+    One sink does both, since two tables of one database are committed together.
+    """
+
+    def __init__(self, source: Source, destinations: Destinations, wording: Wording) -> None:
+        self._source = source
+        self._destinations = destinations
+        self._wording = wording
+
+    def start(self, source: Table, layout: ResultLayout, cleanup: ExitStack) -> None:
+        self._source_name = source.name
+        columns = [_column_to_write(column, layout, source) for column in layout.columns]
+        places = [self._destinations.result, self._destinations.rejects]
+        self._result, self._rejects = cleanup.enter_context(
+            open_writers(self._source, places, columns)
+        )
+
+    def add(self, batch: CleansedBatch) -> None:
+        if self._rejects is None:
+            _write(self._result, batch.result)
+        else:
+            accepted, invalid = batch.split_off_invalid()
+            _write(self._result, accepted)
+            _write(self._rejects, invalid)
+
+    def finish(self, summary: Summary) -> None:
+        guarded_cells = sum(writer.guarded for writer in self._writers_due(summary))
+        summary.notes.extend(guard_notes(guarded_cells))
+
+    def commit(self, summary: Summary) -> None:
+        heading = [["Source", self._source_name], ["Knowledge base", summary.kb]]
+        notes = [[worded(note, self._wording)] for note in summary.notes]
+        commit(self._writers_due(summary), [*heading, [], *summary.table(), [], *notes])
+
+    def _writers_due(self, summary: Summary) -> list[Writer]:
+        due = self._destinations.due(summary.failed)
+        candidates = (self._rejects, due.rejects), (self._result, due.result)
+        return [writer for writer, place in candidates if writer and place]
+
+
+class Preview(Sink):
+    """Puts the first records of a result that is not written into the summary."""
+
+    def __init__(self, *, without_invalid: bool) -> None:
+        self._without_invalid = without_invalid
+        self._parts: list[pd.DataFrame] = []
+
+    def add(self, batch: CleansedBatch) -> None:
+        room = PREVIEW_ROWS - sum(map(len, self._parts))
+        if room:
+            records = batch.split_off_invalid()[0] if self._without_invalid else batch.result
+            self._parts.append(records.head(room).astype(object))
+
+    def finish(self, summary: Summary) -> None:
+        if self._parts:
+            summary.preview = pd.concat(self._parts)
+
+
+class FiguresFile(Sink):
+    """Writes the figures of a cleanse as JSON, also when the job has failed. They hold no cell."""
+
+    def __init__(self, destination: Destination, findings: Findings, wording: Wording) -> None:
+        self._destination = destination
+        self._findings = findings
+        self._wording = wording
+
+    def start(self, source: Table, layout: ResultLayout, cleanup: ExitStack) -> None:
+        self._source_name = source.name
+        self._staging = cleanup.enter_context(ExitStack())
+        self._write_text = self._staging.enter_context(staged_text(self._destination))
+
+    def finish(self, summary: Summary) -> None:
+        about = {
+            "source": self._source_name,
+            "kb": summary.kb,
+            "failed": summary.failed,
+            "notes": [worded(note, self._wording) for note in summary.notes],
+        }
+        self._write_text(self._text(about, summary))
+
+    def commit(self, summary: Summary) -> None:
+        self._staging.close()  # a staged text appears when its block ends without an error
+
+    def _text(self, about: dict[str, Any], summary: Summary) -> str:
+        return json.dumps(about | self._findings.figures(summary), indent=2) + "\n"
+
+
+class ReportFile(FiguresFile):
+    """Writes the figures as a page for people, with the commonest cells of each status."""
+
+    def _text(self, about: dict[str, Any], summary: Summary) -> str:
+        from dqs.reports.cleansing import render  # only a job with a report pays for Jinja
+
+        return render(about | self._findings.figures(summary, _REPORTED_PER_STATUS))
+
+
+def _write(writer: Writer | None, records: pd.DataFrame) -> None:
+    if writer and len(records):
+        writer.write(records)
+
+
+def _column_to_write(column: ResultColumn, layout: ResultLayout, source: Table) -> Column:
+    """Describe a column to a writer, with what the source knows of its type and its formats."""
+    if column.origin is None:
+        return Column(column.name, column.type, cleansed=True)
+    original = source.columns[column.origin]
+    if layout.keeps_type(column, original.type):
+        return original._replace(cleansed=not column.is_copy)
+    return Column(column.name, column.type, cleansed=True, number_formats=original.number_formats)

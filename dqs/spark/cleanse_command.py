@@ -1,0 +1,101 @@
+"""Cleansing from file to file on Spark, for the command line.
+
+Spark reads, counts and writes, where on one machine the runner and its sinks do. The job, the
+layout, the cleanser and the summary are the same.
+"""
+
+from contextlib import ExitStack, closing
+
+from pyspark.sql import Column, DataFrame, Observation, functions
+
+from dqs.cleansing.layout import ResultLayout
+from dqs.cleansing.verdict import SEVERITY, Status
+from dqs.errors import InputError
+from dqs.jobs.cleanse.description import CleanseJob
+from dqs.jobs.cleanse.in_store import RunCounts, recording_cleanse
+from dqs.jobs.cleanse.summary import StatusCounts, Summary
+from dqs.jobs.output import STANDARD_OUTPUT
+from dqs.jobs.session import Session
+from dqs.messages import Message, Option
+from dqs.spark import files
+from dqs.spark.cleansing import cleansed, layout_of
+from dqs.spark.workers import numbered
+from dqs.tables.places import Destination, Source
+from dqs.tables.writing import guard_notes, refuse_overlap
+
+
+def cleanse(session: Session, master: str, job: CleanseJob) -> Summary:
+    """Cleanse the job's source on the Spark at `master`, into folders of parts."""
+    source = _checked_source(job)
+    places = job.destinations
+    refuse_overlap(None, [places.result, places.rejects])
+    with recording_cleanse(session, job, source, spark=True) as run, ExitStack() as cleanup:
+        run.kb = session.load(job.kb)
+
+        def staged(place: Destination) -> files.StagedFolder:
+            return cleanup.enter_context(closing(files.StagedFolder(place, source)))
+
+        result_folder = staged(places.result or Destination(STANDARD_OUTPUT))
+        rejects_folder = staged(places.rejects) if places.rejects else None
+        spark = cleanup.enter_context(files.session(master))
+        frame = files.read(spark, source, list(job.map), free_text=False).drop(files.ROW)
+        layout = layout_of(job, run.kb, frame.columns)
+        rows = numbered(cleansed(frame, job, run.kb, layout, with_severities=True))
+        if rejects_folder:
+            cleanup.callback(rows.cache().unpersist)  # both folders are written from these rows
+        *column_counts, record_counts = _write(rows, layout, result_folder, rejects_folder)
+        columns = dict(zip(job.map, column_counts, strict=True))
+        summary = Summary.of(job, layout, record_counts, columns)
+
+        due = places.due(summary.failed)
+        candidates = (rejects_folder, due.rejects), (result_folder, due.result)
+        folders = [folder for folder, place in candidates if folder and place]
+        for folder in folders:
+            folder.commit()
+        summary.notes.extend(guard_notes(sum(folder.guarded for folder in folders)))
+        RunCounts(run).commit(summary)
+    return summary
+
+
+def _checked_source(job: CleanseJob) -> Source:
+    """Return the job's source, unless the job asks for what Spark cannot do."""
+    if job.propose or job.report or job.summary:
+        options = Option("propose"), ", ", Option("report"), " and ", Option("summary")
+        raise InputError(Message(*options, " do not go with ", Option("spark"), "."))
+    return job.needed_source()
+
+
+def _write(
+    rows: DataFrame,
+    layout: ResultLayout,
+    result_folder: files.StagedFolder,
+    rejects_folder: files.StagedFolder | None,
+) -> list[StatusCounts]:
+    """Write the rows without their severities, and return the counts of each of those columns."""
+    result_columns = rows.columns[: len(layout.names)]
+    severity_columns = rows.columns[len(layout.names) :]
+
+    def as_result(some_rows: DataFrame) -> DataFrame:
+        return some_rows.select(*result_columns).toDF(*layout.names)
+
+    observation = Observation()
+    counted_rows = rows.observe(observation, *_status_counts(severity_columns))
+    if rejects_folder:
+        is_invalid = functions.col(severity_columns[-1]) == SEVERITY[Status.INVALID]
+        result_folder.write(as_result(counted_rows.filter(~is_invalid)))
+        rejects_folder.write(as_result(rows.filter(is_invalid)))
+    else:
+        result_folder.write(as_result(counted_rows))
+    counts = observation.get
+    return [
+        {status: int(counts[f"{column} {status}"] or 0) for status in Status}
+        for column in severity_columns
+    ]
+
+
+def _status_counts(severity_columns: list[str]) -> list[Column]:
+    return [
+        functions.count_if(functions.col(column) == severity).alias(f"{column} {status}")
+        for column in severity_columns
+        for status, severity in SEVERITY.items()
+    ]
