@@ -2,7 +2,8 @@
 
 import pytest
 
-from dqs.cleansing.plan import Compiled, Plan
+from dqs.cleansing.judges import Judges
+from dqs.cleansing.plan import Plan
 from dqs.knowledge.records import Domain, KnowledgeBase, Settings
 from tests.valuetypes.verdicts import judged
 
@@ -76,7 +77,7 @@ def test_a_locale_that_puts_the_year_first_does_not_order_day_and_month(locale):
 
 def test_day_numbers_count_from_the_sources_date_system():
     kb = KnowledgeBase(domains=(Domain("day", Settings(type="date")),))
-    plan = Plan(Compiled(kb), {"x": "day"})
+    plan = Plan(Judges(kb), {"x": "day"})
     outputs = [
         plan.in_date_system(year).judges["x"].judge(["45322"])[0].output for year in (1900, 1904)
     ]
