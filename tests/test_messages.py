@@ -5,7 +5,7 @@ import pytest
 from dqs.cli.wording import COMMAND_LINE
 from dqs.errors import InputError
 from dqs.messages import Command, Message, Option, Remedy, worded
-from dqs.web.wording import for_service
+from dqs.web.wording import PAGES
 
 COPY = Command("kb create", ("mine",), (Option("from_", "reference"),))
 READ_ONLY = InputError("It is read-only.", remedy=Remedy("Copy it with ", COPY, "."))
@@ -23,13 +23,21 @@ def test_the_command_line_is_told_the_command():
     )
 
 
+def test_a_steward_is_told_the_form():
+    assert worded(READ_ONLY.message, PAGES) == (
+        "It is read-only. Copy it with the form “New knowledge base”."
+    )
+
+
 def test_the_service_leaves_out_a_remedy_that_needs_a_terminal():
-    assert for_service(READ_ONLY.message) == "It is read-only."
+    remedy = Remedy("Confirm with ", Option("yes", True), ".")
+    refusal = InputError("It would be lost.", remedy=remedy)
+    assert worded(refusal.message, PAGES) == "It would be lost."
 
 
 def test_an_inner_remedy_is_left_out_alone():
     remedy = Remedy("Rename it", Remedy(", or use ", Option("replace", True)), ".")
-    assert for_service(remedy) == "Rename it."
+    assert worded(remedy, PAGES) == "Rename it."
 
 
 @pytest.mark.parametrize(

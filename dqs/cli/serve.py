@@ -1,10 +1,10 @@
-"""`dqs serve`"""
+"""The command `dqs serve`, which starts the service."""
 
 import os
 import secrets
 import socket
 import sys
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from typer import Option
 
@@ -14,6 +14,14 @@ from dqs.errors import InputError
 
 _SHORTEST_TOKEN = 20
 _SWITCH_SECONDS = 0.0005  # so that requests get their turn while a file is being cleansed
+_MOST_WAITING_CONNECTIONS = 1024
+
+
+class _Token(NamedTuple):
+    """A token, and what is printed for it. A token from the environment is never printed."""
+
+    secret: str
+    shown: str
 
 
 def serve(
@@ -37,27 +45,53 @@ def serve(
     except ImportError as error:
         raise InputError(f"The service needs dqs's `web` extra ({error}).") from None
 
-    (read, new_read), (edit, new_edit) = _token("DQS_READ_TOKEN"), _token("DQS_EDIT_TOKEN")
-    if read == edit:
+    read_token = _token_from("DQS_READ_TOKEN")
+    edit_token = _token_from("DQS_EDIT_TOKEN")
+    if read_token.secret == edit_token.secret:
         raise InputError("DQS_READ_TOKEN and DQS_EDIT_TOKEN must differ.")
-    name, family = (f"[{host}]", socket.AF_INET6) if ":" in host else (host, socket.AF_INET)
-    hosts = {each.lower() for each in (*LOOPBACK, name, *(allow_host or ()))}
-    app = create_app(store, {digest(read): "read", digest(edit): "edit"}, hosts, max_upload)
-    try:
-        listener = socket.create_server((host, port), family=family, backlog=1024)
-    except OSError as error:
-        raise InputError(f"Cannot listen on {name}:{port}: {error.strerror}.") from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    address = f"http://{name}:{listener.getsockname()[1]}"
-    tell(f"Sign in and edit: {address}/?token={edit if new_edit else '$DQS_EDIT_TOKEN'}")
-    tell(f"Token for programs, to read and cleanse: {read if new_read else '$DQS_READ_TOKEN'}")
-    del read, edit
+    host_names = {name.lower() for name in (*LOOPBACK, _as_in_url(host), *(allow_host or ()))}
+    app = create_app(
+        store,
+        tokens={digest(read_token.secret): "read", digest(edit_token.secret): "edit"},
+        hosts=host_names,
+        upload_megabytes=max_upload,
+    )
+    listener = _listen(host, port)
+    chosen_port = listener.getsockname()[1]
+    tell(f"Sign in and edit: http://{_as_in_url(host)}:{chosen_port}/?token={edit_token.shown}")
+    tell(f"Token for programs, to read and cleanse: {read_token.shown}")
+    del read_token, edit_token  # the service keeps only their hashes
     sys.setswitchinterval(_SWITCH_SECONDS)
     server.run(app, listener)
 
 
-def _token(variable: str) -> tuple[str, bool]:
+def _token_from(variable: str) -> _Token:
+    """Take a token out of the environment, or make a new one if the variable is not set."""
     given = os.environ.pop(variable, "")
-    if given and len(given) < _SHORTEST_TOKEN:
+    if not given:
+        secret = secrets.token_urlsafe(32)
+        return _Token(secret, shown=secret)
+    if len(given) < _SHORTEST_TOKEN:
         raise InputError(f"{variable} must have at least {_SHORTEST_TOKEN} characters.")
-    return given or secrets.token_urlsafe(32), not given
+    return _Token(given, shown=f"${variable}")
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """Open the port before the server starts, so that the printed link works at once."""
+    family = socket.AF_INET6 if _is_ipv6(host) else socket.AF_INET
+    try:
+        listener = socket.create_server(
+            (host, port), family=family, backlog=_MOST_WAITING_CONNECTIONS
+        )
+    except OSError as error:
+        raise InputError(f"Cannot listen on {_as_in_url(host)}:{port}: {error.strerror}.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _as_in_url(host: str) -> str:
+    return f"[{host}]" if _is_ipv6(host) else host
+
+
+def _is_ipv6(host: str) -> bool:
+    return ":" in host

@@ -22,7 +22,7 @@ def run(app: ASGIApp, listener: socket.socket) -> None:
 
 
 class _Server(uvicorn.Server):
-    """Hangs up on clients that are not done soon after the signal to stop.
+    """A server that hangs up on clients that are not done soon after the signal to stop.
 
     uvicorn's own `timeout_graceful_shutdown` cancels their requests, with a traceback for each.
     """

@@ -19,7 +19,12 @@ READING = {"cleanse", "explain", "extract", "lookup"}
 def routes():
     described = create_app(None, {}).openapi()["paths"]
     found = [(method.upper(), path) for path, methods in described.items() for method in methods]
-    found += [(method, route.path) for route in pages.router.routes for method in route.methods]
+    found += [
+        (method, route.path)
+        for router in pages.ROUTERS
+        for route in router.routes
+        for method in route.methods
+    ]
     found += [("GET", "/api/v1/openapi.json"), ("GET", "/static/app.js"), ("GET", "/nowhere")]
     return [(method, re.sub(r"\{.*?\}", "x", path)) for method, path in found]
 
@@ -175,7 +180,7 @@ def test_a_fault_late_in_a_file_leads_back_to_the_reading_options(call):
     link = re.search(r'href="(\?kb=.*?)"', call("GET", f"/uploads/{status['id']}").text)[1]
     page = call("GET", f"/uploads/{status['id']}{html.unescape(link)}").text
     assert '<option value="utf-8" selected>' in page
-    assert "--encoding is the field Encoding" in page
+    assert "“Encoding”" in page
 
 
 def test_schemathesis_finds_no_server_error(geo, service):

@@ -1,0 +1,59 @@
+"""The routes that list the candidates waiting for review, decide them, and undo decisions."""
+
+from fastapi import Response
+from pydantic import Field
+
+from dqs.jobs.review import queue
+from dqs.jobs.review.listing import page_of_candidates
+from dqs.knowledge.candidates import Action, Choice
+from dqs.web.api.answers import Body, Limit, Offset, answer, new_router
+from dqs.web.dependencies import LibraryToEdit, LibraryToRead
+
+router = new_router()
+
+
+class Decision(Body):
+    """A decision on one candidate. With no action, the candidate is approved as proposed."""
+
+    id: int
+    action: Action | None = None
+    target: str | None = None
+
+
+class Decisions(Body):
+    """Decisions that are made together."""
+
+    decisions: list[Decision]
+
+
+class Undoing(Body):
+    """The decisions to undo. With no ids, they are the decisions that were last made together."""
+
+    ids: list[int] = Field(default_factory=list)
+
+
+@router.get("/kbs/{kb}/candidates")
+def list_candidates(
+    kb: str,
+    library: LibraryToRead,
+    domain: str | None = None,
+    offset: Offset = 0,
+    limit: Limit = 100,
+) -> Response:
+    """List the candidates that are waiting for a decision."""
+    page = page_of_candidates(library.session, kb, domain=domain, offset=offset, limit=limit)
+    shown = [candidate.as_json() for candidate in page.candidates]
+    return answer({"total": page.total, "candidates": shown})
+
+
+@router.post("/kbs/{kb}/decisions")
+def decide(kb: str, body: Decisions, library: LibraryToEdit) -> Response:
+    """Make all of these decisions, or none."""
+    choices = [Choice(decision.id, decision.action, decision.target) for decision in body.decisions]
+    return answer({"decided": queue.decide(library.session, kb, choices).done})
+
+
+@router.post("/kbs/{kb}/decisions/undo")
+def undo(kb: str, body: Undoing, library: LibraryToEdit) -> Response:
+    """Undo decisions, and put their candidates back in the queue."""
+    return answer({"undone": queue.undo(library.session, kb, *body.ids)})

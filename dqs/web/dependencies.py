@@ -1,0 +1,34 @@
+"""What a route or a page can ask FastAPI for, by the type of a parameter."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from dqs.jobs.knowledge.library import Library
+from dqs.web.uploads import Uploads
+
+
+def library_of(request: Request) -> Library:
+    """Give the service's library, which holds its session and the loaded knowledge bases."""
+    library: Library = request.app.state.library
+    return library
+
+
+def _library_for_editing(request: Request) -> Iterator[Library]:
+    """Give the library, and make sure that the next request sees the edit."""
+    library = library_of(request)
+    try:
+        yield library
+    finally:
+        library.forget_names()
+
+
+def _uploads_of(request: Request) -> Uploads:
+    uploads: Uploads = request.app.state.uploads
+    return uploads
+
+
+LibraryToRead = Annotated[Library, Depends(library_of)]
+LibraryToEdit = Annotated[Library, Depends(_library_for_editing, scope="function")]
+AllUploads = Annotated[Uploads, Depends(_uploads_of)]

@@ -1,0 +1,55 @@
+"""Turning an exception into an answer: JSON for the API, and a page for the browser."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from dqs.errors import ConflictError, DqsError, NotFoundError, StorageError
+from dqs.messages import worded
+from dqs.web.guard import caller_of, error_response
+from dqs.web.pages.rendering import render
+
+HANDLED = (DqsError, RequestValidationError, HTTPException, UnicodeError, ClientDisconnect)
+
+_BAD_INPUT = 422
+_STATUSES = {NotFoundError: 404, ConflictError: 409, StorageError: 503}
+_MOST_PROBLEMS = 20
+
+
+class _Failure(NamedTuple):
+    """What the caller is told."""
+
+    status: int
+    message: str
+    problems: Sequence[str] = ()
+
+
+def answer_failure(request: Request, exception: Exception) -> Response:
+    """Answer a request that raised one of HANDLED."""
+    status, message, problems = _described(exception)
+    if not request.url.path.startswith("/api/"):
+        return render(request, "error.html", status, message=message, problems=problems)
+    wording = caller_of(request).wording
+    problems = [worded(problem, wording) for problem in problems]
+    return error_response(status, worded(message, wording), problems)
+
+
+def _described(exception: Exception) -> _Failure:
+    if isinstance(exception, DqsError):
+        status = _STATUSES.get(type(exception), _BAD_INPUT)
+        return _Failure(status, exception.message, exception.problems)
+    if isinstance(exception, HTTPException):
+        return _Failure(exception.status_code, exception.detail)
+    if isinstance(exception, ClientDisconnect):
+        return _Failure(400, "The request was cut off.")
+    if isinstance(exception, RequestValidationError):
+        problems = []
+        for error in exception.errors()[:_MOST_PROBLEMS]:
+            place = ".".join(map(str, error["loc"])) or "body"
+            problems.append(f"{place}: {error['msg']}")
+        return _Failure(_BAD_INPUT, "The request is not as the API describes it.", problems)
+    return _Failure(_BAD_INPUT, "The request holds something that is not text.")

@@ -1,0 +1,9 @@
+"""The pages that stewards use, with a file for each subject.
+
+A page is a function that calls jobs and renders a template of `web/templates`. A new file needs a
+`router`, listed below. Pages only read: `static/app.js` sends their forms' edits to the API.
+"""
+
+from dqs.web.pages import bases, review, runs, style, uploads, values
+
+ROUTERS = (style.router, bases.router, review.router, values.router, uploads.router, runs.router)

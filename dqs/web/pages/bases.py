@@ -1,0 +1,43 @@
+"""The pages about whole knowledge bases: the list of them, one of them, and its changes."""
+
+from fastapi import APIRouter, Request, Response
+
+from dqs.jobs import kb_names
+from dqs.jobs.knowledge import bases, browsing
+from dqs.valuetypes.registry import TYPE_CLASSES
+from dqs.web.dependencies import LibraryToRead
+from dqs.web.pages.rendering import PAGE_SIZE, PageNumber, offset_of, render
+
+router = APIRouter()
+
+
+@router.get("/")
+def home_page(request: Request, library: LibraryToRead) -> Response:
+    """List the knowledge bases, with a form for a new one."""
+    kbs = [browsing.overview(library, entry.name) for entry in bases.list_bases(library.session)]
+    return render(request, "home.html", kbs=kbs)
+
+
+@router.get("/kbs/{kb}")
+def kb_page(request: Request, kb: str, library: LibraryToRead) -> Response:
+    """Show the domains and the versions of a knowledge base."""
+    overview = browsing.overview(library, kb)
+    return render(request, "kb.html", kb=overview, kb_in_path=kb, type_names=list(TYPE_CLASSES))
+
+
+@router.get("/kbs/{kb}/changes")
+def changes_page(
+    request: Request, kb: str, library: LibraryToRead, page: PageNumber = 1
+) -> Response:
+    """Show how the draft differs from the newest version, with a form to publish it."""
+    changes = browsing.changes(library, kb)
+    name, _ = kb_names.parse(kb)
+    offset = offset_of(page)
+    return render(
+        request,
+        "changes.html",
+        kb=browsing.overview(library, name),
+        changes=changes[offset : offset + PAGE_SIZE],
+        total=len(changes),
+        page=page,
+    )
