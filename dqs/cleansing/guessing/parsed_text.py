@@ -1,7 +1,7 @@
 """Taking a text apart into what guessing compares: its letters, its words and its figures."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from dqs.text.keys import key, loose_key
 from dqs.text.phrases import LETTERS
@@ -19,7 +19,8 @@ _DIGIT_IN_WORD = re.compile(r"(?<=[^\W\d]{2})\d(?=[^\W\d]{2})")
 _PERIOD_BEFORE_WORD = re.compile(r"(?<=[^\W\d_])\.(?=[^\W\d_]{3})")
 
 
-class ParsedText(NamedTuple):
+@dataclass(slots=True)  # not frozen, which would slow the making of one for every candidate
+class ParsedText:
     """A cell or a stored value, taken apart for comparing."""
 
     written: str  # `St. Louis 2`

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from dqs.cleansing.guessing.domain_words import DomainWords
@@ -9,7 +10,8 @@ from dqs.cleansing.guessing.parsed_text import ParsedText
 from dqs.errors import quoted
 
 
-class Comparison(NamedTuple):
+@dataclass(slots=True)  # not frozen, which would slow the making of one for every candidate
+class Comparison:
     """A cell beside one of its candidates, with what any kind of evidence may need to know."""
 
     cell: ParsedText
