@@ -1,4 +1,4 @@
-"""Long rows make no large batch, and outsized cells no traceback."""
+"""Long rows do not make large batches, and outsized cells get a clear error or a verdict."""
 
 import json
 from decimal import Decimal

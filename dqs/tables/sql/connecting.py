@@ -23,7 +23,7 @@ _KINDS: dict[str, type[Database]] = {
 
 @contextmanager
 def connect(url: sa.URL, *, writing: bool = False) -> Iterator[Database]:
-    """A connection in a transaction, which is rolled back unless it is committed."""
+    """Connect to a database and begin a transaction, which is rolled back if not committed."""
     if not writing and (file := databases.sqlite_file(url)) and not file.is_file():
         raise NotFoundError(f"There is no database at {file}.")
     action = "write" if writing else "read"
@@ -32,7 +32,8 @@ def connect(url: sa.URL, *, writing: bool = False) -> Iterator[Database]:
     try:
         with databases.reporting(action, url):
             connection.begin()  # SQLAlchemy would not notice that the driver began one
-            database = _KINDS.get(databases.family(connection.dialect), Database)(connection)
+            database_class = _KINDS.get(databases.family(connection.dialect), Database)
+            database = database_class(connection)
             for statement in database.before_writing if writing else database.before_reading:
                 database.execute(statement)
         yield database
@@ -43,7 +44,10 @@ def connect(url: sa.URL, *, writing: bool = False) -> Iterator[Database]:
 
 @contextmanager
 def reporting(action: str, database: Database) -> Iterator[None]:
-    """Also report the driver's own errors, since COPY and streaming go past SQLAlchemy."""
+    """Turn a database's failure into a `StorageError`.
+
+    This includes the driver's own errors, since COPY and streaming bypass SQLAlchemy.
+    """
     driver_error = database.connection.dialect.loaded_dbapi.Error
     with databases.reporting(action, database.url, driver_error):
         yield

@@ -1,4 +1,7 @@
-"""What dqs asks of a database. Each kind has a subclass for what it does its own way."""
+"""The questions and statements that dqs sends to a database.
+
+Each kind of database has a subclass, which overrides what that kind does differently.
+"""
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -14,15 +17,15 @@ from dqs.errors import InputError
 from dqs.system import databases
 from dqs.tables.sql import fit
 from dqs.tables.sql.names import Definition, TableName
-from dqs.tables.sql.types import ColumnType, Kind, TableColumn
+from dqs.tables.sql.types import ColumnType, TableColumn, TypeKind
 
 _ROWS_PER_INSERT = 5000
 
 CellReader = Callable[[Any], object]
 
 
-class Rows(NamedTuple):
-    """The result of a statement. A type is None where the database does not tell it."""
+class QueryResult(NamedTuple):
+    """The columns and the rows of a statement. A type is None if the database does not tell it."""
 
     names: list[str]
     types: Sequence[ColumnType | None]
@@ -30,12 +33,12 @@ class Rows(NamedTuple):
 
 
 class Database:
-    """An open connection. As it stands, it does what SQLAlchemy can do for any database."""
+    """An open connection. This class itself does what SQLAlchemy can do for any database."""
 
-    before_reading: Sequence[str] = ()
+    before_reading: Sequence[str] = ()  # statements that set a new connection up
     before_writing: Sequence[str] = ()
-    table_options = ""
-    rolls_back_create = True
+    table_options = ""  # what follows the columns in CREATE TABLE
+    rolls_back_create = True  # whether a rollback also undoes CREATE TABLE
     rows_per_fetch = 16  # few, since the next rows may be far larger than the last
 
     def __init__(self, connection: sa.Connection) -> None:
@@ -50,71 +53,84 @@ class Database:
         options["no_parameters"] = True
         return self.connection.exec_driver_sql(statement, execution_options=options)
 
-    def ask(self, query: str, /, **parameters: object) -> Sequence[Any]:
+    def fetch_all(self, query: str, /, **parameters: object) -> Sequence[Any]:
+        """Run a small query with `:name` parameters, and return all its rows."""
         return self.connection.execute(sa.text(query), parameters).all()
 
+    def fetch_value(self, query: str, /, **parameters: object) -> str | None:
+        """Run a query that selects one text, and return that of its first row, if it has any."""
+        rows = self.fetch_all(query, **parameters)
+        return rows[0][0] if rows else None
+
     def quote(self, name: str) -> str:
+        """Quote the name of a column, a table or a schema for use in SQL."""
         preparer = self.connection.dialect.identifier_preparer
         end = preparer.final_quote
         return f"{preparer.initial_quote}{name.replace(end, end * 2)}{end}"
 
     def sql_name(self, table: TableName) -> str:
+        """Write a table's name for use in SQL, with its schema."""
         return ".".join(self.quote(part) for part in (table.schema, table.name) if part)
 
     # Names
 
     def identity(self) -> object:
-        """What two connections that reach the same tables agree on, whatever their URLs."""
+        """Return a value that is equal for two connections to the same tables, by any URL."""
         return self.family, self.url.host, self.url.port, self.url.database
 
     def current_database(self) -> str | None:
-        """The database in which names are looked up, where a connection can reach several."""
+        """Name the database in which names are looked up, if a connection can reach several."""
         return None
 
-    def enter(self, database: str | None) -> None:
-        """Make that the current database."""
+    def use_database(self, database: str | None) -> None:
+        """Look names up in that database from now on, if a connection can reach several."""
 
     def qualified(self, schema: str, name: str) -> TableName:
+        """Make the full name of a table in the current database."""
         return TableName(None, schema, name)
 
     def schemas(self) -> list[str]:
+        """List the schemas of the current database."""
         return sa.inspect(self.connection).get_schema_names()
 
     def search_path(self) -> list[str]:
-        """The schemas in which a name without one is looked up. A new table goes in the first."""
+        """List the schemas in which a bare name is looked up. A new table goes in the first."""
         return [self.connection.dialect.default_schema_name or ""]
 
     def tables(self, schema: str) -> Mapping[str, bool]:
-        """The names of all that has rows, and for each whether it is a view."""
+        """Map the name of each table and view in a schema to whether it is a view."""
         inspector = sa.inspect(self.connection)
         views = dict.fromkeys(inspector.get_view_names(schema or None), True)
         return dict.fromkeys(inspector.get_table_names(schema or None), False) | views
 
-    def synonym(self, table: TableName) -> str | None:
-        """The name for which this one stands, if it is a synonym."""
+    def synonym_target(self, table: TableName) -> str | None:
+        """Return the name that this one stands for, or None if it is not a synonym."""
         return None
 
-    def name_limit(self, name: str) -> int | None:
-        """The longest that a name may be, if this one is longer."""
-        most = self.connection.dialect.max_identifier_length
-        return most if len(name) > most else None
+    def exceeded_name_limit(self, name: str) -> int | None:
+        """Return the limit on a name's length if this name is over it, and otherwise None."""
+        limit = self.connection.dialect.max_identifier_length
+        return limit if len(name) > limit else None
 
     # How tables depend on each other
 
     def definitions(self, text: str) -> Iterable[Definition]:
-        """All that reads from tables, in the current database and in those that `text` names."""
+        """List the views, routines and other objects that take their rows from tables.
+
+        They come from the current database, and from any other that the SQL in `text` names.
+        """
         inspector = sa.inspect(self.connection)
         for schema in self.schemas():
             for view in inspector.get_view_names(schema):
                 name = self.qualified(schema, view)
                 yield Definition(name, inspector.get_view_definition(view, schema))
 
-    def parts(self, table: TableName) -> list[TableName]:
-        """The table, and all others in which its rows are kept."""
+    def storage_tables(self, table: TableName) -> list[TableName]:
+        """List the table and all others that hold some of its rows, such as its partitions."""
         return [table]
 
-    def dependent(self, table: TableName) -> str | None:
-        """Another table that would change if this one's rows were deleted."""
+    def dependent_table(self, table: TableName) -> str | None:
+        """Name another table that would change if this one's rows were deleted."""
         inspector = sa.inspect(self.connection)
         for (_, child), keys in inspector.get_multi_foreign_keys(table.schema or None).items():
             for key in keys:
@@ -130,10 +146,11 @@ class Database:
     # Types
 
     def column_type(self, sql: str) -> ColumnType:
-        """What a type that is written so holds."""
-        return ColumnType(sql, Kind.OTHER, portable=False)
+        """Work out what a column can hold from its type in SQL, such as `varchar(20)`."""
+        return ColumnType(sql, TypeKind.OTHER, portable=False)
 
     def columns(self, table: TableName) -> list[TableColumn]:
+        """List a table's columns in order, with their types."""
         with warnings.catch_warnings(action="ignore", category=sa.exc.SAWarning):  # unknown types
             reflected = sa.inspect(self.connection).get_columns(table.name, table.schema or None)
         columns = []
@@ -141,21 +158,24 @@ class Database:
             declared = column["type"]
             described = self.column_type(str(declared))
             if isinstance(declared, sa.String):
-                described = ColumnType(str(declared), Kind.TEXT, declared.length, portable=False)
+                described = ColumnType(
+                    str(declared), TypeKind.TEXT, declared.length, portable=False
+                )
             columns.append(TableColumn(column["name"], described, "computed" in column))
         return columns
 
     # Reading
 
     @contextmanager
-    def run(self, statement: str) -> Iterator[Rows]:
-        """A statement's rows as the driver gives them, with no types."""
+    def run(self, statement: str) -> Iterator[QueryResult]:
+        """Run a statement, and give its rows just as the driver does."""
         with self.streaming(statement) as result:
             names = [str(name) for name in result.keys()]  # noqa: SIM118
-            yield Rows(names, [None] * len(names), self.rows_of(result))
+            yield QueryResult(names, [None] * len(names), self.rows_of(result))
 
     @contextmanager
     def streaming(self, statement: str) -> Iterator[sa.CursorResult[Any]]:
+        """Run a statement whose rows are fetched only as they are needed."""
         result = self.execute(statement, stream_results=True)
         try:
             if not result.returns_rows:
@@ -166,73 +186,88 @@ class Database:
                 result.close()
 
     def rows_of(self, result: sa.CursorResult[Any]) -> Iterator[Sequence[Any]]:
+        """Iterate over a result's rows, fetching a few at a time."""
         return chain.from_iterable(result.partitions(self.rows_per_fetch))
 
     @contextmanager
-    def read_query(self, query: str) -> Iterator[Rows]:
-        """A user's query, with the types that the database describes, and no digit lost."""
+    def read_query(self, query: str) -> Iterator[QueryResult]:
+        """Run a user's query so that no digit is lost, and find out its columns' types."""
         with self.run(query) as result:
             yield result
 
     @contextmanager
-    def read_table(self, table: TableName) -> Iterator[Rows]:
+    def read_table(self, table: TableName) -> Iterator[QueryResult]:
+        """Read all rows of a table or a view, with its columns' types."""
         columns = self.columns(table)
-        cells = ", ".join(self.selected(self.quote(c.name), c.type) for c in columns)
-        with self.run(f"SELECT {cells or '*'} FROM {self.sql_name(table)}") as result:
-            yield Rows([c.name for c in columns], [c.type for c in columns], result.rows)
+        names = [column.name for column in columns]
+        types = [column.type for column in columns]
+        expressions = ", ".join(map(self.select_expression, map(self.quote, names), types))
+        with self.run(f"SELECT {expressions or '*'} FROM {self.sql_name(table)}") as result:
+            yield QueryResult(names, types, result.rows)
 
-    def selected(self, column: str, declared: ColumnType) -> str:
-        """What to select so that the whole of a column's cells reaches Python."""
+    def select_expression(self, column: str, declared: ColumnType) -> str:
+        """Write the SQL that selects a column so that its cells reach Python without loss."""
         return column
 
     def cell_reader(self, declared: ColumnType) -> CellReader | None:
-        """What turns a `selected` cell that is not NULL into the one that the column shows."""
+        """Return a function that converts a selected cell to its real value, if one is needed.
+
+        The function is never given a NULL.
+        """
         return None
 
     # Writing
 
-    def fitted(self, cells: pa.Array, target: ColumnType) -> pa.Array:
-        return fit.for_column(cells, target)
+    def prepare_cells(self, cells: pa.Array, target: ColumnType) -> pa.Array:
+        """Convert cells to the form that a column of this type takes."""
+        return fit.prepare_for_column(cells, target)
 
-    def misfit(self, cells: pa.Array, target: ColumnType) -> str | None:
-        """The first of these `fitted` cells that the column might not keep as it is."""
-        return fit.misfit(cells, target)
+    def first_misfit(self, cells: pa.Array, target: ColumnType) -> str | None:
+        """Find the first prepared cell that the column might not keep as it is."""
+        return fit.first_misfit(cells, target)
 
     def create(self, table: TableName, columns: Sequence[TableColumn]) -> None:
-        definitions = ", ".join(f"{self.quote(c.name)} {c.type.definition} NULL" for c in columns)
+        """Create a table in which every column may hold NULL."""
+        definitions = ", ".join(
+            f"{self.quote(column.name)} {column.type.definition} NULL" for column in columns
+        )
         self.execute(f"CREATE TABLE {self.sql_name(table)} ({definitions}){self.table_options}")
 
-    def empty(self, table: TableName) -> None:
+    def delete_rows(self, table: TableName) -> None:
+        """Delete all rows of a table, in a way that can be rolled back."""
         self.execute(f"DELETE FROM {self.sql_name(table)}")
 
     def load(
         self, table: TableName, columns: Sequence[TableColumn], batches: Iterable[list[pa.Array]]
     ) -> None:
+        """Insert batches into a table. Each batch has an array for each of `columns`."""
         # A key of our own keeps a user's column name out of the names of bound parameters.
         keys = [f"c{position}" for position in range(len(columns))]
-        bound = [
+        bound_columns = [
             sa.Column(column.name, self.bound_type(column.type), key=key, quote=True)
             for column, key in zip(columns, keys, strict=True)
         ]
         schema = sa.quoted_name(table.schema, quote=True) if table.schema else None
-        insert = sa.Table(table.name, sa.MetaData(), *bound, schema=schema, quote=True).insert()
+        insert = sa.Table(
+            table.name, sa.MetaData(), *bound_columns, schema=schema, quote=True
+        ).insert()
         for batch in batches:
             for start in range(0, len(batch[0]), _ROWS_PER_INSERT):
                 values = [
-                    self.bindable(cells.slice(start, _ROWS_PER_INSERT), column.type)
+                    self.values_to_bind(cells.slice(start, _ROWS_PER_INSERT), column.type)
                     for cells, column in zip(batch, columns, strict=True)
                 ]
                 rows = [dict(zip(keys, row, strict=True)) for row in zip(*values, strict=True)]
                 self.connection.execute(insert, rows)
 
     def bound_type(self, target: ColumnType) -> sa.types.TypeEngine[Any]:
-        """No type, so that SQLAlchemy converts no cell."""
+        """Choose the type to bind cells as. By default there is none, so none is converted."""
         return sa.types.NullType()
 
-    def bindable(self, cells: pa.Array, target: ColumnType) -> list[Any]:
-        """The cells as the driver takes them. No driver binds NaN or a nested value."""
-        if target.kind is Kind.PACKED:
-            return converted(cells, fit.bytes_of)
+    def values_to_bind(self, cells: pa.Array, target: ColumnType) -> list[Any]:
+        """Convert cells to Python values for the driver. No driver binds NaN or nested values."""
+        if target.kind is TypeKind.PACKED:
+            return convert_texts(cells, fit.parse_bytes)
         if pa.types.is_nested(cells.type) and not pa.types.is_union(cells.type):
             cells = render_array(cells, exact=True)
         values: list[Any] = cells.to_pylist()
@@ -241,7 +276,7 @@ class Database:
         return values
 
 
-def converted(cells: pa.Array, convert: Callable[[str], object]) -> list[Any]:
-    """Each cell that is not NULL or NaN, made from its text."""
+def convert_texts(cells: pa.Array, convert: Callable[[str], object]) -> list[Any]:
+    """Apply a function to the text of each cell. NULL and NaN become None."""
     texts = render_array(cells, exact=False).to_pylist()
     return [None if text is None else convert(text) for text in texts]

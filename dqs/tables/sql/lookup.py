@@ -10,7 +10,7 @@ from dqs.tables.sql.names import TableName, match_name, split_name
 
 
 class Lookup(NamedTuple):
-    """The table that a name stands for, or the one that it would be if it were made."""
+    """The table that a typed name stands for, or the name that a new table would get."""
 
     table: TableName
     exists: bool
@@ -22,20 +22,21 @@ def find_table(database: Database, typed: str) -> Lookup:
 
     A name in another database makes that the current one.
     """
-    whole = find_in_schema(database, "", typed)
+    unsplit = find_in_schema(database, "", typed)
     parts = split_name(typed)
-    if whole.exists or parts == [typed]:
-        lookup = whole
+    if unsplit.exists or parts == [typed]:
+        lookup = unsplit
     elif database.family == "sqlite" and len(parts) > 1 and parts[0].lower() != "main":
-        lookup = whole  # a dot is part of the name
+        lookup = unsplit  # a dot is part of the name
     else:
         lookup = _find_by_parts(database, typed, parts)
-    if lookup.exists and (meant := database.synonym(lookup.table)):
-        return _find_by_parts(database, meant, split_name(meant))
+    if lookup.exists and (real_name := database.synonym_target(lookup.table)):
+        return _find_by_parts(database, real_name, split_name(real_name))
     return lookup
 
 
 def existing_table(database: Database, typed: str) -> TableName:
+    """Find a table that must exist. If it does not, the error lists the nearest names."""
     table, exists, _ = find_table(database, typed)
     if exists:
         return table
@@ -50,20 +51,26 @@ def find_in_schema(database: Database, schema: str, name: str) -> Lookup:
     """Find a name as typed, or else in another case. With no schema, follow the search path."""
     if not schema:
         schemas = database.search_path()
-    elif known := match_name(schema, database.schemas()):
-        schemas = [known]
+    elif real_schema := match_name(schema, database.schemas()):
+        schemas = [real_schema]
     else:
-        return Lookup(database.qualified(schema, name), False)
+        return Lookup(database.qualified(schema, name), exists=False)
     matches = []
     for candidate in schemas:
         tables = database.tables(candidate)
         if match := match_name(name, tables):
-            matches.append(Lookup(database.qualified(candidate, match), True, tables[match]))
+            table = database.qualified(candidate, match)
+            matches.append(Lookup(table, exists=True, is_view=tables[match]))
     exact = [match for match in matches if match.table.name == name]
-    return next(iter(exact + matches), Lookup(database.qualified(schemas[0], name), False))
+    if exact:
+        return exact[0]
+    if matches:
+        return matches[0]
+    return Lookup(database.qualified(schemas[0], name), exists=False)
 
 
 def _find_by_parts(database: Database, typed: str, parts: list[str]) -> Lookup:
+    """Find a table by the parts of its name. Three parts start with a database."""
     if not parts[-1]:
         raise InputError(f"The name {quoted(typed)} has no table in it.")
     if database.family == "mssql":
@@ -77,7 +84,7 @@ def _find_by_parts(database: Database, typed: str, parts: list[str]) -> Lookup:
                 ),
             )
         if len(parts) == 3:
-            database.enter(parts.pop(0))
+            database.use_database(parts.pop(0))
     elif len(parts) == 3 and parts[0] == database.url.database:
         del parts[0]
     if len(parts) == 1:

@@ -1,4 +1,4 @@
-"""What MariaDB and MySQL do their own way."""
+"""How dqs works with MariaDB and MySQL, where they differ from other databases."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -14,12 +14,12 @@ import sqlalchemy as sa
 from dqs.columnar.cells import is_text
 from dqs.errors import ConflictError, InputError, quoted
 from dqs.tables.sql import fit, mariadb_types
-from dqs.tables.sql.database import CellReader, Database, Rows, converted
+from dqs.tables.sql.database import CellReader, Database, QueryResult, convert_texts
 from dqs.tables.sql.names import Definition, TableName
-from dqs.tables.sql.types import ColumnType, Kind, TableColumn, narrowed
+from dqs.tables.sql.types import ColumnType, TableColumn, TypeKind, shortest_float32
 
 _LONGEST_NAME = 64
-_ALL_ROWS = 2**64 - 1
+_ALL_ROWS = 2**64 - 1  # the largest LIMIT
 _TABLES = """
     SELECT table_name, table_type LIKE '%VIEW' FROM information_schema.tables
     WHERE table_schema = :schema"""
@@ -44,6 +44,8 @@ _ENGINE_WITHOUT_TRANSACTIONS = """
 
 
 class MariaDb(Database):
+    """A connection to MariaDB or MySQL. `Database` says what each method is for."""
+
     before_reading = (
         # The server drops a client that takes no rows for a minute, as one busy with guesses may.
         "SET SESSION net_write_timeout = 3600",
@@ -57,19 +59,20 @@ class MariaDb(Database):
     rolls_back_create = False
 
     def identity(self) -> object:
-        return tuple(self.ask("SELECT @@hostname, @@port, @@datadir")[0])
+        [server] = self.fetch_all("SELECT @@hostname, @@port, @@datadir")
+        return tuple(server)
 
     def current_database(self) -> str | None:
-        return self.ask("SELECT DATABASE()")[0][0] or None
+        return self.fetch_value("SELECT DATABASE()") or None
 
-    def enter(self, database: str | None) -> None:
+    def use_database(self, database: str | None) -> None:
         if database:
             self.execute(f"USE {self.quote(database)}")
 
     def tables(self, schema: str) -> Mapping[str, bool]:
-        return {name: bool(is_view) for name, is_view in self.ask(_TABLES, schema=schema)}
+        return {name: bool(is_view) for name, is_view in self.fetch_all(_TABLES, schema=schema)}
 
-    def name_limit(self, name: str) -> int | None:
+    def exceeded_name_limit(self, name: str) -> int | None:
         return _LONGEST_NAME if len(name) > _LONGEST_NAME else None
 
     def definitions(self, text: str) -> Iterable[Definition]:
@@ -77,20 +80,22 @@ class MariaDb(Database):
 
     @cached_property
     def _definitions(self) -> list[Definition]:
-        listed = self.ask(_DEFINITIONS)
-        return [Definition(self.qualified(*name), sql or None) for *name, sql in listed]
+        rows = self.fetch_all(_DEFINITIONS)
+        return [Definition(self.qualified(*name), sql or None) for *name, sql in rows]
 
-    def dependent(self, table: TableName) -> str | None:
-        for schema, child in self.ask(_DEPENDENTS, schema=table.schema, name=table.name):
+    def dependent_table(self, table: TableName) -> str | None:
+        for schema, child in self.fetch_all(_DEPENDENTS, schema=table.schema, name=table.name):
             if self.qualified(schema, child) != table:
                 return str(child)
         return None
 
     def refuse_unsafe(self, table: TableName) -> None:
-        if engines := self.ask(_ENGINE_WITHOUT_TRANSACTIONS, schema=table.schema, name=table.name):
+        engine = self.fetch_value(
+            _ENGINE_WITHOUT_TRANSACTIONS, schema=table.schema, name=table.name
+        )
+        if engine:
             raise ConflictError(
-                f"{table.name} is stored by {engines[0][0]}, which cannot undo a failed write."
-                " Use InnoDB."
+                f"{table.name} is stored by {engine}, which cannot undo a failed write. Use InnoDB."
             )
 
     def column_type(self, sql: str) -> ColumnType:
@@ -98,9 +103,9 @@ class MariaDb(Database):
 
     def columns(self, table: TableName) -> list[TableColumn]:
         names = {"schema": table.schema, "name": table.name}
-        [(usual_collation,)] = self.ask(_TABLE_COLLATION, **names)
+        [(usual_collation,)] = self.fetch_all(_TABLE_COLLATION, **names)
         columns = []
-        for name, sql, collation, generated in self.ask(_COLUMNS, **names):
+        for name, sql, collation, generated in self.fetch_all(_COLUMNS, **names):
             declared = mariadb_types.column_type(sql, collation)
             if collation == usual_collation:  # so that a copy gets its own table's, in Unicode
                 declared = replace(declared, collation=None)
@@ -108,31 +113,37 @@ class MariaDb(Database):
         return columns
 
     @contextmanager
-    def read_query(self, query: str) -> Iterator[Rows]:
+    def read_query(self, query: str) -> Iterator[QueryResult]:
+        """Run a query. If it has a FLOAT, run it again in a form that gives all its digits."""
         with self.streaming(query) as result:
             names = [str(name) for name in result.keys()]  # noqa: SIM118
-            types = mariadb_types.described(result.cursor, self.connection.dialect.driver)
-            floats = [
+            types = mariadb_types.types_of_result(result.cursor, self.connection.dialect.driver)
+            float_names = [
                 name
                 for name, declared in zip(names, types, strict=True)
-                if declared and declared.kind is Kind.FLOAT32
+                if declared and declared.kind is TypeKind.FLOAT32
             ]
-            if not floats:
-                yield Rows(names, types, self.rows_of(result))
+            if not float_names:
+                yield QueryResult(names, types, self.rows_of(result))
                 return
         widened = self._widened(query, types)
         if widened is None:
             raise InputError(
-                f"The server sends only 6 digits of the FLOAT {quoted(floats[0])}, and dqs cannot"
-                " ask this query for more. Select it with CAST(... AS DOUBLE)."
+                f"The server sends only 6 digits of the FLOAT {quoted(float_names[0])}, and"
+                " dqs cannot ask this query for more.",
+                remedy="Select it with CAST(... AS DOUBLE).",
             )
         with self.streaming(widened) as result:
-            yield Rows(names, types, self.rows_of(result))
+            yield QueryResult(names, types, self.rows_of(result))
 
     def _widened(self, query: str, types: Sequence[ColumnType | None]) -> str | None:
-        """The same query with all of each FLOAT's digits, if it can be made a subquery."""
+        """Rewrite a query to give each FLOAT as a DOUBLE, if it can be made a subquery."""
         names = [f"c{position}" for position in range(len(types))]
-        cells = [self.selected(n, t) if t else n for n, t in zip(names, types, strict=True)]
+        cells = [
+            self.select_expression(name, declared) if declared else name
+            for name, declared in zip(names, types, strict=True)
+        ]
+        # A final semicolon, and any comments after it, cannot stand in a subquery.
         inner = re.sub(r";(?:[\s;]|(?:--|#).*+|/\*.*?\*/)*\Z", "", query)
         # A subquery keeps its order only with a LIMIT, and cannot have two.
         limits = [f"LIMIT {_ALL_ROWS}"]
@@ -148,32 +159,34 @@ class MariaDb(Database):
                 return widened
         return None
 
-    def selected(self, column: str, declared: ColumnType) -> str:
-        """The server sends only 6 digits of a FLOAT, but all of a DOUBLE."""
-        return f"{column} + 0e0" if declared.kind is Kind.FLOAT32 else column
+    def select_expression(self, column: str, declared: ColumnType) -> str:
+        """Select a FLOAT as a DOUBLE, since the server sends only 6 digits of a FLOAT."""
+        return f"{column} + 0e0" if declared.kind is TypeKind.FLOAT32 else column
 
     def cell_reader(self, declared: ColumnType) -> CellReader | None:
-        """A FLOAT has its own few digits, and ZEROFILL its zeros."""
-        if declared.kind is Kind.FLOAT32:
-            return narrowed
-        if declared.kind is Kind.INTEGER and declared.padded:
+        """Take a FLOAT back to its own few digits, and give a ZEROFILL number its zeros."""
+        if declared.kind is TypeKind.FLOAT32:
+            return shortest_float32
+        if declared.kind is TypeKind.INTEGER and declared.padded:
             return lambda cell: str(cell).zfill(declared.length or 0)
         return None
 
-    def fitted(self, cells: pa.Array, target: ColumnType) -> pa.Array:
-        """A boolean is a TINYINT or a BIT here."""
-        takes_booleans = target.kind is Kind.BITS or target.sql.startswith("tinyint")
+    def prepare_cells(self, cells: pa.Array, target: ColumnType) -> pa.Array:
+        """Also turn `true` and `false` into digits, since a boolean is a TINYINT or a BIT here."""
+        takes_booleans = target.kind is TypeKind.BITS or target.sql.startswith("tinyint")
         if takes_booleans and is_text(cells.type):
             for word, digit in ("true", "1"), ("false", "0"):
                 cells = pc.if_else(pc.equal(pc.ascii_lower(cells), word), digit, cells)
-        return super().fitted(cells, target)
+        return super().prepare_cells(cells, target)
 
-    def misfit(self, cells: pa.Array, target: ColumnType) -> str | None:
-        if target.kind is Kind.INTEGER and target.padded and is_text(cells.type):
-            cells = fit.unlike(cells, rf"\d{{{target.length}}}")  # ZEROFILL gives its zeros back
-        return super().misfit(cells, target)
+    def first_misfit(self, cells: pa.Array, target: ColumnType) -> str | None:
+        if target.kind is TypeKind.INTEGER and target.padded and is_text(cells.type):
+            cells = fit.not_matching(
+                cells, rf"\d{{{target.length}}}"
+            )  # ZEROFILL gives its zeros back
+        return super().first_misfit(cells, target)
 
-    def bindable(self, cells: pa.Array, target: ColumnType) -> list[Any]:
-        if target.kind is Kind.BITS:  # the text 1 would be stored as 49, its code in ASCII
-            return converted(cells, fit.bits_of)
-        return super().bindable(cells, target)
+    def values_to_bind(self, cells: pa.Array, target: ColumnType) -> list[Any]:
+        if target.kind is TypeKind.BITS:  # the text 1 would be stored as 49, its code in ASCII
+            return convert_texts(cells, fit.parse_bits)
+        return super().values_to_bind(cells, target)

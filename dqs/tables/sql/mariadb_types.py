@@ -4,58 +4,61 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from dqs.tables.sql.types import ColumnType, Kind, split_type
+from dqs.tables.sql.types import ColumnType, TypeKind, kinds_by_name, split_type
 
-_NAMES = {
-    Kind.TEXT: "char varchar tinytext text mediumtext longtext",
-    Kind.CHOICE: "enum",
-    Kind.CHOICES: "set",
-    Kind.BYTES: "binary varbinary tinyblob blob mediumblob longblob",
-    Kind.PACKED: "geometry point linestring polygon multipoint multilinestring multipolygon"
+_NAMES_BY_KIND = {
+    TypeKind.TEXT: "char varchar tinytext text mediumtext longtext",
+    TypeKind.CHOICE: "enum",
+    TypeKind.CHOICES: "set",
+    TypeKind.BYTES: "binary varbinary tinyblob blob mediumblob longblob",
+    TypeKind.PACKED: "geometry point linestring polygon multipoint multilinestring multipolygon"
     " geometrycollection geomcollection vector",
-    Kind.BITS: "bit",
-    Kind.INTEGER: "bool tinyint smallint mediumint int bigint",
-    Kind.DECIMAL: "decimal numeric",
-    Kind.FLOAT32: "float",
-    Kind.FLOAT64: "double",
-    Kind.YEAR: "year",
-    Kind.DATE: "date",
-    Kind.TIME: "time",
-    Kind.TIMESTAMP: "datetime timestamp",
-    Kind.UUID: "uuid",
-    Kind.VERBATIM: "inet4 inet6 json",
+    TypeKind.BITS: "bit",
+    TypeKind.INTEGER: "bool tinyint smallint mediumint int bigint",
+    TypeKind.DECIMAL: "decimal numeric",
+    TypeKind.FLOAT32: "float",
+    TypeKind.FLOAT64: "double",
+    TypeKind.YEAR: "year",
+    TypeKind.DATE: "date",
+    TypeKind.TIME: "time",
+    TypeKind.TIMESTAMP: "datetime timestamp",
+    TypeKind.UUID: "uuid",
+    TypeKind.VERBATIM: "inet4 inet6 json",
 }
-_KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
+_KINDS = kinds_by_name(_NAMES_BY_KIND)
 # Past these sizes in bytes, the server cuts spaces off without an error.
 _TEXT_BYTES = {"tinytext": 2**8 - 1, "text": 2**16 - 1, "mediumtext": 2**24 - 1}
+_ESCAPE = re.compile(r"''|\\[\\nr0]")
 _ESCAPES = {"''": "'", "\\\\": "\\", "\\n": "\n", "\\r": "\r", "\\0": "\0"}
 
 
 def column_type(sql: str, collation: str | None = None) -> ColumnType:
+    """Work out what a column can hold from its type in SQL, such as `int(5) zerofill`."""
     words, size, scale = split_type(sql)
     name = words.split()[0]
-    kind = _KINDS.get(name, Kind.OTHER)
-    plain = ColumnType(sql, kind, collation=collation)
-    if kind in (Kind.CHOICE, Kind.CHOICES):
-        return replace(plain, choices=_choices(sql), portable=kind is Kind.CHOICES)
+    kind = _KINDS.get(name, TypeKind.OTHER)
+    basic = ColumnType(sql, kind, collation=collation)
+    if kind in (TypeKind.CHOICE, TypeKind.CHOICES):
+        return replace(basic, choices=_choices(sql), portable=kind is TypeKind.CHOICES)
     if name in _TEXT_BYTES and (collation or "utf8").startswith("utf8"):
-        return replace(plain, length=_TEXT_BYTES[name], encoding="utf-8")
-    if kind in (Kind.TEXT, Kind.BYTES, Kind.BITS):
-        return replace(plain, length=_TEXT_BYTES.get(name, size), padded=name == "binary")
-    if kind is Kind.INTEGER and "zerofill" in words:
-        return replace(plain, length=size, padded=True)
-    if kind in (Kind.DECIMAL, Kind.FLOAT32, Kind.FLOAT64):
-        return replace(plain, precision=size, scale=scale)
-    if kind is Kind.YEAR:  # which one release lists as year(4), and another does not
+        return replace(basic, length=_TEXT_BYTES[name], encoding="utf-8")
+    if kind in (TypeKind.TEXT, TypeKind.BYTES, TypeKind.BITS):
+        return replace(basic, length=_TEXT_BYTES.get(name, size), padded=name == "binary")
+    if kind is TypeKind.INTEGER and "zerofill" in words:
+        return replace(basic, length=size, padded=True)
+    if kind in (TypeKind.DECIMAL, TypeKind.FLOAT32, TypeKind.FLOAT64):
+        return replace(basic, precision=size, scale=scale)
+    if kind is TypeKind.YEAR:  # which one release lists as year(4), and another does not
         return ColumnType("year", kind)
-    if kind in (Kind.TIME, Kind.TIMESTAMP):
-        return replace(plain, scale=size or 0)
-    return plain
+    if kind in (TypeKind.TIME, TypeKind.TIMESTAMP):
+        return replace(basic, scale=size or 0)
+    return basic
 
 
 def _choices(sql: str) -> tuple[str, ...]:
-    listed = re.findall(r"'((?:[^']|'')*)'", sql)
-    return tuple(re.sub(r"''|\\[\\nr0]", lambda m: _ESCAPES[m[0]], text) for text in listed)
+    """Read the members of an ENUM or a SET from its definition."""
+    members = re.findall(r"'((?:[^']|'')*)'", sql)
+    return tuple(_ESCAPE.sub(lambda escape: _ESCAPES[escape[0]], member) for member in members)
 
 
 # The client protocol's numbers for types and flags.
@@ -63,8 +66,16 @@ _INTEGERS = {1: "tinyint", 2: "smallint", 3: "int", 8: "bigint", 9: "mediumint"}
 _FLOATS = {4: "float", 5: "double"}
 _TIMES = {7: "timestamp", 11: "time", 12: "datetime"}
 _UNSIZED = {10: "date", 13: "year", 255: "geometry"}
-_FLOAT, _BIT, _DECIMAL, _VARCHAR, _CHAR = 4, 16, 246, 253, 254
-_UNSIGNED, _ZEROFILL, _ENUM_OR_SET = 32, 64, 256 | 2048
+_FLOAT = 4
+_BIT = 16
+_DECIMAL = 246
+_VARCHAR = 253
+_CHAR = 254
+_UNSIGNED_FLAG = 32
+_ZEROFILL_FLAG = 64
+_ENUM_OR_SET_FLAGS = 256 | 2048
+_MOST_DECIMAL_DIGITS = 65
+_MOST_SECOND_DIGITS = 6
 _BINARY_CHARSET = 63
 _ANY_SCALE = 31  # of a float that was declared without one
 # Lengths are described in bytes of the connection's character set. Taking 1 errs on the long side.
@@ -72,37 +83,50 @@ _BYTES_PER_CHARACTER = {"utf8mb4": 4, "utf8mb3": 3, "utf8": 3}
 _ROW_CHARACTERS = 15_000  # a little under what all the VARCHARs of a table may take
 
 
-def described(cursor: Any, driver: str) -> list[ColumnType | None]:
-    """The types of a query's columns. Of other drivers than PyMySQL, only a FLOAT is known."""
+def types_of_result(cursor: Any, driver: str) -> list[ColumnType | None]:
+    """Find the types of a query's columns. With any driver but PyMySQL, only FLOAT is known."""
     if driver != "pymysql":
-        return [column_type("float") if c[1] == _FLOAT else None for c in cursor.description]
+        codes = [type_code for _, type_code, *_ in cursor.description]
+        return [column_type("float") if code == _FLOAT else None for code in codes]
     fields = cursor._result.fields  # `description` leaves out the flags and the character set
-    width = _BYTES_PER_CHARACTER.get(cursor.connection.charset, 1)
-    sqls = [_field_sql(field, width, _ROW_CHARACTERS // len(fields)) for field in fields]
-    return [column_type(sql) if sql else None for sql in sqls]
+    character_bytes = _BYTES_PER_CHARACTER.get(cursor.connection.charset, 1)
+    longest = _ROW_CHARACTERS // len(fields)
+    definitions = [_field_sql(field, character_bytes, longest) for field in fields]
+    return [column_type(sql) if sql else None for sql in definitions]
 
 
 def _field_sql(field: Any, character_bytes: int, longest: int) -> str | None:
-    code, length, scale = field.type_code, field.length, field.scale
-    sign = " unsigned" if field.flags & _UNSIGNED else ""
+    """Write the type of a result's field as SQL, or return None if it cannot be told."""
+    code = field.type_code
+    sign = " unsigned" if field.flags & _UNSIGNED_FLAG else ""
     if code in _INTEGERS:
         if not field.org_table:  # an expression, which is sized by today's literals
             return f"bigint{sign}"
-        return f"{_INTEGERS[code]}({length}){sign}{' zerofill' if field.flags & _ZEROFILL else ''}"
+        zerofill = " zerofill" if field.flags & _ZEROFILL_FLAG else ""
+        return f"{_INTEGERS[code]}({field.length}){sign}{zerofill}"
     if code == _DECIMAL:
-        digits = length - (1 if scale else 0) - (0 if sign else 1)  # less the point and the sign
-        return f"decimal({min(max(digits, scale, 1), 65)},{scale}){sign}"
+        # The field's length also counts the point and the sign.
+        digits = field.length - (1 if field.scale else 0) - (0 if sign else 1)
+        precision = min(max(digits, field.scale, 1), _MOST_DECIMAL_DIGITS)
+        return f"decimal({precision},{field.scale}){sign}"
     if code in _TIMES:
-        return f"{_TIMES[code]}({min(scale, 6)})" if scale else _TIMES[code]
+        second_digits = min(field.scale, _MOST_SECOND_DIGITS)
+        return f"{_TIMES[code]}({second_digits})" if second_digits else _TIMES[code]
     if code == _BIT:
-        return f"bit({length})"
-    if code in _FLOATS and field.org_table and scale < _ANY_SCALE:
-        return f"{_FLOATS[code]}({length},{scale})"
-    if code in _FLOATS or code in _UNSIZED:
-        return (_FLOATS | _UNSIZED)[code]
+        return f"bit({field.length})"
+    if code in _FLOATS:
+        is_sized = field.org_table and field.scale < _ANY_SCALE
+        return f"{_FLOATS[code]}({field.length},{field.scale})" if is_sized else _FLOATS[code]
+    if code in (_VARCHAR, _CHAR):
+        return _string_sql(field, character_bytes, longest)
+    return _UNSIZED.get(code)
+
+
+def _string_sql(field: Any, character_bytes: int, longest: int) -> str | None:
+    """Write the type of a field of text or bytes, if it is a table's column of a modest size."""
     is_binary = field.charsetnr == _BINARY_CHARSET
-    size = length if is_binary else length // character_bytes
-    is_sized = code in (_VARCHAR, _CHAR) and field.org_table and 0 < size <= longest
-    if field.flags & _ENUM_OR_SET or not is_sized:
+    size = field.length if is_binary else field.length // character_bytes
+    if field.flags & _ENUM_OR_SET_FLAGS or not field.org_table or not 0 < size <= longest:
         return None
-    return f"{'var' if code == _VARCHAR else ''}{'binary' if is_binary else 'char'}({size})"
+    name = "binary" if is_binary else "char"
+    return f"var{name}({size})" if field.type_code == _VARCHAR else f"{name}({size})"

@@ -1,4 +1,4 @@
-"""Tables' names: the one that a database has, and the one that a user typed."""
+"""The full names of tables, and how the names that users type are split and matched."""
 
 import re
 from collections.abc import Collection
@@ -11,7 +11,10 @@ _PART = re.compile(rf"(?:({_QUOTED})|([^.]*))(?:\.|\Z)")
 
 
 class TableName(NamedTuple):
-    """Only SQL Server's names have a `database`. What MariaDB calls one is the `schema`."""
+    """A table's full name, as its database spells it.
+
+    Only on SQL Server is there a `database`. What MariaDB calls a database is the `schema` here.
+    """
 
     database: str | None
     schema: str
@@ -19,9 +22,10 @@ class TableName(NamedTuple):
 
 
 class Definition(NamedTuple):
-    """What a view, a routine, a synonym or a parent table takes its rows from.
+    """Where a view, a routine, a synonym or a parent table takes its rows from.
 
-    `text` is its SQL, or None where the login may not see it. `reads` is what a catalog lists.
+    `text` is its SQL, or None if the login may not see that. `reads` has the tables that the
+    database's catalog lists for it.
     """
 
     name: TableName
@@ -30,18 +34,22 @@ class Definition(NamedTuple):
 
 
 def split_name(typed: str) -> list[str]:
-    """The parts of a dotted name without their quotes. The middle of `crm..Orders` is empty."""
+    """Split a dotted name into its parts, unquoted. The middle of `crm..Orders` is empty."""
     parts = []
     for match in _PART.finditer(typed):
         quoted, bare = match.groups()
-        parts.append(quoted[1:-1].replace(quoted[-1] * 2, quoted[-1]) if quoted else bare)
+        if quoted:
+            closing_quote = quoted[-1]
+            parts.append(quoted[1:-1].replace(closing_quote * 2, closing_quote))
+        else:
+            parts.append(bare)
         if not match[0].endswith("."):
             break
     return parts
 
 
 def match_name(typed: str, names: Collection[str]) -> str | None:
-    """The name as typed, or else the only one that differs from it in case or spacing."""
+    """Find the name as it was typed, or else the only one that differs in case or spacing."""
     if typed in names:
         return typed
     similar = [name for name in names if key(name) == key(typed)]

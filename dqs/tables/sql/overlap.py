@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import product
 from typing import NamedTuple
 
 from dqs.errors import ConflictError
@@ -21,14 +22,17 @@ _DYNAMIC = re.compile(r'(?i)\b(exec\s*\(|execute\b|sp_executesql|query_to_xml|u&
 
 
 class OpaqueSource(NamedTuple):
-    """A source whose SQL does not show all that it reads, and how to run it again."""
+    """A source whose SQL does not show all that it reads, with the statement to run it again."""
 
     database: str | None
     statement: str
 
 
 def refuse_source(source: Source, target: Target) -> OpaqueSource | None:
-    """Refuse a target that the source reads. Return the source where that cannot be told."""
+    """Refuse a target that the source reads, directly or through views and routines.
+
+    If its SQL does not settle that, return the source, for `keeping_source` to watch.
+    """
     if not (target.exists and is_url(source.location)):
         return None
     with connect(databases.parse_url(source.location)) as database, reporting("read", database):
@@ -42,15 +46,18 @@ def refuse_source(source: Source, target: Target) -> OpaqueSource | None:
         else:
             statement = source.query or ""
             start = Definition(database.qualified("", ""), statement)
-        reached = _reached(database, start)
+        reached = _definitions_reached(database, start)
         if same_server:
-            parts = database.parts(target.table)
-            overlaps = any(_reads(database, step, part) for step in reached for part in parts)
+            parts = database.storage_tables(target.table)
+            pairs = product(reached, parts)
+            overlaps = any(_reads(database, definition, part) for definition, part in pairs)
         else:
-            overlaps = any(_links_to(step, target.table) for step in reached)
+            overlaps = any(_links_to(definition, target.table) for definition in reached)
         if overlaps:
-            raise _conflict(target.table)
-        opaque = any(step.text is None or _DYNAMIC.search(step.text) for step in reached)
+            raise _conflict_error(target.table)
+        opaque = any(
+            definition.text is None or _DYNAMIC.search(definition.text) for definition in reached
+        )
         if opaque and same_server:
             return OpaqueSource(database.current_database(), statement)
         return None
@@ -64,86 +71,94 @@ def keeping_source(
     if source is None:
         yield
         return
-    rows_before, cells_before = _size(database, source)
+    rows_before, cells_before = _count_rows_and_cells(database, source)
     yield
-    rows_after, cells_after = _size(database, source)
+    rows_after, cells_after = _count_rows_and_cells(database, source)
     if rows_after < rows_before or cells_after < cells_before:
-        raise _conflict(table)
+        raise _conflict_error(table)
 
 
-def _size(database: Database, source: OpaqueSource) -> tuple[int, int]:
-    """The source's rows, and its cells that are not NULL, as this transaction sees them."""
+def _count_rows_and_cells(database: Database, source: OpaqueSource) -> tuple[int, int]:
+    """Count the source's rows and its cells that are not NULL, as this transaction sees them."""
     row_count = cell_count = 0
     current = database.current_database()
-    database.enter(source.database)
-    savepoint = database.connection.begin_nested()  # this connection can write, and a query may
+    database.use_database(source.database)
+    # This connection is not read-only, so whatever the user's query might write is undone.
+    savepoint = database.connection.begin_nested()
     with database.run(source.statement) as result:
         for row in result.rows:
             row_count += 1
-            cell_count += sum(cell is not None for cell in row)
+            cell_count += sum(1 for cell in row if cell is not None)
     savepoint.rollback()
-    database.enter(current)
+    database.use_database(current)
     return row_count, cell_count
 
 
-def _conflict(table: TableName) -> ConflictError:
+def _conflict_error(table: TableName) -> ConflictError:
     return ConflictError(
         f"The table {table.name} is the source, or the source names it or shares rows with it,"
         " and dqs never writes the source. Name another table."
     )
 
 
-def _reached(database: Database, start: Definition) -> list[Definition]:
-    """The source, and each view, routine, synonym or parent table that it reads through."""
-    reached, seen = [start], {start}
-    for step in reached:  # which grows
-        for definition in database.definitions(step.text or ""):
-            if definition not in seen and _reads(database, step, definition.name):
+def _definitions_reached(database: Database, start: Definition) -> list[Definition]:
+    """List the source, and each view, routine, synonym or parent table that it reads through."""
+    reached = [start]
+    seen = {start}
+    for reader in reached:  # the list grows while it is gone through
+        for definition in database.definitions(reader.text or ""):
+            if definition not in seen and _reads(database, reader, definition.name):
                 seen.add(definition)
                 reached.append(definition)
     return reached
 
 
-def _reads(database: Database, step: Definition, table: TableName) -> bool:
-    if table in step.reads:
+def _reads(database: Database, definition: Definition, table: TableName) -> bool:
+    """Whether a definition reads the table, going by the catalog or by the names in its SQL."""
+    if table in definition.reads:
         return True
-    chains = mentions.qualifiers(step.text or "", table.name)
-    return any(_may_mean(database, step, chain, table) for chain in chains)
+    chains = mentions.qualifiers(definition.text or "", table.name)
+    return any(_may_mean(database, definition, chain, table) for chain in chains)
 
 
-def _may_mean(database: Database, step: Definition, chain: list[str], table: TableName) -> bool:
-    """Whether the table's name, with these parts in front of it in `step`, may mean that table."""
+def _may_mean(
+    database: Database, definition: Definition, chain: list[str], table: TableName
+) -> bool:
+    """Whether the table's name, with `chain` in front of it, may mean that table in this SQL."""
     if chain and not chain[0]:  # what stands before the first dot could not be made out
         return True
-    text = step.text or ""
+    text = definition.text or ""
     named_database, named_schema = ["", "", *chain][-2:]
-    if table.database and not _may_be_in(step, named_database, table.database):
+    if table.database and not _may_be_in(definition, named_database, table.database):
         return False
     if named_schema:
         return named_schema == mentions.folded(table.schema)
-    if table.schema == step.name.schema or mentions.stands_alone(text, table.schema):
+    if table.schema == definition.name.schema or mentions.stands_alone(text, table.schema):
         return True
     if table.database and table.database != database.current_database():
         return True  # the login's default schema there is not known
-    if not step.name.name:  # the user's own query, whose names this connection can look up
+    if not definition.name.name:  # the user's own query, whose names this connection can look up
         nearest = find_in_schema(database, "", table.name)
         if nearest.exists:
             return nearest.table.schema == table.schema
     return table.schema in database.search_path()
 
 
-def _may_be_in(step: Definition, named_database: str, database: str) -> bool:
+def _may_be_in(definition: Definition, named_database: str, database: str) -> bool:
+    """Whether a name in this SQL, with or without a database in front, may be in `database`."""
     if named_database:
         return named_database == mentions.folded(database)
     # The text may have changed to another database with USE.
-    return database == step.name.database or mentions.has_word(step.text or "", database)
+    return database == definition.name.database or mentions.has_word(
+        definition.text or "", database
+    )
 
 
-def _links_to(step: Definition, table: TableName) -> bool:
+def _links_to(definition: Definition, table: TableName) -> bool:
     """Whether SQL on another server has the table's name in four parts, as over a link."""
     wanted_database = mentions.folded(table.database or "")
     return any(
         len(chain) == 3 and chain[1] == wanted_database
-        for chain in mentions.qualifiers(step.text or "", table.name)
+        for chain in mentions.qualifiers(definition.text or "", table.name)
         if chain[-1:] in ([""], [mentions.folded(table.schema)])
     )

@@ -1,4 +1,4 @@
-"""What PostgreSQL does its own way."""
+"""How dqs works with PostgreSQL, where it differs from other databases."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,9 +9,9 @@ from functools import cached_property
 import pyarrow as pa
 
 from dqs.tables.sql import postgres_types
-from dqs.tables.sql.database import Database, Rows
+from dqs.tables.sql.database import Database, QueryResult
 from dqs.tables.sql.names import Definition, TableName
-from dqs.tables.sql.types import ColumnType, Kind, TableColumn
+from dqs.tables.sql.types import ColumnType, TableColumn, TypeKind
 
 _LONGEST_NAME_BYTES = 63
 _IDENTITY = "SELECT extract(epoch FROM pg_postmaster_start_time()), current_database()"
@@ -70,6 +70,8 @@ _DEPENDENTS = """
 
 
 class Postgres(Database):
+    """A connection to PostgreSQL. `Database` says what each method is for."""
+
     before_reading = (
         "SET TRANSACTION READ ONLY",
         # A server or a login may be set to send floats rounded, and dates in a local form.
@@ -79,19 +81,20 @@ class Postgres(Database):
     rows_per_fetch = 500  # for other drivers than psycopg, where each fetch is a round trip
 
     def identity(self) -> object:
-        return tuple(self.ask(_IDENTITY)[0])
+        [server_and_database] = self.fetch_all(_IDENTITY)
+        return tuple(server_and_database)
 
     def search_path(self) -> list[str]:
-        return [name for (name,) in self.ask("SELECT unnest(current_schemas(false))")] or [""]
+        return [name for (name,) in self.fetch_all("SELECT unnest(current_schemas(false))")] or [""]
 
     def schemas(self) -> list[str]:
-        return [name for (name,) in self.ask("SELECT nspname FROM pg_namespace ORDER BY 1")]
+        return [name for (name,) in self.fetch_all("SELECT nspname FROM pg_namespace ORDER BY 1")]
 
     def tables(self, schema: str) -> Mapping[str, bool]:
-        return dict(self.ask(_TABLES, schema=schema))
+        return dict(self.fetch_all(_TABLES, schema=schema))
 
-    def name_limit(self, name: str) -> int | None:
-        """The server would cut a name short without a word. It counts bytes."""
+    def exceeded_name_limit(self, name: str) -> int | None:
+        """Count a name's bytes, as the server does. It would silently cut a long name short."""
         return _LONGEST_NAME_BYTES if len(name.encode()) > _LONGEST_NAME_BYTES else None
 
     def definitions(self, text: str) -> Iterable[Definition]:
@@ -100,39 +103,42 @@ class Postgres(Database):
     @cached_property
     def _definitions(self) -> list[Definition]:
         links = [*self._links(_VIEWS).items(), *self._links(_PARTS).items()]
-        listed = [Definition(name, reads=tuple(tables)) for name, tables in links]
-        functions = [Definition(self.qualified(*name), sql) for *name, sql in self.ask(_FUNCTIONS)]
-        return listed + functions
+        linked = [Definition(name, reads=tuple(tables)) for name, tables in links]
+        functions = [
+            Definition(self.qualified(*name), sql) for *name, sql in self.fetch_all(_FUNCTIONS)
+        ]
+        return linked + functions
 
     def _links(self, query: str) -> dict[TableName, list[TableName]]:
+        """Run a query that lists pairs of names, and group the second names by the first."""
         links = defaultdict(list)
-        for row in self.ask(query):
-            links[self.qualified(*row[:2])].append(self.qualified(*row[2:]))
+        for schema, name, linked_schema, linked_name in self.fetch_all(query):
+            links[self.qualified(schema, name)].append(self.qualified(linked_schema, linked_name))
         return links
 
-    def parts(self, table: TableName) -> list[TableName]:
-        links, parts = self._links(_PARTS), [table]
-        for part in parts:  # which grows
+    def storage_tables(self, table: TableName) -> list[TableName]:
+        links = self._links(_PARTS)
+        parts = [table]
+        for part in parts:  # the list grows while it is gone through
             parts.extend(links.pop(part, []))
         return parts
 
-    def dependent(self, table: TableName) -> str | None:
-        children = self.ask(_DEPENDENTS, table=self.sql_name(table))
-        return children[0][0] if children else None
+    def dependent_table(self, table: TableName) -> str | None:
+        return self.fetch_value(_DEPENDENTS, table=self.sql_name(table))
 
     def column_type(self, sql: str) -> ColumnType:
         return postgres_types.column_type(sql)
 
     def columns(self, table: TableName) -> list[TableColumn]:
-        listed = self.ask(_COLUMNS, table=self.sql_name(table))
-        types = postgres_types.look_up(self, [(row.atttypid, row.atttypmod) for row in listed])
+        rows = self.fetch_all(_COLUMNS, table=self.sql_name(table))
+        types = postgres_types.look_up(self, [(row.atttypid, row.atttypmod) for row in rows])
         return [
             TableColumn(name, replace(declared, collation=collation), generated)
-            for (name, _, _, generated, collation), declared in zip(listed, types, strict=True)
+            for (name, _, _, generated, collation), declared in zip(rows, types, strict=True)
         ]
 
     @contextmanager
-    def run(self, statement: str) -> Iterator[Rows]:
+    def run(self, statement: str) -> Iterator[QueryResult]:
         if self.connection.dialect.driver != "psycopg":
             with super().run(statement) as result:
                 yield result
@@ -143,20 +149,20 @@ class Postgres(Database):
         names, type_ids = psycopg_driver.describe(connection, statement)
         types = postgres_types.look_up(self, type_ids)
         with closing(psycopg_driver.stream(connection, statement)) as rows:
-            yield Rows(names, types, rows)
+            yield QueryResult(names, types, rows)
 
-    def misfit(self, cells: pa.Array, target: ColumnType) -> str | None:
-        if target.kind is Kind.OTHER:
-            return postgres_types.changed_by_server(self, cells, target)
-        cell = super().misfit(cells, target)
-        if cell is None and target.kind is Kind.MONEY:  # whose point depends on the locale
-            return postgres_types.changed_by_server(self, cells, target)
+    def first_misfit(self, cells: pa.Array, target: ColumnType) -> str | None:
+        if target.kind is TypeKind.OTHER:
+            return postgres_types.first_changed_by_server(self, cells, target)
+        cell = super().first_misfit(cells, target)
+        if cell is None and target.kind is TypeKind.MONEY:  # whose point depends on the locale
+            return postgres_types.first_changed_by_server(self, cells, target)
         return cell
 
-    def empty(self, table: TableName) -> None:
+    def delete_rows(self, table: TableName) -> None:
         # Without the lock, two runs at once would both keep their rows.
         self.execute(f"LOCK TABLE {self.sql_name(table)} IN EXCLUSIVE MODE")
-        super().empty(table)
+        super().delete_rows(table)
 
     def load(
         self, table: TableName, columns: Sequence[TableColumn], batches: Iterable[list[pa.Array]]

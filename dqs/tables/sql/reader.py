@@ -1,4 +1,4 @@
-"""A database's table, view or query as batches, through a connection that commits nothing."""
+"""Reading a database's table, view or query, through a connection that commits nothing."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -8,7 +8,7 @@ from dqs.system import databases
 from dqs.tables.batches.from_rows import batches_of_rows
 from dqs.tables.places import Source
 from dqs.tables.sql.connecting import connect, reporting
-from dqs.tables.sql.database import Database, Rows
+from dqs.tables.sql.database import Database, QueryResult
 from dqs.tables.sql.lookup import existing_table
 from dqs.tables.sql.types import arrow_type
 from dqs.tables.table import Column, Table
@@ -16,6 +16,7 @@ from dqs.tables.table import Column, Table
 
 @contextmanager
 def read_sql(source: Source) -> Iterator[Table]:
+    """Open a database source as a table, whose rows are streamed inside the `with` block."""
     with connect(databases.parse_url(source.location)) as database, ExitStack() as stack:
         with reporting("read", database):
             if source.table:
@@ -24,7 +25,7 @@ def read_sql(source: Source) -> Iterator[Table]:
                 reading = database.read_query(source.query or "")
             result = stack.enter_context(reading)
         columns = [
-            Column(name, arrow_type(declared), (database.family, declared))
+            Column(name, arrow_type(declared), declared=(database.family, declared))
             if declared
             else Column(name)
             for name, declared in zip(result.names, result.types, strict=True)
@@ -33,13 +34,13 @@ def read_sql(source: Source) -> Iterator[Table]:
         yield Table(source.name, columns, batches_of_rows(numbered_rows, result.names))
 
 
-def _rows(database: Database, result: Rows) -> Iterator[Sequence[Any]]:
-    """The rows, with each cell as its column shows it."""
-    readers = {
-        position: read
-        for position, declared in enumerate(result.types)
-        if declared and (read := database.cell_reader(declared))
-    }
+def _rows(database: Database, result: QueryResult) -> Iterator[Sequence[Any]]:
+    """Give the rows, and convert the cells that the driver does not give as their real values."""
+    readers = {}
+    for position, declared in enumerate(result.types):
+        cell_reader = database.cell_reader(declared) if declared else None
+        if cell_reader:
+            readers[position] = cell_reader
     with reporting("read", database):
         if not readers:
             yield from result.rows

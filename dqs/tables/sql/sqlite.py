@@ -1,4 +1,4 @@
-"""What SQLite does its own way. Its columns take any cell, but turn some text into numbers."""
+"""How dqs works with SQLite, whose columns take any cell but turn some texts into numbers."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,26 +13,28 @@ import sqlalchemy as sa
 from dqs.columnar.cells import render_array
 from dqs.system import databases
 from dqs.tables.sql import fit
-from dqs.tables.sql.database import CellReader, Database, Rows
+from dqs.tables.sql.database import CellReader, Database, QueryResult
 from dqs.tables.sql.names import Definition, TableName
-from dqs.tables.sql.types import ColumnType, Kind, TableColumn, split_type
+from dqs.tables.sql.types import ColumnType, TableColumn, TypeKind, split_type
 
 _NAMED_KINDS = {
-    "date": Kind.DATE,
-    "datetime": Kind.TIMESTAMP,
-    "timestamp": Kind.TIMESTAMP,
-    "bool": Kind.BOOLEAN,
-    "boolean": Kind.BOOLEAN,
+    "date": TypeKind.DATE,
+    "datetime": TypeKind.TIMESTAMP,
+    "timestamp": TypeKind.TIMESTAMP,
+    "bool": TypeKind.BOOLEAN,
+    "boolean": TypeKind.BOOLEAN,
 }
 # For any other name, SQLite goes by the first of these that is in it, or else takes numbers.
 _AFFINITIES = {
-    "int": Kind.INTEGER,
-    "char|clob|text": Kind.TEXT,
-    "blob": Kind.VERBATIM,
-    "real|floa|doub": Kind.FLOAT64,
+    "int": TypeKind.INTEGER,
+    "char|clob|text": TypeKind.TEXT,
+    "blob": TypeKind.VERBATIM,
+    "real|floa|doub": TypeKind.FLOAT64,
 }
-_UNTYPED = ColumnType("BLOB", Kind.VERBATIM)  # the one type that leaves each cell as it is
-_HIDDEN, _GENERATED = 1, (2, 3)
+_UNTYPED = ColumnType("BLOB", TypeKind.VERBATIM)  # the one type that leaves each cell as it is
+# What `pragma_table_xinfo` says of a column.
+_HIDDEN = 1
+_GENERATED = (2, 3)
 _READ_ONLY = "PRAGMA query_only = ON"
 _DEPENDENTS = """
     SELECT name FROM sqlite_master, pragma_foreign_key_list(name)
@@ -41,53 +43,59 @@ _DEPENDENTS = """
 
 
 class Sqlite(Database):
+    """A connection to a SQLite file. `Database` says what each method is for."""
+
     before_reading = (_READ_ONLY,)
 
     def identity(self) -> object:
         file = databases.sqlite_file(self.url)
-        return file and (file.stat().st_dev, file.stat().st_ino)
+        if file is None:
+            return None
+        status = file.stat()
+        return status.st_dev, status.st_ino
 
     def tables(self, schema: str) -> Mapping[str, bool]:
-        listed = self.ask("SELECT name, type FROM sqlite_master WHERE type IN ('table', 'view')")
-        return {name: kind == "view" for name, kind in listed}
+        rows = self.fetch_all(
+            "SELECT name, type FROM sqlite_master WHERE type IN ('table', 'view')"
+        )
+        return {name: kind == "view" for name, kind in rows}
 
     def definitions(self, text: str) -> Iterable[Definition]:
         query = "SELECT name, sql FROM sqlite_master WHERE type = 'view' OR sql LIKE :virtual"
-        listed = self.ask(query, virtual="CREATE VIRTUAL %")
-        return [Definition(self.qualified("main", name), sql) for name, sql in listed]
+        rows = self.fetch_all(query, virtual="CREATE VIRTUAL %")
+        return [Definition(self.qualified("main", name), sql) for name, sql in rows]
 
-    def dependent(self, table: TableName) -> str | None:
-        children = self.ask(_DEPENDENTS, name=table.name)
-        return children[0][0] if children else None
+    def dependent_table(self, table: TableName) -> str | None:
+        return self.fetch_value(_DEPENDENTS, name=table.name)
 
     def column_type(self, sql: str) -> ColumnType:
         name, size, scale = split_type(sql)
         if name in ("", "any"):
             return _UNTYPED
         affinities = (kind for words, kind in _AFFINITIES.items() if re.search(words, name))
-        kind = _NAMED_KINDS.get(name) or next(affinities, Kind.DECIMAL)
+        kind = _NAMED_KINDS.get(name) or next(affinities, TypeKind.DECIMAL)
         if not re.fullmatch(r"[\w ]+(\([-\d, ]+\))?", sql):
             sql = self.quote(sql)
-        if kind is Kind.DECIMAL and size:
+        if kind is TypeKind.DECIMAL and size:
             return ColumnType(sql, kind, precision=size, scale=scale or 0)
-        return ColumnType(sql, kind, size if kind is Kind.TEXT else None)
+        return ColumnType(sql, kind, size if kind is TypeKind.TEXT else None)
 
     def columns(self, table: TableName) -> list[TableColumn]:
         query = "SELECT name, type, hidden FROM pragma_table_xinfo(:name, :schema)"
         return [
             TableColumn(name, self.column_type(sql), hidden in _GENERATED)
-            for name, sql, hidden in self.ask(query, name=table.name, schema=table.schema)
+            for name, sql, hidden in self.fetch_all(query, name=table.name, schema=table.schema)
             if hidden != _HIDDEN
         ]
 
     @contextmanager
-    def read_query(self, query: str) -> Iterator[Rows]:
-        types = self._described(query)
+    def read_query(self, query: str) -> Iterator[QueryResult]:
+        types = self._types_of_query(query)
         with self.run(query) as result:
             yield result._replace(types=types or result.types)
 
-    def _described(self, query: str) -> list[ColumnType | None]:
-        """The driver describes no types, but SQLite does for a view."""
+    def _types_of_query(self, query: str) -> list[ColumnType | None]:
+        """Find a query's types by making it a temporary view, since the driver tells none."""
         try:
             if self._is_union(query):
                 return []
@@ -101,52 +109,58 @@ class Sqlite(Database):
         return [None if column.type == _UNTYPED else column.type for column in columns]
 
     @contextmanager
-    def read_table(self, table: TableName) -> Iterator[Rows]:
+    def read_table(self, table: TableName) -> Iterator[QueryResult]:
         is_union = self._is_union(f"SELECT * FROM {self.sql_name(table)}")
         with super().read_table(table) as result:
             yield result._replace(types=[None] * len(result.names)) if is_union else result
 
     def _is_union(self, query: str) -> bool:
-        """A union gets the types of its first part, which would change the others' cells."""
+        """Whether the query is a union, whose described types are only those of its first part.
+
+        Those types would change the cells of the other parts.
+        """
         plan = self.execute(f"EXPLAIN QUERY PLAN {query}").all()
         return any("UNION" in step.detail for step in plan)
 
     def cell_reader(self, declared: ColumnType) -> CellReader | None:
-        """SQLite keeps a date as text. One that is written the ISO way becomes a date."""
-        if declared.kind not in (Kind.DATE, Kind.TIMESTAMP):
+        """Read text in ISO form as a date in a column for dates, which SQLite keeps as text."""
+        if declared.kind not in (TypeKind.DATE, TypeKind.TIMESTAMP):
             return None
-        kind = date if declared.kind is Kind.DATE else datetime
+        python_type = date if declared.kind is TypeKind.DATE else datetime
 
         def read(cell: object) -> object:
             if isinstance(cell, str):
                 with suppress(ValueError):
-                    if str(parsed := kind.fromisoformat(cell)) == cell.removesuffix(".000000"):
+                    parsed = python_type.fromisoformat(cell)
+                    if str(parsed) == cell.removesuffix(".000000"):
                         return parsed
             return cell
 
         return read
 
-    def fitted(self, cells: pa.Array, target: ColumnType) -> pa.Array:
-        return cells if target.kind is Kind.VERBATIM else super().fitted(cells, target)
+    def prepare_cells(self, cells: pa.Array, target: ColumnType) -> pa.Array:
+        return cells if target.kind is TypeKind.VERBATIM else super().prepare_cells(cells, target)
 
-    def misfit(self, cells: pa.Array, target: ColumnType) -> str | None:
-        if target.kind in (Kind.TEXT, Kind.VERBATIM):
-            return super().misfit(cells, target)
+    def first_misfit(self, cells: pa.Array, target: ColumnType) -> str | None:
+        if target.kind in (TypeKind.TEXT, TypeKind.VERBATIM):
+            return super().first_misfit(cells, target)
         texts = render_array(cells, exact=False).drop_null()
-        if target.kind is Kind.DATE and (timed := texts.filter(fit.matches(texts, r".*\d:\d.*"))):
-            return fit.first(timed)
+        if target.kind is TypeKind.DATE:
+            with_time = texts.filter(fit.matches(texts, r".*\d:\d.*"))
+            if len(with_time):
+                return fit.first_text(with_time)
         numbers = texts.filter(fit.matches(texts, fit.NUMBER))  # other text is kept as text
-        if target.kind is not Kind.FLOAT64:
-            numbers = fit.unlike(numbers, r"0|-?[1-9]\d{0,17}")
+        if target.kind is not TypeKind.FLOAT64:  # then integers of up to 64 bits are kept exactly
+            numbers = fit.not_matching(numbers, r"0|-?[1-9]\d{0,17}")
             numbers = numbers.filter(pa.array(map(_is_not_int64, numbers.to_pylist()), pa.bool_()))
-        scale = 0 if target.kind is Kind.INTEGER else target.scale
-        return fit.bad_number(numbers, replace(target, kind=Kind.FLOAT64, scale=scale))
+        scale = 0 if target.kind is TypeKind.INTEGER else target.scale
+        return fit.first_bad_number(numbers, replace(target, kind=TypeKind.FLOAT64, scale=scale))
 
-    def bindable(self, cells: pa.Array, target: ColumnType) -> list[Any]:
-        """sqlite3 binds no dates or decimals."""
+    def values_to_bind(self, cells: pa.Array, target: ColumnType) -> list[Any]:
+        """Also turn dates and decimals into text, since the driver cannot bind them."""
         if pa.types.is_temporal(cells.type) or pa.types.is_decimal(cells.type):
             cells = render_array(cells, exact=True)
-        return super().bindable(cells, target)
+        return super().values_to_bind(cells, target)
 
 
 def _is_not_int64(number: str) -> bool:

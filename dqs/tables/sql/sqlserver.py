@@ -1,9 +1,10 @@
-"""What SQL Server does its own way."""
+"""How dqs works with SQL Server, where it differs from other databases."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime, time
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import pyarrow as pa
@@ -11,9 +12,9 @@ import sqlalchemy as sa
 
 from dqs.errors import InputError, quoted
 from dqs.tables.sql import mentions, sqlserver_types
-from dqs.tables.sql.database import CellReader, Database, Rows, converted
+from dqs.tables.sql.database import CellReader, Database, QueryResult, convert_texts
 from dqs.tables.sql.names import Definition, TableName
-from dqs.tables.sql.types import ColumnType, Kind, TableColumn
+from dqs.tables.sql.types import ColumnType, TableColumn, TypeKind
 
 _IDENTITY = "SELECT CAST(SERVERPROPERTY('ServerName') AS nvarchar(128))"
 _DATABASES = "SELECT name FROM sys.databases WHERE HAS_DBACCESS(name) = 1"
@@ -51,6 +52,8 @@ _DEPENDENTS = """
 
 
 class SqlServer(Database):
+    """A connection to SQL Server. `Database` says what each method is for."""
+
     # Without NOCOUNT, a batch's first result may be a mere count of rows.
     before_reading = ("SET NOCOUNT ON",)
     before_writing = (
@@ -62,12 +65,12 @@ class SqlServer(Database):
     )
 
     def identity(self) -> object:
-        return self.family, self.ask(_IDENTITY)[0][0]
+        return self.family, self.fetch_value(_IDENTITY)
 
     def current_database(self) -> str:
-        return str(self.ask("SELECT DB_NAME()")[0][0])
+        return str(self.fetch_value("SELECT DB_NAME()"))
 
-    def enter(self, database: str | None) -> None:
+    def use_database(self, database: str | None) -> None:
         if database and database != self.current_database():
             self.execute(f"USE {self.quote(database)}")
 
@@ -75,126 +78,135 @@ class SqlServer(Database):
         return TableName(self.current_database(), schema, name)
 
     def schemas(self) -> list[str]:
-        return [name for (name,) in self.ask("SELECT name FROM sys.schemas ORDER BY name")]
+        return [name for (name,) in self.fetch_all("SELECT name FROM sys.schemas ORDER BY name")]
 
     def search_path(self) -> list[str]:
-        default = self.ask("SELECT SCHEMA_NAME()")[0][0]
-        return ["dbo"] if default in (None, "dbo") else [default, "dbo"]
+        default = self.fetch_value("SELECT SCHEMA_NAME()")
+        return ["dbo"] if default is None or default == "dbo" else [default, "dbo"]
 
     def tables(self, schema: str) -> Mapping[str, bool]:
-        return {name: kind.strip() == "V" for name, kind in self.ask(_TABLES, schema=schema)}
+        return {name: kind.strip() == "V" for name, kind in self.fetch_all(_TABLES, schema=schema)}
 
-    def synonym(self, table: TableName) -> str | None:
-        meant = self.ask(_SYNONYM, table=self.sql_name(table))
-        return meant[0][0] if meant else None
+    def synonym_target(self, table: TableName) -> str | None:
+        return self.fetch_value(_SYNONYM, table=self.sql_name(table))
 
     def definitions(self, text: str) -> Iterable[Definition]:
         named = [name for name in self._databases if mentions.has_word(text, name)]
         for database in self.current_database(), *named:
             if database not in self._definitions:
-                listed: Sequence[Any] = self.execute(
-                    _DEFINITIONS.format(self.quote(database))
-                ).all()
-                self._definitions[database] = [
-                    Definition(TableName(database, schema, name), sql or synonym_for)
-                    for schema, name, sql, synonym_for in listed
-                ]
-        return [definition for listed in self._definitions.values() for definition in listed]
+                self._definitions[database] = self._read_definitions(database)
+        return list(chain.from_iterable(self._definitions.values()))
+
+    def _read_definitions(self, database: str) -> list[Definition]:
+        rows: Sequence[Any] = self.execute(_DEFINITIONS.format(self.quote(database))).all()
+        return [
+            Definition(TableName(database, schema, name), sql or synonym_for)
+            for schema, name, sql, synonym_for in rows
+        ]
 
     @cached_property
     def _databases(self) -> list[str]:
-        return [name for (name,) in self.ask(_DATABASES)]
+        return [name for (name,) in self.fetch_all(_DATABASES)]
 
     @cached_property
     def _definitions(self) -> dict[str, list[Definition]]:
-        """Those of each database that has been looked into so far."""
+        """The definitions in each database that has been looked into so far."""
         return {}
 
-    def dependent(self, table: TableName) -> str | None:
-        children = self.ask(_DEPENDENTS, table=self.sql_name(table))
-        return children[0][0] if children else None
+    def dependent_table(self, table: TableName) -> str | None:
+        return self.fetch_value(_DEPENDENTS, table=self.sql_name(table))
 
     def column_type(self, sql: str) -> ColumnType:
         return sqlserver_types.column_type(sql)
 
     def columns(self, table: TableName) -> list[TableColumn]:
-        listed = self.ask(_COLUMNS, table=self.sql_name(table))
+        rows = self.fetch_all(_COLUMNS, table=self.sql_name(table))
         return [
-            TableColumn(name, sqlserver_types.described(*kind), bool(generated), bool(identity))
-            for name, identity, generated, *kind in listed
+            TableColumn(
+                name=name,
+                type=sqlserver_types.from_catalog(*type_fields),
+                generated=bool(generated),
+                identity=bool(identity),
+            )
+            for name, identity, generated, *type_fields in rows
         ]
 
     @contextmanager
-    def read_query(self, query: str) -> Iterator[Rows]:
-        listed = self.ask(_QUERY_COLUMNS, query=query)
-        types = [sqlserver_types.described(*row[1:]) for row in listed]
+    def read_query(self, query: str) -> Iterator[QueryResult]:
+        described_columns = self.fetch_all(_QUERY_COLUMNS, query=query)
+        types = [
+            sqlserver_types.from_catalog(*type_fields) for _, *type_fields in described_columns
+        ]
         if any(map(sqlserver_types.is_finer_than_python, types)):
-            with self.run(self._by_way_of_a_table(query, types)) as result:
-                yield Rows([row.name or "" for row in listed], types, result.rows)
+            with self.run(self._through_table_variable(query, types)) as result:
+                yield QueryResult([row.name or "" for row in described_columns], types, result.rows)
             return
         with self.streaming(query) as result:
             description = result.cursor.description
-            for name, kind, _, _, _, scale, _ in description:
-                if kind in (datetime, time) and (scale or 0) > 6:
+            for name, python_type, _, _, _, scale, _ in description:
+                if python_type in (datetime, time) and (scale or 0) >= sqlserver_types.FINEST_SCALE:
                     raise InputError(
                         f"The driver would cut the seconds of {quoted(name)} to 6 digits, and the"
                         " server cannot describe this query. Select the column as text, or with"
                         " CAST(... AS datetime2(6))."
                     )
-            names = [column[0] for column in description]
-            yield Rows(names, types or [None] * len(names), self.rows_of(result))
+            names = [name for name, *_ in description]
+            yield QueryResult(names, types or [None] * len(names), self.rows_of(result))
 
-    def _by_way_of_a_table(self, query: str, types: Sequence[ColumnType]) -> str:
-        """A batch that gives a query's cells as they are `selected` from a table.
+    def _through_table_variable(self, query: str, types: Sequence[ColumnType]) -> str:
+        """Write SQL that passes a query's rows through a table, to apply `select_expression`.
 
         A subquery would do for some queries, but not for one with ORDER BY, WITH or EXEC.
         """
         names = [f"c{position}" for position in range(len(types))]
         pairs = list(zip(names, types, strict=True))
-        definitions = ", ".join(f"{name} {kind.definition} NULL" for name, kind in pairs)
+        definitions = ", ".join(f"{name} {declared.definition} NULL" for name, declared in pairs)
+        expressions = ", ".join(self.select_expression(name, declared) for name, declared in pairs)
         literal = query.replace("'", "''")
         return (
             f"DECLARE @rows TABLE (n bigint IDENTITY PRIMARY KEY, {definitions});"
             f" INSERT INTO @rows ({', '.join(names)}) EXEC sp_executesql N'{literal}';"
-            f" SELECT {', '.join(self.selected(*pair) for pair in pairs)} FROM @rows ORDER BY n"
+            f" SELECT {expressions} FROM @rows ORDER BY n"
         )
 
-    def selected(self, column: str, declared: ColumnType) -> str:
+    def select_expression(self, column: str, declared: ColumnType) -> str:
         if sqlserver_types.is_finer_than_python(declared):
-            return f"CONVERT(varchar(40), {column}, 121)"
-        if declared.kind is Kind.PACKED:  # which pyodbc cannot read otherwise
+            return f"CONVERT(varchar(40), {column}, 121)"  # style 121 is yyyy-mm-dd hh:mm:ss
+        if declared.kind is TypeKind.PACKED:  # which pyodbc cannot read otherwise
             return f"CAST({column} AS varbinary(max))"
         return column
 
     def cell_reader(self, declared: ColumnType) -> CellReader | None:
         return sqlserver_types.cell_reader(declared)
 
-    def empty(self, table: TableName) -> None:
+    def delete_rows(self, table: TableName) -> None:
         # Without the lock, two runs at once would both keep their rows.
         self.execute(f"DELETE FROM {self.sql_name(table)} WITH (TABLOCKX)")
 
     def load(
         self, table: TableName, columns: Sequence[TableColumn], batches: Iterable[list[pa.Array]]
     ) -> None:
-        numbered = any(column.identity for column in columns)
-        if numbered:
+        has_identity = any(column.identity for column in columns)
+        if has_identity:
             self.execute(f"SET IDENTITY_INSERT {self.sql_name(table)} ON")
         super().load(table, columns, batches)
-        if numbered:
+        if has_identity:
             self.execute(f"SET IDENTITY_INSERT {self.sql_name(table)} OFF")
 
     def bound_type(self, target: ColumnType) -> sa.types.TypeEngine[Any]:
-        """Each cell is cast, or the rows of one INSERT would be converted to each other's types.
+        """Cast each cell, or else the rows of one INSERT would be converted to each other's types.
 
-        Text and bytes are cast without a length, since a cast cuts them without an error.
+        Text and bytes are cast without a length, since a cast would cut them without an error.
         """
-        if target.kind in (Kind.BYTES, Kind.PACKED):
+        if target.kind in (TypeKind.BYTES, TypeKind.PACKED):
             return _Cast("varbinary(max)")
-        return _Cast("nvarchar(max)" if target.kind in (Kind.TEXT, Kind.OTHER) else target.sql)
+        return _Cast(
+            "nvarchar(max)" if target.kind in (TypeKind.TEXT, TypeKind.OTHER) else target.sql
+        )
 
-    def bindable(self, cells: pa.Array, target: ColumnType) -> list[Any]:
+    def values_to_bind(self, cells: pa.Array, target: ColumnType) -> list[Any]:
         convert = sqlserver_types.converter(target)
-        return converted(cells, convert) if convert else super().bindable(cells, target)
+        return convert_texts(cells, convert) if convert else super().values_to_bind(cells, target)
 
 
 class _Cast(sa.types.UserDefinedType[Any]):

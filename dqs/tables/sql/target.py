@@ -1,4 +1,4 @@
-"""What is found out and checked of a destination table before any work is done."""
+"""Inspecting a destination table, so that what cannot be written is refused before any work."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,47 +19,55 @@ from dqs.tables.table import Column, distinct_names
 
 
 class Target(NamedTuple):
-    """`names` are the result's columns. An existing table has one of its `columns` for each."""
+    """A table that a result may be written to, whether it exists yet or not."""
 
     url: sa.URL
-    identity: object
+    identity: object  # as `Database.identity` gives it
     table: TableName
-    names: list[str]
-    columns: list[TableColumn] | None = None
+    names: list[str]  # of the result's columns
+    columns: list[TableColumn] | None = None  # the existing table's column for each name
 
     @property
     def exists(self) -> bool:
+        """Whether the table is there already."""
         return self.columns is not None
 
 
 def inspect_target(destination: Destination, columns: Sequence[Column]) -> Target:
-    url, typed = databases.parse_url(destination.location), destination.name
+    """Find the destination's table, and refuse it if a result with these columns cannot go in."""
+    url = databases.parse_url(destination.location)
     names = distinct_names(columns, "a database table")
-    if (file := databases.sqlite_file(url)) and not file.exists():
+    file = databases.sqlite_file(url)
+    if file and not file.exists():  # connecting would create it
         if not file.parent.is_dir():
             raise NotFoundError(f"No folder {quoted(str(file.parent))} for {file.name}.")
-        parts = split_name(typed)
-        name = parts[-1] if parts[:-1] in ([], ["main"]) else typed
-        return Target(url, file.resolve(), TableName(None, "main", name), names)
+        *qualifiers, last_part = split_name(destination.name)
+        name = last_part if qualifiers in ([], ["main"]) else destination.name
+        table = TableName(database=None, schema="main", name=name)
+        return Target(url=url, identity=file.resolve(), table=table, names=names)
     with connect(url) as database, reporting("read", database):
-        lookup = find_table(database, typed)
-        if not lookup.exists:
+        lookup = find_table(database, destination.name)
+        matched = None
+        if lookup.exists:
+            _check_existing(database, lookup, destination)
+            matched = _matched_columns(database.columns(lookup.table), names, destination.name)
+            _check_generated(matched, columns, destination.name)
+        else:
             _check_new(database, lookup.table, names)
-            return Target(url, database.identity(), lookup.table, names)
-        _check_existing(database, lookup, destination)
-        matched = _matched_columns(database.columns(lookup.table), names, typed)
-        _check_generated(matched, columns, typed)
-        return Target(url, database.identity(), lookup.table, names, matched)
+        return Target(
+            url=url, identity=database.identity(), table=lookup.table, names=names, columns=matched
+        )
 
 
 def _check_new(database: Database, table: TableName, names: Sequence[str]) -> None:
+    """Refuse a new table in a schema that does not exist, or with a name that is too long."""
     schemas = database.schemas()
     if table.schema not in schemas:
         raise not_found("schema", table.schema, schemas, databases.shown(database.url))
     for name in table.name, *names:
-        if most := database.name_limit(name):
+        if limit := database.exceeded_name_limit(name):
             raise InputError(
-                f"The name {quoted(name)} is too long for this database, which takes {most}.",
+                f"The name {quoted(name)} is too long for this database, which takes {limit}.",
                 remedy=Remedy(
                     "Shorten it in the source",
                     Remedy(" (with AS in a ", Option("query"), ")"),
@@ -70,6 +78,7 @@ def _check_new(database: Database, table: TableName, names: Sequence[str]) -> No
 
 
 def _check_existing(database: Database, lookup: Lookup, destination: Destination) -> None:
+    """Refuse an existing table that the user did not ask to change, or that is unsafe to change."""
     name = destination.name
     if lookup.is_view:
         raise ConflictError(f"{name} is a view. Name a table.")
@@ -85,7 +94,7 @@ def _check_existing(database: Database, lookup: Lookup, destination: Destination
             ),
         )
     database.refuse_unsafe(lookup.table)
-    if destination.overwrite and (child := database.dependent(lookup.table)):
+    if destination.overwrite and (child := database.dependent_table(lookup.table)):
         raise ConflictError(
             f"Replacing the rows of {name} would also change {child}, which refers to it by a"
             " foreign key or inherits from it."
@@ -95,8 +104,10 @@ def _check_existing(database: Database, lookup: Lookup, destination: Destination
 def _matched_columns(
     existing: Sequence[TableColumn], names: Sequence[str], place: str
 ) -> list[TableColumn]:
+    """Find the table's column for each of the result's, and refuse a table that lacks any."""
     existing_names = [column.name for column in existing]
-    matched, missing = [], []
+    matched = []
+    missing = []
     for name in names:
         try:
             matched.append(existing[find_column(name, existing_names, place)])
@@ -111,7 +122,7 @@ def _matched_columns(
 
 
 def _check_generated(matched: Sequence[TableColumn], columns: Sequence[Column], place: str) -> None:
-    """A generated column is left to the server, which must not throw the job's work away."""
+    """Refuse to send cleansed cells to a generated column, where the server would discard them."""
     all_generated = all(column.generated for column in matched)
     for existing, column in zip(matched, columns, strict=True):
         if existing.generated and (column.cleansed or all_generated):

@@ -15,6 +15,7 @@ from dqs.errors import ConflictError
 from dqs.system import databases
 from dqs.tables.batches.spool import Spool
 from dqs.tables.files import opening
+from dqs.tables.formats.interface import Summary
 from dqs.tables.places import Destination, Source
 from dqs.tables.sql.connecting import connect, reporting
 from dqs.tables.sql.database import Database
@@ -29,25 +30,31 @@ from dqs.tables.table import Column
 def open_table_writers(
     source: Source | None, destinations: Sequence[Destination], columns: Sequence[Column]
 ) -> Iterator[list["TableWriter"]]:
+    """Check each destination table, and open a writer for it. Nothing is written yet."""
     targets = [inspect_target(destination, columns) for destination in destinations]
     if len({(target.identity, target.table) for target in targets}) < len(targets):
         raise ConflictError("The result and the rejects cannot go to the same place.")
     with ExitStack() as stack:
-        sessions: dict[object, _Session] = {}
+        connections: dict[object, _LazyConnection] = {}
         writers = []
         for destination, target in zip(destinations, targets, strict=True):
             opaque_source = refuse_source(source, target) if source else None
             # SQLite has one writer at a time, so its tables share a transaction.
-            shared = target.identity if databases.sqlite_file(target.url) else destination
-            if shared not in sessions:
-                sessions[shared] = stack.enter_context(closing(_Session(target.url)))
-            writer = TableWriter(destination, target, columns, sessions[shared], opaque_source)
+            sharing_key = target.identity if databases.sqlite_file(target.url) else destination
+            if sharing_key not in connections:
+                connections[sharing_key] = stack.enter_context(closing(_LazyConnection(target.url)))
+            writer = TableWriter(
+                destination, target, columns, connections[sharing_key], opaque_source
+            )
             writers.append(stack.enter_context(closing(writer)))
         yield writers
 
 
-class _Session:
-    """A connection that is made when it is first needed."""
+class _LazyConnection:
+    """A connection that is made when it is first needed.
+
+    If that creates a SQLite file and nothing is committed to it, the file is deleted again.
+    """
 
     def __init__(self, url: sa.URL) -> None:
         self._url = url
@@ -70,60 +77,73 @@ class _Session:
 
 
 class TableWriter:
-    guarded = 0
+    """Writes a result to one table. It is a `Writer`, as writing.py describes it."""
+
+    guarded = 0  # a database runs no formulas, so no cell needs an apostrophe
 
     def __init__(
         self,
         destination: Destination,
         target: Target,
         columns: Sequence[Column],
-        session: _Session,
+        connection: _LazyConnection,
         opaque_source: OpaqueSource | None,
     ) -> None:
-        self._destination, self._target, self._session = destination, target, session
-        self._columns, self._opaque_source = columns, opaque_source
+        self._destination = destination
+        self._target = target
+        self._connection = connection
+        self._columns = columns
+        self._opaque_source = opaque_source
         self._spool = Spool(columns)
-        self._staged: TableName | None = None
+        self._unfinished_table: TableName | None = None
 
     def write(self, batch: pd.DataFrame) -> None:
+        """Keep the batch in a temporary file until all cells have been seen."""
         with opening.reporting("a temporary file"):
             self._spool.add(batch)
 
-    def finish(self, summary: Sequence[Sequence[object]]) -> None:
-        database, table = self._session.database, self._target.table
+    def finish(self, summary: Summary) -> None:
+        """Check every cell, create or empty the table, and insert the rows without committing."""
+        database = self._connection.database
+        table = self._target.table
         with self._reporting(), opening.reporting("a temporary file"):
-            database.enter(table.database)
+            database.use_database(table.database)
             rows = OutgoingRows(database, self._target, self._columns, self._spool)
             rows.refuse_misfits(self._destination.name)
             if not self._target.exists:
                 if not database.rolls_back_create:  # so it gets its name only once it is full
                     table = table._replace(name=f"dqs_unfinished_{secrets.token_hex(4)}")
-                    self._staged = table
+                    self._unfinished_table = table
                 database.create(table, rows.columns)
             elif self._destination.overwrite:
                 with keeping_source(database, self._opaque_source, table):
-                    database.empty(table)
+                    database.delete_rows(table)
             _load(database, table, rows)
 
     def commit(self) -> None:
-        database = self._session.database
+        """Commit the rows, and give a table that was filled under a temporary name its real one."""
+        database = self._connection.database
         with self._reporting():
             database.connection.commit()
-            if self._staged:
-                old, new = map(database.sql_name, (self._staged, self._target.table))
+            if self._unfinished_table:
+                old = database.sql_name(self._unfinished_table)
+                new = database.sql_name(self._target.table)
                 database.execute(f"RENAME TABLE {old} TO {new}")
-                self._staged = None
+                self._unfinished_table = None
 
     def close(self) -> None:
+        """Delete the temporary file, and drop a table that was left unfinished."""
         self._spool.close()
-        if self._staged:
-            database = self._session.database
+        if self._unfinished_table:
+            database = self._connection.database
             with suppress(sa.exc.SQLAlchemyError):
                 database.connection.rollback()
-                database.execute(f"DROP TABLE IF EXISTS {database.sql_name(self._staged)}")
+                database.execute(
+                    f"DROP TABLE IF EXISTS {database.sql_name(self._unfinished_table)}"
+                )
 
     def _reporting(self) -> AbstractContextManager[None]:
-        return reporting(f"write {self._destination.name} in", self._session.database)
+        return reporting(f"write {self._destination.name} in", self._connection.database)
 
 
 def _load(database: Database, table: TableName, rows: OutgoingRows) -> None:

@@ -5,7 +5,7 @@ from tests import servers
 
 @pytest.fixture
 def new_database(request, tmp_path, geo):
-    """Makes an empty database of the kind that is named."""
+    """Give a function that makes an empty database of the named kind."""
 
     def new_database(kind):
         if kind == "sqlite":

@@ -7,7 +7,7 @@ from tests import servers
 
 MAP = "--kb geo --map state=state --data-only"
 ORDERS = "CREATE TABLE orders (n INTEGER, state TEXT)", "INSERT INTO orders VALUES (1, 'Alberta')"
-FAMILIES = (
+TABLES_THAT_SHARE_ROWS = (
     "CREATE TABLE whole (n integer, state text) PARTITION BY RANGE (n)",
     "CREATE TABLE low PARTITION OF whole FOR VALUES FROM (0) TO (10) PARTITION BY RANGE (n)",
     "CREATE TABLE lowest PARTITION OF low FOR VALUES FROM (0) TO (10)",
@@ -21,10 +21,10 @@ FAMILIES = (
 
 @pytest.fixture
 def refused(run):
-    """Runs a job, and holds it to be refused for writing its own source."""
+    """Run a job, and assert that it is refused because it would write its own source."""
 
-    def refused(url, source, table, how="--overwrite"):
-        result = run(f"cleanse '{url}' {source} {MAP} --to-table {table} {how}", 1)
+    def refused(url, source, table, mode="--overwrite"):
+        result = run(f"cleanse '{url}' {source} {MAP} --to-table {table} {mode}", 1)
         assert "never writes the source" in result.stderr
 
     return refused
@@ -43,15 +43,15 @@ def refused(run):
 )
 def test_tables_that_share_rows_are_one_source(new_database, refused, source, table):
     db = new_database("postgresql")
-    db.rows(*FAMILIES)
-    how = "--append" if table == "parent" else "--overwrite"
-    refused(db.url, f"--table {source}", table, how)
-    refused(db.url, f"--query 'SELECT * FROM {source}'", table, how)
+    db.rows(*TABLES_THAT_SHARE_ROWS)
+    mode = "--append" if table == "parent" else "--overwrite"
+    refused(db.url, f"--table {source}", table, mode)
+    refused(db.url, f"--query 'SELECT * FROM {source}'", table, mode)
 
 
 def test_one_partition_may_be_written_from_another(new_database, run):
     db = new_database("postgresql")
-    db.rows(*FAMILIES)
+    db.rows(*TABLES_THAT_SHARE_ROWS)
     query = "SELECT n + 10 AS n, state FROM lowest"
     run(f"cleanse {db.url} --query '{query}' {MAP} --to-table rest --overwrite")
     assert db.rows("SELECT * FROM whole ORDER BY n") == [(1, "Alberta"), (11, "AB")]
@@ -59,7 +59,7 @@ def test_one_partition_may_be_written_from_another(new_database, run):
 
 def test_a_partitioned_table_is_overwritten_from_elsewhere(new_database, run):
     db = new_database("postgresql")
-    db.rows(*FAMILIES, *ORDERS)
+    db.rows(*TABLES_THAT_SHARE_ROWS, *ORDERS)
     run(f"cleanse {db.url} --table orders {MAP} --to-table whole --overwrite")
     assert db.rows("SELECT * FROM lowest") == [(1, "AB")]
 
@@ -68,7 +68,7 @@ def test_a_partitioned_table_is_overwritten_from_elsewhere(new_database, run):
 def test_overwriting_changes_no_other_table(new_database, run, table, changed):
     db = new_database("postgresql")
     db.rows(
-        *FAMILIES,
+        *TABLES_THAT_SHARE_ROWS,
         *ORDERS,
         "ALTER TABLE lowest ADD UNIQUE (n)",
         "CREATE TABLE child (n integer REFERENCES lowest (n) ON DELETE CASCADE)",

@@ -71,9 +71,9 @@ def append(db, run):
 
 
 @each_driver
-def test_table_to_table(db, cleanse):
-    for how in "", "--overwrite", "--append":
-        cleanse(f"--table src --to-table Clean {how}")
+def test_a_table_is_created_overwritten_and_appended_to(db, cleanse):
+    for mode in "", "--overwrite", "--append":
+        cleanse(f"--table src --to-table Clean {mode}")
     assert db.rows("SELECT * FROM Clean ORDER BY id") == [(1, "AB")] * 2 + [(2, "TN")] * 2
 
 
@@ -86,18 +86,18 @@ def test_a_table_is_found_by_any_of_its_names(db, cleanse, name):
 
 
 @pytest.mark.parametrize(
-    ("typed", "made"),
+    ("typed", "created"),
     [("dbo.[Clean]", "Clean"), ("[dbo].[a.b]]c]", "[a.b]]c]"), ("50%% off?", "[50%% off?]")],
 )
-def test_a_new_table_gets_its_name_without_the_brackets(db, cleanse, typed, made):
+def test_a_new_table_gets_its_name_without_the_brackets(db, cleanse, typed, created):
     cleanse(f"--table Src --to-table '{typed}'")
-    assert db.rows(f"SELECT count(*) FROM {made}") == [(2,)]
+    assert db.rows(f"SELECT count(*) FROM {created}") == [(2,)]
 
 
 def test_another_database_is_read_and_written(db, server, cleanse, records):
     other = server.new_database()
-    for how in "", "--overwrite":
-        cleanse(f"--query 'SELECT * FROM Src' --to-table {other.name}.dbo.Src {how}")
+    for mode in "", "--overwrite":
+        cleanse(f"--query 'SELECT * FROM Src' --to-table {other.name}.dbo.Src {mode}")
     assert other.rows("SELECT state FROM Src ORDER BY id") == [("AB",), ("TN",)]
     assert len(records(f"cleanse '{other.url}' {MAP} --table {db.name}..Src")) == 2
     assert db.rows("SELECT state FROM Src WHERE id = 1") == [("Alberta",)]
@@ -174,15 +174,15 @@ def test_the_source_is_known_over_a_link(db, run, stand_in):
 
 def test_a_namesake_in_another_schema_is_not_the_source(db, cleanse):
     db.rows("CREATE SCHEMA clean")
-    for how in "", "--overwrite":
-        cleanse(f"--query 'SELECT * FROM {db.name}..Src' --to-table clean.Src {how}")
+    for mode in "", "--overwrite":
+        cleanse(f"--query 'SELECT * FROM {db.name}..Src' --to-table clean.Src {mode}")
     assert db.rows("SELECT count(*) FROM clean.Src") == [(2,)]
 
 
 def test_a_view_with_a_hidden_definition_does_not_stop_a_write(db, cleanse):
     db.rows("CREATE VIEW Secret WITH ENCRYPTION AS SELECT * FROM Src")
-    for how in "", "--append", "--overwrite":
-        cleanse(f"--table Secret --to-table Clean {how}")
+    for mode in "", "--append", "--overwrite":
+        cleanse(f"--table Secret --to-table Clean {mode}")
     assert db.rows("SELECT count(*) FROM Clean") == [(2,)]
 
 
@@ -254,7 +254,7 @@ def test_a_missing_letter_is_blamed_on_the_code_page(db, append):
 
 
 @each_driver
-def test_a_typed_file_to_a_table(db, run):
+def test_a_typed_file_keeps_its_cells_in_a_table(db, run):
     cells = {
         "state": "TN",
         "n": 2**62,
@@ -268,8 +268,8 @@ def test_a_typed_file_to_a_table(db, run):
         "yes": True,
     }
     pq.write_table(pa.Table.from_pylist([cells, {"state": "AB"}]), "in.parquet")
-    for how in "", "--overwrite":
-        run(f"cleanse in.parquet {MAP} -o '{db.url}' --to-table Clean {how}")
+    for mode in "", "--overwrite":
+        run(f"cleanse in.parquet {MAP} -o '{db.url}' --to-table Clean {mode}")
         assert db.rows("SELECT * FROM Clean") == [tuple(cells.values()), ("AB", *[None] * 9)]
 
 
@@ -285,8 +285,8 @@ def test_cells_keep_their_digits_and_zones(db, cleanse, source):
         f"INSERT INTO T VALUES ('AB', {times}, 0.1, 0x58)",
     )
     shown = f"AB,{SEVEN_DIGITS},{SEVEN_DIGITS}+05:30,2024-03-04 09:05:00+05:30,09:05:00,0.1,\\x58"
-    for how in "", "--append":
-        cleanse(f"{source} --to-table Clean {how}")
+    for mode in "", "--append":
+        cleanse(f"{source} --to-table Clean {mode}")
     assert cleanse("--table Clean").stdout.splitlines()[1:] == [shown] * 2
 
 
@@ -313,7 +313,7 @@ def test_a_new_table_gets_the_declared_types(db, cleanse, stand_in, source):
 
 
 @each_driver
-def test_identity_computed_and_rowversion_columns(db, cleanse):
+def test_identity_values_are_kept_beside_computed_and_rowversion_columns(db, cleanse):
     columns = "(id int IDENTITY, state nvarchar(9), twice AS id * 2, v rowversion)"
     db.rows(
         f"CREATE TABLE T {columns}",

@@ -1,3 +1,5 @@
+"""Reading and writing tables, in each kind of database that the tests can start."""
+
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
@@ -35,6 +37,12 @@ def cleanse(db, run):
     return lambda options, status=0: run(f"cleanse {db.url} {MAP} {options}", status)
 
 
+def column_types(db, table):
+    return {
+        column["name"]: str(column["type"]) for column in sa.inspect(db.engine).get_columns(table)
+    }
+
+
 def test_a_new_table_keeps_values_and_types(db, cleanse):
     cleanse("--table ORDERS --to-table clean")
     kept = "SELECT id, zip, price, day, seen, never FROM {} ORDER BY id"
@@ -44,33 +52,34 @@ def test_a_new_table_keeps_values_and_types(db, cleanse):
         (None, 1),
         ("Peña", 1),
     ]
-    source, result = (
-        {column["name"]: str(column["type"]) for column in sa.inspect(db.engine).get_columns(table)}
-        for table in ("orders", "clean")
-    )
+    source = column_types(db, "orders")
+    result = column_types(db, "clean")
     assert source.items() - result.items() == {("state", source["state"])}
     assert db.tables() == ["clean", "orders"]
 
 
-def test_a_table_to_typed_files(db, cleanse):
+def test_a_table_keeps_its_types_in_excel(cleanse):
     cleanse("--table orders --data-only -o out.xlsx")
-    first = list(openpyxl.load_workbook("out.xlsx")["Result"].values)[1]
-    assert first == (
-        1,
-        "AB",
-        "02108",
-        1.5,
-        datetime(2024, 1, 31),
-        datetime(2024, 1, 31, 9, 5),
-        None,
-    )
+    header, first_row, *_ = openpyxl.load_workbook("out.xlsx")["Result"].values
+    assert list(zip(header, first_row, strict=True)) == [
+        ("id", 1),
+        ("state", "AB"),
+        ("zip", "02108"),
+        ("price", 1.5),
+        ("day", datetime(2024, 1, 31)),
+        ("seen", datetime(2024, 1, 31, 9, 5)),
+        ("never", None),
+    ]
+
+
+def test_a_table_keeps_its_types_in_parquet(cleanse):
     cleanse("--table orders --data-only -o out.parquet")
     result = pq.read_table("out.parquet")
     assert result["zip"].to_pylist() == ["02108", "", None]
     assert [result[name].type for name in ("day", "never")] == [pa.date32(), pa.int64()]
 
 
-def test_a_typed_file_to_a_table(db, run):
+def test_a_typed_file_keeps_its_cells_in_a_new_table(db, run):
     cells = {
         "state": "TN",
         "n": 2**62,
@@ -112,14 +121,7 @@ def test_a_job_that_appends_can_be_run_again(db, cleanse):
     assert "cannot go with" in cleanse(f"{job} --overwrite", 1).stderr
 
 
-def test_the_last_moment_of_a_day_stays_in_that_day_in_excel(geo, run, records):
-    end = datetime(9999, 12, 31, 23, 59, 59, 999_999)
-    pq.write_table(pa.table({"state": ["AB"], "until": [end]}), "in.parquet")
-    run(f"cleanse in.parquet {MAP} --data-only -o out.xlsx")
-    assert records(f"cleanse out.xlsx {MAP}")[0]["until"] == str(end)
-
-
-def test_many_batches_within_one_database(db, run, cleanse):
+def test_many_rows_are_copied_within_one_database(db, run, cleanse):
     Path("in.csv").write_text("n,state\n" + "".join(f"{n},Alberta\n" for n in range(3000)))
     run(f"cleanse in.csv {MAP} --data-only -o {db.url} --to-table many")
     cleanse("--table many --to-table clean")
@@ -198,15 +200,13 @@ def test_overwriting_never_cascades(db, run, key):
     assert "would also change child" in run(line, 1).stderr
 
 
-def test_rejects_and_fail_on(db, cleanse):
+def test_a_job_that_fails_on_invalid_records_writes_only_its_rejects(db, cleanse):
     job = "--table orders --to-table clean --rejects-table bad"
     cleanse(f"{job} --fail-on invalid", 3)
     assert db.tables() == ["bad", "orders"]
     cleanse(f"{job} --overwrite")
-    assert (db.rows("SELECT id FROM clean"), db.rows("SELECT id FROM bad")) == (
-        [(1,), (2,)],
-        [(3,)],
-    )
+    assert db.rows("SELECT id FROM clean") == [(1,), (2,)]
+    assert db.rows("SELECT id FROM bad") == [(3,)]
 
 
 def test_values_are_imported_from_a_table(db, run):
@@ -257,7 +257,7 @@ def test_a_name_may_be_quoted(db, cleanse, name):
     assert sorted(table.lower() for table in db.tables()) == ["orders", "out"]
 
 
-def generated_table(db, expression):
+def create_table_with_generated_column(db, expression):
     generated = f"AS ({expression})"
     if db.kind != "mssql":
         generated = f"INTEGER GENERATED ALWAYS {generated} STORED"
@@ -266,13 +266,13 @@ def generated_table(db, expression):
 
 @pytest.mark.parametrize("columns", ["id, state", "id, state, id * 2 AS twice"])
 def test_a_generated_column_is_left_to_the_server(db, cleanse, columns):
-    generated_table(db, "id * 2")
+    create_table_with_generated_column(db, "id * 2")
     cleanse(f"--query 'SELECT {columns} FROM orders' --data-only --to-table clean --overwrite")
     assert db.rows("SELECT * FROM clean WHERE id = 1") == [(1, "AB", 2)]
 
 
 def test_cleansed_cells_are_not_thrown_away_for_generated_ones(db, run):
-    generated_table(db, "id * 2")
+    create_table_with_generated_column(db, "id * 2")
     line = f"cleanse - --kb geo --map twice=state --data-only -o {db.url} --to-table clean --append"
     assert "works out the column 'twice'" in run(line, 1, input="id,twice\n1,TN\n").stderr
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import dqs
 from dqs.tables.sql import fit
-from dqs.tables.sql.types import ColumnType, Kind
+from dqs.tables.sql.types import ColumnType, TypeKind
 
 MAP = "--kb geo --map state=state --data-only"
 POSTGRES_TYPES = (
@@ -25,11 +25,14 @@ POSTGRES_TYPES = (
 UUID = "123e4567-e89b-12d3-a456-426614174000"
 
 
-# For each type: the cells that it takes, with how each then reads, and those that it refuses.
+SAME = object()  # the cell is read back just as it was written
+
+
+# For each type: the cells that it takes, with how each then reads, and the cells that it refuses.
 @pytest.mark.parametrize(
     ("kind", "column", "good", "bad"),
     [
-        ("postgresql", "DATE", {"2024-04-03": ..., "infinity": ...}, ["03/04/2024", "today"]),
+        ("postgresql", "DATE", {"2024-04-03": SAME, "infinity": SAME}, ["03/04/2024", "today"]),
         ("postgresql", "MONEY", {"12.50": "$12.50"}, ["12,50", "1.005"]),
         (
             "postgresql",
@@ -37,8 +40,8 @@ UUID = "123e4567-e89b-12d3-a456-426614174000"
             {"2024-01-01T10:00": "2024-01-01 10:00:00"},
             ["2024-01-01T10:00+05:00", "2016-12-31 23:59:60"],
         ),
-        ("postgresql", "TIMESTAMPTZ(0)", {"infinity": ...}, ["2024-01-01 10:00:00.6Z"]),
-        ("postgresql", "REAL", {"0.1": ..., " 1e3": "1000"}, ["1234567.89", "1e-60"]),
+        ("postgresql", "TIMESTAMPTZ(0)", {"infinity": SAME}, ["2024-01-01 10:00:00.6Z"]),
+        ("postgresql", "REAL", {"0.1": SAME, " 1e3": "1000"}, ["1234567.89", "1e-60"]),
         ("postgresql", "FLOAT8", {"0.10000000000000001": "0.1"}, ["9007199254740993"]),
         (
             "postgresql",
@@ -46,73 +49,75 @@ UUID = "123e4567-e89b-12d3-a456-426614174000"
             {"1.5e1": "15.00"},
             ["1e-3", "-01", "1e99999999999999999999"],
         ),
-        ("postgresql", "NUMERIC(5, -2)", {"1200": ...}, ["1250"]),
-        ("postgresql", "price", {"1.23": ...}, ["1.239"]),
+        ("postgresql", "NUMERIC(5, -2)", {"1200": SAME}, ["1250"]),
+        ("postgresql", "price", {"1.23": SAME}, ["1.239"]),
         ("postgresql", "sale_price", {"1.2": "1.20"}, ["1.239"]),
-        ("postgresql", "code", {"abc": ...}, ["abc "]),
-        ("postgresql", "day", {"2024-04-03": ...}, ["03/04/2024"]),
-        ("postgresql", "mood", {"it's ok": ...}, ["Fine"]),
+        ("postgresql", "code", {"abc": SAME}, ["abc "]),
+        ("postgresql", "day", {"2024-04-03": SAME}, ["03/04/2024"]),
+        ("postgresql", "mood", {"it's ok": SAME}, ["Fine"]),
         ("postgresql", "price[]", {"{1.23, 2.00}": "{1.23,2.00}"}, ["{1.239}"]),
-        ("postgresql", "VARCHAR(3)[]", {"{abc}": ...}, ['{"abc "}', "{abcd}"]),
-        ("postgresql", "INTEGER[]", {"{1,2}": ...}, ["{007}"]),
-        ("postgresql", "DATERANGE", {"[2024-01-02,2024-03-04)": ...}, ["[01/02/24,03/04/24)"]),
-        ("postgresql", "line_item", {"(1,1.23)": ...}, ["(1,1.239)"]),
+        ("postgresql", "VARCHAR(3)[]", {"{abc}": SAME}, ['{"abc "}', "{abcd}"]),
+        ("postgresql", "INTEGER[]", {"{1,2}": SAME}, ["{007}"]),
+        ("postgresql", "DATERANGE", {"[2024-01-02,2024-03-04)": SAME}, ["[01/02/24,03/04/24)"]),
+        ("postgresql", "line_item", {"(1,1.23)": SAME}, ["(1,1.239)"]),
         ("postgresql", "INTERVAL(0)", {"2 hours": "02:00:00"}, ["1.5 seconds"]),
         ("postgresql", "INTERVAL YEAR", {"P1Y": "1 year"}, ["18 months"]),
         ("postgresql", "INTERVAL", {"0.5 s": "00:00:00.5"}, ["0.1234567 s"]),
-        ("postgresql", "NAME", {"é" * 31: ...}, ["é" * 32]),
-        ("postgresql", '"char"', {"a": ...}, ["ab"]),
-        ("postgresql", "BIT(3)", {"010": ...}, ["1"]),
+        ("postgresql", "NAME", {"é" * 31: SAME}, ["é" * 32]),
+        ("postgresql", '"char"', {"a": SAME}, ["ab"]),
+        ("postgresql", "BIT(3)", {"010": SAME}, ["1"]),
         ("postgresql", "POINT", {"(1.5, 2)": "(1.5,2)"}, ["(0.12345678901234567891,2)"]),
         ("postgresql", "JSONB", {'{"a":1}': '{"a": 1}'}, ['{"a": 1, "a": 2}']),
-        ("postgresql", "BYTEA", {r"\x00ff": ..., r"\001": r"\x5c303031"}, []),
+        ("postgresql", "BYTEA", {r"\x00ff": SAME, r"\001": r"\x5c303031"}, []),
         ("postgresql", "UUID", {UUID.upper(): UUID}, ["1"]),
-        ("mariadb", "DATE", {"2024-04-03": ...}, ["03/04/24", "2024-04-03 bc"]),
+        ("mariadb", "DATE", {"2024-04-03": SAME}, ["03/04/24", "2024-04-03 bc"]),
         (
             "mariadb",
             "DATETIME",
             {"2024-01-01 10:00:00.0": "2024-01-01 10:00:00"},
             ["2024-01-01 10:00:00.6"],
         ),
-        ("mariadb", "TIME", {"-100:00:00": ...}, ["10:00:00.6", "1000"]),
-        ("mariadb", "FLOAT", {"0.1": ...}, ["1234567.89", "inf"]),
-        ("mariadb", "DOUBLE(8, 2)", {"1.25": ...}, ["1.255"]),
+        ("mariadb", "TIME", {"-100:00:00": SAME}, ["10:00:00.6", "1000"]),
+        ("mariadb", "FLOAT", {"0.1": SAME}, ["1234567.89", "inf"]),
+        ("mariadb", "DOUBLE(8, 2)", {"1.25": SAME}, ["1.255"]),
         ("mariadb", "INT", {"1e3": "1000"}, ["15e-1"]),
-        ("mariadb", "INT(5) ZEROFILL", {"02108": ...}, ["002108"]),
-        ("mariadb", "BOOL", {"true": "1", "0": ...}, ["yes"]),
+        ("mariadb", "INT(5) ZEROFILL", {"02108": SAME}, ["002108"]),
+        ("mariadb", "BOOL", {"true": "1", "0": SAME}, ["yes"]),
         (
             "mariadb",
             "ENUM('5', '1', 'it''s', 'a)\\\\')",
-            {"1": ..., "it's": ..., "a)\\": ...},
+            {"1": SAME, "it's": SAME, "a)\\": SAME},
             ["2", "IT'S", "5 "],
         ),
-        ("mariadb", "SET('x', 'y', '4')", {"x,y": ..., "4": ...}, ["3", "x,x", "X"]),
+        ("mariadb", "SET('x', 'y', '4')", {"x,y": SAME, "4": SAME}, ["3", "x,x", "X"]),
         ("mariadb", "BIT", {"1": r"\x01", "false": r"\x00"}, ["2", "a"]),
-        ("mariadb", "BIT(8)", {"1": r"\x01", r"\x31": ...}, ["256", "00000001"]),
-        ("mariadb", "YEAR", {"2024": ...}, ["24", "0", "2024.5"]),
+        ("mariadb", "BIT(8)", {"1": r"\x01", r"\x31": SAME}, ["256", "00000001"]),
+        ("mariadb", "YEAR", {"2024": SAME}, ["24", "0", "2024.5"]),
         ("mariadb", "BINARY(2)", {"ab": r"\x6162"}, ["a"]),
-        ("mariadb", "TINYTEXT CHARSET utf8mb4", {"é" * 127: ...}, ["é" * 127 + "  "]),
-        ("mariadb", "UUID", {UUID: ...}, ["1"]),
+        ("mariadb", "TINYTEXT CHARSET utf8mb4", {"é" * 127: SAME}, ["é" * 127 + "  "]),
+        ("mariadb", "UUID", {UUID: SAME}, ["1"]),
         ("mariadb", "POINT", {}, ["POINT(1 2)"]),
-        ("sqlite", "INTEGER", {str(2**63 - 1): ..., "n/a": ...}, ["1" * 20, "-007"]),
-        ("sqlite", "REAL", {"0.1": ...}, ["9007199254740993"]),
-        ("sqlite", "STRING", {"0A": ...}, ["02108"]),
-        ("sqlite", "DATE", {"2024-04-03": ...}, ["01022024"]),
+        ("sqlite", "INTEGER", {str(2**63 - 1): SAME, "n/a": SAME}, ["1" * 20, "-007"]),
+        ("sqlite", "REAL", {"0.1": SAME}, ["9007199254740993"]),
+        ("sqlite", "STRING", {"0A": SAME}, ["02108"]),
+        ("sqlite", "DATE", {"2024-04-03": SAME}, ["01022024"]),
     ],
 )
 def test_no_server_is_left_to_interpret_a_cell(new_database, run, records, kind, column, good, bad):
     db = new_database(kind)
-    db.rows(*POSTGRES_TYPES * (kind == "postgresql"), f"CREATE TABLE t (state TEXT, x {column})")
+    if kind == "postgresql":
+        db.rows(*POSTGRES_TYPES)
+    db.rows(f"CREATE TABLE t (state TEXT, x {column})")
     job = f"cleanse - {MAP} -o {db.url} --to-table t --append"
 
     def csv(*cells):
-        return "state,x\n" + "".join('AB,"{}"\n'.format(c.replace('"', '""')) for c in cells)
+        return "state,x\n" + "".join('AB,"{}"\n'.format(cell.replace('"', '""')) for cell in cells)
 
     for cell in bad:
         assert "does not fit" in run(job, 1, input=csv(cell)).stderr
     run(job, input=csv(*good, ""))
     kept = [row["x"] for row in records(f"cleanse {db.url} --table t {MAP} --verbatim")]
-    assert kept[: len(good)] == [cell if shown is ... else shown for cell, shown in good.items()]
+    assert kept[: len(good)] == [cell if shown is SAME else shown for cell, shown in good.items()]
 
 
 def test_a_number_does_not_choose_from_an_enum_by_position(new_database, run):
@@ -129,8 +134,8 @@ def test_a_number_does_not_choose_from_an_enum_by_position(new_database, run):
 )
 def test_a_number_fits_if_rounding_would_not_change_it(text, scale):
     rounded = round(Decimal(text), scale) != Decimal(text)
-    target = ColumnType("numeric", Kind.DECIMAL, precision=30, scale=scale)
-    assert fit.misfit(pa.array([text, None]), target) == (text if rounded else None)
+    target = ColumnType("numeric", TypeKind.DECIMAL, precision=30, scale=scale)
+    assert fit.first_misfit(pa.array([text, None]), target) == (text if rounded else None)
 
 
 @pytest.mark.parametrize("source", ["--table {}", "--query 'SELECT * FROM {}'"])
@@ -154,8 +159,8 @@ def test_cells_keep_their_digits(new_database, run, records, source, kind, colum
     values = ", ".join(f"('AB', '{cell}')" for cell in cells).replace("'0'", "0")
     db.rows(f"CREATE TABLE t (state TEXT, x {column})", f"INSERT INTO t VALUES {values}")
     job = f"cleanse {db.url} {MAP}"
-    for how in "", "--append":
-        run(f"{job} {source.format('t')} --to-table clean {how}")
+    for mode in "", "--append":
+        run(f"{job} {source.format('t')} --to-table clean {mode}")
     assert [row["x"] for row in records(f"{job} {source.format('clean')}")] == cells * 2
 
 
@@ -196,7 +201,9 @@ def test_a_logins_settings_change_no_cell(new_database, run):
 
 
 def types_of(db, table):
-    return {c["name"]: repr(c["type"]) for c in sa.inspect(db.engine).get_columns(table)}
+    return {
+        column["name"]: repr(column["type"]) for column in sa.inspect(db.engine).get_columns(table)
+    }
 
 
 @pytest.mark.parametrize("condition", ["1 = 1", "1 = 0"])
@@ -234,21 +241,23 @@ def test_a_query_with_no_rows_keeps_its_types_in_another_kind_of_database(new_da
 @pytest.mark.parametrize("kind", ["postgresql", "mariadb", "sqlite"])
 def test_decimals_of_no_declared_size_leave_room_for_larger_ones(new_database, run, kind):
     source, destination = new_database("postgresql"), new_database(kind)
-    for amount, how in ("1.50", ""), ("1234567.25", "--append"):
+    for amount, mode in ("1.50", ""), ("1234567.25", "--append"):
         query = f"SELECT 'AB' AS state, {amount} AS x"
-        run(f'cleanse {source.url} --query "{query}" {MAP} -o {destination.url} --to-table t {how}')
+        run(
+            f'cleanse {source.url} --query "{query}" {MAP} -o {destination.url} --to-table t {mode}'
+        )
     assert destination.rows("SELECT sum(x) FROM t") == [(Decimal("1234568.75"),)]
 
 
 def test_nanoseconds_are_kept_as_text(database, geo, run):
     times = {
         "fine": pa.array([1], pa.timestamp("ns")),
-        "plain": pa.array([1000], pa.timestamp("ns")),
+        "coarse": pa.array([1000], pa.timestamp("ns")),
     }
     pq.write_table(pa.table({"state": ["AB"], **times}), "in.parquet")
     run(f"cleanse in.parquet {MAP} -o {database.url} --to-table t")
     assert database.rows("SELECT fine FROM t") == [("1970-01-01 00:00:00.000000001",)]
-    assert "TIME" in types_of(database, "t")["plain"]
+    assert "TIME" in types_of(database, "t")["coarse"]
 
 
 @pytest.mark.parametrize("kind", ["postgresql", "mariadb"])
@@ -279,6 +288,6 @@ def test_a_described_length_is_in_characters(new_database, run, charset):
 def test_a_servers_mode_does_not_make_empty_text_null(new_database, run):
     db = new_database("mariadb")
     url = f"{db.url}?sql_mode=ANSI_QUOTES,EMPTY_STRING_IS_NULL"
-    for how in "", "--append":
-        run(f"cleanse - {MAP} -o {url} --to-table t {how}", input='state,x\nAB,""\n')
+    for mode in "", "--append":
+        run(f"cleanse - {MAP} -o {url} --to-table t {mode}", input='state,x\nAB,""\n')
     assert db.rows("SELECT x FROM t") == [("",), ("",)]

@@ -6,22 +6,22 @@ import pytest
 
 import dqs
 from dqs.errors import InputError
-from tests.tables.test_csv import read
+from tests.tables.formats.csv.reading import read
 
-PLAIN = "Id,Town\n--,----\n1,St Paul\n22,Zürich\n"
+UNPADDED = "Id,Town\n--,----\n1,St Paul\n22,Zürich\n"
 PRINTOUTS = {
-    "sqlcmd -W": PLAIN + "\n(2 rows affected)\n",
-    "ended as by DOS": PLAIN + "\n(2 rows affected)\n\x1a",
-    "no count": PLAIN,
-    "an old count": PLAIN + "\n(2 row(s) affected)\n\n",
-    "in German": PLAIN + "\n(2 Zeilen betroffen)\n",
-    "in Russian": PLAIN + "\n(затронуто строк: 2)\n",
+    "sqlcmd -W": UNPADDED + "\n(2 rows affected)\n",
+    "ended as by DOS": UNPADDED + "\n(2 rows affected)\n\x1a",
+    "no count": UNPADDED,
+    "an old count": UNPADDED + "\n(2 row(s) affected)\n\n",
+    "in German": UNPADDED + "\n(2 Zeilen betroffen)\n",
+    "in Russian": UNPADDED + "\n(затронуто строк: 2)\n",
     "no rule": "Id,Town\n1,St Paul\n22,Zürich\n\n(2 rows affected)\n",
     "messages": "Changed database context to 'crm'.\n\n(9 rows affected)\n"
-    + PLAIN
+    + UNPADDED
     + "Warning: Null value is eliminated by an aggregate.\n\n(2 rows affected)\n",
-    "tabs": PLAIN.replace(",", "\t"),
-    "tildes": PLAIN.replace(",", "~"),
+    "tabs": UNPADDED.replace(",", "\t"),
+    "tildes": UNPADDED.replace(",", "~"),
     "padded": "Id  ;Town     \n----;---------\n   1;St Paul  \n  22;Zürich   \n"
     "\n(2 rows affected)\n",
     "aligned": "Id   Town     \n---- ---------\n   1 St Paul  \n  22 Zürich   \n"
@@ -42,7 +42,8 @@ def test_a_printout_gives_its_records(text, line_end, encoding):
 
 @pytest.mark.parametrize("text", PRINTOUTS.values(), ids=PRINTOUTS)
 def test_a_printout_is_a_list_of_values(run, text):
-    Path("in.csv").write_text(text[text.index("Id") - text.startswith(" ") :], "utf-8")
+    header_start = 0 if text.startswith(" Id") else text.index("Id")  # after any server messages
+    Path("in.csv").write_text(text[header_start:], "utf-8")
     run("kb create kb")
     run("domain create kb town")
     run("value import kb town in.csv --header")
@@ -55,11 +56,11 @@ def test_a_printout_is_a_list_of_values(run, text):
 
 
 @pytest.mark.parametrize("body", ["a  \n---\nx  \nyz \n", "a\n---\nx\nyz\n"])
-def test_one_column(body):
+def test_a_printout_of_one_column_is_read(body):
     assert read(f"{body}\n(2 rows affected)\n") == [["a"], ["x"], ["yz"]]
 
 
-def test_no_records():
+def test_a_printout_of_no_records_gives_its_header():
     assert read("a,bb\n-,--\n\n(0 rows affected)\n") == [["a", "bb"]]
 
 
@@ -105,9 +106,9 @@ def test_an_underlined_title_is_no_header():
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        (PLAIN + "\n(2 rows affected)\n" + PLAIN, "line 6: a second result"),
-        (PLAIN + PLAIN, "line 6: a second result"),
-        (PLAIN + "3,Paris, Texas\n", "line 5: 3 cells"),
+        (UNPADDED + "\n(2 rows affected)\n" + UNPADDED, "line 6: a second result"),
+        (UNPADDED + UNPADDED, "line 6: a second result"),
+        (UNPADDED + "3,Paris, Texas\n", "line 5: 3 cells"),
         ("Id   Town\n---- ----\n1    two\nlines here\n", "line 4: the cells do not line up"),
         (" Id | Town \n----+------\n  1 | St  +\n    | Paul\n", "line 3: a cell goes on"),
         (" Town | Id \n------+----\n St  +|  1\n Paul | \n", "line 3: a cell goes on"),

@@ -1,11 +1,9 @@
-import csv
-import io
+"""Delimited text is read as it was saved, wherever its blocks end, or is refused."""
+
 import re
 from contextlib import contextmanager
-from pathlib import Path
 from unittest.mock import patch
 
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,41 +12,17 @@ from dqs.errors import InputError
 from dqs.tables import limits
 from dqs.tables.formats.csv import printouts
 from dqs.tables.formats.csv import reader as csv_reader
-from dqs.tables.formats.csv.writer import CsvWriter
-from dqs.tables.places import Destination, Source
-from dqs.tables.reading import open_table
-from dqs.tables.table import Column
-
-cells = st.text('ab é,;"\n\r', max_size=4)
-grids = st.integers(1, 3).flatmap(
-    lambda width: st.lists(st.lists(cells, min_size=width, max_size=width), min_size=1, max_size=8)
-)
-
-
-def read(data, wanted=("a",), **options):
-    Path("in.csv").write_bytes(data if isinstance(data, bytes) else data.encode())
-    with open_table(Source("in.csv", **options), wanted) as table:
-        rows = [row for batch in table.batches for row in batch.to_numpy().tolist()]
-    return [table.names, *rows]
+from tests.tables.formats.csv.reading import grids, read
 
 
 @contextmanager
 def in_blocks(size):
-    """Small blocks put their borders inside cells, quotes and characters."""
+    """Read in small blocks, whose ends then fall inside cells, quotes and characters."""
     with (
         patch.object(limits, "BATCH_BYTES", size),
         patch.multiple(printouts, _HEAD_BYTES=1, _FOOTER_BYTES=1),
     ):
         yield
-
-
-def written(rows, verbatim=True):
-    stream = io.BytesIO()
-    writer = CsvWriter(
-        stream, Destination("out.csv", verbatim=verbatim), [Column(name) for name in rows[0]]
-    )
-    writer.write(pd.DataFrame(rows[1:], dtype=object))
-    return stream.getvalue().decode()
 
 
 @given(grids, st.sampled_from(["\n", "\r\n", "\r"]), st.integers(1, 40), st.booleans())
@@ -77,32 +51,6 @@ def test_the_fast_parser_agrees_with_the_slow_one(body, size, quotes):
         fast = outcome()
         with patch.object(csv_reader._Parser, "_parse_with_arrow", return_value=None):
             assert outcome() == fast
-
-
-@given(grids)
-def test_what_is_written_reads_back(rows):
-    rows = [list("abc"[: len(rows[0])]), *rows]
-    assert list(csv.reader(io.StringIO(written(rows), newline=""))) == rows
-
-
-def test_quotes_are_written_only_where_needed():
-    assert written([["a", "b"], ["x y", 'x,"y'], [None, ""]]) == 'a,b\nx y,"x,""y"\n,\n'
-
-
-@pytest.mark.parametrize(
-    "cell",
-    ["=1+1", "\t=A1", "+SUM(A1)", "@sum (A1)", "-2+3+cmd|' /C calc'!A0", '-1+\nHYPERLINK("x")'],
-)
-def test_a_formula_is_guarded(cell):
-    text = written([["=a", "b"], [cell, "1"]], verbatim=False)
-    assert list(csv.reader(io.StringIO(text))) == [["'=a", "b"], [f"'{cell}", "1"]]
-
-
-@pytest.mark.parametrize(
-    "cell", ["-5", "+44 20 7946 0958", "+1 (555) 010-0000", "@name", "-", "- see note (a)", "a=b"]
-)
-def test_data_is_not_guarded(cell):
-    assert written([["a", "b"], [cell, "1"]], verbatim=False) == f"a,b\n{cell},1\n"
 
 
 def test_blank_lines_of_one_column_are_values_until_the_last():

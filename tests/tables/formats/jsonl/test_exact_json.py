@@ -1,3 +1,5 @@
+"""JSON keeps every digit of a number, and what dqs cannot carry is refused."""
+
 from decimal import Decimal
 
 import pytest

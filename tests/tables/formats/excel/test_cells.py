@@ -26,7 +26,7 @@ STRICT = {
 
 
 def save(*cells, **options):
-    """A column State, and a column X of values or of (value, number format)."""
+    """Save a workbook whose column X has these cells. Each is a value, or a value and a format."""
     with xlsxwriter.Workbook("in.xlsx", options) as book:
         sheet = book.add_worksheet()
         sheet.write_row(0, 0, ["State", "X"])
@@ -37,6 +37,7 @@ def save(*cells, **options):
 
 
 def rewrite(replacements):
+    """Replace patterns in the workbook's XML, to get what XlsxWriter would not write."""
     with zipfile.ZipFile("in.xlsx") as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
     with zipfile.ZipFile("in.xlsx", "w") as archive:
@@ -47,6 +48,7 @@ def rewrite(replacements):
 
 
 def read(name="in.xlsx"):
+    """Return the cells of the column X, as dqs reads them."""
     with open_table(Source(name), ["X"]) as table:
         return [cell for batch in table.batches for cell in cells_of(batch["X"])]
 
@@ -124,7 +126,7 @@ def test_a_date_format_of_any_country_gives_a_date(code):
         (2958465, 14, date(9999, 12, 31)),
     ],
 )
-def test_dates_times_and_durations(number, code, value):
+def test_the_format_says_whether_a_number_is_a_date_a_time_or_a_duration(number, code, value):
     save((number, code))
     assert read() == [value]
 
@@ -175,7 +177,9 @@ def test_a_negative_time_of_day_is_no_date():
 def test_strict_open_xml_is_read_with_its_iso_dates():
     save("text", (501, "00000"), (111, 14), (222, 22), (333, 20))
     stored = {111: b"2024-03-04", 222: b"2024-03-04T09:29:59.99999999996", 333: b"09:30:00.000"}
-    rewrite(STRICT | {b"><v>%d<" % n: b' t="d"><v>%b<' % iso for n, iso in stored.items()})
+    rewrite(
+        STRICT | {b"><v>%d<" % number: b' t="d"><v>%b<' % iso for number, iso in stored.items()}
+    )
     assert read() == ["text", "00501", date(2024, 3, 4), datetime(2024, 3, 4, 9, 30), time(9, 30)]
 
 
@@ -212,7 +216,7 @@ def test_any_text_survives_escaping(text):
 
 def test_text_that_looks_escaped_survives_our_own_workbook(run):
     texts = ["First_x0020_Name", "_x0041_x0042_", "_x0041\r", "<r>_x0041_\x01</r>"]
-    Path("in.jsonl").write_text("\n".join(json.dumps({"State": "TN", "X": t}) for t in texts))
+    Path("in.jsonl").write_text("\n".join(json.dumps({"State": "TN", "X": text}) for text in texts))
     run(f"{CLEANSE.replace('in.xlsx', 'in.jsonl')} -o out.xlsx")
     assert read("out.xlsx") == texts
 
@@ -243,8 +247,8 @@ def test_a_source_whose_name_is_not_utf8_is_named_in_the_summary(spawn):
     save("x")
     name = os.fsdecode(b"caf\xe9.xlsx")
     Path("in.xlsx").rename(name)
-    done = spawn(f"{CLEANSE.replace('in.xlsx', name)} -o out.xlsx")
-    assert done.returncode == 0, done.stderr
+    process = spawn(f"{CLEANSE.replace('in.xlsx', name)} -o out.xlsx")
+    assert process.returncode == 0, process.stderr
     assert openpyxl.load_workbook("out.xlsx")["Summary"]["B1"].value.startswith("caf\\")
 
 

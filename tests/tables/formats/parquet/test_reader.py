@@ -23,11 +23,15 @@ def save(path, columns, **options):
 
 
 def save_int96(*moments):
-    """Each moment is a day and its nanoseconds. Arrow cannot hold them all, so they are patched."""
+    """Save INT96 timestamps, each given as a day and its nanoseconds, and then a NULL.
+
+    Arrow cannot hold them all, so it writes small numbers, which are then replaced in the file's
+    bytes.
+    """
     marks = pa.array([*range(1, len(moments) + 1), None], pa.timestamp("ns"))
-    plain = {"compression": "none", "use_dictionary": False, "store_schema": False}
+    uncompressed = {"compression": "none", "use_dictionary": False, "store_schema": False}
     columns = {"State": ["TN"] * len(marks), "X": marks}
-    save("in.parquet", columns, use_deprecated_int96_timestamps=True, **plain)
+    save("in.parquet", columns, use_deprecated_int96_timestamps=True, **uncompressed)
 
     def stored(day, nanoseconds):
         return struct.pack("<qi", nanoseconds, day.toordinal() + JULIAN_DAY_OF_ORDINAL_ZERO)
@@ -81,11 +85,14 @@ def test_a_folder_of_parts_is_one_table(run, parts):
     assert pq.read_table("out.parquet").to_pydict() == {"State": ["TN", "OH", "UT"], "n": [1, 2, 3]}
 
 
-def test_other_commands_read_a_folder_of_parts(run, records, parts):
+def test_values_are_imported_from_a_folder_of_parts(run, parts):
     run("kb create kb")
     run("domain create kb state")
     run("value import kb state in --leading State")
     assert [value.text for value in dqs.value.list("kb", "state")] == ["Ohio", "Tenn.", "Utah"]
+
+
+def test_terms_are_looked_up_in_a_folder_of_parts(records, parts):
     hits = records("terms lookup in --column State --terms in --terms-column State")
     assert ("Utah", "3") in [(hit["Term"], hit["n"]) for hit in hits]
 

@@ -37,7 +37,7 @@ TOWNS = [
     ("cp950", "臺北市 高雄市 新竹縣竹北市"),
     ("cp949", "서울특별시 부산광역시 경기도"),
 ]
-PLAIN = ["Springfield"] * 400
+ASCII_TOWNS = ["Springfield"] * 400
 
 
 def table(towns):
@@ -45,14 +45,15 @@ def table(towns):
 
 
 def decoded(data, size=1 << 20, encoding=None):
-    blocks = (data[at : at + size] for at in range(0, len(data), size))
+    """Convert the bytes as dqs would if they came in blocks of that size."""
+    blocks = (data[start : start + size] for start in range(0, len(data), size))
     return b"".join(utf8_blocks(blocks, "in.csv", encoding, Notes())).decode()
 
 
 @pytest.mark.parametrize(("encoding", "towns"), TOWNS)
 @pytest.mark.parametrize(
     "shape",
-    [list, lambda towns: towns * 200, lambda towns: PLAIN + towns + PLAIN],
+    [list, lambda towns: towns * 200, lambda towns: ASCII_TOWNS + towns + ASCII_TOWNS],
     ids=["short", "long", "mostly ASCII"],
 )
 def test_each_code_page_is_read(encoding, towns, shape):
@@ -97,7 +98,7 @@ def test_capitals_are_read(encoding, text):
     ],
 )
 def test_a_single_western_sign_or_accent_is_windows_1252(cell):
-    assert decoded(table([*PLAIN, cell]).encode("cp1252")) == table([*PLAIN, cell])
+    assert decoded(table([*ASCII_TOWNS, cell]).encode("cp1252")) == table([*ASCII_TOWNS, cell])
 
 
 @pytest.mark.parametrize("encoding", ["cp850", "mac-roman"])
@@ -112,14 +113,15 @@ def test_an_accent_in_the_last_byte_is_not_the_start_of_utf8():
 
 
 def test_accents_that_code_pages_share_do_not_decide_for_later_ones():
-    text = table(["Kraków", *PLAIN, "Wrocław", "Białystok"])
+    text = table(["Kraków", *ASCII_TOWNS, "Wrocław", "Białystok"])
     assert decoded(text.encode("cp1250"), size=64) == text
 
 
 @given(st.sampled_from(TOWNS), st.integers(4, 40))
 def test_the_size_of_the_blocks_makes_no_difference(case, size):
-    text = table(case[1].split())
-    assert decoded(text.encode(case[0]), size) == decoded(text.encode(), size) == text
+    encoding, towns = case
+    text = table(towns.split())
+    assert decoded(text.encode(encoding), size) == decoded(text.encode(), size) == text
 
 
 @pytest.mark.parametrize(
@@ -165,13 +167,13 @@ def test_utf8_after_the_sample_of_a_code_page_is_refused(monkeypatch, encoding, 
     towns = towns.split()
     monkeypatch.setattr(code_pages, "_ENOUGH_WORDS", len(towns))
     page = encoding.replace("gbk", "gb18030")
-    joined = table(towns + PLAIN).encode(encoding) + table([" ".join(towns)]).encode()
+    joined = table(towns + ASCII_TOWNS).encode(encoding) + table([" ".join(towns)]).encode()
     with pytest.raises(InputError, match=rf"line 4\d\d: the text is (utf-8, though|not {page})"):
         decoded(joined, size)
 
 
 def test_a_code_page_after_much_utf8_is_refused():
-    joined = table(["Québec", *PLAIN]).encode() + "Zürich,TN".encode("cp1252")
+    joined = table(["Québec", *ASCII_TOWNS]).encode() + "Zürich,TN".encode("cp1252")
     with pytest.raises(InputError, match="line 403: the text is not utf-8"):
         decoded(joined, size=50)
 

@@ -6,8 +6,9 @@ import pytest
 
 import dqs
 from dqs.errors import InputError
-from tests.tables.test_csv import read
+from tests.tables.formats.csv.reading import read
 
+# Each text, with the line on which its stray quote opens.
 STRAY = {
     "inch marks": ('a\tb\tc\n1\tx\ty\n2\t"Tee\ty\n3\tx\ty\n4\trod 9"\ty\n', 3),
     "ditto marks": ('a,b,c\n1,x,y\n2,",y\n3,",z\n', 3),

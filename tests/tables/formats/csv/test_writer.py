@@ -1,18 +1,37 @@
-"""The encoding and the delimiter of a delimited result."""
+"""A delimited result: its quotes, its guard against formulas, its encoding and its delimiter."""
 
 import csv
 import gzip
+import io
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from hypothesis import given
 
 from dqs.tables import limits
+from dqs.tables.formats.csv.writer import CsvWriter
+from dqs.tables.places import Destination
+from dqs.tables.table import Column
+from tests.tables.formats.csv.reading import grids
 
 CLEANSE = "cleanse in.csv --kb reference --map State=us-ca-state --data-only"
 
 
+def written(rows, verbatim=True):
+    """Write a header and rows with the writer alone, and return the text."""
+    stream = io.BytesIO()
+    header, *records = rows
+    destination = Destination("out.csv", verbatim=verbatim)
+    writer = CsvWriter(stream, destination, [Column(name) for name in header])
+    writer.write(pd.DataFrame(records, dtype=object))
+    return stream.getvalue().decode()
+
+
 def save(*names):
-    Path("in.csv").write_text("Name,State\n" + "".join(f"{n},Tenn.\n" for n in names), "utf-8")
+    Path("in.csv").write_text(
+        "Name,State\n" + "".join(f"{name},Tenn.\n" for name in names), "utf-8"
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -67,3 +86,29 @@ def test_the_rejects_are_written_alike(run, geo):
 def test_an_option_that_cannot_hold_is_refused(run, options, complaint):
     save("Al")
     assert complaint in run(f"{CLEANSE} {options}", 1).stderr
+
+
+@given(grids)
+def test_what_is_written_reads_back(rows):
+    rows = [list("abc"[: len(rows[0])]), *rows]
+    assert list(csv.reader(io.StringIO(written(rows), newline=""))) == rows
+
+
+def test_quotes_are_written_only_where_needed():
+    assert written([["a", "b"], ["x y", 'x,"y'], [None, ""]]) == 'a,b\nx y,"x,""y"\n,\n'
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["=1+1", "\t=A1", "+SUM(A1)", "@sum (A1)", "-2+3+cmd|' /C calc'!A0", '-1+\nHYPERLINK("x")'],
+)
+def test_a_formula_is_guarded(cell):
+    text = written([["=a", "b"], [cell, "1"]], verbatim=False)
+    assert list(csv.reader(io.StringIO(text))) == [["'=a", "b"], [f"'{cell}", "1"]]
+
+
+@pytest.mark.parametrize(
+    "cell", ["-5", "+44 20 7946 0958", "+1 (555) 010-0000", "@name", "-", "- see note (a)", "a=b"]
+)
+def test_data_is_not_guarded(cell):
+    assert written([["a", "b"], [cell, "1"]], verbatim=False) == f"a,b\n{cell},1\n"

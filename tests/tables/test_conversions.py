@@ -1,3 +1,5 @@
+"""Cells keep their values and types from one format to another, or the job is refused."""
+
 import gzip
 import json
 import zipfile
@@ -29,6 +31,8 @@ TYPED = {
 
 @pytest.fixture
 def convert(run):
+    """Cleanse one file into another, and return the result's path."""
+
     def convert(source, destination, options="--data-only"):
         run(f"cleanse {source} {OPTIONS} {options} -o {destination}")
         return Path(destination)
@@ -42,13 +46,14 @@ def typed():
     return "in.parquet"
 
 
-def workbook(*rows, **sheets):
+def workbook(*rows, **later_sheets):
+    """Save a workbook with these rows in its first sheet, and return its name."""
     book = openpyxl.Workbook()
-    for sheet, content in [
-        (book.active, rows),
-        *((book.create_sheet(n), r) for n, r in sheets.items()),
-    ]:
-        for row in content:
+    for row in rows:
+        book.active.append(row)
+    for name, sheet_rows in later_sheets.items():
+        sheet = book.create_sheet(name)
+        for row in sheet_rows:
             sheet.append(row)
     book.save("in.xlsx")
     return "in.xlsx"
@@ -73,7 +78,7 @@ def test_csv_writes_typed_cells_plainly(convert, typed):
     )
 
 
-def test_tsv_and_gzip(convert):
+def test_a_name_ending_in_tsv_gz_gets_gzipped_tabs(convert):
     Path("in.csv").write_text('State,n\nTenn.,"a,b"\n')
     assert gzip.decompress(convert("in.csv", "out.tsv.gz").read_bytes()) == b"State\tn\nTN\ta,b\n"
 
@@ -101,32 +106,52 @@ def test_a_column_gets_a_type_that_holds_all_its_cells(convert, early, late, exp
     lines = [json.dumps({"State": "TN", "x": cell}) for cell in [early] * rows + [late]]
     Path("in.jsonl").write_text("\n".join(lines))
     cells = pq.read_table(convert("in.jsonl", "out.parquet"))["x"].to_pylist()[-2:]
-    assert [(cell, type(cell)) for cell in cells] == [(each, type(each)) for each in expected]
+    assert [(cell, type(cell)) for cell in cells] == [(cell, type(cell)) for cell in expected]
 
 
 def test_excel_keeps_types_and_takes_the_rest_as_text(convert, typed):
-    _, first, second = openpyxl.load_workbook(convert(typed, "out.xlsx"))["Result"].values
-    midnight, zoned = datetime(2024, 1, 31), "2024-01-31 09:00:00+00:00"
-    assert first == ("TN", "", str(2**62 + 1), 1.5, midnight, midnight, zoned, True, '["a", "é"]')
-    assert second == (None, None, 5, "12345678901234567.89", "1850-01-01", None, None, False, None)
+    header, *rows = openpyxl.load_workbook(convert(typed, "out.xlsx"))["Result"].values
+    columns = {name: list(cells) for name, *cells in zip(header, *rows, strict=True)}
+    assert columns == {
+        "State": ["TN", None],
+        "text": ["", None],
+        "long": [str(2**62 + 1), 5],
+        "price": [1.5, "12345678901234567.89"],
+        "day": [datetime(2024, 1, 31), "1850-01-01"],
+        "moment": [datetime(2024, 1, 31), None],
+        "zoned": ["2024-01-31 09:00:00+00:00", None],
+        "flag": [True, False],
+        "tags": ['["a", "é"]', None],
+    }
+    assert list(header) == list(TYPED)
 
 
 def test_excel_cells_keep_their_own_types(convert):
     cells = [501, "a", 2.5, datetime(2024, 1, 31, 9), date(2024, 2, 1), time(9, 30), True, None]
     source = workbook(["State", "x"], *(["TN", cell] for cell in cells))
     sheet = openpyxl.load_workbook(convert(source, "out.xlsx"))["Result"]
-    cells[4] = datetime(2024, 2, 1)
-    assert [row[1] for row in sheet.values][1:] == cells
+    cells[cells.index(date(2024, 2, 1))] = datetime(2024, 2, 1)  # as openpyxl reads any date
+    assert [cell for _, cell in sheet.values] == ["x", *cells]
 
 
-def test_the_workbook_is_ready_to_use(convert):
+@pytest.fixture
+def result_book(convert):
+    """A result with one corrected record and one correct record."""
     Path("in.csv").write_text("State\nTenn.\nTN\n")
-    book = openpyxl.load_workbook(convert("in.csv", "out.xlsx", ""))
-    sheet = book["Result"]
-    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:G3")
+    return openpyxl.load_workbook(convert("in.csv", "out.xlsx", ""))
+
+
+def test_the_result_sheet_is_ready_to_use(result_book):
+    sheet = result_book["Result"]
+    assert sheet.freeze_panes == "A2"
+    assert sheet.auto_filter.ref == "A1:G3"
     assert sheet.column_dimensions["E"].width > len("Corrected to leading value")
     assert sheet["C2"].fill.fgColor.rgb != sheet["C3"].fill.fgColor.rgb
-    assert ("State", 1, 1, 0, 0, 0) in list(book["Summary"].values)
+
+
+def test_the_summary_sheet_counts_each_status(result_book):
+    counts = {"Correct": 1, "Corrected": 1, "Suggested": 0, "New": 0, "Invalid": 0}
+    assert ("State", *counts.values()) in list(result_book["Summary"].values)
 
 
 @pytest.mark.parametrize(
@@ -139,19 +164,29 @@ def test_text_goes_into_excel_as_text(convert, records, text):
     assert records(f"cleanse out.xlsx {OPTIONS} --verbatim")[0]["x"] == text
 
 
-def test_sheets(run, records):
-    source = workbook(["State"], ["Tenn."], [None], ["Ala."], Later=[["State"], ["Ohio"]])
-    assert [row["State_Output"] for row in records(f"cleanse {source} {OPTIONS}")] == [
-        "TN",
-        "",
-        "AL",
-    ]
-    assert "only the sheet 'Sheet'" in run(f"cleanse {source} {OPTIONS}").stderr
-    assert records(f"cleanse {source} {OPTIONS} --sheet later")[0]["State_Output"] == "OH"
-    assert "Sheet, Later" in run(f"cleanse {source} {OPTIONS} --sheet x", 1).stderr
+@pytest.fixture
+def two_sheets():
+    return workbook(["State"], ["Tenn."], [None], ["Ala."], Later=[["State"], ["Ohio"]])
 
 
-def bomb():
+def test_the_first_sheet_is_read_with_its_blank_values(records, two_sheets):
+    rows = records(f"cleanse {two_sheets} {OPTIONS}")
+    assert [row["State_Output"] for row in rows] == ["TN", "", "AL"]
+
+
+def test_a_note_says_that_only_one_sheet_was_read(run, two_sheets):
+    assert "only the sheet 'Sheet'" in run(f"cleanse {two_sheets} {OPTIONS}").stderr
+
+
+def test_a_sheet_can_be_chosen_by_its_name_in_any_case(records, two_sheets):
+    assert records(f"cleanse {two_sheets} {OPTIONS} --sheet later")[0]["State_Output"] == "OH"
+
+
+def test_a_wrong_sheet_gets_the_real_ones(run, two_sheets):
+    assert "Sheet, Later" in run(f"cleanse {two_sheets} {OPTIONS} --sheet x", 1).stderr
+
+
+def zip_bomb():
     with zipfile.ZipFile("in.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", bytes(3 << 20))
     return "in.xlsx"
@@ -185,7 +220,7 @@ def saved(name, content):
         (lambda: saved("in.xlsx", b"PK\x03\x04 cut short"), "out.csv", "damaged"),
         (lambda: saved("in.parquet", b"PAR1\x15 cut short"), "out.csv", "as Parquet"),
         (lambda: workbook(["State"], ["=B1"]), "out.csv", "cell A2: the formula has no saved"),
-        (bomb, "out.csv", "unpacks to 3 MB"),
+        (zip_bomb, "out.csv", "unpacks to 3 MB"),
     ],
 )
 def test_refusals_name_the_cause_and_write_nothing(
@@ -197,3 +232,10 @@ def test_refusals_name_the_cause_and_write_nothing(
     name = source()
     assert complaint in run(f"cleanse {name} {OPTIONS} -o {destination}", 1).stderr
     assert [path.name for path in Path().iterdir()] == [name]
+
+
+def test_the_last_moment_of_a_day_stays_in_that_day_in_excel(convert, records):
+    end = datetime(9999, 12, 31, 23, 59, 59, 999_999)
+    pq.write_table(pa.table({"State": ["AB"], "until": [end]}), "in.parquet")
+    convert("in.parquet", "out.xlsx")
+    assert records(f"cleanse out.xlsx {OPTIONS}")[0]["until"] == str(end)
