@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from dqs.errors import InputError
 from dqs.messages import worded
 from dqs.reports.json_data import plain
-from dqs.tables import exact_json
+from dqs.tables.formats.jsonl import exact_json
 from dqs.web.wording import API
 
 MOST_RECORDS = 10_000

@@ -11,7 +11,7 @@ from pydantic import Field, ValidationError
 from dqs.errors import InputError
 from dqs.jobs.cleanse import dictionaries
 from dqs.jobs.cleanse.explaining import explain_with
-from dqs.tables import exact_json
+from dqs.tables.formats.jsonl import exact_json
 from dqs.web.api.answers import MOST_RECORDS, Body, answer, new_router, raw_answer
 from dqs.web.dependencies import LibraryToRead, library_of
 

@@ -9,8 +9,8 @@ from typing import IO, Any
 from dqs.errors import InputError, quoted
 from dqs.tables import limits
 from dqs.tables.batches.from_rows import batches_of_sized_rows
-from dqs.tables.exact_json import Decoder, encode
 from dqs.tables.formats.interface import OpenFile
+from dqs.tables.formats.jsonl.exact_json import Decoder, encode
 from dqs.tables.places import Source
 from dqs.tables.table import Column, Notes, Table
 

@@ -6,8 +6,8 @@ from typing import IO
 import pandas as pd
 
 from dqs.columnar.cells import cells_of, columns_of
-from dqs.tables.exact_json import encode
 from dqs.tables.formats.interface import FormatWriter
+from dqs.tables.formats.jsonl.exact_json import encode
 from dqs.tables.places import Destination
 from dqs.tables.table import Column, distinct_names
 

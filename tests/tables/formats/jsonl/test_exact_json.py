@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from dqs.errors import InputError
-from dqs.tables.exact_json import MAX_DEPTH, Decoder, encode
+from dqs.tables.formats.jsonl.exact_json import MAX_DEPTH, Decoder, encode
 
 
 @pytest.mark.parametrize("number", ["0.1", "12345678901234567890.12", "1E+400", "1E-400"])
