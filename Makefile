@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# Lints and formats the pages' script. It needs Node.js, and npx fetches it on first use.
+BIOME = npx --yes @biomejs/biome@2.6.12
 
 .PHONY: demo test test-floors lint bench
 
@@ -19,6 +21,7 @@ lint: .venv/installed
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+	$(BIOME) check --error-on-warnings
 
 # One benchmark of tests/benchmarks, on an installed copy: make bench NAME=cleanse_csv ARGS=--large
 bench:

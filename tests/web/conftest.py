@@ -1,29 +1,51 @@
-import pytest
-import requests
+"""Running services. Starting one is slow, so tests that leave `geo` as it is share one."""
 
+import pytest
+
+import dqs
 from tests import servers
+from tests.web.client import Client
 
 
 @pytest.fixture
 def service(workspace, tmp_path):
+    """A service for one test, on that test's store. Its uploads are under `temp`."""
     (tmp_path / "temp").mkdir()
     with servers.service("--max-upload", "1", TMPDIR=str(tmp_path / "temp")) as started:
         yield started
 
 
 @pytest.fixture
-def call(service):
-    """Send a request to the API with the editing token, and hold it to a status."""
+def client(service):
+    """A program with the editing token of the test's own service."""
+    return Client.with_token(service, service.edit)
 
-    def call(method, path, status=200, token=service.edit, headers=(), **options):
-        url = service.url + (path if path.startswith("/") else f"/api/v1/{path}")
-        own = {"Authorization": f"Bearer {token}"} if token else {}
-        with requests.Session() as session:
-            session.trust_env = False
-            response = session.request(
-                method, url, headers=own | dict(headers), allow_redirects=False, **options
-            )
-        assert response.status_code == status, (method, path, response.text)
-        return response
 
-    return call
+@pytest.fixture(scope="session")
+def shared_store(tmp_path_factory):
+    """A store with the published `geo`, whose domain `state` has TN and AB with their names."""
+    store = tmp_path_factory.mktemp("shared") / "store.db"
+    dqs.kb.create("geo", store=store)
+    dqs.domain.create("geo", "state", unknown="invalid", store=store)
+    dqs.value.add("geo", "state", "TN", "Tennessee", store=store)
+    dqs.value.add("geo", "state", "AB", "Alberta", store=store)
+    dqs.kb.publish("geo", store=store)
+    return store
+
+
+@pytest.fixture(scope="session")
+def shared_service(shared_store):
+    with servers.service(DQS_STORE=str(shared_store)) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def program(shared_service):
+    """A program with the editing token of the shared service."""
+    return Client.with_token(shared_service, shared_service.edit)
+
+
+@pytest.fixture(scope="session")
+def steward(shared_service):
+    """A browser that is signed in to the shared service."""
+    return Client.signed_in(shared_service)

@@ -1,3 +1,5 @@
+"""The pages, used in a real browser as a steward would use them."""
+
 from pathlib import Path
 
 import openpyxl
@@ -13,15 +15,22 @@ MARKUP = "<img src=x onerror=alert(1)>"
 
 @pytest.fixture
 def page(service):
+    """A signed-in page. A script's error, a dialog or a request to another host fails the test."""
     chromium = servers.program("chromium")
     with (
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=chromium) as browser,
     ):
-        page, faults = browser.new_page(), []
+        page = browser.new_page()
+        faults = []
+
+        def note_if_foreign(request):
+            if not request.url.startswith(service.url):
+                faults.append(request.url)
+
         page.on("pageerror", lambda error: faults.append(error))
         page.on("dialog", lambda dialog: faults.append(dialog.message))
-        page.on("request", lambda r: r.url.startswith(service.url) or faults.append(r.url))
+        page.on("request", note_if_foreign)
         page.goto(f"{service.url}/?token={service.edit}")
         yield page
         assert faults == []
@@ -69,11 +78,11 @@ def test_from_an_empty_store_to_a_downloaded_result(page):
 
     cleanse()
     click("Review queue", "link")
-    first = page.get_by_role("rowheader").first
-    for key, left in ("r", MARKUP), ("u", "Nashville TN"), ("a", MARKUP):
+    first_candidate = page.get_by_role("rowheader").first
+    for key, then_first in ("r", MARKUP), ("u", "Nashville TN"), ("a", MARKUP):
         expect(page.locator("#queue tr:focus")).to_have_count(1)
         page.keyboard.press(key)
-        expect(first).to_have_text(left)
+        expect(first_candidate).to_have_text(then_first)
     publish(2)
 
     cleanse()
@@ -149,5 +158,5 @@ def test_keys_pressed_in_a_hurry_are_all_taken_in_order(geo, service, page):
     page.goto(f"{service.url}/kbs/geo/review")
     page.keyboard.type("rjai")
     expect(page.get_by_role("rowheader")).to_have_text(["x2"], timeout=30_000)
-    made = {each.value: each.action for each in dqs.review.log("geo")}
-    assert made == {"x1": "reject", "x3": "new", "x4": "invalid"}
+    actions = {decision.value: decision.action for decision in dqs.review.log("geo")}
+    assert actions == {"x1": "reject", "x3": "new", "x4": "invalid"}

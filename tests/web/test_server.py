@@ -25,7 +25,7 @@ CLEANSE = "/api/v1/kbs/reference/cleanse"
 UPLOAD = "/api/v1/uploads?name=a.csv"
 
 
-class Served:
+class ServiceProcess:
     """`dqs serve`, with its process and its standard error at hand."""
 
     def __init__(self, process):
@@ -40,7 +40,7 @@ class Served:
             return session.post(f"http://{self.url.netloc}{path}", body, headers=headers)
 
     def half_a_request(self, path):
-        """Return once the service is waiting for the body."""
+        """Send a request's head, and return its socket once the service waits for the body."""
         client = socket.create_connection((self.url.hostname, self.url.port))
         client.sendall(
             f"POST {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {TOKEN}\r\n"
@@ -50,7 +50,7 @@ class Served:
         return client
 
     def stop(self, signal_number=signal.SIGTERM):
-        """Return what it printed."""
+        """Stop the service, and return what it printed after its two opening lines."""
         self.process.send_signal(signal_number)
         self.process.wait(60)
         return self.process.stderr.read()
@@ -67,7 +67,7 @@ def served(workspace):
         env=variables,
         preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
     ) as process:
-        yield Served(process)
+        yield ServiceProcess(process)
         process.kill()
 
 
@@ -85,8 +85,9 @@ def test_it_stops_and_cleans_up_though_clients_have_stalled(served, signal_numbe
 
 
 def test_json_that_cannot_be_carried_is_refused(served):
-    cells = ["1e" + "9" * 23, "9" * 5000, *("[" * n + "]" * n for n in (300, 600, 50_000))]
-    for cell in cells:
+    huge_numbers = ["1e" + "9" * 23, "9" * 5000]
+    deep_lists = ["[" * depth + "]" * depth for depth in (300, 600, 50_000)]
+    for cell in huge_numbers + deep_lists:
         body = f'{{"map": {{"s": "country"}}, "records": [{{"s": {cell}, "n": 1e-400}}]}}'
         assert served.post(CLEANSE, body).status_code == 422
         assert served.post("/api/v1/kbs", f'{{"name": {cell}}}').status_code in (400, 422)

@@ -1,0 +1,60 @@
+"""Uploading a file, cleansing it and downloading the result."""
+
+import html
+import re
+from pathlib import Path
+
+import pytest
+
+
+def stored_files():
+    return [path for path in Path("temp").rglob("*") if path.is_file()]
+
+
+def test_no_file_is_left_by_an_upload_that_is_too_large_or_is_deleted(client):
+    just_over_a_megabyte = (b"x" * 65536 for _ in range(17))
+    client.post("uploads?name=a.csv", 413, data=just_over_a_megabyte)
+    assert stored_files() == []
+    id = client.upload(b"s\nAlberta\n")
+    assert client.cleanse_upload(id)["state"] == "done"
+    client.request("DELETE", f"uploads/{id}", 204)
+    assert stored_files() == []
+
+
+def test_an_upload_is_cleansed_with_the_newest_version(program):
+    id = program.upload(b"s\nAlberta\n")
+    assert program.cleanse_upload(id, kb="geo", map={"s": "state"})["kb"] == "geo@1"
+    assert program.get(f"uploads/{id}/result").text == "s\nAB\n"
+
+
+def test_the_folders_in_an_uploads_name_are_dropped(program):
+    id = program.upload(b"s\nAlberta\n", name="../../a.csv")
+    assert program.get(f"uploads/{id}").json()["name"] == "a.csv"
+
+
+def test_there_is_no_result_before_cleansing(program):
+    id = program.upload(b"s\nAlberta\n")
+    program.get(f"uploads/{id}/result", 409)
+
+
+def test_an_upload_is_read_and_written_as_the_request_says(program):
+    id = program.upload('s|n\nOhio|"Я\n'.encode("cp1251"))
+    program.cleanse_upload(id, encoding="cp1251", delimiter="|", quotes=False, bom=True)
+    assert program.get(f"uploads/{id}/result").content == 's,n\nOH,"""Я"\n'.encode("utf-8-sig")
+
+
+@pytest.mark.parametrize(
+    ("option", "value"), [("encoding", "base64"), ("encoding", "a\0"), ("delimiter", "ab")]
+)
+def test_a_reading_option_that_makes_no_sense_is_named(program, option, value):
+    id = program.upload(b"s\nOhio\n")
+    assert option in program.cleanse_upload(id, **{option: value})["error"]
+
+
+def test_a_fault_late_in_a_file_leads_back_to_the_reading_options(steward):
+    id = steward.upload(b"s,n\n" + b"Ohio,1\n" * 3 + b"Ohio,\xff\n")
+    steward.cleanse_upload(id, encoding="utf-8")
+    link = re.search(r'href="(\?kb=.*?)"', steward.get(f"/uploads/{id}").text)[1]
+    page = steward.get(f"/uploads/{id}{html.unescape(link)}").text
+    assert '<option value="utf-8" selected>' in page
+    assert "Give its “Encoding”." in page
