@@ -81,7 +81,7 @@ class PageWording:
         if isinstance(part, Command):
             return _PAGE_ACTIONS.get(part.words, f"“{part.words}”")
         if part.name not in _PAGE_FIELDS:
-            return _in_plain_words(part)
+            return _name_of_missing_option(part)
         label = _PAGE_FIELDS[part.name]
         choice = _choice_in_field(part)
         return f"“{label}: {choice}”" if choice else f"“{label}”"
@@ -102,7 +102,7 @@ class ApiWording:
         if part == _BYTE_ORDER_MARK:
             return '`"bom": true`'
         if part.name not in _API_KEYS:
-            return _in_plain_words(part)
+            return _name_of_missing_option(part)
         if part.value is None:
             return f"`{part.name}`"
         return f'`"{part.name}": {json.dumps(_unquoted(part.value), ensure_ascii=False)}`'
@@ -142,7 +142,7 @@ def _unquoted(value: str | bool) -> str | bool:
     return value
 
 
-def _in_plain_words(option: Option) -> str:
+def _name_of_missing_option(option: Option) -> str:
     """Name an option that the service lacks. A message's cause may mention one."""
     if option.name in _SETTINGS:
         return _SETTINGS[option.name]
