@@ -24,7 +24,10 @@ class Header(NamedTuple):
 
 def width(row: Sequence[str]) -> int:
     """Count a row's cells up to the last one that holds something."""
-    return next((i for i in range(len(row), 0, -1) if row[i - 1].strip()), 0)
+    for count in range(len(row), 0, -1):
+        if row[count - 1].strip():
+            return count
+    return 0
 
 
 def best_header(rows: Rows, wanted: Sequence[str], header_row: int | None) -> Header:

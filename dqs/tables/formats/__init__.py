@@ -8,6 +8,8 @@ To add a format:
    tests/tables/formats/test_every_format.py try it.
 3. Add a row to the table in docs/tables.md.
 
+The web pages then take the format as an upload too. For results they offer only Excel and CSV.
+
 An entry names its reader and writer and does not import them, so that a job loads only the
 libraries of the formats that it uses.
 """

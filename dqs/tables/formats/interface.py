@@ -61,7 +61,8 @@ class FormatReader(Protocol):
         has the other columns too. A fault in the file is raised as an `InputError`.
 
         Batches are made from rows by `batches_of_rows` in batches/from_rows.py, or from Arrow
-        arrays by `batch_of` in dqs/columnar/cells.py.
+        arrays by `batch_of` in dqs/columnar/cells.py. Rows are numbered from 1, and errors quote
+        those numbers.
         """
 
 

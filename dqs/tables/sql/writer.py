@@ -65,11 +65,13 @@ class _LazyConnection:
 
     @property
     def database(self) -> Database:
+        """The connection, in a transaction that begins on first use."""
         if self._database is None:
             self._database = self._stack.enter_context(connect(self._url, writing=True))
         return self._database
 
     def close(self) -> None:
+        """Roll back whatever is not committed, and disconnect."""
         self._stack.close()
         file = self._new_file
         if self._database and file and file.exists() and not file.stat().st_size:
