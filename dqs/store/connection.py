@@ -15,6 +15,8 @@ from dqs.store.schema import REVISION, REVISION_TABLE
 from dqs.system import databases
 from dqs.system.urls import is_url
 
+# With its default of 2 MB, SQLite writes the same index pages many times in a large edit.
+_SQLITE_CACHE_KILOBYTES = 32_000
 _UPGRADE = Command("store upgrade")
 
 
@@ -65,6 +67,8 @@ class Store:
             return
         with self._connect(writing) as connection, connection.begin():
             revision = self._revision(connection)
+            if self.file and writing:
+                connection.exec_driver_sql(f"PRAGMA cache_size = -{_SQLITE_CACHE_KILOBYTES}")
             if revision in (None, REVISION):
                 yield connection if revision else None
                 return

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any, TypeAlias, TypeVar
 
 import sqlalchemy as sa
@@ -34,7 +35,24 @@ class Edit:
 def insert(connection: sa.Connection, table: sa.Table, rows: Sequence[dict[str, Any]]) -> None:
     """Insert any number of rows, in the order given."""
     for chunk in chunks(rows, _ROWS_PER_INSERT):
-        connection.execute(table.insert(), chunk)
+        execute_for_each(connection, table.insert(), chunk)
+
+
+def execute_for_each(
+    connection: sa.Connection, statement: sa.Insert | sa.Update, rows: Sequence[dict[str, Any]]
+) -> None:
+    """Run a statement once for each row of parameters. All rows have the same keys."""
+    if not rows:
+        return
+    has_times = any(isinstance(column.type, sa.DateTime) for column in statement.table.columns)
+    if connection.dialect.name != "sqlite" or has_times:
+        connection.execute(statement, rows)
+        return
+    # SQLAlchemy takes longer to convert a row than SQLite takes to store it, and SQLite's driver
+    # needs nothing converted but times.
+    compiled = statement.compile(dialect=connection.dialect, column_keys=list(rows[0]))
+    parameters = itemgetter(*compiled.positiontup or ())
+    connection.exec_driver_sql(str(compiled), list(map(parameters, rows)))
 
 
 def select_among(

@@ -71,18 +71,15 @@ class ValueRows:
 
     def page(self, search: str, offset: int, limit: int) -> Page:
         """Return one page of the groups that have a spelling with the search text in it."""
-        heads = self._select("key_hash", "text", "kind").where(values.c.sort_key.is_not(None))
         if fragment := search_key(search):
-            matching = self._select("group_hash").where(contains(values.c.search_key, fragment))
-            heads = heads.where(values.c.key_hash.in_(matching.correlate(None)))
-            counting = matching.with_only_columns(sa.func.count(values.c.group_hash.distinct()))
-            total = self.connection.execute(counting).scalar_one()
+            total, group_hashes = self._search_groups(fragment, offset, limit)
         else:
             counts = self._summary.value_counts()
             total = sum(counts[kind] for kind in _KINDS_THAT_HEAD_A_GROUP)
-        query = paged(heads.order_by(values.c.sort_key), offset, limit)
-        head_rows = self.connection.execute(query).all()
-        members: dict[str, list[Value]] = {row.key_hash: [] for row in head_rows}
+            heads = self._select("key_hash").where(values.c.sort_key.is_not(None))
+            in_order = paged(heads.order_by(values.c.sort_key), offset, limit)
+            group_hashes = list(self.connection.scalars(in_order))
+        members: dict[str, list[Value]] = {group_hash: [] for group_hash in group_hashes}
         query = self._select("group_hash", "text", "kind", "target")
         for row in select_among(self.connection, query, values.c.group_hash, members):
             members[row.group_hash].append(Value(row.text, _KINDS[row.kind], row.target))
@@ -112,6 +109,23 @@ class ValueRows:
         # Some drivers send one statement for each updated row, but many rows in one insert.
         self.connection.execute(self._delete())
         insert(self.connection, values, rows)
+
+    def _search_groups(self, fragment: bytes, offset: int, limit: int) -> tuple[int, list[str]]:
+        """Count the groups with the fragment in a spelling, and return the hashes of a page."""
+        matching = self._select("group_hash").where(contains(values.c.search_key, fragment))
+        groups = matching.distinct().subquery()
+        # The total comes with each row, so that the values are searched only once.
+        heads = self._select("key_hash").add_columns(sa.func.count().over().label("total"))
+        heads = heads.join(groups, values.c.key_hash == groups.c.group_hash)
+        rows = self.connection.execute(
+            paged(heads.order_by(values.c.sort_key), offset, limit)
+        ).all()
+        if rows:
+            return rows[0].total, [row.key_hash for row in rows]
+        if offset == 0 and limit > 0:
+            return 0, []
+        counting = sa.select(sa.func.count()).select_from(groups)
+        return self.connection.execute(counting).scalar_one(), []
 
     def _row(self, value: Value, groups: Groups) -> dict[str, Any]:
         value_hash = self.hash_of(value.text)

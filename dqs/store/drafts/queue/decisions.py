@@ -129,20 +129,30 @@ class DecisionLog:
 
 
 def _select() -> Query:
-    return sa.select(decisions, *candidates.c["domain", "value"]).join_from(decisions, candidates)
+    """Select the fields of `Decision`, followed by the knowledge base's id."""
+    logged = decisions.c["action", "target", "decided_by", "decided_at", "undone_by", "undone_at"]
+    query = sa.select(
+        *decisions.c["candidate_id", "batch"],
+        *candidates.c["domain", "value"],
+        *logged,
+        *decisions.c["added", "kb_id"],
+    )
+    return query.join_from(decisions, candidates)
 
 
 def _decision(row: Row) -> Decision:
+    # Unpacking a row is much quicker than reading its columns by name.
+    id, batch, domain, value, action, target, by, made_at, undone_by, undone_at, added, _ = row
     return Decision(
-        id=row.candidate_id,
-        batch=row.batch,
-        domain=row.domain,
-        value=row.value,
-        action=Action(row.action),
-        target=row.target,
-        decided_by=row.decided_by,
-        decided_at=in_utc(row.decided_at),
-        undone_by=row.undone_by,
-        undone_at=in_utc(row.undone_at) if row.undone_at else None,
-        added=tuple(json.loads(row.added)),
+        id=id,
+        batch=batch,
+        domain=domain,
+        value=value,
+        action=Action(action),
+        target=target,
+        decided_by=by,
+        decided_at=in_utc(made_at),
+        undone_by=undone_by,
+        undone_at=in_utc(undone_at) if undone_at else None,
+        added=tuple(json.loads(added)),
     )

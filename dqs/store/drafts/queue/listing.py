@@ -15,7 +15,8 @@ from dqs.store.schema import candidates, decisions, domains, key_hash
 from dqs.store.searching import contains, search_key
 
 _LETTERS_AND_DIGITS = re.compile(r"[^\W_]+")
-_MOST_FRAGMENTS = 30  # with more, it is quicker to check every candidate than to search
+_MOST_SEARCHES = 10  # with more exclusions, it is quicker to check every candidate
+_MOST_RUNS = 4  # of an exclusion's letters or digits that are searched for
 
 
 @dataclass(frozen=True)
@@ -72,10 +73,7 @@ class Queue:
         query = query.where(IS_UNDECIDED)
         if not exclusions or self.connection.execute(query.limit(1)).first() is None:
             return {}
-        fragments = _fragments_to_search(exclusions)
-        if len(fragments) <= _MOST_FRAGMENTS:
-            matches = [contains(candidates.c.search_key, fragment) for fragment in fragments]
-            query = query.where(sa.or_(sa.false(), *matches))
+        query = query.where(_may_hold(exclusions))
         values_by_domain = defaultdict(list)
         for domain, value in self.connection.execute(query):
             values_by_domain[domain].append(value)
@@ -99,15 +97,26 @@ class Queue:
         return sa.and_(in_kb, candidates.c.domain_hash == key_hash(domain)) if domain else in_kb
 
 
-def _fragments_to_search(exclusions: Collection[str]) -> list[bytes]:
-    """Return pieces of text, one of which is in every value that these exclusions apply to."""
+def _may_hold(exclusions: Collection[str]) -> Condition:
+    """Build a condition that every candidate meets if one of these exclusions applies to it.
+
+    SQL cannot split a value into words. It looks for all the letters and digits of an exclusion,
+    and the few values that have them are then checked properly.
+    """
     from dqs.freetext.exclusions import banned_phrases  # needs NumPy and Arrow, which load slowly
 
-    fragments = set()
+    if len(exclusions) > _MOST_SEARCHES:
+        return sa.true()
+    searches = set()
     for phrase in banned_phrases(exclusions):
-        runs = _LETTERS_AND_DIGITS.findall(" ".join(phrase))
-        fragments.add(search_key(max(runs, key=len, default="")))
-    return sorted(fragments)
+        runs = _LETTERS_AND_DIGITS.findall(" ".join(phrase))[:_MOST_RUNS]
+        searches.add(tuple(map(search_key, runs)))
+    alternatives: list[Condition] = [sa.false()]
+    for fragments in sorted(searches):
+        matches = [contains(candidates.c.search_key, fragment) for fragment in fragments]
+        # Later words, such as numbers, tell values apart more often, so they are tried first.
+        alternatives.append(sa.and_(sa.true(), *reversed(matches)))
+    return sa.or_(*alternatives)
 
 
 def _select_open() -> Query:
@@ -119,13 +128,14 @@ def _in_order(rows: Iterable[Row]) -> list[Candidate]:
 
 
 def _candidate(row: Row) -> Candidate:
+    id, domain, value, frequency, action, target, confidence, origins, *_ = row
     return Candidate(
-        id=row.id,
-        domain=row.domain,
-        value=row.value,
-        frequency=row.frequency,
-        action=Action(row.action),
-        target=row.target,
-        confidence=row.confidence,
-        origins=tuple(json.loads(row.origins)),
+        id=id,
+        domain=domain,
+        value=value,
+        frequency=frequency,
+        action=Action(action),
+        target=target,
+        confidence=confidence,
+        origins=tuple(json.loads(origins)),
     )

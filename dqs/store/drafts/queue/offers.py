@@ -2,19 +2,35 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
 
 from dqs.knowledge.candidates import Action, Proposal
 from dqs.store.drafts.queue.decisions import DecisionLog
-from dqs.store.drafts.queue.places import IS_OPEN, DomainQueue, place_alone, update_each
+from dqs.store.drafts.queue.places import IS_OPEN, DomainQueue, Rank, place_of, update_each
 from dqs.store.rows import Row, insert
 from dqs.store.schema import candidates, key_hash
 from dqs.store.searching import search_key
 
 _MOST_ORIGINS = 20
+_MOST_CACHED_ORIGINS = 1_000  # most candidates are rare, and so have the same few counts
 _AUTOMATIC_AUTHOR = "dqs"
+
+_Columns: TypeAlias = dict[str, Any]
+
+
+class _KnownCandidate(NamedTuple):
+    """The columns that are needed of a candidate whose value is offered again."""
+
+    key_hash: str
+    id: int
+    value: str
+    origins: str
+    arrival: int
+    decided: bool
+    is_open: bool
 
 
 def offer(queue: DomainQueue, proposals: Iterable[Proposal], origin: str) -> int:
@@ -26,20 +42,23 @@ def offer(queue: DomainQueue, proposals: Iterable[Proposal], origin: str) -> int
     offered = {queue.values.hash_of(proposal.value): proposal for proposal in proposals}
     known = _known_candidates(queue, offered)
     lapsed = _reopen_lapsed(queue, known, offered)
-    seen_again = [row for row in known.values() if not row.decided or row.id in lapsed]
+    changed_rows = [
+        _changed_row(candidate, offered[hashed], origin)
+        for hashed, candidate in known.items()
+        if not candidate.decided or candidate.id in lapsed
+    ]
     new = {hashed: proposal for hashed, proposal in offered.items() if hashed not in known}
-    spellings = {proposal.value for proposal in new.values()} | {row.value for row in seen_again}
-    earlier_members = _values_proposed_for(queue, spellings)
-
-    update_each(
-        queue.connection, [_updated(row, offered[row.key_hash], origin) for row in seen_again]
-    )
-    _insert(queue, new, origin)
-    queue.add_to_count(len(new) + sum(1 for row in seen_again if not row.is_open))
-    # Each was given a place of its own. Those that belong to a cluster now move behind its head.
-    members = {proposal.value for proposal in offered.values() if proposal.target}
-    queue.refresh(members | earlier_members)
-    return len(new) + len(seen_again)
+    new_rows = _new_rows(queue, new, origin)
+    rows = [*changed_rows, *new_rows]
+    values = {row["value"] for row in rows}
+    other_members = _values_proposed_for(queue, values) - values
+    _set_places(queue, rows)
+    update_each(queue.connection, changed_rows)
+    insert(queue.connection, candidates, new_rows)
+    open_before = sum(1 for candidate in known.values() if candidate.is_open)
+    queue.add_to_count(len(rows) - open_before)
+    queue.refresh(other_members)  # their heads may have moved
+    return len(rows)
 
 
 def rekey(queue: DomainQueue) -> None:
@@ -100,16 +119,19 @@ def rebuild_lookup_columns(connection: sa.Connection, kb_id: int) -> None:
     update_each(connection, changes)
 
 
-def _known_candidates(queue: DomainQueue, offered: Mapping[str, Proposal]) -> dict[str, Row]:
+def _known_candidates(
+    queue: DomainQueue, offered: Mapping[str, Proposal]
+) -> dict[str, _KnownCandidate]:
     """Find the candidates that the offered values have already, by their hashes."""
-    columns = "id", "key_hash", "value", "origins", "arrival", "decided", "is_open"
+    query = sa.select(*candidates.c[_KnownCandidate._fields])
     spellings = [proposal.value for proposal in offered.values()]
-    rows = queue.find(sa.select(*candidates.c[columns]), candidates.c.value_hash, spellings)
-    return {row.key_hash: row for row in rows if row.key_hash in offered}
+    rows = queue.find(query, candidates.c.value_hash, spellings)
+    stored = (_KnownCandidate._make(row[: len(_KnownCandidate._fields)]) for row in rows)
+    return {candidate.key_hash: candidate for candidate in stored if candidate.key_hash in offered}
 
 
 def _reopen_lapsed(
-    queue: DomainQueue, known: Mapping[str, Row], offered: Mapping[str, Proposal]
+    queue: DomainQueue, known: Mapping[str, _KnownCandidate], offered: Mapping[str, Proposal]
 ) -> set[int]:
     """Undo the decisions that the draft has lost, as by a restore. Return their candidates' ids.
 
@@ -135,63 +157,84 @@ def _values_proposed_for(queue: DomainQueue, targets: set[str]) -> set[str]:
     return {row.value for row in rows if row.target in targets}
 
 
-def _insert(queue: DomainQueue, new: Mapping[str, Proposal], origin: str) -> None:
-    """Insert candidates with the most frequent first, so that those get the lowest ids."""
-    if not new:
-        return
+def _new_rows(queue: DomainQueue, new: Mapping[str, Proposal], origin: str) -> list[_Columns]:
+    """Make the rows of new candidates. The most frequent come first, and so get the lowest ids."""
     # Arrivals must rise as ids do. No arrival is above its own id, so the highest id is a start.
     highest_id = queue.connection.scalar(sa.select(sa.func.max(candidates.c.id))) or 0
-    shared = {
-        "kb_id": queue.kb_id,
-        "domain": queue.domain,
-        "domain_hash": key_hash(queue.domain),
-        "decided": False,
-    }
+    domain_hash = key_hash(queue.domain)
     in_order = sorted(new, key=lambda hashed: (-new[hashed].frequency, new[hashed].value))
     rows = []
     for arrival, hashed in enumerate(in_order, start=highest_id + 1):
         proposal = new[hashed]
+        frequency, origins = _with_origin("{}", origin, proposal.frequency)
         rows.append(
             {
+                "kb_id": queue.kb_id,
+                "domain": queue.domain,
+                "domain_hash": domain_hash,
                 "key_hash": hashed,
                 "value": proposal.value,
                 "value_hash": key_hash(proposal.value) if queue.values.case_sensitive else hashed,
                 "search_key": search_key(proposal.value),
                 "arrival": arrival,
-                **_proposed_columns(proposal, {origin: proposal.frequency}, arrival),
-                **shared,
+                "decided": False,
+                "frequency": frequency,
+                "origins": origins,
+                **_proposed_columns(proposal),
             }
         )
-    insert(queue.connection, candidates, rows)
+    return rows
 
 
-def _updated(row: Row, proposal: Proposal, origin: str) -> dict[str, Any]:
-    """Return the change to a candidate whose value is proposed again."""
-    counts = [
-        (earlier_origin, count)
-        for earlier_origin, count in json.loads(row.origins).items()
-        if _source(earlier_origin) != _source(origin)
-    ]
-    counts.append((origin, proposal.frequency))
-    columns = _proposed_columns(proposal, dict(counts[-_MOST_ORIGINS:]), row.arrival)
-    return {"candidate_id": row.id, **columns}
-
-
-def _proposed_columns(
-    proposal: Proposal, counts_by_origin: dict[str, int], arrival: int
-) -> dict[str, Any]:
-    """Return the columns that each new proposal of a value sets."""
-    frequency = sum(counts_by_origin.values())
+def _changed_row(candidate: _KnownCandidate, proposal: Proposal, origin: str) -> _Columns:
+    """Make the change to a candidate whose value is proposed again."""
+    frequency, origins = _with_origin(candidate.origins, origin, proposal.frequency)
     return {
+        "candidate_id": candidate.id,
+        "value": candidate.value,
+        "arrival": candidate.arrival,
         "frequency": frequency,
-        "origins": json.dumps(counts_by_origin),
+        "origins": origins,
+        **_proposed_columns(proposal),
+    }
+
+
+def _proposed_columns(proposal: Proposal) -> _Columns:
+    """Return the columns in which a value's latest proposal replaces any earlier one."""
+    return {
         "action": proposal.action.value,
         "target": proposal.target,
         "target_hash": _target_hash(proposal.target),
         "confidence": proposal.confidence,
         "is_open": True,
-        "place": place_alone(frequency, arrival),
     }
+
+
+def _set_places(queue: DomainQueue, rows: list[_Columns]) -> None:
+    """Add its place to each row that is about to be stored. Its head may be stored already."""
+    targets = {row["target"] for row in rows if row["target"]}
+    heads = queue.heads_among(targets)
+    for row in rows:
+        if row["value"] in targets:
+            if row["action"] == Action.NEW:
+                heads[row["value"]] = Rank(row["frequency"], row["arrival"])
+            else:
+                heads.pop(row["value"], None)
+    for row in rows:
+        row["place"] = place_of(Rank(row["frequency"], row["arrival"]), heads.get(row["target"]))
+
+
+@lru_cache(_MOST_CACHED_ORIGINS)
+def _with_origin(earlier: str, origin: str, frequency: int) -> tuple[int, str]:
+    """Put one source's count among a candidate's origins. Return the total and the new JSON."""
+    counts = [
+        (earlier_origin, count)
+        for earlier_origin, count in json.loads(earlier).items()
+        if _source(earlier_origin) != _source(origin)
+    ]
+    counts.append((origin, frequency))
+    latest = dict(counts[-_MOST_ORIGINS:])
+    return sum(latest.values()), json.dumps(latest)
 
 
 def _target_hash(target: str | None) -> str | None:

@@ -11,7 +11,7 @@ candidates and their clusters are then read and written.
 """
 
 import struct
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -21,7 +21,15 @@ from dqs.knowledge.candidates import Action
 from dqs.store.drafts.exclusions import ExclusionRows
 from dqs.store.drafts.rejections import RejectionRows
 from dqs.store.drafts.values import ValueRows
-from dqs.store.rows import MOST_LOOKUPS, Condition, Query, Row, execute_among, select_among
+from dqs.store.rows import (
+    MOST_LOOKUPS,
+    Condition,
+    Query,
+    Row,
+    execute_among,
+    execute_for_each,
+    select_among,
+)
 from dqs.store.schema import candidates, domains, key_hash
 
 IS_OPEN = candidates.c.is_open == sa.true()
@@ -58,19 +66,20 @@ class _QueueEntry(NamedTuple):
     place: bytes | None
 
 
-def place_alone(frequency: int, arrival: int) -> bytes:
-    """Return the place of a candidate that heads a cluster or is in none."""
-    rarity = _LARGEST_FREQUENCY - frequency
-    return _PLACE.pack(rarity, arrival, False, rarity, arrival)
+class Rank(NamedTuple):
+    """What puts a candidate in order: how often it was seen, and then when it was queued."""
+
+    frequency: int
+    arrival: int
 
 
-def _place(entry: _QueueEntry, head: _QueueEntry | None) -> bytes:
-    """Return the place of a candidate: behind its head, and behind commoner members."""
-    if head is None or head.id == entry.id:
-        return place_alone(entry.frequency, entry.arrival)
+def place_of(rank: Rank, head: Rank | None) -> bytes:
+    """Return a candidate's place in the queue: behind its head, and behind commoner members."""
+    head = head or rank
     head_rarity = _LARGEST_FREQUENCY - head.frequency
-    rarity = _LARGEST_FREQUENCY - entry.frequency
-    return _PLACE.pack(head_rarity, head.arrival, True, rarity, entry.arrival)
+    rarity = _LARGEST_FREQUENCY - rank.frequency
+    is_member = head != rank
+    return _PLACE.pack(head_rarity, head.arrival, is_member, rarity, rank.arrival)
 
 
 @dataclass(frozen=True)
@@ -127,7 +136,7 @@ class DomainQueue:
         members = self._entries(IS_OPEN, candidates.c.target_hash, possible_heads)
         moving = list({entry.id: entry for entry in (*now_open, *members)}.values())
         targets = {entry.target for entry in moving if entry.target}
-        self._move(moving, heads=self._entries(IS_OPEN, candidates.c.value_hash, targets))
+        self._move(moving, self.heads_among(targets))
 
     def refresh_all(self) -> None:
         """Bring all of the domain's candidates up to date."""
@@ -135,7 +144,11 @@ class DomainQueue:
         entries = [_QueueEntry._make(row) for row in self.connection.execute(query).all()]
         if entries:
             now_open = self._open_or_close(entries)
-            self._move(now_open, heads=now_open)
+            self._move(now_open, _heads(now_open))
+
+    def heads_among(self, values: Collection[str]) -> dict[str, Rank]:
+        """Return the ranks of at least those of these values that are open as new values."""
+        return _heads(self._entries(IS_OPEN, candidates.c.value_hash, values))
 
     def close_all(self) -> None:
         """Close all of the domain's candidates, without deciding them."""
@@ -169,12 +182,11 @@ class DomainQueue:
         update = candidates.update().values(is_open=is_open)
         execute_among(self.connection, update, candidates.c.id, ids)
 
-    def _move(self, entries: Sequence[_QueueEntry], heads: Sequence[_QueueEntry]) -> None:
-        """Store each candidate's place, if it has changed. Their heads are among `heads`."""
-        new_values = {head.value: head for head in heads if head.action == Action.NEW}
+    def _move(self, entries: Sequence[_QueueEntry], heads: Mapping[str, Rank]) -> None:
+        """Store each candidate's place, if it has changed."""
         moves = []
         for entry in entries:
-            place = _place(entry, new_values.get(entry.target or ""))
+            place = place_of(Rank(entry.frequency, entry.arrival), heads.get(entry.target or ""))
             if place != entry.place:
                 moves.append({"candidate_id": entry.id, "place": place})
         update_each(self.connection, moves)
@@ -182,9 +194,17 @@ class DomainQueue:
 
 def update_each(connection: sa.Connection, changes: Sequence[dict[str, object]]) -> None:
     """Update many candidates. Each change has a `candidate_id`, and the columns to set."""
-    if changes:
-        update = candidates.update().where(candidates.c.id == sa.bindparam("candidate_id"))
-        connection.execute(update, changes)
+    update = candidates.update().where(candidates.c.id == sa.bindparam("candidate_id"))
+    execute_for_each(connection, update, changes)
+
+
+def _heads(open_entries: Sequence[_QueueEntry]) -> dict[str, Rank]:
+    """Return the rank of each of these open candidates that can head a cluster, by its value."""
+    return {
+        entry.value: Rank(entry.frequency, entry.arrival)
+        for entry in open_entries
+        if entry.action == Action.NEW
+    }
 
 
 def _select_entries(condition: Condition) -> Query:

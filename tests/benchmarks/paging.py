@@ -1,0 +1,136 @@
+"""Listing a page and making one decision, at 1,000 and at 100,000 candidates and values.
+
+The jobs are timed in this process, so that start-up time does not flatter the ratios. Two whole
+commands follow. Each size has a store of its own, on the kind of database that is named:
+
+    python -m tests.benchmarks.paging [sqlite | postgresql | mariadb]
+"""
+
+import os
+import sys
+import time
+from collections import defaultdict
+from contextlib import contextmanager
+from statistics import median
+
+import pandas as pd
+
+import dqs
+from dqs.jobs.knowledge import browsing
+from dqs.jobs.knowledge.library import Library
+from dqs.jobs.review import listing, proposing
+from dqs.jobs.session import Session
+from dqs.knowledge.candidates import Action, Proposal
+from tests import servers
+from tests.benchmarks import harness
+
+KB = "parts"
+SIZES = 1_000, 100_000
+ROUNDS = 7
+PAGE_SIZE = 50
+CLUSTER_SIZE = 4
+
+
+def proposals(count):
+    """New values of many frequencies, each followed by three proposed errors."""
+    for number in range(count):
+        head = number - number % CLUSTER_SIZE
+        if number == head:
+            yield Proposal("part", f"Widget {number}", 10 + number % 97)
+        else:
+            yield Proposal("part", f"Widgte {number}", 1, Action.ERROR, f"Widget {head}", 0.9)
+
+
+def fill(size):
+    """Make a published knowledge base with so many values, candidates and logged decisions."""
+    dqs.kb.create(KB)
+    dqs.domain.create(KB, "part")
+    values = pd.DataFrame({"value": [f"Gadget {number}" for number in range(size)]})
+    report_once(f"import {size:,} values", lambda: dqs.value.import_(KB, "part", values))
+    earlier = [Proposal("part", f"Gizmo {number}", 1) for number in range(size)]
+    report_once(
+        f"queue {size:,} candidates", lambda: proposing.propose(Session(), KB, earlier, "test old")
+    )
+    report_once(f"reject {size:,} candidates", lambda: dqs.review.reject(KB, all=True))
+    proposing.propose(Session(), KB, proposals(size), "test new")
+    dqs.kb.publish(KB)
+
+
+def jobs(store):
+    """The jobs to time, by their titles. Run in this order, they leave the draft as it was."""
+    session = Session(store)
+    library = Library(session)
+    head, error = dqs.review.list(KB, limit=2)
+    one_more = [Proposal("part", "One more", 1)]
+    return {
+        "a page of candidates, with the total": lambda: listing.page_of_candidates(
+            session, KB, offset=0, limit=PAGE_SIZE
+        ),
+        "the next candidate in review start": lambda: listing.next_candidate(session, KB, None, ()),
+        "approve one": lambda: dqs.review.approve(KB, head.id),
+        "undo the approval": lambda: dqs.review.undo(KB),
+        "reject one": lambda: dqs.review.reject(KB, error.id),
+        "undo the rejection": lambda: dqs.review.undo(KB),
+        "exclude one": lambda: dqs.review.exclude(KB, head.id),
+        "undo the exclusion": lambda: dqs.review.undo(KB),
+        "a page of the log": lambda: dqs.review.log(KB, limit=PAGE_SIZE),
+        "queue one": lambda: proposing.propose(session, KB, one_more, "test one"),
+        "a page of values": lambda: browsing.values(library, KB, "part", "", 0, PAGE_SIZE),
+        "a search of the values": lambda: browsing.values(library, KB, "part", "777", 0, PAGE_SIZE),
+        "domain show": lambda: dqs.domain.show(KB, "part"),
+        "rule list": lambda: dqs.rule.list(KB, "part"),
+        "the knowledge base's page": lambda: browsing.overview(library, KB),
+        "the command review list --limit 20": lambda: harness.dqs(
+            "review", "list", KB, "--limit", 20
+        ),
+        "the command review approve": lambda: harness.dqs("review", "approve", KB, head.id),
+        "undo the command's approval": lambda: dqs.review.undo(KB),
+    }
+
+
+def seconds(job):
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
+
+
+def report_once(title, job):
+    harness.report(title, f"{seconds(job):7.2f} s")
+
+
+def median_times(stores):
+    """Time each job at each size. The sizes take turns, which spreads the noise."""
+    times = defaultdict(lambda: defaultdict(list))
+    jobs_by_size = {}
+    for size, store in stores.items():
+        os.environ["DQS_STORE"] = store
+        fill(size)
+        jobs_by_size[size] = jobs(store)
+    for _ in range(ROUNDS):
+        for title in jobs_by_size[SIZES[0]]:
+            for size, store in stores.items():
+                os.environ["DQS_STORE"] = store
+                times[title][size].append(seconds(jobs_by_size[size][title]))
+    return {title: [median(by_size[size]) for size in SIZES] for title, by_size in times.items()}
+
+
+@contextmanager
+def empty_stores(kind):
+    """A store's location for each size."""
+    if kind == "sqlite":
+        with harness.workspace() as folder:
+            yield {size: f"{folder}/{size}.db" for size in SIZES}
+    else:
+        with getattr(servers, kind)() as server:
+            yield {size: server.new_database().url for size in SIZES}
+
+
+def main(kind="sqlite"):
+    with empty_stores(kind) as stores:
+        for title, (small, large) in median_times(stores).items():
+            figures = f"{small * 1000:7.1f} ms {large * 1000:7.1f} ms {large / small:5.1f} x"
+            harness.report(title, figures)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

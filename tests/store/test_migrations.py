@@ -1,0 +1,85 @@
+"""Upgrading a store that release 0.1.0 filled, on each kind of database."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+import sqlalchemy as sa
+from alembic import command
+
+import dqs
+from dqs.jobs.knowledge import browsing
+from dqs.jobs.knowledge.library import Library
+from dqs.jobs.review import listing
+from dqs.jobs.session import Session
+from dqs.store import migration, schema, versions
+from dqs.store.connection import Store
+
+RELEASED_STORE = Path(__file__).with_name("released") / "0.1.0" / "store.sql"
+RELEASED_HASH = "b166087107a2d8f2cee6f53683350642c27281c8e2af7b60432b002e040fc6ca"
+
+
+@pytest.fixture
+def old_store(any_store, monkeypatch):
+    """The released store's rows, in the tables of the first migration."""
+    upgrade = command.upgrade
+    with monkeypatch.context() as patch:
+        patch.setattr(command, "upgrade", lambda config, _: upgrade(config, "0001"))
+        patch.setattr(migration, "_rebuild_derived_columns", lambda connection: None)
+        Store.at(None).upgrade()
+    with closing(sqlite3.connect("released.db")) as connection:
+        connection.executescript(RELEASED_STORE.read_text("utf-8"))
+    released = sa.create_engine("sqlite:///released.db", poolclass=sa.NullPool)
+    with released.connect() as source, any_store.engine.connect() as destination:
+        for table in schema.metadata.sorted_tables:
+            names = [column["name"] for column in sa.inspect(source).get_columns(table.name)]
+            for row in source.execute(sa.select(*table.c[tuple(names)])).mappings():
+                destination.execute(table.insert().values(dict(row)))
+    return any_store
+
+
+def assert_whole_and_paged():
+    """The draft is version 2 with one more value. Of three candidates, two were decided."""
+    session = Session()
+    library = Library(session)
+    assert dqs.kb.show("shop@2").content_hash == RELEASED_HASH
+    page = listing.page_of_candidates(session, "shop", offset=0, limit=10)
+    assert (page.total, [candidate.value for candidate in page.candidates]) == (1, ["Reno"])
+    assert [decision.value for decision in dqs.review.log("shop")] == ["Memphis", "Nashvile"]
+    assert browsing.overview(library, "shop")["unpublished_changes"]
+    dqs.value.remove("shop", "city", "Draft only")
+    assert dqs.kb.show("shop").content_hash == RELEASED_HASH
+    assert not browsing.overview(library, "shop")["unpublished_changes"]
+    assert dqs.domain.show("shop", "city") == dqs.domain.show("shop@2", "city")
+    for search in "", "QUEBEC":
+        in_draft = browsing.values(library, "shop", "city", search, 0, 10)
+        assert in_draft.groups
+        assert in_draft == browsing.values(library, "shop@2", "city", search, 0, 10)
+    dqs.review.undo("shop")
+    assert [candidate.value for candidate in dqs.review.list("shop")] == ["Memphis", "Reno"]
+
+
+def test_an_upgrade_keeps_the_content_and_fills_in_the_derived_columns(old_store):
+    assert Store.at(None).upgrade()
+    assert_whole_and_paged()
+
+
+def test_an_upgrade_that_failed_at_its_end_can_be_run_again(old_store, monkeypatch):
+    def fail(draft):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(versions, "rebuild_fingerprint", fail)
+        Store.at(None).upgrade()
+    assert Store.at(None).upgrade()
+    assert_whole_and_paged()
+
+
+def test_an_upgrade_mends_candidates_that_are_keyed_by_an_earlier_rule_for_case(old_store):
+    """Release 0.1.0 left the candidates' hashes as they were when the rule for case changed."""
+    stale_hash = schema.key_hash("Reno", case_sensitive=True)
+    old_store.rows(f"UPDATE dqs_candidates SET key_hash = '{stale_hash}' WHERE id = 3")
+    Store.at(None).upgrade()
+    hashes = old_store.rows("SELECT key_hash FROM dqs_candidates WHERE id = 3")
+    assert hashes == [(schema.key_hash("Reno"),)]
