@@ -1,6 +1,6 @@
 """Cleansing one batch of records at a time, with caches that last from batch to batch."""
 
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -18,19 +18,33 @@ from dqs.columnar.cells import batch_of, columns_of
 _STATUSES = pa.array([status.value for status in Status])
 
 
-@dataclass(frozen=True)
 class CleansedBatch:
-    """A batch of the source, and all that cleansing made of it.
+    """A batch of the source with its verdicts, and the result that the two make.
 
     `judged` has the verdicts on each mapped column, followed by those on its members if it has
     any. A severity is a status as its position in `Status`, and there is one for each row.
     """
 
-    source: pd.DataFrame
-    result: pd.DataFrame
-    judged: dict[str, list[JudgedColumn]]
-    column_severities: dict[str, NDArray[np.int8]]
-    record_severities: NDArray[np.int8]
+    def __init__(
+        self, source: pd.DataFrame, layout: ResultLayout, judged: dict[str, list[JudgedColumn]]
+    ) -> None:
+        self.source = source
+        self.judged = judged
+        self.column_severities = {name: _severities(columns[0]) for name, columns in judged.items()}
+        self.record_severities = np.maximum.reduce(list(self.column_severities.values()))
+        self._layout = layout
+
+    @cached_property
+    def result(self) -> pd.DataFrame:
+        """The batch in the columns of the layout. It is only built for a sink that asks for it."""
+        source = columns_of(self.source)
+        replacements = {
+            name: self._replacements(name, source[position])
+            for position, name in self._layout.mapped.items()
+        }
+        statuses = pa.DictionaryArray.from_arrays(self.record_severities, _STATUSES, safe=False)
+        columns = self._layout.arrange(source, replacements, statuses)
+        return batch_of(self._layout.names, columns, self.source.index)
 
     def split_off_invalid(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Return the result without its Invalid records, and those records."""
@@ -38,6 +52,14 @@ class CleansedBatch:
         if not is_invalid.any():
             return self.result, self.result.iloc[:0]
         return self.result[~is_invalid], self.result[is_invalid]
+
+    def _replacements(self, name: str, cells: pd.Series) -> list[pa.Array | pd.Series]:
+        """Make the columns that stand in the place of a mapped one."""
+        judged = self.judged[name]
+        if not self._layout.data_only:
+            return [_field(column, field) for column in judged for field in VERDICT_FIELDS]
+        typed = column_in_own_type(self._layout.plan.value_kind(name), cells, judged[0])
+        return [_field(judged[0], "Output") if typed is None else typed]
 
 
 class Cleanser:
@@ -53,40 +75,18 @@ class Cleanser:
         self._group_judges = {group: GroupJudge(group) for group in layout.plan.groups}
 
     def cleanse(self, batch: pd.DataFrame) -> CleansedBatch:
-        """Judge the mapped columns of a batch, and lay out its result."""
+        """Judge the mapped columns of a batch."""
         source = columns_of(batch)
         mapped = {name: source[position] for position, name in self.layout.mapped.items()}
         judged = self.layout.plan.apply(
             lambda name: self._judge_column(name, mapped[name]),
             lambda group, columns: self._group_judges[group].resolve(columns),
         )
-        column_severities = {name: _severities(judged[name][0]) for name in mapped}
-        record_severities = np.maximum.reduce(list(column_severities.values()))
-        result = self.layout.arrange(
-            source,
-            {name: self._replacements(name, cells, judged[name]) for name, cells in mapped.items()},
-            pa.DictionaryArray.from_arrays(record_severities, _STATUSES, safe=False),
-        )
-        return CleansedBatch(
-            source=batch,
-            result=batch_of(self.layout.names, result, batch.index),
-            judged=judged,
-            column_severities=column_severities,
-            record_severities=record_severities,
-        )
+        return CleansedBatch(batch, self.layout, judged)
 
     def _judge_column(self, name: str, cells: pd.Series) -> list[JudgedColumn]:
         judge = self._column_judges[self.layout.plan.judges[name]]
         return [judge.judged(cells)] if isinstance(judge, ColumnJudge) else judge.judged(cells)
-
-    def _replacements(
-        self, name: str, cells: pd.Series, judged: list[JudgedColumn]
-    ) -> list[pa.Array | pd.Series]:
-        """Make the columns that stand in the place of a mapped one."""
-        if not self.layout.data_only:
-            return [_field(column, field) for column in judged for field in VERDICT_FIELDS]
-        typed = column_in_own_type(self.layout.plan.value_kind(name), cells, judged[0])
-        return [_field(judged[0], "Output") if typed is None else typed]
 
 
 def _severities(judged: JudgedColumn) -> NDArray[np.int8]:

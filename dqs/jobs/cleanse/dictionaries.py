@@ -5,6 +5,7 @@ Each record is read by its own field names, and one that lacks a mapped field ha
 
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import lru_cache
 
 import pandas as pd
@@ -43,15 +44,15 @@ def cleanse_records(
     data_only: bool = False,
 ) -> list[Fields]:
     """Cleanse records with a version that is in memory. One record alone leaves no run."""
-    job = CleanseJob(kb=version.kb.label, map=mapping, data_only=data_only)
     if len(records) <= 1:
-        layouts = _layouts(_plan(version, job.map), records, data_only)
+        layouts = _layouts(_plan(version, mapping), records, data_only)
         return [
             layout.result(record, judge_record(layout, record))
             for record, layout in zip(records, layouts, strict=True)
         ]
+    job = CleanseJob(kb=version.kb.label, map=mapping, data_only=data_only)
     with recording_cleanse(session, job, _REQUEST) as run:
-        run.kb = version.kb
+        run.kb = replace(version.kb, content_hash=version.content_hash)  # hashed only once
         plan = _plan(version, job.map)
         collector = _RecordCollector(records, _layouts(plan, records, data_only))
         source = nullcontext(collector.mapped_cells(list(job.map)))
@@ -83,11 +84,12 @@ class _RecordCollector(runner.Sink):
 
     def mapped_cells(self, columns: list[str]) -> Table:
         """Make a table of one batch. The other fields stay out, as they differ among records."""
-        cells = {}
-        for column in columns:
-            values = [layout.cell(record, column) for record, layout in self._records]
-            cells[column] = pd.Series(values, dtype=object)
-        return Table("a record", [Column(name) for name in columns], iter([pd.DataFrame(cells)]))
+        cells = {
+            column: [layout.cell(record, column) for record, layout in self._records]
+            for column in columns
+        }
+        batch = pd.DataFrame(cells, dtype=object)
+        return Table("a record", [Column(name) for name in columns], iter([batch]))
 
     def add(self, batch: CleansedBatch) -> None:
         rows_by_column = [
@@ -109,7 +111,8 @@ def _plan(version: LoadedVersion, mapping: Mapping[str, str]) -> Plan:
     if plan is None:
         if len(version.plans) >= _MOST_PLANS:
             version.plans.clear()
-        plan = version.plans[pairs] = Plan(version.judges, mapping)
+        job = CleanseJob(kb=version.kb.label, map=mapping)
+        plan = version.plans[pairs] = Plan(version.judges, job.map)
     return plan
 
 
