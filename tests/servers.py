@@ -186,12 +186,12 @@ def spark(master):
     """A session of Spark whose workers cannot open the store. It needs Java and pyspark."""
     program("java")
     homes = pytest.importorskip("pyspark.find_spark_home")
-    from dqs.spark import files
+    from dqs.spark import cluster
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPARK_HOME", homes._find_spark_home())
         patch.setenv("DQS_STORE", "unusable://")
-        session = files.start(master)
+        session = cluster.start(master)
     try:
         yield session
     finally:

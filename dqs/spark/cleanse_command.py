@@ -17,8 +17,9 @@ from dqs.jobs.cleanse.summary import StatusCounts, Summary
 from dqs.jobs.output import STANDARD_OUTPUT
 from dqs.jobs.session import Session
 from dqs.messages import Message, Option
-from dqs.spark import files
+from dqs.spark import cluster, sources
 from dqs.spark.cleansing import cleansed, layout_of
+from dqs.spark.staged_folder import StagedFolder
 from dqs.spark.workers import numbered
 from dqs.tables.places import Destination, Source
 from dqs.tables.writing import guard_notes, refuse_overlap
@@ -32,13 +33,13 @@ def cleanse(session: Session, master: str, job: CleanseJob) -> Summary:
     with recording_cleanse(session, job, source, spark=True) as run, ExitStack() as cleanup:
         run.kb = session.load(job.kb)
 
-        def staged(place: Destination) -> files.StagedFolder:
-            return cleanup.enter_context(closing(files.StagedFolder(place, source)))
+        def staged(place: Destination) -> StagedFolder:
+            return cleanup.enter_context(closing(StagedFolder(place, source)))
 
         result_folder = staged(places.result or Destination(STANDARD_OUTPUT))
         rejects_folder = staged(places.rejects) if places.rejects else None
-        spark = cleanup.enter_context(files.session(master))
-        frame = files.read(spark, source, list(job.map), free_text=False).drop(files.ROW)
+        spark = cleanup.enter_context(cluster.session(master))
+        frame = sources.read(spark, source, list(job.map), free_text=False).drop(sources.ROW)
         layout = layout_of(job, run.kb, frame.columns)
         rows = numbered(cleansed(frame, job, run.kb, layout, with_severities=True))
         if rejects_folder:
@@ -68,8 +69,8 @@ def _checked_source(job: CleanseJob) -> Source:
 def _write(
     rows: DataFrame,
     layout: ResultLayout,
-    result_folder: files.StagedFolder,
-    rejects_folder: files.StagedFolder | None,
+    result_folder: StagedFolder,
+    rejects_folder: StagedFolder | None,
 ) -> list[StatusCounts]:
     """Write the rows without their severities, and return the counts of each of those columns."""
     result_columns = rows.columns[: len(layout.names)]

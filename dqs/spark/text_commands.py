@@ -16,7 +16,8 @@ from dqs.jobs.text.term_lists import refuse_writing_over
 from dqs.jobs.text.vectors import VectorSummary, refuse_inside
 from dqs.knowledge.records import KnowledgeBase
 from dqs.messages import Message, Option, Remedy
-from dqs.spark import files
+from dqs.spark import cluster, sources
+from dqs.spark.staged_folder import StagedFolder
 from dqs.spark.terms import extract_with, lookup_with
 from dqs.spark.weighting import vectors_with
 from dqs.spark.workers import numbered
@@ -59,17 +60,17 @@ def build(session: Session, master: str, source: Source, request: VectorRequest)
     recorded = request.recorded_options()
     with (
         recording(session, "vectors build", source, spark=True, **recorded) as run,
-        files.session(master) as spark,
+        cluster.session(master) as spark,
     ):
         run.kb = session.load_or_empty(request.kb)
-        frame = files.read(spark, source, named_columns, True)
-        column = _text_column(frame.drop(files.ROW), request.column)
+        frame = sources.read(spark, source, named_columns, free_text=True)
+        column = _text_column(frame.drop(sources.ROW), request.column)
         if keyed_by_path and frame.columns[:2] != [KEY, TEXT]:
             raise InputError(
                 "A folder of Parquet files has no row numbers.",
                 remedy=Remedy("Give ", Option("key"), "."),
             )
-        request = replace(request, column=column, key=request.key or files.ROW)
+        request = replace(request, column=column, key=request.key or sources.ROW)
         summary = vectors_with(run.kb, frame, request)
         run.counts = {"rows": summary.documents, "terms": summary.terms}
     return summary
@@ -91,12 +92,12 @@ def _write_terms(
     has_line_per_term = isinstance(request, ExtractRequest) or request.totals
     with (
         recording(session, name, source, spark=True, **request.recorded_options()) as run,
-        closing(files.StagedFolder(to, source)) as folder,
-        files.session(master) as spark,
+        closing(StagedFolder(to, source)) as folder,
+        cluster.session(master) as spark,
     ):
         run.kb = session.load_or_empty(request.kb)
         named_columns = [request.column] if request.column else []
-        frame = files.read(spark, source, named_columns, True).drop(files.ROW)
+        frame = sources.read(spark, source, named_columns, free_text=True).drop(sources.ROW)
         result = job(run.kb, frame, _text_column(frame, request.column)).cache()
         try:
             # A ranked list is small, and keeps its order only in one file.

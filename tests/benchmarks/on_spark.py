@@ -13,7 +13,7 @@ from pyspark.find_spark_home import _find_spark_home
 from pyspark.sql import functions
 
 import dqs.spark
-from dqs.spark import files
+from dqs.spark import cluster
 from tests.benchmarks import generated, harness
 from tests.benchmarks.cleanse_csv import MAP, ROWS
 
@@ -66,7 +66,7 @@ def main(folder):
 
     os.environ["SPARK_HOME"] = _find_spark_home()
     start = time.perf_counter()
-    spark = files.start("local-cluster[2,1,1024]")
+    spark = cluster.start("local-cluster[2,1,1024]")
     frame = spark.read.parquet(str(source))
     states = {
         value.text.casefold(): (value.text, value.target or value.text)

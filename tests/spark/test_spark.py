@@ -11,11 +11,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from pyspark import TaskContext
-from pyspark.find_spark_home import _find_spark_home
 
 import dqs
 import dqs.spark
-from dqs.spark import files
 from tests import servers
 
 MASTER = "local-cluster[2,1,1024]"
@@ -31,24 +29,15 @@ TABLE = pa.table(
 )
 MAP = {"ship.state": "state"}
 
-pytestmark = [
-    pytest.mark.xdist_group("spark"),
-    pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::FutureWarning:pyspark"),
-    pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning"),
-]
+pytestmark = [pytest.mark.xdist_group("spark"), *servers.IGNORING_SPARK_WARNINGS]
 
 
 @pytest.fixture(scope="module")
 def spark():
-    servers.program("java")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("SPARK_HOME", _find_spark_home())
-        patch.setenv("DQS_STORE", "unusable://")
-        session = files.start(MASTER)
-    session.conf.set("spark.sql.shuffle.partitions", 3)
-    session.conf.set("spark.sql.execution.arrow.maxRecordsPerBatch", 3)
-    yield session
-    session.stop()
+    with servers.spark(MASTER) as session:
+        session.conf.set("spark.sql.shuffle.partitions", 3)
+        session.conf.set("spark.sql.execution.arrow.maxRecordsPerBatch", 3)
+        yield session
 
 
 def failing_once(frame, marker):
@@ -67,6 +56,7 @@ def failing_once(frame, marker):
 
 
 def rows(result):
+    """The names and the sorted rows of a table from pandas, Arrow or Spark."""
     if isinstance(result, pd.DataFrame):
         result = pa.Table.from_pandas(result, preserve_index=False)
     table = result if isinstance(result, pa.Table) else result.toArrow()
@@ -74,16 +64,19 @@ def rows(result):
 
 
 def vectors(path):
-    found = dqs.vectors.load(path)
-    return (
-        found.terms,
-        found.counts.tolist(),
-        dict(zip(found.keys, found.matrix.toarray().tolist(), strict=True)),
-    )
+    """What a folder of vectors holds, whatever the order of its rows."""
+    loaded = dqs.vectors.load(path)
+    return {
+        "terms": loaded.terms,
+        "counts": loaded.counts.tolist(),
+        "rows": dict(zip(loaded.keys, loaded.matrix.toarray().tolist(), strict=True)),
+    }
 
 
 @pytest.mark.parametrize(("partitions", "failing"), [(1, False), (5, False), (2, True)])
-def test_the_four_jobs(spark, geo, partitions, failing):
+def test_the_four_jobs_give_their_local_results_however_the_rows_are_spread(
+    spark, geo, partitions, failing
+):
     local, marker = TABLE.to_pandas(types_mapper=pd.ArrowDtype), Path("failed").resolve()
     frame = spark.createDataFrame(TABLE.rename_columns(list("abcde"))).toDF(*TABLE.column_names)
     frame = (
@@ -119,33 +112,52 @@ def test_the_four_jobs(spark, geo, partitions, failing):
     assert marker.exists() == failing
 
 
-def test_other_types_pass_and_a_list_may_be_a_dataframe(spark, geo):
-    frame = spark.sql(
+@pytest.fixture
+def with_other_types(spark):
+    """Two rows with a text `s`, a timestamp `t`, an array `a` and a struct `x`."""
+    return spark.sql(
         "SELECT 'Alberta' AS s, timestamp'2024-01-31 09:30:00' AS t, array(id) AS a,"
         " if(id = 0, named_struct('n', 1), null) AS x FROM range(0, 2, 1, 1)"
     )
+
+
+@pytest.mark.parametrize("mapping", [{"s": "state"}, {"s": "state", "t": "day"}])
+def test_timestamps_and_nested_types_pass_unchanged(with_other_types, geo, mapping):
     dqs.domain.create("geo", "day", type="date")
-    for mapping in {"s": "state"}, {"s": "state", "t": "day"}:
-        result = dqs.spark.cleanse(frame, "geo@draft", mapping, data_only=True)
-        assert result.drop("s").collect() == frame.drop("s").collect()
-    assert dqs.spark.cleanse(frame, "geo", {"t": "state"}).first()["t_Status"] == "Invalid"
+    result = dqs.spark.cleanse(with_other_types, "geo@draft", mapping, data_only=True)
+    assert result.drop("s").collect() == with_other_types.drop("s").collect()
+
+
+def test_a_timestamp_is_judged_as_text_in_a_domain_of_texts(with_other_types, geo):
+    result = dqs.spark.cleanse(with_other_types, "geo", {"t": "state"})
+    assert result.first()["t_Status"] == "Invalid"
+
+
+def test_a_list_of_terms_may_be_a_spark_dataframe(spark, with_other_types):
     terms = spark.createDataFrame([("alberta",)], "term string")
-    assert len(dqs.spark.lookup(frame, "s", terms=terms).collect()) == 2
-    for job, complaint in (
-        (lambda: dqs.terms.extract(terms), "not a pyspark"),
-        (lambda: dqs.spark.extract(pd.DataFrame({"s": []})), "takes a Spark DataFrame"),
-        (lambda: dqs.spark.vectors(frame, "file:///v", "s", key="s"), "not a URL"),
-    ):
-        with pytest.raises(dqs.DqsError, match=complaint):
-            job()
+    assert len(dqs.spark.lookup(with_other_types, "s", terms=terms).collect()) == 2
+
+
+@pytest.mark.parametrize(
+    ("job", "complaint"),
+    [
+        (lambda frame: dqs.terms.extract(frame), "not a pyspark"),
+        (lambda frame: dqs.spark.extract(pd.DataFrame({"s": []})), "takes a Spark DataFrame"),
+        (lambda frame: dqs.spark.vectors(frame, "file:///v", "s", key="s"), "not a URL"),
+    ],
+)
+def test_a_wrong_argument_is_refused(with_other_types, job, complaint):
+    with pytest.raises(dqs.DqsError, match=complaint):
+        job(with_other_types)
 
 
 def csv_rows(path):
-    found = []
+    """The sorted rows of a CSV file, or of a folder of CSV parts."""
+    records = []
     for part in sorted(Path(path).glob("part-*.csv")) if Path(path).is_dir() else [Path(path)]:
         with part.open(encoding="utf-8", newline="") as file:
-            found += csv.DictReader(file)
-    return sorted(map(repr, found))
+            records += csv.DictReader(file)
+    return sorted(map(repr, records))
 
 
 def test_the_command_line_on_csv(spark, geo, run):
@@ -162,6 +174,19 @@ def test_the_command_line_on_csv(spark, geo, run):
     assert "6 cells" in run(f"{line} -o b.csv --overwrite --spark {MASTER}", 1).stderr
     assert csv_rows("b.csv") == csv_rows("a.csv")
     assert not [name for name in os.listdir() if name.startswith(".")]  # noqa: PTH208
+
+
+def test_the_summary_is_the_one_of_a_single_machine(spark, geo, run):
+    """It has the columns in the source's order, and says which were checked together."""
+    dqs.domain.create("geo", "city")
+    dqs.composite.create("geo", "place", "city", "state")
+    dqs.rule.add("geo", "place", "memphis", "if city equals Memphis then state equals TN")
+    pq.write_table(pa.table({"City": ["Memphis"], "State": ["Alberta"]}), "in.parquet")
+    line = "cleanse in.parquet --kb geo@draft --map State=state --map City=city"
+    alone = run(f"{line} -o a.parquet").stderr
+    distributed = run(f"{line} -o b.parquet --spark {MASTER}").stderr
+    assert "Checked City, State together" in alone
+    assert distributed.replace("b.parquet", "a.parquet") == alone
 
 
 def test_a_partitioned_folder_gives_the_same_rows_as_on_one_machine(spark, geo, run):
