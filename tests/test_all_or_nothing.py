@@ -30,6 +30,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def visible_files():
+    """The files in the working folder, but for the journal that SQLite may leave."""
     return sorted(path.name for path in Path().iterdir() if path.name != "store.db-journal")
 
 
@@ -43,17 +44,20 @@ def source(workspace):
 def test_a_file_survives_a_stopped_cleanse(geo, spawn, stop):
     Path("out.csv").write_text("old")
     before = stop_after("dqs.tables.formats.csv.writer:CsvWriter", "write", stop)
-    done = spawn(f"{CLEANSE} -o out.csv --overwrite", before)
-    assert done.returncode in (-signal.SIGKILL, 128 + signal.Signals[stop])
-    assert Path("out.csv").read_text() == "old" and "Traceback" not in done.stderr
+    process = spawn(f"{CLEANSE} -o out.csv --overwrite", before)
+    assert process.returncode in (-signal.SIGKILL, 128 + signal.Signals[stop])
+    assert Path("out.csv").read_text() == "old" and "Traceback" not in process.stderr
     assert stop == "SIGKILL" or visible_files() == ["in.csv", "out.csv", "store.db"]
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.jsonl.gz", "out.xlsx", "out.parquet"])
 def test_a_file_survives_a_full_disk(geo, spawn, name):
     Path(name).write_text("old")
-    done = spawn(f"{CLEANSE} -o {name} --overwrite", FULL_DISK)
-    assert (done.returncode, done.stderr) == (1, f"Error: Cannot write {name}: File too large.\n")
+    process = spawn(f"{CLEANSE} -o {name} --overwrite", FULL_DISK)
+    assert (process.returncode, process.stderr) == (
+        1,
+        f"Error: Cannot write {name}: File too large.\n",
+    )
     assert Path(name).read_text() == "old"
     assert visible_files() == ["in.csv", name, "store.db"]
 
@@ -61,11 +65,11 @@ def test_a_file_survives_a_full_disk(geo, spawn, name):
 def test_a_table_survives_a_killed_cleanse(geo, database, spawn):
     database.rows("CREATE TABLE old (value TEXT, state TEXT)", "INSERT INTO old VALUES ('a', 'b')")
     for table in "old --overwrite", "new":
-        done = spawn(
+        process = spawn(
             f"{CLEANSE} -o {database.url} --to-table {table}",
             stop_after("dqs.tables.sql.writer", "_load"),
         )
-        assert done.returncode == -signal.SIGKILL
+        assert process.returncode == -signal.SIGKILL
     assert database.rows("SELECT * FROM old") == [("a", "b")]
     assert "new" not in database.tables()
 
@@ -88,8 +92,8 @@ def test_the_store_survives_a_killed_edit(any_store, geo, spawn, line, owner, fu
 
 
 def test_a_killed_migration_can_be_run_again(any_store, spawn):
-    done = spawn("store upgrade", stop_after("alembic.op", "create_index"))
-    assert done.returncode == -signal.SIGKILL
+    process = spawn("store upgrade", stop_after("alembic.op", "create_index"))
+    assert process.returncode == -signal.SIGKILL
     assert any_store.kind == "mariadb" or any_store.tables() == []
     dqs.kb.create("mine", from_="reference")
     assert dqs.kb.publish("mine").version == 1
@@ -97,8 +101,8 @@ def test_a_killed_migration_can_be_run_again(any_store, spawn):
 
 def test_the_store_survives_a_full_disk(geo, spawn):
     before = dqs.kb.show("geo")
-    done = spawn("value import geo state in.csv --leading value", FULL_DISK)
-    assert done.returncode == 1 and done.stderr.startswith("Error: Cannot write the store")
+    process = spawn("value import geo state in.csv --leading value", FULL_DISK)
+    assert process.returncode == 1 and process.stderr.startswith("Error: Cannot write the store")
     assert dqs.kb.show("geo") == before
 
 

@@ -1,10 +1,15 @@
-"""`dqs explain`"""
+"""The command `dqs explain`, which shows how values come to their verdicts."""
+
+from typing import TYPE_CHECKING
 
 from dqs.cli.options import AutoCorrect, Domain, Json, Kb, Store, Suggest, Values
 from dqs.cli.printing import print_json, visible
 from dqs.cli.wording import COMMAND_LINE
 from dqs.jobs.session import Session
 from dqs.messages import worded
+
+if TYPE_CHECKING:
+    from dqs.cleansing.explanation import Explanation
 
 
 def explain(
@@ -19,19 +24,25 @@ def explain(
     """Show how values are judged: each step, and the runners-up."""
     from dqs.jobs.cleanse import explaining
 
-    found = explaining.explain(
+    in_python_words = explaining.explain(
         Session(store), kb, domain, *values, auto_correct=auto_correct, suggest=suggest
     )
-    found = [each.reworded(lambda text: worded(text, COMMAND_LINE)) for each in found]
+    explanations = [
+        explanation.reworded(lambda text: worded(text, COMMAND_LINE))
+        for explanation in in_python_words
+    ]
     if as_json:
-        print_json(found)
-        return
+        print_json(explanations)
+    else:
+        print("\n\n".join(map(_as_text, explanations)))
+
+
+def _as_text(explanation: "Explanation") -> str:
     from dqs.cleansing.explanation import headline
 
-    for position, each in enumerate(found):
-        lines = [headline(each.source, each)]
-        lines += [f"  {step}: {finding}" for step, finding in each.steps.items()]
-        for value, output, confidence in each.candidates:
-            leads = f" (for {output})" if output not in (None, value) else ""
-            lines.append(f"    {confidence:.3f}  {value}{leads}")
-        print("\n" * bool(position) + "\n".join(map(visible, lines)))
+    lines = [headline(explanation.source, explanation)]
+    lines += [f"  {step}: {finding}" for step, finding in explanation.steps.items()]
+    for value, output, confidence in explanation.candidates:
+        leading_value = f" (for {output})" if output not in (None, value) else ""
+        lines.append(f"    {confidence:.3f}  {value}{leading_value}")
+    return "\n".join(map(visible, lines))

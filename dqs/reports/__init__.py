@@ -1,1 +1,1 @@
-"""From figures to HTML."""
+"""Presenting what jobs return: as an HTML report, and as data for JSON."""

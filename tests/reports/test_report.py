@@ -1,3 +1,5 @@
+"""The report and the summary file that a cleanse can write beside its result."""
+
 import json
 from pathlib import Path
 
@@ -22,7 +24,7 @@ def test_the_summary_has_figures_and_no_cells_also_when_the_run_fails(run):
     run(f"{CLEANSE} --summary summary.json --fail-on invalid", 3)
     text = Path("summary.json").read_text()
     figures = json.loads(text)
-    assert (figures["records"], figures["failed"], figures["kb"]) == (4, True, "geo@1")
+    assert figures.items() >= {"records": 4, "failed": True, "kb": "geo@1"}.items()
     assert figures["columns"]["State"]["statuses"]["Corrected"] == 2
     assert "Alberta" not in text
 

@@ -1,1 +1,5 @@
-"""Jobs that cleanse, and that explain a verdict."""
+"""The jobs that cleanse, and those that explain a verdict or suggest a mapping.
+
+A `CleanseJob` (description.py) says what to do, and the one loop in runner.py feeds its results
+to sinks. tables.py, frames.py and dictionaries.py each bring one kind of source and its sinks.
+"""

@@ -1,4 +1,4 @@
-"""Whether a column clearly belongs to a domain.
+"""Deciding whether a column clearly belongs to a domain, so that a page may preselect it.
 
 A preselected domain is often accepted unread, so a wrong one damages a whole column: `No` becomes
 Norway. The evidence must come from the cells. A heading that names the domain only lowers the bar.
@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from functools import cached_property
 from math import log10
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from dqs.cleansing.values.judge import Judge
@@ -27,6 +28,8 @@ _SOME, _MOST, _NEARLY_ALL = 0.25, 0.5, 0.95
 _ENOUGH_EVIDENCE = 7.5
 _EVIDENCE_OF_A_NAME = 3
 _LONGEST_CODE = 3
+# Of two domains that know the cells, the one that writes them as they are is ahead by this.
+_BONUS_FOR_NO_CHANGE = 0.05
 
 _VAGUE_WORDS = {"code", "name", "number", "type", "value"}
 _OTHER_HEADINGS = {
@@ -42,7 +45,10 @@ _ORDINARY_CELLS = ("Smith", "SMITH", "smith", "Main Office", "No", "NO", "7", "1
 
 
 class Fit(NamedTuple):
-    """Of two domains, the one that the heading names is stronger, then the larger share."""
+    """A domain that fits a column, and how well.
+
+    The strength is whether the heading names the domain, and then the share of cells that fit.
+    """
 
     domain: str
     strength: tuple[bool, float]
@@ -55,11 +61,12 @@ class DomainFit:
         self._domain, self._judge = domain, judge
 
     def fit(self, heading: str, cells: Cells) -> Fit | None:
+        """Return how well the domain fits a column, or None if it does not clearly fit."""
         verdicts = dict(zip(cells, self._judge.judge(list(cells), guessing=False), strict=True))
         cells = {cell: cells[cell] for cell in cells if verdicts[cell].output}  # no placeholders
         if not cells:
             return None
-        named = _names(heading, self._domain.name)
+        named = _heading_names_domain(heading, self._domain.name)
         share = max(
             self._by_values(cells, verdicts, named),
             self._by_rules(cells, verdicts, named),
@@ -77,25 +84,28 @@ class DomainFit:
         ]
         share = _share(listed, cells)
         names = {verdicts[cell].output for cell in listed if not _is_code(cell)}
-        if named and names:
+        if not named:
+            clear = self._is_no_coincidence(cells, listed, len(names))
+        elif names:
             clear = share >= _SOME
-        elif named and all(spells_a_word(cell.upper()) for cell in listed):
+        elif all(spells_a_word(cell.upper()) for cell in listed):
             clear = share == 1 and all(map(str.isupper, listed))  # not `No`, nor ON beside OFF
-        elif named:
-            clear = share > _MOST
         else:
-            # A few common values can carry the share of rows: New York, in a column of cities.
-            lesser_share = min(share, len(listed) / len(cells))
-            of_names = _EVIDENCE_OF_A_NAME * len(names)
-            of_codes = sum(self._evidence_of_codes.get(cell, 0) for cell in listed)
-            clear = (of_names >= _ENOUGH_EVIDENCE and lesser_share > _MOST) or (
-                of_names + of_codes >= _ENOUGH_EVIDENCE and lesser_share >= _NEARLY_ALL
-            )
+            clear = share > _MOST
         if not clear:
             return 0
-        # Of two domains that know the cells, the one that writes them as they are fits better.
         as_they_are = [cell for cell in listed if key(verdicts[cell].output or "") == key(cell)]
-        return share + 0.05 * _share(as_they_are, cells)
+        return share + _BONUS_FOR_NO_CHANGE * _share(as_they_are, cells)
+
+    def _is_no_coincidence(self, cells: Cells, listed: list[str], name_count: int) -> bool:
+        """Whether so many cells are listed values that no heading is needed to believe it."""
+        # A few common values can carry the share of rows: New York, in a column of cities.
+        lesser_share = min(_share(listed, cells), len(listed) / len(cells))
+        of_names = _EVIDENCE_OF_A_NAME * name_count
+        of_codes = sum(self._evidence_of_codes.get(cell, 0) for cell in listed)
+        if of_names >= _ENOUGH_EVIDENCE and lesser_share > _MOST:
+            return True
+        return of_names + of_codes >= _ENOUGH_EVIDENCE and lesser_share >= _NEARLY_ALL
 
     def _by_rules(self, cells: Cells, verdicts: Mapping[str, Verdict], named: bool) -> float:
         """The share of cells that pass the rules and the type, or 0 where that proves little."""
@@ -114,7 +124,8 @@ class DomainFit:
         """The share of cells that have a related term after their first word, unlike `Dr Smith`."""
         if not self._domain.relations:
             return 0
-        holding, replacements = [], set()
+        holding = []
+        replacements = set()
         for cell in cells:
             if terms := [match.key for match in self._terms.find(cell) if match.start]:
                 holding.append(cell)
@@ -126,11 +137,14 @@ class DomainFit:
 
     @cached_property
     def _evidence_of_codes(self) -> dict[str, float]:
-        """For each short code as the domain writes it: the more it has, the less each one tells."""
-        codes = [v.text for v in self._domain.values if v.text.isalpha() and _is_code(v.text)]
+        """Weigh each short code of the domain. The more codes it has, the less each one tells."""
+        texts = (value.text for value in self._domain.values)
+        codes = [text for text in texts if text.isalpha() and _is_code(text)]
         of_length = Counter(map(len, codes))
         return {
-            code: min(log10(26 ** len(code) / of_length[len(code)]), _EVIDENCE_OF_A_NAME)
+            code: min(
+                log10(len(ascii_uppercase) ** len(code) / of_length[len(code)]), _EVIDENCE_OF_A_NAME
+            )
             for code in codes
             if len(code) > 1
         }
@@ -150,6 +164,7 @@ class DomainFit:
 
 
 def _share(some: Collection[str], cells: Cells) -> float:
+    """Return the share of a column's rows that hold one of these texts."""
     return sum(cells[cell] for cell in some) / sum(cells.values())
 
 
@@ -158,7 +173,7 @@ def _is_code(cell: str) -> bool:
     return cell.isdecimal() or sum(map(str.isalnum, cell)) <= _LONGEST_CODE
 
 
-def _names(heading: str, domain: str) -> bool:
+def _heading_names_domain(heading: str, domain: str) -> bool:
     """Whether a heading such as `ShipZipCode` names a domain such as `us-zip`."""
     heading = re.sub(r"[\W_]", "", key(heading))
     words = re.findall(r"[^\W_]+", key(domain))

@@ -28,9 +28,12 @@ def test_the_index_and_other_columns_are_kept(geo, frame, batch_rows):
     pd.testing.assert_frame_equal(result[["n", 7, "kind"]], before[["n", 7, "kind"]])
     assert result["State_Output"].fillna("-").tolist() == ["AB", "-", "Ohio"]
     assert result["Record Status"].tolist() == ["Corrected", "Correct", "Invalid"]
-    text = pd.Series(["text"]).dtype  # `str` from pandas 3 on
-    assert (result["State_Status"].dtype, result["State_Confidence"].dtype) == (text, "float64")
-    assert result.attrs["kb"] == "geo@1"
+    assert result["State_Status"].dtype == pd.Series(["text"]).dtype  # `str` from pandas 3 on
+    assert result["State_Confidence"].dtype == "float64"
+
+
+def test_the_result_names_the_version(geo, frame):
+    assert dqs.cleanse(frame, kb="geo", map={"State": "state"}).attrs["kb"] == "geo@1"
 
 
 def test_data_only_keeps_the_columns(geo, frame):
@@ -67,5 +70,5 @@ def test_a_record_has_its_worst_status():
         ("us-ca-state-name", "PQ", "Quebec"),
     ],
 )
-def test_reference(domain, source, output):
+def test_what_the_built_in_knowledge_base_makes_of_a_value(domain, source, output):
     assert dqs.explain("reference", domain, source)[0].output == output

@@ -1,3 +1,5 @@
+"""A domain is suggested for a column only where its cells clearly belong to it."""
+
 import pandas as pd
 import pytest
 
@@ -9,6 +11,7 @@ from dqs.tables.places import Source
 
 
 def suggested(heading, cells, kb="reference"):
+    """The domain that is suggested for a column, whose cells are given with `|` between them."""
     pd.DataFrame({"Row": 1, heading: cells.split("|")}).to_csv("in.csv", index=False)
     suggestions, _ = suggest_map(Source("in.csv"), Library(Session()).get(kb).judges)
     return suggestions[1].domain
