@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TextIO
 from dqs.cli.wording import COMMAND_LINE
 from dqs.errors import counted
 from dqs.messages import Message, worded
-from dqs.reports.json_data import plain
+from dqs.reports.json_data import as_json_data
 
 if TYPE_CHECKING:
     from dqs.jobs.knowledge.importing import ImportResult
@@ -56,7 +56,7 @@ def tell_imported(imported: ImportResult, noun: str) -> None:
 
 def print_json(data: object) -> None:
     """Print what a job returned as JSON, with any message in it worded for the command line."""
-    print(json.dumps(_with_messages_worded(plain(data)), indent=2))
+    print(json.dumps(_with_messages_worded(as_json_data(data)), indent=2))
 
 
 def _with_messages_worded(data: object) -> object:

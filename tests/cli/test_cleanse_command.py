@@ -176,3 +176,10 @@ def test_a_terminal_gets_a_table_without_raw_control_characters(geo):
     os.close(reading)
     assert "Alberta" in screen and r"\x1b]0;x\x07[red]" in screen
     assert "\x07" not in screen and "State_Source" not in screen
+
+
+def test_all_faults_of_the_options_are_told_at_once(geo, run):
+    told = run(f"{CLEANSE} --suggest 8 --fail-on bad --append", 2).stderr
+    assert "--suggest: Give a confidence from 0 to 1" in told
+    assert "--fail-on cannot be 'bad'" in told
+    assert "--append is for a database table" in told

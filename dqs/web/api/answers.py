@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from dqs.errors import InputError
 from dqs.messages import worded
-from dqs.reports.json_data import plain
+from dqs.reports.json_data import as_json_data
 from dqs.tables.formats.jsonl import exact_json
 from dqs.web.wording import API
 
@@ -40,7 +40,7 @@ def new_router() -> APIRouter:
 
 def answer(data: object, status: int = 200) -> Response:
     """Answer with what a job returned. Its records become objects, and its messages are worded."""
-    return raw_answer(_with_messages_worded(plain(data)), status)
+    return raw_answer(_with_messages_worded(as_json_data(data)), status)
 
 
 def raw_answer(data: object, status: int = 200) -> Response:
