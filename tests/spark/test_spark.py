@@ -201,21 +201,35 @@ def test_a_partitioned_folder_gives_the_same_rows_as_on_one_machine(spark, geo, 
     assert "UTF-8" in run(f"{line} -o c.csv --to-encoding cp1252 --spark {MASTER}", 1).stderr
 
 
-def test_the_command_line_on_parquet_and_folders(spark, run):
+@pytest.fixture
+def text_sources():
+    """The same notes as a Parquet file and as a folder of files, and a list of terms."""
     pq.write_table(TABLE, "in.parquet")
     Path("notes/sub").mkdir(parents=True)
     for number, note in enumerate(NOTES):
         Path(f"notes/sub/{number}.txt").write_text(note)
     Path("terms.txt").write_text("brake\n")
-    for number, line in enumerate(
-        ["terms extract notes", "terms lookup in.parquet --column note.text --terms terms.txt"]
-    ):
-        run(f"{line} -o a{number}.parquet")
-        run(f"{line} -o b{number}.parquet --spark {MASTER}")
-        assert rows(pq.read_table(f"b{number}.parquet")) == rows(
-            pq.read_table(f"a{number}.parquet")
-        )
-    for line in "vectors build notes", "vectors build in.parquet --column note.text":
-        run(f"{line} -o alone --overwrite")
-        run(f"{line} -o spark --overwrite --spark {MASTER}")
-        assert vectors("spark") == vectors("alone")
+
+
+def assert_last_two_runs_are_recorded_alike():
+    on_spark, alone = dqs.runs.list()[:2]
+    assert on_spark.options == alone.options | {"spark": True}
+    assert on_spark.counts == alone.counts
+
+
+@pytest.mark.parametrize(
+    "line", ["terms extract notes", "terms lookup in.parquet --column note.text --terms terms.txt"]
+)
+def test_the_commands_on_terms_do_as_on_one_machine(spark, geo, text_sources, run, line):
+    run(f"{line} -o alone.parquet")
+    run(f"{line} -o spark.parquet --spark {MASTER}")
+    assert rows(pq.read_table("spark.parquet")) == rows(pq.read_table("alone.parquet"))
+    assert_last_two_runs_are_recorded_alike()
+
+
+@pytest.mark.parametrize("source", ["notes", "in.parquet --column note.text"])
+def test_the_command_for_vectors_does_as_on_one_machine(spark, geo, text_sources, run, source):
+    run(f"vectors build {source} -o alone")
+    run(f"vectors build {source} -o spark --spark {MASTER}")
+    assert vectors("spark") == vectors("alone")
+    assert_last_two_runs_are_recorded_alike()
