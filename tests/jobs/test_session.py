@@ -67,3 +67,31 @@ def test_a_version_records_the_actor_or_else_the_login_name(actor):
     build_geo(Session(actor=actor))
     [version] = dqs.kb.versions("geo")
     assert version.published_by == (actor or getpass.getuser())
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "kb create other",
+        "kb import exported --replace",
+        "kb publish geo",
+        "kb restore geo@1",
+        "kb rename geo other",
+        "kb delete geo --yes",
+        "domain set geo state --required",
+        "value add geo state OH",
+        "relation add geo state Mount Mt.",
+        "rule add geo state short 'length = 2'",
+        "composite delete geo place",
+        "exclusion add geo model",
+        "review approve geo --all",
+        "review undo geo",
+    ],
+)
+def test_every_change_to_a_knowledge_base_passes_through_editing(geo, run, monkeypatch, line):
+    def refuse(*arguments, **options):
+        raise dqs.DqsError("No edits today.")
+
+    dqs.kb.export("geo", "exported")
+    monkeypatch.setattr(Session, "editing", refuse)
+    assert "No edits today." in run(line, 1).stderr
