@@ -13,6 +13,7 @@ from dqs.store.formats import folder_writer
 
 
 def calls(job, *arguments):
+    """Run a job, and count the function calls that it makes."""
     with cProfile.Profile() as profile:
         job(*arguments)
     return pstats.Stats(profile).total_calls

@@ -1,3 +1,5 @@
+"""Where the store is, and when it is created."""
+
 from pathlib import Path
 
 import pytest

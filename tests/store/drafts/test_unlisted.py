@@ -13,6 +13,7 @@ from dqs.knowledge.candidates import Proposal
 from dqs.store import schema
 from dqs.store.connection import Store
 
+# The commands of each way in which a domain comes to be settled.
 SHARING = {
     "published": ["kb publish kb"],
     "copied whole": ["kb rename kb old", "kb create kb --from old@draft"],
@@ -20,6 +21,7 @@ SHARING = {
     "imported": ["kb export kb@draft out", "kb import out --replace"],
     "restored": ["kb publish kb", "domain delete kb zip", "kb restore kb@1"],
 }
+# Each way in which a domain can get its first value.
 FIRST_VALUE = [
     "value add kb zip 99999",
     "value correct kb zip 9999 99999",
@@ -45,6 +47,7 @@ def queue_a_value():
 
 
 def unlisted(kb="kb@draft"):
+    """Return the status of a ZIP code that meets the rule and is not listed."""
     return dqs.explain(kb, "zip", "02108")[0].status
 
 
@@ -141,7 +144,10 @@ def test_the_diff_shows_the_setting_in_effect(zip_codes, run):
     run("value add kb zip 99999")
     assert [change.part for change in dqs.kb.diff("kb")] == ["value"]
     run("domain set kb zip --reset unknown")
-    assert dqs.kb.diff("kb")[0] == ("changed", "zip", "setting", "unknown", "correct", "new")
+    change, domain, part, name, before, after = dqs.kb.diff("kb")[0]
+    assert (change, domain) == ("changed", "zip")
+    assert (part, name) == ("setting", "unknown")
+    assert (before, after) == ("correct", "new")
 
 
 def test_the_migration_settles_what_may_have_been_published_or_copied(any_store, run):
@@ -162,7 +168,9 @@ def test_the_migration_settles_what_may_have_been_published_or_copied(any_store,
     run("value add kb us-zip 99999")
     for name in "published", "empty", "us-ca-state":
         dqs.relation.add("kb", name, "a", "b")
-    assert {d.name: dqs.domain.show("kb", d.name)["unknown"] for d in before.domains} == {
+    assert {
+        domain.name: dqs.domain.show("kb", domain.name)["unknown"] for domain in before.domains
+    } == {
         "empty": "correct",
         "published": "new",
         "us-zip": "correct",
