@@ -196,6 +196,7 @@ candidates = sa.Table(
     sa.Column("place", _indexable_bytes(_PLACE_BYTES)),
     sa.Index("dqs_candidates_order", "kb_id", "is_open", "place"),
     sa.Index("dqs_candidates_domain_order", "kb_id", "domain_hash", "is_open", "place"),
+    sa.Index("dqs_candidates_state", "kb_id", "decided", "is_open"),
     sa.Index("dqs_candidates_spelling", "value_hash"),
     sa.Index("dqs_candidates_target", "target_hash"),
     sa.UniqueConstraint("kb_id", "domain_hash", "key_hash", name="dqs_candidates_value"),

@@ -50,6 +50,7 @@ def upgrade() -> None:
     add_index(
         "dqs_candidates_domain_order", "dqs_candidates", "kb_id", "domain_hash", "is_open", "place"
     )
+    add_index("dqs_candidates_state", "dqs_candidates", "kb_id", "decided", "is_open")
     add_index("dqs_candidates_spelling", "dqs_candidates", "value_hash")
     add_index("dqs_candidates_target", "dqs_candidates", "target_hash")
     add_index(

@@ -176,7 +176,7 @@ class Draft:
     def add_exclusions(self, terms: Sequence[str]) -> Edit:
         """Exclude terms, and close the candidates that hold them."""
         added = self._exclusions.add(terms)
-        self._refresh_queue_for(added)
+        self._refresh_queue(self.queue.values_that_may_hold(added, is_open=True))
         return Edit(added=len(added))
 
     def remove_exclusions(self, terms: Sequence[str]) -> Edit:
@@ -186,15 +186,15 @@ class Draft:
             raise not_found("exclusion", missing[0], self.exclusions(), self.name)
         removed = set(spellings.values())
         self._exclusions.remove(removed)
-        self._refresh_queue_for(removed)
+        self._refresh_queue(self.queue.values_that_may_hold(removed, is_open=False))
         return Edit(removed=len(removed))
 
     @property
     def _exclusions(self) -> ExclusionRows:
         return ExclusionRows(self.connection, self.id)
 
-    def _refresh_queue_for(self, exclusions: Collection[str]) -> None:
-        for name, values in self.queue.values_that_may_hold(exclusions).items():
+    def _refresh_queue(self, values_by_domain: dict[str, list[str]]) -> None:
+        for name, values in values_by_domain.items():
             if row := self.find_domain(name):
                 row.queue.refresh(values)
 

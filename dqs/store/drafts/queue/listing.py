@@ -67,10 +67,15 @@ class Queue:
             mentioned.update(row.hash for row in rows)
         return {spelling for spelling in spellings if key_hash(spelling) in mentioned}
 
-    def values_that_may_hold(self, exclusions: Collection[str]) -> dict[str, list[str]]:
-        """Return, by domain, at least the undecided values that these exclusions apply to."""
+    def values_that_may_hold(
+        self, exclusions: Collection[str], *, is_open: bool
+    ) -> dict[str, list[str]]:
+        """Return, by domain, at least the undecided values that these exclusions apply to.
+
+        Only the open candidates are searched, or only the closed ones.
+        """
         query = sa.select(*candidates.c["domain", "value"]).where(self._in_domain(None))
-        query = query.where(IS_UNDECIDED)
+        query = query.where(IS_UNDECIDED, candidates.c.is_open == is_open)
         if not exclusions or self.connection.execute(query.limit(1)).first() is None:
             return {}
         query = query.where(_may_hold(exclusions))
