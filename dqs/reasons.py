@@ -40,6 +40,9 @@ class ReasonCode(IntEnum):
     WRONG_WEEKDAY = auto()
     TWO_DIGIT_YEAR = auto()
     TIME_OF_DAY = auto()
+    NOT_A_US_ADDRESS = auto()
+    MAY_NOT_BE_A_US_ADDRESS = auto()
+    AMBIGUOUS_ADDRESS = auto()
     # Composite domains.
     CORRECTED_BY_RULE = auto()
     RULES_DISAGREE = auto()
@@ -80,6 +83,9 @@ WORDINGS = {
     ReasonCode.WRONG_WEEKDAY: "Has another day of the week",
     ReasonCode.TWO_DIGIT_YEAR: "Year has two digits",
     ReasonCode.TIME_OF_DAY: "Has a time of day",
+    ReasonCode.NOT_A_US_ADDRESS: "Not a US address",
+    ReasonCode.MAY_NOT_BE_A_US_ADDRESS: "May not be a US address",
+    ReasonCode.AMBIGUOUS_ADDRESS: "Ambiguous word in address: '{0}'",
     ReasonCode.CORRECTED_BY_RULE: "Corrected by rule '{0}'",
     ReasonCode.RULES_DISAGREE: "Rules '{0}' and '{1}' disagree",
     ReasonCode.KNOWN_COMBINATION: "Known combination",

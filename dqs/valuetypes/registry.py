@@ -13,6 +13,7 @@ TYPE_CLASSES = {
     "integer": "dqs.valuetypes.number_types:IntegerType",
     "decimal": "dqs.valuetypes.number_types:DecimalType",
     "date": "dqs.valuetypes.date_type:DateType",
+    "us-address": "dqs.valuetypes.addresses.usps.address_type:UsAddressType",
 }
 
 # The command line and the API take their choices from this `Literal`, which mypy cannot compute.

@@ -1,0 +1,166 @@
+"""Reading the town, state, ZIP code and country, from the end of an address backwards."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from dqs.valuetypes.addresses.usps.abbreviations import (
+    CLEAR_SUFFIXES,
+    DIRECTIONS,
+    NUMBERED_UNITS,
+    SUFFIXES,
+)
+from dqs.valuetypes.addresses.usps.places import (
+    MOSTLY_AMERICAN,
+    STATE_CODES,
+    ZIP_ZONES,
+    states_with_town,
+)
+from dqs.valuetypes.addresses.usps.words import Part, Role, Words, has_digit, is_house_number
+
+_ZIP = re.compile(r"\d{5}(?:(?:-| | - )?\d{4})?")
+_DAMAGED_ZIP = re.compile(r"\d[\d-]{2,}")
+_COUNTRY_NAMES = frozenset(["US", "USA", "U S A", "UNITED STATES", "UNITED STATES OF AMERICA"])
+_COUNTRY_ENDINGS = frozenset(name.split()[-1] for name in _COUNTRY_NAMES)
+_STATE_ENDINGS = frozenset(name.split()[-1] for name in STATE_CODES)
+_MILITARY_TOWNS = frozenset(["APO", "DPO", "FPO"])
+# Five digits after one of these are its number. `FL` is left out, as it is also Florida.
+_NUMBERED_THINGS = {"#", "BOX", "BX", "DRAWER", "LOCKBOX", "NO", "PMB", "POB", "POBOX"}.union(
+    NUMBERED_UNITS.keys() - {"FL", "KEY"}
+)
+_MOST_WORDS_IN_A_NAME = 4
+
+
+class LastLine(NamedTuple):
+    """The parts that end an address, in their order, and the position at which they start.
+
+    It `is_american` if the parts bear each other out, as a town does that lies in its state.
+    """
+
+    parts: list[Part]
+    start: int
+    is_american: bool
+
+
+def read_last_line(words: Words) -> LastLine:
+    """Find as many of the town, the state, the ZIP code and the country as the address has."""
+    end = len(words.texts)
+    country = _country(words)
+    if country:
+        end = country.start
+    zip_code = _zip_code(words, end)
+    if zip_code:
+        end = zip_code.start
+    town, state, is_american = _town_and_state(words, end, zip_code)
+    if not (state or zip_code) and _DAMAGED_ZIP.fullmatch(words.get(end - 1)):
+        damaged_zip = words.as_written(Role.ZIP, end - 1, end)
+        town, state, is_american = _town_and_state(words, end - 1, None)
+        if state and is_american:
+            zip_code = damaged_zip
+        else:
+            town = state = None
+            is_american = False
+    if not state:
+        town = _town_without_state(words, end, zip_code)
+        is_american = town is not None
+    parts = [part for part in (town, state, zip_code, country) if part]
+    start = parts[0].start if parts else end
+    return LastLine(parts, start, is_american or country is not None)
+
+
+def _country(words: Words) -> Part | None:
+    end = len(words.texts)
+    if words.get(end - 1) not in _COUNTRY_ENDINGS:
+        return None
+    for start in range(max(end - _MOST_WORDS_IN_A_NAME, 1), end):
+        if " ".join(words.texts[start:]) in _COUNTRY_NAMES:
+            follows_a_place = _ZIP.fullmatch(words.texts[start - 1]) or start in words.breaks
+            if follows_a_place or words.texts[start - 1] in _STATE_ENDINGS:
+                return words.as_written(Role.COUNTRY, start, end)
+    return None
+
+
+def _zip_code(words: Words, end: int) -> Part | None:
+    if not words.get(end - 1)[-1:].isdecimal():
+        return None
+    for start in end - 2, end - 1:
+        is_free = start in words.breaks or words.get(start - 1) not in _NUMBERED_THINGS
+        if start > 0 and is_free and _ZIP.fullmatch(" ".join(words.texts[start:end])):
+            return words.as_written(Role.ZIP, start, end)
+    return None
+
+
+def _town_and_state(
+    words: Words, end: int, zip_code: Part | None
+) -> tuple[Part | None, Part | None, bool]:
+    """Return the town, the state, and whether something bears the state out.
+
+    A state needs that, or a comma, since `Ct`, `NE` and `Washington` also end streets.
+    """
+    if words.get(end - 1) not in _STATE_ENDINGS:
+        return None, None, False
+    for start in range(max(end - _MOST_WORDS_IN_A_NAME, 1), end):
+        state = words.as_written(Role.STATE, start, end)
+        code = STATE_CODES.get(state.text)
+        if code is None or not _leaves_a_street(words, start):
+            continue
+        if town := _town(words, start, [code]):
+            return town, state, True
+        if zip_code and zip_code.text.startswith(ZIP_ZONES[code]):
+            return None, state, True
+        is_also_street_word = state.text in DIRECTIONS or state.text in SUFFIXES
+        is_marked_off = start in words.breaks or (zip_code and state.text == code)
+        if is_marked_off and not is_also_street_word:
+            return None, state, False
+    return None, None, False
+
+
+def _town_without_state(words: Words, end: int, zip_code: Part | None) -> Part | None:
+    """Find a town that fits the ZIP code, or else one that is American and follows a street."""
+    if words.get(end - 1) in DIRECTIONS:  # North and West are towns too
+        return None
+    if zip_code:
+        states = [code for code, zone in ZIP_ZONES.items() if zip_code.text.startswith(zone)]
+        return _town(words, end, states)
+    if words.get(end - 1) in CLEAR_SUFFIXES and not words.breaks:
+        return None
+    town = _town(words, end, [MOSTLY_AMERICAN])
+    return town if town and _follows_a_street(words, town.start) else None
+
+
+def _town(words: Words, end: int, states: Collection[str]) -> Part | None:
+    """Find the longest name of a town in one of these states that ends at this position."""
+    if words.get(end - 1) in _MILITARY_TOWNS:
+        return words.as_written(Role.TOWN, end - 1, end)
+    town_start = None
+    for start in range(end - 1, max(end - _MOST_WORDS_IN_A_NAME, 0) - 1, -1):
+        name = words.texts[start:end]
+        if not _leaves_a_street(words, start) or has_digit(name[0]):
+            break
+        is_marked_off = start in words.breaks
+        is_suffix = len(name) == 1 and name[0] in CLEAR_SUFFIXES and not is_marked_off
+        if not is_suffix and any(state in states for state in states_with_town(name)):
+            town_start = start
+        if is_marked_off:
+            break
+    return None if town_start is None else words.as_written(Role.TOWN, town_start, end)
+
+
+def _leaves_a_street(words: Words, position: int) -> bool:
+    """Whether the words before this position are more than a house number and a direction."""
+    if position > 2 or not is_house_number(words.texts[0]):
+        return True
+    return position == 2 and (words.texts[1] not in DIRECTIONS or position in words.breaks)
+
+
+def _follows_a_street(words: Words, position: int) -> bool:
+    """Whether a comma, a suffix or a unit stands before this position."""
+    if position in words.breaks:
+        return True
+    previous = position - 1
+    if words.get(previous) in DIRECTIONS:
+        previous -= 1
+    if not _leaves_a_street(words, previous):  # `100 N St Paul`
+        return False
+    word = words.get(previous)
+    return word in CLEAR_SUFFIXES or word in NUMBERED_UNITS or has_digit(word)
