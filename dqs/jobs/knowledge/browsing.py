@@ -5,8 +5,8 @@ it is loaded once and kept in the library. In all of these jobs, a name without 
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from dqs.jobs import kb_names
 from dqs.jobs.knowledge import bases
@@ -18,7 +18,8 @@ from dqs.knowledge.records import Domain, KnowledgeBase
 from dqs.store import versions
 from dqs.store.value_pages import Page, SortedValues
 
-_MOST_SORTED_DOMAINS = 4
+# The domains that have been paged through, by name, for as long as the library keeps their version.
+_sorted_domains: WeakKeyDictionary[LoadedVersion, dict[str, SortedValues]] = WeakKeyDictionary()
 
 
 def state_of(library: Library, spec: str) -> LoadedVersion:
@@ -87,6 +88,10 @@ def about_domain(library: Library, spec: str, domain: str) -> Domain:
         return draft.domain(domain).outline()
 
 
-@lru_cache(_MOST_SORTED_DOMAINS)
-def _sorted_values(version: LoadedVersion, domain: str) -> SortedValues:
-    return SortedValues(version.kb.domain(domain))
+def _sorted_values(version: LoadedVersion, name: str) -> SortedValues:
+    """Sort a domain of a version, or return it as it was sorted for an earlier page."""
+    domain = version.kb.domain(name)
+    by_name = _sorted_domains.setdefault(version, {})
+    if domain.name not in by_name:
+        by_name[domain.name] = SortedValues(domain)
+    return by_name[domain.name]
