@@ -32,6 +32,8 @@ def create(
     format: str | None = None,
     type: TypeName = "text",
     locale: str | None = None,
+    region: str | None = None,
+    scheme: str | None = None,
     store: StoreLocation = None,
 ) -> None:
     """Create a domain. A setting that is None leaves the choice to dqs.
@@ -41,6 +43,8 @@ def create(
     - `auto_correct` and `suggest` are the confidences from which a guess is applied or suggested.
     - `required` makes a blank Invalid, and `case_sensitive` tells `mW` from `MW`.
     - `type` says what the values are, `locale` how they are read, and `format` how written.
+    - `region` is the country of phone numbers or postal codes, such as "US".
+    - `scheme` is the kind of identifier that the type "id" reads, such as "iban".
     """
     settings = {
         "description": description,
@@ -54,6 +58,8 @@ def create(
         "format": format,
         "type": type,
         "locale": locale,
+        "region": region,
+        "scheme": scheme,
     }
     domains.create(Session(store), kb, domain, settings)
 
@@ -73,6 +79,8 @@ def set(
     format: str | _Default | None = _Default.KEEP,
     type: TypeName | _Default = _Default.KEEP,
     locale: str | _Default | None = _Default.KEEP,
+    region: str | _Default | None = _Default.KEEP,
+    scheme: str | _Default | None = _Default.KEEP,
     store: StoreLocation = None,
 ) -> None:
     """Change the settings that you give, and keep the others. They are described under `create`.
@@ -91,6 +99,8 @@ def set(
         "format": format,
         "type": type,
         "locale": locale,
+        "region": region,
+        "scheme": scheme,
     }
     changes = {name: value for name, value in settings.items() if value is not _Default.KEEP}
     domains.change_settings(Session(store), kb, domain, changes)

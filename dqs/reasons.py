@@ -43,6 +43,27 @@ class ReasonCode(IntEnum):
     NOT_A_US_ADDRESS = auto()
     MAY_NOT_BE_A_US_ADDRESS = auto()
     AMBIGUOUS_ADDRESS = auto()
+    # Faults of phone numbers, e-mail addresses, postal codes and identifiers.
+    TOO_MANY_DIGITS = auto()
+    WRONG_LENGTH = auto()
+    SCIENTIFIC_NOTATION = auto()
+    OTHER_TEXT = auto()
+    UNUSUAL_GROUPS = auto()
+    NOT_A_PHONE_NUMBER = auto()
+    NO_AREA_CODE = auto()
+    NO_REGION = auto()
+    NO_PLUS_SIGN = auto()
+    SEVERAL_PHONE_NUMBERS = auto()
+    LETTERS_FOR_DIGITS = auto()
+    NOT_IN_NUMBERING_PLAN = auto()
+    NOT_AN_EMAIL_ADDRESS = auto()
+    SEVERAL_EMAIL_ADDRESSES = auto()
+    NOT_A_POSTAL_CODE = auto()
+    WRONG_CHARACTERS = auto()
+    WRONG_CHECK_DIGIT = auto()
+    UNKNOWN_PART = auto()
+    NO_COUNTRY_CODE = auto()
+    NOT_IN_STANDARD_FORM = auto()
     # Composite domains.
     CORRECTED_BY_RULE = auto()
     RULES_DISAGREE = auto()
@@ -86,6 +107,26 @@ WORDINGS = {
     ReasonCode.NOT_A_US_ADDRESS: "Not a US address",
     ReasonCode.MAY_NOT_BE_A_US_ADDRESS: "May not be a US address",
     ReasonCode.AMBIGUOUS_ADDRESS: "Ambiguous word in address: '{0}'",
+    ReasonCode.TOO_MANY_DIGITS: "Has too many digits",
+    ReasonCode.WRONG_LENGTH: "Has the wrong length",
+    ReasonCode.SCIENTIFIC_NOTATION: "Is in scientific notation",
+    ReasonCode.OTHER_TEXT: "Has other text",
+    ReasonCode.UNUSUAL_GROUPS: "Has unusual groups of digits",
+    ReasonCode.NOT_A_PHONE_NUMBER: "Not a phone number",
+    ReasonCode.NO_AREA_CODE: "Has no area code",
+    ReasonCode.NO_REGION: "Has no country code, and no region to read it by",
+    ReasonCode.NO_PLUS_SIGN: "Has no + before its country code",
+    ReasonCode.SEVERAL_PHONE_NUMBERS: "Has more than one phone number",
+    ReasonCode.LETTERS_FOR_DIGITS: "Has letters in place of digits",
+    ReasonCode.NOT_IN_NUMBERING_PLAN: "Has an unknown area code or exchange",
+    ReasonCode.NOT_AN_EMAIL_ADDRESS: "Not an e-mail address",
+    ReasonCode.SEVERAL_EMAIL_ADDRESSES: "Has more than one e-mail address",
+    ReasonCode.NOT_A_POSTAL_CODE: "Not a postal code",
+    ReasonCode.WRONG_CHARACTERS: "Has wrong characters",
+    ReasonCode.WRONG_CHECK_DIGIT: "Has a wrong check digit",
+    ReasonCode.UNKNOWN_PART: "Has an unknown part",
+    ReasonCode.NO_COUNTRY_CODE: "Has no country code",
+    ReasonCode.NOT_IN_STANDARD_FORM: "Not in its standard form",
     ReasonCode.CORRECTED_BY_RULE: "Corrected by rule '{0}'",
     ReasonCode.RULES_DISAGREE: "Rules '{0}' and '{1}' disagree",
     ReasonCode.KNOWN_COMBINATION: "Known combination",

@@ -55,9 +55,19 @@ def create_or_set(
     locale: Annotated[
         str | None, Option(metavar="NAME", help="How to read 03/04/2024 and 1,234: en_US, de_DE.")
     ] = None,
+    region: Annotated[
+        str | None, Option(metavar="CODE", help="The country of phones or postal codes: US, GB.")
+    ] = None,
+    scheme: Annotated[
+        str | None, Option(metavar="NAME", help="The kind of id: iban, isbn, ean, vat, us.ein.")
+    ] = None,
     format: Annotated[
         str | None,
-        Option(metavar="LAYOUT", help="upper, lower, title, or such as #,##0.00 or dd.mm.yyyy."),
+        Option(
+            metavar="LAYOUT",
+            help="For text: upper, lower, title. For numbers and dates: such as #,##0.00 or"
+            " dd.mm.yyyy. For phones: e164, national, international. For ids: standard, compact.",
+        ),
     ] = None,
     reset: Annotated[
         list[str] | None,

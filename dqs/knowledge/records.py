@@ -67,10 +67,12 @@ class Settings:
     format: str | None = None
     type: TypeName = DEFAULT_TYPE
     locale: str | None = None
+    region: str | None = None
+    scheme: str | None = None
 
     def __post_init__(self) -> None:
         check_text(self.description, "description")
-        for name in "format", "locale":
+        for name in "format", "locale", "region", "scheme":
             if getattr(self, name) is not None:
                 check_text(getattr(self, name), name)
 

@@ -23,4 +23,5 @@ def reference() -> KnowledgeBase:
     """Return the built-in knowledge base. It is read once in a process."""
     from dqs.store.formats import folder_reader  # at the top, it would slow every start
 
-    return replace(folder_reader.read(bundled("knowledge_bases") / REFERENCE), label=REFERENCE)
+    kb = folder_reader.read(bundled("knowledge_bases") / REFERENCE, is_built_in=True)
+    return replace(kb, label=REFERENCE)

@@ -14,7 +14,7 @@ from sqlalchemy.dialects import mssql, mysql
 
 from dqs.text.keys import key
 
-REVISION = "0003"
+REVISION = "0004"
 REVISION_TABLE = "dqs_schema"
 SORT_KEY_BYTES = 400  # well within what every database can index
 _PLACE_BYTES = 25
@@ -65,6 +65,8 @@ domains = sa.Table(
     sa.Column("format", _TEXT),
     sa.Column("type", sa.String(16), nullable=False),
     sa.Column("locale", _TEXT),
+    sa.Column("region", _TEXT),
+    sa.Column("scheme", _TEXT),
     # These two are no part of the content. See drafts/unlisted.py.
     sa.Column("settled", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("kept_unknown", sa.String(16)),

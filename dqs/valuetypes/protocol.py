@@ -1,15 +1,18 @@
 """What cleansing asks of a value type, and the records that pass between the two."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 from dqs.reasons import Reason
 from dqs.valuetypes.kinds import ValueKind
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
 
 @dataclass(frozen=True)
 class TypeOptions:
-    """The options that a value type is built with. A type ignores those that it has no use for.
+    """The options that a value type is built with.
 
     Each is the domain's setting of the same name, except `date_system`. That belongs to the source:
     it is the year from which a workbook numbers its days.
@@ -17,6 +20,8 @@ class TypeOptions:
 
     format: str | None = None
     locale: str | None = None
+    region: str | None = None
+    scheme: str | None = None
     date_system: int = 1900
 
 
@@ -74,3 +79,11 @@ class ValueType(Protocol):
 
     def write(self, value: Any) -> str | None:
         """Write a value in the domain's format, or return None if the format cannot hold it."""
+
+
+@runtime_checkable
+class ChecksInBulk(Protocol):
+    """A type of texts that can tell, for a whole array at once, which cells need no reading."""
+
+    def are_standard(self, texts: "pa.Array") -> "pa.Array":
+        """Mark texts that `read` would give back unchanged. It need not mark all of them."""

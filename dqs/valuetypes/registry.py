@@ -13,8 +13,15 @@ TYPE_CLASSES = {
     "integer": "dqs.valuetypes.number_types:IntegerType",
     "decimal": "dqs.valuetypes.number_types:DecimalType",
     "date": "dqs.valuetypes.date_type:DateType",
+    "phone": "dqs.valuetypes.phone_type:PhoneType",
+    "email": "dqs.valuetypes.email_type:EmailType",
+    "postal-code": "dqs.valuetypes.postal_code_type:PostalCodeType",
+    "id": "dqs.valuetypes.id_type:IdType",
     "us-address": "dqs.valuetypes.addresses.usps.address_type:UsAddressType",
 }
+
+# These options are refused for every type but those named here.
+TYPES_BY_OPTION = {"region": ("phone", "postal-code"), "scheme": ("id",)}
 
 # The command line and the API take their choices from this `Literal`, which mypy cannot compute.
 if TYPE_CHECKING:

@@ -36,7 +36,9 @@ class DomainSettings(Part):
         section.keys.update(domain.settings.chosen())
 
     def read(self, domain: Domain, section: SectionReader) -> Settings:
-        settings = stored_settings(section.take_settings())
+        chosen = section.take_settings()
+        # Checking a type's options loads its library, which a job may have no other need of.
+        settings = Settings(**chosen) if section.folder.is_built_in else stored_settings(chosen)
         section.folder.domain_settings[domain.name] = settings
         return settings
 

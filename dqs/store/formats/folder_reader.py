@@ -27,9 +27,9 @@ _MOST_BITS_IN_A_NUMBER = 64
 _TOO_DEEP = "its lists or tables are nested too deeply"
 
 
-def read(folder: Path) -> KnowledgeBase:
+def read(folder: Path, *, is_built_in: bool = False) -> KnowledgeBase:
     """Read the knowledge base in a folder. Its label is the name that the folder holds."""
-    reading = FolderReading(read_csv=partial(_csv_rows, folder))
+    reading = FolderReading(read_csv=partial(_csv_rows, folder), is_built_in=is_built_in)
     manifest = SectionReader(_manifest(folder), reading)
     _check_format(manifest.take_unchecked("format", None), folder)
     name = check_name(manifest.take_unchecked("name", folder.resolve().name), "knowledge base")
