@@ -7,7 +7,7 @@ from dqs.reasons import Reason
 from dqs.valuetypes.kinds import ValueKind
 
 if TYPE_CHECKING:
-    import pyarrow as pa
+    pass
 
 
 @dataclass(frozen=True)
@@ -81,9 +81,27 @@ class ValueType(Protocol):
         """Write a value in the domain's format, or return None if the format cannot hold it."""
 
 
-@runtime_checkable
-class ChecksInBulk(Protocol):
-    """A type of texts that can tell, for a whole array at once, which cells need no reading."""
+class Cut(NamedTuple):
+    """A text in pieces, each given by where it starts and ends.
 
-    def are_standard(self, texts: "pa.Array") -> "pa.Array":
-        """Mark texts that `read` would give back unchanged. It need not mark all of them."""
+    `opening` is the piece that holds a type's own value, if any. `later_pieces` come after it.
+    If the type knows that each of those is a value of its own, they `are_separate`.
+    """
+
+    opening: tuple[int, int] | None
+    later_pieces: tuple[tuple[int, int], ...] = ()
+    are_separate: bool = False
+
+
+@runtime_checkable
+class CuttingType(Protocol):
+    """A type that can tell where its value ends in a longer text, as a street does before its town.
+
+    A composite domain whose first member has such a type lets the type cut its cells.
+    """
+
+    def cuts(self, text: str) -> list[Cut]:
+        """Return one or more ways to cut a text that opens with a value, the likeliest first.
+
+        Another is chosen only if the later members recognise more of its pieces.
+        """

@@ -1,7 +1,8 @@
 """The abbreviations of USPS Publication 28: directions, street suffixes (C1) and units (C2).
 
 In each table an entry starts with the standard form, which its other spellings follow. A few
-spellings are common but not in the publication: BLV, CRT, EXPWY, FLR, HGWY, NO, SO and SUIT.
+spellings are common but not in the publication: BL, BLD, BLG, BLV, CRT, EXPWY, FLR, HGWY, NO,
+SO and SUIT.
 """
 
 
@@ -21,7 +22,7 @@ DIRECTIONS = _standard_forms(
 
 # Suffixes that hardly ever end the name of a street, a town, a building or a person.
 SURE_SUFFIXES = _standard_forms(
-    """AVE AV AVEN AVENU AVENUE AVN AVNUE, BLVD BLV BOUL BOULEVARD BOULV, DR DRIV DRIVE DRV,
+    """AVE AV AVEN AVENU AVENUE AVN AVNUE, BLVD BL BLV BOUL BOULEVARD BOULV, DR DRIV DRIVE DRV,
     EXPY EXPRESSWAY EXPW EXPWY, FWY FREEWAY FREEWY FRWAY FRWY,
     HWY HGWY HIGHWAY HIGHWY HIWAY HIWY HWAY, LN, PKWY PARKWAY PARKWAYS PARKWY PKWAY PKWYS PKY,
     RD ROAD, ST STR STREET STRT, STS STREETS, TPKE TRNPK TURNPIKE TURNPK"""

@@ -3,6 +3,7 @@
 from dqs.errors import InputError
 from dqs.reasons import Reason
 from dqs.text.tidying import keyboard_signs, tidy
+from dqs.valuetypes.addresses.usps.cutting import cuts_of
 from dqs.valuetypes.addresses.usps.doubts import (
     MAY_BE_NO_ADDRESS,
     NOT_AN_ADDRESS,
@@ -12,7 +13,7 @@ from dqs.valuetypes.addresses.usps.doubts import (
 )
 from dqs.valuetypes.addresses.usps.reading import Address, read_address
 from dqs.valuetypes.kinds import TEXTS
-from dqs.valuetypes.protocol import Reading, TypeOptions
+from dqs.valuetypes.protocol import Cut, Reading, TypeOptions
 
 _LONGEST_ADDRESS = 300
 _CONFIDENCE_IN_A_SUGGESTION = 0.5
@@ -34,7 +35,7 @@ class UsAddressType:
     def read(self, text: str, had_type: bool = False) -> Reading:
         """Read an address. Where a word can be read in two ways, the result is only suggested."""
         text = keyboard_signs(tidy(text))
-        if len(text) > _LONGEST_ADDRESS or has_foreign_signs(text):
+        if _cannot_be_an_address(text):
             return Reading(fault=NOT_AN_ADDRESS)
         address = read_address(text)
         doubt = doubt_about(address)
@@ -52,8 +53,18 @@ class UsAddressType:
             return Reading(written)
         return _suggested(written, unclear(_first_changed_word(address)))
 
+    def cuts(self, text: str) -> list[Cut]:
+        """Cut a whole address into its street line, and the town, state and ZIP code after it."""
+        if _cannot_be_an_address(keyboard_signs(tidy(text))):
+            return [Cut((0, len(text)))]
+        return cuts_of(text)
+
     def write(self, value: str) -> str:
         return value
+
+
+def _cannot_be_an_address(text: str) -> bool:
+    return len(text) > _LONGEST_ADDRESS or has_foreign_signs(text)
 
 
 def _suggested(written: str | None, doubt: Reason) -> Reading:

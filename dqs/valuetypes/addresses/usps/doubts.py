@@ -107,7 +107,9 @@ def _is_harmless(part: Part, address: Address) -> bool:
         return True
     has_full_street = any(street.has_number and street.is_sure for street in address.streets)
     if part.start == 0:  # a firm or a person on a line of their own, or a building
-        return has_full_street and (part.end in address.words.breaks or words[-1] in SUFFIXES)
+        has_box = any(later.role is Role.BOX for later in address.parts)
+        is_whole_name = part.end in address.words.breaks or words[-1] in SUFFIXES
+        return is_whole_name and (has_full_street or has_box)
     if has_full_street and [later.role for later in address.last_line.parts] == [Role.ZIP]:
         return part is address.parts[-1]  # a hamlet, before its ZIP code
     is_before_unit = any(unit.start > part.start for unit in named_units(address))
@@ -115,7 +117,7 @@ def _is_harmless(part: Part, address: Address) -> bool:
 
 
 def _reads_like_a_note(address: Address) -> bool:
-    words = address.words.texts[: address.last_line.start]
-    if _WORDS_OF_NOTES.isdisjoint(words):
+    if _WORDS_OF_NOTES.isdisjoint(address.words.texts):
         return False
-    return not _WORDS_OF_NOTES.isdisjoint(_NAMES_WITH_SUCH_WORDS.sub("", " ".join(words)).split())
+    text = " ".join(part.text for part in address.parts if part.role is not Role.CROSSING)
+    return not _WORDS_OF_NOTES.isdisjoint(_NAMES_WITH_SUCH_WORDS.sub("", text).split())

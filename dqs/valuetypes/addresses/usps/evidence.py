@@ -16,6 +16,13 @@ _WORDS_OF_STREET_NAMES = word_set(
 _OTHER_ENDINGS = BUILDINGS | word_set(
     "BOARDWALK CHASE CLOSE CONCOURSE CUTOFF ESPLANADE GRADE OVERLOOK PROMENADE STRIP WHARF WYND"
 )
+# Everyday words that name streets all over the country, and so need no suffix: `100 Main`.
+_COMMON_NAMES = word_set(
+    """ASH BIRCH BOWERY BROAD CANAL CEDAR CENTRAL CHERRY CHESTNUT COLLEGE COMMERCE DIVISION ELM
+    FOREST FRONT GRAND GROVE HICKORY HIGH HIGHLAND HILL LAKE LAUREL LOCUST MAGNOLIA MAIN MAPLE MILL
+    OAK PEARL PINE POPLAR PROSPECT RIDGE RIVER SPRING SPRUCE STATE SUNSET SYCAMORE UNION UNIVERSITY
+    VINE WALNUT WATER WESTERN WILLOW"""
+)
 _DIGITS_OF_AN_UNLIKELY_COUNT = 3  # `2 key chains` is a count, and `1755 Lake Cook` is not
 _MOST_WORDS_IN_A_BARE_NAME = 3
 
@@ -64,7 +71,7 @@ def _is_numbered_street(street: Street, address: Address) -> bool:
         return True
     if street.has_trailing_direction and not street.unclear_word:
         return True
-    if address.last_line.is_american or named_units(address):
+    if street.name in _COMMON_NAMES or address.last_line.is_american or named_units(address):
         return True
     name = street.name.split()
     is_large_number = len(address.words.texts[street.start]) >= _DIGITS_OF_AN_UNLIKELY_COUNT

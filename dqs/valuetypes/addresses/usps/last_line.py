@@ -9,6 +9,7 @@ from dqs.valuetypes.addresses.usps.abbreviations import (
     DIRECTIONS,
     NUMBERED_UNITS,
     SUFFIXES,
+    SURE_SUFFIXES,
 )
 from dqs.valuetypes.addresses.usps.places import (
     MOSTLY_AMERICAN,
@@ -163,4 +164,7 @@ def _follows_a_street(words: Words, position: int) -> bool:
     if not _leaves_a_street(words, previous):  # `100 N St Paul`
         return False
     word = words.get(previous)
-    return word in CLEAR_SUFFIXES or word in NUMBERED_UNITS or has_digit(word)
+    if has_digit(word):  # which is a house number in `Hayes Center 4859 S Wabash`
+        word = "" if previous in words.breaks else words.get(previous - 1)
+        return word in _NUMBERED_THINGS or word in SURE_SUFFIXES or word in DIRECTIONS
+    return word in CLEAR_SUFFIXES or word in NUMBERED_UNITS

@@ -19,6 +19,7 @@ from dqs.valuetypes.addresses.usps.words import (
 )
 
 _DELIVERY_ROLES = Role.STREET, Role.UNIT, Role.BOX
+_CORNER_OF = ["CORNER", "OF"]
 
 
 @dataclass(slots=True)
@@ -80,47 +81,58 @@ def _read_parts(words: Words) -> list[Part]:
 
 
 def _part_at(words: Words, position: int, earlier: list[Part]) -> Part | None:
-    part = box_at(words, position) or unit_at(words, position) or _street(words, position, earlier)
-    if part or not earlier:
+    """Read the part that starts at this position, after these earlier parts."""
+    if part := box_at(words, position) or unit_at(words, position):
         return part
-    word, previous_role = words.texts[position], earlier[-1].role
-    if word in CROSSINGS and previous_role in _DELIVERY_ROLES and words.after(position):
-        return words.as_written(Role.CROSSING, position, position + 1)
-    if word == "ST" and previous_role in _DELIVERY_ROLES and words.after(position).isdecimal():
-        text = f"STE {words.texts[position + 1]}"
-        return Part(Role.UNIT, position, position + 2, text, unclear_word=word)
-    if previous_role in _DELIVERY_ROLES or previous_role is Role.CROSSING:
-        return lone_unit_at(words, position)
-    return None
-
-
-def _street(words: Words, position: int, earlier: list[Part]) -> Street | None:
-    """Read a street here, if it has enough marks of one for the place where it stands."""
+    word = words.texts[position]
     previous_role = earlier[-1].role if earlier else None
-    opens_line = position == 0 or position in words.breaks
-    if is_house_number(words.texts[position]):
-        street = street_at(words, position)
-        if street is None or not street.has_number:
-            return None
-        if position == 0:
-            return street
-        if position + 1 in words.breaks:
-            return None
-        is_first = not any(part.role is Role.STREET for part in earlier)
-        is_clear = street.is_sure or street.suffix in CLEAR_SUFFIXES
-        return street if is_clear or (is_first and opens_line) else None
-    follows_corner = words.texts[max(position - 2, 0) : position] == ["CORNER", "OF"]
-    if words.texts[position : position + 2] == ["CORNER", "OF"]:
+    is_after_delivery_point = previous_role in _DELIVERY_ROLES
+    if word == "ST" and is_after_delivery_point and words.after(position).isdecimal():
+        suite = f"STE {words.texts[position + 1]}"  # `St 310` is probably a slip for `Ste 310`
+        return Part(Role.UNIT, position, position + 2, suite, unclear_word=word)
+    if word in CROSSINGS and is_after_delivery_point and words.after(position):
+        return words.as_written(Role.CROSSING, position, position + 1)
+    if is_house_number(word):
+        street = _numbered_street(words, position, earlier)
+    else:
+        street = _street_without_number(words, position, earlier)
+    if street is None and (is_after_delivery_point or previous_role is Role.CROSSING):
+        return lone_unit_at(words, position)
+    return street
+
+
+def _numbered_street(words: Words, position: int, earlier: list[Part]) -> Street | None:
+    """Read a street at a number. After other words, it needs the marks of a street."""
+    street = street_at(words, position)
+    if street is None or position == 0:
+        return street
+    if position + 1 in words.breaks:
         return None
-    if not (opens_line or follows_corner or previous_role in (Role.CROSSING, Role.UNIT, Role.BOX)):
+    is_first = not any(part.role is Role.STREET for part in earlier)
+    return street if _has_marks(street) or (is_first and position in words.breaks) else None
+
+
+def _street_without_number(words: Words, position: int, earlier: list[Part]) -> Street | None:
+    """Read a street at a word. It must open a line or follow a known part, and have marks."""
+    if words.texts[position : position + 2] == _CORNER_OF:
+        return None
+    is_amid_other_words = earlier and earlier[-1].role in (Role.OTHER, Role.STREET)
+    opens_line = position in words.breaks or words.texts[:position][-2:] == _CORNER_OF
+    if is_amid_other_words and not opens_line:
         return None
     street = street_at(words, position)
     if street is None:
         return None
-    is_cross_street = previous_role is Role.CROSSING and earlier[-2].role is Role.STREET
-    if is_cross_street or street.is_sure or street.suffix in CLEAR_SUFFIXES:
+    if words.after(street.end - 1) in BUILDINGS and not unit_at(words, street.end):
+        return None  # `Church Street Station`
+    is_cross_street = [part.role for part in earlier[-2:]] == [Role.STREET, Role.CROSSING]
+    if is_cross_street or _has_marks(street) or _opens_intersection(words, street):
         return street
-    return street if _opens_intersection(words, street) else None
+    return None
+
+
+def _has_marks(street: Street) -> bool:
+    return street.is_sure or street.suffix in CLEAR_SUFFIXES
 
 
 def _opens_intersection(words: Words, street: Street) -> bool:
@@ -149,8 +161,6 @@ def _without_false_streets(words: Words, parts: list[Part]) -> list[Part]:
             return False
         if street.has_number:
             return has_sure_street and not street.is_sure
-        if words.after(street.end - 1) in BUILDINGS and not unit_at(words, street.end):
-            return True  # `Church Street Station`
         return not street.is_sure and (has_numbered_street or has_box)
 
     return [

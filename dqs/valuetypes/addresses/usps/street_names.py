@@ -127,7 +127,9 @@ def suffix_position(name: list[str], first: int, has_direction: bool) -> Choice 
         position = untitled[-1] if untitled else sure[0]
         if _word(name, position + 1) in USUAL_SUFFIXES and _ends_before(name, position + 2):
             return Choice(position + 1)
-        return Choice(position)
+        # `Main Street Mill Road` may be one street or two.
+        rivals = [name[earlier] for earlier in untitled if earlier < position - 1]
+        return Choice(position, is_unclear=any(SURE_SUFFIXES[word] != word for word in rivals))
     last = _last_name_word(name)
     if clear:
         position = clear[-1]

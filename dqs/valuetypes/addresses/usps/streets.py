@@ -21,7 +21,7 @@ from dqs.valuetypes.addresses.usps.words import (
     is_identifier,
 )
 
-CROSSINGS = frozenset(["&", "@", "/", "AND", "AT"])
+CROSSINGS = frozenset(["&", "@", "/", "AND", "AT", "BETWEEN", "NEAR", "OFF"])
 ADDRESSEES = frozenset(["%", "ATTENTION", "ATTN", "C/O", "DBA"])
 _MAY_END_A_STREET = UNIT_OPENERS | BOX_OPENERS | CROSSINGS | ADDRESSEES
 
@@ -40,10 +40,10 @@ class Street(Part):
     @property
     def is_named_as_a_street(self) -> bool:
         """Whether its name needs no suffix, as `Route 9`, `Avenue H` and `Broadway` do not."""
-        if self.is_route or self.name == "BROADWAY" or self.name.startswith("AVENUE OF "):
+        if self.is_route or self.name == "BROADWAY":
             return True
         name = self.name.split()
-        return name[0] in SURE_SUFFIXES and street_names.is_lettered(name)
+        return name[0] in SURE_SUFFIXES and (street_names.is_lettered(name) or name[1:2] == ["OF"])
 
     @property
     def is_sure(self) -> bool:
@@ -119,17 +119,29 @@ def _opens_unit_or_box(words: Words, position: int) -> bool:
 
 def _ends_street(words: Words, position: int, has_number: bool) -> bool:
     """Whether this word opens something else: a unit, a box, an addressee or another street."""
-    word, previous = words.texts[position], words.texts[position - 1]
+    word = words.texts[position]
     if word in ADDRESSEES or word.startswith("("):
         return True
     if word in CROSSINGS:  # but not in `12 Lewis and Clark Road`
-        is_after_direction = previous in DIRECTIONS and words.get(position - 2) in CLEAR_SUFFIXES
-        return not has_number or previous in SURE_SUFFIXES or is_after_direction
+        return not has_number or _follows_a_whole_street(words, position)
     if _numbers_a_route(words, position):
         return False
     if unit_at(words, position) or box_at(words, position):
         return True
     return _opens_numbered_street(words, position, has_number)
+
+
+def _follows_a_whole_street(words: Words, position: int) -> bool:
+    """Whether a suffix, perhaps with a direction, or a name that needs none comes before."""
+    last = position - 2 if words.texts[position - 1] in DIRECTIONS else position - 1
+    word, previous = words.get(last), words.get(last - 1)
+    if word in CLEAR_SUFFIXES:
+        return previous != "THE"  # `The Circle at North Hills Street`
+    return (
+        word == "BROADWAY"
+        or street_names.is_route("", previous, word)
+        or (street_names.is_lettered([previous, word]))
+    )
 
 
 def _numbers_a_route(words: Words, position: int) -> bool:

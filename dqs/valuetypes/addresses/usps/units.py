@@ -40,6 +40,8 @@ def unit_at(words: Words, position: int) -> Part | None:
         return unit
     if _UNITS.get(words.after(position)) == "FL" and _numbers_a_floor(words, position):
         return Part(Role.UNIT, position, position + 2, f"{word} FL")
+    if words.after(position) == "LEVEL" and _numbers_a_floor(words, position):
+        return words.as_written(Role.UNIT, position, position + 2)
     return None
 
 

@@ -23,7 +23,7 @@ SPELLED_NUMBERS = word_set(
 _HOUSE_NUMBER = re.compile(r"\d[\d,]*½?(?:-?[A-Z])?(?:[-/]\d+[A-Z]?)*|\d*(?:[NSEW]\d+)+")
 _DIGIT = re.compile(r"\d")
 
-_BREAKS = frozenset([",", ";", "|", "\n", "\r", "-", "--"])
+_BREAKS = frozenset([",", ";", "|", "\n", "\r", "-", "--", "–", "—"])
 _WORD_OR_BREAK = re.compile(
     r"""(?<=\d\ )-\ \d+\b                           # the second half of `100 - 102`
     | [,;|\n\r\#]
@@ -102,9 +102,14 @@ def cut_into_words(text: str) -> Words:
     return Words(texts, breaks)
 
 
-def word_starts(text: str) -> list[int]:
-    """Return where each word of `cut_into_words` starts in the text."""
-    return [match.start() for match in _WORD_OR_BREAK.finditer(text) if match[0] not in _BREAKS]
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """Return where each word of `cut_into_words` starts and ends in the text, with its period."""
+    spans = []
+    for match in _WORD_OR_BREAK.finditer(text):
+        if match[0] not in _BREAKS:
+            start, end = match.span()
+            spans.append((start, end + 1 if text.startswith(".", end) else end))
+    return spans
 
 
 def has_digit(word: str) -> bool:
