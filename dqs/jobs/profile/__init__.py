@@ -1,0 +1,1 @@
+"""The job that profiles a table, and the profile that it returns."""

@@ -1,0 +1,34 @@
+"""Reading from a heading what its column is meant to hold."""
+
+import re
+
+from dqs.profiling.records import Content
+from dqs.text.keys import key, without_accents
+
+_START_OF_A_WORD = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+# The first that is found decides, so `Email Address` and `Web Address` promise no street.
+_WORDS_BY_CONTENT = {
+    Content.EMAIL: r"e ?mails?|emailaddress|courriel|correo",
+    Content.URL: r"urls?|web ?site|web ?page|web address|home ?page",
+    Content.PHONE: r"(tele|cell|home|work)?phones?(number|no)?|tel|telefon[oe]?|fax|mobile",
+    Content.POSTAL_CODE: r"zip(code)?|post(al)? ?code|postal|plz|postleitzahl",
+    Content.DATE: r"date|dob|birthda(te|y)|datum|fecha",
+    Content.ADDRESS: r"(?<!ip )(?<!mac )(address|addr|street)",
+}
+# With one of these, a column is about a thing and does not hold it: `Phone type`, `Has e-mail`.
+_ABOUT_IT = re.compile(
+    r"\b(has|is|opt|type|kind|id|count|status|flag|verified|valid|consent|format|ext|extension"
+    r"|name|model|price|sales|visits|subject|sent|source)\b"
+)
+
+
+def promised_content(heading: str) -> Content | None:
+    """Return what a heading such as `ShipZipCode` promises, if it names any of the types."""
+    spaced = without_accents(key(_START_OF_A_WORD.sub(" ", heading)))
+    words = " ".join(re.findall(r"[^\W\d_]+", spaced))
+    if _ABOUT_IT.search(words):
+        return None
+    for content, pattern in _WORDS_BY_CONTENT.items():
+        if re.search(rf"\b(?:{pattern})\b", words):
+            return content
+    return None
