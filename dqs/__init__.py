@@ -20,6 +20,7 @@ __all__ = [
     "exclusion",
     "explain",
     "kb",
+    "profile",
     "relation",
     "review",
     "rule",
@@ -28,7 +29,7 @@ __all__ = [
     "value",
     "vectors",
 ]
-_VERBS = ("cleanse", "discover", "explain")
+_VERBS = ("cleanse", "discover", "explain", "profile")
 
 if TYPE_CHECKING:
     from dqs import (
@@ -44,7 +45,7 @@ if TYPE_CHECKING:
         value,
         vectors,
     )
-    from dqs.verbs import cleanse, discover, explain
+    from dqs.verbs import cleanse, discover, explain, profile
 else:
 
     def __getattr__(name: str) -> object:

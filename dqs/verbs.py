@@ -1,4 +1,4 @@
-"""The functions `dqs.cleanse`, `dqs.explain` and `dqs.discover`.
+"""The functions `dqs.profile`, `dqs.cleanse`, `dqs.explain` and `dqs.discover`.
 
 Each imports its job when it is called, so that none of them pays for the libraries of the others.
 """
@@ -10,14 +10,32 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from dqs.jobs.session import Session, StoreLocation
+from dqs.store.bundled import REFERENCE
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from dqs.cleansing.explanation import Explanation
+    from dqs.jobs.profile.result import Profile
     from dqs.jobs.progress import Progress
     from dqs.jobs.review.discovering import Discovered
     from dqs.tables.places import Source
+
+
+def profile(
+    frame: pd.DataFrame | str | os.PathLike[str],
+    kb: str = REFERENCE,
+    *,
+    store: StoreLocation = None,
+    progress: Progress | None = None,
+) -> Profile:
+    """Describe each column of a DataFrame or a file, and find the domains of `kb` that fit it.
+
+    The result shows itself at a prompt and in a notebook. Its `map` can be passed to `cleanse`.
+    """
+    from dqs.jobs.profile import profiling
+
+    return profiling.profile(Session(store), frame, kb, progress=progress)
 
 
 def cleanse(

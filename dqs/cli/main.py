@@ -16,6 +16,7 @@ from dqs.cli import (
     exclusion,
     explain,
     kb,
+    profile,
     relation,
     review,
     rule,
@@ -75,7 +76,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for verb in cleanse.cleanse, explain.explain, discover.discover, serve.serve:
+for verb in profile.profile, cleanse.cleanse, explain.explain, discover.discover, serve.serve:
     app.command(cls=RefusingRepeats)(verb)
 _NOUNS = {
     "kb": kb.app,

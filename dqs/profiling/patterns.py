@@ -100,7 +100,7 @@ ADDRESS = "(?is)" + _any_of(
     rf"{_HOUSE_NUMBER},?\s(?:.{{0,60}}\s)?{_STREET_WORD}(?:[\s.,].*)?",
     rf"{_HOUSE_NUMBER}\s+(?:[nsew]\.?|north|south|east|west)\s+[\pL\d].*",
     r"(?:p\.? ?o\.? ?|post office )box\s+\d.*",
-    rf"[\pL .-]+(?:stra(?:ss|ß)e|str\.|weg|platz|gasse|allee|straat|laan|gatan|vej) ?\d.*",
+    r"[\pL .-]+(?:stra(?:ss|ß)e|str\.|weg|platz|gasse|allee|straat|laan|gatan|vej) ?\d.*",
     r"(?:calle|avenida|rua|via|viale|piazza|ul\.) [\pL .']+,? \d.*",
 )
 LOOSE_ADDRESS = _any_of(ADDRESS, rf"(?is){_HOUSE_NUMBER},?\s+\S*\pL.*", r"\pL[\pL .'-]+,? \d+\pL?")

@@ -1,17 +1,18 @@
-"""Deciding whether a column clearly belongs to a domain, so that a page may preselect it.
+"""Deciding whether a column clearly belongs to a domain, so that dqs may suggest that domain.
 
-A preselected domain is often accepted unread, so a wrong one damages a whole column: `No` becomes
+A suggested domain is often accepted unread, so a wrong one damages a whole column: `No` becomes
 Norway. The evidence must come from the cells. A heading that names the domain only lowers the bar.
 """
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from math import log10
 from string import ascii_uppercase
 from typing import NamedTuple
 
+from dqs.cleansing.judges import Judges
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Status, Step, Verdict
 from dqs.freetext.lexicon import spells_a_word
@@ -30,6 +31,8 @@ _EVIDENCE_OF_A_NAME = 3
 _LONGEST_CODE = 3
 # Of two domains that know the cells, the one that writes them as they are is ahead by this.
 _BONUS_FOR_NO_CHANGE = 0.05
+# Without a heading's help, a domain must know most cells. So it can be ruled out by this many.
+_TRIAL_CELLS = 16
 
 _VAGUE_WORDS = {"code", "name", "number", "type", "value"}
 _OTHER_HEADINGS = {
@@ -45,13 +48,41 @@ _ORDINARY_CELLS = ("Smith", "SMITH", "smith", "Main Office", "No", "NO", "7", "1
 
 
 class Fit(NamedTuple):
-    """A domain that fits a column, and how well.
+    """A domain that fits a column, and the share of the column's cells that it recognises.
 
-    The strength is whether the heading names the domain, and then the share of cells that fit.
+    The strength ranks fits: first by whether the heading names the domain, and then by a score.
     """
 
     domain: str
+    share: float
     strength: tuple[bool, float]
+
+
+class DomainFinder:
+    """Finds the domains of one knowledge base that fit the columns of a table."""
+
+    def __init__(self, judges: Judges) -> None:
+        kb = judges.kb
+        self._domains = [DomainFit(domain, judges.domain(domain.name)) for domain in kb.domains]
+        self._members = {member for composite in kb.composites for member in composite.members}
+
+    def fits(self, heading: str, cells: Cells) -> list[Fit]:
+        """List the domains that clearly fit a column, the best first."""
+        fits = filter(None, (domain.fit(heading, cells) for domain in self._domains))
+        return sorted(fits, key=lambda fit: fit.strength, reverse=True)
+
+    def choose(self, fits_by_column: Sequence[Sequence[Fit]]) -> dict[int, str]:
+        """Give the position of each column that has a fit its best domain.
+
+        A composite domain takes one column for each member, so a member goes only to its best.
+        """
+        best = {position: fits[0] for position, fits in enumerate(fits_by_column) if fits}
+        chosen: dict[int, str] = {}
+        for position in sorted(best, key=lambda column: best[column].strength, reverse=True):
+            domain = best[position].domain
+            if domain not in self._members or domain not in chosen.values():
+                chosen[position] = domain
+        return chosen
 
 
 class DomainFit:
@@ -62,26 +93,46 @@ class DomainFit:
 
     def fit(self, heading: str, cells: Cells) -> Fit | None:
         """Return how well the domain fits a column, or None if it does not clearly fit."""
-        verdicts = dict(zip(cells, self._judge.judge(list(cells), guessing=False), strict=True))
+        named = _heading_names_domain(heading, self._domain.name)
+        if not (named or self._passes_trial(cells)):
+            return None
+        verdicts = self._verdicts(list(cells))
         cells = {cell: cells[cell] for cell in cells if verdicts[cell].output}  # no placeholders
         if not cells:
             return None
-        named = _heading_names_domain(heading, self._domain.name)
+        share_by_values = self._by_values(cells, verdicts, named)
         share = max(
-            self._by_values(cells, verdicts, named),
+            share_by_values,
             self._by_rules(cells, verdicts, named),
             self._by_relations(cells, named),
         )
-        return Fit(self._domain.name, (named, share)) if share else None
+        if not share:
+            return None
+        score = share
+        if share_by_values:
+            score += _BONUS_FOR_NO_CHANGE * _share(_listed_as_they_are(verdicts), cells)
+        return Fit(self._domain.name, share, (named, score))
+
+    def _passes_trial(self, cells: Cells) -> bool:
+        """Whether a few cells, taken from all over the column, leave the domain a chance."""
+        texts = list(cells)
+        commonest = sorted(texts, key=cells.__getitem__, reverse=True)[:_TRIAL_CELLS]
+        spread = texts[:: len(texts) // _TRIAL_CELLS + 1]
+        verdicts = self._verdicts([*commonest, *spread])
+        if _listed(verdicts):
+            return True
+        if self._domain.relations and any(map(self._terms.find, verdicts)):
+            return True
+        passing = [cell for cell in verdicts if verdicts[cell].status is not Status.INVALID]
+        return self._judge.has_checks and self._rules_are_strict and not all(map(_is_code, passing))
+
+    def _verdicts(self, cells: Sequence[str]) -> dict[str, Verdict]:
+        texts = list(dict.fromkeys(cells))
+        return dict(zip(texts, self._judge.judge(texts, guessing=False), strict=True))
 
     def _by_values(self, cells: Cells, verdicts: Mapping[str, Verdict], named: bool) -> float:
         """The share of cells that are listed values, or 0 where that may be a coincidence."""
-        listed = [
-            cell
-            for cell in cells
-            if verdicts[cell].step in (Step.STORED, Step.LOOSE, Step.RELATION)
-            and verdicts[cell].status is not Status.INVALID
-        ]
+        listed = _listed(verdicts)
         share = _share(listed, cells)
         names = {verdicts[cell].output for cell in listed if not _is_code(cell)}
         if not named:
@@ -92,10 +143,7 @@ class DomainFit:
             clear = share == 1 and all(map(str.isupper, listed))  # not `No`, nor ON beside OFF
         else:
             clear = share > _MOST
-        if not clear:
-            return 0
-        as_they_are = [cell for cell in listed if key(verdicts[cell].output or "") == key(cell)]
-        return share + _BONUS_FOR_NO_CHANGE * _share(as_they_are, cells)
+        return share if clear else 0
 
     def _is_no_coincidence(self, cells: Cells, listed: list[str], name_count: int) -> bool:
         """Whether so many cells are listed values that no heading is needed to believe it."""
@@ -161,6 +209,21 @@ class DomainFit:
     @cached_property
     def _terms(self) -> PhraseFinder:
         return PhraseFinder(self._replacements)
+
+
+def _listed(verdicts: Mapping[str, Verdict]) -> list[str]:
+    """Return the cells that are in the domain's list, and are neither invalid nor placeholders."""
+    return [
+        cell
+        for cell, verdict in verdicts.items()
+        if verdict.step in (Step.STORED, Step.LOOSE, Step.RELATION)
+        and verdict.status is not Status.INVALID
+        and verdict.output
+    ]
+
+
+def _listed_as_they_are(verdicts: Mapping[str, Verdict]) -> list[str]:
+    return [cell for cell in _listed(verdicts) if key(verdicts[cell].output or "") == key(cell)]
 
 
 def _share(some: Collection[str], cells: Cells) -> float:

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from dqs.cleansing.judges import Judges
 from dqs.columnar.cells import as_text, columns_of
-from dqs.jobs.cleanse.domain_fit import DomainFit, Fit
-from dqs.knowledge.records import KnowledgeBase
+from dqs.jobs.cleanse.domain_fit import DomainFinder
 from dqs.tables.places import Source
 from dqs.tables.reading import open_table
 from dqs.tables.table import Table
@@ -37,7 +36,12 @@ def suggest_map(source: Source, judges: Judges) -> SuggestedMap:
     """Read the first rows of a source, and suggest a domain for each column that has a name."""
     with open_table(source) as table:
         samples = _samples(table)
-    domain_of = _choose_domains(_best_fits(table.names, samples, judges), judges.kb)
+    finder = DomainFinder(judges)
+    fits = [
+        finder.fits(heading, dict(sample.most_common(_MOST_DISTINCT_CELLS)))
+        for heading, sample in zip(table.names[:_MOST_COLUMNS], samples, strict=False)
+    ]
+    domain_of = finder.choose(fits)
     suggestions = [
         Suggestion(heading, domain_of.get(position), _examples(samples[position]))
         for position, heading in enumerate(table.names)
@@ -59,29 +63,6 @@ def _samples(table: Table) -> list[Counter[str]]:
         if rows >= _SAMPLE_ROWS:
             break
     return samples
-
-
-def _best_fits(headings: list[str], samples: list[Counter[str]], judges: Judges) -> dict[int, Fit]:
-    """Find the domain that fits each column best. A column that none fits is left out."""
-    domains = [DomainFit(domain, judges.domain(domain.name)) for domain in judges.kb.domains]
-    best_fits = {}
-    for position, heading in enumerate(headings[:_MOST_COLUMNS]):
-        cells = dict(samples[position].most_common(_MOST_DISTINCT_CELLS))
-        fits = list(filter(None, (domain.fit(heading, cells) for domain in domains)))
-        if fits:
-            best_fits[position] = max(fits, key=lambda fit: fit.strength)
-    return best_fits
-
-
-def _choose_domains(best_fits: dict[int, Fit], kb: KnowledgeBase) -> dict[int, str]:
-    """A composite domain takes one column for each member, so a member goes only to its best."""
-    members = {member for composite in kb.composites for member in composite.members}
-    chosen: dict[int, str] = {}
-    for position in sorted(best_fits, key=lambda column: best_fits[column].strength, reverse=True):
-        domain = best_fits[position].domain
-        if domain not in members or domain not in chosen.values():
-            chosen[position] = domain
-    return chosen
 
 
 def _examples(sample: Counter[str]) -> list[str]:

@@ -73,11 +73,7 @@ class Profile:
 
     def to_html(self, map_wording: MapWording = map_as_keywords) -> str:
         """Return the report, which is one page that loads nothing and runs nothing."""
-        from dqs.reports.pages import environment  # only a job with a report pays for Jinja
-
-        template = environment().get_template("profile.html")
-        mapping = map_wording(self.kb, self.map)
-        return template.render(profile=self, wording=wording, mapping=mapping)
+        return self._page(map_wording, in_frame=False)
 
     def __repr__(self) -> str:
         lines = [self.title, *(f"- {concern.text}" for concern in self.attention)]
@@ -98,8 +94,15 @@ class Profile:
     def _repr_html_(self) -> str:
         """Show the report in a notebook, in a frame that keeps its styles to itself."""
         style = "width: 100%; height: 40rem; border: 0"
-        page = escape(self.to_html())
+        page = escape(self._page(map_as_keywords, in_frame=True))
         return f'<iframe sandbox title="Profile" style="{style}" srcdoc="{page}"></iframe>'
+
+    def _page(self, map_wording: MapWording, *, in_frame: bool) -> str:
+        from dqs.reports.cleansing import environment  # only a job with a report pays for Jinja
+
+        template = environment().get_template("profile.html")
+        mapping = map_wording(self.kb, self.map)
+        return template.render(profile=self, wording=wording, mapping=mapping, in_frame=in_frame)
 
 
 def _domain_names(column: ColumnProfile) -> str:
