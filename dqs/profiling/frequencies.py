@@ -99,10 +99,9 @@ class _Sketches:
 
     def frequencies(self) -> Frequencies:
         distinct = np.clip(self._distinct.estimate(), self._fewest_distinct, self._most_distinct)
-        common = self._common.kept
         return Frequencies(
             is_exact=False,
             distinct=int(distinct),
             sample=self._sample.counts(),
-            common=common.where(common.counts > 1),
+            common=self._common.outstanding(),
         )

@@ -6,19 +6,20 @@ from dqs.profiling.records import Content
 from dqs.text.keys import key, without_accents
 
 _START_OF_A_WORD = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-# The first that is found decides, so `Email Address` and `Web Address` promise no street.
+# The first that is found decides, so `Email Address` promises no street, and `Fax Date` no fax.
 _WORDS_BY_CONTENT = {
+    Content.DATE: r"date|dob|birthda(te|y)|datum|fecha",
     Content.EMAIL: r"e ?mails?|emailaddress|courriel|correo",
     Content.URL: r"urls?|web ?site|web ?page|web address|home ?page",
     Content.PHONE: r"(tele|cell|home|work)?phones?(number|no)?|tel|telefon[oe]?|fax|mobile",
     Content.POSTAL_CODE: r"zip(code)?|post(al)? ?code|postal|plz|postleitzahl",
-    Content.DATE: r"date|dob|birthda(te|y)|datum|fecha",
     Content.ADDRESS: r"(?<!ip )(?<!mac )(address|addr|street)",
 }
 # With one of these, a column is about a thing and does not hold it: `Phone type`, `Has e-mail`.
 _ABOUT_IT = re.compile(
     r"\b(has|is|opt|type|kind|id|count|status|flag|verified|valid|consent|format|ext|extension"
-    r"|name|model|price|sales|visits|subject|sent|source)\b"
+    r"|name|model|price|sales|visits|subject|sent|source|created|updated|changed|modified|at|on|since"
+    r"|time|timestamp)\b"
 )
 
 

@@ -46,29 +46,36 @@ class CommonValues:
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self.kept = Counts(_NO_TEXTS, np.empty(0, np.int64))
+        self._kept = Counts(_NO_TEXTS, np.empty(0, np.int64))
         self._hashes: Hashes = np.empty(0, np.uint64)
         # A value's credit is its count, less what it has paid each time that others were dropped.
         self._credits = np.empty(0, np.int64)
+        self._most_missed = 0  # of the cells of any one value
 
     def add(self, part: Counts, hashes: Hashes) -> None:
         """Take the next part, and the hashes of its texts."""
         places = pc.index_in(hashes, pa.array(self._hashes)).fill_null(-1).to_numpy()
         is_new = places < 0
-        gains = np.zeros(len(self.kept), np.int64)
+        gains = np.zeros(len(self._kept), np.int64)
         gains[places[~is_new]] = part.counts[~is_new]
         newcomers = part.where(is_new)
         credits = np.concatenate([self._credits + gains, newcomers.counts])
         if len(credits) > self._size:
-            credits -= np.sort(credits)[-self._size - 1]
+            payment = int(np.sort(credits)[-self._size - 1])
+            credits -= payment
+            self._most_missed += payment
         staying = np.flatnonzero(credits > 0)
         candidates = Counts(
-            pa.concat_arrays([self.kept.texts, newcomers.texts]),
-            np.concatenate([self.kept.counts + gains, newcomers.counts]),
+            pa.concat_arrays([self._kept.texts, newcomers.texts]),
+            np.concatenate([self._kept.counts + gains, newcomers.counts]),
         )
-        self.kept = candidates.take(staying)
+        self._kept = candidates.take(staying)
         self._hashes = np.concatenate([self._hashes, hashes[is_new]])[staying]
         self._credits = credits[staying]
+
+    def outstanding(self) -> Counts:
+        """Return the values that repeat, and are surely commoner than any that was dropped."""
+        return self._kept.where(self._kept.counts > max(self._most_missed, 1))
 
 
 class CellSample:
