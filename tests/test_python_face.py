@@ -13,7 +13,7 @@ from dqs.freetext.extraction import Extraction
 from dqs.freetext.vectors import Vectorizing
 from dqs.knowledge.records import Settings
 
-NOUNS = sorted(set(dqs.__all__) - {"DqsError", "cleanse", "discover", "explain"})
+NOUNS = sorted(set(dqs.__all__) - {"DqsError", "cleanse", "discover", "explain", "profile"})
 
 
 def public_functions(module_name):
