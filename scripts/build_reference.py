@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import pycountry
 
-from dqs.knowledge.records import Domain, Kind, KnowledgeBase, Rule, Settings, Value
+from dqs.knowledge.records import Domain, Kind, KnowledgeBase, Settings, Value
 from dqs.knowledge.relations import Relations
+from dqs.knowledge.settings import checked_settings
 from dqs.knowledge.value_edits import Groups
 from dqs.store.formats import folder_writer
 
@@ -88,13 +89,10 @@ def street_domain() -> Domain:
     return Domain("street", settings, tuple(groups), tuple(relations))
 
 
-def rule_domain(
-    name: str, description: str, rules: dict[str, str], format: str | None = None
-) -> Domain:
-    """Make a domain that has rules and placeholders, but no list of values."""
+def typed_domain(name: str, settings: dict[str, str]) -> Domain:
+    """Make a domain that has a type and placeholders, but no list of values."""
     values = tuple(Value(text, Kind.PLACEHOLDER) for text in NAMES["placeholders"])
-    domain_rules = tuple(Rule(*rule) for rule in rules.items())
-    return Domain(name, Settings(description, format=format), values, rules=domain_rules)
+    return Domain(name, checked_settings(Settings(), settings), values)
 
 
 def build() -> KnowledgeBase:
@@ -110,9 +108,11 @@ def build() -> KnowledgeBase:
             "country-code", "Countries, by two-letter ISO 3166 code", countries(), code_leads=True
         ),
         street_domain(),
-        *(rule_domain(name, **parts) for name, parts in NAMES["ruled"].items()),
+        *(typed_domain(name, settings) for name, settings in NAMES["typed"].items()),
     )
-    return KnowledgeBase("Built in: states, countries, streets, postal codes and e-mail", domains)
+    return KnowledgeBase(
+        "Built in: states, countries, streets, postal codes, phones and e-mail", domains
+    )
 
 
 if __name__ == "__main__":

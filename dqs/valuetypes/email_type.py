@@ -78,6 +78,7 @@ class EmailType:
         mailbox, _, domain = address.partition("@")
         if meant := meant_domain(domain):
             return Reading(
+                value=address,
                 fault=Reason(ReasonCode.SIMILAR, (meant,)),
                 suggestion=f"{mailbox}@{meant}",
                 confidence=_CONFIDENCE_IN_A_SLIP,

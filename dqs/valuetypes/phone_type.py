@@ -39,7 +39,8 @@ _EXTENSION = re.compile(
 )
 _BEFORE_EXTENSION = " .,;/-"
 _LINK = re.compile(r"^tel: ?", re.IGNORECASE)
-_RUN_OF_DIGITS = re.compile(r"\+?\(?[0-9][0-9 ()./-]*[0-9]")
+# A run stops before a short note in brackets, such as `(2)` or `(9-5)` at the cell's end.
+_RUN_OF_DIGITS = re.compile(r"\+?\(?[0-9](?:[0-9 )./-]|\((?![0-9 -]{1,5}\)$))*[0-9]")
 _SECOND_ENDING = re.compile(r"[0-9] ?(?:[,;&]|or|and) ?-?[0-9]{4}$", re.IGNORECASE)
 _SPELLED_WITH_LETTERS = re.compile(r"[0-9 ()+.-]{3,}[A-Z][A-Z0-9 -]*[A-Z]{2}")
 

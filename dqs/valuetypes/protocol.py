@@ -7,7 +7,7 @@ from dqs.reasons import Reason
 from dqs.valuetypes.kinds import ValueKind
 
 if TYPE_CHECKING:
-    pass
+    import pyarrow as pa
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,8 @@ class Reading(NamedTuple):
 
     A fault may come with a `suggestion`, a value that the text perhaps means. It is shown and never
     applied. A fault makes the cell Invalid. If the text may also be right as it stands, the type
-    gives its `confidence` in the suggestion, and the cell is Suggested instead.
+    gives its `confidence` in the suggestion, and the cell is Suggested instead. It may then give a
+    `value` too, which holds once a steward has rejected the suggestion.
 
     `deciding_option` names the option that would settle an ambiguous text, if it were set.
     """
@@ -79,6 +80,14 @@ class ValueType(Protocol):
 
     def write(self, value: Any) -> str | None:
         """Write a value in the domain's format, or return None if the format cannot hold it."""
+
+
+@runtime_checkable
+class ChecksInBulk(Protocol):
+    """A type of texts that can tell, for a whole array at once, which cells need no reading."""
+
+    def are_standard(self, texts: "pa.Array") -> "pa.Array":
+        """Mark texts that `read` would give back unchanged. It need not mark all of them."""
 
 
 class Cut(NamedTuple):

@@ -39,6 +39,8 @@ CITY = Domain(
     rejections=(("Quebeck", "Québec"),),
 )
 DAY = Domain(name="day", settings=Settings(type="date", locale="en_GB"))
+PHONE = Domain(name="phone", settings=Settings(type="phone", region="GB"))
+VAT = Domain(name="vat", settings=Settings(type="id", scheme="eu.vat"))
 DELIVERY = Composite(
     name="delivery",
     members=("day", "city"),
@@ -50,7 +52,7 @@ DELIVERY = Composite(
 FULL = KnowledgeBase(
     description="Every kind of knowledge",
     exclusions=("Order", "customer"),
-    domains=(CITY, DAY),
+    domains=(CITY, DAY, PHONE, VAT),
     composites=(DELIVERY,),
 )
 

@@ -13,6 +13,7 @@ from dqs.cleansing.batches.cache import CACHE_BYTES, VERDICTS, Cache, to_columns
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Step, Verdict
 from dqs.columnar.cells import arrow_of, as_text, is_text
+from dqs.valuetypes.protocol import ChecksInBulk
 
 # The service keeps a judge for many requests, and must not go through its values for each of them.
 _bare_values_of: WeakKeyDictionary[Judge, pa.Array] = WeakKeyDictionary()
@@ -33,7 +34,10 @@ class ColumnJudge:
         # A number can read otherwise than the same digits in a text, so each sort has a cache.
         self.caches = {had_type: Cache(most_bytes=cache_bytes) for had_type in (False, True)}
         may_rewrite = judge.guesses or judge.settings.format or judge.rewriter.has_terms
-        self._has_shortcut = judge.value_type.is_free_text and not may_rewrite
+        needs_no_reading = judge.value_type.is_free_text or isinstance(
+            judge.value_type, ChecksInBulk
+        )
+        self._has_shortcut = needs_no_reading and not may_rewrite
 
     def judged(self, column: pd.Series) -> JudgedColumn:
         """Give the verdict on each cell of a column."""
@@ -77,11 +81,16 @@ class ColumnJudge:
         return verdicts
 
     def _is_simple(self, texts: pa.Array) -> np.ndarray:
-        """Mark the texts that only a rule can object to: printable ASCII, trimmed, not stored."""
+        """Mark the texts that only a rule can object to: printable ASCII, trimmed, not stored.
+
+        If the domain has a type, they must also be in its standard form.
+        """
         if not self._has_shortcut:
             return np.zeros(len(texts), bool)
         is_tidy = pc.and_(pc.ascii_is_printable(texts), pc.equal(pc.ascii_trim(texts, " "), texts))
         is_simple = pc.and_(is_tidy, pc.not_equal(texts, ""))
+        if isinstance(self.judge.value_type, ChecksInBulk):
+            is_simple = pc.and_(is_simple, self.judge.value_type.are_standard(texts))
         if self.judge.lexicon.values:
             without_periods = pc.replace_substring(pc.ascii_lower(texts), ".", "")
             bare = pc.replace_substring(without_periods, " ", "")
@@ -102,9 +111,15 @@ class ColumnJudge:
 
 
 def _bare_values(judge: Judge) -> pa.Array:
-    """List a domain's stored values in lower case, without accents, periods and spaces."""
+    """List a domain's stored values in lower case, without accents, periods and spaces.
+
+    A value also counts as its type writes it, since `60606-6306` finds the stored `606066306`.
+    """
     if judge not in _bare_values_of:
-        keys = (judge.lexicon.loose_key(value.text) for value in judge.lexicon.values)
+        texts = [value.text for value in judge.lexicon.values]
+        if not judge.value_type.is_free_text:
+            texts += [judge.value_type.read(text).value or text for text in texts]
+        keys = map(judge.lexicon.loose_key, texts)
         bare = [re.sub("[. ]", "", key.lower()) for key in keys]
         _bare_values_of[judge] = pa.array(bare, pa.string())
     return _bare_values_of[judge]

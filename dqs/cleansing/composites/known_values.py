@@ -64,8 +64,8 @@ class KnownValues:
             return self._number_by_key[value_key]
         if self.judge.lexicon.exact(verdict.output or ""):
             return IN_NO_ROW
-        if self.judge.rules and verdict.status is not Status.NEW:
-            # A code that passed its rules may extend one of the table's, as ZIP+4 does.
+        if self.judge.has_checks and verdict.status is not Status.NEW:
+            # A code that passed its type and rules may extend one of the table's, as ZIP+4 does.
             stem, _, _ = value_key.partition("-")
             return self._number_by_key.get(stem)
         return None

@@ -18,6 +18,7 @@ from dqs.knowledge.settings import value_type_of
 from dqs.reasons import Reason, ReasonCode
 from dqs.text.keys import key
 from dqs.text.tidying import tidy
+from dqs.valuetypes.protocol import Reading
 
 _CONFIDENCE_IN_ONE_OF_TWO_READINGS = 0.5
 _MAY_MEAN_SOMETHING_ELSE = "With its periods or accents it can mean something else."
@@ -117,9 +118,22 @@ class Judge:
         if self.value_type.is_free_text:
             return UnlistedCell(cell, text, match.is_doubtful)
         reading = self.value_type.read(text, had_type)
+        if reading.confidence is not None and self._is_overruled(cell, reading):
+            reading = Reading(reading.value)
         if not reading.fault and (value := self.lexicon.equal(reading.value)):
             return self._listed.as_value(cell, value, Step.STORED)
         return UnlistedCell(cell, text, reading=reading)
+
+    def _is_overruled(self, cell: str, reading: Reading) -> bool:
+        """Whether the type doubts a value that a steward has vouched for.
+
+        The steward has stored the value, or has rejected what the type suggests in its place.
+        """
+        if reading.value is None:
+            return False
+        suggestion = self.lexicon.head_key(self.value_type.write(reading.suggestion) or "")
+        is_rejected = (key(tidy(cell)), suggestion) in self._rejections
+        return is_rejected or self.lexicon.equal(reading.value) is not None
 
     def _judge_unlisted(self, cells: list[UnlistedCell], guessing: bool) -> list[Verdict]:
         """A sure guess decides first, then a fault, and then a weaker guess."""

@@ -112,7 +112,7 @@ class Lexicon:
         by_typed_value: dict[object, Value] = {}
         for value in self._groups.by_group():
             reading = self._value_type.read(value.text, had_type=True)
-            if not reading.fault:
+            if reading.value is not None:
                 by_typed_value.setdefault(reading.value, value)
         return by_typed_value
 

@@ -74,7 +74,7 @@ def _proposals(domain: str, tally: Tally) -> Iterator[Proposal]:
         cell = verdict.source or ""
         if verdict.status is Status.NEW:
             yield Proposal(domain, verdict.suggestion or cell, verdict.frequency)
-        elif verdict.step is Step.GUESS:
+        elif verdict.step in (Step.GUESS, Step.RULES) and verdict.suggestion:
             yield Proposal(
                 domain,
                 cell,

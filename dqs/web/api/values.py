@@ -20,12 +20,19 @@ _VALUES_TAKEN = {"lead": 1, "correct": 2}
 
 
 class NewDomain(Body):
-    """A domain to create. `unknown` is the verdict on values outside its list."""
+    """A domain to create. `unknown` is the verdict on values outside its list.
+
+    `format`, `locale`, `region` and `scheme` are the options of its type.
+    """
 
     name: str
     description: str = ""
     type: TypeName = "text"
     unknown: Unknown | None = None
+    format: str | None = None
+    locale: str | None = None
+    region: str | None = None
+    scheme: str | None = None
 
 
 class ValueEdit(Body):

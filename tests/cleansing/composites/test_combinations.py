@@ -24,7 +24,7 @@ from tests.cleansing.composites.records import cleansed_row, summaries
         ("Boston,MA,99999", ["Boston Correct", "MA Correct", "99999 Invalid"]),
         ("Reno,MA,84101", ["Reno Invalid", "MA Invalid", "84101 Invalid"]),
         ("Reno,,84101", ["Reno Invalid", "Correct", "84101 Invalid"]),
-        ("Hobart,Tasmania,7500", ["Hobart Invalid", "Tasmania Invalid", "7500 Invalid"]),
+        ("Hobart,Tasmania,7500", ["Hobart Invalid", "Tasmania Invalid", "7500 Invalid 07500"]),
         ("Gotham,,", ["Gotham New", "Correct", "Correct"]),
     ],
 )

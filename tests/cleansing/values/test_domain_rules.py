@@ -101,7 +101,7 @@ def test_a_failed_rule_keeps_a_weaker_guess_as_its_suggestion():
 @pytest.mark.parametrize(
     ("domain", "good", "bad"),
     [
-        ("us-zip", ["02108", "02108-1234"], ["2108", "021081234"]),
+        ("us-zip", ["02108", "02108-1234", "021081234"], ["2108", "0210812345"]),
         ("ca-postal-code", ["T2P 2G8", "m5j2w1"], ["D2P 2G8", "W2P 2G8", "T2P"]),
         ("ca-postal-code", ["K1A 0B1"], ["É1A 0B1", "К1А 0В1", "ſ1A 0B1", "K١A 0B1", "K1A 0B¹"]),
         ("email", ["o'b@x.xn--p1ai", "राम@उदाहरण.भारत"], ["a@example.c-", "a@b.c1", "a@b-.de"]),
