@@ -12,6 +12,7 @@ from dqs.knowledge.relations import Relations
 from dqs.knowledge.value_edits import Groups
 from dqs.store import schema
 from dqs.store.drafts.queue import offers
+from dqs.store.drafts.queue.listing import Queue
 from dqs.store.drafts.queue.places import DomainQueue
 from dqs.store.drafts.rejections import Guess, RejectionRows
 from dqs.store.drafts.summary import Summary
@@ -72,9 +73,12 @@ class DomainRow:
         """Store the content of a domain in this one, which is empty."""
         groups = Groups(domain.values, self.settings.case_sensitive)
         self.values.add(list(groups), groups)
-        self._set_relations(domain.relations)
-        self.set_rules(domain.rules)
-        RejectionRows(self.connection, self.id).add(domain.rejections)
+        if domain.relations:
+            self._set_relations(domain.relations)
+        if domain.rules:
+            self.set_rules(domain.rules)
+        if domain.rejections:
+            RejectionRows(self.connection, self.id).add(domain.rejections)
         self._requeue()
 
     def delete(self) -> None:
@@ -172,6 +176,10 @@ class DomainRow:
 
     def _requeue(self) -> None:
         """Fit the candidates to a domain whose content and settings may all have changed."""
+        if self.queue.is_empty():
+            return
+        # An earlier domain of this name may have left candidates, under another use of capitals.
+        Queue(self.connection, self.kb_id).rename_domain(self.name, self.name)
         offers.rekey(self.queue)
         self.queue.refresh_all()
 

@@ -92,7 +92,6 @@ class Draft:
         domains = schema.domains.update().where(schema.domains.c.kb_id == self.id)
         self.connection.execute(domains.values(open_candidates=0))
         for row in self.domains():
-            self.queue.rename_domain(row.name, row.name)
             row.rebuild_derived_columns()
 
     def domains(self) -> list[DomainRow]:
@@ -115,8 +114,6 @@ class Draft:
         self.refuse_taken(domain.name)
         columns = _domain_columns(domain.name, domain.settings)
         self.connection.execute(schema.domains.insert().values(kb_id=self.id, **columns))
-        # An earlier domain of this name may have left candidates, under another use of capitals.
-        self.queue.rename_domain(domain.name, domain.name)
         row = self.domain(domain.name)
         row.fill(domain)
         return row

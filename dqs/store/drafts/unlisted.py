@@ -52,8 +52,10 @@ class UnlistedPolicy:
 
     def settle(self) -> None:
         """Keep the present behaviour from now on, whatever becomes of the content."""
-        if not self._is_settled():
-            self._store(settled=True, kept_unknown=self._kept() or self.by_content())
+        query = sa.select(*schema.domains.c["settled", "kept_unknown"])
+        row = self.connection.execute(query.where(schema.domains.c.id == self.domain_id)).one()
+        if not row.settled:
+            self._store(settled=True, kept_unknown=row.kept_unknown or self.by_content())
 
     def reset(self) -> None:
         """Go by the present content again. A settled domain then keeps that behaviour."""

@@ -17,6 +17,7 @@ from dqs.store.rows import Query, Row, execute_among, insert, paged, possible_id
 from dqs.store.schema import candidates, decisions
 from dqs.store.stamps import in_utc, now
 
+_RECENT_DECISIONS = 50
 _STANDS = decisions.c.undone_at.is_(None)
 _NEWEST_FIRST = decisions.c.batch.desc(), decisions.c.candidate_id
 
@@ -63,6 +64,11 @@ class DecisionLog:
 
     def last_standing(self) -> Decision | None:
         """Return the newest decision that stands."""
+        # It is nearly always among the newest. Asked for it outright, a database that has no
+        # statistics yet would sort the whole log.
+        for decision in self.page(limit=_RECENT_DECISIONS):
+            if decision.undone_at is None:
+                return decision
         query = _select().where(decisions.c.kb_id == self.kb_id, _STANDS).order_by(*_NEWEST_FIRST)
         return next(iter(self._decisions(self.connection.execute(query.limit(1)))), None)
 

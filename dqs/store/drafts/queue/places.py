@@ -97,6 +97,11 @@ class DomainQueue:
         domain_hash = key_hash(self.domain)
         return sa.and_(candidates.c.kb_id == self.kb_id, candidates.c.domain_hash == domain_hash)
 
+    def is_empty(self) -> bool:
+        """Tell whether the domain has no candidate at all, open or not."""
+        query = sa.select(candidates.c.id).where(self.in_domain).limit(1)
+        return self.connection.scalar(query) is None
+
     def drop_answered(self, proposals: Sequence[T]) -> list[T]:
         """Drop the proposals or candidates that are already stored, rejected or excluded."""
         stored = self.values.stored_among([proposal.value for proposal in proposals])
