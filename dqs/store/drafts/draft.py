@@ -173,7 +173,7 @@ class Draft:
     def add_exclusions(self, terms: Sequence[str]) -> Edit:
         """Exclude terms, and close the candidates that hold them."""
         added = self._exclusions.add(terms)
-        self._refresh_queue(self.queue.values_that_may_hold(added, is_open=True))
+        self._refresh_queue(self.queue.values_holding(added, is_open=True))
         return Edit(added=len(added))
 
     def remove_exclusions(self, terms: Sequence[str]) -> Edit:
@@ -183,7 +183,7 @@ class Draft:
             raise not_found("exclusion", missing[0], self.exclusions(), self.name)
         removed = set(spellings.values())
         self._exclusions.remove(removed)
-        self._refresh_queue(self.queue.values_that_may_hold(removed, is_open=False))
+        self._refresh_queue(self.queue.values_holding(removed, is_open=False))
         return Edit(removed=len(removed))
 
     @property

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import compress
 
 import sqlalchemy as sa
 
@@ -67,10 +68,8 @@ class Queue:
             mentioned.update(row.hash for row in rows)
         return {spelling for spelling in spellings if key_hash(spelling) in mentioned}
 
-    def values_that_may_hold(
-        self, exclusions: Collection[str], *, is_open: bool
-    ) -> dict[str, list[str]]:
-        """Return, by domain, at least the undecided values that these exclusions apply to.
+    def values_holding(self, exclusions: Collection[str], *, is_open: bool) -> dict[str, list[str]]:
+        """Return, by domain, the undecided values that these exclusions apply to.
 
         Only the open candidates are searched, or only the closed ones.
         """
@@ -78,9 +77,12 @@ class Queue:
         query = query.where(IS_UNDECIDED, candidates.c.is_open == is_open)
         if not exclusions or self.connection.execute(query.limit(1)).first() is None:
             return {}
-        query = query.where(_may_hold(exclusions))
+        from dqs.freetext.exclusions import excluded  # needs NumPy and Arrow, which load slowly
+
+        rows = self.connection.execute(query.where(_may_hold(exclusions))).all()
+        holds_one = excluded([value for _, value in rows], exclusions)
         values_by_domain = defaultdict(list)
-        for domain, value in self.connection.execute(query):
+        for domain, value in compress(rows, holds_one):
             values_by_domain[domain].append(value)
         return values_by_domain
 
@@ -108,7 +110,7 @@ def _may_hold(exclusions: Collection[str]) -> Condition:
     SQL cannot split a value into words. It looks for all the letters and digits of an exclusion,
     and the few values that have them are then checked properly.
     """
-    from dqs.freetext.exclusions import banned_phrases  # needs NumPy and Arrow, which load slowly
+    from dqs.freetext.exclusions import banned_phrases
 
     if len(exclusions) > _MOST_SEARCHES:
         return sa.true()
