@@ -10,15 +10,18 @@ import re
 import sys
 import time
 import zlib
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
+from statistics import mean
 
 import usaddress
 
 from dqs.valuetypes.addresses.usps.address_type import UsAddressType
 from dqs.valuetypes.protocol import TypeOptions
 from tests.benchmarks import harness
+from tests.valuetypes.addresses.usps import test_standard_form
 
+SPELLED_DIRECTION = re.compile("(?:NORTH|SOUTH)(?:EAST|WEST)?|EAST|WEST")
 DIRECTION_LABELS = "StreetNamePreDirectional", "StreetNamePostDirectional"
 ABBREVIATED_LABELS = "StreetNamePostType", "OccupancyType", "SubaddressType", *DIRECTION_LABELS
 # The table of street words lacks these spellings.
@@ -70,24 +73,59 @@ def letters_and_digits(text):
     return re.sub(r"[\W_]", "", text)
 
 
+def is_loosely_labelled(row):
+    """Whether the labels contradict the rest of the set, in one of the two commonest ways.
+
+    They make `North` a name in `615 North 8th Avenue`, or `Highway` a suffix in `Highway 27`.
+    """
+    words, labels = row["address"].upper().split(), row["labels"].split()
+    first = 1 if labels[0] == "AddressNumber" else 0
+    opens_longer_name = labels[first : first + 2] == ["StreetName", "StreetName"]
+    if opens_longer_name and SPELLED_DIRECTION.fullmatch(words[first]):
+        return True
+    return any(
+        word == "HIGHWAY" and label == "StreetNamePostType" and next_label == "StreetName"
+        for word, (label, next_label) in zip(words, pairwise(labels), strict=False)
+    )
+
+
 def score(name, standardize, rows, writer, show=False):
     """Report how many addresses are standardized, and how many of those agree with the labels."""
-    standardized = agreeing = 0
     start = time.process_time()
     outputs = [standardize(row["address"]) for row in rows]
     microseconds = (time.process_time() - start) / len(rows) * 1e6
+    agreements = []
+    sound_agreements = []
     for row, output in zip(rows, outputs, strict=True):
         expected = writer.write(zip(row["address"].split(), row["labels"].split(), strict=True))
-        if output is not None:
-            standardized += 1
-        if output is not None and letters_and_digits(output) == letters_and_digits(expected):
-            agreeing += 1
-        elif show:
+        agrees = letters_and_digits(output or "") == letters_and_digits(expected)
+        if show and not agrees:
             print(f"  {row['address']}\n    dqs:    {output}\n    labels: {expected}")
+        if output is not None:
+            agreements.append(agrees)
+            if not is_loosely_labelled(row):
+                sound_agreements.append(agrees)
     harness.report(
         f"{name} ({len(rows)})",
-        f"{standardized / len(rows):6.1%} standardized, {agreeing / standardized:6.1%} agree,"
-        f" {microseconds:4.0f} µs each",
+        f"{len(agreements) / len(rows):6.1%} standardized, {mean(agreements):6.1%} agree,"
+        f" {mean(sound_agreements):6.1%} without loose labels, {microseconds:4.0f} µs each",
+    )
+
+
+def compare_on_written_cases(name, standardize):
+    """Score a reader on the cases of the tests, which are model-labelled and favour dqs."""
+    cases = []
+    for test in vars(test_standard_form).values():
+        for mark in getattr(test, "pytestmark", []):
+            _, test_cases = mark.args
+            cases += test_cases
+    right = [
+        cell
+        for cell, expected in cases
+        if letters_and_digits(standardize(cell) or "") == letters_and_digits(expected)
+    ]
+    harness.report(
+        f"{name}, the tests' cases ({len(cases)})", f"{len(right) / len(cases):6.1%} agree"
     )
 
 
@@ -106,6 +144,7 @@ def main(data, show):
         "usaddress": lambda address: writer.write(usaddress.parse(address)),
     }
     for reader, standardize in readers.items():
+        compare_on_written_cases(reader, standardize)
         for half, half_rows in halves.items():
             is_shown = show and reader == "dqs" and half == "development half"
             score(f"{reader}, {half}", standardize, half_rows, writer, is_shown)

@@ -1,5 +1,8 @@
 """The type `us-address`."""
 
+import re
+from functools import lru_cache
+
 from dqs.errors import InputError
 from dqs.reasons import Reason
 from dqs.text.tidying import keyboard_signs, tidy
@@ -16,7 +19,9 @@ from dqs.valuetypes.kinds import TEXTS
 from dqs.valuetypes.protocol import Cut, Reading, TypeOptions
 
 _LONGEST_ADDRESS = 300
-_CONFIDENCE_IN_A_SUGGESTION = 0.5
+_PLAIN_HOUSE_NUMBER = re.compile(r"[0-9]+(?= )")
+_REMEMBERED_STREETS = 32_768
+_CONFIDENCE_IN_A_SUGGESTION = 0.5  # either of two readings; it was not fitted
 
 
 class UsAddressType:
@@ -37,21 +42,10 @@ class UsAddressType:
         text = keyboard_signs(tidy(text))
         if _cannot_be_an_address(text):
             return Reading(fault=NOT_AN_ADDRESS)
-        address = read_address(text)
-        doubt = doubt_about(address)
-        if doubt is NOT_AN_ADDRESS:
-            return Reading(fault=doubt)
-        written = address.written()
-        if written == text and doubt is not MAY_BE_NO_ADDRESS:
-            return Reading(written)
-        if doubt:
-            return _suggested(None if written == text else written, doubt)
-        if _reads_the_same(written, address):
-            return Reading(written)
-        written = address.written_with_commas()
-        if _reads_the_same(written, address):
-            return Reading(written)
-        return _suggested(written, unclear(_first_changed_word(address)))
+        house_number = _PLAIN_HOUSE_NUMBER.match(text)
+        if house_number is None:
+            return standardized(text)
+        return _with_house_number(house_number[0], text[house_number.end() :])
 
     def cuts(self, text: str) -> list[Cut]:
         """Cut a whole address into its street line, and the town, state and ZIP code after it."""
@@ -61,6 +55,38 @@ class UsAddressType:
 
     def write(self, value: str) -> str:
         return value
+
+
+def standardized(text: str) -> Reading:
+    """Write a tidy text in the standard form, or say why it must stay as it is."""
+    address = read_address(text)
+    doubt = doubt_about(address)
+    if doubt is NOT_AN_ADDRESS:
+        return Reading(fault=doubt)
+    written = address.written()
+    if written == text and doubt is not MAY_BE_NO_ADDRESS:
+        return Reading(written)
+    if doubt:
+        return _suggested(None if written == text else written, doubt)
+    if _reads_the_same(written, address):
+        return Reading(written)
+    written = address.written_with_commas()
+    if _reads_the_same(written, address):
+        return Reading(written)
+    return _suggested(written, unclear(_first_changed_word(address)))
+
+
+_standardized_once = lru_cache(maxsize=_REMEMBERED_STREETS)(standardized)
+
+
+def _with_house_number(number: str, street: str) -> Reading:
+    """Read each street once for all of its houses, since only a number's length can matter."""
+    reading = _standardized_once("1" * len(number) + street)
+    if reading.value:
+        return Reading(number + reading.value[len(number) :])
+    if reading.suggestion:
+        return reading._replace(suggestion=number + reading.suggestion[len(number) :])
+    return reading
 
 
 def _cannot_be_an_address(text: str) -> bool:
@@ -91,4 +117,4 @@ def _trailing_directions(address: Address) -> int:
 def _first_changed_word(address: Address) -> str:
     written_words = address.written().split()
     words = address.words.texts
-    return next((word for word in words if word not in written_words), words[0])
+    return next((word for word in words if word not in written_words), words[-1])

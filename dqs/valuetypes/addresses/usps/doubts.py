@@ -5,11 +5,11 @@ import re
 from dqs.reasons import Reason, ReasonCode
 from dqs.valuetypes.addresses.usps.abbreviations import DIRECTIONS, SUFFIXES
 from dqs.valuetypes.addresses.usps.evidence import is_address, may_be_address, named_units
-from dqs.valuetypes.addresses.usps.places import ABROAD, states_with_town
+from dqs.valuetypes.addresses.usps.places import ABROAD, MOSTLY_AMERICAN, states_with_town
 from dqs.valuetypes.addresses.usps.reading import Address
-from dqs.valuetypes.addresses.usps.street_names import BUILDINGS
+from dqs.valuetypes.addresses.usps.street_names import BUILDINGS, QUADRANTS
 from dqs.valuetypes.addresses.usps.streets import ADDRESSEES
-from dqs.valuetypes.addresses.usps.words import Part, Role, word_set
+from dqs.valuetypes.addresses.usps.words import Part, Role, has_digit, word_set
 
 NOT_AN_ADDRESS = Reason(ReasonCode.NOT_A_US_ADDRESS)
 MAY_BE_NO_ADDRESS = Reason(ReasonCode.MAY_NOT_BE_A_US_ADDRESS)
@@ -30,13 +30,15 @@ _FOREIGN_ENDING = re.compile(
 )
 # Words of sentences, which names seldom have.
 _WORDS_OF_NOTES = word_set(
-    """ACROSS ADDRESS AGO ARE ASK BEEN BEHIND BLOCKS CALL CALLED CLOSED DELIVER DOES DON'T FORMERLY
-    FROM GB HAS HAVE HIS HOUR HOURS IF IT LEAVE LEFT LIVE LIVES MEET MINUTE MINUTES MOVED MY NEAR
-    NEXT NOT OUR PLEASE SAME SEE SEND SHE SHIP TB THAT THEIR THEY THIS TO UNKNOWN UNTIL USE WAS WE
-    WERE WHEN WITH WRONG YEARS YOU YOUR"""
+    """ACROSS ADDRESS AGO ARE ASK BAD BEEN BEHIND BLOCKS CALL CALLED CLOSED DECEASED DELIVER DOES
+    DON'T DUPLICATE FORMERLY FROM GB HAS HAVE HIS HOUR HOURS IF INVALID IT LEAVE LEFT LIVE
+    LIVES MEET MINUTE MINUTES MOVED MY NEAR NEXT NOT OUR PLEASE RETURNED SAME SEE SEND SHE SHIP
+    TB THAT THEIR THEY THIS TO UNDELIVERABLE UNKNOWN UNTIL USE VACANT WAS WE WERE WHEN WITH
+    WRONG YEARS YOU YOUR"""
 )
 _NAMES_WITH_SUCH_WORDS = re.compile(r"\bLIVE OAK|\bOUR LADY|\b(?:FARM|RANCH) TO MARKET")
 _LONGEST_CODE = 2
+_MOST_WORDS_IN_A_PLACE = 4
 
 
 def has_foreign_signs(text: str) -> bool:
@@ -113,7 +115,26 @@ def _is_harmless(part: Part, address: Address) -> bool:
     if has_full_street and [later.role for later in address.last_line.parts] == [Role.ZIP]:
         return part is address.parts[-1]  # a hamlet, before its ZIP code
     is_before_unit = any(unit.start > part.start for unit in named_units(address))
-    return is_before_unit or all(len(word) <= _LONGEST_CODE for word in words)
+    if is_before_unit or all(len(word) <= _LONGEST_CODE for word in words):
+        return True
+    return has_full_street and _looks_american(address) and _may_name_a_place_here(words)
+
+
+def _looks_american(address: Address) -> bool:
+    """Whether a street has a direction, or a unit is a suite, as is rare in most countries."""
+    for street in address.streets:
+        if street.has_leading_direction or street.text.rpartition(" ")[2] in QUADRANTS:
+            return True
+    return any(unit.text.startswith("STE ") for unit in named_units(address))
+
+
+def _may_name_a_place_here(words: list[str]) -> bool:
+    """Whether the words may name a hamlet or a building, and no town that is larger abroad."""
+    states = states_with_town(words)
+    if states and MOSTLY_AMERICAN not in states:
+        return False
+    has_long_number = any(has_digit(word) and len(word) > _LONGEST_CODE for word in words)
+    return len(words) <= _MOST_WORDS_IN_A_PLACE and not has_long_number
 
 
 def _reads_like_a_note(address: Address) -> bool:

@@ -1,17 +1,19 @@
 """Deciding whether the parts that were read are enough to show that a text is an address."""
 
+import re
+
 from dqs.text.word_lists import word_lists
 from dqs.valuetypes.addresses.namesakes import is_namesake
-from dqs.valuetypes.addresses.usps.abbreviations import NAME_LIKE_SUFFIXES, SUFFIXES
+from dqs.valuetypes.addresses.usps.abbreviations import SUFFIXES
 from dqs.valuetypes.addresses.usps.reading import Address
 from dqs.valuetypes.addresses.usps.street_names import BUILDINGS, LEADING_KINDS
 from dqs.valuetypes.addresses.usps.streets import Street
 from dqs.valuetypes.addresses.usps.words import Part, Role, is_ordinal, word_set
 
-# Words that the names of streets often have. `Rue` follows a house number in France too.
+# Words that the names of streets often have.
 _WORDS_OF_STREET_NAMES = word_set(
     "EL FARM FARMS LA LAS LITTLE LOS OAK OAKS OLD POINTE SAN SANTA WOODS"
-).union(NAME_LIKE_SUFFIXES.keys() - {"RUE"}, LEADING_KINDS - {"RUE"}, BUILDINGS)
+).union(SUFFIXES, LEADING_KINDS, BUILDINGS)
 # Kinds of street and of premises that are never abbreviated, but mark a name as an address's.
 _OTHER_ENDINGS = BUILDINGS | word_set(
     "BOARDWALK CHASE CLOSE CONCOURSE CUTOFF ESPLANADE GRADE OVERLOOK PROMENADE STRIP WHARF WYND"
@@ -23,7 +25,10 @@ _COMMON_NAMES = word_set(
     OAK PEARL PINE POPLAR PROSPECT RIDGE RIVER SPRING SPRUCE STATE SUNSET SYCAMORE UNION UNIVERSITY
     VINE WALNUT WATER WESTERN WILLOW"""
 )
-_DIGITS_OF_AN_UNLIKELY_COUNT = 3  # `2 key chains` is a count, and `1755 Lake Cook` is not
+# `2 key chains` is a count and `2019 Ford Focus` a year, but `1755 Lake Cook` is neither.
+_UNLIKELY_COUNT_OR_YEAR = re.compile(r"(?!(?:19|20)\d\d$)\d{3}.*")
+# In France too a house number comes first, and then one of these.
+_FRENCH_KINDS = word_set("ALLEE AV AVENUE BD BOULEVARD CHEMIN COURS IMPASSE PLACE QUAI RUE")
 _MOST_WORDS_IN_A_BARE_NAME = 3
 
 
@@ -73,12 +78,20 @@ def _is_numbered_street(street: Street, address: Address) -> bool:
         return True
     if street.name in _COMMON_NAMES or address.last_line.is_american or named_units(address):
         return True
-    name = street.name.split()
-    is_large_number = len(address.words.texts[street.start]) >= _DIGITS_OF_AN_UNLIKELY_COUNT
-    has_usual_word = not _WORDS_OF_STREET_NAMES.isdisjoint(name)
-    if len(name) > _MOST_WORDS_IN_A_BARE_NAME:
+    return _is_bare_name(street.name.split(), address.words.texts[street.start])
+
+
+def _is_bare_name(name: list[str], house_number: str) -> bool:
+    """Whether a few words with no suffix name a street. It takes two signs, or only names."""
+    if len(name) > _MOST_WORDS_IN_A_BARE_NAME or name[0] in _FRENCH_KINDS:
         return False
-    return (is_large_number and has_usual_word) or all(map(_is_proper_name, name))
+    proper_names = [word for word in name if _is_proper_name(word)]
+    signs = [
+        _UNLIKELY_COUNT_OR_YEAR.fullmatch(house_number),
+        not _WORDS_OF_STREET_NAMES.isdisjoint(name),
+        any(len(word) > 1 for word in proper_names),
+    ]
+    return proper_names == name or len([sign for sign in signs if sign]) >= 2
 
 
 def _is_street_without_number(street: Street, address: Address) -> bool:

@@ -17,7 +17,14 @@ from dqs.valuetypes.addresses.usps.places import (
     ZIP_ZONES,
     states_with_town,
 )
-from dqs.valuetypes.addresses.usps.words import Part, Role, Words, has_digit, is_house_number
+from dqs.valuetypes.addresses.usps.words import (
+    Part,
+    Role,
+    Words,
+    has_digit,
+    is_house_number,
+    word_set,
+)
 
 _ZIP = re.compile(r"\d{5}(?:(?:-| | - )?\d{4})?")
 _DAMAGED_ZIP = re.compile(r"\d[\d-]{2,}")
@@ -28,6 +35,10 @@ _MILITARY_TOWNS = frozenset(["APO", "DPO", "FPO"])
 # Five digits after one of these are its number. `FL` is left out, as it is also Florida.
 _NUMBERED_THINGS = {"#", "BOX", "BX", "DRAWER", "LOCKBOX", "NO", "PMB", "POB", "POBOX"}.union(
     NUMBERED_UNITS.keys() - {"FL", "KEY"}
+)
+# These are also countries, a state of Australia, or everyday words.
+_STATES_WITH_OTHER_MEANINGS = word_set(
+    "AA AE AP AS CA CAL CO DE FM GEORGIA HI ID IL ILL IN MASS ME MISS OH OK OR ORE WA WASH"
 )
 _MOST_WORDS_IN_A_NAME = 4
 
@@ -109,11 +120,21 @@ def _town_and_state(
             return town, state, True
         if zip_code and zip_code.text.startswith(ZIP_ZONES[code]):
             return None, state, True
-        is_also_street_word = state.text in DIRECTIONS or state.text in SUFFIXES
-        is_marked_off = start in words.breaks or (zip_code and state.text == code)
-        if is_marked_off and not is_also_street_word:
-            return None, state, False
+        if state.text in DIRECTIONS or state.text in SUFFIXES:
+            continue
+        is_marked_off = start in words.breaks or (zip_code is not None and state.text == code)
+        is_plainly_state = state.text not in _STATES_WITH_OTHER_MEANINGS
+        if is_marked_off or (is_plainly_state and _follows_street_and_town(words, start)):
+            return None, state, is_plainly_state and _follows_street_and_town(words, start)
     return None, None, False
+
+
+def _follows_street_and_town(words: Words, position: int) -> bool:
+    """Whether a suffix, and then a word that may end a town, stand before this position."""
+    last_word = words.texts[position - 1]
+    if not last_word.isalpha() or last_word in SURE_SUFFIXES or last_word in NUMBERED_UNITS:
+        return False
+    return not CLEAR_SUFFIXES.keys().isdisjoint(words.texts[1 : position - 1])
 
 
 def _town_without_state(words: Words, end: int, zip_code: Part | None) -> Part | None:
@@ -123,10 +144,12 @@ def _town_without_state(words: Words, end: int, zip_code: Part | None) -> Part |
     if zip_code:
         states = [code for code, zone in ZIP_ZONES.items() if zip_code.text.startswith(zone)]
         return _town(words, end, states)
-    if words.get(end - 1) in CLEAR_SUFFIXES and not words.breaks:
+    if words.get(end - 1) in SURE_SUFFIXES:
         return None
     town = _town(words, end, [MOSTLY_AMERICAN])
-    return town if town and _follows_a_street(words, town.start) else None
+    if town is None or (town.text in SUFFIXES and town.start not in words.breaks):
+        return None
+    return town if _follows_a_street(words, town.start) else None
 
 
 def _town(words: Words, end: int, states: Collection[str]) -> Part | None:

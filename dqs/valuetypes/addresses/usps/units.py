@@ -4,6 +4,7 @@ from dqs.valuetypes.addresses.usps.abbreviations import (
     CLEAR_SUFFIXES,
     LONE_UNITS,
     NUMBERED_UNITS,
+    SURE_SUFFIXES,
 )
 from dqs.valuetypes.addresses.usps.words import (
     SPELLED_NUMBERS,
@@ -99,6 +100,8 @@ def _is_word_for_identifier(word: str, unit: str) -> bool:
 def _numbers_a_floor(words: Words, position: int) -> bool:
     """Whether this word numbers the `Floor` after it. In `Route 9 Floor 2` it does not."""
     word = words.texts[position]
+    if words.after(position + 1) in SURE_SUFFIXES:
+        return False  # `Lower Level Road`
     if is_ordinal(word) or word in _NAMED_FLOORS:
         return True
     return word.isdecimal() and not is_identifier(words.after(position + 1))

@@ -7,7 +7,7 @@ import sys
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dqs.valuetypes.addresses.usps.address_type import UsAddressType
+from dqs.valuetypes.addresses.usps.address_type import UsAddressType, standardized
 from dqs.valuetypes.protocol import TypeOptions
 
 ADDRESS_TYPE = UsAddressType(TypeOptions())
@@ -66,6 +66,12 @@ def test_every_cut_keeps_every_letter_and_digit_in_order(text):
         pieces = [cut.opening, *cut.later_pieces] if cut.opening else cut.later_pieces
         kept = "".join(text[start:end] for start, end in pieces)
         assert re.findall(r"\w", kept) == re.findall(r"\w", text)
+
+
+@given(st.integers(0, 99_999), addresses(WORDS + AWKWARD_WORDS))
+def test_remembering_a_street_gives_what_reading_it_afresh_does(number, street):
+    text = f"{number} {street}".strip()
+    assert ADDRESS_TYPE.read(text) == standardized(text)
 
 
 def test_a_job_with_other_domains_does_not_import_the_type():

@@ -110,6 +110,7 @@ def test_a_house_number_stays_as_it_is(cell, expected):
         ("100 Front Street Front", "100 FRONT ST FRNT"),
         ("100 Office Park Drive Building 2", "100 OFFICE PARK DR BLDG 2"),
         ("Suite 200, 100 North Main Street", "STE 200 100 N MAIN ST"),
+        ("5 Lower Level Road", "5 LOWER LEVEL RD"),
         ("Suite 200", "STE 200"),
     ],
 )
@@ -149,6 +150,7 @@ def test_each_of_two_crossing_streets_is_abbreviated(cell, expected):
     [
         ("One Exchange Plaza, 55 Broadway", "ONE EXCHANGE PLAZA 55 BROADWAY"),
         ("Hayes Center\n4859 South Wabash", "HAYES CENTER 4859 S WABASH"),
+        ("1317 Lindbergh Plaza Center", "1317 LINDBERGH PLAZA CENTER"),
         ("100 Main Street North Tower", "100 MAIN ST NORTH TOWER"),
         ("100 Oak Court c/o Mary Lane", "100 OAK CT C/O MARY LANE"),
         ("Church Street Station, P.O. Box 6", "CHURCH STREET STATION PO BOX 6"),
@@ -168,6 +170,7 @@ def test_buildings_and_people_keep_their_names(cell, expected):
         ("1 13th Avenue South Fargo ND 58103", "1 13TH AVE S FARGO ND 58103"),
         ("1 Elm Court Hartford CT 06101", "1 ELM CT HARTFORD CT 06101"),
         ("1 Elm Street, Omaha, NE", "1 ELM ST OMAHA NE"),
+        ("1 Elm Street Smallville KS", "1 ELM ST SMALLVILLE KS"),
         ("430 webster street, palo alto", "430 WEBSTER ST PALO ALTO"),
         ("150 Calle Buena Vista, San Juan, PR 00926", "150 CALLE BUENA VISTA SAN JUAN PR 00926"),
     ],
