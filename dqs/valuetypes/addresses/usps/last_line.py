@@ -23,6 +23,7 @@ from dqs.valuetypes.addresses.usps.words import (
     Words,
     has_digit,
     is_house_number,
+    is_identifier,
     word_set,
 )
 
@@ -54,30 +55,31 @@ class LastLine(NamedTuple):
     is_american: bool
 
 
+class _Place(NamedTuple):
+    """A town and a state, either of which may be missing, and whether they are surely in the US."""
+
+    town: Part | None
+    state: Part | None
+    is_american: bool
+
+
 def read_last_line(words: Words) -> LastLine:
     """Find as many of the town, the state, the ZIP code and the country as the address has."""
-    end = len(words.texts)
     country = _country(words)
-    if country:
-        end = country.start
+    end = country.start if country else len(words.texts)
     zip_code = _zip_code(words, end)
-    if zip_code:
-        end = zip_code.start
-    town, state, is_american = _town_and_state(words, end, zip_code)
-    if not (state or zip_code) and _DAMAGED_ZIP.fullmatch(words.get(end - 1)):
-        damaged_zip = words.as_written(Role.ZIP, end - 1, end)
-        town, state, is_american = _town_and_state(words, end - 1, None)
-        if state and is_american:
-            zip_code = damaged_zip
-        else:
-            town = state = None
-            is_american = False
-    if not state:
-        town = _town_without_state(words, end, zip_code)
-        is_american = town is not None
-    parts = [part for part in (town, state, zip_code, country) if part]
+    place = _place_with_state(words, zip_code.start if zip_code else end, zip_code)
+    if not (place or zip_code) and _DAMAGED_ZIP.fullmatch(words.get(end - 1)):
+        place_before = _place_with_state(words, end - 1, None)
+        if place_before and place_before.is_american:
+            place = place_before
+            zip_code = words.as_written(Role.ZIP, end - 1, end)
+    if place is None:
+        town = _town_without_state(words, zip_code.start if zip_code else end, zip_code)
+        place = _Place(town, state=None, is_american=town is not None)
+    parts = [part for part in (place.town, place.state, zip_code, country) if part]
     start = parts[0].start if parts else end
-    return LastLine(parts, start, is_american or country is not None)
+    return LastLine(parts, start, is_american=place.is_american or country is not None)
 
 
 def _country(words: Words) -> Part | None:
@@ -102,37 +104,37 @@ def _zip_code(words: Words, end: int) -> Part | None:
     return None
 
 
-def _town_and_state(
-    words: Words, end: int, zip_code: Part | None
-) -> tuple[Part | None, Part | None, bool]:
-    """Return the town, the state, and whether something bears the state out.
+def _place_with_state(words: Words, end: int, zip_code: Part | None) -> _Place | None:
+    """Find the state that ends at this position, and its town.
 
-    A state needs that, or a comma, since `Ct`, `NE` and `Washington` also end streets.
+    Something must bear the state out, since `Ct`, `NE` and `Washington` also end streets.
     """
     if words.get(end - 1) not in _STATE_ENDINGS:
-        return None, None, False
+        return None
     for start in range(max(end - _MOST_WORDS_IN_A_NAME, 1), end):
         state = words.as_written(Role.STATE, start, end)
         code = STATE_CODES.get(state.text)
         if code is None or not _leaves_a_street(words, start):
             continue
-        if town := _town(words, start, [code]):
-            return town, state, True
-        if zip_code and zip_code.text.startswith(ZIP_ZONES[code]):
-            return None, state, True
-        if state.text in DIRECTIONS or state.text in SUFFIXES:
-            continue
-        is_marked_off = start in words.breaks or (zip_code is not None and state.text == code)
-        is_plainly_state = state.text not in _STATES_WITH_OTHER_MEANINGS
-        if is_marked_off or (is_plainly_state and _follows_street_and_town(words, start)):
-            return None, state, is_plainly_state and _follows_street_and_town(words, start)
-    return None, None, False
+        town = _town(words, start, [code])
+        if town or (zip_code and zip_code.text.startswith(ZIP_ZONES[code])):
+            return _Place(town, state, is_american=True)
+        is_after_comma = start in words.breaks
+        is_also_street_word = state.text in DIRECTIONS or state.text in SUFFIXES
+        may_be_other_word = state.text in _STATES_WITH_OTHER_MEANINGS or (
+            is_also_street_word and not is_after_comma
+        )
+        if not may_be_other_word and _follows_street_and_town(words, start):
+            return _Place(None, state, is_american=True)
+        if not is_also_street_word and (is_after_comma or (zip_code and state.text == code)):
+            return _Place(None, state, is_american=False)
+    return None
 
 
 def _follows_street_and_town(words: Words, position: int) -> bool:
     """Whether a suffix, and then a word that may end a town, stand before this position."""
     last_word = words.texts[position - 1]
-    if not last_word.isalpha() or last_word in SURE_SUFFIXES or last_word in NUMBERED_UNITS:
+    if is_identifier(last_word) or last_word in SURE_SUFFIXES or last_word in NUMBERED_UNITS:
         return False
     return not CLEAR_SUFFIXES.keys().isdisjoint(words.texts[1 : position - 1])
 

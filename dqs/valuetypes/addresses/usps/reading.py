@@ -39,11 +39,13 @@ class Address:
         return " ".join([part.text for part in self.parts + self.last_line.parts])
 
     def written_with_commas(self) -> str:
-        """Write the address with the commas that it had, except around its state and ZIP code."""
+        """Write the address with the commas that it had between its parts, up to its state."""
         text = ""
         for part in self.parts + self.last_line.parts:
-            ends_last_line = part.role in (Role.STATE, Role.ZIP, Role.COUNTRY)
-            has_comma = part.start in self.words.breaks and not ends_last_line
+            is_clear_without = part.role in (Role.ZIP, Role.COUNTRY) or (
+                part.role is Role.STATE and len(self.last_line.parts) > 1
+            )
+            has_comma = part.start in self.words.breaks and not is_clear_without
             if text:
                 text += ", " if has_comma else " "
             text += part.text

@@ -48,28 +48,35 @@ _NAMES_OF_PREMISES = word_set("CENTER CENTRE LODGE STATION VILLAGE")
 _OFTEN_MISSPELLED = word_set("AVENUE BOULEVARD CIRCLE DRIVE HIGHWAY PARKWAY STREET TERRACE")
 
 
-class Choice(NamedTuple):
-    """The position or the number of words that was chosen, and whether that `is_unclear`."""
+class LeadingDirection(NamedTuple):
+    """How many words the direction before a name has, and whether it may be in the name instead."""
 
-    number: int
+    word_count: int
     is_unclear: bool = False
 
 
-def leading_direction(name: list[str]) -> Choice:
+class Suffix(NamedTuple):
+    """Where a street's suffix is, and whether that word may be a part of the name instead."""
+
+    position: int
+    is_unclear: bool = False
+
+
+def leading_direction(name: list[str]) -> LeadingDirection:
     """Count the words of the direction before the name: one in `W North Ave`, none in `E St`."""
     if len(name) < 2 or name[0] not in DIRECTIONS or _is_street_of_one_word(name):
-        return Choice(0)
+        return LeadingDirection(0)
     first_two = " ".join(name[:2])
     if _NAMES_WITH_A_DIRECTION.fullmatch(first_two):
-        return Choice(0)
+        return LeadingDirection(0)
     if _NAMES_PERHAPS_WITH_A_DIRECTION.fullmatch(first_two):
-        return Choice(1, is_unclear=True)
+        return LeadingDirection(1, is_unclear=True)
     if quadrant(name[0], name[1]) and len(name) > 2 and not _is_street_of_one_word(name[1:]):
         if len(name[1]) == 1:  # `N E Main St`
-            return Choice(2)
+            return LeadingDirection(2)
         if len(name[0]) > 2 and not _NAMES_PERHAPS_WITH_A_DIRECTION.fullmatch(" ".join(name[1:3])):
-            return Choice(2, is_unclear=not has_digit(name[2]))  # `North East River Road`
-    return Choice(1)
+            return LeadingDirection(2, is_unclear=not has_digit(name[2]))  # `North East River Road`
+    return LeadingDirection(1)
 
 
 def quadrant(first: str, second: str) -> str | None:
@@ -114,7 +121,7 @@ def is_road_keeper(word: str) -> bool:
     return word in _ROAD_KEEPERS
 
 
-def suffix_position(name: list[str], first: int, has_direction: bool) -> Choice | None:
+def find_suffix(name: list[str], first: int, has_direction: bool) -> Suffix | None:
     """Find the suffix, which is no earlier than `first`. Of two in a row, it is the second."""
     clear = [
         position
@@ -126,16 +133,16 @@ def suffix_position(name: list[str], first: int, has_direction: bool) -> Choice 
         untitled = [position for position in sure if not _may_be_title(name, position)]
         position = untitled[-1] if untitled else sure[0]
         if _word(name, position + 1) in USUAL_SUFFIXES and _ends_before(name, position + 2):
-            return Choice(position + 1)
+            return Suffix(position + 1)
         # `Main Street Mill Road` may be one street or two.
         rivals = [name[earlier] for earlier in untitled if earlier < position - 1]
-        return Choice(position, is_unclear=any(SURE_SUFFIXES[word] != word for word in rivals))
+        return Suffix(position, is_unclear=any(SURE_SUFFIXES[word] != word for word in rivals))
     last = _last_name_word(name)
     if clear:
         position = clear[-1]
         if position + 1 == last and name[last] in NAME_LIKE_SUFFIXES:
             return _unlikely_suffix(name, last, has_direction)  # `Washington Square Village`
-        return Choice(position)
+        return Suffix(position)
     if last < first or name[0] in LEADING_KINDS:
         return None
     return _unlikely_suffix(name, last, has_direction)
@@ -146,17 +153,17 @@ def standard_suffix(word: str) -> str:
     return SUFFIXES.get(word) or SUFFIXES[_meant_suffix(word) or word]
 
 
-def _unlikely_suffix(name: list[str], last: int, has_direction: bool) -> Choice | None:
+def _unlikely_suffix(name: list[str], last: int, has_direction: bool) -> Suffix | None:
     """Decide whether the last word is a suffix, where the street has no clear one."""
     word = name[last]
     if word not in NAME_LIKE_SUFFIXES:
-        return Choice(last, is_unclear=True) if _meant_suffix(word) else None
+        return Suffix(last, is_unclear=True) if _meant_suffix(word) else None
     if NAME_LIKE_SUFFIXES[word] == word:
-        return Choice(last)
+        return Suffix(last)
     # Where streets have directions, people leave suffixes out: `S Cottage Grove`.
     if has_direction or word in _NAMES_OF_PREMISES:
         return None
-    return Choice(last, is_unclear=True)
+    return Suffix(last, is_unclear=True)
 
 
 def _meant_suffix(word: str) -> str | None:

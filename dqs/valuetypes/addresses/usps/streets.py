@@ -112,6 +112,7 @@ def _limit(words: Words, name_start: int, has_number: bool) -> int:
 
 
 def _opens_unit_or_box(words: Words, position: int) -> bool:
+    """Whether a unit or a box stands where a street's name would start."""
     if words.texts[position] in ("NO", "MAIN"):  # `100 No 5th St`, `100 Main Floor 2`
         return False
     return bool(unit_at(words, position) or box_at(words, position))
@@ -140,7 +141,7 @@ def _follows_a_whole_street(words: Words, position: int) -> bool:
     return (
         word == "BROADWAY"
         or street_names.is_route("", previous, word)
-        or (street_names.is_lettered([previous, word]))
+        or street_names.is_lettered([previous, word])
     )
 
 
@@ -165,6 +166,7 @@ def _opens_numbered_street(words: Words, position: int, has_number: bool) -> boo
     if word.isalpha() or not is_house_number(word) or not following or following in CLEAR_SUFFIXES:
         return False
     if street_names.is_lettered(words.texts[position - 1 : position + 1]):
+        # The number names the street in `12 W Avenue 26`, but not after a name such as `Elm`.
         name = words.get(position - 2)
         return bool(name) and name not in DIRECTIONS and not is_house_number(name)
     return not has_number or words.texts[position - 1] in BUILDINGS
@@ -185,16 +187,16 @@ def _take_leading_direction(street: Street, name: list[str]) -> list[str]:
 def _take_name_and_suffix(street: Street, name: list[str]) -> list[str]:
     """Add the name and the suffix to the street, and return them with the suffix abbreviated."""
     route_end = street_names.route_end(name)
-    suffix = street_names.suffix_position(name, max(route_end, 1), street.has_leading_direction)
+    suffix = street_names.find_suffix(name, max(route_end, 1), street.has_leading_direction)
     street.is_route = route_end > 0
     if suffix is None or (street.is_route and suffix.is_unclear):
         name = name[: route_end or _name_length(name)]
         street.name = " ".join(name)
         street.end += len(name)
         return name
-    street.name = " ".join(name[: suffix.number])
-    street.suffix = name[suffix.number]
-    street.end += suffix.number + 1
+    street.name = " ".join(name[: suffix.position])
+    street.suffix = name[suffix.position]
+    street.end += suffix.position + 1
     if suffix.is_unclear:
         street.unclear_word = street.suffix
     return [street.name, street_names.standard_suffix(street.suffix)]
@@ -240,6 +242,7 @@ def _take_trailing_direction(street: Street, words: Words) -> list[str]:
 
 
 def _opens_secondary_part(words: Words, position: int) -> bool:
+    """Whether a unit, a box, a cross street or an addressee starts here, and so no town does."""
     if words.texts[position] in CROSSINGS or words.texts[position] in ADDRESSEES:
         return True
     return bool(

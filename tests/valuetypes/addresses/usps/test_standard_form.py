@@ -171,6 +171,7 @@ def test_buildings_and_people_keep_their_names(cell, expected):
         ("1 Elm Court Hartford CT 06101", "1 ELM CT HARTFORD CT 06101"),
         ("1 Elm Street, Omaha, NE", "1 ELM ST OMAHA NE"),
         ("1 Elm Street Smallville KS", "1 ELM ST SMALLVILLE KS"),
+        ("1 Elm Street, Smallville, NE", "1 ELM ST SMALLVILLE, NE"),
         ("430 webster street, palo alto", "430 WEBSTER ST PALO ALTO"),
         ("150 Calle Buena Vista, San Juan, PR 00926", "150 CALLE BUENA VISTA SAN JUAN PR 00926"),
     ],
