@@ -16,6 +16,7 @@ from dqs.profiling.records import ColumnProfile
 
 _SIZE_WITHOUT_A_TERMINAL = 120, 24
 _NARROWEST_LAYOUT = 80
+_MOST_CONCERNS = 25
 _GAP = "  "
 _SHORTEST_CLIPPED = 12
 _SHARE_OF_WIDTH_FOR_LABELS = 0.25
@@ -34,11 +35,13 @@ def profile_lines(profile: Profile) -> Iterator[str]:
     yield visible(profile.title)
     if profile.attention:
         yield from ["", "Needs attention:"]
-    for concern in profile.attention:
+    for concern in profile.attention[:_MOST_CONCERNS]:
         text = visible(concern.text)
         yield from textwrap.wrap(
             text, width, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False
         )
+    if len(profile.attention) > _MOST_CONCERNS:
+        yield f"- And {len(profile.attention) - _MOST_CONCERNS:,} more, which --report lists."
     if profile.columns:
         yield from ["", *_overview(profile.columns, width)]
     if filled_columns := [column for column in profile.columns if column.filled]:
@@ -47,7 +50,7 @@ def profile_lines(profile: Profile) -> Iterator[str]:
         yield from ["", wording.ESTIMATE_NOTE]
     yield ""
     if profile.map:
-        yield "To cleanse the columns that have a domain, give `dqs cleanse` the source and:"
+        yield "To cleanse the columns that clearly fit, give `dqs cleanse` the source and:"
         yield "  " + visible(map_as_options(profile.kb, profile.map))
     else:
         yield visible(f"No column can be mapped to a domain of {profile.kb} with confidence.")

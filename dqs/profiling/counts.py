@@ -1,6 +1,6 @@
 """Different texts with the number of cells that hold each. All of profiling works on these."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 
@@ -32,6 +32,11 @@ class Counts:
         """Count the cells of a column of text, leaving NULL out."""
         texts, counts = pc.value_counts(cells.drop_null()).flatten()
         return Counts(texts, counts.to_numpy())
+
+    @staticmethod
+    def of_mapping(counts: Mapping[str, int]) -> "Counts":
+        """Take the counts from a mapping of each text to its number of cells."""
+        return Counts(pa.array(list(counts), pa.string()), np.fromiter(counts.values(), np.int64))
 
     @staticmethod
     def merged(parts: Sequence["Counts"]) -> "Counts":

@@ -12,11 +12,13 @@ from math import log10
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from dqs.cleansing.judges import Judges
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Status, Step, Verdict
 from dqs.freetext.lexicon import spells_a_word
 from dqs.knowledge.records import Domain
+from dqs.profiling.counts import Counts
+from dqs.profiling.records import Content
+from dqs.profiling.seeming_types import seeming_type
 from dqs.text.keys import key
 from dqs.text.phrases import PhraseFinder
 
@@ -31,13 +33,19 @@ _EVIDENCE_OF_A_NAME = 3
 _LONGEST_CODE = 3
 # Of two domains that know the cells, the one that writes them as they are is ahead by this.
 _BONUS_FOR_NO_CHANGE = 0.05
+# Of two that accept the same cells, such as phones with a `+`, the one without a region is ahead.
+_BONUS_FOR_NO_REGION = 0.001
 # Without a heading's help, a domain must know most cells. So it can be ruled out by this many.
 _TRIAL_CELLS = 16
 
 _VAGUE_WORDS = {"code", "name", "number", "type", "value"}
 _OTHER_HEADINGS = {
+    "address": ("addr", "street"),
     "country": ("cntry", "ctry", "nation"),
+    "currency": ("ccy",),
     "email": ("mail",),
+    "language": ("lang",),
+    "phone": ("cell", "fax", "mobile", "tel"),
     "postal": ("postcode", "zip"),
     "state": ("prov", "region", "st"),
     "street": ("addr",),
@@ -50,39 +58,14 @@ _ORDINARY_CELLS = ("Smith", "SMITH", "smith", "Main Office", "No", "NO", "7", "1
 class Fit(NamedTuple):
     """A domain that fits a column, and the share of the column's cells that it recognises.
 
+    `rejected_share` is the share that its type or rules find fault with and cannot mend.
     The strength ranks fits: first by whether the heading names the domain, and then by a score.
     """
 
     domain: str
     share: float
+    rejected_share: float
     strength: tuple[bool, float]
-
-
-class DomainFinder:
-    """Finds the domains of one knowledge base that fit the columns of a table."""
-
-    def __init__(self, judges: Judges) -> None:
-        kb = judges.kb
-        self._domains = [DomainFit(domain, judges.domain(domain.name)) for domain in kb.domains]
-        self._members = {member for composite in kb.composites for member in composite.members}
-
-    def fits(self, heading: str, cells: Cells) -> list[Fit]:
-        """List the domains that clearly fit a column, the best first."""
-        fits = filter(None, (domain.fit(heading, cells) for domain in self._domains))
-        return sorted(fits, key=lambda fit: fit.strength, reverse=True)
-
-    def choose(self, fits_by_column: Sequence[Sequence[Fit]]) -> dict[int, str]:
-        """Give the position of each column that has a fit its best domain.
-
-        A composite domain takes one column for each member, so a member goes only to its best.
-        """
-        best = {position: fits[0] for position, fits in enumerate(fits_by_column) if fits}
-        chosen: dict[int, str] = {}
-        for position in sorted(best, key=lambda column: best[column].strength, reverse=True):
-            domain = best[position].domain
-            if domain not in self._members or domain not in chosen.values():
-                chosen[position] = domain
-        return chosen
 
 
 class DomainFit:
@@ -106,12 +89,21 @@ class DomainFit:
             self._by_rules(cells, verdicts, named),
             self._by_relations(cells, named),
         )
-        if not share:
+        if not share or not self._looks_right(heading, cells):
             return None
         score = share
         if share_by_values:
-            score += _BONUS_FOR_NO_CHANGE * _share(_listed_as_they_are(verdicts), cells)
-        return Fit(self._domain.name, share, (named, score))
+            score += _BONUS_FOR_NO_CHANGE * share_of(_listed_as_they_are(verdicts), cells)
+        if self._domain.settings.region is None:
+            score += _BONUS_FOR_NO_REGION
+        rejected_share = share_of(_rejected(verdicts), cells)
+        return Fit(self._domain.name, share, rejected_share, strength=(named, score))
+
+    def _looks_right(self, heading: str, cells: Cells) -> bool:
+        """The type for addresses can read `12 oz` too, so its cells must also look like some."""
+        if self._domain.settings.type != "us-address":
+            return True
+        return seeming_type(heading, Counts.of_mapping(cells)).name is Content.ADDRESS
 
     def _passes_trial(self, cells: Cells) -> bool:
         """Whether a few cells, taken from all over the column, leave the domain a chance."""
@@ -123,8 +115,8 @@ class DomainFit:
             return True
         if self._domain.relations and any(map(self._terms.find, verdicts)):
             return True
-        passing = [cell for cell in verdicts if verdicts[cell].status is not Status.INVALID]
-        return self._judge.has_checks and self._rules_are_strict and not all(map(_is_code, passing))
+        has_telling_cell = not all(map(_is_code, _passing(verdicts)))
+        return self._judge.has_checks and self._rules_are_strict and has_telling_cell
 
     def _verdicts(self, cells: Sequence[str]) -> dict[str, Verdict]:
         texts = list(dict.fromkeys(cells))
@@ -133,12 +125,14 @@ class DomainFit:
     def _by_values(self, cells: Cells, verdicts: Mapping[str, Verdict], named: bool) -> float:
         """The share of cells that are listed values, or 0 where that may be a coincidence."""
         listed = _listed(verdicts)
-        share = _share(listed, cells)
+        share = share_of(listed, cells)
         names = {verdicts[cell].output for cell in listed if not _is_code(cell)}
         if not named:
             clear = self._is_no_coincidence(cells, listed, len(names))
         elif names:
             clear = share >= _SOME
+        elif any(map(str.isdecimal, listed)):
+            clear = share >= _NEARLY_ALL  # many small numbers are some country's code
         elif all(spells_a_word(cell.upper()) for cell in listed):
             clear = share == 1 and all(map(str.isupper, listed))  # not `No`, nor ON beside OFF
         else:
@@ -148,7 +142,7 @@ class DomainFit:
     def _is_no_coincidence(self, cells: Cells, listed: list[str], name_count: int) -> bool:
         """Whether so many cells are listed values that no heading is needed to believe it."""
         # A few common values can carry the share of rows: New York, in a column of cities.
-        lesser_share = min(_share(listed, cells), len(listed) / len(cells))
+        lesser_share = min(share_of(listed, cells), len(listed) / len(cells))
         of_names = _EVIDENCE_OF_A_NAME * name_count
         of_codes = sum(self._evidence_of_codes.get(cell, 0) for cell in listed)
         if of_names >= _ENOUGH_EVIDENCE and lesser_share > _MOST:
@@ -159,13 +153,13 @@ class DomainFit:
         """The share of cells that pass the rules and the type, or 0 where that proves little."""
         if not self._judge.has_checks:
             return 0
-        passing = [cell for cell in cells if verdicts[cell].status is not Status.INVALID]
-        share = _share(passing, cells)
+        passing = _passing(verdicts)
+        share = share_of(passing, cells)
         if named:
             return share if share >= _MOST else 0
         # Five digits are as often an id as a ZIP code.
         telling = [cell for cell in passing if not _is_code(cell)]
-        clear = share >= _MOST and _share(telling, cells) >= _SOME and self._rules_are_strict
+        clear = share >= _MOST and share_of(telling, cells) >= _SOME and self._rules_are_strict
         return share if clear else 0
 
     def _by_relations(self, cells: Cells, named: bool) -> float:
@@ -178,7 +172,7 @@ class DomainFit:
             if terms := [match.key for match in self._terms.find(cell) if match.start]:
                 holding.append(cell)
                 replacements.add(self._replacements[terms[-1]])
-        share = _share(holding, cells)
+        share = share_of(holding, cells)
         # One term alone may be something else: `Hartford, CT` has no Court.
         clear = share >= _SOME if named else share >= _MOST and len(replacements) > 1
         return share if clear else 0
@@ -222,11 +216,31 @@ def _listed(verdicts: Mapping[str, Verdict]) -> list[str]:
     ]
 
 
+def _passing(verdicts: Mapping[str, Verdict]) -> list[str]:
+    """Return the cells that the domain has no doubt about, leaving placeholders out."""
+    doubtful = Status.INVALID, Status.SUGGESTED
+    return [
+        cell
+        for cell, verdict in verdicts.items()
+        if verdict.status not in doubtful and verdict.output
+    ]
+
+
+def _rejected(verdicts: Mapping[str, Verdict]) -> list[str]:
+    return [
+        cell
+        for cell, verdict in verdicts.items()
+        if verdict.status is Status.INVALID
+        and verdict.step is Step.RULES
+        and not verdict.suggestion
+    ]
+
+
 def _listed_as_they_are(verdicts: Mapping[str, Verdict]) -> list[str]:
     return [cell for cell in _listed(verdicts) if key(verdicts[cell].output or "") == key(cell)]
 
 
-def _share(some: Collection[str], cells: Cells) -> float:
+def share_of(some: Collection[str], cells: Cells) -> float:
     """Return the share of a column's rows that hold one of these texts."""
     return sum(cells[cell] for cell in some) / sum(cells.values())
 

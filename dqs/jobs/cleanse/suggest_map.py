@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dqs.cleansing.judges import Judges
 from dqs.columnar.cells import as_text, columns_of
-from dqs.jobs.cleanse.domain_fit import DomainFinder
+from dqs.jobs.cleanse.domain_finder import ColumnSample, DomainFinder
 from dqs.tables.places import Source
 from dqs.tables.reading import open_table
 from dqs.tables.table import Table
@@ -37,11 +37,11 @@ def suggest_map(source: Source, judges: Judges) -> SuggestedMap:
     with open_table(source) as table:
         samples = _samples(table)
     finder = DomainFinder(judges)
-    fits = [
-        finder.fits(heading, dict(sample.most_common(_MOST_DISTINCT_CELLS)))
+    columns = [
+        ColumnSample(heading, dict(sample.most_common(_MOST_DISTINCT_CELLS)))
         for heading, sample in zip(table.names[:_MOST_COLUMNS], samples, strict=False)
     ]
-    domain_of = finder.choose(fits)
+    domain_of = finder.choose(finder.fits(columns))
     suggestions = [
         Suggestion(heading, domain_of.get(position), _examples(samples[position]))
         for position, heading in enumerate(table.names)

@@ -10,7 +10,8 @@ import pandas as pd
 from dqs.cleansing.judges import Judges
 from dqs.columnar.column_names import find_column
 from dqs.errors import DqsError, InputError
-from dqs.jobs.cleanse.domain_fit import DomainFinder, Fit
+from dqs.jobs.cleanse.domain_finder import ColumnSample, DomainFinder
+from dqs.jobs.cleanse.domain_fit import Fit
 from dqs.jobs.profile.result import MapWording, Profile, map_as_keywords
 from dqs.jobs.progress import Progress
 from dqs.jobs.runs.recording import described, recording
@@ -26,6 +27,9 @@ from dqs.tables.places import Destination, Source
 from dqs.tables.reading import open_table
 from dqs.tables.table import Table, table_of_frame
 from dqs.tables.writing import refuse_overlap, staged_text
+
+# A column with more Invalid cells than this holds several kinds, such as two countries' codes.
+_MOST_REJECTED = 0.25
 
 
 def profile(
@@ -87,7 +91,7 @@ def _profile_table(
 
     profiled = list(profile_columns(table.names, counted_batches()))
     finder = DomainFinder(Judges(kb, date_system=table.date_system))
-    fits = [finder.fits(column.profile.name, column.examples) for column in profiled]
+    fits = finder.fits([ColumnSample(column.profile.name, column.examples) for column in profiled])
     columns = tuple(map(_with_domains, profiled, fits))
     return Profile(
         source=table.name,
@@ -107,12 +111,13 @@ def _with_domains(column: ProfiledColumn, fits: Sequence[Fit]) -> ColumnProfile:
 
 
 def _suggested_map(finder: DomainFinder, fits: Sequence[list[Fit]], table: Table) -> dict[str, str]:
-    """Give each column its best domain, unless its heading is blank or another column's too."""
+    """Give each column its best domain, if that accepts enough cells and the heading is usable."""
     headings = table.names
-    usable_fits = [
-        column_fits if column_fits and _is_found_by_heading(position, headings) else []
-        for position, column_fits in enumerate(fits)
-    ]
+    usable_fits = []
+    for position, column_fits in enumerate(fits):
+        accepting = [fit for fit in column_fits if fit.rejected_share <= _MOST_REJECTED]
+        is_usable = accepting and _is_found_by_heading(position, headings)
+        usable_fits.append(accepting if is_usable else [])
     domain_at = finder.choose(usable_fits)
     return {headings[position]: domain_at[position] for position in sorted(domain_at)}
 

@@ -49,10 +49,14 @@ class Profile:
     __iter__ = None
 
     @property
+    def size(self) -> str:
+        """The numbers of records and columns, in words."""
+        return f"{counted(self.records, 'record')}, {counted(len(self.columns), 'column')}"
+
+    @property
     def title(self) -> str:
         """The source and its size, in one line."""
-        size = f"{counted(self.records, 'record')}, {counted(len(self.columns), 'column')}"
-        return f"Profile of {self.source}: {size}"
+        return f"Profile of {self.source}: {self.size}"
 
     @property
     def has_estimates(self) -> bool:

@@ -133,3 +133,9 @@ def test_a_notebook_gets_no_markup_from_a_cell():
 def test_what_is_no_table_is_refused():
     with pytest.raises(dqs.DqsError, match=r"not of a builtins\.list"):
         dqs.profile([1, 2])
+
+
+def test_a_column_of_two_kinds_is_not_mapped_to_the_domain_of_one():
+    profile = dqs.profile(pd.DataFrame({"Zip": ["60614", "10001", "02108", "K1A 0B1", "T2P 2G8"]}))
+    assert [domain.name for domain in profile["Zip"].domains] == ["us-zip"]
+    assert profile.map == {}

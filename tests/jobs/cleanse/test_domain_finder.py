@@ -1,0 +1,82 @@
+"""The domains of standardized types are suggested where they fit, and nowhere else."""
+
+from collections import Counter
+
+import pytest
+
+from dqs.cleansing.judges import Judges
+from dqs.jobs.cleanse.domain_finder import ColumnSample, DomainFinder
+from dqs.store.bundled import reference
+
+STREETS = "12 High Street|4 Oak Avenue|9 Station Road"
+
+
+@pytest.fixture(scope="module")
+def finder():
+    return DomainFinder(Judges(reference()))
+
+
+def domain_of_first(finder, columns):
+    samples = [ColumnSample(name, Counter(cells.split("|"))) for name, cells in columns.items()]
+    return finder.choose(finder.fits(samples)).get(0)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "domain"),
+    [
+        ("Notes", "(312) 424-6200|773.534.2040|+44 20 7946 0958", "us-phone"),
+        ("Fax", "3124246200|7735342040", "us-phone"),
+        ("Tel", "+44 20 7946 0958|+1 312 424 6200", "phone"),
+        ("Notes", "+442079460958|+33 1 42 68 53 00", "phone"),
+        ("Notes", "K1A0B1|t2p 2g8", "ca-postal-code"),
+        ("Zip", "606066306|60614", "us-zip"),
+        ("Notes", "1040 north keeler avenue, suite 200|2820 W North Ave|PO Box 4", "us-address"),
+        ("Street", "1518 W. Granville|3449 W Arthington St", "us-address"),
+    ],
+)
+def test_a_column_gets_the_domain_of_its_type(finder, heading, cells, domain):
+    assert domain_of_first(finder, {heading: cells}) == domain
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [
+        ("Account", "3124246200|7735342040"),
+        ("Hotel id", "3124246200|7735342040"),
+        ("Phone", "4246200|5342040"),
+        ("SSN", "123-45-6789|312-42-4620"),
+        ("Customer", "606066306|123456789"),
+        ("Part", "1234-5678|2345-6789"),
+        ("Size", "12 oz|16 oz|2 Liter"),
+        ("Signed", "31 Jan 2024|2 Feb 2024"),
+        ("Address type", "1 Home|2 Work"),
+        ("Address", "Hauptstraße 5|Am Markt 12"),
+        ("Postcode", "6567|4860"),
+        ("Amount", "+1250.50|+4420.79"),
+        ("Country id", "4|8|12|100|101|102|104"),
+    ],
+)
+def test_a_column_that_only_passes_as_a_type_gets_no_domain(finder, heading, cells):
+    assert domain_of_first(finder, {heading: cells}) is None
+
+
+@pytest.mark.parametrize(
+    ("others", "domain"),
+    [
+        ({}, "street"),
+        ({"State": "TX|OH"}, "us-address"),
+        ({"Zip": "60614|2108|02108"}, "us-address"),
+        ({"Postcode": "NW1 6XE|SW1A 1AA"}, "street"),
+        ({"State": "ON|QC", "Postal code": "K1A 0B1|H2X 1Y4"}, "street"),
+        ({"Postcode": "6567|4860"}, "street"),
+    ],
+)
+def test_the_other_columns_tell_whether_an_address_is_in_the_us(finder, others, domain):
+    assert domain_of_first(finder, {"Address": STREETS, **others}) == domain
+
+
+@pytest.mark.parametrize(
+    ("countries", "domain"), [("USA|US|Canada", "us-zip"), ("Germany|FR|USA", None)]
+)
+def test_the_countries_tell_whether_five_digits_are_a_zip_code(finder, countries, domain):
+    assert domain_of_first(finder, {"Postal code": "10115|75001", "Country": countries}) == domain
