@@ -11,7 +11,7 @@ _WORDS_BY_CONTENT = {
     Content.DATE: r"date|dob|birthda(te|y)|datum|fecha",
     Content.EMAIL: r"e ?mails?|emailaddress|courriel|correo",
     Content.URL: r"urls?|web ?site|web ?page|web address|home ?page",
-    Content.PHONE: r"(tele|cell|home|work)?phones?(number|no)?|tel|telefon[oe]?|fax|mobile",
+    Content.PHONE: r"(tele|cell|home|work)?phones?(number|no)?|tel|telefon[oe]?|fax|mobile|^cell$",
     Content.POSTAL_CODE: r"zip(code)?|post(al)? ?code|postal|plz|postleitzahl",
     Content.ADDRESS: r"(?<!ip )(?<!mac )(address|addr|street)",
 }

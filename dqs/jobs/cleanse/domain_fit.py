@@ -17,6 +17,7 @@ from dqs.cleansing.verdict import Status, Step, Verdict
 from dqs.freetext.lexicon import spells_a_word
 from dqs.knowledge.records import Domain
 from dqs.profiling.counts import Counts
+from dqs.profiling.headings import promised_content
 from dqs.profiling.records import Content
 from dqs.profiling.seeming_types import seeming_type
 from dqs.text.keys import key
@@ -45,7 +46,6 @@ _OTHER_HEADINGS = {
     "currency": ("ccy",),
     "email": ("mail",),
     "language": ("lang",),
-    "phone": ("cell", "fax", "mobile", "tel"),
     "postal": ("postcode", "zip"),
     "state": ("prov", "region", "st"),
     "street": ("addr",),
@@ -76,7 +76,7 @@ class DomainFit:
 
     def fit(self, heading: str, cells: Cells) -> Fit | None:
         """Return how well the domain fits a column, or None if it does not clearly fit."""
-        named = _heading_names_domain(heading, self._domain.name)
+        named = self._is_named_by(heading)
         if not (named or self._passes_trial(cells)):
             return None
         verdicts = self._verdicts(list(cells))
@@ -98,6 +98,12 @@ class DomainFit:
             score += _BONUS_FOR_NO_REGION
         rejected_share = share_of(_rejected(verdicts), cells)
         return Fit(self._domain.name, share, rejected_share, strength=(named, score))
+
+    def _is_named_by(self, heading: str) -> bool:
+        """A domain of phone numbers is named by `Fax` and `Tel` too, whatever it is called."""
+        if self._domain.settings.type == "phone" and promised_content(heading) is Content.PHONE:
+            return True
+        return _heading_names_domain(heading, self._domain.name)
 
     def _looks_right(self, heading: str, cells: Cells) -> bool:
         """The type for addresses can read `12 oz` too, so its cells must also look like some."""
