@@ -34,6 +34,8 @@ class Blemishes:
         if not len(filled):
             return
         suspects = filled.where(_may_have_blemish(filled))
+        if not len(suspects):
+            return
         self.stray_spaces += suspects.where(suspects.matches(_STRAY_SPACE)).total
         self.line_breaks += suspects.where(suspects.matches(_LINE_BREAK)).total
         self.invisible_characters += suspects.where(_has_invisible_character(suspects)).total

@@ -4,6 +4,10 @@ They describe looks and do not validate: `2023-02-30` looks like a date. A patte
 with `LOOSE` also fits other things, and is used only where the heading promises its type.
 """
 
+# Roughly the letters of all scripts. Arrow compiles a pattern anew for every column, and the exact
+# class `\pL` makes that so slow that a wide table would take minutes.
+_LETTERS = r"A-Za-z\x{c0}-\x{1fff}\x{3040}-\x{d7ff}"
+
 
 def _any_of(*patterns: str) -> str:
     return f"(?:{'|'.join(patterns)})"
@@ -11,7 +15,7 @@ def _any_of(*patterns: str) -> str:
 
 BOOLEAN = r"(?i:true|false|yes|no|y|n|t|f)"
 
-_WHOLE_NUMBER = _any_of("0", r"[1-9]\d*", r"[1-9]\d{0,2}(?:,\d{3})+", r"[^\P{Nd}0-9]+")
+_WHOLE_NUMBER = _any_of("0", r"[1-9]\d*", r"[1-9]\d{0,2}(?:,\d{3})+", r"[٠-٩۰-۹०-९０-９]+")
 INTEGER = f"[-+−]?{_WHOLE_NUMBER}"
 _UNSIGNED_DECIMAL = _any_of(
     rf"{_WHOLE_NUMBER}(?:\.\d*)?(?:[eE][-+]?\d{{1,3}})?",
@@ -40,7 +44,7 @@ _MONTH = r"(?:0?[1-9]|1[0-2])"
 _YEAR = r"(?:[12]\d{3}|9999)"
 _MONTH_NAME = (
     r"(?i:(?:jan|ene|f[eé][bv]|m[aä]r|a[pbv]r|ma[yig]|ju[nli]|giu|lug|a[ugo]|se[pt]|o[ckut]t|nov"
-    r"|d[eéi][cz])\pL{0,7}\.?)"
+    rf"|d[eéi][cz])[{_LETTERS}]{{0,7}}\.?)"
 )
 TIME = r"(?:[01]?\d|2[0-4]):[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?(?i: ?[ap]\.?m\.?)?"
 _TIME_AFTER_DATE = rf"(?:T|,? +){TIME}(?: ?(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?))?"
@@ -50,7 +54,7 @@ _CALENDAR_DAY = _any_of(
     f"{_DAY_AND_MONTH}[-/.] ?{_YEAR}",
     rf"{_DAY}[-/]{_DAY}[-/]\d\d|[0-3]\d\.[01]\d\.\d\d",
     rf"{_DAY}(?:st|nd|rd|th|\.)?[- /]?(?:de )?{_MONTH_NAME},?[- /]?(?:de )?(?:{_YEAR}|\d\d)",
-    rf"(?:\pL+,? )?{_MONTH_NAME} {_DAY}(?:st|nd|rd|th)?,? {_YEAR}",
+    rf"(?:[{_LETTERS}]+,? )?{_MONTH_NAME} {_DAY}(?:st|nd|rd|th)?,? {_YEAR}",
     f"{_YEAR} ?[年년] ?{_MONTH} ?[月월] ?{_DAY} ?[日일]",
 )
 TIMESTAMP = _CALENDAR_DAY + _TIME_AFTER_DATE
@@ -68,14 +72,14 @@ _PHONE_NUMBER = _any_of(
 PHONE = _PHONE_NUMBER + _EXTENSION
 LOOSE_PHONE = r"\+?\(?\d(?:[-./\s()]{0,3}\d){6,14}" + _EXTENSION
 
-_HOST = r"(?:[\pL\pM\pN-]+\.)+\pL[\pL\pM\pN-]+"
+_HOST = rf"(?:[{_LETTERS}\d-]+\.)+[{_LETTERS}][{_LETTERS}\d-]+"
 _MAILBOX = rf"[^\s@<>,;:]+@{_HOST}"
 EMAIL = _any_of(f"(?i:mailto:)?{_MAILBOX}", f"[^<>@]*<{_MAILBOX}>")
 
 _PATH = r"(?::\d+)?(?:[/?#]\S*)?"
 URL = _any_of(
     r"(?i:(?:https?|ftp)://|www\.)[^\s/]\S*",
-    rf"(?:[\pL\pN-]+\.)+(?i:com|org|net|edu|gov){_PATH}",
+    rf"(?:[{_LETTERS}\d-]+\.)+(?i:com|org|net|edu|gov){_PATH}",
 )
 LOOSE_URL = _any_of(URL, _HOST + _PATH)
 
@@ -98,9 +102,13 @@ _STREET_WORD = (
 _HOUSE_NUMBER = r"\d{1,6}[a-z]?(?:[-/]\d+)?"
 ADDRESS = "(?is)" + _any_of(
     rf"{_HOUSE_NUMBER},?\s(?:.{{0,60}}\s)?{_STREET_WORD}(?:[\s.,].*)?",
-    rf"{_HOUSE_NUMBER}\s+(?:[nsew]\.?|north|south|east|west)\s+[\pL\d].*",
+    rf"{_HOUSE_NUMBER}\s+(?:[nsew]\.?|north|south|east|west)\s+[{_LETTERS}\d].*",
     r"(?:p\.? ?o\.? ?|post office )box\s+\d.*",
-    r"[\pL .-]+(?:stra(?:ss|ß)e|str\.|weg|platz|gasse|allee|straat|laan|gatan|vej) ?\d.*",
-    r"(?:calle|avenida|rua|via|viale|piazza|ul\.) [\pL .']+,? \d.*",
+    rf"[{_LETTERS} .-]+(?:stra(?:ss|ß)e|str\.|weg|platz|gasse|allee|straat|laan|gatan|vej) ?\d.*",
+    rf"(?:calle|avenida|rua|via|viale|piazza|ul\.) [{_LETTERS} .']+,? \d.*",
 )
-LOOSE_ADDRESS = _any_of(ADDRESS, rf"(?is){_HOUSE_NUMBER},?\s+\S*\pL.*", r"\pL[\pL .'-]+,? \d+\pL?")
+LOOSE_ADDRESS = _any_of(
+    ADDRESS,
+    rf"(?is){_HOUSE_NUMBER},?\s+\S*[{_LETTERS}].*",
+    rf"[{_LETTERS}][{_LETTERS} .'-]+,? \d+[{_LETTERS}]?",
+)

@@ -37,7 +37,7 @@ class PlaceholderCounter:
     def finish(self, sample: Counts) -> tuple[Frequency, ...]:
         """List the placeholders, the commonest first. Among codes of two letters, `NA` is none."""
         others = sample.where(~_is_listed(sample))
-        holds_codes = 2 * others.where(others.matches(r"^\pL\pL$")).total > others.total
+        holds_codes = 2 * others.where(others.matches("^[A-Za-z]{2}$")).total > others.total
         placeholders = [
             Frequency(text, count)
             for text, count in sorted(self._counts.items())

@@ -28,7 +28,11 @@ class DistinctEstimate:
         """Take the hashes of the next part."""
         if len(self._smallest) == self._size:
             hashes = hashes[hashes < self._smallest[-1]]
-        self._smallest = np.union1d(self._smallest, hashes)[: self._size].copy()
+        # Sorting is many times as quick as `np.union1d`, which uses a hash table.
+        in_order = np.sort(np.concatenate([self._smallest, hashes]))
+        is_first = np.ones(len(in_order), bool)
+        is_first[1:] = in_order[1:] != in_order[:-1]
+        self._smallest = in_order[is_first][: self._size].copy()
 
     def estimate(self) -> int:
         """Return about how many different values there were."""

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Status, Step, Verdict
 from dqs.freetext.lexicon import spells_a_word
-from dqs.knowledge.records import Domain
+from dqs.knowledge.records import Domain, Kind
 from dqs.profiling.counts import Counts
 from dqs.profiling.headings import promised_content
 from dqs.profiling.records import Content
@@ -72,12 +72,14 @@ class DomainFit:
     """Tests columns against one domain: by its values, its rules or type, and its relations."""
 
     def __init__(self, domain: Domain, judge: Judge) -> None:
-        self._domain, self._judge = domain, judge
+        self._domain = domain
+        self._judge = judge
+        self._has_list = any(value.kind is Kind.LEADING for value in domain.values)
 
     def fit(self, heading: str, cells: Cells) -> Fit | None:
         """Return how well the domain fits a column, or None if it does not clearly fit."""
         named = self._is_named_by(heading)
-        if not (named or self._passes_trial(cells)):
+        if not cells or not (named or self._passes_trial(cells)):
             return None
         verdicts = self._verdicts(list(cells))
         cells = {cell: cells[cell] for cell in cells if verdicts[cell].output}  # no placeholders
@@ -114,15 +116,16 @@ class DomainFit:
     def _passes_trial(self, cells: Cells) -> bool:
         """Whether a few cells, taken from all over the column, leave the domain a chance."""
         texts = list(cells)
-        commonest = sorted(texts, key=cells.__getitem__, reverse=True)[:_TRIAL_CELLS]
-        spread = texts[:: len(texts) // _TRIAL_CELLS + 1]
-        verdicts = self._verdicts([*commonest, *spread])
-        if _listed(verdicts):
+        commonest = max(texts, key=cells.__getitem__)
+        trial = [commonest, *texts[:: len(texts) // _TRIAL_CELLS + 1]]
+        if self._domain.relations and any(map(self._terms.find, trial)):
             return True
-        if self._domain.relations and any(map(self._terms.find, verdicts)):
+        if self._has_list and _listed(self._verdicts(trial)):
             return True
-        has_telling_cell = not all(map(_is_code, _passing(verdicts)))
-        return self._judge.has_checks and self._rules_are_strict and has_telling_cell
+        telling = [cell for cell in trial if not _is_code(cell)]
+        if not (telling and self._judge.has_checks and self._rules_are_strict):
+            return False
+        return bool(_passing(self._verdicts(telling)))
 
     def _verdicts(self, cells: Sequence[str]) -> dict[str, Verdict]:
         texts = list(dict.fromkeys(cells))
