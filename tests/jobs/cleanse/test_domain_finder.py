@@ -1,11 +1,13 @@
 """The domains of standardized types are suggested where they fit, and nowhere else."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 from dqs.cleansing.judges import Judges
 from dqs.jobs.cleanse.domain_finder import ColumnSample, DomainFinder
+from dqs.knowledge.records import Domain, Settings
 from dqs.store.bundled import reference
 
 STREETS = "12 High Street|4 Oak Avenue|9 Station Road"
@@ -13,7 +15,9 @@ STREETS = "12 High Street|4 Oak Avenue|9 Station Road"
 
 @pytest.fixture(scope="module")
 def finder():
-    return DomainFinder(Judges(reference()))
+    domains = {domain.name: domain for domain in reference().domains}
+    domains["us-address"] = Domain("us-address", Settings(type="us-address"))
+    return DomainFinder(Judges(replace(reference(), domains=tuple(domains.values()))))
 
 
 def domain_of_first(finder, columns):
