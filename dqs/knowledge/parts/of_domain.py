@@ -86,6 +86,10 @@ class Values(Part):
 
     def read(self, domain: Domain, section: SectionReader) -> tuple[Value, ...]:
         file_name, rows = section.file(_VALUES_FILE, _VALUES_HEADER)
+        if section.folder.is_built_in:  # checking its thousands of values would slow every start
+            return tuple(
+                [Value(text, _KINDS[kind], target or None) for text, kind, target in rows.values()]
+            )
         errors_by_line: dict[int, DqsError] = {}
         values_by_kind: dict[Kind, dict[int, Value]] = {kind: {} for kind in Kind}
         for line, row in rows.items():
@@ -191,6 +195,8 @@ class Rejections(Part):
         section.add_rows(_VALUES_FILE, _VALUES_HEADER, rows)
 
     def read(self, domain: Domain, section: SectionReader) -> tuple[tuple[str, str], ...]:
+        if section.folder.is_built_in:
+            return ()
         _, rows = section.file(_VALUES_FILE, _VALUES_HEADER)
         rejections_by_key = {
             (key(text), key(target)): (entered(text), entered(target))

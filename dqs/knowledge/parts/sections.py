@@ -52,7 +52,7 @@ class FolderReading:
     read_csv: Callable[[str, Sequence[str]], RowsByLine]
     """Reads the rows of a file, given its name and the header that it must have."""
     is_built_in: bool = False
-    """Whether the folder ships with dqs, so that its settings are known to be sound."""
+    """Whether the folder ships with dqs, so that its settings and values are known to be sound."""
     domain_settings: dict[str, Settings] = field(default_factory=dict)
     """The settings of the domains read so far, for the parts that refer to a domain."""
     problems: list[str] = field(default_factory=list)
