@@ -19,6 +19,7 @@ class ReasonCode(IntEnum):
     SYNONYM = auto()
     KNOWN_ERROR = auto()
     KNOWN_INVALID = auto()
+    REPAIRED_ENCODING = auto()
     # Values that the domain does not list.
     TERM_RELATION = auto()
     SIMILAR = auto()
@@ -85,6 +86,7 @@ WORDINGS = {
     ReasonCode.SYNONYM: "Corrected to leading value",
     ReasonCode.KNOWN_ERROR: "Known error",
     ReasonCode.KNOWN_INVALID: "Known invalid value",
+    ReasonCode.REPAIRED_ENCODING: "Repaired encoding",
     ReasonCode.TERM_RELATION: "Term based relation",
     ReasonCode.SIMILAR: "Similar to '{0}'",
     ReasonCode.FAILED_RULE: "Failed rule '{0}'",

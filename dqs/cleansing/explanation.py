@@ -11,6 +11,7 @@ from dqs.cleansing.values.judge import Judge, is_refused
 from dqs.cleansing.verdict import Status, Step, Verdict
 from dqs.errors import quoted
 from dqs.messages import Message, Option
+from dqs.text.mojibake import repaired
 from dqs.text.tidying import tidy
 
 _MOST_CANDIDATES = 5
@@ -58,13 +59,14 @@ def explain(judge: Judge | CompositeJudge, cell: str | None, had_type: bool = Fa
     [verdict] = judge.judge([cell], had_type)
     tidied = tidy(cell or "")
     rewritten = judge.rewriter.rewrite(tidied)
-    steps = _steps_tried(judge, verdict)
+    steps = _steps_tried(judge, cell or "", verdict)
     guesses = []
     if Step.GUESS in steps and judge.guesses:
         guesses = judge.nearest(rewritten, _MOST_CANDIDATES)
     findings = {
         Step.BLANK: "No." if tidied else "Yes.",
         Step.STORED: _stored_finding(judge, cell or "", tidied),
+        Step.ENCODING: _encoding_finding(judge, cell or ""),
         Step.LOOSE: _loose_finding(judge, tidied),
         Step.RELATION: _relation_finding(tidied, rewritten),
         Step.GUESS: _guess_finding(judge, tidied, verdict, guesses),
@@ -107,10 +109,12 @@ def _explanation(
     )
 
 
-def _steps_tried(judge: Judge, verdict: Verdict) -> list[Step]:
-    """The steps up to the one that decided, without the rules if the domain checks nothing."""
+def _steps_tried(judge: Judge, cell: str, verdict: Verdict) -> list[Step]:
+    """The steps up to the one that decided, without those that had nothing to look at."""
     steps = list(Step)
     steps = steps[: steps.index(verdict.step) + 1]
+    if verdict.step is not Step.ENCODING and repaired(cell) == cell:
+        steps = [step for step in steps if step is not Step.ENCODING]
     return [step for step in steps if step is not Step.RULES or judge.has_checks]
 
 
@@ -121,7 +125,17 @@ def _candidate(judge: Judge, guess: Guess) -> Candidate:
 
 def _stored_finding(judge: Judge, cell: str, tidied: str) -> str:
     value = judge.lexicon.exact(cell) or judge.lexicon.exact(tidied)
-    return f"{judge.lexicon.describe(value)}." if value else "No value matches."
+    if value is None:
+        return "No value matches."
+    if judge.lexicon.may_be_a_word(cell, value):
+        return f"{judge.lexicon.describe(value)}, but the cell may be a word or a name."
+    return f"{judge.lexicon.describe(value)}."
+
+
+def _encoding_finding(judge: Judge, cell: str) -> str:
+    if value := judge.lexicon.misread(cell):
+        return f"Read as UTF-8, it matches: {judge.lexicon.describe(value)}."
+    return f"Read as UTF-8 it is {quoted(repaired(cell))}, which no value matches."
 
 
 def _loose_finding(judge: Judge, text: str) -> str:

@@ -26,12 +26,16 @@ class Step(StrEnum):
 
     BLANK = "Blank"
     STORED = "Stored value"
+    ENCODING = "Misread encoding"
     LOOSE = "Accents and periods"
     RELATION = "Term relations"
     GUESS = "Guess"
     RULES = "Type and rules"
     UNKNOWN = "Unknown value"
     COMPOSITE = "Composite domain"
+
+
+STEPS_THAT_FIND_A_VALUE = (Step.STORED, Step.ENCODING, Step.LOOSE, Step.RELATION)
 
 
 class Verdict(NamedTuple):

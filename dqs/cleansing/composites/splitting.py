@@ -13,7 +13,7 @@ from math import inf
 from typing import NamedTuple, TypeAlias
 
 from dqs.cleansing.values.judge import Judge
-from dqs.cleansing.verdict import Status, Step, Verdict
+from dqs.cleansing.verdict import STEPS_THAT_FIND_A_VALUE, Status, Step, Verdict
 from dqs.valuetypes.protocol import Cut, CuttingType
 
 MOST_PIECES = 24
@@ -162,7 +162,7 @@ def _claims(judge: Judge, runs: list[str], guessing: bool) -> _Claims:
 
 
 def _claim(judge: Judge, verdict: Verdict) -> float:
-    if verdict.step in (Step.STORED, Step.LOOSE, Step.RELATION):
+    if verdict.step in STEPS_THAT_FIND_A_VALUE:
         return _CLAIM_ON_STORED_VALUE
     if verdict.status is Status.CORRECTED and verdict.step is Step.GUESS:
         return _CLAIM_ON_SURE_GUESS

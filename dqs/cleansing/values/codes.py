@@ -1,6 +1,6 @@
-"""Deciding whether a text with periods or accents is the short code that it looks like.
+"""Deciding whether a text is the short code that it looks like.
 
-`N.Y.` is `NY`, but `L.A.` is not `LA`.
+`N.Y.` is `NY`, but `L.A.` is not `LA`. `deu` is `DEU`, but `all` need not be `ALL`.
 """
 
 import re
@@ -27,6 +27,13 @@ _EVERYDAY_INITIALS = frozenset(["am", "cv", "pm", "ps", "ss"])
 # nothing: `N.C.` is seldom New Caledonia. Only these pairs are customary for a country.
 _MANY_TWO_LETTER_CODES = 100
 _CUSTOMARY_COUNTRY_INITIALS = frozenset(["gb", "hk", "nz", "uk", "us"])
+# These spell codes of countries or currencies, yet are as likely to be meant as a word or a name.
+_WORDS_LIKE_CODES = ("all", "and", "are", "cup", "gel", "mad", "mop", "pen", "top", "try")
+_NAMES_LIKE_CODES = ("Ben", "Bob", "Guy", "Ken", "Mac", "Mar", "Per", "Ron")
+_LIKE_CODES = frozenset(
+    [*_WORDS_LIKE_CODES, *map(str.title, _WORDS_LIKE_CODES), *_NAMES_LIKE_CODES]
+)
+_MANY_THREE_LETTER_CODES = 100
 
 
 def closed_up(text: str) -> str:
@@ -57,6 +64,13 @@ class Codes:
             return bool(heads - {self._head_of(value)})
         return not text.isascii()  # no code has accents, so `Åre` is a word and not `ARE`
 
+    def may_be_a_word(self, cell: str, value: Value) -> bool:
+        """Whether a cell that matches a code in capitals may as well be a word or a name.
+
+        A short list holds what its column is expected to hold, so only a long one leaves doubt.
+        """
+        return cell.strip(" .") in _LIKE_CODES and value.text.isupper() and self._has_many_codes
+
     def _are_initials_of(self, dotted: str, head: str) -> bool:
         """Whether dotted letters surely stand for the group that has this leading value.
 
@@ -85,6 +99,12 @@ class Codes:
     def _two_letter_codes(self) -> set[str]:
         texts = (value.text for value in self._values)
         return {text.lower() for text in texts if len(text) == 2 and text.isalpha()}
+
+    @cached_property
+    def _has_many_codes(self) -> bool:
+        texts = (value.text for value in self._values)
+        codes = [text for text in texts if len(text) == _LONGEST_CODE and text.isupper()]
+        return len(codes) > _MANY_THREE_LETTER_CODES
 
     @cached_property
     def _lists_states(self) -> bool:

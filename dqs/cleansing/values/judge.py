@@ -5,22 +5,21 @@ from functools import cached_property
 from typing import cast
 
 from dqs.cleansing.guessing.guesser import Guess, Guesser
-from dqs.cleansing.guessing.model import SUGGEST
+from dqs.cleansing.guessing.model import AUTO_CORRECT, SUGGEST
 from dqs.cleansing.values.domain_rules import DomainRules
 from dqs.cleansing.values.lexicon import Lexicon
-from dqs.cleansing.values.listed import ListedJudge
+from dqs.cleansing.values.listed import CONFIDENCE_IN_ONE_OF_TWO_READINGS, ListedJudge
 from dqs.cleansing.values.relations import Rewriter
 from dqs.cleansing.values.suffixes import suffix_chooser
 from dqs.cleansing.values.unlisted import UnlistedCell, UnlistedJudge
 from dqs.cleansing.verdict import Status, Step, Verdict
-from dqs.knowledge.records import Domain, Kind, Settings
+from dqs.knowledge.records import Domain, Kind, Settings, Value
 from dqs.knowledge.settings import value_type_of
 from dqs.reasons import Reason, ReasonCode
 from dqs.text.keys import key
 from dqs.text.tidying import tidy
 from dqs.valuetypes.protocol import Reading
 
-_CONFIDENCE_IN_ONE_OF_TWO_READINGS = 0.5
 _MAY_MEAN_SOMETHING_ELSE = "With its periods or accents it can mean something else."
 _TERM_RELATION = Reason(ReasonCode.TERM_RELATION)
 
@@ -84,7 +83,7 @@ class Judge:
 
     def nearest(self, text: str, most: int) -> list[Guess]:
         """Return the best guesses at what a tidied text means, the likeliest first."""
-        [guesses] = self.guesser.guess([text], most)
+        [guesses] = self._guess([text], most)
         if self.lexicon.match(text).is_doubtful:
             return [_only_suggested(guess) for guess in guesses]
         return guesses
@@ -103,6 +102,8 @@ class Judge:
             return self._listed.blank(cell)
         if value := self.lexicon.exact(cell):
             return self._listed.as_value(cell, value, Step.STORED)
+        if not cell.isascii() and (value := self.lexicon.misread(cell)):
+            return self._listed.as_value(cell, value, Step.ENCODING)
         tidied = tidy(cell)
         if not tidied:
             return self._listed.only_hidden_characters(cell)
@@ -139,7 +140,7 @@ class Judge:
         """A sure guess decides first, then a fault, and then a weaker guess."""
         guessed_verdicts: list[Verdict | None] = [None] * len(cells)
         if self.guesses and guessing:
-            guesses = self.guesser.guess([unlisted.text for unlisted in cells], 1)
+            guesses = self._guess([unlisted.text for unlisted in cells], 1)
             guessed_verdicts = list(map(self._verdict_from_guesses, cells, guesses))
         verdicts = []
         checked_cells = self.unlisted.check(cells)
@@ -152,6 +153,14 @@ class Judge:
             else:
                 verdicts.append(self.unlisted.passed(unlisted))
         return verdicts
+
+    def _guess(self, texts: list[str], most: int) -> list[list[Guess]]:
+        """Guess at each text. Digits that a stored code has after its zeros get only that code."""
+        all_guesses = self.guesser.guess(texts, most)
+        for position, text in enumerate(texts):
+            if code := self.lexicon.with_leading_zeros(text):
+                all_guesses[position] = [_lost_zeros(code)]
+        return all_guesses
 
     def _verdict_from_guesses(self, unlisted: UnlistedCell, guesses: list[Guess]) -> Verdict | None:
         """Apply or suggest the best guess, or return None if it is too weak or not allowed."""
@@ -179,8 +188,20 @@ def is_refused(guess: Guess) -> bool:
 
 def _only_suggested(guess: Guess) -> Guess:
     """Weaken a guess, so that it cannot apply what a loose match has left in doubt."""
-    confidence = min(guess.confidence, _CONFIDENCE_IN_ONE_OF_TWO_READINGS)
+    confidence = min(guess.confidence, CONFIDENCE_IN_ONE_OF_TWO_READINGS)
     return guess._replace(confidence=confidence, veto=_MAY_MEAN_SOMETHING_ELSE)
+
+
+def _lost_zeros(code: Value) -> Guess:
+    """Suggest a code for its digits. `44` may be the Bahamas' `044`, or the UK's dialling code."""
+    return Guess(
+        value=code,
+        confidence=CONFIDENCE_IN_ONE_OF_TWO_READINGS,
+        summary="It may have lost its leading zeros.",
+        veto="Without them it may be a number of another kind.",
+        threshold=AUTO_CORRECT,
+        score=0,
+    )
 
 
 def _thresholds(of_run: Settings, of_domain: Settings) -> tuple[float | None, float]:

@@ -9,6 +9,7 @@ from dqs.knowledge.records import Domain, Kind, Value
 from dqs.knowledge.settings import value_type_of
 from dqs.knowledge.value_edits import Groups
 from dqs.text.keys import accents_conflict, loose_key
+from dqs.text.mojibake import repaired
 from dqs.text.tidying import keyboard_signs, tidy
 
 _RANK_OF_KIND = {kind: rank for rank, kind in enumerate(Kind)}
@@ -39,6 +40,7 @@ class Lexicon:
         self._codes = Codes(domain.values, self._groups.head)
         self.values = domain.values
         self.describe = self._groups.describe
+        self.may_be_a_word = self._codes.may_be_a_word
 
     def match(self, text: str) -> StoredMatch:
         """Find a text exactly, or else loosely if that leaves no doubt."""
@@ -56,6 +58,20 @@ class Lexicon:
     def exact(self, text: str) -> Value | None:
         """Find the value that differs from the text in case and spacing at most."""
         return self._groups.get(text)
+
+    def misread(self, cell: str) -> Value | None:
+        """Find the value that a cell was before its UTF-8 was read in another encoding."""
+        # Tidying can remove a byte of the mojibake, but also a hidden character that hinders it.
+        for text in cell, tidy(cell):
+            repair = repaired(text)
+            if repair != text and (value := self.exact(repair) or self.match(tidy(repair)).value):
+                return value
+        return None
+
+    def with_leading_zeros(self, text: str) -> Value | None:
+        """Find the only stored code that is these digits with zeros in front of them."""
+        values = self._by_digits_after_zeros.get(text, [])
+        return values[0] if len(values) == 1 else None
 
     def loose(self, text: str) -> list[Value]:
         """Find one value of each group that matches if accents, periods and styles are ignored."""
@@ -115,6 +131,14 @@ class Lexicon:
             if reading.value is not None:
                 by_typed_value.setdefault(reading.value, value)
         return by_typed_value
+
+    @cached_property
+    def _by_digits_after_zeros(self) -> dict[str, list[Value]]:
+        by_digits: dict[str, list[Value]] = {}
+        for value in self.values:
+            if value.text.startswith("0") and value.text.isdecimal():
+                by_digits.setdefault(value.text.lstrip("0"), []).append(value)
+        return by_digits
 
     @cached_property
     def _marked_values(self) -> dict[str, list[Value]]:

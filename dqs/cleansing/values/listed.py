@@ -14,6 +14,9 @@ _STANDARDIZED = Reason(ReasonCode.STANDARDIZED)
 _SYNONYM = Reason(ReasonCode.SYNONYM)
 _KNOWN_ERROR = Reason(ReasonCode.KNOWN_ERROR)
 _KNOWN_INVALID = Reason(ReasonCode.KNOWN_INVALID)
+_REPAIRED_ENCODING = Reason(ReasonCode.REPAIRED_ENCODING)
+
+CONFIDENCE_IN_ONE_OF_TWO_READINGS = 0.5
 
 
 class ListedJudge:
@@ -49,8 +52,18 @@ class ListedJudge:
         canonical = None if self._is_free_text else self._lexicon.canonical(output)
         if output == cell:
             return Verdict.correct(cell, _DOMAIN_VALUE, step=step, canonical=canonical)
-        if value.kind is Kind.ERROR:
+        if step is Step.ENCODING:
+            reason = _REPAIRED_ENCODING
+        elif value.kind is Kind.ERROR:
             reason = _KNOWN_ERROR
+        elif self._lexicon.may_be_a_word(cell, value):
+            return Verdict.suggested(
+                cell,
+                Reason(ReasonCode.SIMILAR, (value.text,)),
+                step=step,
+                suggestion=output,
+                confidence=CONFIDENCE_IN_ONE_OF_TWO_READINGS,
+            )
         elif output == value.text:
             reason = _STANDARDIZED
         else:
