@@ -22,14 +22,14 @@ if TYPE_CHECKING:
 _NOT_A_POSTAL_CODE = Reason(ReasonCode.NOT_A_POSTAL_CODE)
 _TOO_FEW_DIGITS = Reason(ReasonCode.TOO_FEW_DIGITS)
 
-_ZIP = re.compile(r"(?P<zip>[0-9]{3,5}?)(?: *-? *(?P<plus_four>[0-9]{4}))?")
+_ZIP = re.compile(r"(?P<zip>[0-9]{3,5}?)(?: ?-? ?(?P<plus_four>[0-9]{4}))?")
 _ZIP_LENGTH = 5
 _LOWEST_ZIP = "00501"
 _NO_ZIP = "00000"
 
 # Canada Post uses no D, F, I, O, Q or U, and starts no code with W or Z.
 _CANADIAN = "[ABCEGHJ-NPRSTVXY][0-9][ABCEGHJ-NPRSTV-Z] [0-9][ABCEGHJ-NPRSTV-Z][0-9]"
-_TWO_HALVES = re.compile(r"([A-Za-z0-9]{3}) *-? *([A-Za-z0-9]{3})")
+_TWO_HALVES = re.compile(r"([A-Za-z0-9]{3}) ?-? ?([A-Za-z0-9]{3})")
 _LETTERS_AS_DIGITS = str.maketrans("OI", "01")
 
 
@@ -94,7 +94,8 @@ class PostalCodeType:
 
     def read(self, text: str, had_type: bool = False) -> Reading:
         """Read a postal code, with or without the space or hyphen in its middle."""
-        return _SYSTEM_BY_REGION[self._region].read(keyboard_signs(tidy(text)))
+        text = " ".join(keyboard_signs(tidy(text)).split())
+        return _SYSTEM_BY_REGION[self._region].read(text)
 
     def write(self, value: str) -> str:
         """Return the value, since a postal code has only one form."""

@@ -83,3 +83,12 @@ def test_an_upgrade_mends_candidates_that_are_keyed_by_an_earlier_rule_for_case(
     Store.at(None).upgrade()
     hashes = old_store.rows("SELECT key_hash FROM dqs_candidates WHERE id = 3")
     assert hashes == [(schema.key_hash("Reno"),)]
+
+
+def test_an_upgraded_store_keeps_a_domains_region_and_scheme(old_store):
+    Store.at(None).upgrade()
+    dqs.domain.create("shop", "phone", type="phone", region="US")
+    dqs.domain.create("shop", "account", type="id", scheme="iban")
+    assert dqs.domain.show("shop", "phone")["region"] == "US"
+    assert dqs.domain.show("shop", "account")["scheme"] == "iban"
+    assert dqs.domain.show("shop", "city")["region"] is None
