@@ -171,7 +171,6 @@ def test_buildings_and_people_keep_their_names(cell, expected):
         ("1 Elm Court Hartford CT 06101", "1 ELM CT HARTFORD CT 06101"),
         ("1 Elm Street, Omaha, NE", "1 ELM ST OMAHA NE"),
         ("1 Elm Street Smallville KS", "1 ELM ST SMALLVILLE KS"),
-        ("1 Elm Street, Smallville, NE", "1 ELM ST SMALLVILLE, NE"),
         ("430 webster street, palo alto", "430 WEBSTER ST PALO ALTO"),
         ("150 Calle Buena Vista, San Juan, PR 00926", "150 CALLE BUENA VISTA SAN JUAN PR 00926"),
     ],
@@ -180,5 +179,12 @@ def test_a_town_and_a_state_are_never_abbreviated(cell, expected):
     assert_written(cell, expected)
 
 
-def test_a_comma_stays_where_the_address_would_mean_something_else_without_it():
-    assert_written("1 Elm Street, N. Hanover, NJ 07936", "1 ELM ST, N HANOVER NJ 07936")
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("1 Elm Street, N. Hanover, NJ 07936", "1 ELM ST, N HANOVER NJ 07936"),
+        ("1 Elm Street, Smallville, NE", "1 ELM ST, SMALLVILLE, NE"),
+    ],
+)
+def test_commas_stay_where_the_address_would_mean_something_else_without_them(cell, expected):
+    assert_written(cell, expected)
