@@ -55,9 +55,9 @@ class DomainFinder:
         fitting = {fit.domain for fits in fits_by_column for fit in fits}
         table_is_of_the_us = bool(fitting & (self._of_the_us - self._addresses))
         for column, fits in zip(columns, fits_by_column, strict=True):
-            if not (table_is_of_the_us or _has_signs_of_the_us(column.cells)):
-                # Any other domain that fits comes first, since it assumes no country.
-                fits.sort(key=lambda fit: fit.domain in self._addresses)
+            # US addresses go first where the country is known, and elsewhere last.
+            is_of_the_us = table_is_of_the_us or _has_signs_of_the_us(column.cells)
+            fits.sort(key=lambda fit: fit.domain in self._addresses, reverse=is_of_the_us)
         return fits_by_column
 
     def choose(self, fits_by_column: Sequence[Sequence[Fit]]) -> dict[int, str]:
