@@ -13,10 +13,10 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from dqs.freetext.lexicon import CODE_CLASS, NAME_CLASS, regular_plural
+from dqs.english.lexicon import CODE_CLASS, NAME_CLASS, regular_plural
 
 SCOWL = Path("/usr/share/dict/scowl")
-TARGET = Path(__file__).parent.parent / "dqs" / "freetext" / "lexicon.txt.gz"
+TARGET = Path(__file__).parent.parent / "dqs" / "english" / "lexicon.txt.gz"
 
 CLASS_LETTERS = {"noun": "n", "verb": "v", "adj": "a", "adv": "r", "aux": "x"}
 # For these words, the table's first lemma is not the everyday reading.

@@ -17,9 +17,9 @@ import numpy as np
 import pyarrow as pa
 import pycrfsuite
 
+from dqs.english.boundaries import ROW_END, token_spans
+from dqs.english.tokens import tokenize
 from dqs.freetext import tagger
-from dqs.freetext.boundaries import ROW_END, token_spans
-from dqs.freetext.tokens import tokenize
 
 WEIGHT_SCALE = 1000  # weights are stored as whole numbers
 # How many of a token's features count at each distance. None means all.

@@ -9,11 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dqs.columnar.totals import summed
+from dqs.english import lexicon
+from dqs.english.tokens import Tokens, tokenize
 from dqs.errors import InputError
-from dqs.freetext import lexicon, names
+from dqs.freetext import names
 from dqs.freetext.pairs import packed
 from dqs.freetext.tagger import Tag, sentence_starts, tag
-from dqs.freetext.tokens import Tokens, tokenize
 from dqs.messages import Message, Option
 
 TermType = Literal["noun", "phrase", "both"]
@@ -25,7 +26,7 @@ COUNTS = pa.schema(
         "term": pa.string(),
         "spelling": pa.string(),
         "opens_sentence": pa.bool_(),
-        # The `names.Reading` of the last word.
+        # The `names.WordUse` of the last word.
         "reading": pa.int8(),
         # All readings that the term had in the same row. With these, rows can still be counted
         # after a name is split off from the term.

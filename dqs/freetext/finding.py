@@ -12,11 +12,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dqs.freetext.exclusions import excluded
-from dqs.freetext.lexicon import is_name
+from dqs.english.exclusions import excluded
+from dqs.english.lexicon import is_name
+from dqs.english.tokens import Tokens, spelling_of, token_lists, tokenize
 from dqs.freetext.pairs import HALF_BITS, packed, unpacked
 from dqs.freetext.spellings import Ambiguity, Phrase, fold, phrases_of, unaccented
-from dqs.freetext.tokens import Tokens, spelling_of, token_lists, tokenize
 
 _ROOT = 0  # a step that leads nowhere also gives this node
 _UNKNOWN_WORD = 0

@@ -14,9 +14,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from dqs.freetext import lexicon
+from dqs.english import lexicon
+from dqs.english.tokens import Tokens
 from dqs.freetext.tagger import Tag
-from dqs.freetext.tokens import Tokens
 
 _LONGEST_ACRONYM = 5  # a longer word in capitals is more often stressed than an acronym
 _MOST_UNSURE_PER_NAME = 3  # with more, the sure names are too few to speak for the unsure ones
@@ -26,7 +26,7 @@ _PLURAL_VERBS = {"are", "aren't", "were", "weren't", "have", "haven't", "do", "d
 _DETERMINERS = {"the", "these", "those", "all", "both", "some", "my", "our", "his", "her", "their"}
 
 
-class Reading(IntFlag):
+class WordUse(IntFlag):
     """What an occurrence is taken for. A word that looks like no plural is always COMMON."""
 
     COMMON = 1
@@ -59,7 +59,7 @@ _NO_NEIGHBOUR = _Neighbour("", Tag.OTHER)
 def readings(
     tokens: Tokens, starts_sentence: np.ndarray, is_first_word: np.ndarray, tags: np.ndarray
 ) -> NDArray[np.int8]:
-    """Give each token a `Reading`, judging by its own sentence alone."""
+    """Give each token a `WordUse`, judging by its own sentence alone."""
     spellings = tokens.spellings
     ids = tokens.ids
     is_suspect = _capitalized_plurals(tokens, tags)
@@ -69,7 +69,7 @@ def readings(
     may_have_capital = starts_afresh | is_suspect | (tags == Tag.NAME)
     capitals_count = _in_careful_sentence(tokens, starts_sentence, may_have_capital)
 
-    token_readings = np.full(len(ids), Reading.COMMON, np.int8)
+    token_readings = np.full(len(ids), WordUse.COMMON, np.int8)
     for position in np.flatnonzero(is_suspect).tolist():
         before = after = _NO_NEIGHBOUR
         if not starts_sentence[position]:
@@ -89,13 +89,13 @@ def readings(
 
 def may_be_names(tokens: Tokens, readings: np.ndarray) -> np.ndarray:
     """Mark the tokens read as names, and the unsure ones that the dictionary has as names."""
-    may_be_name = readings == Reading.NAME.value
-    unsure = np.flatnonzero(readings == Reading.UNSURE.value)
+    may_be_name = readings == WordUse.NAME.value
+    unsure = np.flatnonzero(readings == WordUse.UNSURE.value)
     may_be_name[unsure] = [lexicon.is_name(tokens.spellings[word]) for word in tokens.ids[unsure]]
     return np.asarray(may_be_name)
 
 
-def readings_of_name(occurrences: Iterable[Occurrences]) -> Reading:
+def readings_of_name(occurrences: Iterable[Occurrences]) -> WordUse:
     """Decide which readings of a term are reported apart from it, as a name. Often none are."""
     frequencies = Counter[int]()
     common_plurals = capitalized_singulars = 0
@@ -103,24 +103,24 @@ def readings_of_name(occurrences: Iterable[Occurrences]) -> Reading:
     for entry in occurrences:
         front, _, word = entry.spelling.rpartition(" ")
         frequencies[entry.reading] += entry.frequency
-        if entry.reading != Reading.COMMON:
+        if entry.reading != WordUse.COMMON:
             is_known_name = is_known_name or lexicon.is_name(word)
         elif lexicon.singular(word) != word:
             common_plurals += entry.frequency
         elif word[0].isupper() and (front or not entry.opens_sentence):
             capitalized_singulars += entry.frequency
-    names = frequencies[Reading.NAME]
-    unsure = frequencies[Reading.UNSURE]
+    names = frequencies[WordUse.NAME]
+    unsure = frequencies[WordUse.UNSURE]
 
-    never_singular = frequencies[Reading.COMMON] == common_plurals
+    never_singular = frequencies[WordUse.COMMON] == common_plurals
     if never_singular and (names or is_known_name) and names + unsure > common_plurals:
-        return Reading.NAME | Reading.UNSURE
+        return WordUse.NAME | WordUse.UNSURE
     is_plural_of_a_name = capitalized_singulars >= names and not is_known_name  # `Mac`, `Macs`
     if not names or is_plural_of_a_name:
-        return Reading(0)
+        return WordUse(0)
     if names >= common_plurals and (is_known_name or unsure <= _MOST_UNSURE_PER_NAME * names):
-        return Reading.NAME | Reading.UNSURE
-    return Reading.NAME
+        return WordUse.NAME | WordUse.UNSURE
+    return WordUse.NAME
 
 
 def _capitalized_plurals(tokens: Tokens, tags: np.ndarray) -> np.ndarray:
@@ -149,27 +149,27 @@ def _in_careful_sentence(
 
 def _reading_in_capitals(
     word: str, before: _Neighbour, after: _Neighbour, capitals_count: bool
-) -> Reading:
+) -> WordUse:
     """Read a word such as `SIMS`. It is a name if it is short and stands out."""
     tails = before.word[1:], after.word[1:]
     among_capitals = any(map(str.isupper, tails))
     stands_out = not among_capitals and (capitals_count or any(map(str.islower, tails)))
-    return Reading.NAME if stands_out and len(word) <= _LONGEST_ACRONYM else Reading.UNSURE
+    return WordUse.NAME if stands_out and len(word) <= _LONGEST_ACRONYM else WordUse.UNSURE
 
 
-def _reading_at_start(word: str, after: _Neighbour) -> Reading:
+def _reading_at_start(word: str, after: _Neighbour) -> WordUse:
     """Read a word whose capital may only start a sentence, by the word after it."""
     if after.word in _PLURAL_VERBS:
-        return Reading.COMMON
+        return WordUse.COMMON
     # A plural seldom stands before a noun or a number: `Windows update`, `Windows 11`.
     if after.word in _SINGULAR_VERBS or (after.tag >= Tag.NUMBER and lexicon.is_name(word)):
-        return Reading.NAME
-    return Reading.UNSURE
+        return WordUse.NAME
+    return WordUse.UNSURE
 
 
 def _reading_inside(
     word: str, before: _Neighbour, after: _Neighbour, capitals_count: bool
-) -> Reading:
+) -> WordUse:
     """Read a word that has a capital in the middle of a sentence."""
     if lexicon.is_name(word):
         is_name = capitals_count or before.word.islower() or after.tag == Tag.NUMBER
@@ -179,4 +179,4 @@ def _reading_inside(
             Tag.NUMBER,
         )
         is_name = capitals_count and (not is_counted or after.tag >= Tag.NOUN)
-    return Reading.NAME if is_name else Reading.UNSURE
+    return WordUse.NAME if is_name else WordUse.UNSURE

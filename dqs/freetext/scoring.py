@@ -10,15 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dqs.columnar.totals import summed
-from dqs.freetext import lexicon
-from dqs.freetext.exclusions import excluded
+from dqs.english import lexicon
+from dqs.english.exclusions import excluded
 from dqs.freetext.extraction import Extraction
-from dqs.freetext.names import Occurrences, Reading, readings_of_name
+from dqs.freetext.names import Occurrences, WordUse, readings_of_name
 
 # Each Han or Hiragana character is a token, but they are written without spaces.
 _SPACE_IN_HAN = re.compile("(?<=[\u3041-\u9fff]) (?=[\u3041-\u9fff])")
 # Plain integers are much quicker than flags in the loops below.
-_COMMON = Reading.COMMON.value
+_COMMON = WordUse.COMMON.value
 _NO_READINGS = 0
 
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from enum import IntEnum
 from typing import NamedTuple
 
-from dqs.freetext.hyphens import respellings
-from dqs.freetext.lexicon import plurals, spells_a_word
+from dqs.english.hyphens import respellings
+from dqs.english.lexicon import plurals, spells_a_word
 from dqs.text.keys import key, loose_key
 
 

@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from dqs.freetext import lexicon
-from dqs.freetext.tokens import Tokens
+from dqs.english import lexicon
+from dqs.english.tokens import Tokens
 
 OFFSETS = (-2, -1, 0, 1, 2)  # the tokens that have a say in a token's label
 EDGE = ""  # the token that stands beyond a sentence's ends

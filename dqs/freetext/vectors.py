@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from dqs.english.exclusions import excluded
+from dqs.english.tokens import tokenize
 from dqs.errors import InputError, counted
-from dqs.freetext.exclusions import excluded
 from dqs.freetext.pairs import packed
-from dqs.freetext.tokens import tokenize
 from dqs.messages import Message, Option
 
 Weighting = Literal["tf", "tfidf", "mahout"]

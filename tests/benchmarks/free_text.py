@@ -18,7 +18,7 @@ from HanTa import HanoverTagger
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import dqs
-from dqs.freetext.tokens import token_lists
+from dqs.english.tokens import token_lists
 from scripts import train_tagger
 from tests.benchmarks import harness
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dqs.english.tokens import tokenize
 from dqs.freetext import tagger
-from dqs.freetext.tokens import tokenize
 
 LABELS = 3
 WORDS = 3

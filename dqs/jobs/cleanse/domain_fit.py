@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Status, Step, Verdict
-from dqs.freetext.lexicon import spells_a_word
+from dqs.english.lexicon import spells_a_word
 from dqs.knowledge.records import Domain, Kind
 from dqs.profiling.counts import Counts
 from dqs.profiling.headings import promised_content

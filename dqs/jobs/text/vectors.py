@@ -17,9 +17,9 @@ import pyarrow as pa
 from dqs.columnar.cells import as_text
 from dqs.columnar.column_names import find_column
 from dqs.columnar.totals import Totals
+from dqs.english.tokens import token_lists
 from dqs.errors import ConflictError
 from dqs.freetext import vectors
-from dqs.freetext.tokens import token_lists
 from dqs.jobs.progress import Progress
 from dqs.jobs.runs.recording import recording
 from dqs.jobs.session import Session

@@ -34,7 +34,7 @@ class ExclusionRows:
         terms = self.load() if texts else ()
         if not terms:
             return set()
-        from dqs.freetext.exclusions import excluded  # needs NumPy and Arrow, which load slowly
+        from dqs.english.exclusions import excluded  # needs NumPy and Arrow, which load slowly
 
         verdicts = zip(texts, excluded(texts, terms), strict=True)
         return {text for text, is_excluded in verdicts if is_excluded}

@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dqs
-from dqs.freetext.exclusions import excluded
+from dqs.english.exclusions import excluded
 from dqs.jobs.review import proposing
 from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Action, Candidate, Proposal

@@ -77,7 +77,7 @@ class Queue:
         query = query.where(IS_UNDECIDED, candidates.c.is_open == is_open)
         if not exclusions or self.connection.execute(query.limit(1)).first() is None:
             return {}
-        from dqs.freetext.exclusions import excluded  # needs NumPy and Arrow, which load slowly
+        from dqs.english.exclusions import excluded  # needs NumPy and Arrow, which load slowly
 
         rows = self.connection.execute(query.where(_may_hold(exclusions))).all()
         holds_one = excluded([value for _, value in rows], exclusions)
@@ -110,7 +110,7 @@ def _may_hold(exclusions: Collection[str]) -> Condition:
     SQL cannot split a value into words. It looks for all the letters and digits of an exclusion,
     and the few values that have them are then checked properly.
     """
-    from dqs.freetext.exclusions import banned_phrases
+    from dqs.english.exclusions import banned_phrases
 
     if len(exclusions) > _MOST_SEARCHES:
         return sa.true()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dqs.freetext import lexicon
+from dqs.english import lexicon
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from dqs.columnar.cells import bytes_of
-from dqs.freetext.boundaries import ROW_END, Positions, token_spans
+from dqs.english.boundaries import ROW_END, Positions, token_spans
 
 # Unicode's hyphens, and the soft one, which only marks where a line may break.
 _HYPHENS = {"\u2010": "-", "\u2011": "-", "\u00ad": ""}

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from dqs.freetext.hyphens import respellings
-from dqs.freetext.lexicon import is_name, plurals, singular
-from dqs.freetext.tokens import token_lists
+from dqs.english.hyphens import respellings
+from dqs.english.lexicon import is_name, plurals, singular
+from dqs.english.tokens import token_lists
 
 
 def excluded(terms: Sequence[str], exclusions: Iterable[str]) -> np.ndarray:

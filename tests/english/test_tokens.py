@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dqs.freetext.tokens import token_lists, tokenize
+from dqs.english.tokens import token_lists, tokenize
 
 PIECES = [*"ab sS1.,/&-'’@+#_\n\t!é—東😀\u0301\u00a0", "000", "word", "++"]
 INITIALS = {".": 1, "/": 1, "&": 2}

@@ -1,0 +1,1 @@
+"""English words: tokens, plurals and hyphens, and the terms that an exclusion covers."""
