@@ -31,7 +31,7 @@ def split_rows(text: bytes, source: Source, heading_keys: set[str]) -> Rows:
     text = text[sep_line_length:]
     head = text[:HEAD_BYTES].splitlines(keepends=True)
     samples = {}
-    for candidate in [stated] if stated else DELIMITERS:
+    for candidate in [stated] if stated else _possible_delimiters(text[:HEAD_BYTES]):
         sample = first_rows(head, Dialect(candidate, source.quotes), len(head))
         samples[candidate] = [row for row, _ in sample if width(row)]
     delimiter = stated or _choose_delimiter(samples, heading_keys, source.name)
@@ -43,6 +43,11 @@ def split_rows(text: bytes, source: Source, heading_keys: set[str]) -> Rows:
     if source.quotes is None and len(rows) < len(lines):
         _refuse_stray_quotes(rows, dialect, source.name, first_line)
     return [row for row, _ in rows]
+
+
+def _possible_delimiters(head: bytes) -> list[str]:
+    """List the delimiters that occur in a text's start, and the comma, which is the default."""
+    return [delimiter for delimiter in DELIMITERS if delimiter == "," or delimiter.encode() in head]
 
 
 def _choose_delimiter(samples: dict[str, Rows], heading_keys: set[str], name: str) -> str:
