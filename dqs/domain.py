@@ -29,6 +29,7 @@ def create(
     suggest: float | None = None,
     required: bool = False,
     case_sensitive: bool = False,
+    keep_case: bool = False,
     format: str | None = None,
     type: TypeName = "text",
     locale: str | None = None,
@@ -42,6 +43,7 @@ def create(
     - `leading` turns a synonym into its leading value, and `guess` guesses at misspellings.
     - `auto_correct` and `suggest` are the confidences from which a guess is applied or suggested.
     - `required` makes a blank Invalid, and `case_sensitive` tells `mW` from `MW`.
+    - `keep_case` keeps a cell such as `O'Fallon` as it is, where the list has `O FALLON`.
     - `type` says what the values are, `locale` how they are read, and `format` how written.
     - `region` is the country of phone numbers or postal codes, such as "US".
     - `scheme` is the kind of identifier that the type "id" reads, such as "iban".
@@ -55,6 +57,7 @@ def create(
         "suggest": suggest,
         "required": required,
         "case_sensitive": case_sensitive,
+        "keep_case": keep_case,
         "format": format,
         "type": type,
         "locale": locale,
@@ -76,6 +79,7 @@ def set(
     suggest: float | _Default | None = _Default.KEEP,
     required: bool | _Default = _Default.KEEP,
     case_sensitive: bool | _Default = _Default.KEEP,
+    keep_case: bool | _Default = _Default.KEEP,
     format: str | _Default | None = _Default.KEEP,
     type: TypeName | _Default = _Default.KEEP,
     locale: str | _Default | None = _Default.KEEP,
@@ -96,6 +100,7 @@ def set(
         "suggest": suggest,
         "required": required,
         "case_sensitive": case_sensitive,
+        "keep_case": keep_case,
         "format": format,
         "type": type,
         "locale": locale,
@@ -119,7 +124,7 @@ def list(kb: str, *, store: StoreLocation = None) -> Sequence[Overview]:
 
 
 def show(kb: str, domain: str, *, store: StoreLocation = None) -> dict[str, Any]:
-    """Return a domain's settings, and how many values, relations and rules it has."""
+    """Return a domain's settings, and how many values, relations, rules and rewrites it has."""
     return domains.show(Session(store), kb, domain)
 
 

@@ -20,6 +20,10 @@ class ReasonCode(IntEnum):
     KNOWN_ERROR = auto()
     KNOWN_INVALID = auto()
     REPAIRED_ENCODING = auto()
+    # Rewrites.
+    CORRECTED_BY_REWRITE = auto()
+    REWRITE_DOES_NOT_SETTLE = auto()
+    REWRITE_TOO_LONG = auto()
     # Values that the domain does not list.
     TERM_RELATION = auto()
     SIMILAR = auto()
@@ -71,12 +75,16 @@ class ReasonCode(IntEnum):
     KNOWN_COMBINATION = auto()
     CORRECTED_BY_COMBINATION = auto()
     UNKNOWN_COMBINATION = auto()
+    FILLED = auto()
+    MOVED_FROM = auto()
+    MOVED_TO = auto()
     TOO_MANY_PARTS = auto()
     OF_MEMBERS = auto()
 
 
 # Users filter their results by these words, so they do not change. `{0}` and `{1}` stand for a
-# reason's first and second detail, and `{choices}` for all of them, joined by "or".
+# reason's first and second detail, `{choices}` for all of them joined by "or", and `{steps}` for
+# all of them joined by "then".
 WORDINGS = {
     ReasonCode.EMPTY: "Empty value",
     ReasonCode.REQUIRED: "Value is required",
@@ -87,6 +95,9 @@ WORDINGS = {
     ReasonCode.KNOWN_ERROR: "Known error",
     ReasonCode.KNOWN_INVALID: "Known invalid value",
     ReasonCode.REPAIRED_ENCODING: "Repaired encoding",
+    ReasonCode.CORRECTED_BY_REWRITE: "Corrected by rewrite '{steps}'",
+    ReasonCode.REWRITE_DOES_NOT_SETTLE: "Would be rewritten again by '{0}'",
+    ReasonCode.REWRITE_TOO_LONG: "Grows too long by rewrite '{0}'",
     ReasonCode.TERM_RELATION: "Term based relation",
     ReasonCode.SIMILAR: "Similar to '{0}'",
     ReasonCode.FAILED_RULE: "Failed rule '{0}'",
@@ -134,6 +145,9 @@ WORDINGS = {
     ReasonCode.KNOWN_COMBINATION: "Known combination",
     ReasonCode.CORRECTED_BY_COMBINATION: "Corrected by known combination",
     ReasonCode.UNKNOWN_COMBINATION: "Not a known combination",
+    ReasonCode.FILLED: "Filled from known combination",
+    ReasonCode.MOVED_FROM: "Filled from the cell of {0}",
+    ReasonCode.MOVED_TO: "Also held the value of {0}",
     ReasonCode.TOO_MANY_PARTS: "Has over {0} parts",
     ReasonCode.OF_MEMBERS: "{member}: {reason}",  # once for each member, joined by "; "
 }
@@ -154,7 +168,8 @@ class Reason(NamedTuple):
         """The reason in the words that users see."""
         wording = WORDINGS[self.code]
         if self.details:
-            return wording.format(*self.details, choices=" or ".join(self.details))
+            choices, steps = " or ".join(self.details), "', then '".join(self.details)
+            return wording.format(*self.details, choices=choices, steps=steps)
         if self.of_members:
             return "; ".join(
                 wording.format(member=member, reason=reason) for member, reason in self.of_members

@@ -9,7 +9,7 @@ from contextlib import suppress
 from hypothesis import strategies as st
 
 from dqs.errors import DqsError
-from dqs.knowledge.records import Domain, Kind, Rule, Settings
+from dqs.knowledge.records import Domain, Kind, Rewrite, Rule, Settings
 from dqs.knowledge.relations import Relations
 from dqs.knowledge.value_edits import Groups
 
@@ -53,6 +53,25 @@ rule_texts = st.sampled_from(
     ]
 )
 
+# Some of these never settle, undo each other, empty a cell, or change what relations write.
+rewrites = st.lists(
+    st.sampled_from(
+        [
+            Rewrite("periods", r"\.", ""),
+            Rewrite("long", "St", "Street"),
+            Rewrite("short", "(?i)street", "St"),
+            Rewrite("swap", r"(\S+) (\S+)", r"\2 \1"),
+            Rewrite("last word", r" \S+$", ""),
+            Rewrite("digits", r"\d", ""),
+            Rewrite("dash", "-", "–"),
+            Rewrite("capitals", "AVE", "Avenue"),
+            Rewrite("double", ".+", r"\0\0"),
+        ]
+    ),
+    max_size=3,
+    unique=True,
+).map(tuple)
+
 EDITS = {
     "add": lambda groups, text, other: groups.add(text),
     "synonym": lambda groups, text, other: groups.add(text, [other]),
@@ -80,7 +99,7 @@ def edited(values, case_sensitive, edit):
 
 @st.composite
 def domains(draw, name="d"):
-    """Draw a text domain with settings, values, term relations and rules."""
+    """Draw a text domain with settings, values, term relations, rules and rewrites."""
     chosen = draw(settings)
     values = ()
     relations = ()
@@ -94,4 +113,11 @@ def domains(draw, name="d"):
             relations = tuple(trial)
     drawn_texts = draw(st.lists(rule_texts, max_size=2))
     rules = tuple(Rule(f"r{number}", text) for number, text in enumerate(drawn_texts))
-    return Domain(name, settings=chosen, values=values, relations=relations, rules=rules)
+    return Domain(
+        name,
+        settings=chosen,
+        values=values,
+        relations=relations,
+        rules=rules,
+        rewrites=draw(rewrites),
+    )

@@ -11,6 +11,7 @@ from dqs.cleansing.values.judge import Judge, is_refused
 from dqs.cleansing.verdict import Status, Step, Verdict
 from dqs.errors import quoted
 from dqs.messages import Message, Option
+from dqs.reasons import ReasonCode
 from dqs.text.mojibake import repaired
 from dqs.text.tidying import tidy
 
@@ -57,20 +58,22 @@ def explain(judge: Judge | CompositeJudge, cell: str | None, had_type: bool = Fa
     if isinstance(judge, CompositeJudge):
         return _explain_parts(judge, cell)
     [verdict] = judge.judge([cell], had_type)
-    tidied = tidy(cell or "")
-    rewritten = judge.rewriter.rewrite(tidied)
-    steps = _steps_tried(judge, cell or "", verdict)
+    [text] = judge.rewrites.texts([cell or ""], had_type)
+    tidied = tidy(text)
+    replaced = judge.terms.replace(tidied)
+    steps = _steps_tried(judge, text, verdict)
     guesses = []
     if Step.GUESS in steps and judge.guesses:
-        guesses = judge.nearest(rewritten, _MOST_CANDIDATES)
+        guesses = judge.nearest(replaced, _MOST_CANDIDATES)
     findings = {
+        Step.REWRITE: _rewrite_finding(judge, cell, had_type, verdict),
         Step.BLANK: "No." if tidied else "Yes.",
-        Step.STORED: _stored_finding(judge, cell or "", tidied),
-        Step.ENCODING: _encoding_finding(judge, cell or ""),
+        Step.STORED: _stored_finding(judge, text, tidied),
+        Step.ENCODING: _encoding_finding(judge, text),
         Step.LOOSE: _loose_finding(judge, tidied),
-        Step.RELATION: _relation_finding(tidied, rewritten),
+        Step.RELATION: _relation_finding(tidied, replaced),
         Step.GUESS: _guess_finding(judge, tidied, verdict, guesses),
-        Step.RULES: _rules_finding(judge, rewritten, had_type, verdict),
+        Step.RULES: _rules_finding(judge, replaced, had_type, verdict),
         Step.UNKNOWN: _FINDING_BY_UNKNOWN[judge.unknown],
     }
     candidates = [_candidate(judge, guess) for guess in guesses]
@@ -115,12 +118,27 @@ def _steps_tried(judge: Judge, cell: str, verdict: Verdict) -> list[Step]:
     steps = steps[: steps.index(verdict.step) + 1]
     if verdict.step is not Step.ENCODING and repaired(cell) == cell:
         steps = [step for step in steps if step is not Step.ENCODING]
-    return [step for step in steps if step is not Step.RULES or judge.has_checks]
+    is_present = {Step.REWRITE: judge.rewrites.has_rewrites, Step.RULES: judge.has_checks}
+    return [step for step in steps if is_present.get(step, True)]
 
 
 def _candidate(judge: Judge, guess: Guess) -> Candidate:
     output = None if is_refused(guess) else judge.lexicon.output(guess.value)
     return Candidate(guess.value.text, output, guess.confidence)
+
+
+def _rewrite_finding(judge: Judge, cell: str | None, had_type: bool, verdict: Verdict) -> str:
+    """Name the rewrites that changed the cell, and say why if their result was not used."""
+    changes = judge.rewrites.changes([cell], had_type)
+    finding = "None applies."
+    for text, names in changes.values():
+        result = "too long a text" if text is None else quoted(text)
+        finding = f"{', then '.join(map(quoted, names))} gives {result}."
+    if verdict.reason.code is ReasonCode.REWRITE_DOES_NOT_SETTLE:
+        [name] = verdict.reason.details
+        output = quoted(verdict.suggestion or "")
+        finding += f" {output} is only suggested, since {quoted(name)} would change it next time."
+    return finding
 
 
 def _stored_finding(judge: Judge, cell: str, tidied: str) -> str:
@@ -152,8 +170,8 @@ def _loose_finding(judge: Judge, text: str) -> str:
     return f"It matches without them: {judge.lexicon.describe(value)}."
 
 
-def _relation_finding(tidied: str, rewritten: str) -> str:
-    return "None applies." if rewritten == tidied else f"They give {quoted(rewritten)}."
+def _relation_finding(tidied: str, replaced: str) -> str:
+    return "None applies." if replaced == tidied else f"They give {quoted(replaced)}."
 
 
 def _guess_finding(judge: Judge, text: str, verdict: Verdict, guesses: list[Guess]) -> str:

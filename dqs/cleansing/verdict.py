@@ -24,6 +24,7 @@ SEVERITY = {status: position for position, status in enumerate(Status)}
 class Step(StrEnum):
     """The steps of cleansing, in order. The first that applies decides."""
 
+    REWRITE = "Rewrites"
     BLANK = "Blank"
     STORED = "Stored value"
     ENCODING = "Misread encoding"

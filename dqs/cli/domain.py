@@ -23,6 +23,7 @@ OVERVIEW_HEADINGS = [
     "Other values",
     "Relations",
     "Rules",
+    "Rewrites",
     "Description",
 ]
 
@@ -51,6 +52,9 @@ def create_or_set(
     suggest: Suggest = None,
     required: Annotated[bool | None, Option(help="Whether a blank is Invalid.")] = None,
     case_sensitive: Annotated[bool | None, Option(help="Whether mW differs from MW.")] = None,
+    keep_case: Annotated[
+        bool | None, Option(help="Whether O'Fallon stays so, where the list has O FALLON.")
+    ] = None,
     type: Annotated[TypeName | None, Option(help="What its values are. Default: text.")] = None,
     locale: Annotated[
         str | None, Option(metavar="NAME", help="How to read 03/04/2024 and 1,234: en_US, de_DE.")

@@ -11,8 +11,8 @@ LONGEST_VALUE = 10_000
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 # Characters that would make a name hard to tell from what is written around it: a domain stands in
-# `COLUMN=DOMAIN`, a rule in quotes, and a knowledge base in `KB@3` or where a path may stand.
-_BANNED_IN_NAMES = {"domain": "=:", "rule": "'"}
+# `COLUMN=DOMAIN`, a rule or a rewrite in quotes, and a knowledge base in `KB@3` or for a path.
+_BANNED_IN_NAMES = {"domain": "=:", "rule": "'", "rewrite": "'"}
 _BANNED_IN_OTHER_NAMES = "@/\\"
 
 

@@ -20,14 +20,19 @@ _ACTION_BY_REASON = {
     ReasonCode.PLACEHOLDER: Action.PLACEHOLDER,
     ReasonCode.STANDARDIZED: Action.NEW,
 }
-# What a rule, a term relation or the rest of a record decided holds for that record only. So does
-# the choice between two readings of a number or a date.
+# What a rule, a rewrite, a term relation or the rest of a record decided holds for that record
+# only. So does the choice between two readings of a number or a date.
 _REASONS_OF_ONE_RECORD = {
     ReasonCode.PASSED_RULES,
     ReasonCode.FAILED_RULE,
     ReasonCode.CORRECTED_BY_RULE,
     ReasonCode.RULES_DISAGREE,
     ReasonCode.TERM_RELATION,
+    ReasonCode.CORRECTED_BY_REWRITE,
+    ReasonCode.REWRITE_DOES_NOT_SETTLE,
+    ReasonCode.FILLED,
+    ReasonCode.MOVED_FROM,
+    ReasonCode.MOVED_TO,
     ReasonCode.KNOWN_COMBINATION,
     ReasonCode.CORRECTED_BY_COMBINATION,
     ReasonCode.UNKNOWN_COMBINATION,

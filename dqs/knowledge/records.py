@@ -45,6 +45,14 @@ class Relation(NamedTuple):
     suffix: bool = False
 
 
+class Rewrite(NamedTuple):
+    """A named regular expression, and the text that replaces each of its matches in a cell."""
+
+    name: str
+    pattern: str
+    replacement: str
+
+
 class Rule(NamedTuple):
     """A named condition that values must meet, as text in the rule language."""
 
@@ -69,6 +77,7 @@ class Settings:
     locale: str | None = None
     region: str | None = None
     scheme: str | None = None
+    keep_case: bool = False
 
     def __post_init__(self) -> None:
         check_text(self.description, "description")
@@ -80,7 +89,7 @@ class Settings:
         if self.unknown is not None:
             _check_choice("unknown", self.unknown, get_args(Unknown))
 
-        for name in "leading", "guess", "required", "case_sensitive":
+        for name in "leading", "guess", "required", "case_sensitive", "keep_case":
             _check_switch(name, getattr(self, name))
 
         for name in "auto_correct", "suggest":
@@ -110,6 +119,7 @@ class Domain:
     rules: tuple[Rule, ...] = ()
     # Guesses that a steward turned down, each as a cell and the value that it was taken for.
     rejections: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    rewrites: tuple[Rewrite, ...] = ()  # in the order in which they run
 
     @property
     def unknown(self) -> Unknown:
@@ -117,7 +127,7 @@ class Domain:
         if self.settings.unknown:
             return self.settings.unknown
         has_list = any(value.kind is Kind.LEADING for value in self.values)
-        has_checks = bool(self.relations or self.rules)
+        has_checks = bool(self.rewrites or self.relations or self.rules)
         return default_unknown(self.settings, has_list, has_checks)
 
 
@@ -153,7 +163,7 @@ class KnowledgeBase:
 
 
 def default_unknown(settings: Settings, has_list: bool, has_checks: bool) -> Unknown:
-    """Return the default of `unknown`. A domain with relations, rules or a type needs no list."""
+    """Return the default of `unknown`. Rewrites, relations, rules or a type need no list."""
     needs_no_list = has_checks or settings.type != DEFAULT_TYPE
     return "correct" if needs_no_list and not has_list else "new"
 

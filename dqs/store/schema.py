@@ -14,7 +14,7 @@ from sqlalchemy.dialects import mssql, mysql
 
 from dqs.text.keys import key
 
-REVISION = "0004"
+REVISION = "0005"
 REVISION_TABLE = "dqs_schema"
 SORT_KEY_BYTES = 400  # well within what every database can index
 _PLACE_BYTES = 25
@@ -67,6 +67,7 @@ domains = sa.Table(
     sa.Column("locale", _TEXT),
     sa.Column("region", _TEXT),
     sa.Column("scheme", _TEXT),
+    sa.Column("keep_case", sa.Boolean, nullable=False, server_default=sa.false()),
     # These two are no part of the content. See drafts/unlisted.py.
     sa.Column("settled", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("kept_unknown", sa.String(16)),
@@ -91,6 +92,16 @@ values = sa.Table(
     sa.Column("sort_key", _indexable_bytes(SORT_KEY_BYTES)),
     sa.Index("dqs_values_group", "domain_id", "group_hash"),
     sa.Index("dqs_values_order", "domain_id", "sort_key"),
+)
+
+rewrites = sa.Table(
+    "dqs_rewrites",
+    metadata,
+    sa.Column("domain_id", sa.ForeignKey(domains.c.id), primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("name", _TEXT, nullable=False),
+    sa.Column("pattern", _TEXT, nullable=False),
+    sa.Column("replacement", _TEXT, nullable=False),
 )
 
 relations = sa.Table(

@@ -9,6 +9,7 @@ from dqs.knowledge.records import (
     Kind,
     KnowledgeBase,
     Relation,
+    Rewrite,
     Rule,
     Settings,
     Value,
@@ -26,6 +27,7 @@ CITY = Domain(
         required=True,
         case_sensitive=True,
         format="title",
+        keep_case=True,
     ),
     values=(
         Value("Québec", Kind.LEADING),
@@ -36,6 +38,7 @@ CITY = Domain(
     ),
     relations=(Relation("Road", "Rd.", suffix=True), Relation("Saint", "St.")),
     rules=(Rule("long enough", "length >= 2"), Rule("short enough", "length <= 40")),
+    rewrites=(Rewrite("ward", r" \(\d+\)$", ""), Rewrite("dash", " *- *", " - ")),
     rejections=(("Quebeck", "Québec"),),
 )
 DAY = Domain(name="day", settings=Settings(type="date", locale="en_GB"))

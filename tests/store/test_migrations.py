@@ -33,6 +33,8 @@ def old_store(any_store, monkeypatch):
     released = sa.create_engine("sqlite:///released.db", poolclass=sa.NullPool)
     with released.connect() as source, any_store.engine.connect() as destination:
         for table in schema.metadata.sorted_tables:
+            if not sa.inspect(source).has_table(table.name):
+                continue  # a later migration adds it
             names = [column["name"] for column in sa.inspect(source).get_columns(table.name)]
             for row in source.execute(sa.select(*table.c[tuple(names)])).mappings():
                 destination.execute(table.insert().values(dict(row)))
@@ -57,6 +59,8 @@ def assert_whole_and_paged():
         assert in_draft.groups
         assert in_draft == browsing.values(library, "shop@2", "city", search, 0, 10)
     dqs.review.undo("shop")
+    dqs.rewrite.add("shop", "city", "ward", " 中$", "")
+    assert [rewrite.pattern for rewrite in dqs.rewrite.list("shop", "city")] == [" 中$"]
     assert [candidate.value for candidate in dqs.review.list("shop")] == ["Memphis", "Reno"]
 
 

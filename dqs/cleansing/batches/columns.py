@@ -33,11 +33,17 @@ class ColumnJudge:
         self.judge = judge
         # A number can read otherwise than the same digits in a text, so each sort has a cache.
         self.caches = {had_type: Cache(most_bytes=cache_bytes) for had_type in (False, True)}
-        may_rewrite = judge.guesses or judge.settings.format or judge.rewriter.has_terms
+        may_change_text = (
+            judge.guesses
+            or judge.settings.format
+            or judge.settings.keep_case
+            or judge.terms.has_terms
+            or judge.rewrites.has_rewrites
+        )
         needs_no_reading = judge.value_type.is_free_text or isinstance(
             judge.value_type, ChecksInBulk
         )
-        self._has_shortcut = needs_no_reading and not may_rewrite
+        self._has_shortcut = needs_no_reading and not may_change_text
 
     def judged(self, column: pd.Series) -> JudgedColumn:
         """Give the verdict on each cell of a column."""

@@ -60,11 +60,13 @@ def _count_values(cells: Mapping[str, int], judge: Judge) -> tuple[dict[str, int
     known: Counter[str] = Counter()
     spellings: dict[str, Counter[str]] = {}
     verdicts = judge.judge(list(cells), guessing=False)
-    for (cell, count), verdict in zip(cells.items(), verdicts, strict=True):
+    rewritten_cells = judge.rewrites.texts(list(cells))
+    for rewritten, count, verdict in zip(rewritten_cells, cells.values(), verdicts, strict=True):
         if verdict.step is Step.UNKNOWN:
-            text = tidy(verdict.suggestion or verdict.output or cell)
+            corrected = verdict.output if verdict.status is Status.CORRECTED else None
+            text = tidy(verdict.suggestion or corrected or rewritten)
             spellings.setdefault(_identity(text, judge), Counter())[text] += count
-        elif verdict.step is not Step.RULES:
+        elif verdict.step not in (Step.RULES, Step.REWRITE):
             is_valid = verdict.status is not Status.INVALID
             known[verdict.output if verdict.output and is_valid else ""] += count
     return {_best_spelling(counts): counts.total() for counts in spellings.values()}, known

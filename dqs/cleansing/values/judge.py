@@ -9,7 +9,8 @@ from dqs.cleansing.guessing.model import AUTO_CORRECT, SUGGEST
 from dqs.cleansing.values.domain_rules import DomainRules
 from dqs.cleansing.values.lexicon import Lexicon
 from dqs.cleansing.values.listed import CONFIDENCE_IN_ONE_OF_TWO_READINGS, ListedJudge
-from dqs.cleansing.values.relations import Rewriter
+from dqs.cleansing.values.relations import TermReplacer
+from dqs.cleansing.values.rewriting import RewriteStep
 from dqs.cleansing.values.suffixes import suffix_chooser
 from dqs.cleansing.values.unlisted import UnlistedCell, UnlistedJudge
 from dqs.cleansing.verdict import Status, Step, Verdict
@@ -43,12 +44,16 @@ class Judge:
         self.unknown = domain.unknown
         self.value_type = value_type_of(domain.settings, date_system)
         self.lexicon = Lexicon(domain)
-        self.rewriter = Rewriter(domain.relations, suffix_chooser(domain.relations))
+        self.rewrites = RewriteStep(domain.rewrites, self.lexicon, self.value_type)
+        self.terms = TermReplacer(domain.relations, suffix_chooser(domain.relations))
         self.rules = DomainRules(domain, self.lexicon)
         self._listed = ListedJudge(self.lexicon, domain.settings)
-        self.unlisted = UnlistedJudge(domain, self._listed, self.rewriter, self.rules)
+        self.unlisted = UnlistedJudge(domain, self._listed, self.terms, self.rules)
+        # A steward rejects a guess for a cell, but the guess is made for its rewritten text.
+        rejected_texts = self.rewrites.texts([cell for cell, _ in domain.rejections])
         self._rejections = {
-            (key(tidy(cell)), self.lexicon.head_key(value)) for cell, value in domain.rejections
+            (key(tidy(text)), self.lexicon.head_key(value))
+            for text, (_, value) in zip(rejected_texts, domain.rejections, strict=True)
         }
         # Whether a rule or the type can find fault with a cell.
         self.has_checks = bool(domain.rules) or not self.value_type.is_free_text
@@ -71,15 +76,9 @@ class Judge:
 
         `had_type` says that the cells were numbers or dates in the source, so no locale applies.
         """
-        outcomes = [self._look_up(cell, had_type) for cell in cells]
-        unlisted = [outcome for outcome in outcomes if type(outcome) is UnlistedCell]
-        if not unlisted:
-            return cast(list[Verdict], outcomes)
-        # Guesses and rules are much quicker on many cells at once than on one at a time.
-        later_verdicts = iter(self._judge_unlisted(unlisted, guessing))
-        return [
-            outcome if type(outcome) is Verdict else next(later_verdicts) for outcome in outcomes
-        ]
+        if self.rewrites.has_rewrites:
+            return self.rewrites.judge(cells, self._judge_texts, had_type, guessing)
+        return self._judge_texts(cells, had_type, guessing)
 
     def nearest(self, text: str, most: int) -> list[Guess]:
         """Return the best guesses at what a tidied text means, the likeliest first."""
@@ -96,6 +95,20 @@ class Judge:
         """Whether a steward has turned this guess down for this cell."""
         return (key(tidy(cell)), self.lexicon.head_key(guess.value.text)) in self._rejections
 
+    def _judge_texts(
+        self, cells: Sequence[str | None], had_type: bool, guessing: bool
+    ) -> list[Verdict]:
+        """Take the steps that come after the rewrites."""
+        outcomes = [self._look_up(cell, had_type) for cell in cells]
+        unlisted = [outcome for outcome in outcomes if type(outcome) is UnlistedCell]
+        if not unlisted:
+            return cast(list[Verdict], outcomes)
+        # Guesses and rules are much quicker on many cells at once than on one at a time.
+        later_verdicts = iter(self._judge_unlisted(unlisted, guessing))
+        return [
+            outcome if type(outcome) is Verdict else next(later_verdicts) for outcome in outcomes
+        ]
+
     def _look_up(self, cell: str | None, had_type: bool) -> Verdict | UnlistedCell:
         """Take the steps that come before guessing. If none decides, the cell is unlisted."""
         if cell is None or not cell.strip():
@@ -110,7 +123,7 @@ class Judge:
         match = self.lexicon.match(tidied)
         if match.value:
             return self._listed.as_value(cell, match.value, match.step)
-        text = self.rewriter.rewrite(tidied)
+        text = self.terms.replace(tidied)
         if text != tidied:
             match = self.lexicon.match(text)
             if match.value:

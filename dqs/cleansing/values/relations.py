@@ -12,7 +12,7 @@ from dqs.text.tidying import tidy
 SuffixChooser: TypeAlias = Callable[[str, Sequence[Match]], set[int]]
 
 
-class Rewriter:
+class TermReplacer:
     """Replaces a domain's terms in a text.
 
     A relation that is marked as a suffix applies only where `choose_suffixes` says that it is one.
@@ -34,8 +34,8 @@ class Rewriter:
         self._suffixes = {term for term, relation in self._terms.items() if relation.suffix}
         self._suffixes |= {key(relation.replacement) for relation in relations if relation.suffix}
 
-    def rewrite(self, text: str) -> str:
-        """Return the text with its terms replaced, unless rewriting that would change it again."""
+    def replace(self, text: str) -> str:
+        """Return the text with its terms replaced, unless a second pass would change that again."""
         if not self.has_terms:
             return text
         result = self._replace_once(text)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dqs.cleansing.values.domain_rules import DomainRules
 from dqs.cleansing.values.letter_case import recase
 from dqs.cleansing.values.listed import ListedJudge
-from dqs.cleansing.values.relations import Rewriter
+from dqs.cleansing.values.relations import TermReplacer
 from dqs.cleansing.verdict import Step, Verdict
 from dqs.knowledge.records import Domain
 from dqs.knowledge.settings import value_type_of
@@ -39,14 +39,14 @@ class UnlistedJudge:
     """Judges unlisted cells by the domain's type, its rules, its format and its `unknown`."""
 
     def __init__(
-        self, domain: Domain, listed: ListedJudge, rewriter: Rewriter, rules: DomainRules
+        self, domain: Domain, listed: ListedJudge, terms: TermReplacer, rules: DomainRules
     ) -> None:
         self._unknown = domain.unknown
         self._locale = domain.settings.locale
         self._value_type = value_type_of(domain.settings)
         self._letter_case = domain.settings.format if self._value_type.is_free_text else None
         self._listed = listed
-        self._rewriter = rewriter
+        self._terms = terms
         self._rules = rules
 
     def check(self, cells: Sequence[UnlistedCell]) -> list[tuple[UnlistedCell, Reason | None]]:
@@ -58,7 +58,7 @@ class UnlistedJudge:
         retyped = {}
         for position, (unlisted, fault) in enumerate(checked):
             if fault and (text := keyboard_signs(unlisted.text)) != unlisted.text:
-                text = self._rewriter.rewrite(tidy(text))
+                text = self._terms.replace(tidy(text))
                 if not self._listed.look_up(text, text):
                     retyped[position] = unlisted._replace(text=text)
         for position, fault in zip(retyped, self._faults(list(retyped.values())), strict=True):
@@ -102,7 +102,7 @@ class UnlistedJudge:
             return Verdict.new(cell, suggestion=suggestion, canonical=canonical)
         if written == cell:
             return Verdict.correct(cell, _PASSED_RULES, step=Step.UNKNOWN, canonical=canonical)
-        reason = _TERM_RELATION if self._is_rewritten(unlisted, written) else _STANDARDIZED
+        reason = _TERM_RELATION if self._has_replaced_term(unlisted, written) else _STANDARDIZED
         return Verdict.corrected(written, reason, step=Step.UNKNOWN, canonical=canonical)
 
     def as_it_stands(self, cell: str) -> Verdict:
@@ -116,9 +116,9 @@ class UnlistedJudge:
     def _faults(self, cells: Sequence[UnlistedCell]) -> list[Reason | None]:
         return self._rules.faults([cell.text for cell in cells], [cell.reading for cell in cells])
 
-    def _is_rewritten(self, unlisted: UnlistedCell, written: str) -> bool:
+    def _has_replaced_term(self, unlisted: UnlistedCell, written: str) -> bool:
         """Whether a term relation changed the cell, and not just tidying or the format."""
-        if not self._rewriter.has_terms:
+        if not self._terms.has_terms:
             return False
         tidied = tidy(unlisted.cell)
         if unlisted.text in (tidied, keyboard_signs(tidied)):
@@ -130,14 +130,14 @@ class UnlistedJudge:
         if not self._letter_case:
             return text
         result = self._recased(text)
-        if self._letter_case == "title" and self._rewriter.has_terms:
+        if self._letter_case == "title" and self._terms.has_terms:
             # Only a text in one case gets title case, and a replacement can make the case mixed.
             # So the cell is recased before its terms are replaced.
-            source = tidy(cell) if text == self._rewriter.rewrite(tidy(cell)) else text
-            result = self._recased(self._rewriter.rewrite(self._recased(source)))
-        rewritten = self._rewriter.rewrite(result)
-        stored = self._listed.look_up(result, result) or self._listed.look_up(result, rewritten)
-        cleansed_again = stored.output if stored else self._recased(rewritten)
+            source = tidy(cell) if text == self._terms.replace(tidy(cell)) else text
+            result = self._recased(self._terms.replace(self._recased(source)))
+        replaced = self._terms.replace(result)
+        stored = self._listed.look_up(result, result) or self._listed.look_up(result, replaced)
+        cleansed_again = stored.output if stored else self._recased(replaced)
         return result if cleansed_again == result else text
 
     def _recased(self, text: str) -> str:

@@ -43,7 +43,7 @@ def copy(session: Session, kb: str, domain: str, to_kb: str, *, name: str | None
 
 
 def show(session: Session, kb: str, domain: str) -> dict[str, Any]:
-    """Return a domain's settings, and how many values of each kind, relations and rules it has."""
+    """Return a domain's settings, and counts of its values, relations, rules and rewrites."""
     outline = outlines.outline(session, kb, domain)
     stored = outline.domain
     return {
@@ -53,6 +53,7 @@ def show(session: Session, kb: str, domain: str) -> dict[str, Any]:
         "values": {kind.value: outline.value_counts[kind] for kind in Kind},
         "relations": len(stored.relations),
         "rules": len(stored.rules),
+        "rewrites": len(stored.rewrites),
     }
 
 

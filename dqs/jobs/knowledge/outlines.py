@@ -23,7 +23,7 @@ if TYPE_CHECKING:  # the built-in knowledge base is described without loading SQ
 
 
 class Outline(NamedTuple):
-    """A domain's settings, relations and rules, with a count of its values of each kind.
+    """A domain's settings, rewrites, relations and rules, with a count of its values of each kind.
 
     The domain may lack its values and rejected guesses.
     """
@@ -45,13 +45,13 @@ class Outline(NamedTuple):
     def unknown(self) -> Unknown:
         """What the domain does with a value outside its list."""
         settings = self.domain.settings
-        has_checks = bool(self.domain.relations or self.domain.rules)
+        has_checks = bool(self.domain.rewrites or self.domain.relations or self.domain.rules)
         has_list = self.value_counts[Kind.LEADING] > 0
         return settings.unknown or default_unknown(settings, has_list, has_checks)
 
 
 class Overview(NamedTuple):
-    """A domain in a listing, with how many values, relations and rules it has."""
+    """A domain in a listing, with how many values, relations, rules and rewrites it has."""
 
     name: str
     type: str
@@ -59,6 +59,7 @@ class Overview(NamedTuple):
     other_values: int
     relations: int
     rules: int
+    rewrites: int
     description: str
 
 
@@ -72,6 +73,7 @@ def overviews(outlines: Iterable[Outline]) -> list[Overview]:
             other_values=counts.total() - counts[Kind.LEADING],
             relations=len(domain.relations),
             rules=len(domain.rules),
+            rewrites=len(domain.rewrites),
             description=domain.settings.description,
         )
         for domain, counts in outlines

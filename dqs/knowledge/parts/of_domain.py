@@ -9,8 +9,19 @@ from dqs.knowledge.checks import entered
 from dqs.knowledge.composites import with_rule
 from dqs.knowledge.parts.part import Lines, Part
 from dqs.knowledge.parts.sections import SectionReader, SectionWriter
-from dqs.knowledge.records import REJECTED, Composite, Domain, Kind, Relation, Rule, Settings, Value
+from dqs.knowledge.records import (
+    REJECTED,
+    Composite,
+    Domain,
+    Kind,
+    Relation,
+    Rewrite,
+    Rule,
+    Settings,
+    Value,
+)
 from dqs.knowledge.relations import Relations
+from dqs.knowledge.rewrites import with_rewrite
 from dqs.knowledge.rules import recheck
 from dqs.knowledge.settings import stored_settings
 from dqs.knowledge.value_edits import Groups
@@ -118,6 +129,34 @@ class Values(Part):
         return {
             value.text: f"{value.kind} of {value.target}" if value.target else str(value.kind)
             for value in domain.values
+        }
+
+
+class Rewrites(Part):
+    """The regular expressions by which a domain changes its cells. Their order is content."""
+
+    def from_snapshot(self, stored: list[list[str]]) -> tuple[Rewrite, ...]:
+        return tuple(Rewrite(*fields) for fields in stored)
+
+    def write(self, domain: Domain, section: SectionWriter) -> None:
+        for rewrite in domain.rewrites:
+            section.add_table(self.field, **rewrite._asdict())
+
+    def read(self, domain: Domain, section: SectionReader) -> tuple[Rewrite, ...]:
+        rewrites: tuple[Rewrite, ...] = ()
+        for table in section.subsections(self.field):
+            rewrites = with_rewrite(
+                rewrites,
+                name=table.take_unchecked("name", ""),
+                pattern=table.take_unchecked("pattern", ""),
+                replacement=table.take_unchecked("replacement", ""),
+            )
+        return rewrites
+
+    def lines(self, domain: Domain) -> Lines:
+        return {
+            rewrite.name: f"{number}. '{rewrite.pattern}' -> '{rewrite.replacement}'"
+            for number, rewrite in enumerate(domain.rewrites, start=1)
         }
 
 

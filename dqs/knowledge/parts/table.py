@@ -52,6 +52,7 @@ DOMAINS = Collection(
     parts=(
         of_domain.DomainSettings(field="settings", heading="setting"),
         of_domain.Values(field="values", heading="value", has_file=True),
+        of_domain.Rewrites(field="rewrites", heading="rewrite"),
         of_domain.TermRelations(field="relations", heading="relation"),
         of_domain.Rules(field="rules", heading="rule"),
         of_domain.Rejections(field="rejections", heading="guess"),

@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from dqs.knowledge.records import Domain, Relation, Rule, Settings
+from dqs.knowledge.records import Domain, Relation, Rewrite, Rule, Settings
 from dqs.knowledge.relations import Relations
 from dqs.knowledge.value_edits import Groups
 from dqs.store import schema
@@ -67,6 +67,7 @@ class DomainRow:
             settings=self.unlisted.settings_in_effect(),
             relations=self.relations(),
             rules=self.rules(),
+            rewrites=self.rewrites(),
         )
 
     def fill(self, domain: Domain) -> None:
@@ -77,6 +78,7 @@ class DomainRow:
             self._set_relations(domain.relations)
         if domain.rules:
             self.set_rules(domain.rules)
+        self.set_rewrites(domain.rewrites)
         if domain.rejections:
             RejectionRows(self.connection, self.id).add(domain.rejections)
         self._requeue()
@@ -84,6 +86,7 @@ class DomainRow:
     def delete(self) -> None:
         """Delete the domain. Its candidates are closed, and reopen if a restore brings it back."""
         self.queue.close_all()
+        self.set_rewrites(())
         for table in schema.rules, schema.rejections, schema.values, schema.relations:
             self._replace_rows(table, [])
         self.connection.execute(schema.domains.delete().where(schema.domains.c.id == self.id))
@@ -113,6 +116,18 @@ class DomainRow:
         """Replace the domain's rules."""
         rows = [{"name_hash": key_hash(rule.name), **rule._asdict()} for rule in rules]
         self._replace_rows(schema.rules, rows)
+
+    def rewrites(self) -> tuple[Rewrite, ...]:
+        """Load the domain's rewrites, in the order in which they run."""
+        query = self._select(schema.rewrites, *Rewrite._fields).order_by(schema.rewrites.c.position)
+        return tuple(Rewrite(*row) for row in self.connection.execute(query))
+
+    def set_rewrites(self, rewrites: Sequence[Rewrite]) -> None:
+        """Replace the domain's rewrites."""
+        rows = [
+            {"position": position, **rewrite._asdict()} for position, rewrite in enumerate(rewrites)
+        ]
+        self._replace_rows(schema.rewrites, rows)
 
     def relations(self) -> tuple[Relation, ...]:
         """Load the domain's term relations, in order."""

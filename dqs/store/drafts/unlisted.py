@@ -31,7 +31,7 @@ class UnlistedPolicy:
     def by_content(self) -> Unknown:
         """Return what the domain would do if only its content counted."""
         has_list = Summary(self.connection, self.domain_id).value_counts()[Kind.LEADING] > 0
-        has_checks = self._has_rows(schema.relations) or self._has_rows(schema.rules)
+        has_checks = any(map(self._has_rows, (schema.rewrites, schema.relations, schema.rules)))
         return default_unknown(self.settings, has_list, has_checks)
 
     def settings_in_effect(self) -> Settings:

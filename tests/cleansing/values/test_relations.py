@@ -2,13 +2,13 @@
 
 import pytest
 
-from dqs.cleansing.values.relations import Rewriter
+from dqs.cleansing.values.relations import TermReplacer
 from dqs.cleansing.values.suffixes import suffix_chooser
 from dqs.knowledge.records import Relation
 
 
-def rewriter(relations):
-    return Rewriter(relations, suffix_chooser(relations))
+def replacer(relations):
+    return TermReplacer(relations, suffix_chooser(relations))
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ def rewriter(relations):
     ],
 )
 def test_whole_terms_are_replaced_once(pairs, text, expected):
-    assert rewriter([Relation(*pair) for pair in pairs.items()]).rewrite(text) == expected
+    assert replacer([Relation(*pair) for pair in pairs.items()]).replace(text) == expected
 
 
 @pytest.mark.parametrize(
@@ -40,8 +40,8 @@ def test_whole_terms_are_replaced_once(pairs, text, expected):
     ],
 )
 def test_a_firms_suffix_is_the_last_one_after_a_name(text, expected):
-    assert rewriter([Relation("Corporation", "Corp.", True)]).rewrite(text) == expected
+    assert replacer([Relation("Corporation", "Corp.", True)]).replace(text) == expected
 
 
 def test_a_term_that_is_not_tidy_is_found_in_a_tidied_text():
-    assert rewriter([Relation("Ｃｏ", "Company")]).rewrite("Acme Co") == "Acme Company"
+    assert replacer([Relation("Ｃｏ", "Company")]).replace("Acme Co") == "Acme Company"

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dqs.cleansing.values.judge import Judge
-from dqs.cleansing.values.relations import Rewriter
+from dqs.cleansing.values.relations import TermReplacer
 from dqs.cleansing.values.suffixes import suffix_chooser
 from dqs.knowledge.records import Relation
 from dqs.store.bundled import reference
@@ -127,8 +127,8 @@ def test_other_words_of_an_address_stay(text):
 
 def test_a_domains_own_suffix_counts_beside_the_known_ones():
     relations = [Relation("Road", "Rd.", True), Relation("Wynd", "Wd.", True)]
-    rewriter = Rewriter(relations, suffix_chooser(relations))
-    assert rewriter.rewrite("3 Kirk Wynd, Abbey Road") == "3 Kirk Wd., Abbey Road"
+    replacer = TermReplacer(relations, suffix_chooser(relations))
+    assert replacer.replace("3 Kirk Wynd, Abbey Road") == "3 Kirk Wd., Abbey Road"
 
 
 def test_a_long_cell_has_one_suffix_like_any_other():
