@@ -149,7 +149,7 @@ def _tell_summary(summary: "Summary", job: CleanseJob) -> None:
     tell(f"Cleansed {counted(sum(summary.records.values()), 'record')} with {summary.kb}{where}.")
     headings, *counts = summary.table()
     print_table([str(heading) for heading in headings], counts, sys.stderr)
-    for note in summary.all_notes:
+    for note in summary.spacing_lines() + summary.all_notes:
         tell(note)
     if written.rejects:
         invalid = counted(summary.records[Status.INVALID], "Invalid record")

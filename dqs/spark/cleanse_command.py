@@ -8,12 +8,13 @@ from contextlib import ExitStack, closing
 
 from pyspark.sql import Column, DataFrame, Observation, functions
 
+from dqs.cleansing.batches.grades import STATUS_OF_GRADE, WORST_GRADE_OF
 from dqs.cleansing.layout import ResultLayout
-from dqs.cleansing.verdict import SEVERITY, Status
+from dqs.cleansing.verdict import Status
 from dqs.errors import InputError
 from dqs.jobs.cleanse.description import CleanseJob
 from dqs.jobs.cleanse.in_store import RunCounts, recording_cleanse
-from dqs.jobs.cleanse.summary import StatusCounts, Summary
+from dqs.jobs.cleanse.summary import GradeCounts, Summary
 from dqs.jobs.output import STANDARD_OUTPUT
 from dqs.jobs.session import Session
 from dqs.messages import Message, Option
@@ -41,7 +42,7 @@ def cleanse(session: Session, master: str, job: CleanseJob) -> Summary:
         spark = cleanup.enter_context(cluster.session(master))
         frame = sources.read(spark, source, list(job.map), free_text=False).drop(sources.ROW)
         layout = layout_of(job, run.kb, frame.columns)
-        rows = numbered(cleansed(frame, job, run.kb, layout, with_severities=True))
+        rows = numbered(cleansed(frame, job, run.kb, layout, with_grades=True))
         if rejects_folder:
             cleanup.callback(rows.cache().unpersist)  # both folders are written from these rows
         *column_counts, record_counts = _write(rows, layout, result_folder, rejects_folder)
@@ -71,32 +72,32 @@ def _write(
     layout: ResultLayout,
     result_folder: StagedFolder,
     rejects_folder: StagedFolder | None,
-) -> list[StatusCounts]:
-    """Write the rows without their severities, and return the counts of each of those columns."""
+) -> list[GradeCounts]:
+    """Write the rows without their grades, and return the counts of each of those columns."""
     result_columns = rows.columns[: len(layout.names)]
-    severity_columns = rows.columns[len(layout.names) :]
+    grade_columns = rows.columns[len(layout.names) :]
 
     def as_result(some_rows: DataFrame) -> DataFrame:
         return some_rows.select(*result_columns).toDF(*layout.names)
 
     observation = Observation()
-    counted_rows = rows.observe(observation, *_status_counts(severity_columns))
+    counted_rows = rows.observe(observation, *_grade_counts(grade_columns))
     if rejects_folder:
-        is_invalid = functions.col(severity_columns[-1]) == SEVERITY[Status.INVALID]
+        is_invalid = functions.col(grade_columns[-1]) == WORST_GRADE_OF[Status.INVALID]
         result_folder.write(as_result(counted_rows.filter(~is_invalid)))
         rejects_folder.write(as_result(rows.filter(is_invalid)))
     else:
         result_folder.write(as_result(counted_rows))
     counts = observation.get
     return [
-        {status: int(counts[f"{column} {status}"] or 0) for status in Status}
-        for column in severity_columns
+        [int(counts[f"{column} {grade}"] or 0) for grade in range(len(STATUS_OF_GRADE))]
+        for column in grade_columns
     ]
 
 
-def _status_counts(severity_columns: list[str]) -> list[Column]:
+def _grade_counts(grade_columns: list[str]) -> list[Column]:
     return [
-        functions.count_if(functions.col(column) == severity).alias(f"{column} {status}")
-        for column in severity_columns
-        for status, severity in SEVERITY.items()
+        functions.count_if(functions.col(column) == grade).alias(f"{column} {grade}")
+        for column in grade_columns
+        for grade in range(len(STATUS_OF_GRADE))
     ]

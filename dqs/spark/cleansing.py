@@ -54,16 +54,16 @@ def cleansed(
     version: KnowledgeBase,
     layout: ResultLayout,
     *,
-    with_severities: bool = False,
+    with_grades: bool = False,
 ) -> DataFrame:
     """Describe the result to Spark, which computes it later.
 
-    `with_severities` adds a column for each mapped one, in the mapping's order, and a last one
-    for the record. They hold each status as its position in `Status`.
+    `with_grades` adds a column for each mapped one, in the mapping's order, and a last one
+    for the record. They hold the grades by which a summary counts.
     """
     fields = [(column.name, _spark_type(column, layout, frame)) for column in layout.columns]
-    if with_severities:
-        fields += [(f"severity {n}", ByteType()) for n in range(len(job.map) + 1)]
+    if with_grades:
+        fields += [(f"grade {n}", ByteType()) for n in range(len(job.map) + 1)]
     shared = Shared(frame, version.content_hash or content_hash(version), version)
     names = tuple(frame.columns)
     # As a text, the job also tells a worker whether it has built this cleanser before.
@@ -74,9 +74,9 @@ def cleansed(
         for source in batches:
             batch = cleanser.cleanse(batch_of(names, source.columns, pd.RangeIndex(len(source))))
             columns = [_as_arrow(column) for column in columns_of(batch.result)]
-            if with_severities:
-                columns += [batch.column_severities[name] for name in cleanser.layout.plan.judges]
-                columns.append(batch.record_severities)
+            if with_grades:
+                columns += [batch.column_grades[name] for name in cleanser.layout.plan.judges]
+                columns.append(batch.record_grades)
             yield columns
 
     return map_batches(frame, cleanse_partition, fields)

@@ -9,7 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dqs.cleansing.verdict import SEVERITY, Status, Step, Verdict
+from dqs.cleansing.batches.grades import SEVERITY_OF_GRADE, grades_of
+from dqs.cleansing.verdict import Status, Step, Verdict
 from dqs.reasons import Reason, ReasonCode
 
 CACHE_BYTES = 32 << 20
@@ -28,6 +29,7 @@ VERDICTS = pa.schema(
         "canonical": pa.string(),
         "step": pa.int8(),
         "severity": pa.int8(),
+        "grade": pa.int8(),
     }
 )
 STEPS = list(Step)
@@ -44,15 +46,18 @@ def to_columns(
     outputs, statuses, confidences, reasons, suggestions, canonicals, steps = zip(
         *verdicts, strict=True
     )
+    source_texts, output_texts = pa.array(cells, pa.string()), pa.array(outputs, pa.string())
+    grades = grades_of(source_texts, output_texts, statuses)
     columns = {
-        "Source": cells,
-        "Output": outputs,
+        "Source": source_texts,
+        "Output": output_texts,
         "Status": statuses,
         "Confidence": confidences,
         "Suggestion": suggestions,
         "canonical": canonicals,
         "step": [_STEP_NUMBERS[step] for step in steps],
-        "severity": [SEVERITY[status] for status in statuses],
+        "severity": SEVERITY_OF_GRADE[grades],
+        "grade": grades,
         **_reason_columns(reasons),
     }
     return pa.record_batch([columns[name] for name in VERDICTS.names], VERDICTS)

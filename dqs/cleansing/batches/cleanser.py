@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from dqs.cleansing.batches.columns import ColumnJudge, JudgedColumn
 from dqs.cleansing.batches.composite_columns import CompositeColumnJudge, GroupJudge
+from dqs.cleansing.batches.grades import SEVERITY_OF_GRADE, WORST_GRADE_OF
 from dqs.cleansing.batches.typed_columns import column_in_own_type
 from dqs.cleansing.layout import VERDICT_FIELDS, ResultLayout
 from dqs.cleansing.values.judge import Judge
-from dqs.cleansing.verdict import SEVERITY, Status
+from dqs.cleansing.verdict import Status
 from dqs.columnar.cells import batch_of, columns_of
 
 _STATUSES = pa.array([status.value for status in Status])
@@ -22,7 +23,7 @@ class CleansedBatch:
     """A batch of the source with its verdicts, and the result that the two make.
 
     `judged` has the verdicts on each mapped column, followed by those on its members if it has
-    any. A severity is a status as its position in `Status`, and there is one for each row.
+    any. The grades, which `grades.py` describes, are one for each row.
     """
 
     def __init__(
@@ -30,8 +31,8 @@ class CleansedBatch:
     ) -> None:
         self.source = source
         self.judged = judged
-        self.column_severities = {name: _severities(columns[0]) for name, columns in judged.items()}
-        self.record_severities = np.maximum.reduce(list(self.column_severities.values()))
+        self.column_grades = {name: _grades(columns[0]) for name, columns in judged.items()}
+        self.record_grades = np.maximum.reduce(list(self.column_grades.values()))
         self._layout = layout
 
     @cached_property
@@ -42,13 +43,14 @@ class CleansedBatch:
             name: self._replacements(name, source[position])
             for position, name in self._layout.mapped.items()
         }
-        statuses = pa.DictionaryArray.from_arrays(self.record_severities, _STATUSES, safe=False)
+        severities = SEVERITY_OF_GRADE.take(self.record_grades)
+        statuses = pa.DictionaryArray.from_arrays(severities, _STATUSES, safe=False)
         columns = self._layout.arrange(source, replacements, statuses)
         return batch_of(self._layout.names, columns, self.source.index)
 
     def split_off_invalid(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Return the result without its Invalid records, and those records."""
-        is_invalid = self.record_severities == SEVERITY[Status.INVALID]
+        is_invalid = self.record_grades == WORST_GRADE_OF[Status.INVALID]
         if not is_invalid.any():
             return self.result, self.result.iloc[:0]
         return self.result[~is_invalid], self.result[is_invalid]
@@ -89,8 +91,8 @@ class Cleanser:
         return [judge.judged(cells)] if isinstance(judge, ColumnJudge) else judge.judged(cells)
 
 
-def _severities(judged: JudgedColumn) -> NDArray[np.int8]:
-    return np.asarray(judged.verdicts["severity"].take(judged.indices))
+def _grades(judged: JudgedColumn) -> NDArray[np.int8]:
+    return np.asarray(judged.verdicts["grade"].take(judged.indices))
 
 
 def _field(judged: JudgedColumn, field: str) -> pa.Array:

@@ -1,4 +1,7 @@
-"""Counting how often a column got each verdict other than Correct, for proposals and reports."""
+"""Counting how often a column got each verdict, for proposals and reports.
+
+Correct cells are left out, and so are those that changed in spacing alone.
+"""
 
 from typing import NamedTuple
 
@@ -8,6 +11,7 @@ import pyarrow.compute as pc
 
 from dqs.cleansing.batches.cache import STEPS, VERDICTS
 from dqs.cleansing.batches.columns import JudgedColumn
+from dqs.cleansing.batches.grades import SPACING_ONLY
 from dqs.cleansing.verdict import Status, Step
 from dqs.columnar.totals import Totals
 
@@ -46,7 +50,7 @@ class Tally:
         is_blank = pc.equal(pc.utf8_trim_whitespace(verdicts["Output"]), "").fill_null(True)
         self.blank += int(counts[np.asarray(is_blank)].sum())
         table = pa.table([*verdicts.select(_KEYS).columns, counts], schema=_SCHEMA)
-        self._totals.add(table.filter(pc.field("Status") != Status.CORRECT.value))
+        self._totals.add(table.filter(np.asarray(verdicts["grade"]) > SPACING_ONLY))
 
     def commonest(self, *statuses: Status, most: int | None = None) -> list[CountedVerdict]:
         """List the verdicts that have one of these statuses, the most frequent first."""

@@ -53,6 +53,7 @@ class Findings(Sink):
             columns[name] = {
                 "domain": self._plan.judges[column].name,
                 "statuses": summary.columns[name],
+                "spacing_only": summary.spacing_only_by_column[name],
                 "blank": tally.blank,
                 "completeness": 1 - tally.blank / max(record_count, 1),
             }
@@ -64,6 +65,7 @@ class Findings(Sink):
             "release": RELEASE,
             "records": record_count,
             "statuses": summary.records,
+            "spacing_only": summary.spacing_only,
             "columns": columns,
         }
 

@@ -76,7 +76,14 @@ class RunCounts(Sink):
         self._run = run
 
     def commit(self, summary: Summary) -> None:
-        self._run.counts = {"records": summary.records, "columns": summary.columns}
+        self._run.counts = {
+            "records": summary.records,
+            "columns": summary.columns,
+            "spacing_only": {
+                "records": summary.spacing_only,
+                "columns": summary.spacing_only_by_column,
+            },
+        }
         self._run.outcome = "fail-on" if summary.failed else "done"
 
 

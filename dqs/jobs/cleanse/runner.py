@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dqs.cleansing.batches.cleanser import CleansedBatch, Cleanser
+from dqs.cleansing.batches.grades import STATUS_OF_GRADE
 from dqs.cleansing.layout import ResultLayout
 from dqs.cleansing.plan import Plan
-from dqs.cleansing.verdict import Status
 from dqs.jobs.cleanse.description import CleanseJob
-from dqs.jobs.cleanse.summary import StatusCounts, Summary
+from dqs.jobs.cleanse.summary import GradeCounts, Summary
 from dqs.jobs.progress import Progress
 from dqs.tables.table import Table
 
@@ -57,7 +57,7 @@ def run(
         with source as table:
             plan = plan.in_date_system(table.date_system)
             layout = ResultLayout(plan, table.names, table.name, data_only=job.data_only)
-            counter = _StatusCounter(layout)
+            counter = _GradeCounter(layout)
             for sink in sinks:
                 sink.start(table, layout, cleanup)
             _feed(table, Cleanser(layout), [counter, *sinks], progress)
@@ -94,20 +94,19 @@ def _feed(
             handing_over.result()
 
 
-class _StatusCounter(Sink):
-    """Counts the statuses of the records, and of each mapped column."""
+class _GradeCounter(Sink):
+    """Counts the grades of the records, and of each mapped column."""
 
     def __init__(self, layout: ResultLayout) -> None:
-        self.records = dict.fromkeys(Status, 0)
-        self.columns = {column: dict.fromkeys(Status, 0) for column in layout.plan.judges}
+        self.records = [0] * len(STATUS_OF_GRADE)
+        self.columns = {column: [0] * len(STATUS_OF_GRADE) for column in layout.plan.judges}
 
     def add(self, batch: CleansedBatch) -> None:
-        _count_into(self.records, batch.record_severities)
-        for column, severities in batch.column_severities.items():
-            _count_into(self.columns[column], severities)
+        _count_into(self.records, batch.record_grades)
+        for column, grades in batch.column_grades.items():
+            _count_into(self.columns[column], grades)
 
 
-def _count_into(counts: StatusCounts, severities: NDArray[np.int8]) -> None:
-    new_counts = np.bincount(severities, minlength=len(Status)).tolist()
-    for status, count in zip(Status, new_counts, strict=True):
-        counts[status] += count
+def _count_into(counts: GradeCounts, grades: NDArray[np.int8]) -> None:
+    for grade, count in enumerate(np.bincount(grades).tolist()):
+        counts[grade] += count

@@ -54,7 +54,7 @@ class ResultWriter(Sink):
 
     def commit(self, summary: Summary) -> None:
         heading = [["Source", self._source_name], ["Knowledge base", summary.kb]]
-        notes = [[worded(note, self._wording)] for note in summary.notes]
+        notes = [[worded(note, self._wording)] for note in summary.spacing_lines() + summary.notes]
         commit(self._writers_due(summary), [*heading, [], *summary.table(), [], *notes])
 
     def _writers_due(self, summary: Summary) -> list[Writer]:

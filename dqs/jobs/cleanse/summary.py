@@ -6,11 +6,13 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
+from dqs.cleansing.batches.grades import SPACING_ONLY, STATUS_OF_GRADE
 from dqs.cleansing.layout import ResultLayout
 from dqs.cleansing.verdict import Status
 from dqs.jobs.cleanse.description import CleanseJob
 
 StatusCounts: TypeAlias = dict[Status, int]
+GradeCounts: TypeAlias = list[int]  # by grade
 
 
 @dataclass
@@ -19,11 +21,16 @@ class Summary:
 
     A result that is not written has a `preview` of its first records. `queue_note` says what was
     queued for review, and `figures` are those of a report, if the caller asked for them.
+
+    Of the Corrected records and cells, `spacing_only` and `spacing_only_by_column` count those
+    that changed in spacing alone.
     """
 
     kb: str
     records: StatusCounts
     columns: dict[str, StatusCounts]
+    spacing_only: int
+    spacing_only_by_column: dict[str, int]
     notes: list[str]
     failed: bool
     preview: pd.DataFrame | None = None
@@ -35,16 +42,20 @@ class Summary:
         cls,
         job: CleanseJob,
         layout: ResultLayout,
-        records: StatusCounts,
-        columns: Mapping[str, StatusCounts],
+        records: GradeCounts,
+        columns: Mapping[str, GradeCounts],
     ) -> "Summary":
         """Sum up a job from its counts. The columns come in the source's order."""
+        by_name = {column.strip(): columns[column] for column in layout.mapped.values()}
+        record_statuses = _by_status(records)
         return cls(
             kb=layout.plan.kb_label,
-            records=records,
-            columns={column.strip(): columns[column] for column in layout.mapped.values()},
+            records=record_statuses,
+            columns={name: _by_status(counts) for name, counts in by_name.items()},
+            spacing_only=records[SPACING_ONLY],
+            spacing_only_by_column={name: counts[SPACING_ONLY] for name, counts in by_name.items()},
             notes=layout.plan.notes(),
-            failed=job.fails(records),
+            failed=job.fails(record_statuses),
         )
 
     @property
@@ -59,3 +70,22 @@ class Summary:
             rows.append(("(records)", self.records))
         heading: list[object] = ["Column", *map(str, Status)]
         return [heading, *([name, *counts.values()] for name, counts in rows)]
+
+    def spacing_lines(self) -> list[str]:
+        """Say, for each column that has changes of spacing alone, how many real ones it has."""
+        lines = []
+        for name, spacing_only in self.spacing_only_by_column.items():
+            if spacing_only:
+                corrected = self.columns[name][Status.CORRECTED]
+                lines.append(
+                    f"Of {corrected:,} Corrected in {name}, {spacing_only:,} changed in spacing"
+                    f" only, and {corrected - spacing_only:,} in other ways."
+                )
+        return lines
+
+
+def _by_status(grade_counts: GradeCounts) -> StatusCounts:
+    counts = dict.fromkeys(Status, 0)
+    for status, count in zip(STATUS_OF_GRADE, grade_counts, strict=True):
+        counts[status] += count
+    return counts

@@ -104,5 +104,10 @@ def _described(upload: Upload) -> dict[str, object]:
         "error": upload.error,
     }
     if summary := upload.summary:
-        description |= {"kb": summary.kb, "statuses": summary.records, "notes": summary.all_notes}
+        description |= {
+            "kb": summary.kb,
+            "statuses": summary.records,
+            "spacing_only": summary.spacing_only,
+            "notes": summary.all_notes,
+        }
     return description
