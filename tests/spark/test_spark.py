@@ -233,3 +233,20 @@ def test_the_command_for_vectors_does_as_on_one_machine(spark, geo, text_sources
     run(f"vectors build {source} -o spark --spark {MASTER}")
     assert vectors("spark") == vectors("alone")
     assert_last_two_runs_are_recorded_alike()
+
+
+def test_phones_email_postal_codes_and_identifiers_give_their_local_results(spark):
+    dqs.kb.create("crm", from_="reference")
+    dqs.domain.create("crm", "isbn", type="id", scheme="isbn")
+    dqs.kb.publish("crm")
+    table = pa.table(
+        {
+            "us-phone": ["312.424.6200 x12", "424-6200", None],
+            "email": ["Ann <ann@Example.org>", "ann@gmial.com", "bob@example.org"],
+            "us-zip": [606066306, 2108, 60606],
+            "isbn": ["9780471117094", "9780471117095", ""],
+        }
+    )
+    options = {"kb": "crm", "map": {name: name for name in table.column_names}}
+    local = dqs.cleanse(table.to_pandas(types_mapper=pd.ArrowDtype), **options)
+    assert rows(dqs.spark.cleanse(spark.createDataFrame(table), **options)) == rows(local)

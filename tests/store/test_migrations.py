@@ -89,10 +89,11 @@ def test_an_upgrade_mends_candidates_that_are_keyed_by_an_earlier_rule_for_case(
     assert hashes == [(schema.key_hash("Reno"),)]
 
 
-def test_an_upgraded_store_keeps_a_domains_region_and_scheme(old_store):
-    Store.at(None).upgrade()
+def test_the_migration_for_region_and_scheme_can_run_again_on_columns_that_are_in_use(any_store):
+    dqs.kb.create("shop")
     dqs.domain.create("shop", "phone", type="phone", region="US")
     dqs.domain.create("shop", "account", type="id", scheme="iban")
+    any_store.rows(f"UPDATE {schema.REVISION_TABLE} SET version_num = '0003'")
+    assert Store.at(None).upgrade()
     assert dqs.domain.show("shop", "phone")["region"] == "US"
     assert dqs.domain.show("shop", "account")["scheme"] == "iban"
-    assert dqs.domain.show("shop", "city")["region"] is None
