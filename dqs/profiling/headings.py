@@ -23,10 +23,15 @@ _ABOUT_IT = re.compile(
 )
 
 
+def words_of(heading: str) -> list[str]:
+    """Split a heading such as `ShipZip_2` into its words, in lower case and without accents."""
+    spaced = without_accents(key(_START_OF_A_WORD.sub(" ", heading)))
+    return re.findall(r"[^\W\d_]+", spaced)
+
+
 def promised_content(heading: str) -> Content | None:
     """Return what a heading such as `ShipZipCode` promises, if it names any of the types."""
-    spaced = without_accents(key(_START_OF_A_WORD.sub(" ", heading)))
-    words = " ".join(re.findall(r"[^\W\d_]+", spaced))
+    words = " ".join(words_of(heading))
     if _ABOUT_IT.search(words):
         return None
     for content, pattern in _WORDS_BY_CONTENT.items():

@@ -4,7 +4,6 @@ A suggested domain is often accepted unread, so a wrong one damages a whole colu
 Norway. The evidence must come from the cells. A heading that names the domain only lowers the bar.
 """
 
-import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
@@ -15,9 +14,9 @@ from typing import NamedTuple
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Status, Step, Verdict
 from dqs.english.lexicon import spells_a_word
+from dqs.jobs.cleanse.domain_headings import heading_names_domain
 from dqs.knowledge.records import Domain, Kind
 from dqs.profiling.counts import Counts
-from dqs.profiling.headings import promised_content
 from dqs.profiling.records import Content
 from dqs.profiling.seeming_types import seeming_type
 from dqs.text.keys import key
@@ -39,18 +38,9 @@ _BONUS_FOR_NO_REGION = 0.001
 # Without a heading's help, a domain must know most cells. So it can be ruled out by this many.
 _TRIAL_CELLS = 16
 
-_VAGUE_WORDS = {"code", "name", "number", "type", "value"}
-_OTHER_HEADINGS = {
-    "address": ("addr", "street"),
-    "country": ("cntry", "ctry", "nation"),
-    "currency": ("ccy",),
-    "email": ("mail",),
-    "language": ("lang",),
-    "postal": ("postcode", "zip"),
-    "state": ("prov", "region", "st"),
-    "street": ("addr",),
-    "zip": ("postal", "postcode"),
-}
+# `French` is as often a nationality, a cuisine or a school subject, so such names prove nothing.
+_DOMAINS_WITH_DOUBTFUL_NAMES = ("language", "language-code")
+_CODE_THAT_IS_AN_EVERYDAY_NAME = "usa"  # it does not show that a column is meant to hold codes
 # Rules that let any of these pass say too little to tell one column from another.
 _ORDINARY_CELLS = ("Smith", "SMITH", "smith", "Main Office", "No", "NO", "7", "12.5", "2024-03-04")
 
@@ -78,11 +68,11 @@ class DomainFit:
 
     def fit(self, heading: str, cells: Cells) -> Fit | None:
         """Return how well the domain fits a column, or None if it does not clearly fit."""
-        named = self._is_named_by(heading)
+        named = heading_names_domain(heading, self._domain)
         if not cells or not (named or self._passes_trial(cells)):
             return None
         verdicts = self._verdicts(list(cells))
-        cells = {cell: cells[cell] for cell in cells if verdicts[cell].output}  # no placeholders
+        cells = {cell: cells[cell] for cell in verdicts}
         if not cells:
             return None
         share_by_values = self._by_values(cells, verdicts, named)
@@ -100,12 +90,6 @@ class DomainFit:
             score += _BONUS_FOR_NO_REGION
         rejected_share = share_of(_rejected(verdicts), cells)
         return Fit(self._domain.name, share, rejected_share, strength=(named, score))
-
-    def _is_named_by(self, heading: str) -> bool:
-        """A domain of phone numbers is named by `Fax` and `Tel` too, whatever it is called."""
-        if self._domain.settings.type == "phone" and promised_content(heading) is Content.PHONE:
-            return True
-        return _heading_names_domain(heading, self._domain.name)
 
     def _looks_right(self, heading: str, cells: Cells) -> bool:
         """The type for addresses can read `12 oz` too, so its cells must also look like some."""
@@ -128,8 +112,9 @@ class DomainFit:
         return bool(_passing(self._verdicts(telling)))
 
     def _verdicts(self, cells: Sequence[str]) -> dict[str, Verdict]:
-        texts = list(dict.fromkeys(cells))
-        return dict(zip(texts, self._judge.judge(texts, guessing=False), strict=True))
+        """Judge the cells without guessing, and leave out those that are placeholders."""
+        verdicts = zip(cells, self._judge.judge(cells, guessing=False), strict=True)
+        return {cell: verdict for cell, verdict in verdicts if verdict.output}
 
     def _by_values(self, cells: Cells, verdicts: Mapping[str, Verdict], named: bool) -> float:
         """The share of cells that are listed values, or 0 where that may be a coincidence."""
@@ -153,6 +138,8 @@ class DomainFit:
         # A few common values can carry the share of rows: New York, in a column of cities.
         lesser_share = min(share_of(listed, cells), len(listed) / len(cells))
         of_names = _EVIDENCE_OF_A_NAME * name_count
+        if self._domain.name in _DOMAINS_WITH_DOUBTFUL_NAMES:
+            of_names = 0
         of_codes = sum(self._evidence_of_codes.get(cell, 0) for cell in listed)
         if of_names >= _ENOUGH_EVIDENCE and lesser_share > _MOST:
             return True
@@ -197,7 +184,7 @@ class DomainFit:
                 log10(len(ascii_uppercase) ** len(code) / of_length[len(code)]), _EVIDENCE_OF_A_NAME
             )
             for code in codes
-            if len(code) > 1
+            if len(code) > 1 and not _is_word_of_three_letters(code)
         }
 
     @cached_property
@@ -215,27 +202,23 @@ class DomainFit:
 
 
 def _listed(verdicts: Mapping[str, Verdict]) -> list[str]:
-    """Return the cells that are in the domain's list, and are neither invalid nor placeholders."""
+    """Return the cells that are in the domain's list, and are not invalid."""
     return [
         cell
         for cell, verdict in verdicts.items()
         if verdict.step in (Step.STORED, Step.LOOSE, Step.RELATION)
         and verdict.status is not Status.INVALID
-        and verdict.output
     ]
 
 
 def _passing(verdicts: Mapping[str, Verdict]) -> list[str]:
-    """Return the cells that the domain has no doubt about, leaving placeholders out."""
+    """Return the cells that the domain has no doubt about."""
     doubtful = Status.INVALID, Status.SUGGESTED
-    return [
-        cell
-        for cell, verdict in verdicts.items()
-        if verdict.status not in doubtful and verdict.output
-    ]
+    return [cell for cell, verdict in verdicts.items() if verdict.status not in doubtful]
 
 
 def _rejected(verdicts: Mapping[str, Verdict]) -> list[str]:
+    """Return the cells that break the type or a rule, and for which nothing is suggested."""
     return [
         cell
         for cell, verdict in verdicts.items()
@@ -246,7 +229,13 @@ def _rejected(verdicts: Mapping[str, Verdict]) -> list[str]:
 
 
 def _listed_as_they_are(verdicts: Mapping[str, Verdict]) -> list[str]:
-    return [cell for cell in _listed(verdicts) if key(verdicts[cell].output or "") == key(cell)]
+    telling = [cell for cell in _listed(verdicts) if key(cell) != _CODE_THAT_IS_AN_EVERYDAY_NAME]
+    return [cell for cell in telling if key(verdicts[cell].output or "") == key(cell)]
+
+
+def _is_word_of_three_letters(code: str) -> bool:
+    """`ALL`, `TOP` and `CUP` are currencies, but a column of them is far likelier to hold words."""
+    return len(code) == _LONGEST_CODE and spells_a_word(code.upper())
 
 
 def share_of(some: Collection[str], cells: Cells) -> float:
@@ -257,14 +246,3 @@ def share_of(some: Collection[str], cells: Cells) -> float:
 def _is_code(cell: str) -> bool:
     """Whether it is a bare number or a few letters, which columns of any kind may hold."""
     return cell.isdecimal() or sum(map(str.isalnum, cell)) <= _LONGEST_CODE
-
-
-def _heading_names_domain(heading: str, domain: str) -> bool:
-    """Whether a heading such as `ShipZipCode` names a domain such as `us-zip`."""
-    heading = re.sub(r"[\W_]", "", key(heading))
-    words = re.findall(r"[^\W_]+", key(domain))
-    if heading == "".join(words):
-        return True
-    telling = [word for word in words if len(word) > 2 and word not in _VAGUE_WORDS]
-    telling += [other for word in words for other in _OTHER_HEADINGS.get(word, ())]
-    return any(word in heading if len(word) > 2 else word == heading for word in telling)

@@ -1,13 +1,11 @@
-"""The domains of standardized types are suggested where they fit, and nowhere else."""
+"""The built-in domains are suggested where they fit, and nowhere else."""
 
 from collections import Counter
-from dataclasses import replace
 
 import pytest
 
 from dqs.cleansing.judges import Judges
 from dqs.jobs.cleanse.domain_finder import ColumnSample, DomainFinder
-from dqs.knowledge.records import Domain, Settings
 from dqs.store.bundled import reference
 
 STREETS = "12 High Street|4 Oak Avenue|9 Station Road"
@@ -15,9 +13,7 @@ STREETS = "12 High Street|4 Oak Avenue|9 Station Road"
 
 @pytest.fixture(scope="module")
 def finder():
-    domains = {domain.name: domain for domain in reference().domains}
-    domains["us-address"] = Domain("us-address", Settings(type="us-address"))
-    return DomainFinder(Judges(replace(reference(), domains=tuple(domains.values()))))
+    return DomainFinder(Judges(reference()))
 
 
 def domain_of_first(finder, columns):
@@ -36,9 +32,14 @@ def domain_of_first(finder, columns):
         ("Zip", "606066306|60614", "us-zip"),
         ("Notes", "1040 north keeler avenue, suite 200|2820 W North Ave|PO Box 4", "us-address"),
         ("Street", "1518 W. Granville|3449 W Arthington St", "us-address"),
+        ("Paid in", "USD|EUR|CHF|GBP|JPY", "currency-code"),
+        ("Language", "English|French", "language"),
+        ("shipcountry", "USA|DEU|FRA", "country-code-alpha3"),
+        ("Country", "USA|USA|Canada", "country"),
+        ("Post code", "60614|02108", "us-zip"),
     ],
 )
-def test_a_column_gets_the_domain_of_its_type(finder, heading, cells, domain):
+def test_a_column_gets_the_domain_of_its_cells(finder, heading, cells, domain):
     assert domain_of_first(finder, {heading: cells}) == domain
 
 
@@ -58,9 +59,14 @@ def test_a_column_gets_the_domain_of_its_type(finder, heading, cells, domain):
         ("Postcode", "6567|4860"),
         ("Amount", "+1250.50|+4420.79"),
         ("Country id", "4|8|12|100|101|102|104"),
+        ("Destination", "100|104|108"),
+        ("Real estate", "CO|MA|CO"),
+        ("Nationality", "French|German|Italian|Spanish|Polish"),
+        ("Cuisine", "Italian|French|Thai|Chinese|Greek"),
+        ("Word", "ALL|TOP|TRY|CUP|PEN|MAD"),
     ],
 )
-def test_a_column_that_only_passes_as_a_type_gets_no_domain(finder, heading, cells):
+def test_a_column_that_only_happens_to_pass_gets_no_domain(finder, heading, cells):
     assert domain_of_first(finder, {heading: cells}) is None
 
 
