@@ -68,7 +68,7 @@ def test_a_column_of_something_else_gets_no_domain(workspace, heading, cells):
         ("Born", "Ohio|Texas|Tenn.|Georgia|N/A", "us-ca-state-name"),
         ("Country", "CA|DE|IN", "country-code"),
         ("Country", "NO|NO", "country-code"),
-        ("Country", "USA|USA|U.S.", "country-code-alpha3"),
+        ("Country", "USA|USA|U.S.", "country"),
         ("Language", "de|fr|es|it|nl|pl|pt|ru|fi|hu|ro|tr|bg|hr", "language-code"),
         ("Language", "EN|DE|FR|ES|IT|NL|PL|PT", "language-code"),
         ("Language", "deu|fra|ita|rus|pol|fin|nld", "language"),
