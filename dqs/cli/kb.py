@@ -35,6 +35,8 @@ def create(
 
     bases.create(Session(store), name, from_=from_, description=description)
     tell(f"Created {name}.")
+    if from_:
+        _tell_of_decisions_left_behind(Session(store), from_)
 
 
 @app.command("list")
@@ -135,6 +137,7 @@ def export(name: Kb, folder: Folder, overwrite: Overwrite = False, store: Store 
 
     label = bases.export(Session(store), name, folder, overwrite=overwrite)
     tell(f"Exported {label} to {folder}.")
+    _tell_of_decisions_left_behind(Session(store), name)
 
 
 @app.command("import")
@@ -190,17 +193,25 @@ def rename(name: Kb, new_name: NewName, store: Store = None) -> None:
 @app.command()
 def delete(
     name: Kb,
-    yes: Annotated[bool, Option("--yes", "-y", help="Also if it has published versions.")] = False,
+    yes: Annotated[bool, Option("--yes", "-y", help="Even with versions or decisions.")] = False,
     store: Store = None,
 ) -> None:
-    """Delete a knowledge base with all its versions."""
+    """Delete a knowledge base with all its versions, and its decisions on pairs."""
     from dqs.jobs.knowledge import bases
 
     if not yes and sys.stdin.isatty():
-        bases.versions(Session(store), name)  # a wrong name fails before the question
-        yes = typer.confirm(f"Delete {name} and all its versions?", abort=True, err=True)
+        at_stake = bases.lost_by_deleting(Session(store), name)
+        question = f"Delete {name} and its {at_stake}?" if at_stake else f"Delete {name}?"
+        yes = typer.confirm(question, abort=True, err=True)
     bases.delete(Session(store), name, yes=yes)
     tell(f"Deleted {name}.")
+
+
+def _tell_of_decisions_left_behind(session: Session, name: str) -> None:
+    from dqs.jobs.pairs import deciding
+
+    for note in deciding.left_behind(session, name):
+        tell(note)
 
 
 def _shortened(content_hash: str) -> str:

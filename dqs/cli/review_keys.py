@@ -1,16 +1,14 @@
 """`dqs review start`, which goes through the queue in the terminal, one key for each decision."""
 
-import sys
-
 import typer
 
+from dqs.cli.keyboard import read_key, require_terminal, telling_errors
 from dqs.cli.printing import tell
-from dqs.errors import DqsError, InputError, counted, quoted
+from dqs.errors import counted, quoted
 from dqs.jobs.review import listing, queue
 from dqs.jobs.review.listing import NextCandidate
 from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Action, Choice
-from dqs.messages import Message
 
 _KEYS = "[a]pprove [n]ew [s]ynonym [e]rror [i]nvalid [r]eject e[x]clude  [space] skip [u]ndo [q]uit"
 # The decision that each key makes. None stands for whatever was proposed.
@@ -28,17 +26,14 @@ _MEMBERS_SHOWN = 5
 
 def walk(session: Session, kb: str, domain: str | None) -> None:
     """Show one candidate after another and act on a key, until the steward quits or is done."""
-    if not sys.stdin.isatty():
-        raise InputError(
-            "This review needs a terminal.", remedy="See `dqs review approve` and `export`."
-        )
+    require_terminal(remedy="See `dqs review approve` and `export`.")
     skipped_ids: set[int] = set()
     decided_batches: list[list[int]] = []
     tell(_KEYS)
     while shown := listing.next_candidate(session, kb, domain, skipped_ids):
         _show(shown)
-        pressed = typer.getchar().lower()
-        try:
+        pressed = read_key()
+        with telling_errors():
             if pressed == "q":
                 break
             if pressed == " ":
@@ -51,9 +46,6 @@ def walk(session: Session, kb: str, domain: str | None) -> None:
                 decided_batches.append(_decide(session, kb, _choices(pressed, shown)))
             else:
                 tell(_KEYS)
-        except DqsError as error:
-            for problem in error.problems or [error.message]:
-                tell(Message("  ", problem))
     total = counted(sum(map(len, decided_batches)), "candidate")
     tell("")
     tell(f"Decided {total}. To use that: dqs kb publish {kb}")

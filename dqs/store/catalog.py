@@ -71,9 +71,11 @@ def rename(draft: Draft, name: str) -> None:
 
 
 def delete(draft: Draft) -> None:
-    """Delete a knowledge base, with its versions and its review queue."""
+    """Delete a knowledge base, with its versions, its review queue and its decisions on pairs."""
     draft.replace(KnowledgeBase())
     draft.queue.clear()
+    for table in draft.pairs.tables():
+        draft.pairs.delete_table(table.name)
     draft.connection.execute(versions.delete().where(versions.c.kb_id == draft.id))
     draft.connection.execute(knowledge_bases.delete().where(knowledge_bases.c.id == draft.id))
 

@@ -14,12 +14,13 @@ from sqlalchemy.dialects import mssql, mysql
 
 from dqs.text.keys import key
 
-REVISION = "0005"
+REVISION = "0006"
 REVISION_TABLE = "dqs_schema"
 SORT_KEY_BYTES = 400  # well within what every database can index
 _PLACE_BYTES = 25
 
 _TEXT = sa.UnicodeText().with_variant(mssql.NVARCHAR(None), "mssql")
+_LONG_TEXT = _TEXT.with_variant(mysql.LONGTEXT(), "mysql", "mariadb")
 _HASH = sa.String(32)
 _BYTES = (
     sa.LargeBinary()
@@ -171,6 +172,15 @@ exclusions = sa.Table(
     sa.Column("term", _TEXT, nullable=False),
 )
 
+policies = sa.Table(
+    "dqs_policies",
+    metadata,
+    sa.Column("kb_id", sa.ForeignKey(knowledge_bases.c.id), primary_key=True),
+    sa.Column("name_hash", _HASH, primary_key=True),
+    sa.Column("name", _TEXT, nullable=False),
+    sa.Column("parts", _LONG_TEXT, nullable=False),  # a JSON object, as in a snapshot
+)
+
 versions = sa.Table(
     "dqs_versions",
     metadata,
@@ -232,6 +242,39 @@ decisions = sa.Table(
 )
 sa.Index(
     "dqs_decisions_order", decisions.c.kb_id, decisions.c.batch.desc(), decisions.c.candidate_id
+)
+
+tracked_tables = sa.Table(
+    "dqs_tracked_tables",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("kb_id", sa.ForeignKey(knowledge_bases.c.id), nullable=False),
+    sa.Column("name_hash", _HASH, nullable=False),
+    sa.Column("name", _TEXT, nullable=False),
+    sa.Column("key_column", _TEXT, nullable=False),
+    sa.Column("other_key_column", _TEXT),
+    # Each of these two is a JSON object of fingerprints, by key.
+    sa.Column("sample", _LONG_TEXT, nullable=False),
+    sa.Column("other_sample", _LONG_TEXT, nullable=False),
+    sa.UniqueConstraint("kb_id", "name_hash", name="dqs_tracked_tables_name"),
+)
+
+pair_decisions = sa.Table(
+    "dqs_pair_decisions",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("table_id", sa.ForeignKey(tracked_tables.c.id), nullable=False),
+    sa.Column("batch", sa.Integer, nullable=False),
+    sa.Column("first_key", _TEXT, nullable=False),
+    sa.Column("second_key", _TEXT, nullable=False),
+    sa.Column("is_same", sa.Boolean, nullable=False),
+    sa.Column("first_fingerprint", _TEXT, nullable=False),
+    sa.Column("second_fingerprint", _TEXT, nullable=False),
+    sa.Column("decided_by", _TEXT, nullable=False),
+    sa.Column("decided_at", sa.DateTime, nullable=False),
+    sa.Column("undone_by", _TEXT),
+    sa.Column("undone_at", sa.DateTime),
+    sqlite_autoincrement=True,
 )
 
 runs = sa.Table(

@@ -17,6 +17,7 @@ from dqs.messages import Option, Remedy
 from dqs.store import catalog
 from dqs.store import versions as published
 from dqs.store.bundled import REFERENCE, reference
+from dqs.store.drafts import Draft
 from dqs.store.formats import folder_reader, folder_writer, snapshot
 from dqs.text.keys import key
 
@@ -159,17 +160,32 @@ def rename(session: Session, name: str, new_name: str) -> None:
 
 
 def delete(session: Session, name: str, *, yes: bool = False) -> None:
-    """Delete a knowledge base. If it has published versions, `yes` must confirm that."""
+    """Delete a knowledge base. If it has versions or decisions on pairs, `yes` must confirm."""
     if kb_names.parse(name).selector is not None:
         raise InputError("A knowledge base is deleted whole, so name it without a version.")
     with session.editing(name) as draft:
-        if not yes and (history := published.history(draft)):
-            at_stake = counted(len(history), "published version")
+        if not yes and (at_stake := _lost_by_deleting(draft)):
             raise ConflictError(
                 f"{draft.name} has {at_stake}, which would be lost for good.",
                 remedy=Remedy("Confirm with ", Option("yes", True), "."),
             )
         catalog.delete(draft)
+
+
+def lost_by_deleting(session: Session, name: str) -> str:
+    """Name the versions and the decisions on pairs that would go with a knowledge base, if any."""
+    kb_names.refuse_reference(name)
+    with session.reading(kb_names.parse(name).name) as draft:
+        return _lost_by_deleting(draft)
+
+
+def _lost_by_deleting(draft: Draft) -> str:
+    losses = []
+    if history := published.history(draft):
+        losses.append(counted(len(history), "published version"))
+    if decision_count := draft.pairs.count():
+        losses.append(f"{counted(decision_count, 'decision')} on pairs")
+    return " and ".join(losses)
 
 
 def _checked_new_name(name: str) -> str:

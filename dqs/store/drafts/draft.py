@@ -17,6 +17,7 @@ from dqs.store.drafts.exclusions import ExclusionRows
 from dqs.store.drafts.queue import offers
 from dqs.store.drafts.queue.decisions import DecisionLog
 from dqs.store.drafts.queue.listing import Queue
+from dqs.store.pairs import PairRows
 from dqs.store.rows import Condition, Edit
 from dqs.store.schema import key_hash
 
@@ -53,6 +54,11 @@ class Draft:
     def decisions(self) -> DecisionLog:
         """The log of decisions on candidates."""
         return DecisionLog(self.connection, self.id)
+
+    @property
+    def pairs(self) -> PairRows:
+        """The decisions on pairs of records."""
+        return PairRows(self.connection, self.id, self.name)
 
     def load(self) -> KnowledgeBase:
         """Load the whole draft."""

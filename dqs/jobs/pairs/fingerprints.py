@@ -1,0 +1,75 @@
+"""Telling whether a key still names the record that it named when a pair was decided.
+
+Two tables can have the same columns, the same file name and the keys 1, 2, 3. So a decision keeps
+a fingerprint of each record: short hashes of its words, from which no cell can be read back. A
+record resembles its fingerprint while most of those words remain, in whichever column.
+"""
+
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeAlias
+
+from dqs.text.keys import key, without_accents
+
+Words: TypeAlias = frozenset[str]  # the hashes of a record's words
+
+FINGERPRINT = re.compile(r"(?:[0-9a-f]{4})*")
+_HASH_DIGITS = 4
+_MOST_WORDS = 100
+_WORD = re.compile(r"[^\W_]+")
+# A word is common if it is in more than this share of the records, and in more than this many.
+_COMMON_SHARE = 0.2
+_COMMON_COUNT = 3
+
+
+def words_of(cells: Iterable[str | None]) -> Words:
+    """Hash the words of a record. Leading zeros do not count, as a spreadsheet drops them."""
+    text = without_accents(key(" ".join(filter(None, cells))))
+    hashes = (zlib.crc32(word.lstrip("0").encode()) for word in _WORD.findall(text))
+    return frozenset(f"{hashed:08x}"[:_HASH_DIGITS] for hashed in hashes)
+
+
+def fingerprint(words: Words) -> str:
+    """Turn a record's words into the text that is stored."""
+    return "".join(sorted(words)[:_MOST_WORDS])
+
+
+def words_in(stored: str) -> Words:
+    """Turn a stored fingerprint back into words."""
+    starts = range(0, len(stored), _HASH_DIGITS)
+    return frozenset(stored[start : start + _HASH_DIGITS] for start in starts)
+
+
+def common_words(sample: Sequence[Words]) -> Words:
+    """Find the words that many records have, such as a country. Another table may have them too."""
+    counts = Counter(word for words in sample for word in words)
+    most_for_a_rare_word = max(_COMMON_COUNT, _COMMON_SHARE * len(sample))
+    return frozenset(word for word, count in counts.items() if count > most_for_a_rare_word)
+
+
+def resemblances(
+    fingerprints: Iterable[tuple[str, str]], records: Mapping[str, Words], common: Words
+) -> dict[tuple[str, str], bool]:
+    """Tell for each key and fingerprint whether the record that has the key now resembles it.
+
+    There is no answer for an empty fingerprint, or for a key that is not among the records.
+    """
+    return {
+        (record_key, stored): _resembles(words_in(stored), records[record_key], common)
+        for record_key, stored in fingerprints
+        if stored and record_key in records
+    }
+
+
+def mostly_resemble(answers: Mapping[tuple[str, str], bool]) -> bool:
+    """Tell whether some records could be compared, and at least half of them are as they were."""
+    return bool(answers) and 2 * sum(answers.values()) >= len(answers)
+
+
+def _resembles(earlier: Words, present: Words, common: Words) -> bool:
+    """The shorter record is the measure, since columns may have been added or dropped."""
+    if earlier - common:
+        earlier, present = earlier - common, present - common
+    return 2 * len(earlier & present) > min(len(earlier), len(present))
