@@ -44,6 +44,7 @@ def cleanse(
     map: Mapping[str, str],
     *,
     data_only: bool = False,
+    fill: bool = False,
     propose: bool = False,
     auto_correct: float | None = None,
     suggest: float | None = None,
@@ -52,9 +53,10 @@ def cleanse(
     """Cleanse the columns that `map` gives a domain, and return a new DataFrame with that index.
 
     Each mapped column `X` becomes `X_Source`, `X_Output`, `X_Status` and so on, or with
-    `data_only` just holds the cleansed values. `propose` queues new and suggested values for
-    review. `auto_correct` and `suggest` are the confidences from which a guess is applied or
-    suggested. The result's `attrs["kb"]` names the version that was used.
+    `data_only` just holds the cleansed values. `fill` fills a blank member of a composite domain
+    if only one value fits. `propose` queues new and suggested values for review. `auto_correct`
+    and `suggest` are the confidences from which a guess is applied or suggested.
+    The result's `attrs["kb"]` names the version that was used.
     """
     from dqs.jobs.cleanse.description import CleanseJob
     from dqs.jobs.cleanse.frames import cleanse_frame
@@ -63,6 +65,7 @@ def cleanse(
         kb=kb,
         map=map,
         data_only=data_only,
+        fill=fill,
         propose=propose,
         auto_correct=auto_correct,
         suggest=suggest,

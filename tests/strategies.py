@@ -40,6 +40,7 @@ settings = st.builds(
     suggest=st.sampled_from([None, 0.1]),
     required=st.booleans(),
     case_sensitive=st.booleans(),
+    keep_case=st.booleans(),
     format=st.sampled_from([None, "upper", "lower", "title"]),
 )
 

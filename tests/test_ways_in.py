@@ -43,11 +43,11 @@ MAP = {
 }
 TEXTS = {
     "Note": ["a", "=1", ""],
-    "City": ["Boston", "Bostn", "LA", "Maron", " reno", "Gotham", ""],
+    "City": ["Boston", "Bostn", "LA", "Maron", " reno", "Gotham", "Boston VA", ""],
     "State": ["MA", "Mass.", "NV", "MX", "N/A"],
     "Zip": ["02108", "02738", "8950l", "90001-0001", ""],
     "Place": ["Boston MA 02108", "LA Nevada", "Bostn, Mass.", "Gotham", ""],
-    "Day": ["2024-01-31", "4 Mar 2024", "04/03/2024", "soon"],
+    "Day": ["2024-01-31", "4 Mar 2024", "04/03/2024", "soon", "c. 20240131"],
     "Amount": ["1.234", "1,5", "999", "-1", "many"],
 }
 NUMBERS = {
@@ -64,6 +64,7 @@ class Case:
     records: list
     columns: list
     data_only: bool
+    fill: bool
 
     @property
     def map(self):
@@ -86,13 +87,17 @@ def cases(draw, mixed_types):
         cells[name] = st.sampled_from([*draw(st.sampled_from(pools)), None])
     first = {name: draw(cell) for name, cell in cells.items()}
     others = draw(st.lists(st.fixed_dictionaries({}, optional=cells), min_size=1, max_size=5))
-    return Case([first, *others], columns, data_only=draw(st.booleans()))
+    return Case([first, *others], columns, data_only=draw(st.booleans()), fill=draw(st.booleans()))
 
 
 def with_every_feature(data_only):
     first = {name: texts[0] for name, texts in TEXTS.items()} | {"Amount": 1234}
     ragged = [{"State": "NV", "City": "LA", "Amount": 999}, {"Place": "LA Nevada", "Amount": -1}]
-    return Case([first, *ragged], list(TEXTS), data_only)
+    to_fill = [
+        {"Zip": "89501", "Place": "Marion 02738"},
+        {"City": "Boston VA", "Day": "c. 20240131"},
+    ]
+    return Case([first, *ragged, *to_fill], list(TEXTS), data_only, fill=not data_only)
 
 
 @pytest.fixture(scope="module")
@@ -108,6 +113,7 @@ def store(tmp_path_factory):
     dqs.value.add("shop", "city", "Los Angeles", "LA", store=store)
     dqs.rule.add("shop", "place", "la", "if city equals LA then state equals CA", store=store)
     dqs.domain.create("shop", "day", type="date", store=store)
+    dqs.rewrite.add("shop", "day", "circa", r"^c\. ", "", store=store)
     layout = {"type": "decimal", "locale": "de_DE", "format": "#,##0.000", "unknown": "correct"}
     dqs.domain.create("shop", "amount", **layout, store=store)
     dqs.value.correct("shop", "amount", "999", "9", store=store)
@@ -118,7 +124,9 @@ def store(tmp_path_factory):
 
 def through_a_dataframe(case, store):
     frame = pd.DataFrame(case.as_columns(), dtype=object)
-    result = dqs.cleanse(frame, "shop", case.map, data_only=case.data_only, store=store)
+    result = dqs.cleanse(
+        frame, "shop", case.map, data_only=case.data_only, fill=case.fill, store=store
+    )
     return result.astype(object).where(result.notna(), None).to_dict("records")
 
 
@@ -130,6 +138,8 @@ def file(store):
         line += [f"--map={column}={domain}" for column, domain in case.map.items()]
         if case.data_only:
             line.append("--data-only")
+        if case.fill:
+            line.append("--fill")
         assert CliRunner().invoke(app, line, catch_exceptions=False).exit_code == 0
         return [json.loads(line) for line in Path("out.jsonl").read_text().splitlines()]
 
@@ -143,7 +153,12 @@ def post(store):
         client.headers["Authorization"] = f"Bearer {service.read}"
 
         def post(case, records):
-            body = {"map": case.map, "records": records, "data_only": case.data_only}
+            body = {
+                "map": case.map,
+                "records": records,
+                "data_only": case.data_only,
+                "fill": case.fill,
+            }
             response = client.post(f"{service.url}/api/v1/kbs/shop/cleanse", json=body)
             assert response.ok, response.text
             return response.json()["records"]
@@ -179,7 +194,7 @@ def spark(store):
                     columns[name] = cells.cast(pa.string())
             frame = session.createDataFrame(pa.table(columns)).coalesce(1)
             result = cleanse_on_spark(
-                frame, "shop", case.map, data_only=case.data_only, store=store
+                frame, "shop", case.map, data_only=case.data_only, fill=case.fill, store=store
             )
             return [row.asDict() for row in result.collect()]
 

@@ -197,7 +197,7 @@ def _fate_of_guess(judge: Judge, text: str, verdict: Verdict, guess: Guess) -> s
         return "Not used: that guess was rejected in review."
     if verdict.status is Status.CORRECTED:
         return Message("Applied: that reaches ", auto_correct, f" ({threshold:g}).")
-    if verdict.suggestion != judge.lexicon.output(guess.value):
+    if verdict.suggestion != judge.lexicon.written_for(text, judge.lexicon.output(guess.value)):
         return Message("Not suggested: that is under ", Option("suggest"), f" ({judge.suggest:g}).")
     if guess.veto:
         return "Suggested only."

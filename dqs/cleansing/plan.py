@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
-from dqs.cleansing.composites.judge import UNMAPPED, CompositeJudge
+from dqs.cleansing.composites.judge import CompositeJudge
+from dqs.cleansing.composites.records import UNMAPPED
 from dqs.cleansing.judges import Judges
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Verdict
@@ -54,13 +55,17 @@ def judge_with_members(
 
 
 class Plan:
-    """A mapping of columns to domains, looked up in one knowledge base."""
+    """A mapping of columns to domains, looked up in one knowledge base.
 
-    def __init__(self, judges: Judges, mapping: Mapping[str, str]) -> None:
+    With `fill`, its composite domains also fill blank members.
+    """
+
+    def __init__(self, judges: Judges, mapping: Mapping[str, str], fill: bool = False) -> None:
         self._all_judges = judges
         self._mapping = mapping
+        self._fill = fill
         self.judges = {
-            column: judges.judge(domain.removesuffix(_ALONE)) for column, domain in mapping.items()
+            column: self._judge(domain.removesuffix(_ALONE)) for column, domain in mapping.items()
         }
         self.groups: list[ColumnGroup] = []
         for composite in sorted(judges.kb.composites, key=lambda composite: key(composite.name)):
@@ -75,7 +80,7 @@ class Plan:
         """Return the plan for a source whose day numbers count from this year: 1900 or 1904."""
         if year == self._all_judges.date_system:
             return self
-        return Plan(self._all_judges.in_date_system(year), self._mapping)
+        return Plan(self._all_judges.in_date_system(year), self._mapping, self._fill)
 
     def members(self, column: str) -> list[str]:
         """List the members that each cell of a column holds, if it is mapped to a composite."""
@@ -89,10 +94,14 @@ class Plan:
 
     def notes(self) -> list[str]:
         """Say which columns were checked together, in lines for the summary."""
-        return [
-            f"Checked {', '.join(group.columns.values())} together, as {group.judge.name}."
-            for group in self.groups
-        ]
+        notes = []
+        for group in self.groups:
+            columns = ", ".join(group.columns.values())
+            if len(group.columns) > 1:
+                notes.append(f"Checked {columns} together, as {group.judge.name}.")
+            else:
+                notes.append(f"Checked {columns} against the combinations of {group.judge.name}.")
+        return notes
 
     def apply(
         self,
@@ -111,11 +120,25 @@ class Plan:
                 outcomes[column] = [outcome]
         return outcomes
 
+    def _judge(self, domain: str) -> Judge | CompositeJudge:
+        judge = self._all_judges.judge(domain)
+        return judge.filling() if self._fill and isinstance(judge, CompositeJudge) else judge
+
+    def _applies(self, composite: Composite, mapped_members: list[str]) -> bool:
+        """Whether a composite domain has anything to say about these of its members.
+
+        For a member that has no list of its own, the combinations are one, even if it is alone.
+        """
+        if len(mapped_members) == 1:
+            has_no_list = self._all_judges.domain(mapped_members[0]).unknown == "correct"
+            return has_no_list and bool(composite.combinations)
+        return bool(mapped_members and (composite.rules or composite.combinations or self._fill))
+
     def _groups_of(self, composite: Composite) -> list[ColumnGroup]:
         """Pair up the members' columns: the first of each member, then the second, and so on."""
         columns_of = {member: self._columns_mapped_to(member) for member in composite.members}
         columns_of = {member: columns for member, columns in columns_of.items() if columns}
-        if len(columns_of) < 2 or not (composite.rules or composite.combinations):
+        if not self._applies(composite, list(columns_of)):
             return []
         if len({len(columns) for columns in columns_of.values()}) > 1:
             member = max(columns_of, key=lambda member: len(columns_of[member]))
@@ -126,6 +149,8 @@ class Plan:
                 f" COLUMN={member}{_ALONE}.",
             )
         judge = self._all_judges.composite(composite)
+        if self._fill:
+            judge = judge.filling()
         return [
             ColumnGroup(judge, dict(zip(columns_of, together, strict=True)))
             for together in zip(*columns_of.values(), strict=True)

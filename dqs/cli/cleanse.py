@@ -39,6 +39,9 @@ def cleanse(
     data_only: Annotated[
         bool, Option("--data-only", help="Write the source's own columns, cleansed.")
     ] = False,
+    fill: Annotated[
+        bool, Option("--fill", help="Fill a blank member of a composite, if one value fits.")
+    ] = False,
     rejects: Annotated[
         str | None, Option(metavar="DEST", help="Write the Invalid records here instead.")
     ] = None,
@@ -76,6 +79,7 @@ def cleanse(
             kb=kb,
             map=parse_map(map),
             data_only=data_only,
+            fill=fill,
             auto_correct=auto_correct,
             suggest=suggest,
             propose=propose,

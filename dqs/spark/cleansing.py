@@ -27,6 +27,7 @@ def cleanse(
     map: Mapping[str, str],
     *,
     data_only: bool = False,
+    fill: bool = False,
     auto_correct: float | None = None,
     suggest: float | None = None,
     store: StoreLocation = None,
@@ -36,7 +37,7 @@ def cleanse(
     The version is fixed now, however late the result is computed.
     """
     job = CleanseJob(
-        kb=kb, map=map, data_only=data_only, auto_correct=auto_correct, suggest=suggest
+        kb=kb, map=map, data_only=data_only, fill=fill, auto_correct=auto_correct, suggest=suggest
     )
     names = checked(frame).columns
     version = Session(store).load(job.kb)

@@ -17,6 +17,7 @@ _PAGE_FIELDS = {
     "delimiter": "Delimiter",
     "quotes": "Quote marks",
     "data_only": "Only the cleansed values",
+    "fill": "Fill blanks from composite domains",
     "propose": "Queue new values and suggestions for review",
 }
 _PAGE_ACTIONS = {

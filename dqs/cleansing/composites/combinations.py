@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from dqs.cleansing.composites.known_values import IN_NO_ROW, KnownValues
+from dqs.cleansing.composites.records import blank_members, is_accepted
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Record, Status, Step, Verdict
 from dqs.reasons import Reason, ReasonCode
-from dqs.text.tidying import tidy
 
 _CORRECTED = Reason(ReasonCode.CORRECTED_BY_COMBINATION)
+_FILLED = Reason(ReasonCode.FILLED)
 _KNOWN = Reason(ReasonCode.KNOWN_COMBINATION)
 _UNKNOWN = Reason(ReasonCode.UNKNOWN_COMBINATION)
 
@@ -48,10 +49,11 @@ class Combinations:
         """Confirm, correct or flag the record's members, changing it in place."""
         cells = self._cells(record)
         if len(cells.valid) + len(cells.doubtful) < 2:
+            _flag_if_in_no_row(record, cells)
             return
         rows = self._rows_with(cells.valid)
         if not len(rows):
-            _doubt_guesses(record, cells)
+            self._doubt_guesses(record, cells)
             rows = self._rows_with(cells.valid)
         if len(rows):
             self._settle(record, cells, rows, blamed=None)
@@ -61,6 +63,30 @@ class Combinations:
         else:
             for name in [*cells.valid, *cells.doubtful]:
                 _flag(record, name, suggestion=None)
+
+    def fillings(self, record: Record) -> Record:
+        """Return a value for each blank member that has the same one in all rows that fit.
+
+        Nothing is filled while another member is in doubt, and no filling is surer than they are.
+        """
+        blanks = blank_members(record)
+        if not blanks:
+            return {}
+        others = [verdict for name, (_, verdict) in record.items() if name not in blanks]
+        cells = self._cells(record)
+        if cells.doubtful or not cells.valid or not all(map(is_accepted, others)):
+            return {}
+        rows = self._rows_with(cells.valid)
+        confidence = min(verdict.confidence for verdict in others)
+        fillings: Record = {}
+        for name in blanks:
+            numbers = self._members[name].numbers_in(rows)
+            if len(numbers) == 1:
+                cell, _ = record[name]
+                known = self._members[name].verdicts[numbers[0]]
+                if known.output and known.status is not Status.INVALID:
+                    fillings[name] = cell, _as_known_value(cell, known, _FILLED, confidence)
+        return fillings
 
     def _cells(self, record: Record) -> _Cells:
         """Sort the members into valid and doubtful, and leave out those blank or surely Invalid."""
@@ -72,10 +98,18 @@ class Combinations:
             if not (verdict.output or "").strip():
                 continue
             if (number := member.number_of(verdict)) is None:
-                cells.doubtful[name] = tidy(cell or "")
+                cells.doubtful[name] = member.text_of(cell)
             else:
                 cells.valid[name] = number
         return cells
+
+    def _doubt_guesses(self, record: Record, cells: _Cells) -> None:
+        """Count guessed members as doubtful. A guess that fits no row is as weak as its cell."""
+        for name in list(cells.valid):
+            cell, verdict = record[name]
+            if verdict.step is Step.GUESS:
+                del cells.valid[name]
+                cells.doubtful[name] = self._members[name].text_of(cell)
 
     def _rows_with(self, valid: Mapping[str, int]) -> np.ndarray:
         """Return the rows that have all these values. The search starts from the rarest."""
@@ -140,7 +174,7 @@ class Combinations:
         """Take a member for a misspelling of this value, and return False if it cannot be one."""
         member = self._members[name]
         cell, _ = record[name]
-        chance = member.chance_of_misspelling(tidy(cell or ""), number)
+        chance = member.chance_of_misspelling(member.text_of(cell), number)
         if not chance:
             return False
         known = member.verdicts[number]
@@ -163,13 +197,12 @@ class Combinations:
                 record[name] = cell, _as_known_value(cell, known, _KNOWN)
 
 
-def _doubt_guesses(record: Record, cells: _Cells) -> None:
-    """Count guessed members as doubtful. A guess that does not fit is no better than its cell."""
-    for name in list(cells.valid):
-        cell, verdict = record[name]
-        if verdict.step is Step.GUESS:
-            del cells.valid[name]
-            cells.doubtful[name] = tidy(cell or "")
+def _flag_if_in_no_row(record: Record, cells: _Cells) -> None:
+    """A record's only value fits no row if no row has it. One that is in doubt already stays so."""
+    for name in [*cells.valid, *cells.doubtful]:
+        _, verdict = record[name]
+        if is_accepted(verdict) and cells.valid.get(name, IN_NO_ROW) == IN_NO_ROW:
+            _flag(record, name, suggestion=None)
 
 
 def _narrowed_by_others(

@@ -1,12 +1,15 @@
 """Judging a record against one composite domain, after each member has judged its own cell."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cached_property
 
 from dqs.cleansing.composites.combinations import Combinations
 from dqs.cleansing.composites.cross_rules import CrossRules
+from dqs.cleansing.composites.spills import check_with_spills
 from dqs.cleansing.composites.splitting import MOST_PIECES, Split, split
 from dqs.cleansing.values.judge import Judge
+from dqs.cleansing.values.lexicon import Lexicon
 from dqs.cleansing.verdict import SEVERITY, Record, Status, Step, Verdict
 from dqs.knowledge.records import Composite
 from dqs.reasons import Reason, ReasonCode
@@ -14,9 +17,6 @@ from dqs.reasons import Reason, ReasonCode
 _EMPTY = Reason(ReasonCode.EMPTY)
 _PASSED_RULES = Reason(ReasonCode.PASSED_RULES)
 _TOO_MANY_PARTS = Reason(ReasonCode.TOO_MANY_PARTS, (str(MOST_PIECES),))
-
-# The cell and the verdict of a member to which no column is mapped.
-UNMAPPED = None, Verdict.correct(None, _EMPTY, step=Step.BLANK)
 
 
 class CompositeJudge:
@@ -27,17 +27,29 @@ class CompositeJudge:
         self.members = members
         self._composite = composite
         self._rules = CrossRules(composite.rules, members)
+        self._fills = False
 
     @cached_property
-    def _combinations(self) -> Combinations:
+    def _combinations(self) -> Combinations | None:
+        if not self._composite.combinations:
+            return None
         return Combinations(self._composite.combinations, self.members)
 
+    def filling(self) -> "CompositeJudge":
+        """Return a judge that also fills blank members. It shares this one's indexes."""
+        judge = copy(self)
+        judge._combinations = self._combinations
+        judge._fills = True
+        return judge
+
     def resolve(self, records: list[Record]) -> None:
-        """Apply the rules and then the known combinations, changing the records in place."""
-        self._rules.apply(records)
-        if self._composite.combinations:
-            for record in records:
-                self._combinations.apply(record)
+        """Check records that have a cell for each member, changing them in place."""
+        if not self._fills:
+            self._check(records)
+            return
+        has_combinations = self._combinations is not None
+        check_with_spills(records, self.members, self._check, has_combinations=has_combinations)
+        self._fill(records)
 
     def judge(self, cells: Sequence[str | None]) -> list[tuple[Verdict, Record]]:
         """Judge cells that each hold all members. Return the verdict on each, and on its parts."""
@@ -52,11 +64,56 @@ class CompositeJudge:
             verdict_by_part = dict(zip(distinct, judge.judge(distinct), strict=True))
             for record, part in zip(records, parts, strict=True):
                 record[name] = part, verdict_by_part[part]
-        self.resolve(records)
+        self._check(records)
+        if self._fills:
+            self._fill(records)
         return [
-            (_verdict_on_whole(cell, spans, record), record)
+            (_verdict_on_whole(cell, spans, record, self._composite.delimiter), record)
             for cell, spans, record in zip(cells, splits, records, strict=True)
         ]
+
+    def _check(self, records: list[Record]) -> None:
+        """Apply the rules and then the known combinations."""
+        self._rules.apply(records)
+        if self._combinations:
+            for record in records:
+                self._combinations.apply(record)
+        self._keep_case(records)
+
+    def _fill(self, records: list[Record]) -> None:
+        """Fill blank members from the known combinations, unless a rule objects to the result."""
+        if not self._combinations:
+            return
+        filled = {}
+        for position, record in enumerate(records):
+            if fillings := self._combinations.fillings(record):
+                filled[position] = record | fillings
+        self._keep_case(list(filled.values()))
+        ruled = [dict(record) for record in filled.values()]
+        self._rules.apply(ruled)
+        for (position, before), after in zip(filled.items(), ruled, strict=True):
+            if before == after:
+                records[position].update(before)
+
+    def _keep_case(self, records: list[Record]) -> None:
+        """Write what a rule or the table gave a member in the case that suits its cell."""
+        for name, judge in self.members.items():
+            if judge.lexicon.keeps_case:
+                for record in records:
+                    cell, verdict = record[name]
+                    written = _written_for(cell, verdict, judge.lexicon)
+                    if written != verdict:
+                        record[name] = cell, written
+
+
+def _written_for(cell: str | None, verdict: Verdict, lexicon: Lexicon) -> Verdict:
+    if verdict.suggestion and verdict.status is not Status.NEW:
+        return verdict._replace(suggestion=lexicon.written_for(cell, verdict.suggestion))
+    if verdict.output and verdict.status is Status.CORRECTED and verdict.step is Step.COMPOSITE:
+        output = lexicon.written_for(cell, verdict.output)
+        status = Status.CORRECT if output == cell else Status.CORRECTED
+        return verdict._replace(output=output, status=status)
+    return verdict
 
 
 def _part(text: str, spans: Split | None, position: int) -> str | None:
@@ -65,7 +122,9 @@ def _part(text: str, spans: Split | None, position: int) -> str | None:
     return text[span.start : span.end] if span else None
 
 
-def _verdict_on_whole(cell: str | None, spans: Split | None, record: Record) -> Verdict:
+def _verdict_on_whole(
+    cell: str | None, spans: Split | None, record: Record, delimiter: str | None
+) -> Verdict:
     """Give the whole cell the worst status of its parts. It changes only if no part is in doubt."""
     if spans is None:
         return Verdict.invalid(cell, _TOO_MANY_PARTS, step=Step.COMPOSITE)
@@ -78,7 +137,7 @@ def _verdict_on_whole(cell: str | None, spans: Split | None, record: Record) -> 
     reasons = tuple((name, verdict.reason) for name, verdict in worst.items())
     reason = Reason(ReasonCode.OF_MEMBERS, of_members=reasons)
     confidence = min(verdict.confidence for verdict in worst.values())
-    improved = _with_best_parts(text, spans, list(verdicts.values()))
+    improved = _with_best_parts(text, spans, list(verdicts.values()), delimiter)
     if status is Status.CORRECTED:
         return Verdict.corrected(improved, reason, step=Step.COMPOSITE, confidence=confidence)
     return Verdict(
@@ -92,11 +151,36 @@ def _verdict_on_whole(cell: str | None, spans: Split | None, record: Record) -> 
     )
 
 
-def _with_best_parts(text: str, spans: Split, verdicts: list[Verdict]) -> str:
-    """Replace each part of the text by its suggestion, or else by its output."""
-    # Going from the end keeps the earlier spans true.
-    for span, verdict in zip(reversed(spans), reversed(verdicts), strict=True):
+def _with_best_parts(
+    text: str, spans: Split, verdicts: list[Verdict], delimiter: str | None
+) -> str:
+    """Replace each part of the text by its suggestion or its output, and add the filled ones."""
+    separator = delimiter or (", " if "," in text else " ")
+    result = ""
+    position = 0
+    filled: list[str] = []  # the values that wait for their place before the next part
+    for span, verdict in zip(spans, verdicts, strict=True):
+        best = verdict.suggestion or verdict.output or ""
         if span:
-            best = verdict.suggestion or verdict.output or ""
-            text = text[: span.start] + best + text[span.end :]
-    return text
+            gap = text[position : span.start]
+            if filled:
+                gap = _gap_with(filled, gap) if result else _before(filled, separator)
+            result += gap + best
+            position = span.end
+            filled = []
+        elif best:
+            filled.append(best)
+    if not filled:
+        return result + text[position:]
+    return separator.join([result, *filled])
+
+
+def _gap_with(values: list[str], gap: str) -> str:
+    """Put values into the gap between two parts. The gap `,,` has a place for one already."""
+    if gap.count(",") > 1:
+        gap = ", " if " " in gap else ","
+    return gap + _before(values, gap)
+
+
+def _before(values: list[str], separator: str) -> str:
+    return "".join(value + separator for value in values)

@@ -8,8 +8,10 @@ from rapidfuzz.distance import OSA
 
 from dqs.cleansing.guessing.parsed_text import simplify
 from dqs.cleansing.guessing.slips import is_single_slip, may_be_slips
+from dqs.cleansing.values.caseless import letters_of
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Status, Verdict
+from dqs.text.tidying import tidy
 
 # The number of a value that its domain stores, but no row of the table has.
 IN_NO_ROW = -1
@@ -70,6 +72,11 @@ class KnownValues:
             return self._number_by_key.get(stem)
         return None
 
+    def text_of(self, cell: str | None) -> str:
+        """Return a doubtful cell as it is compared with the values: rewritten and tidied."""
+        [text] = self.judge.rewrites.texts([cell or ""])
+        return tidy(text)
+
     def rows_near(self, cell: str, rows: np.ndarray) -> np.ndarray:
         """Narrow the rows down to those whose value the cell may be a spelling of."""
         numbers, value_of_row = np.unique(self.column[rows], return_inverse=True)
@@ -106,7 +113,8 @@ class KnownValues:
     def _key(self, verdict: Verdict) -> str:
         """Return a text that all the spellings of one value share."""
         if not verdict.canonical:
-            return self.judge.lexicon.head_key(verdict.output or "")
+            head_key = self.judge.lexicon.head_key(verdict.output or "")
+            return letters_of(head_key) if self.judge.lexicon.keeps_case else head_key
         if "." in verdict.canonical:  # 1.50 is 1.5
             return verdict.canonical.rstrip("0").removesuffix(".")
         return verdict.canonical

@@ -182,7 +182,7 @@ class Judge:
         guess = _only_suggested(guesses[0]) if unlisted.has_doubtful_match else guesses[0]
         if is_refused(guess) or self.is_rejected(unlisted.cell, guess):
             return None
-        output = self.lexicon.output(guess.value)
+        output = self.lexicon.written_for(unlisted.cell, self.lexicon.output(guess.value))
         reason = Reason(ReasonCode.SIMILAR, (guess.value.text,))
         confidence = guess.confidence
         if confidence >= self.threshold(guess) and not guess.veto:

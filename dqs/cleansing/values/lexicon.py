@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import NamedTuple
 
+from dqs.cleansing.values import caseless
 from dqs.cleansing.values.codes import Codes, closed_up
 from dqs.cleansing.verdict import Step
 from dqs.knowledge.records import Domain, Kind, Value
@@ -38,6 +39,7 @@ class Lexicon:
         self._settings = domain.settings
         self._value_type = value_type_of(domain.settings)
         self._codes = Codes(domain.values, self._groups.head)
+        self.keeps_case = domain.settings.keep_case and caseless.may_keep_case(domain.settings)
         self.values = domain.values
         self.describe = self._groups.describe
         self.may_be_a_word = self._codes.may_be_a_word
@@ -46,7 +48,7 @@ class Lexicon:
         """Find a text exactly, or else loosely if that leaves no doubt."""
         if not self.values:
             return _NO_MATCH
-        if value := self._groups.get(text):
+        if value := self.exact(text):
             return StoredMatch(value, Step.STORED)
         values = self.loose(text)
         if not values:
@@ -56,8 +58,17 @@ class Lexicon:
         return StoredMatch(values[0], Step.LOOSE) if len(values) == 1 else _NO_MATCH
 
     def exact(self, text: str) -> Value | None:
-        """Find the value that differs from the text in case and spacing at most."""
-        return self._groups.get(text)
+        """Find the value that differs from the text in case and spacing at most.
+
+        If the domain keeps case, `O'Fallon` also finds the `O FALLON` that is a poor form of it.
+        """
+        value = self._groups.get(text)
+        if value or not self.keeps_case:
+            return value
+        for candidate in self._by_letters.get(caseless.letters_of(text), ()):
+            if caseless.is_spelling_of(text, candidate.text):
+                return candidate
+        return None
 
     def misread(self, cell: str) -> Value | None:
         """Find the value that a cell was before its UTF-8 was read in another encoding."""
@@ -108,6 +119,10 @@ class Lexicon:
             return self._groups.head(value)
         return value.target if value.kind is Kind.ERROR and value.target else value.text
 
+    def written_for(self, cell: str | None, output: str) -> str:
+        """Return an output as it is written in the place of this cell, whose case may be kept."""
+        return caseless.written_like(output, cell) if self.keeps_case else output
+
     def head_key(self, text: str) -> str:
         """Return the key of the text's leading value if it has one, or else its own key."""
         value = self.exact(text)
@@ -139,6 +154,14 @@ class Lexicon:
             if value.text.startswith("0") and value.text.isdecimal():
                 by_digits.setdefault(value.text.lstrip("0"), []).append(value)
         return by_digits
+
+    @cached_property
+    def _by_letters(self) -> dict[str, list[Value]]:
+        by_letters: dict[str, list[Value]] = {}
+        for value in sorted(self.values):
+            if value.kind in (Kind.LEADING, Kind.SYNONYM):
+                by_letters.setdefault(caseless.letters_of(value.text), []).append(value)
+        return by_letters
 
     @cached_property
     def _marked_values(self) -> dict[str, list[Value]]:

@@ -48,7 +48,8 @@ class ListedJudge:
             return Verdict.invalid(cell, _KNOWN_INVALID, step=step)
         if value.kind is Kind.PLACEHOLDER:
             return self._emptied(cell, _PLACEHOLDER, step)
-        output = self._lexicon.output(value)
+        stored_output = self._lexicon.output(value)
+        output = self._lexicon.written_for(cell, stored_output)
         canonical = None if self._is_free_text else self._lexicon.canonical(output)
         if output == cell:
             return Verdict.correct(cell, _DOMAIN_VALUE, step=step, canonical=canonical)
@@ -64,7 +65,7 @@ class ListedJudge:
                 suggestion=output,
                 confidence=CONFIDENCE_IN_ONE_OF_TWO_READINGS,
             )
-        elif output == value.text:
+        elif stored_output == value.text:
             reason = _STANDARDIZED
         else:
             reason = _SYNONYM

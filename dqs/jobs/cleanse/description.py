@@ -61,6 +61,7 @@ class CleanseJob:
     kb: str
     map: Mapping[str, str]
     data_only: bool = False
+    fill: bool = False
     auto_correct: float | None = None
     suggest: float | None = None
     propose: bool = False
@@ -78,7 +79,7 @@ class CleanseJob:
             check_type("kb", self.kb, str)
         with faults.collecting():
             self._keep("map", _checked_map(self.map))
-        for flag in "data_only", "propose":
+        for flag in "data_only", "fill", "propose":
             with faults.collecting():
                 self._keep(flag, _checked_flag(flag, getattr(self, flag)))
         with faults.collecting():

@@ -42,18 +42,19 @@ def cleanse_records(
     mapping: Mapping[str, str],
     *,
     data_only: bool = False,
+    fill: bool = False,
 ) -> list[Fields]:
     """Cleanse records with a version that is in memory. One record alone leaves no run."""
     if len(records) <= 1:
-        layouts = _layouts(_plan(version, mapping), records, data_only)
+        layouts = _layouts(_plan(version, mapping, fill), records, data_only)
         return [
             layout.result(record, judge_record(layout, record))
             for record, layout in zip(records, layouts, strict=True)
         ]
-    job = CleanseJob(kb=version.kb.label, map=mapping, data_only=data_only)
+    job = CleanseJob(kb=version.kb.label, map=mapping, data_only=data_only, fill=fill)
     with recording_cleanse(session, job, _REQUEST) as run:
         run.kb = replace(version.kb, content_hash=version.content_hash)  # hashed only once
-        plan = _plan(version, job.map)
+        plan = _plan(version, job.map, fill)
         collector = _RecordCollector(records, _layouts(plan, records, data_only))
         source = nullcontext(collector.mapped_cells(list(job.map)))
         runner.run(job, plan, source, [collector, RunCounts(run)])
@@ -65,9 +66,10 @@ def cleanse_quickly(
 ) -> Fields | None:
     """Cleanse one record if that takes only microseconds, and else return None.
 
-    The mapping must have been used before, so it is checked and its domains are compiled.
+    The mapping must have been used before, so it is checked and its domains are compiled. This
+    way fills nothing.
     """
-    plan = version.plans.get(tuple(mapping.items()))
+    plan = version.plans.get((tuple(mapping.items()), False))
     if plan is None:
         return None
     layout = _layout(plan, tuple(record), data_only)
@@ -104,15 +106,15 @@ def _judged_cells(column: JudgedColumn) -> list[JudgedCell]:
     return [distinct[index] for index in column.indices.to_pylist()]
 
 
-def _plan(version: LoadedVersion, mapping: Mapping[str, str]) -> Plan:
+def _plan(version: LoadedVersion, mapping: Mapping[str, str], fill: bool) -> Plan:
     """Return the plan for a mapping, which the version remembers for the next request."""
-    pairs = tuple(mapping.items())
-    plan = version.plans.get(pairs)
+    plan_key = tuple(mapping.items()), fill
+    plan = version.plans.get(plan_key)
     if plan is None:
         if len(version.plans) >= _MOST_PLANS:
             version.plans.clear()
         job = CleanseJob(kb=version.kb.label, map=mapping)
-        plan = version.plans[pairs] = Plan(version.judges, job.map)
+        plan = version.plans[plan_key] = Plan(version.judges, job.map, fill)
     return plan
 
 

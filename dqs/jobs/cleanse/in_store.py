@@ -45,7 +45,7 @@ def run_in_store(
 
 def plan_of(job: CleanseJob, kb: KnowledgeBase) -> Plan:
     """Look up a job's domains in the version that was loaded for it."""
-    return Plan(Judges(kb, job.auto_correct, job.suggest), job.map)
+    return Plan(Judges(kb, job.auto_correct, job.suggest), job.map, job.fill)
 
 
 def recording_cleanse(
@@ -63,6 +63,7 @@ def recording_cleanse(
         rejects=places.rejects and described(places.rejects),
         fail_on=" ".join(map(str, job.limits)) or None,
         data_only=job.data_only,
+        fill=job.fill,
         auto_correct=job.auto_correct,
         suggest=job.suggest,
         propose=job.propose,

@@ -4,17 +4,14 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from dqs.errors import DqsError, InputError, NotFoundError, counted, not_found, quoted, some_quoted
+from dqs.errors import DqsError, InputError, NotFoundError, not_found, quoted
 from dqs.jobs.knowledge import importing
 from dqs.jobs.session import Session
 from dqs.knowledge.checks import check_name
 from dqs.knowledge.composites import combination, new_composite
 from dqs.knowledge.records import Composite
-from dqs.store.drafts import Draft
 from dqs.store.rows import Edit
 from dqs.text.keys import key
-
-_MOST_VALUES_IN_A_NOTE = 8
 
 
 class Overview(NamedTuple):
@@ -73,9 +70,12 @@ def import_(
         combinations = tuple(sorted({*kept, *imported}))
         edited = dataclasses.replace(composite, combinations=combinations)
         draft.composites.update(name, edited, whole=True)
+        # Judging loads Arrow, which the other jobs here do not need.
+        from dqs.jobs.knowledge.composite_members import take_in_column
+
         notes = []
         for position, member in enumerate(composite.members):
-            notes += _add_missing_values(draft, member, [row[position] for row in imported])
+            notes += take_in_column(draft, member, [row[position] for row in imported])
     return importing.ImportResult(
         rows=len(imported),
         added=len(combinations) - len(kept),
@@ -154,33 +154,3 @@ def _columns_of_members(
             )
         mapped_columns[key(member)] = column
     return [mapped_columns.get(key(member), member) for member in members]
-
-
-def _add_missing_values(draft: Draft, member: str, cells: Sequence[str]) -> list[str]:
-    """Add the cells that a member's list lacks as leading values, and return notes on that.
-
-    A member without a list gains nothing. The note then names the cells that it will refuse.
-    """
-    from dqs.cleansing.values.judge import Judge
-    from dqs.cleansing.verdict import Status, Step
-
-    row = draft.domain(member)
-    distinct = list(dict.fromkeys(cells))
-    judge = Judge(row.load())
-    verdicts = dict(zip(distinct, judge.judge(distinct, True, guessing=False), strict=True))
-    if judge.unknown == "correct":
-        invalid = [cell for cell in distinct if verdicts[cell].status is Status.INVALID]
-        if not invalid:
-            return []
-        count = counted(len(invalid), "value")
-        examples = some_quoted(invalid, _MOST_VALUES_IN_A_NOTE)
-        return [f"{count} of {member} will be Invalid all the same: {examples}."]
-
-    missing = [cell for cell in distinct if verdicts[cell].step in (Step.RULES, Step.UNKNOWN)]
-    if not missing:
-        return []
-    with row.editing_values(None) as (groups, edit):
-        for cell in missing:
-            groups.add(cell)
-    examples = some_quoted(missing, _MOST_VALUES_IN_A_NOTE)
-    return [f"Added {counted(edit.added, 'value')} to {member}: {examples}."]

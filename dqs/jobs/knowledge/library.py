@@ -27,7 +27,8 @@ class LoadedVersion:
     def __init__(self, kb: KnowledgeBase) -> None:
         self.kb = kb
         self.judges = Judges(kb)
-        self.plans: dict[tuple[tuple[str, str], ...], Plan] = {}
+        # By the pairs of a mapping, and whether the plan fills blanks.
+        self.plans: dict[tuple[tuple[tuple[str, str], ...], bool], Plan] = {}
 
     @cached_property
     def content_hash(self) -> str:

@@ -26,6 +26,7 @@ class Cleansing(Body):
     map: Annotated[dict[str, str], Field(examples=[{"State": "us-ca-state"}])]
     records: Annotated[list[dict[str, Any]], Field(max_length=MOST_RECORDS)]
     data_only: bool = False
+    fill: bool = False
 
 
 class Cleansed(Body):
@@ -61,14 +62,19 @@ async def cleanse(request: Request) -> Response:
     body = _parsed(await request.body())
     version = library.at_hand(kb) or await run_in_threadpool(library.get, kb)
     # Handing work to a thread costs more than a record of known values does.
-    if len(body.records) == 1:
+    if len(body.records) == 1 and not body.fill:
         record = dictionaries.cleanse_quickly(version, body.records[0], body.map, body.data_only)
         if record is not None:
             return raw_answer({"kb": version.kb.label, "records": [record]})
 
     def cleanse_and_encode() -> Response:
         records = dictionaries.cleanse_records(
-            library.session, version, body.records, body.map, data_only=body.data_only
+            library.session,
+            version,
+            body.records,
+            body.map,
+            data_only=body.data_only,
+            fill=body.fill,
         )
         return raw_answer({"kb": version.kb.label, "records": records})
 

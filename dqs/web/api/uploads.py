@@ -32,6 +32,7 @@ class Starting(ReadingOptions, Body):
     map: dict[str, str]
     format: Literal["xlsx", "csv"] = "csv"
     data_only: bool = False
+    fill: bool = False
     propose: bool = False
     bom: bool | None = None
 
@@ -70,9 +71,10 @@ def start(
         kb=body.kb,
         map=body.map,
         data_only=body.data_only,
+        fill=body.fill,
         propose=body.propose,
     )
-    Plan(library.get(job.kb).judges, job.map)  # a wrong name is refused now, not later
+    Plan(library.get(job.kb).judges, job.map, job.fill)  # a wrong name is refused now, not later
     caller = caller_of(request)
     # Without the mark Excel, where a steward opens the result, shows Zoë as ZoÃ«.
     bom = caller.is_browser if body.bom is None else body.bom

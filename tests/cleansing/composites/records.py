@@ -7,10 +7,10 @@ import dqs
 MAP = {"city": "city", "state": "state", "zip": "zip"}
 
 
-def cleansed_row(kb, record, mapping=MAP):
+def cleansed_row(kb, record, mapping=MAP, fill=False):
     """Return the record's row of the result, with an empty text for each NULL."""
     frame = pd.DataFrame([record.split(",")], columns=list(mapping))
-    [row] = dqs.cleanse(frame, kb, mapping).fillna("").to_dict("records")
+    [row] = dqs.cleanse(frame, kb, mapping, fill=fill).fillna("").to_dict("records")
     return row
 
 
@@ -19,7 +19,7 @@ def summary_of(row, column):
     return " ".join(row[f"{column}_{part}"] for part in ("Output", "Status", "Suggestion")).strip()
 
 
-def summaries(kb, record, mapping=MAP):
+def summaries(kb, record, mapping=MAP, fill=False):
     """Cleanse the record, and return the summary of each column under its name."""
-    row = cleansed_row(kb, record, mapping)
+    row = cleansed_row(kb, record, mapping, fill)
     return {column: summary_of(row, column) for column in mapping}

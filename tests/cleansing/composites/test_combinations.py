@@ -26,6 +26,9 @@ from tests.cleansing.composites.records import cleansed_row, summaries
         ("Reno,,84101", ["Reno Invalid", "Correct", "84101 Invalid"]),
         ("Hobart,Tasmania,7500", ["Hobart Invalid", "Tasmania Invalid", "7500 Invalid 07500"]),
         ("Gotham,,", ["Gotham New", "Correct", "Correct"]),
+        (",,81559", ["Correct", "Correct", "81559 Invalid"]),
+        (",Ohio,", ["Correct", "Ohio Invalid", "Correct"]),
+        (",,02108-1234", ["Correct", "Correct", "02108-1234 Correct"]),
     ],
 )
 def test_a_record_is_held_against_the_known_combinations(kb, record, expected):
@@ -74,6 +77,19 @@ def test_a_short_form_counts_as_the_word_that_it_stands_for(kb, city, known, sta
     row = cleansed_row(kb, f"{city},IL,60411")
     assert (row["city_Status"], row["city_Suggestion"] or row["city_Output"]) == (status, known)
     assert row["city_Confidence"] < 1
+
+
+@pytest.mark.parametrize(
+    ("cell", "domain", "expected"),
+    [
+        ("81559", "zip", "81559 Invalid"),
+        ("89501", "zip", "89501 Correct"),
+        ("81559", "zip:alone", "81559 Correct"),
+        ("OH", "state", "OH Correct"),
+    ],
+)
+def test_the_table_is_the_list_of_a_member_that_has_none(kb, cell, domain, expected):
+    assert summaries(kb, cell, {"x": domain}) == {"x": expected}
 
 
 def test_a_near_spelling_is_held_to_the_users_threshold(kb):
