@@ -1,5 +1,6 @@
 """The errors that a user can cause, and the means to word them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
@@ -87,10 +88,14 @@ def not_found(
         shown = ", ".join(_escaped(choice) for choice in valid_names if choice in nearest)
         if left_out := len(valid_names) - len(nearest):
             shown += f" and {left_out:,} more"
-        message += f" {'Its' if place else 'The'} {kind}s are {shown}."
+        message += f" {'Its' if place else 'The'} {_plural(kind)} are {shown}."
     if nearest and _likeness(name, nearest[0]) >= _LIKENESS_TO_SUGGEST:
         message += f" Did you mean {quoted(nearest[0])}?"
     return NotFoundError(message)
+
+
+def _plural(noun: str) -> str:
+    return re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
 
 
 def _escaped(text: str) -> str:

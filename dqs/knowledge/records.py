@@ -1,9 +1,11 @@
 """The records that a knowledge base is made of.
 
-Each field of `KnowledgeBase`, `Domain` and `Composite` is described in `dqs.knowledge.parts`.
+Each field of `KnowledgeBase`, `Domain`, `Composite` and `Policy` is described in
+`dqs.knowledge.parts`.
 """
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from typing import Any, Literal, NamedTuple, get_args
@@ -17,6 +19,7 @@ from dqs.valuetypes.registry import DEFAULT_TYPE, TYPE_CLASSES, TypeName
 REJECTED = "rejected"  # the kind under which a rejected guess is listed among values
 
 Unknown = Literal["new", "invalid", "correct"]  # the status of a value outside a domain's list
+NamePairs = tuple[tuple[str, str], ...]  # columns, each with a domain or with another name
 
 
 class Kind(StrEnum):
@@ -143,6 +146,47 @@ class Composite:
     combinations: tuple[tuple[str, ...], ...] = field(default=(), repr=False)
 
 
+class Weights(NamedTuple):
+    """What matching learned from a table of so many `records`, or from two if `is_linked`.
+
+    `shares` says how much each column weighs. `model` is the engine's own data, as JSON.
+    """
+
+    records: int
+    is_linked: bool
+    shares: tuple[tuple[str, float], ...]
+    model: str
+
+    @classmethod
+    def of(
+        cls, *, records: int, is_linked: bool, shares: Mapping[str, float], model: Mapping[str, Any]
+    ) -> "Weights":
+        """Make the record from plain data, in the one way that makes equal weights equal."""
+        return cls(
+            records=records,
+            is_linked=is_linked,
+            shares=tuple(sorted(shares.items())),
+            model=json.dumps(model, ensure_ascii=False, sort_keys=True),
+        )
+
+
+@dataclass(frozen=True)
+class Policy:
+    """A named set-up for matching. Its fields are the options of a match, empty if unset."""
+
+    name: str
+    description: str = ""
+    key: str = ""
+    on: tuple[str, ...] = ()
+    must: tuple[str, ...] = ()
+    map: NamePairs = ()
+    with_key: str = ""
+    with_column: NamePairs = ()
+    one_to_one: bool = False
+    survive: tuple[str, ...] = ()
+    weights: Weights | None = field(default=None, repr=False)
+
+
 @dataclass(frozen=True)
 class KnowledgeBase:
     """The content of a draft or a version. `label` says which, and is no part of the content."""
@@ -153,6 +197,7 @@ class KnowledgeBase:
     exclusions: tuple[str, ...] = ()
     composites: tuple[Composite, ...] = ()
     content_hash: str = field(default="", compare=False)  # known only for a published version
+    policies: tuple[Policy, ...] = ()
 
     def domain(self, name: str) -> Domain:
         """Find a domain by its name, in any letter case."""
@@ -160,6 +205,13 @@ class KnowledgeBase:
             if key(domain.name) == key(name):
                 return domain
         raise not_found("domain", name, (domain.name for domain in self.domains), self.label)
+
+    def policy(self, name: str) -> Policy:
+        """Find a policy by its name, in any letter case."""
+        for policy in self.policies:
+            if key(policy.name) == key(name):
+                return policy
+        raise not_found("policy", name, (policy.name for policy in self.policies), self.label)
 
 
 def default_unknown(settings: Settings, has_list: bool, has_checks: bool) -> Unknown:

@@ -101,6 +101,7 @@ def has_unpublished_changes(draft: Draft) -> bool:
         domains=tuple(row.outline() for row in rows),
         exclusions=draft.exclusions(),
         composites=tuple(map(draft.composites.load, draft.composites.names())),
+        policies=draft.policies.load_all(),
     )
     fingerprint = _fingerprint(outline, {row.name: row.summary.checksum() for row in rows})
     query = sa.select(knowledge_bases.c.published_fingerprint)

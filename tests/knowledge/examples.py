@@ -8,11 +8,13 @@ from dqs.knowledge.records import (
     Domain,
     Kind,
     KnowledgeBase,
+    Policy,
     Relation,
     Rewrite,
     Rule,
     Settings,
     Value,
+    Weights,
 )
 
 CITY = Domain(
@@ -52,11 +54,30 @@ DELIVERY = Composite(
     rules=(Rule("opened", "if city equals Québec then day >= 2020-01-01"),),
     combinations=(("2024-01-31", "Québec"),),
 )
+NIGHTLY = Policy(
+    name="nightly",
+    description="Links the day's orders to customers",
+    key="Id",
+    on=("Name:surname", "City"),
+    must=("City",),
+    map=(("Where", "delivery"), ("City", "city:alone")),
+    with_key="Number",
+    with_column=(("Name", "Last name"),),
+    one_to_one=True,
+    survive=("longest", "City=commonest"),
+    weights=Weights.of(
+        records=1200,
+        is_linked=True,
+        shares={"Name": 0.75, "City": 0.25},
+        model={"fields": [{"bits": 0.1 + 0.2}, {"bits": -1e-300}], "rivals": {}},
+    ),
+)
 FULL = KnowledgeBase(
     description="Every kind of knowledge",
     exclusions=("Order", "customer"),
     domains=(CITY, DAY, PHONE, VAT),
     composites=(DELIVERY,),
+    policies=(NIGHTLY,),
 )
 
 

@@ -21,6 +21,7 @@ class Members(Part):
         section.put(self.field, composite.members)
 
     def read(self, composite: Composite, section: SectionReader) -> tuple[str, ...]:
+        section.folder.composite_names.append(composite.name)
         members = section.take(self.field, [])
         domain_names = section.folder.domain_settings.keys()
         for member in members:

@@ -55,6 +55,8 @@ class FolderReading:
     """Whether the folder ships with dqs, so that its settings and values are known to be sound."""
     domain_settings: dict[str, Settings] = field(default_factory=dict)
     """The settings of the domains read so far, for the parts that refer to a domain."""
+    composite_names: list[str] = field(default_factory=list)
+    """The composite domains read so far, for the same parts."""
     problems: list[str] = field(default_factory=list)
 
     def note(self, place: str, error: DqsError) -> None:

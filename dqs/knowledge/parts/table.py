@@ -15,9 +15,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from dqs.knowledge.parts import of_base, of_composite, of_domain
+from dqs.knowledge.parts import of_base, of_composite, of_domain, of_policy
 from dqs.knowledge.parts.part import Part
-from dqs.knowledge.records import Composite, Domain
+from dqs.knowledge.records import Composite, Domain, Policy
 from dqs.text.keys import key
 
 
@@ -79,4 +79,25 @@ COMPOSITES = Collection(
     identity=str,
 )
 
-COLLECTIONS = (DOMAINS, COMPOSITES)
+POLICIES = Collection(
+    field="policies",
+    blank=Policy(name=""),
+    parts=(
+        of_policy.Text(field="description", heading="setting"),
+        of_policy.Text(field="key", heading="setting"),
+        of_policy.Texts(field="on", heading="on"),
+        of_policy.Texts(field="must", heading="must"),
+        of_policy.DomainMap(field="map", heading="map"),
+        of_policy.Text(field="with_key", heading="setting"),
+        of_policy.OtherNames(field="with_column", heading="with-column"),
+        of_policy.OneToOne(field="one_to_one", heading="setting"),
+        of_policy.Texts(field="survive", heading="survive"),
+        of_policy.FittedWeights(field="weights", heading="weights", has_file=True),
+    ),
+    noun="policy",
+    heading="policy",
+    summary=lambda policy: "policy",
+    identity=key,
+)
+
+COLLECTIONS = (DOMAINS, COMPOSITES, POLICIES)

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from dqs.errors import not_found
 from dqs.knowledge.records import Composite, Rule
+from dqs.store.drafts.policies import PolicyRows
 from dqs.store.rows import Row, insert
 from dqs.store.schema import combinations, composite_rules, composites, key_hash
 
@@ -46,7 +47,9 @@ class CompositeRows:
 
     def update(self, name: str, composite: Composite, *, whole: bool = False) -> None:
         """Replace the composite domain of that name. If `whole` is off, its combinations stay."""
-        composite_id = self._row(name).id
+        row = self._row(name)
+        composite_id = row.id
+        self._policies.rename_domain(row.name, composite.name)
         self.connection.execute(
             composites.update().where(composites.c.id == composite_id).values(_columns(composite))
         )
@@ -60,11 +63,17 @@ class CompositeRows:
             self._replace_rows(combinations, composite_id, rows)
 
     def delete(self, name: str) -> None:
-        """Delete a composite domain. Its members stay."""
-        composite_id = self._row(name).id
+        """Delete a composite domain, unless a policy maps to it. Its members stay."""
+        row = self._row(name)
+        composite_id = row.id
+        self._policies.refuse_mapped(row.name)
         for table in composite_rules, combinations:
             self._replace_rows(table, composite_id, [])
         self.connection.execute(composites.delete().where(composites.c.id == composite_id))
+
+    @property
+    def _policies(self) -> PolicyRows:
+        return PolicyRows(self.connection, self.kb_id, self.kb_name)
 
     def _row(self, name: str) -> Row:
         named = composites.c.kb_id == self.kb_id, composites.c.name_hash == key_hash(name)

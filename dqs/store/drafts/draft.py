@@ -14,6 +14,7 @@ from dqs.store import schema
 from dqs.store.drafts.composites import CompositeRows
 from dqs.store.drafts.domains import DomainRow
 from dqs.store.drafts.exclusions import ExclusionRows
+from dqs.store.drafts.policies import PolicyRows
 from dqs.store.drafts.queue import offers
 from dqs.store.drafts.queue.decisions import DecisionLog
 from dqs.store.drafts.queue.listing import Queue
@@ -46,6 +47,11 @@ class Draft:
         return CompositeRows(self.connection, self.id, self.name)
 
     @property
+    def policies(self) -> PolicyRows:
+        """The draft's match policies."""
+        return PolicyRows(self.connection, self.id, self.name)
+
+    @property
     def queue(self) -> Queue:
         """The candidates that wait for review."""
         return Queue(self.connection, self.id)
@@ -68,10 +74,12 @@ class Draft:
             label=self.label,
             exclusions=self.exclusions(),
             composites=tuple(map(self.composites.load, self.composites.names())),
+            policies=self.policies.load_all(),
         )
 
     def replace(self, kb: KnowledgeBase) -> None:
         """Make the draft a copy of `kb`. The candidates and the decisions stay."""
+        self.policies.clear()
         for name in self.composites.names():
             self.composites.delete(name)
         for row in self.domains():
@@ -84,6 +92,8 @@ class Draft:
             self.add_domain(domain).unlisted.settle()
         for composite in kb.composites:
             self.add_composite(composite)
+        for policy in kb.policies:
+            self.policies.add(policy)
 
     def describe(self, description: str) -> None:
         """Set the knowledge base's description."""
@@ -132,6 +142,7 @@ class Draft:
         recheck(row.rules(), settings)
         if name != row.name:
             self.queue.rename_domain(row.name, name)
+            self.policies.rename_domain(row.name, name)
         for composite in self._composites_with(row):
             edited = with_member(composite, row.name, name)
             member_settings = {member: self.domain(member).settings for member in edited.members}
@@ -141,7 +152,8 @@ class Draft:
             replace(row, name=name, settings=settings).rekey()
 
     def delete_domain(self, row: DomainRow) -> None:
-        """Delete a domain, unless it is a member of a composite domain."""
+        """Delete a domain, unless it is a member of a composite domain or a policy maps to it."""
+        self.policies.refuse_mapped(row.name)
         if composites := self._composites_with(row):
             raise ConflictError(
                 f"{row.name} is a member of {composites[0].name}.", remedy="Delete that first."
