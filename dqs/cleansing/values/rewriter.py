@@ -48,22 +48,23 @@ class Rewriter:
 
     def _rewrite_slice(self, originals: list[str]) -> dict[int, Rewritten]:
         texts = pa.array(originals, pa.large_string())
-        longest_allowed = pc.add(pc.multiply(pc.utf8_length(texts), 2), _EXTRA_CHARACTERS)
+        longest_allowed = 2 * np.asarray(pc.utf8_length(texts)) + _EXTRA_CHARACTERS
+        is_too_long = np.zeros(len(texts), bool)
         names_by_position: dict[int, tuple[str, ...]] = {}
         for rewrite, replacement in zip(self.rewrites, self._replacements, strict=True):
             replaced = pc.replace_substring_regex(texts, rewrite.pattern, replacement)
-            is_changed = pc.not_equal(replaced, texts).fill_null(False)
-            for position in np.flatnonzero(np.asarray(is_changed)).tolist():
+            if replaced.equals(texts):
+                continue
+            is_changed = np.asarray(pc.not_equal(replaced, texts)) & ~is_too_long
+            for position in np.flatnonzero(is_changed).tolist():
                 names_by_position[position] = (*names_by_position.get(position, ()), rewrite.name)
-            fits = pc.less_equal(pc.utf8_length(replaced), longest_allowed)
-            texts = pc.if_else(fits, replaced, None)
+            is_too_long |= np.asarray(pc.utf8_length(replaced)) > longest_allowed
+            texts = pc.if_else(is_too_long, "", replaced) if is_too_long.any() else replaced
 
         final_texts = texts.to_pylist()
         results = {}
         for position, names in names_by_position.items():
-            text = final_texts[position]
-            if text is not None:
-                text = tidy(text)
+            text = None if is_too_long[position] else tidy(final_texts[position])
             if text != originals[position]:  # one rewrite may have undone another
                 results[position] = Rewritten(text, names)
         return results

@@ -54,7 +54,7 @@ class RewriteStep:
 
     def changes(self, cells: Sequence[str | None], had_type: bool = False) -> dict[int, Rewritten]:
         """Return what the rewrites make of each cell that they change, under its position."""
-        if not self.has_rewrites:
+        if not (self.has_rewrites and cells):
             return {}
         texts = [tidy(cell or "") for cell in cells]
         return {
