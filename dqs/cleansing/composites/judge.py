@@ -155,32 +155,28 @@ def _with_best_parts(
     text: str, spans: Split, verdicts: list[Verdict], delimiter: str | None
 ) -> str:
     """Replace each part of the text by its suggestion or its output, and add the filled ones."""
-    separator = delimiter or (", " if "," in text else " ")
+    separator = delimiter or _separator_in(text)
     result = ""
     position = 0
-    filled: list[str] = []  # the values that wait for their place before the next part
+    filled: list[str] = []  # the values that go between the last part and the next
     for span, verdict in zip(spans, verdicts, strict=True):
         best = verdict.suggestion or verdict.output or ""
         if span:
-            gap = text[position : span.start]
-            if filled:
-                gap = _gap_with(filled, gap) if result else _before(filled, separator)
-            result += gap + best
+            result = _joined(result, filled, text[position : span.start] + best, separator)
             position = span.end
             filled = []
         elif best:
             filled.append(best)
+    return _joined(result, filled, text[position:], separator)
+
+
+def _separator_in(text: str) -> str:
+    return next((separator for separator in (", ", ",") if separator in text), " ")
+
+
+def _joined(before: str, filled: list[str], after: str, separator: str) -> str:
+    """Join two texts with the filled values between them, in the place of any empty pieces."""
     if not filled:
-        return result + text[position:]
-    return separator.join([result, *filled])
-
-
-def _gap_with(values: list[str], gap: str) -> str:
-    """Put values into the gap between two parts. The gap `,,` has a place for one already."""
-    if gap.count(",") > 1:
-        gap = ", " if " " in gap else ","
-    return gap + _before(values, gap)
-
-
-def _before(values: list[str], separator: str) -> str:
-    return "".join(value + separator for value in values)
+        return before + after
+    pieces = [before, *filled, after.lstrip(" " + separator)]
+    return separator.join(filter(None, pieces))

@@ -54,6 +54,7 @@ def test_a_value_that_breaks_a_rule_is_not_filled_in(kb):
         ("Boston 02108", "Boston MA 02108"),
         ("Boston,,02108", "Boston,MA,02108"),
         ("Reno, NV", "Reno, NV, 89501"),
+        ("Reno,NV,", "Reno,NV,89501"),
         ("89501", "Reno NV 89501"),
     ],
 )
