@@ -3,10 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from dqs.errors import ConflictError
-from dqs.similarity.arrays import Ints
 
 
 @dataclass(frozen=True)
@@ -31,8 +28,3 @@ class ContradictoryDecisions(ConflictError):
             "but other decisions make them the same.",
             remedy="Undo one of the decisions.",
         )
-
-
-def pair_array(pairs: Sequence[tuple[int, int]]) -> Ints:
-    """Turn pairs of rows into an array with two columns."""
-    return np.array(pairs, np.int64).reshape(-1, 2)

@@ -1,5 +1,6 @@
 """What matching returns. Every array has one entry for each record, or for each pair."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
@@ -8,13 +9,17 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from dqs.matching.arrays import Ints
 from dqs.matching.evidence import Evidence
 from dqs.matching.model import MatchModel
-from dqs.similarity.arrays import Ints
 
 # A false merge is worse than a missed one, so a match needs odds of four to one.
 MATCHED_FROM = 0.8
 POSSIBLE_FROM = 0.2
+MATCHED_BITS = math.log2(MATCHED_FROM / (1 - MATCHED_FROM))
+POSSIBLE_BITS = math.log2(POSSIBLE_FROM / (1 - POSSIBLE_FROM))
+# Only a steward's decision is certain.
+MOST_CONFIDENCE = 0.9999
 
 # It gets the share of the work that is done.
 MatchProgress = Callable[[float], None]

@@ -1,45 +1,138 @@
-"""Scoring every pair of records by the mean likeness of their cells."""
+"""Scoring batches of pairs with fixed weights. A pair's score does not depend on its batch."""
+
+from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
-from rapidfuzz import fuzz, process
 
-from dqs.matching.decisions import PairDecisions, pair_array
-from dqs.matching.evidence import Evidence, Remark
+from dqs.errors import InputError
+from dqs.matching.arrays import Flags, Floats, Levels, Pairs, chance_of, joined_pairs
+from dqs.matching.comparing.levels import Level
+from dqs.matching.comparing.records import RecordComparer
 from dqs.matching.model import MatchModel
-from dqs.matching.results import MATCHED_FROM, POSSIBLE_FROM, MatchPairs
-from dqs.matching.setup import MatchSetup
-from dqs.text.keys import key
+from dqs.matching.results import MATCHED_BITS
+from dqs.matching.roles import Role
+from dqs.matching.subject import SubjectKind
+from dqs.matching.weighing.field_bits import field_bits, rarity_bits
+from dqs.matching.weighing.named_things import NamedThingScorer
+from dqs.matching.weighing.odds import weigh
+
+_PAIRS_AT_ONCE = 250_000
+RULED_OUT_BITS = -60.0
+# A pair that is held back gets even odds at most, so it is left to a person.
+HELD_BACK_BITS = 0.0
+_UNIQUE_ROLES = (Role.PHONE, Role.EMAIL, Role.IDENTIFIER)
 
 
-def score_all(
-    table: pa.Table, other: pa.Table | None, setup: MatchSetup, decisions: PairDecisions
-) -> tuple[MatchPairs, MatchModel]:
-    """Compare all pairs, and return those that are at least Possible."""
-    grids = []
-    for column in setup.columns:
-        cells = partners = [key(cell or "") for cell in table[column.name].to_pylist()]
-        if other is not None:
-            partners = [key(cell or "") for cell in other[column.name_in_other].to_pylist()]
-        grid = process.cdist(cells, partners, scorer=fuzz.token_sort_ratio, dtype=np.uint8) + 1
-        grids.append(grid * np.outer([bool(c) for c in cells], [bool(c) for c in partners]))
-    likeness = np.stack(grids, axis=-1)
-    mean = likeness.sum(axis=-1) / np.maximum((likeness > 0).sum(axis=-1), 1)
-    chance = np.clip((mean - 65) / 25, 0, 0.99)
-    chance[(likeness[..., [c.must for c in setup.columns]] <= 100).any(axis=-1)] = 0
-    for pairs, value in [(decisions.same, 1), (decisions.different, 0)]:
-        rows = pair_array(pairs) if other is not None else np.sort(pair_array(pairs))
-        chance[rows[:, 0], rows[:, 1]] = value
-    first, second = np.nonzero((np.triu(chance, 1) if other is None else chance) >= POSSIBLE_FROM)
-    order = np.argsort(-chance[first, second], kind="stable")
-    first, second = first[order], second[order]
-    confidence = chance[first, second]
-    names = tuple(column.name for column in setup.columns)
-    agreements = np.array([0, 3, 2, 1], np.uint8)[
-        np.digitize(likeness[first, second], [1, 75, 101])
-    ]
-    remarks = np.where(confidence == 1, Remark.DECIDED_SAME, Remark.NONE).astype(np.uint8)
-    status = np.where(confidence >= MATCHED_FROM, 2, 1).astype(np.int8)
-    model = setup.model or MatchModel(dict.fromkeys(names, 1 / len(names)))
-    evidence = Evidence(names, agreements, remarks)
-    return MatchPairs(first, second, status, confidence, evidence), model
+@dataclass(frozen=True)
+class ScoredPairs:
+    """Pairs of records, with the odds that they match and the levels that led to those."""
+
+    pairs: Pairs
+    bits: Floats
+    is_conflict: Flags  # there is evidence that they differ, not just too little that they match
+    levels: Levels  # a row for each field
+
+    @property
+    def chances(self) -> Floats:
+        """The chance that each pair matches."""
+        return chance_of(self.bits)
+
+    def take(self, selection: np.ndarray) -> "ScoredPairs":
+        """Return the selected pairs."""
+        return ScoredPairs(
+            pairs=self.pairs.take(selection),
+            bits=self.bits[selection],
+            is_conflict=self.is_conflict[selection],
+            levels=self.levels[:, selection],
+        )
+
+
+def joined_scores(*parts: ScoredPairs) -> ScoredPairs:
+    """Put several sets of scored pairs one after the other."""
+    return ScoredPairs(
+        pairs=joined_pairs(*(part.pairs for part in parts)),
+        bits=np.concatenate([part.bits for part in parts]),
+        is_conflict=np.concatenate([part.is_conflict for part in parts]),
+        levels=np.concatenate([part.levels for part in parts], axis=1),
+    )
+
+
+class PairScorer:
+    """Scores pairs of one set of records with one model."""
+
+    def __init__(self, comparer: RecordComparer, model: MatchModel) -> None:
+        self.comparer = comparer
+        self.records = comparer.records
+        self.model = model
+        fields = [(field.column, field.role) for field in self.records.fields]
+        if fields != [(field.column, field.role) for field in model.fields]:
+            raise InputError(
+                "The fitted weights are for other columns or roles than those being compared.",
+                remedy="Fit them again.",
+            )
+        self._named_things = None
+        if model.subject.kind is SubjectKind.NAMED_THING:
+            self._named_things = NamedThingScorer(comparer, model)
+
+    def score(self, pairs: Pairs, least_bits: float = -np.inf) -> ScoredPairs:
+        """Score pairs, a bounded number at a time, and keep those that reach `least_bits`."""
+        parts = []
+        for start in range(0, max(pairs.size, 1), _PAIRS_AT_ONCE):
+            scored = self._score_batch(pairs.take(slice(start, start + _PAIRS_AT_ONCE)))
+            parts.append(scored.take(scored.bits >= least_bits))
+        return joined_scores(*parts)
+
+    def are_duplicates(self, pairs: Pairs) -> Flags:
+        """Tell which pairs are so alike that a link to either record is as good as to the other."""
+        scored = self.score(pairs)
+        are_duplicates = scored.bits >= MATCHED_BITS
+        if self._named_things:
+            (position,) = self.model.subject.name_fields
+            are_duplicates &= scored.levels[position] <= Level.VARIANT
+        return are_duplicates
+
+    def _score_batch(self, pairs: Pairs) -> ScoredPairs:
+        levels = self.comparer.levels(pairs)
+        by_chance = [field.by_chance for field in self.model.fields]
+        rarities = rarity_bits(self.records.fields, by_chance, pairs, levels)
+        evidence = field_bits(self.model, levels, rarities)
+        if self._named_things:
+            bits, is_conflict = self._named_things.weigh(pairs, levels, evidence)
+        else:
+            odds = weigh(self.model, levels, evidence)
+            bits = -np.log2(odds.against)
+            has_likelier_rival = odds.against - odds.strangers > np.maximum(odds.strangers, 4)
+            is_conflict = has_likelier_rival | (evidence.sum(axis=0) < 0)
+            is_held_back = self._is_thin(levels) | self._may_be_two_generations(pairs, levels)
+            bits[is_held_back] = np.minimum(bits[is_held_back], HELD_BACK_BITS)
+
+        is_ruled_out = self._is_ruled_out(pairs)
+        bits[is_ruled_out] = RULED_OUT_BITS
+        return ScoredPairs(pairs, bits, is_conflict | is_ruled_out, levels)
+
+    def _is_ruled_out(self, pairs: Pairs) -> Flags:
+        """Tell which pairs disagree where they must agree, or are a Sr and a Jr."""
+        partition, other_partition = pairs.through(self.records.partitions)
+        generation, other_generation = pairs.through(self.records.generations)
+        are_two_generations = (generation != other_generation) & (generation * other_generation > 0)
+        return np.asarray((partition != other_partition) | (partition < 0) | are_two_generations)
+
+    def _is_thin(self, levels: Levels) -> Flags:
+        """Tell which pairs rest on one field that does not identify anybody, such as `John`."""
+        roles = [field.role for field in self.model.fields]
+        agrees = (levels > Level.BLANK) & (levels < Level.FAINT)
+        is_same = levels == Level.SAME
+        if len(roles) == 1:
+            return np.asarray(~is_same[0])
+        telling_count = agrees[[role is not Role.CATEGORY for role in roles]].sum(axis=0)
+        is_identified = is_same[[role in _UNIQUE_ROLES for role in roles]].any(axis=0)
+        is_identified |= is_same[[field.filled_count > 0 for field in self.records.fields]].all(0)
+        is_corroborated = (telling_count > 1) | ((telling_count > 0) & (agrees.sum(axis=0) > 2))
+        return np.asarray(~is_identified & ~is_corroborated)
+
+    def _may_be_two_generations(self, pairs: Pairs, levels: Levels) -> Flags:
+        """Tell where only one is called `Jr`, and no date or identifier shows them to be one."""
+        generation, other_generation = pairs.through(self.records.generations)
+        is_personal = [field.role in (Role.DATE, Role.IDENTIFIER) for field in self.model.fields]
+        is_confirmed = (levels[is_personal] == Level.SAME).any(axis=0)
+        return np.asarray((generation != other_generation) & ~is_confirmed)

@@ -1,11 +1,14 @@
 """Deciding which columns are compared, and in which roles."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import pyarrow as pa
 
-from dqs.errors import InputError
+from dqs.errors import InputError, not_found, quoted
+from dqs.matching.choosing.guessing import guess_roles, keeps_the_books
+from dqs.matching.choosing.pairing import pair_columns
+from dqs.matching.choosing.samples import sample_of
 from dqs.matching.model import MatchModel
 from dqs.matching.roles import MatchColumn, Role
 
@@ -38,14 +41,62 @@ def choose_setup(
     must: Sequence[str] = (),
     other_names: Mapping[str, str] | None = None,
 ) -> MatchSetup:
-    """Choose the columns to compare and their roles."""
-    roles = {**dict.fromkeys([*(on or table.column_names), *must]), **(on or {})}
-    partners = dict(other_names or {})
+    """Choose the columns to compare and their roles.
+
+    `on` names the columns, each with its role or with None to have it worked out. Without it, all
+    columns are used but those that only keep the books, such as a row number or a timestamp. With
+    an `other` table, each column is paired with one there, as `other_names` says or by likeness.
+    """
+    given_roles = dict(on or {})
+    other_names = dict(other_names or {})
+    asked_for = [*given_roles, *must, *other_names]
+    _check_names(asked_for, table, "the table")
+    samples = {name: sample_of(name, table[name]) for name in table.column_names}
+    roles = guess_roles(list(samples.values()))
+    roles |= {name: role for name, role in given_roles.items() if role}
+    names = [
+        name
+        for name, sample in samples.items()
+        if name in asked_for or not (given_roles or keeps_the_books(sample, roles[name]))
+    ]
+
     if other is not None:
-        roles = {n: r for n, r in roles.items() if partners.get(n, n) in other.column_names}
+        _check_names(other_names.values(), other, "the other table")
+        other_samples = [sample_of(name, other[name]) for name in other.column_names]
+        own_samples = [samples[name] for name in names]
+        other_names = pair_columns(own_samples, roles, other_samples, other_names, asked_for)
+        _check_paired(asked_for, other_names)
+        names = [name for name in names if name in other_names]
+    if not names:
+        raise InputError(
+            "There is no column to compare."
+            if other is None
+            else "No column of the table is like a column of the other table.",
+            remedy="Name the columns to compare.",
+        )
     return MatchSetup(
         tuple(
-            MatchColumn(name, role or Role.TEXT, name in must, partners.get(name))
-            for name, role in roles.items()
+            MatchColumn(
+                name=name,
+                role=roles[name],
+                must=name in must,
+                other_name=None if other_names.get(name) == name else other_names.get(name),
+            )
+            for name in names
         )
     )
+
+
+def _check_names(names: Iterable[str], table: pa.Table, place: str) -> None:
+    unknown = [name for name in names if name not in table.column_names]
+    if unknown:
+        raise not_found("column", unknown[0], table.column_names, place)
+
+
+def _check_paired(names: Iterable[str], other_names: Mapping[str, str]) -> None:
+    unpaired = [name for name in names if name not in other_names]
+    if unpaired:
+        raise InputError(
+            f"No column of the other table is like {quoted(unpaired[0])}.",
+            remedy="Say which one it is, or give the two columns the same name.",
+        )

@@ -1,0 +1,87 @@
+"""Comparing given names, which may be nicknames or initials, or a relative's similar name."""
+
+import numpy as np
+import pyarrow as pa
+from rapidfuzz.distance import Prefix
+
+from dqs.matching.arrays import Flags, Levels, Pairs, pairs_of
+from dqs.matching.comparing.levels import Level
+from dqs.matching.comparing.spelling import Part, SpellingComparer, Texts
+from dqs.matching.known_names import nickname_pairs, sex_by_given_name
+from dqs.matching.preparing.words import extracted, replaced
+
+_SHORTEST_CLIPPED_NAME = 3
+# Spellings that sound the same, as in Stephen and Steven, Carl and Karl, or Ann and Anne.
+_SOUNDS = {
+    "ph|v": "f",
+    "ck|c|q": "k",
+    "z": "s",
+    "h": "",
+    "(ey|ie|ee|y)$": "i",
+    "e$": "",
+    "y": "i",
+    **{f"{letter}{letter}": letter for letter in "bdfgklmnprst"},
+    "(..)[aeiou]([^aeiou])$": r"\1\2",
+}
+
+
+class GivenNameComparer:
+    """Grades given names, which may have middle names or initials after them."""
+
+    def __init__(self, values: pa.Array) -> None:
+        self._spelling = SpellingComparer(values)
+        self._first_names = Part(replaced(values, " .*", ""))
+        self._middle_initials = Part(extracted(values, " (?P<part>.)"))
+
+        names = self._first_names.values
+        self._name_spelling = SpellingComparer(names)
+        self._names = Texts(names)
+        self._sounds = Part(_sounds(names))
+        sexes = sex_by_given_name()
+        self._is_known = np.array([name in sexes for name in self._names.strings])
+        self._sexes = Part(pa.array([sexes.get(name, "") for name in self._names.strings]))
+        code_by_name = {name: code for code, name in enumerate(self._names.strings)}
+        self._nickname_pairs = pairs_of(
+            [
+                (code_by_name[name], code_by_name[other])
+                for name, other in nickname_pairs()
+                if name in code_by_name and other in code_by_name
+            ]
+        ).packed()
+
+    def levels(self, pairs: Pairs) -> Levels:
+        """Return the `Level` of each pair."""
+        levels = self._first_name_levels(pairs.through(self._first_names.codes))
+        is_another_name = self._middle_initials.conflicts(pairs) & (levels < Level.LOOKALIKE)
+        levels[is_another_name] = Level.LOOKALIKE
+
+        # A space that was typed by mistake cuts the first name short.
+        unlike = np.flatnonzero((levels == Level.DIFFERENT) | (levels == Level.ALIKE))
+        whole_levels = self._spelling.levels(pairs.take(unlike))
+        is_mistyped = whole_levels <= Level.TYPO
+        levels[unlike[is_mistyped]] = Level.TYPO
+        return levels
+
+    def _first_name_levels(self, names: Pairs) -> Levels:
+        levels = self._name_spelling.levels(names)
+        shorter_lengths = self._names.shorter_lengths(names)
+        is_clipped = self._names.scores(names, Prefix.similarity) == shorter_lengths
+        is_long_enough = shorter_lengths >= _SHORTEST_CLIPPED_NAME
+        levels[is_clipped & is_long_enough & (levels > Level.CLOSE)] = Level.CLOSE
+        levels[self._are_two_names(names) & (levels < Level.LOOKALIKE)] = Level.LOOKALIKE
+        levels[np.isin(names.packed(), self._nickname_pairs)] = Level.VARIANT
+        levels[is_clipped & (shorter_lengths == 1)] = Level.INITIAL
+        return levels
+
+    def _are_two_names(self, names: Pairs) -> Flags:
+        """Tell where both are well-known names, and not two spellings of one."""
+        are_known = self._is_known[names.first] & self._is_known[names.second]
+        return np.asarray(
+            are_known & (self._sounds.conflicts(names) | self._sexes.conflicts(names))
+        )
+
+
+def _sounds(names: pa.Array) -> pa.Array:
+    for spelling, sound in _SOUNDS.items():
+        names = replaced(names, spelling, sound)
+    return names

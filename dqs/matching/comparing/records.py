@@ -1,0 +1,133 @@
+"""Comparing pairs of records in every field."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from dqs.matching.arrays import Flags, Levels, Pairs, unpacked
+from dqs.matching.comparing.addresses import AddressComparer
+from dqs.matching.comparing.codes import CodeComparer, DateComparer, EmailComparer, PhoneComparer
+from dqs.matching.comparing.given_names import GivenNameComparer
+from dqs.matching.comparing.levels import AGREEMENT_BY_LEVEL, Level
+from dqs.matching.comparing.spelling import Comparer, NameComparer, SpellingComparer
+from dqs.matching.comparing.texts import TextComparer
+from dqs.matching.evidence import Agreement
+from dqs.matching.preparing.fields import Field
+from dqs.matching.preparing.records import Records
+from dqs.matching.roles import Role
+
+_COMPARER_BY_ROLE: dict[Role, Callable[[pa.Array], Comparer]] = {
+    Role.GIVEN_NAME: GivenNameComparer,
+    Role.SURNAME: NameComparer,
+    Role.ORGANISATION: TextComparer,
+    Role.ADDRESS: AddressComparer,
+    Role.POSTAL_CODE: CodeComparer,
+    Role.PHONE: PhoneComparer,
+    Role.EMAIL: EmailComparer,
+    Role.DATE: DateComparer,
+    Role.IDENTIFIER: CodeComparer,
+    Role.CATEGORY: NameComparer,
+    Role.TEXT: TextComparer,
+}
+_SHORTEST_WITH_A_TYPO = 4
+# Values of these roles are often typed into each other's column.
+_SWAPPED_ROLES = [
+    (Role.GIVEN_NAME, Role.SURNAME),
+    (Role.ADDRESS, Role.ADDRESS),
+    (Role.PHONE, Role.PHONE),
+    (Role.EMAIL, Role.EMAIL),
+]
+
+
+class RecordComparer:
+    """Grades pairs of records. Each distinct pair of values is compared once in a call."""
+
+    def __init__(self, records: Records) -> None:
+        self.records = records
+        self._comparers = [_COMPARER_BY_ROLE[field.role](field.values) for field in records.fields]
+        self._swaps = _possible_swaps(records.fields)
+
+    def levels(self, pairs: Pairs) -> Levels:
+        """Return a row for each field, which has the `Level` of each pair."""
+        levels = np.zeros((len(self._comparers), pairs.size), np.uint8)
+        for position, field in enumerate(self.records.fields):
+            levels[position] = _field_levels(self._comparers[position], pairs.through(field.codes))
+        for swap in self._swaps:
+            swap.mark(pairs, levels)
+        return levels
+
+    def agreements(self, levels: Levels) -> tuple[tuple[str, ...], Levels]:
+        """Sum up levels for a person to read: the columns, and each pair's `Agreement` in them."""
+        by_column: dict[str, Levels] = {}
+        for field, field_levels in zip(self.records.fields, levels, strict=True):
+            agreements = AGREEMENT_BY_LEVEL[field_levels]
+            if field.column in by_column:
+                agreements = np.maximum(agreements, by_column[field.column])
+                # A full name of which one part is missing on one side is not the same name.
+                is_partial = (by_column[field.column] == Agreement.BLANK) & (
+                    agreements == Agreement.SAME
+                )
+                agreements[is_partial] = Agreement.SIMILAR
+            by_column[field.column] = agreements
+        return tuple(by_column), np.column_stack(list(by_column.values()))
+
+
+def _field_levels(comparer: Comparer, values: Pairs) -> Levels:
+    levels = np.zeros(values.size, np.uint8)
+    are_filled = (values.first > 0) & (values.second > 0)
+    levels[are_filled] = Level.SAME
+    unequal = np.flatnonzero(are_filled & (values.first != values.second))
+    distinct, positions = np.unique(values.take(unequal).ascending().packed(), return_inverse=True)
+    if len(distinct):
+        levels[unequal] = comparer.levels(unpacked(distinct))[positions]
+    return levels
+
+
+class _Swap:
+    """Two fields whose values may have changed places."""
+
+    def __init__(self, fields: Sequence[Field], one: int, another: int) -> None:
+        self._positions = [one, another]
+        self._spelling = SpellingComparer(
+            pa.concat_arrays([fields[one].values, fields[another].values])
+        )
+        self._codes = fields[one].codes
+        other_codes = fields[another].codes
+        self._other_codes = np.where(other_codes > 0, other_codes + len(fields[one].values), 0)
+
+    def mark(self, pairs: Pairs, levels: Levels) -> None:
+        """Set the level SWAPPED where the fields disagree as they stand, but agree crosswise."""
+        current = levels[self._positions]
+        is_unexplained = (current == Level.BLANK) | (current >= Level.ALIKE)
+        doubtful = np.flatnonzero(is_unexplained.all(axis=0))
+        first, second = pairs.take(doubtful)
+        forwards = self._agree(Pairs(self._codes[first], self._other_codes[second]))
+        backwards = self._agree(Pairs(self._codes[second], self._other_codes[first]))
+        one, another = self._positions
+        levels[another, doubtful[forwards | backwards]] = Level.SWAPPED
+        levels[one, doubtful[forwards & backwards]] = Level.SWAPPED
+
+    def _agree(self, values: Pairs) -> Flags:
+        agree = np.zeros(values.size, bool)
+        filled = np.flatnonzero((values.first > 0) & (values.second > 0))
+        texts = self._spelling.texts
+        filled_values = values.take(filled)
+        allowed_edits = np.where(
+            texts.shorter_lengths(filled_values) >= _SHORTEST_WITH_A_TYPO, 1, 0
+        )
+        agree[filled] = texts.edits(filled_values) <= allowed_edits
+        return agree
+
+
+def _possible_swaps(fields: Sequence[Field]) -> list[_Swap]:
+    """Pair the last two fields of a role, or the first given name with the first surname."""
+    swaps = []
+    for role, other_role in _SWAPPED_ROLES:
+        positions = [i for i, field in enumerate(fields) if field.role is role]
+        other_positions = [i for i, field in enumerate(fields) if field.role is other_role]
+        if role is other_role and len(positions) > 1:
+            swaps.append(_Swap(fields, *positions[-2:]))
+        elif role is not other_role and positions and other_positions:
+            swaps.append(_Swap(fields, positions[0], other_positions[0]))
+    return swaps

@@ -1,0 +1,1 @@
+"""Turning a table into distinct records of integer codes, on which every later step works."""

@@ -1,0 +1,63 @@
+"""Taking people's names apart into given names, a surname and a generation such as `Jr`."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dqs.matching.arrays import Ints
+from dqs.matching.preparing.words import extracted, replaced, single_spaced, words_only
+
+_TITLES = r"^((mr|mrs|ms|miss|mx|dr|prof|rev|sir|dame|herr|frau|mme)(\.|\s|$)\s*)+"
+_HONOURS = r"[ ,]+(m\.?d|ph\.?d|d\.?d\.?s|d\.?v\.?m|esq|cpa)\.?$"
+_GENERATION_NUMBERS = {
+    **dict.fromkeys(["sr", "snr", "senior"], 1),
+    **dict.fromkeys(["jr", "jnr", "junior", "ii", "2nd"], 2),
+    **dict.fromkeys(["iii", "3rd"], 3),
+    "iv": 4,
+}
+_GENERATION = rf"[ ,]+(?P<part>{'|'.join(_GENERATION_NUMBERS)})\b\.?"
+_MOST_SUFFIXES = 20
+_PARTICLES = "van|von|der|den|de|del|della|di|da|dos|du|la|le|mc|mac|st|ten|ter|al|el|bin"
+_LAST_NAME = rf"(?:^| )(?P<part>(?:(?:{_PARTICLES}) )*\S+)$"
+
+
+class NameParts(NamedTuple):
+    """The parts of many names. A part that a name lacks is empty, or 0."""
+
+    given: pa.Array
+    surname: pa.Array
+    generation: Ints
+
+
+def without_generation(texts: pa.Array) -> tuple[pa.Array, Ints]:
+    """Drop the titles of folded names, and return the names and their generations apart."""
+    names = replaced(replaced(texts, _TITLES, ""), _HONOURS, "")
+    return replaced(names, _GENERATION, ""), _numbered(extracted(names, _GENERATION))
+
+
+def lone_generations(texts: pa.Array) -> Ints:
+    """Read a column that holds name suffixes. Of any other column, every generation is 0."""
+    words = words_only(texts)
+    if not pc.any(pc.equal(words, "jr")).as_py() or len(words) > _MOST_SUFFIXES:
+        return np.zeros(len(words), np.int64)
+    return _numbered(words)
+
+
+def _numbered(words: pa.Array) -> Ints:
+    positions = pc.index_in(words, pa.array(list(_GENERATION_NUMBERS))).fill_null(-1)
+    return np.take(np.array([*_GENERATION_NUMBERS.values(), 0]), np.asarray(positions))
+
+
+def split_full_names(texts: pa.Array) -> NameParts:
+    """Split folded names that are written as `John A. Smith`, `Smith, John A.` or `Smith J`."""
+    names, generations = without_generation(texts)
+    names = replaced(names, r"^([^,]+), *(.+)$", r"\2 \1")
+    names = replaced(names, r"^(\S\S+)((?: \pL\.?)+)$", r"\2 \1")
+    names = single_spaced(replaced(pc.replace_substring(names, ".", " "), _TITLES, ""))
+    return NameParts(
+        given=words_only(replaced(names, _LAST_NAME, "")),
+        surname=words_only(extracted(names, _LAST_NAME)),
+        generation=generations,
+    )

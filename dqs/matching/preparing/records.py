@@ -1,0 +1,128 @@
+"""The distinct records of one table, or of two that are to be linked.
+
+Rows that are equal in every field become one record, and records are sorted by their values. So
+ten thousand copies cost no more than one, and no later step can depend on the order of the rows.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dqs.matching.arrays import Ints, Pairs, combined_codes, ranks_of
+from dqs.matching.preparing.fields import Field, read_column
+from dqs.matching.roles import MatchColumn, Role
+
+# A phone, an e-mail address or an identifier that more records share is a placeholder or a
+# switchboard, and says nothing about who is who.
+_MOST_HOLDERS = 100
+_PERSONAL_ROLES = (Role.PHONE, Role.EMAIL, Role.IDENTIFIER)
+
+
+@dataclass(frozen=True)
+class Records:
+    """Distinct records, numbered from 0. In linking, those of the second table come last."""
+
+    fields: tuple[Field, ...]
+    generations: Ints  # 1 for Sr, 2 for Jr and so on, and 0 if the name does not say
+    partitions: Ints  # only records of one partition can match, and none of the partition -1
+    record_of_row: Ints  # the rows of a second table follow those of the first
+    other_start: int | None  # the first record of the second table
+
+    def __len__(self) -> int:
+        return len(self.partitions)
+
+    @cached_property
+    def copies(self) -> Ints:
+        """How many rows each record stands for."""
+        return np.bincount(self.record_of_row, minlength=len(self))
+
+    @property
+    def pair_count(self) -> int:
+        """How many pairs of records could be compared."""
+        if self.other_start is None:
+            return len(self) * (len(self) - 1) // 2
+        return self.other_start * (len(self) - self.other_start)
+
+    def all_pairs(self) -> Pairs:
+        """List every pair that could be compared. This is for small tables."""
+        if self.other_start is None:
+            return Pairs(*np.triu_indices(len(self), 1))
+        first, second = np.indices((self.other_start, len(self) - self.other_start))
+        return Pairs(first.ravel(), second.ravel() + self.other_start)
+
+    def random_pairs(self, count: int) -> Pairs:
+        """Draw pairs at random, the same ones each time. Of a small table, return all."""
+        if self.pair_count <= count:
+            return self.all_pairs()
+        random = np.random.default_rng(0)
+        first = random.integers(0, self.other_start or len(self), count)
+        second = random.integers(self.other_start or 0, len(self), count)
+        return Pairs(first, second).take(first != second)
+
+
+def read_records(
+    table: pa.Table, other: pa.Table | None, columns: Sequence[MatchColumn]
+) -> Records:
+    """Put the columns of the tables in standard form, and find the distinct records."""
+    row_count = table.num_rows + (0 if other is None else other.num_rows)
+    is_of_other = (np.arange(row_count) >= table.num_rows).astype(np.int64)
+    fields: list[Field] = []
+    generations = np.zeros(row_count, np.int64)
+    for column in columns:
+        column_fields, column_generations = read_column(column, _cells(column, table, other))
+        fields += column_fields
+        generations = np.maximum(generations, column_generations)
+
+    contents = combined_codes([is_of_other, *(field.codes for field in fields), generations])
+    _, row_of_record, record_of_row = np.unique(contents, return_index=True, return_inverse=True)
+    fields = [field.take(row_of_record) for field in fields]
+    required = {column.name for column in columns if column.must}
+    return Records(
+        fields=tuple(
+            field if field.column in required else _without_crowded_values(field)
+            for field in fields
+        ),
+        generations=generations[row_of_record],
+        partitions=_partitions(fields, required, len(row_of_record)),
+        record_of_row=record_of_row,
+        other_start=None if other is None else int(np.sum(row_of_record < table.num_rows)),
+    )
+
+
+def rows_by_record(record_of_row: Ints, keys: pa.Array | None) -> Ints:
+    """Sort rows by their record. Copies of a record are in the order of their keys, if given."""
+    if keys is None:
+        return np.argsort(record_of_row, kind="stable")
+    rows = pa.table({"record": record_of_row, "key": keys})
+    order = pc.sort_indices(rows, [("record", "ascending"), ("key", "ascending")])
+    return np.asarray(order).astype(np.int64)
+
+
+def _cells(column: MatchColumn, table: pa.Table, other: pa.Table | None) -> pa.Array:
+    parts = [table[column.name]]
+    if other is not None:
+        parts.append(other[column.name_in_other])
+    chunks = [chunk.cast(pa.large_string()) for part in parts for chunk in part.chunks]
+    return pa.chunked_array(chunks, pa.large_string()).combine_chunks()
+
+
+def _without_crowded_values(field: Field) -> Field:
+    if field.role not in _PERSONAL_ROLES:
+        return field
+    is_crowded = field.counts[field.codes] > _MOST_HOLDERS
+    return replace(field, codes=np.where(is_crowded, 0, field.codes))
+
+
+def _partitions(fields: Sequence[Field], required: set[str], record_count: int) -> Ints:
+    """Number the combinations of values in the columns on which matches must agree."""
+    partitions = np.zeros(record_count, np.int64)
+    lacks_value = np.zeros(record_count, bool)
+    for column in sorted(required):
+        codes = combined_codes([field.codes for field in fields if field.column == column])
+        partitions = ranks_of(combined_codes([partitions, codes]))
+        lacks_value |= codes == 0
+    return np.where(lacks_value, -1, partitions)

@@ -1,0 +1,1 @@
+"""Finding the pairs of records that are worth comparing, without comparing all of them."""

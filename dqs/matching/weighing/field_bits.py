@@ -1,0 +1,82 @@
+"""The evidence that each field gives about each pair, in bits.
+
+Sharing a rare value is stronger evidence than sharing a common one. This follows Winkler,
+"Frequency-based matching in the Fellegi-Sunter model of record linkage" (2000).
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dqs.matching.arrays import Floats, Levels, Pairs
+from dqs.matching.comparing.levels import Level
+from dqs.matching.model import FieldWeights, MatchModel
+from dqs.matching.preparing.fields import Field
+from dqs.matching.subject import PERSON_ROLES
+from dqs.matching.weighing.priors import expected_variety
+
+# Up to this many records with one value may well all be duplicates of one another.
+_USUAL_CLUSTER = 6
+_NEAR_LEVELS = np.isin(list(Level), [Level.VARIANT, Level.TYPO, Level.CLOSE])
+# Each of these is a weaker likeness than the one before, and may not weigh more.
+_FADING_LEVELS = [Level.CLOSE, Level.ALIKE, Level.FAINT]
+# How far the rarity of a value may move the weight of a near miss, in bits.
+_NEAR_RARITY_RANGE = (-4, 3)
+# A mistyped name is one of about this many likely slips.
+_LIKELY_SLIPS = 30
+
+
+def rarity_bits(
+    fields: Sequence[Field], by_chance: Sequence[Sequence[float]], pairs: Pairs, levels: Levels
+) -> Floats:
+    """Return what the rarity of the values adds to the weight of each field's level."""
+    bits = np.zeros(levels.shape)
+    for position, field in enumerate(fields):
+        is_near = _NEAR_LEVELS[levels[position]]
+        is_same = levels[position] == Level.SAME
+        agreeing = np.flatnonzero(is_near | is_same)
+        counts = pairs.take(agreeing).through(field.codes).through(field.counts)
+        frequencies = _frequencies(field, np.maximum(*counts))
+        rarities = np.log2(by_chance[position][Level.SAME] / frequencies)
+        near_rarities = np.clip(rarities, *_NEAR_RARITY_RANGE)
+        if field.role in PERSON_ROLES:
+            level_chances = np.take(by_chance[position], levels[position, agreeing])
+            limits = _limits_for_two_names(field, np.minimum(*counts), level_chances)
+            is_slip = levels[position, agreeing] != Level.VARIANT
+            near_rarities[is_slip] = np.minimum(near_rarities, limits)[is_slip]
+        bits[position, agreeing] = np.where(is_same[agreeing], rarities, near_rarities)
+    return bits
+
+
+def _frequencies(field: Field, counts: np.ndarray) -> Floats:
+    """Estimate how often a stranger has a value, given how many records of the table have it."""
+    total = max(field.filled_count, 1)
+    if_duplicates = np.maximum(counts - 1, 1) / (total + expected_variety(field))
+    return np.asarray(np.maximum(if_duplicates, (counts - _USUAL_CLUSTER) / total))
+
+
+def _limits_for_two_names(field: Field, rarer_counts: np.ndarray, level_chances: Floats) -> Floats:
+    """Limit the weight of a slip that is itself a common name, as Maier is beside Meier."""
+    frequencies = np.maximum(rarer_counts - _USUAL_CLUSTER, 1e-9) / max(field.filled_count, 1)
+    return np.asarray(np.log2(level_chances / (_LIKELY_SLIPS * frequencies)))
+
+
+def level_bits(weights: FieldWeights) -> Floats:
+    """Return the weight of each `Level` of a field. A plain disagreement never counts in favour."""
+    bits = np.log2(np.divide(weights.in_matches, weights.by_chance))
+    bits[_FADING_LEVELS] = np.minimum.accumulate(bits[_FADING_LEVELS])
+    bits[Level.DIFFERENT :] = np.minimum(bits[Level.DIFFERENT :], 0)
+    return np.asarray(bits)
+
+
+def field_bits(model: MatchModel, levels: Levels, rarities: Floats) -> Floats:
+    """Return a row for each field, which has its evidence about each pair."""
+    bits = rarities.copy()
+    for position, weights in enumerate(model.fields):
+        bits[position] += level_bits(weights)[levels[position]]
+    for dependence in model.dependences:
+        first, second = bits[dependence.first], bits[dependence.second]
+        first_is_weaker = first < second
+        np.minimum(first, dependence.most_bits, out=first, where=first_is_weaker)
+        np.minimum(second, dependence.most_bits, out=second, where=~first_is_weaker)
+    return bits

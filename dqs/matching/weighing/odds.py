@@ -1,0 +1,64 @@
+"""Weighing a match against two strangers and against each rival explanation."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dqs.matching.arrays import Floats, Levels
+from dqs.matching.comparing.levels import Level
+from dqs.matching.model import MatchModel
+from dqs.matching.roles import Role
+from dqs.matching.subject import SubjectKind
+from dqs.matching.weighing.field_bits import level_bits
+from dqs.matching.weighing.rivals import rival_named, shows_sign
+
+_MOST_BITS = 200  # keeps the odds within the range of a float
+
+
+@dataclass(frozen=True)
+class Odds:
+    """For each pair, how many times as likely as a match each other explanation is."""
+
+    strangers: Floats
+    rivals: dict[str, Floats]
+
+    @property
+    def against(self) -> Floats:
+        """The odds of all the other explanations together."""
+        return np.asarray(sum(self.rivals.values(), self.strangers))
+
+
+def weigh(model: MatchModel, levels: Levels, bits: Floats) -> Odds:
+    """Work out the odds of each explanation from each field's levels and evidence."""
+    total = np.clip(model.prior_bits + bits.sum(axis=0), -_MOST_BITS, _MOST_BITS)
+    roles = _roles_for_rivals(model)
+    unshared_odds = _unshared_odds(model, levels, bits)
+    rivals = {}
+    for name, prior_bits in model.rival_bits.items():
+        rival = rival_named(name, model.subject.kind)
+        odds = np.where(shows_sign(rival.sign, roles, levels), 2.0**prior_bits, 0)
+        for role, field_odds in zip(roles, unshared_odds, strict=True):
+            share = rival.shares.get(role, 0)
+            if share < 1:
+                odds *= share + (1 - share) * field_odds
+        rivals[name] = odds
+    return Odds(strangers=np.exp2(-total), rivals=rivals)
+
+
+def _roles_for_rivals(model: MatchModel) -> list[Role]:
+    """Return each field's role. The name of a site is that of an organisation, even if TEXT."""
+    roles = [field.role for field in model.fields]
+    if model.subject.kind is SubjectKind.SITE:
+        for position in model.subject.name_fields:
+            roles[position] = Role.ORGANISATION
+    return roles
+
+
+def _unshared_odds(model: MatchModel, levels: Levels, bits: Floats) -> Floats:
+    """Return the odds that each field gives in favour of a rival that does not share it.
+
+    Twins have similar names and neighbours similar addresses far more often than strangers do.
+    So against a rival, a lookalike counts as a plain difference.
+    """
+    different_bits = np.array([[level_bits(field)[Level.DIFFERENT]] for field in model.fields])
+    return np.exp2(-np.where(levels == Level.LOOKALIKE, different_bits, bits))
