@@ -11,6 +11,8 @@ from stdnum import numdb
 from stdnum.exceptions import InvalidChecksum, InvalidComponent, InvalidLength
 
 from dqs.reasons import ReasonCode
+from dqs.valuetypes.digits import digits_of
+from dqs.valuetypes.id_schemes import HAVE_SEVERAL_FORMS
 
 # The library raises a `ValueError` of its own, but on odd texts some schemes fail in other ways.
 LIBRARY_ERRORS = (ValueError, LookupError)
@@ -41,7 +43,10 @@ def fault_of(text: str, scheme: ModuleType) -> ReasonCode:
         return ReasonCode.NO_COUNTRY_CODE
     if scheme.__name__.endswith(".iban") and (fault := _fault_in_shape_of_iban(characters)):
         return fault
-    if fault := _reported_fault(text, scheme):
+    fault = _reported_fault(text, scheme)
+    if fault is ReasonCode.WRONG_CHECK_DIGIT and _was_padded(text, scheme):
+        return ReasonCode.WRONG_LENGTH
+    if fault:
         return fault
     if _has_shape_at_another_length(characters, scheme):
         return ReasonCode.WRONG_LENGTH
@@ -55,6 +60,13 @@ def _reported_fault(text: str, scheme: ModuleType) -> ReasonCode | None:
     except LIBRARY_ERRORS as error:
         return _FAULT_BY_ERROR.get(type(error))
     return None
+
+
+def _was_padded(text: str, scheme: ModuleType) -> bool:
+    """Whether the text is too short, and the library checked it with zeros put in front."""
+    if scheme.__name__ in HAVE_SEVERAL_FORMS or not hasattr(scheme, "compact"):
+        return False
+    return len(digits_of(scheme.compact(text))) > len(digits_of(text))
 
 
 def _has_shape_at_another_length(characters: str, scheme: ModuleType) -> bool:

@@ -32,6 +32,11 @@ _EVERYDAY_NAMES = {
     "upc": "ean",
     "vat": "vatin",
 }
+# In these schemes the library rewrites forms that are just as official as its own.
+HAVE_SEVERAL_FORMS = frozenset(
+    f"stdnum.{name}"
+    for name in ("cr.cpf", "cz.bankaccount", "gs1_128", "it.aic", "meid", "nz.bankaccount", "tn.mf")
+)
 # The library's own plumbing, and an outdated name for `bic`.
 _NOT_SCHEMES = frozenset(["__init__", "exceptions", "iso9362", "numdb", "util"])
 

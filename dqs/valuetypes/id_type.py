@@ -21,7 +21,7 @@ from dqs.valuetypes.digits import (
     without_empty_fraction,
 )
 from dqs.valuetypes.id_faults import LIBRARY_ERRORS, characters_of, fault_of
-from dqs.valuetypes.id_schemes import load_scheme
+from dqs.valuetypes.id_schemes import HAVE_SEVERAL_FORMS, load_scheme
 from dqs.valuetypes.kinds import TEXTS
 from dqs.valuetypes.option_checks import check_format, check_no_locale
 from dqs.valuetypes.protocol import Reading, TypeOptions
@@ -34,11 +34,6 @@ _SEPARATOR = re.compile("[ .-]")
 _PREFIX = re.compile("[A-Za-z]*")
 _REPEATED_COUNTRY = re.compile(r"([A-Z]{2})[ -]?\1", re.IGNORECASE)
 _LABEL = re.compile(r"^[A-Za-z][A-Za-z -]*(?:1[03])?[:# ]+")  # such as `ISBN-13: `
-# In these schemes the library rewrites forms that are just as official as its own.
-_HAVE_SEVERAL_FORMS = frozenset(
-    f"stdnum.{name}"
-    for name in ("cr.cpf", "cz.bankaccount", "gs1_128", "it.aic", "meid", "nz.bankaccount", "tn.mf")
-)
 
 
 class IdType:
@@ -101,7 +96,7 @@ class IdType:
             suggestion = self._written(compact, compact)
             return Reading(fault=Reason(ReasonCode.NOT_IN_STANDARD_FORM), suggestion=suggestion)
         has_all_characters = _folded(compact) in _folded(text)
-        if has_all_characters or self._scheme.__name__ in _HAVE_SEVERAL_FORMS:
+        if has_all_characters or self._scheme.__name__ in HAVE_SEVERAL_FORMS:
             return Reading(self._written(text, compact))
         is_padded = len(digits_of(compact)) > len(digits_of(text))
         fault = ReasonCode.TOO_FEW_DIGITS if is_padded else ReasonCode.NOT_IN_STANDARD_FORM

@@ -6,6 +6,8 @@ from dqs.errors import InputError, not_found, quoted
 from dqs.messages import Message, Option, Remedy
 from dqs.valuetypes.protocol import TypeOptions
 
+_MOST_LISTED_REGIONS = 5
+
 
 def check_format(type_name: str, options: TypeOptions, formats: Sequence[str]) -> None:
     """Refuse a format that is not one of those that the type writes."""
@@ -37,7 +39,9 @@ def check_region(region: str, regions: Collection[str], subject: str) -> None:
     cause = f"No {subject} are known for the region {quoted(region)}."
     if (meant := _code_of_country(region)) in regions:
         raise InputError(f"{cause} Did you mean {meant!r}?")
-    raise InputError(cause, remedy="Give a country's two-letter code, such as US or CA.")
+    if len(regions) <= _MOST_LISTED_REGIONS:
+        raise InputError(cause, remedy=f"Choose {' or '.join(regions)}.")
+    raise InputError(cause, remedy="Give a country's two-letter code, such as US or GB.")
 
 
 def _code_of_country(name: str) -> str | None:

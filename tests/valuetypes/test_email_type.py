@@ -125,6 +125,11 @@ def test_a_real_domain_that_looks_like_a_providers_gets_no_suggestion(domain):
     assert email(f"ann@{domain}").status == "Correct"
 
 
+@pytest.mark.parametrize("settings", [{"guess": False}, {"suggest": 0.9}])
+def test_a_domain_that_wants_no_such_guess_lets_a_slip_pass(settings):
+    assert judged("ann@gmial.com", type="email", **settings).status == "Correct"
+
+
 def test_no_providers_own_domain_counts_as_a_slip():
     assert set(provider_by_slip()).isdisjoint(provider_by_slip().values())
 

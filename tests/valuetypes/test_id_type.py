@@ -57,6 +57,7 @@ def test_an_identifier_is_written_in_the_chosen_format(scheme, cell, standard, c
         ("iban", "hello", "Has wrong characters", None),
         ("isbn", "9780471117095", "Has a wrong check digit", None),
         ("isbn", "978047111709", "Has the wrong length", None),
+        ("isbn", "185798218", "Has the wrong length", None),
         ("isbn", "97804711170X4", "Has wrong characters", None),
         ("isbn", "9.78047E+12", "Is in scientific notation", None),
         ("isbn", "471117099", "Has too few digits", "0-471-11709-9"),

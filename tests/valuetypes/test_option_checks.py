@@ -19,7 +19,7 @@ import dqs
         ("--type date --region US", "takes no --region"),
         ("--type email --format lower", "takes no --format"),
         ("--type postal-code", "need a --region: US or CA"),
-        ("--type postal-code --region DE", "No postal codes are known"),
+        ("--type postal-code --region DE", "Choose US or CA"),
         ("--type id", "need a --scheme"),
         ("--type id --scheme ibna", "Did you mean 'iban'?"),
         ("--type id --scheme cpf", "br.cpf or cr.cpf"),

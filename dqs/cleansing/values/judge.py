@@ -132,19 +132,21 @@ class Judge:
         if self.value_type.is_free_text:
             return UnlistedCell(cell, text, match.is_doubtful)
         reading = self.value_type.read(text, had_type)
-        if reading.confidence is not None and self._is_overruled(cell, reading):
+        if reading.fault and self._is_overruled(cell, reading):
             reading = Reading(reading.value)
         if not reading.fault and (value := self.lexicon.equal(reading.value)):
             return self._listed.as_value(cell, value, Step.STORED)
         return UnlistedCell(cell, text, reading=reading)
 
     def _is_overruled(self, cell: str, reading: Reading) -> bool:
-        """Whether the type doubts a value that a steward has vouched for.
+        """Whether a value passes although its type suggests another.
 
-        The steward has stored the value, or has rejected what the type suggests in its place.
+        It does if the user wants no such guess, has stored the value, or has rejected the guess.
         """
-        if reading.value is None:
+        if reading.value is None or reading.confidence is None:
             return False
+        if not self.settings.guess or reading.confidence < self.suggest:
+            return True
         suggestion = self.lexicon.head_key(self.value_type.write(reading.suggestion) or "")
         is_rejected = (key(tidy(cell)), suggestion) in self._rejections
         return is_rejected or self.lexicon.equal(reading.value) is not None
