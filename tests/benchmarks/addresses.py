@@ -2,7 +2,7 @@
 
 usage: python -m tests.benchmarks.addresses DATA_FOLDER [--show]
 
-`--show` prints the development half's disagreements. The other half is only ever scored.
+`--show` prints the development half's disagreements. The other half is kept for scoring.
 """
 
 import csv
