@@ -3,6 +3,7 @@
 import gc
 import io
 import sys
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
@@ -16,6 +17,7 @@ from dqs.cli import (
     exclusion,
     explain,
     kb,
+    match,
     pair,
     profile,
     relation,
@@ -78,7 +80,15 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for verb in profile.profile, cleanse.cleanse, explain.explain, discover.discover, serve.serve:
+_VERBS: list[Callable[..., None]] = [
+    profile.profile,
+    cleanse.cleanse,
+    match.match,
+    explain.explain,
+    discover.discover,
+    serve.serve,
+]
+for verb in _VERBS:
     app.command(cls=RefusingRepeats)(verb)
 _NOUNS = {
     "kb": kb.app,

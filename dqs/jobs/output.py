@@ -1,5 +1,6 @@
 """The options that say where a job's result goes, and the destinations that they add up to."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from dqs.errors import InputError
@@ -37,17 +38,27 @@ class Output:
     ) -> tuple[Destination, Destination | None]:
         """Work out the destinations of the result and, if they are asked for, of the rejects."""
         main, rejects = self._places(source, rejects_location, rejects_table)
-        any_delimited = any(place.is_delimited for place in (main, rejects) if place)
+        if rejects is None:
+            return self.styled([main])[0], None
+        main, rejects = self.styled([main, rejects])
+        return main, rejects
+
+    def styled(self, places: Sequence[Destination]) -> list[Destination]:
+        """Give a job's destinations the encoding and the delimiter. The result's comes first."""
+        any_delimited = any(place.is_delimited for place in places)
         if (self.to_encoding or self.to_delimiter) and not any_delimited:
             raise InputError(
                 Message(
                     Option("to_encoding"),
                     " and ",
                     Option("to_delimiter"),
-                    f" are for CSV and TSV, and {main.name} is neither.",
+                    f" are for CSV and TSV, and {places[0].name} is neither.",
                 )
             )
-        return self._styled(main), self._styled(rejects) if rejects else None
+        return [
+            replace(place, encoding=self.to_encoding, delimiter=self.to_delimiter)
+            for place in places
+        ]
 
     def _places(
         self, source: Source, rejects_location: str | None, rejects_table: str | None
@@ -86,6 +97,3 @@ class Output:
             verbatim=self.verbatim,
             preview=location == STANDARD_OUTPUT and self.to_terminal,
         )
-
-    def _styled(self, place: Destination) -> Destination:
-        return replace(place, encoding=self.to_encoding, delimiter=self.to_delimiter)

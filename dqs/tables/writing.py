@@ -3,7 +3,7 @@
 import gzip
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Protocol
 
@@ -38,23 +38,35 @@ class Writer(FormatWriter, Protocol):
         """Put the finished result in its place."""
 
 
-@contextmanager
 def open_writers(
     source: Source | None, destinations: Sequence[Destination | None], columns: Sequence[Column]
-) -> Iterator[list[Writer | None]]:
-    """Open a writer for each destination, and give None where the destination is None.
+) -> AbstractContextManager[list[Writer | None]]:
+    """Open the writers for results that come from one source, and all have the same columns."""
+    sources = [source] if source else []
+    return open_results(sources, [(destination, columns) for destination in destinations])
 
-    Whatever is not committed by the end of the `with` block is undone.
+
+@contextmanager
+def open_results(
+    sources: Sequence[Source], results: Sequence[tuple[Destination | None, Sequence[Column]]]
+) -> Iterator[list[Writer | None]]:
+    """Open a writer for each destination and its columns, or give None where there is none.
+
+    No destination may be one of the sources. Whatever is not committed by the end of the `with`
+    block is undone.
     """
-    refuse_overlap(source, destinations)
+    destinations = [destination for destination, _ in results]
+    refuse_overlap(None, destinations)
+    for source in sources:
+        refuse_overlap(source, destinations)
     with ExitStack() as stack:
-        tables = [place for place in destinations if place and place.table]
+        tables = [(place, columns) for place, columns in results if place and place.table]
         if tables:  # these are opened together, since they may have to share a transaction
             from dqs.tables.sql.writer import open_table_writers
 
-            table_writers = iter(stack.enter_context(open_table_writers(source, tables, columns)))
+            table_writers = iter(stack.enter_context(open_table_writers(sources, tables)))
         writers: list[Writer | None] = []
-        for destination in destinations:
+        for destination, columns in results:
             if destination is None:
                 writers.append(None)
             elif destination.table:

@@ -28,23 +28,24 @@ from dqs.tables.table import Column
 
 @contextmanager
 def open_table_writers(
-    source: Source | None, destinations: Sequence[Destination], columns: Sequence[Column]
+    sources: Sequence[Source], results: Sequence[tuple[Destination, Sequence[Column]]]
 ) -> Iterator[list["TableWriter"]]:
     """Check each destination table, and open a writer for it. Nothing is written yet."""
-    targets = [inspect_target(destination, columns) for destination in destinations]
+    targets = [inspect_target(destination, columns) for destination, columns in results]
     if len({(target.identity, target.table) for target in targets}) < len(targets):
-        raise ConflictError("The result and the rejects cannot go to the same place.")
+        raise ConflictError("Two results cannot go to the same place.")
     with ExitStack() as stack:
         connections: dict[object, _LazyConnection] = {}
         writers = []
-        for destination, target in zip(destinations, targets, strict=True):
-            opaque_source = refuse_source(source, target) if source else None
+        for (destination, columns), target in zip(results, targets, strict=True):
+            unsettled = [refuse_source(source, target) for source in sources]
+            opaque_sources = [source for source in unsettled if source]
             # SQLite has one writer at a time, so its tables share a transaction.
             sharing_key = target.identity if databases.sqlite_file(target.url) else destination
             if sharing_key not in connections:
                 connections[sharing_key] = stack.enter_context(closing(_LazyConnection(target.url)))
             writer = TableWriter(
-                destination, target, columns, connections[sharing_key], opaque_source
+                destination, target, columns, connections[sharing_key], opaque_sources
             )
             writers.append(stack.enter_context(closing(writer)))
         yield writers
@@ -89,13 +90,13 @@ class TableWriter:
         target: Target,
         columns: Sequence[Column],
         connection: _LazyConnection,
-        opaque_source: OpaqueSource | None,
+        opaque_sources: Sequence[OpaqueSource],
     ) -> None:
         self._destination = destination
         self._target = target
         self._connection = connection
         self._columns = columns
-        self._opaque_source = opaque_source
+        self._opaque_sources = opaque_sources
         self._spool = Spool(columns)
         self._unfinished_table: TableName | None = None
 
@@ -118,7 +119,9 @@ class TableWriter:
                     self._unfinished_table = table
                 database.create(table, rows.columns)
             elif self._destination.overwrite:
-                with keeping_source(database, self._opaque_source, table):
+                with ExitStack() as watching:
+                    for source in self._opaque_sources:
+                        watching.enter_context(keeping_source(database, source, table))
                     database.delete_rows(table)
             _load(database, table, rows)
 

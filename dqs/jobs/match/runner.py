@@ -1,0 +1,96 @@
+"""Running a match on tables that have been read. Every face comes through here."""
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from dqs.jobs.match.clusters import Clusters, make_clusters
+from dqs.jobs.match.comparison import Comparison, prepare_comparison
+from dqs.jobs.match.description import MatchJob
+from dqs.jobs.match.records import Records
+from dqs.jobs.progress import Progress
+from dqs.jobs.runs.recording import RunInProgress, described, recording
+from dqs.jobs.session import Session
+from dqs.matching import Links, find_duplicates, link_records
+
+
+@dataclass(frozen=True)
+class Matches:
+    """What a match has found. Linking two tables gives no `clusters`."""
+
+    comparison: Comparison
+    links: Links
+    clusters: Clusters | None
+    notes: list[str]
+
+
+def recording_match(session: Session, job: MatchJob) -> AbstractContextManager[RunInProgress]:
+    """Record a run with the job's options. Places are named without password or query."""
+    places = job.destinations
+    return recording(
+        session,
+        "match",
+        job.source,
+        **{"with": job.with_ and described(job.with_)},
+        key=job.key,
+        with_key=job.with_key,
+        on=", ".join(job.on) or None,
+        must=", ".join(job.must) or None,
+        map=job.map,
+        with_column=job.with_column,
+        one_to_one=job.one_to_one,
+        survive="; ".join(job.survive) or None,
+        previous=job.previous_source and described(job.previous_source),
+        destination=places.result and described(places.result),
+        golden=places.golden and described(places.golden),
+        pairs=places.pairs and described(places.pairs),
+    )
+
+
+def prepare(
+    session: Session, job: MatchJob, records: Records, other: Records | None, run: RunInProgress
+) -> Comparison:
+    """Settle what is compared, with the knowledge that the job names. Nothing is matched yet."""
+    if job.kb and job.map:
+        run.kb = session.load(job.kb)
+    return prepare_comparison(job, records, other, run.kb)
+
+
+def find_matches(
+    session: Session,
+    job: MatchJob,
+    comparison: Comparison,
+    previous: Records | None,
+    progress: Progress | None,
+) -> Matches:
+    """Find the duplicates of one table, or each record's partner in the other."""
+    records, other = comparison.records, comparison.other
+
+    def tell_share(share: float) -> None:
+        if progress:
+            progress(len(records), share)
+
+    if other is None:
+        duplicates = find_duplicates(
+            comparison.texts, comparison.setup, keys=_tie_breakers(records), progress=tell_share
+        )
+        clusters = make_clusters(comparison, duplicates.cluster, previous)
+        return Matches(comparison, duplicates, clusters, notes=[])
+    links = link_records(
+        comparison.texts,
+        comparison.other_texts,
+        comparison.setup,
+        one_to_one=job.one_to_one,
+        keys=_tie_breakers(records),
+        other_keys=_tie_breakers(other),
+        progress=tell_share,
+    )
+    return Matches(comparison, links, None, notes=[])
+
+
+def _tie_breakers(records: Records) -> pa.Array:
+    """Return what tells apart records with the same compared cells, in any order of the rows."""
+    if records.key_position is None:
+        return pa.array(records.fingerprints)
+    return records.keys.combine_chunks()

@@ -1,0 +1,75 @@
+"""The rules by which one record, or one cell, is preferred to the others of its cluster."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from dqs.errors import InputError, not_found, quoted
+
+
+class Preference(StrEnum):
+    """What a rule prefers."""
+
+    MOST_COMPLETE = "most-complete"
+    LONGEST = "longest"
+    COMMONEST = "commonest"
+    NEWEST = "newest"
+    OLDEST = "oldest"
+    SOURCE = "source"
+
+
+_BY_DATE = (Preference.NEWEST, Preference.OLDEST)
+_SPELLINGS = {preference.replace("-", ""): preference for preference in Preference}
+
+
+@dataclass(frozen=True)
+class SurvivalRule:
+    """A preference, for the cell in `column` or else for the whole record.
+
+    `by` is the column that holds the records' dates or sources. `sources` are the preferred values
+    of that column, the best first.
+    """
+
+    preference: Preference
+    column: str | None = None
+    by: str | None = None
+    sources: tuple[str, ...] = ()
+
+    @classmethod
+    def parse(cls, text: str) -> "SurvivalRule":
+        """Read `RULE` or `COLUMN=RULE`, as in `longest` and `Phone=source:System=CRM,Web`."""
+        # A heading may hold `=` too, so the rule starts at the first place where one is named.
+        starts = [position + 1 for position, character in enumerate(text) if character == "="]
+        for start in [0, *starts]:
+            name, _, argument = text[start:].partition(":")
+            if preference := _preference_named(name):
+                column = text[: start - 1].strip() if start else None
+                return cls._checked(text, preference, column, argument.strip())
+        name = text.partition("=")[2] or text
+        raise not_found("rule", name.partition(":")[0].strip(), list(map(str, Preference)))
+
+    @classmethod
+    def _checked(
+        cls, text: str, preference: Preference, column: str | None, argument: str
+    ) -> "SurvivalRule":
+        if preference in _BY_DATE:
+            if not argument:
+                raise _incomplete(text, "a column of dates", f"{preference}:Updated")
+            return cls(preference, column, by=argument)
+        if preference is Preference.SOURCE:
+            by, _, listed = argument.rpartition("=")
+            sources = tuple(source.strip() for source in listed.split(",") if source.strip())
+            if not (by and sources):
+                raise _incomplete(text, "a column and its best values", "source:System=CRM,Web")
+            return cls(preference, column, by=by.strip(), sources=sources)
+        if argument:
+            raise InputError(f"In {quoted(text)}, nothing can follow {preference}.")
+        return cls(preference, column)
+
+
+def _preference_named(name: str) -> Preference | None:
+    letters = "".join(character for character in name.lower() if character not in " -_")
+    return _SPELLINGS.get(letters)
+
+
+def _incomplete(text: str, needed: str, example: str) -> InputError:
+    return InputError(f"The rule {quoted(text)} needs {needed}, as in {example}.")
