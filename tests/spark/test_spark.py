@@ -189,6 +189,13 @@ def test_the_summary_is_the_one_of_a_single_machine(spark, geo, run):
     assert distributed.replace("b.parquet", "a.parquet") == alone
 
 
+def test_changes_of_spacing_are_counted_apart(spark, run):
+    pq.write_table(pa.table({"State": ["TN ", "TN ", "Tenn.", "TN"]}), "in.parquet")
+    line = "cleanse in.parquet --kb reference --map State=us-ca-state -o b.parquet"
+    told = run(f"{line} --spark {MASTER}").stderr
+    assert "Of 3 Corrected in State, 2 changed in spacing only, and 1 in" in told
+
+
 def test_a_partitioned_folder_gives_the_same_rows_as_on_one_machine(spark, geo, run):
     for code, columns in ("02108", {"state": ["Alberta"]}), ("37201", {"state": ["TN"], "n": [1]}):
         Path(f"in/zip={code}").mkdir(parents=True)
