@@ -1,1 +1,1 @@
-"""Databases, URLs and folders, as both the store and users' tables need them."""
+"""Databases, URLs, folders and processes, as several parts of dqs need them."""

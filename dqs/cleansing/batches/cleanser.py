@@ -15,6 +15,7 @@ from dqs.cleansing.layout import VERDICT_FIELDS, ResultLayout
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Status
 from dqs.columnar.cells import batch_of, columns_of
+from dqs.system.workers import Workers
 
 _STATUSES = pa.array([status.value for status in Status])
 
@@ -65,13 +66,18 @@ class CleansedBatch:
 
 
 class Cleanser:
-    """Cleanses the batches of one source into the columns of a layout."""
+    """Cleanses the batches of one source into the columns of a layout.
 
-    def __init__(self, layout: ResultLayout) -> None:
+    Without `workers` it uses one core, as suits Spark, which has a cleanser on each.
+    """
+
+    def __init__(self, layout: ResultLayout, workers: Workers | None = None) -> None:
         self.layout = layout
         # Columns of one domain share a judge, and so its cache.
         self._column_judges = {
-            judge: ColumnJudge(judge) if isinstance(judge, Judge) else CompositeColumnJudge(judge)
+            judge: ColumnJudge(judge, workers)
+            if isinstance(judge, Judge)
+            else CompositeColumnJudge(judge)
             for judge in layout.plan.judges.values()
         }
         self._group_judges = {group: GroupJudge(group) for group in layout.plan.groups}

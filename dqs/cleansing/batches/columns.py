@@ -1,6 +1,7 @@
 """Judging a column of cells in one domain. Each distinct cell is judged once."""
 
 import re
+from functools import partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -13,7 +14,13 @@ from dqs.cleansing.batches.cache import CACHE_BYTES, VERDICTS, Cache, to_columns
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Step, Verdict
 from dqs.columnar.cells import arrow_of, as_text, is_text
+from dqs.system.workers import Workers
 from dqs.valuetypes.protocol import ChecksInBulk
+
+# Typed values are slow to read again. This holds about 400,000 addresses, or 600,000 phones.
+_CACHE_BYTES_OF_A_TYPE = 2 * CACHE_BYTES
+# Cells go to a worker process in parts that take about a tenth of a second to read as addresses.
+_CELLS_IN_A_PART = 1000
 
 # The service keeps a judge for many requests, and must not go through its values for each of them.
 _bare_values_of: WeakKeyDictionary[Judge, pa.Array] = WeakKeyDictionary()
@@ -27,10 +34,19 @@ class JudgedColumn(NamedTuple):
 
 
 class ColumnJudge:
-    """Judges the columns of one domain, and remembers its verdicts from batch to batch."""
+    """Judges the columns of one domain, and remembers its verdicts from batch to batch.
 
-    def __init__(self, judge: Judge, cache_bytes: int = CACHE_BYTES) -> None:
+    If the domain has a type, whose reading is pure Python, `workers` share the new cells.
+    """
+
+    def __init__(
+        self, judge: Judge, workers: Workers | None = None, cache_bytes: int | None = None
+    ) -> None:
         self.judge = judge
+        self._workers = None if judge.value_type.is_free_text else workers
+        self._tasks = {had_type: partial(_verdicts, judge, had_type) for had_type in (False, True)}
+        if cache_bytes is None:
+            cache_bytes = CACHE_BYTES if judge.value_type.is_free_text else _CACHE_BYTES_OF_A_TYPE
         # A number can read otherwise than the same digits in a text, so each sort has a cache.
         self.caches = {had_type: Cache(most_bytes=cache_bytes) for had_type in (False, True)}
         may_change_text = (
@@ -80,8 +96,13 @@ class ColumnJudge:
         """Put the texts that are not in the cache through all steps, in Python."""
 
         def judge_new(positions: np.ndarray) -> list[pa.RecordBatch]:
-            cells = distinct.take(positions)
-            return [to_columns(cells, self.judge.judge(cells.to_pylist(), had_type))]
+            cells = distinct.take(positions).to_pylist()
+            task = self._tasks[had_type]
+            if self._workers is None or len(cells) <= _CELLS_IN_A_PART:
+                return [task(cells)]
+            starts = range(0, len(cells), _CELLS_IN_A_PART)
+            parts = [cells[start : start + _CELLS_IN_A_PART] for start in starts]
+            return [pa.concat_batches(list(self._workers.map(task, parts)))]
 
         [verdicts] = self.caches[had_type].get(distinct, judge_new)
         return verdicts
@@ -114,6 +135,10 @@ class ColumnJudge:
             texts if name in ("Source", "Output") else verdicts[name] for name in VERDICTS.names
         ]
         return pa.record_batch(columns, VERDICTS)
+
+
+def _verdicts(judge: Judge, had_type: bool, cells: list[str | None]) -> pa.RecordBatch:
+    return to_columns(cells, judge.judge(cells, had_type))
 
 
 def _bare_values(judge: Judge) -> pa.Array:

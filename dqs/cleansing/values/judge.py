@@ -39,6 +39,7 @@ class Judge:
         suggest: float | None = None,
         date_system: int = 1900,
     ) -> None:
+        self._arguments = domain, auto_correct, suggest, date_system
         self.name = domain.name
         self.settings = domain.settings
         self.unknown = domain.unknown
@@ -63,6 +64,10 @@ class Judge:
         self.auto_correct, self.suggest = _thresholds(
             Settings(auto_correct=auto_correct, suggest=suggest), domain.settings
         )
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Have a worker process build the judge anew, since some types cannot be pickled."""
+        return Judge, self._arguments
 
     @cached_property
     def guesser(self) -> Guesser:

@@ -5,7 +5,7 @@ The runner does not know what becomes of a result. To do something new with it, 
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, closing
 from typing import Protocol
 
 import numpy as np
@@ -18,6 +18,7 @@ from dqs.cleansing.plan import Plan
 from dqs.jobs.cleanse.description import CleanseJob
 from dqs.jobs.cleanse.summary import GradeCounts, Summary
 from dqs.jobs.progress import Progress
+from dqs.system.workers import Workers
 from dqs.tables.table import Table
 
 
@@ -60,7 +61,8 @@ def run(
             counter = _GradeCounter(layout)
             for sink in sinks:
                 sink.start(table, layout, cleanup)
-            _feed(table, Cleanser(layout), [counter, *sinks], progress)
+            with closing(Workers()) as workers:
+                _feed(table, Cleanser(layout, workers), [counter, *sinks], progress)
         summary = Summary.of(job, layout, counter.records, counter.columns)
         summary.notes.extend(table.notes.lines())
         for sink in sinks:

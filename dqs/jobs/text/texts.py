@@ -1,9 +1,7 @@
 """Reading the texts of a source in small parts, and working on several parts at once."""
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
@@ -20,18 +18,17 @@ from dqs.errors import InputError
 from dqs.jobs.knowledge import importing
 from dqs.jobs.progress import Progress
 from dqs.messages import Message, Option
+from dqs.system.cores import in_parallel
 from dqs.tables.freetext.texts import TEXT, is_folder, open_texts
 from dqs.tables.places import Source
 from dqs.tables.table import Table, table_of_frame
 
 TextSource: TypeAlias = str | os.PathLike[str] | Source | pd.DataFrame | Iterable[str | None]
 
-_THREADS = min(os.cpu_count() or 1, 4)
 _TEXT_BYTES = 1 << 20  # tokenising takes about 40 times this much memory
 _BYTES_PER_ITEM = 8  # so that a part of empty texts has a limit too
 _MOST_COLUMNS_SHOWN = 20
 
-Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 
@@ -105,21 +102,6 @@ def slices_by_size(sizes: np.ndarray, most_bytes: int) -> list[slice]:
     slice_of_item = np.cumsum(sizes + _BYTES_PER_ITEM) // most_bytes
     starts = np.flatnonzero(np.diff(slice_of_item, prepend=-1)).tolist()
     return [slice(start, end) for start, end in pairwise([*starts, len(sizes)])]
-
-
-def in_parallel(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
-    """Map `work` over the items in threads, keeping their order and reading only a few ahead.
-
-    Threads are enough, because NumPy and Arrow release the GIL.
-    """
-    with ThreadPoolExecutor(_THREADS) as pool:
-        running: deque[Future[Outcome]] = deque()
-        for item in items:
-            running.append(pool.submit(work, item))
-            if len(running) > _THREADS:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
 
 
 def _position_of_text(table: Table, column: str | None) -> int:

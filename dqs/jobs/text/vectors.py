@@ -26,6 +26,7 @@ from dqs.jobs.session import Session
 from dqs.jobs.text import texts
 from dqs.jobs.text.requests import VectorRequest
 from dqs.jobs.text.term_lists import TermList, all_exclusions, read_terms
+from dqs.system.cores import in_parallel
 from dqs.tables.files import opening
 from dqs.tables.freetext import vector_folder
 from dqs.tables.freetext.texts import KEY, is_folder
@@ -91,7 +92,7 @@ def build(
             return weighted_batch(counted.keys, counted.counts, dictionary, documents, options)
 
         spool.seek(0)
-        batches = texts.in_parallel(weigh, (pickle.load(spool) for _ in range(batch_count)))
+        batches = in_parallel(weigh, (pickle.load(spool) for _ in range(batch_count)))
         metadata = {"documents": documents, **asdict(options)}
         vector_folder.write(request.folder, dictionary, batches, metadata)
     return VectorSummary(documents, len(dictionary), opened.table.notes.lines())
