@@ -12,6 +12,7 @@ from urllib.parse import unquote
 from email_validator import EmailNotValidError, validate_email
 
 from dqs.reasons import Reason, ReasonCode
+from dqs.text.mojibake import repaired
 from dqs.text.tidying import keyboard_signs, tidy
 from dqs.valuetypes.email_typos import MEANT_BY_ENDING, meant_domain, provider_by_slip
 from dqs.valuetypes.kinds import TEXTS
@@ -75,6 +76,8 @@ class EmailType:
         address = _valid_address(text) or _valid_address(_unwrapped(keyboard_signs(text)))
         if address is None:
             return _not_an_address(keyboard_signs(text))
+        if (repair := repaired(address)) != address:  # `jÃ¼rgen` is made of letters and digits too
+            return Reading(fault=_NOT_AN_ADDRESS, suggestion=_valid_address(repair))
         mailbox, _, domain = address.partition("@")
         if meant := meant_domain(domain):
             return Reading(

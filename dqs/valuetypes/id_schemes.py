@@ -37,6 +37,9 @@ HAVE_SEVERAL_FORMS = frozenset(
     f"stdnum.{name}"
     for name in ("cr.cpf", "cz.bankaccount", "gs1_128", "it.aic", "meid", "nz.bankaccount", "tn.mf")
 )
+# Here a hyphen stands for the century of birth, so no other sign may be taken for one.
+HAVE_MEANINGFUL_HYPHEN = frozenset(["stdnum.fi.hetu"])
+ARE_POSTAL_CODES = frozenset(["stdnum.nl.postcode", "stdnum.se.postnummer"])
 # The library's own plumbing, and an outdated name for `bic`.
 _NOT_SCHEMES = frozenset(["__init__", "exceptions", "iso9362", "numdb", "util"])
 

@@ -21,7 +21,12 @@ from dqs.valuetypes.digits import (
     without_empty_fraction,
 )
 from dqs.valuetypes.id_faults import LIBRARY_ERRORS, characters_of, fault_of
-from dqs.valuetypes.id_schemes import HAVE_SEVERAL_FORMS, load_scheme
+from dqs.valuetypes.id_schemes import (
+    ARE_POSTAL_CODES,
+    HAVE_MEANINGFUL_HYPHEN,
+    HAVE_SEVERAL_FORMS,
+    load_scheme,
+)
 from dqs.valuetypes.kinds import TEXTS
 from dqs.valuetypes.option_checks import check_format, check_no_locale
 from dqs.valuetypes.protocol import Reading, TypeOptions
@@ -33,6 +38,8 @@ _MOST_LOST_ZEROS = 3
 _SEPARATOR = re.compile("[ .-]")
 _PREFIX = re.compile("[A-Za-z]*")
 _REPEATED_COUNTRY = re.compile(r"([A-Z]{2})[ -]?\1", re.IGNORECASE)
+# These are values of another kind, and a scheme with no check digit would take most of them.
+_ZIP_OR_NEGATIVE_NUMBER = re.compile("[0-9]{5}-[0-9]{4}|-[0-9]+")
 _LABEL = re.compile(r"^[A-Za-z][A-Za-z -]*(?:1[03])?[:# ]+")  # such as `ISBN-13: `
 
 
@@ -86,7 +93,8 @@ class IdType:
     def _spellings(self, text: str) -> Iterator[str]:
         """Give the text, and then the same groups with signs that a stricter scheme takes."""
         yield text
-        yield _SEPARATOR.sub("-", text)
+        if self._scheme.__name__ not in HAVE_MEANINGFUL_HYPHEN:
+            yield _SEPARATOR.sub("-", text)
         if not hasattr(self._scheme, "compact"):  # a bare algorithm, such as Luhn's, takes no signs
             yield _SEPARATOR.sub("", text)
 
@@ -97,7 +105,10 @@ class IdType:
             return Reading(fault=Reason(ReasonCode.NOT_IN_STANDARD_FORM), suggestion=suggestion)
         has_all_characters = _folded(compact) in _folded(text)
         if has_all_characters or self._scheme.__name__ in HAVE_SEVERAL_FORMS:
-            return Reading(self._written(text, compact))
+            written = self._written(text, compact)
+            if written != text and _ZIP_OR_NEGATIVE_NUMBER.fullmatch(text):
+                return Reading(fault=Reason(ReasonCode.UNUSUAL_GROUPS), suggestion=written)
+            return Reading(written)
         is_padded = len(digits_of(compact)) > len(digits_of(text))
         fault = ReasonCode.TOO_FEW_DIGITS if is_padded else ReasonCode.NOT_IN_STANDARD_FORM
         completed = _with_prefix_of(text, compact)
@@ -125,8 +136,12 @@ class IdType:
 
     def _layouts(self, text: str, compact: str) -> Iterator[str]:
         """Give the ways to write an identifier, the best first."""
-        if self._options.format != "compact" and (standard := self._standard_layout(compact)):
-            yield standard
+        if self._options.format != "compact":
+            standard = self._standard_layout(compact)
+            if standard:
+                yield standard
+            if self._scheme.__name__ in ARE_POSTAL_CODES:  # with its country, as in `SE-114 18`
+                yield f"{text[:2].upper()}-{standard or compact}"
         yield compact
         yield _with_prefix_of(text, compact)
         yield characters_of(text).upper()

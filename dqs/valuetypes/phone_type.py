@@ -29,6 +29,8 @@ FORMATS = ("e164", "national", "international")
 _LONGEST_CELL = 250
 # Digits with spaces, hyphens, periods, slashes and brackets, and perhaps a plus in front.
 _DIALLED = re.compile(r"(?:\(?\+ ?)?(?:\( ?)?[0-9][0-9 ()./-]*[0-9]")
+# A spreadsheet's `.0` comes with no `+` or `0` in front, so here its zero may be a dialled one.
+_PREFIX_AND_FRACTION = re.compile(r"(?P<dialled>[+0][0-9]{7,})\.00?")
 _AFTER_THE_END = " .,;"
 _EXTENSION = re.compile(
     r"""(?P<bracket>\()?
@@ -72,7 +74,10 @@ class PhoneType:
         if is_in_scientific_notation(text):
             return Reading(fault=Reason(ReasonCode.SCIENTIFIC_NOTATION))
         text, extension = _split_off_extension(_LINK.sub("", text).rstrip(_AFTER_THE_END))
-        if _DIALLED.fullmatch(text):
+        if number := _PREFIX_AND_FRACTION.fullmatch(text):
+            dialled = read_dialled(number["dialled"], self._region)
+            dialled = Dialled(dialled.number, dialled.fault or ReasonCode.OTHER_TEXT)
+        elif _DIALLED.fullmatch(text):
             dialled = read_dialled(without_empty_fraction(text), self._region)
         else:
             dialled = self._among_other_text(text)

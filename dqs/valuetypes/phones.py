@@ -27,9 +27,21 @@ _LONGEST_LOCAL_NUMBER = 8
 _SHORTEST_WITH_COUNTRY_CODE = 11
 _MOST_DIGITS = 17
 _SLASHES_AS_SEPARATORS = 3  # as in 01/23/45/67/89
+_NORTH_AMERICAN_LENGTH = 10
+# Plans such as Germany's allow numbers so long that two short ones would pass as one.
+_SHORTEST_PAIR_OF_NUMBERS = 13
+_SHORTEST_SECOND_NUMBER = 6
 
-_DATE = re.compile(r"(19|20)\d\d([-./])[01]\d\2[0-3]\d|[0-3]?\d([-./])[0-3]?\d\3(19|20)\d\d")
-_NORTH_AMERICAN_GROUPS = re.compile(r"\D*(1\D*)?\d{3}\D*\d{3}\D*\d\d\D*\d\d\D*")
+_DATE_OR_HOURS = re.compile(
+    r"""  (19|20)\d\d ([-./]) [01]\d \2 [0-3]\d
+        | [0-3]?\d ([-./]) [0-3]?\d \3 (19|20)\d\d
+        | 0\d ([-./]) [0-3]\d \5 \d\d          # its zero would pass as a trunk prefix
+        | 0\d\.[0-5]\d \ ?-\ ? [012]\d\.[0-5]\d""",
+    re.VERBOSE,
+)
+# No period parts the last four digits, as one does in the IP address `207.241.22.24`.
+_NORTH_AMERICAN_GROUPS = re.compile(r"\D*(1\D*)?\d{3}\D*\d{3}\D*\d\d[ -]*\d\d\D*")
+_PLUS_BEFORE_AREA_CODE = re.compile(r"\+ ?\(?(?P<area_code>\d{3})\D+\d{3}\D?\d{4}")
 _GAP = re.compile(r"(?<=\d)[ ./-]+")
 _EXIT_CODE = re.compile(r"^(00|011)")  # what most of the world dials in place of the plus sign
 
@@ -50,13 +62,17 @@ class Dialled(NamedTuple):
 
 def read_dialled(text: str, region: str | None) -> Dialled:
     """Read a text of digits and signs as it would be dialled from the region."""
-    if _DATE.fullmatch(text):
+    if _DATE_OR_HOURS.fullmatch(text):
         return Dialled(fault=ReasonCode.NOT_A_PHONE_NUMBER)
+    if north_american := _lacks_its_one(text):
+        return Dialled(north_american, ReasonCode.NO_COUNTRY_CODE)
     number = _parsed(text, region)
     if number is None or not phonenumbers.is_valid_number(number):
         return _not_valid(text, number, region)
     significant = phonenumbers.national_significant_number(number)
-    if _has_second_ending(text, significant):
+    if number.country_code == NORTH_AMERICA and len(significant) < _NORTH_AMERICAN_LENGTH:
+        return Dialled(fault=ReasonCode.NO_AREA_CODE)  # the library knows Canada's `310-1234`
+    if _has_second_ending(text, significant) or _has_second_number(text, significant):
         return Dialled(fault=ReasonCode.SEVERAL_PHONE_NUMBERS)
     if _is_dialled_from_abroad(text, number, significant, region):
         return Dialled(number)
@@ -79,6 +95,30 @@ def _valid(text: str, region: str | None) -> PhoneNumber | None:
 
 def _has_plus(text: str) -> bool:
     return text.startswith(("+", "(+"))
+
+
+def _lacks_its_one(text: str) -> PhoneNumber | None:
+    """Return the North American number that a text such as `+646-555-1234` is grouped as.
+
+    Its digits alone would be a number in New Zealand, whose code is 64.
+    """
+    groups = _PLUS_BEFORE_AREA_CODE.fullmatch(text)
+    if groups is None:
+        return None
+    as_written = _valid(text, None)
+    if as_written and str(as_written.country_code) == groups["area_code"]:
+        return None
+    return _valid(f"+{NORTH_AMERICA}{digits_of(text)}", None)
+
+
+def _has_second_number(text: str, significant: str) -> bool:
+    """Whether a long number ends in a group that is a number itself: `030 123456 654321`."""
+    last_group = _GAP.split(text)[-1]
+    return (
+        len(significant) >= _SHORTEST_PAIR_OF_NUMBERS
+        and len(last_group) >= _SHORTEST_SECOND_NUMBER
+        and len(significant) - len(last_group) >= SHORTEST_LOCAL_NUMBER
+    )
 
 
 def _has_second_ending(text: str, significant: str) -> bool:

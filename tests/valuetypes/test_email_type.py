@@ -62,6 +62,7 @@ def test_lower_case_does_not_make_a_greek_domain_another_one():
         ("ann @ example.org", "ann@example.org"),
         ("ann@example,org", "ann@example.org"),
         ("http://ann@example.org", "ann@example.org"),
+        ("jÃ¼rgen@example.org", "jürgen@example.org"),
         ("ann lee@example.org", None),
         ("ann@localhost", None),
         ("ann@example.c", None),

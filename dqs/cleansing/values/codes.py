@@ -34,6 +34,17 @@ _LIKE_CODES = frozenset(
     [*_WORDS_LIKE_CODES, *map(str.title, _WORDS_LIKE_CODES), *_NAMES_LIKE_CODES]
 )
 _MANY_THREE_LETTER_CODES = 100
+# Markets write pence as `GBp` and cents as `USd`: a hundredth of the currency with those letters.
+_MINOR_UNIT = re.compile("[A-Z]{2}[a-z]")
+_ANSWERS_LIKE_CODES = frozenset(["No", "Na"])
+# Tables often give a language by its country, so `SE` is meant as Swedish and not as Northern Sami.
+# These are the codes of a country and of a language that is not its main one. `ND` and `NR` are
+# notes for no value.
+_MISTAKEN_FOR_LANGUAGES = frozenset(
+    {"BE", "BO", "BR", "CA", "CH", "CO", "CR", "CU", "CY", "EE", "GL", "IE", "KR", "KW"}
+    | {"LB", "LI", "LU", "MY", "ND", "NG", "NR", "SA", "SE", "SG", "SI", "TN", "TW", "UK", "VE"}
+)
+_CODES_OF_NO_COUNTRY = frozenset(["en", "ja", "zh"])
 
 
 def closed_up(text: str) -> str:
@@ -65,11 +76,18 @@ class Codes:
         return not text.isascii()  # no code has accents, so `Åre` is a word and not `ARE`
 
     def may_be_a_word(self, cell: str, value: Value) -> bool:
-        """Whether a cell that matches a code in capitals may as well be a word or a name.
+        """Whether a cell that matches a code in another case may as well be something else.
 
         A short list holds what its column is expected to hold, so only a long one leaves doubt.
         """
-        return cell.strip(" .") in _LIKE_CODES and value.text.isupper() and self._has_many_codes
+        text = cell.strip(" .")
+        if text == value.text:
+            return False
+        if not value.text.isupper():
+            return text in _MISTAKEN_FOR_LANGUAGES and self._lists_languages
+        if text in _ANSWERS_LIKE_CODES:
+            return len(self._two_letter_codes) > _MANY_TWO_LETTER_CODES
+        return (text in _LIKE_CODES or bool(_MINOR_UNIT.fullmatch(text))) and self._has_many_codes
 
     def _are_initials_of(self, dotted: str, head: str) -> bool:
         """Whether dotted letters surely stand for the group that has this leading value.
@@ -105,6 +123,11 @@ class Codes:
         texts = (value.text for value in self._values)
         codes = [text for text in texts if len(text) == _LONGEST_CODE and text.isupper()]
         return len(codes) > _MANY_THREE_LETTER_CODES
+
+    @cached_property
+    def _lists_languages(self) -> bool:
+        codes = self._two_letter_codes
+        return len(codes) > _MANY_TWO_LETTER_CODES and codes >= _CODES_OF_NO_COUNTRY
 
     @cached_property
     def _lists_states(self) -> bool:
