@@ -27,6 +27,7 @@ class Leftovers:
 
     missing_share: Floats  # each word counts by its rarity
     edits_per_character: Floats  # in the words that are there but mistyped
+    found_count: Floats
     lacks_number: Flags
     shares_code: Flags  # a word like `KX-TG6700B` that few other texts have
     shares_code_stem: Flags  # such a word, but with letters added, as for a colour
@@ -43,6 +44,7 @@ class _Side:
         self._joins = vocabulary.joins_of(values)
         self.is_found = np.zeros(len(self.words), bool)
         self.edits = np.zeros(len(self.words))
+        self.has_digits = np.zeros(len(self.words), bool)
         self.has_stem = np.zeros(len(self.words), bool)
 
     def find_in(self, other: "_Side") -> None:
@@ -71,11 +73,13 @@ class _Side:
         vocabulary = self._vocabulary
         rarities = vocabulary.rarities[self.words]
         is_missing = ~self.is_found & (self.edits == 0)
+        is_missing_number = is_missing & vocabulary.is_number[self.words] & ~self.has_digits
         is_rare_code = vocabulary.is_rare_code[self.words]
         return Leftovers(
             missing_share=summed(np.where(is_missing, rarities, 0)) / summed(rarities),
             edits_per_character=summed(self.edits) / summed(vocabulary.texts.lengths[self.words]),
-            lacks_number=summed(is_missing & vocabulary.is_number[self.words]) > 0,
+            found_count=summed(~is_missing),
+            lacks_number=summed(is_missing_number) > 0,
             shares_code=summed(self.is_found & is_rare_code) > 0,
             shares_code_stem=summed(self.has_stem & is_rare_code) > 0,
         )
@@ -97,9 +101,12 @@ class WordOverlap:
         words = Pairs(first.words[positions.first], second.words[positions.second])
         edits = self._edits_if_slips(words)
         is_slip = edits > 0
-        have_one_stem = self._have_one_stem(words)
+        digits, other_digits = words.through(self._vocabulary.digits)
+        have_same_digits = (digits == other_digits) & (digits > 0)
+        have_one_stem = self._have_one_stem(words, have_same_digits)
         for side, side_positions in zip((first, second), positions, strict=True):
             side.edits[side_positions[is_slip]] = edits[is_slip]
+            side.has_digits[side_positions[have_same_digits]] = True
             side.has_stem[side_positions[have_one_stem]] = True
         return first.leftovers(), second.leftovers()
 
@@ -127,12 +134,10 @@ class WordOverlap:
         edits[tried[is_slip]] = tried_edits[is_slip]
         return edits
 
-    def _have_one_stem(self, words: Pairs) -> Flags:
+    def _have_one_stem(self, words: Pairs, have_same_digits: Flags) -> Flags:
         """Tell where one code is the other with letters added."""
         texts = self._vocabulary.texts
-        first_digits, second_digits = words.through(self._vocabulary.digits)
-        have_one_stem = (first_digits == second_digits) & (first_digits > 0)
-        have_one_stem &= texts.shorter_lengths(words) >= _SHORTEST_CODE_STEM
+        have_one_stem = have_same_digits & (texts.shorter_lengths(words) >= _SHORTEST_CODE_STEM)
         tried = words.take(have_one_stem)
         in_common = texts.scores(tried, LCSseq.similarity)
         have_one_stem[have_one_stem] = in_common == texts.shorter_lengths(tried)

@@ -11,34 +11,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from dqs.matching.arrays import Flags, Floats, Levels, Pairs, chance_of, unpacked
+from dqs.matching.arrays import Flags, Floats, Levels, Pairs, chance_of
 from dqs.matching.comparing.levels import Level
 from dqs.matching.comparing.records import RecordComparer
-from dqs.matching.comparing.trigrams import TrigramVectors
-from dqs.matching.comparing.word_overlap import WordOverlap
 from dqs.matching.model import FieldWeights, MatchModel
 from dqs.matching.preparing.fields import Field
 from dqs.matching.preparing.words import matching
 from dqs.matching.roles import Role
 from dqs.matching.weighing.fitting import refitted_fields, rounded, sampled
+from dqs.matching.weighing.name_likeness import SHARED_CODE_BITS, UNRELATED_BITS, NameLikeness
 
-# The weights of a name, in bits. They are rounded from logistic regressions on the affiliations,
-# patents and products sets, and on lists of firms, drugs and Wikipedia titles.
-_EVEN_COSINE = 0.5
-_PER_COSINE = 10
-_PER_SHARE_THAT_EACH_LACKS = -6
-_PER_SHARE_THAT_ONE_LACKS = -2
-_EACH_HAS_ITS_OWN_WORD = -1
-_EACH_HAS_ITS_OWN_NUMBER = -4
-_ONE_HAS_ITS_OWN_NUMBER = -1
-_SHARED_RARE_CODE = 8
-_SHARED_CODE_STEM = 4
-_ONLY_SLIPS = 8
-_PER_EDIT_PER_CHARACTER = -30
-# In linking, candidates also compete, so a likeness that survives that says more.
-_IN_LINKING = 1.5
-_LEAST_COSINE = 0.15
-_UNRELATED = -20.0
 # Equal names match, however few of the other names have a partner.
 _LEAST_FOR_EQUAL_NAMES = 5
 
@@ -64,16 +46,14 @@ class NamedThingScorer:
     def __init__(self, comparer: RecordComparer, model: MatchModel) -> None:
         (self._position,) = model.subject.name_fields
         self._model = model
-        names = comparer.records.fields[self._position]
         self._fields = comparer.records.fields
-        self._is_linking = comparer.records.other_start is not None
-        self._codes = names.codes
-        self._vectors = TrigramVectors(names.values)
-        self._overlap = WordOverlap(names.values)
+        self._likeness = NameLikeness(
+            self._fields[self._position], is_linking=comparer.records.other_start is not None
+        )
 
     def weigh(self, pairs: Pairs, levels: Levels, evidence: Floats) -> tuple[Floats, Flags]:
         """Return the odds of each pair in bits, and whether something speaks against it."""
-        bits = self.name_bits(pairs) + self._model.prior_bits
+        bits = self._likeness.bits(pairs) + self._model.prior_bits
         has_equal_names = np.isin(levels[self._position], [Level.SAME, Level.VARIANT])
         bits[has_equal_names] = np.maximum(bits[has_equal_names], _LEAST_FOR_EQUAL_NAMES)
 
@@ -82,26 +62,13 @@ class NamedThingScorer:
         is_conflict = np.zeros(pairs.size, bool)
         for position, field in enumerate(self._fields):
             if _is_a_key(field):
-                bits[levels[position] == Level.SAME] += _SHARED_RARE_CODE
+                bits[levels[position] == Level.SAME] += SHARED_CODE_BITS
             if position != self._position:
                 is_conflict |= _objecting_levels(field, self._model.fields[position])[
                     levels[position]
                 ]
         bits[is_conflict] = np.minimum(bits[is_conflict] + _OBJECTION, 0)
         return bits, is_conflict
-
-    def name_bits(self, pairs: Pairs) -> Floats:
-        """Return the evidence of each pair's names."""
-        names = pairs.through(self._codes).ascending()
-        distinct, positions = np.unique(names.packed(), return_inverse=True)
-        names = unpacked(distinct)
-        cosines = self._vectors.cosines(names)
-        related = np.flatnonzero((cosines >= _LEAST_COSINE) & (names.first > 0))
-        bits = np.full(names.size, _UNRELATED)
-        bits[related] = _likeness_bits(self._overlap, names.take(related), cosines[related])
-        if self._is_linking:
-            bits += _IN_LINKING
-        return bits[positions]
 
 
 def _is_a_key(field: Field) -> bool:
@@ -120,23 +87,6 @@ def _objecting_levels(field: Field, weights: FieldWeights) -> Flags:
     return np.asarray(differs & (np.sum(weights.in_matches, where=differs) < _SELDOM))
 
 
-def _likeness_bits(overlap: WordOverlap, names: Pairs, cosines: Floats) -> Floats:
-    first, second = overlap.leftovers(names)
-    each_lacks = np.minimum(first.missing_share, second.missing_share)
-    one_lacks = np.maximum(first.missing_share, second.missing_share)
-
-    bits = _PER_COSINE * (cosines - _EVEN_COSINE)
-    bits += _PER_SHARE_THAT_EACH_LACKS * each_lacks + _PER_SHARE_THAT_ONE_LACKS * one_lacks
-    bits[each_lacks > 0] += _EACH_HAS_ITS_OWN_WORD
-    bits[first.lacks_number & second.lacks_number] += _EACH_HAS_ITS_OWN_NUMBER
-    bits[first.lacks_number != second.lacks_number] += _ONE_HAS_ITS_OWN_NUMBER
-    shares_code = first.shares_code | second.shares_code
-    bits[shares_code] += _SHARED_RARE_CODE
-    bits[~shares_code & (first.shares_code_stem | second.shares_code_stem)] += _SHARED_CODE_STEM
-    edit_rates = np.maximum(first.edits_per_character, second.edits_per_character)
-    return np.where(one_lacks == 0, _ONLY_SLIPS + _PER_EDIT_PER_CHARACTER * edit_rates, bits)
-
-
 def fit_named_things(model: MatchModel, comparer: RecordComparer, candidates: Pairs) -> MatchModel:
     """Learn how many names have a partner, and how far the other fields agree when they do."""
     records = comparer.records
@@ -151,14 +101,14 @@ def fit_named_things(model: MatchModel, comparer: RecordComparer, candidates: Pa
         candidates = candidates.take(codes[candidates.first] != codes[candidates.second])
         candidates = Pairs(np.concatenate(candidates), np.concatenate(candidates[::-1]))
     candidates = candidates.take(is_sampled[codes[candidates.first]])
-    scorer = NamedThingScorer(comparer, model)
-    bits = scorer.name_bits(candidates)
-    best_bits = np.full(len(is_sampled), _UNRELATED)
+    likeness = NameLikeness(records.fields[position], is_linking=records.other_start is not None)
+    bits = likeness.bits(candidates)
+    best_bits = np.full(len(is_sampled), UNRELATED_BITS)
     np.maximum.at(best_bits, codes[candidates.first], bits)
     prior_bits = _prior_bits(best_bits[is_sampled])
 
     likely, _ = sampled(candidates.take(bits + prior_bits > 0), _MOST_PAIRS)
-    chances = chance_of(scorer.name_bits(likely) + prior_bits)
+    chances = chance_of(likeness.bits(likely) + prior_bits)
     fields = refitted_fields(model, records, comparer.levels(likely), chances)
     fields = tuple(
         field
