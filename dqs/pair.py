@@ -10,6 +10,7 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from dqs.jobs.match.description import MatchJob
 from dqs.jobs.pairs import deciding
 from dqs.jobs.pairs.deciding import LoggedDecision, PairResult, TableOverview
 from dqs.jobs.session import Session, StoreLocation
@@ -49,6 +50,28 @@ def import_(
 
     sheet = Source(os.fspath(source)) if isinstance(source, str | os.PathLike) else source
     return transfer.import_(Session(store, actor=by), kb, table, sheet)
+
+
+def track(
+    kb: str,
+    table: str,
+    frame: pd.DataFrame,
+    *,
+    key: str,
+    with_: pd.DataFrame | None = None,
+    with_key: str | None = None,
+    yes: bool = False,
+    store: StoreLocation = None,
+) -> None:
+    """Say which records a table's name stands for, so that pairs can be decided by their keys.
+
+    If the name has decisions that seem to be on other records, `yes` must confirm the table.
+    """
+    from dqs.jobs.match.frame_records import read_frames
+    from dqs.jobs.pairs import tracking
+
+    records, other = read_frames(MatchJob(key=key, with_key=with_key), frame, with_)
+    tracking.track(Session(store), kb, table, records, other, yes=yes)
 
 
 def export(kb: str, table: str, *, store: StoreLocation = None) -> pd.DataFrame:

@@ -1,15 +1,13 @@
 """The `dqs domain` commands, which create and set up the domains of a knowledge base."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from dqs.cli.options import AutoCorrect, Domain, Json, Kb, NewName, Store, Suggest
+from dqs.cli.options import AutoCorrect, Domain, Json, Kb, NewName, Store, Suggest, chosen_settings
 from dqs.cli.printing import print_fields, print_json, print_listing, tell
-from dqs.errors import not_found
 from dqs.jobs.session import Session
 from dqs.knowledge.records import Settings, Unknown
 from dqs.valuetypes.registry import TypeName
@@ -83,7 +81,7 @@ def create_or_set(
     from dqs.jobs.knowledge import domains
 
     session = Session(store)
-    settings = _chosen_settings(context.params, reset or ())
+    settings = chosen_settings(context.params, asdict(Settings()), reset or ())
     if context.info_name == "create":
         domains.create(session, kb, domain, settings)
         tell(f"Created {domain} in the draft of {kb}.")
@@ -95,20 +93,6 @@ def create_or_set(
     if "type" in settings:
         for note in domains.unlisted_notes(session, kb, domain):
             tell(note)
-
-
-def _chosen_settings(options: Mapping[str, Any], reset: Sequence[str]) -> dict[str, Any]:
-    """Return the settings that were given as options, and the defaults of those to be reset."""
-    defaults = asdict(Settings())
-    settings = {name: options[name] for name in defaults if options[name] is not None}
-    for typed_name in reset:
-        name = typed_name.replace("-", "_")
-        if name not in defaults:
-            raise not_found("setting", typed_name, [known.replace("_", "-") for known in defaults])
-        if options[name] is not None:
-            raise typer.BadParameter(f"{typed_name} is both set and reset.", param_hint="--reset")
-        settings[name] = defaults[name]
-    return settings
 
 
 @app.command()

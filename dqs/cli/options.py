@@ -1,11 +1,13 @@
 """Arguments and options that several commands share."""
 
-from typing import Annotated
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from dqs.cli.repeats import repeat_error
+from dqs.errors import not_found
 
 
 def _chosen_store(context: typer.Context, store: str | None) -> str | None:
@@ -73,3 +75,18 @@ def parse_map(pairs: list[str]) -> dict[str, str]:
         if mapping.setdefault(column, domain) != domain:
             raise typer.BadParameter(f"{column!r} is mapped twice.", param_hint="--map")
     return mapping
+
+
+def chosen_settings(
+    options: Mapping[str, Any], defaults: Mapping[str, Any], reset: Sequence[str]
+) -> dict[str, Any]:
+    """Return the settings that were given as options, and the defaults of those to be reset."""
+    settings = {name: options[name] for name in defaults if options[name] is not None}
+    for typed_name in reset:
+        name = typed_name.replace("-", "_")
+        if name not in defaults:
+            raise not_found("setting", typed_name, [known.replace("_", "-") for known in defaults])
+        if options[name] is not None:
+            raise typer.BadParameter(f"{typed_name} is both set and reset.", param_hint="--reset")
+        settings[name] = defaults[name]
+    return settings

@@ -6,10 +6,12 @@ import typer
 from typer import Argument, Option
 
 from dqs.cli.keyboard import require_terminal
+from dqs.cli.match_options import OtherTable, WithKey, links
 from dqs.cli.options import Json, Kb, Store
 from dqs.cli.printing import print_listing, print_table, tell
 from dqs.cli.tables import reads, writes
 from dqs.errors import counted
+from dqs.jobs.match.description import MatchJob
 from dqs.jobs.output import Output
 from dqs.jobs.session import Session
 from dqs.tables.places import Source
@@ -109,6 +111,29 @@ def undo(
     from dqs.jobs.pairs import deciding
 
     tell(f"Undid {counted(deciding.undo(Session(store), kb, *ids or ()), 'decision')}.")
+
+
+@app.command()
+@reads
+@links
+def track(
+    kb: Kb,
+    name: TableName,
+    source: Source,
+    other: OtherTable,
+    key: Annotated[str, Option(metavar="COLUMN", help="It names each record.")],
+    with_key: WithKey = None,
+    yes: Annotated[bool, Option("--yes", "-y", help="Even if its records have changed.")] = False,
+    store: Store = None,
+) -> None:
+    """Say which table a name stands for, so that its pairs can be decided by their keys."""
+    from dqs.jobs.match.tables import read_sources
+    from dqs.jobs.pairs import tracking
+
+    job = MatchJob(source=source, key=key, with_=other(source), with_key=with_key)
+    records, other_records, _ = read_sources(job, None)
+    tracking.track(Session(store), kb, name, records, other_records, yes=yes)
+    tell(f"{kb} now knows that table as {name}.")
 
 
 @app.command()

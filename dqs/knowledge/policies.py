@@ -8,6 +8,8 @@ from dqs.knowledge.checks import check_text
 from dqs.knowledge.records import NamePairs, Policy
 from dqs.text.keys import key
 
+# Weights hold only while these settings stay as they were when the weights were fitted.
+COMPARING_SETTINGS = ("on", "must", "map", "with_column")
 # In a mapping, this may follow a domain's name to say how it is used, as in `city:alone`.
 _AFTER_DOMAIN = ":"
 
@@ -44,6 +46,13 @@ def with_known_domains(mapping: NamePairs, domain_names: Collection[str], kb: st
             raise InputError(f"{quoted(target)} is neither a domain nor {domain}:alone.")
         checked.append((column, spellings[key(domain)] + colon + manner))
     return tuple(checked)
+
+
+def compare_alike(policy: Policy, other: Policy) -> bool:
+    """Tell whether two policies compare the same columns in the same way."""
+    return all(
+        set(getattr(policy, name)) == set(getattr(other, name)) for name in COMPARING_SETTINGS
+    )
 
 
 def mapped_domains(policy: Policy) -> set[str]:

@@ -48,7 +48,8 @@ def test_new_weights_are_a_few_short_lines_in_a_diff():
         ("nightly.csv", "records,1200", "records,many", "must be a number or a quoted text"),
         ("nightly.csv", "records,1200", "records,NaN", "must be a number or a quoted text"),
         ("nightly.csv", "records,1200", "records,1\nrecords,2", "listed twice"),
-        ("nightly.csv", "records,1200", "", "does not hold weights"),
+        ("nightly.csv", "records,1200", "", "edited or damaged"),
+        ("nightly.csv", "0.30000000000000004", "0.3", "edited or damaged"),
         ("nightly.csv", "#1", "#2", "have a gap"),
     ],
 )

@@ -34,7 +34,8 @@ class MatchJob(JobDescription):
 
     Making one raises a `JobError` that lists all its faults. `with_` is the other table, if two
     are linked. Each of `on` is `COLUMN` or `COLUMN:ROLE`, and each of `survive` is `RULE` or
-    `COLUMN=RULE`. `with_column` gives a column's name in the other table.
+    `COLUMN=RULE`. `with_column` gives a column's name in the other table. A `policy` supplies
+    the options that are not given.
     """
 
     SECTIONS: ClassVar = {"source": Source, "with_": Source, "output": Output}
@@ -47,6 +48,7 @@ class MatchJob(JobDescription):
     on: Sequence[str] = ()
     must: Sequence[str] = ()
     kb: str | None = None
+    policy: str | None = None
     map: Mapping[str, str] | None = None
     with_: Source | None = None
     with_key: str | None = None
@@ -64,7 +66,7 @@ class MatchJob(JobDescription):
 
     def __post_init__(self) -> None:
         faults = Faults()
-        for name in "key", "with_key", "kb":
+        for name in "key", "with_key", "kb", "policy":
             with faults.collecting():
                 check_type(name, getattr(self, name), str | None)
         for name in "on", "must", "survive":
@@ -76,6 +78,9 @@ class MatchJob(JobDescription):
             self._keep("one_to_one", checked_flag("one_to_one", self.one_to_one))
         with faults.collecting():
             self._check_map()
+        if self.policy is not None and self.kb is None:
+            remedy = Remedy("Name it with ", Option("kb"), ".")
+            faults.add(InputError("A policy is kept in a knowledge base.", remedy=remedy))
         with faults.collecting():
             self._check_places()
         faults.raise_if_any()
@@ -91,14 +96,18 @@ class MatchJob(JobDescription):
             complaint = " is for linking two tables, and needs "
         for name in misfits:
             faults.add(InputError(Message(Option(name), complaint, Option("with_"), ".")))
-        if has_previous and self.key is None:
-            faults.add(
-                InputError(
-                    "Records cannot be found in a previous result without a key.",
-                    remedy=Remedy("Name its column with ", Option("key"), "."),
-                )
-            )
+        if has_previous and self.policy is None:  # a policy may yet bring the key
+            with faults.collecting():
+                self.check_key_for_previous()
         faults.raise_if_any()
+
+    def check_key_for_previous(self) -> None:
+        """Refuse a job that has a previous result, unless it names a key."""
+        if self.key is None:
+            raise InputError(
+                "Records cannot be found in a previous result without a key.",
+                remedy=Remedy("Name its column with ", Option("key"), "."),
+            )
 
     @cached_property
     def destinations(self) -> Destinations:

@@ -8,7 +8,9 @@ import pyarrow as pa
 from dqs.jobs.match.clusters import Clusters, make_clusters
 from dqs.jobs.match.comparison import Comparison, prepare_comparison
 from dqs.jobs.match.description import MatchJob
+from dqs.jobs.match.policies import with_held_weights
 from dqs.jobs.match.records import Records
+from dqs.jobs.pairs import obeying
 from dqs.jobs.progress import Progress
 from dqs.jobs.runs.recording import RunInProgress, described, recording
 from dqs.jobs.session import Session
@@ -33,6 +35,7 @@ def recording_match(session: Session, job: MatchJob) -> AbstractContextManager[R
         "match",
         job.source,
         **{"with": job.with_ and described(job.with_)},
+        policy=job.policy,
         key=job.key,
         with_key=job.with_key,
         on=", ".join(job.on) or None,
@@ -52,9 +55,12 @@ def prepare(
     session: Session, job: MatchJob, records: Records, other: Records | None, run: RunInProgress
 ) -> Comparison:
     """Settle what is compared, with the knowledge that the job names. Nothing is matched yet."""
-    if job.kb and job.map:
+    if job.kb and (job.map or job.policy):
         run.kb = session.load(job.kb)
-    return prepare_comparison(job, records, other, run.kb)
+    comparison = prepare_comparison(job, records, other, run.kb)
+    if run.kb and job.policy:
+        return with_held_weights(comparison, run.kb.policy(job.policy))
+    return comparison
 
 
 def find_matches(
@@ -66,6 +72,9 @@ def find_matches(
 ) -> Matches:
     """Find the duplicates of one table, or each record's partner in the other."""
     records, other = comparison.records, comparison.other
+    if previous is not None:
+        job.check_key_for_previous()
+    decisions = obeying.for_run(session, records, other, one_to_one=job.one_to_one)
 
     def tell_share(share: float) -> None:
         if progress:
@@ -73,20 +82,25 @@ def find_matches(
 
     if other is None:
         duplicates = find_duplicates(
-            comparison.texts, comparison.setup, keys=_tie_breakers(records), progress=tell_share
+            comparison.texts,
+            comparison.setup,
+            decisions=decisions.pairs,
+            keys=_tie_breakers(records),
+            progress=tell_share,
         )
         clusters = make_clusters(comparison, duplicates.cluster, previous)
-        return Matches(comparison, duplicates, clusters, notes=[])
+        return Matches(comparison, duplicates, clusters, notes=decisions.notes)
     links = link_records(
         comparison.texts,
         comparison.other_texts,
         comparison.setup,
         one_to_one=job.one_to_one,
+        decisions=decisions.pairs,
         keys=_tie_breakers(records),
         other_keys=_tie_breakers(other),
         progress=tell_share,
     )
-    return Matches(comparison, links, None, notes=[])
+    return Matches(comparison, links, None, notes=decisions.notes)
 
 
 def _tie_breakers(records: Records) -> pa.Array:

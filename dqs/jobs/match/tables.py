@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from dqs.jobs.match.description import MatchJob
 from dqs.jobs.match.headings import CLUSTER_ID
 from dqs.jobs.match.pairs_table import PairsTable
+from dqs.jobs.match.policies import with_policy
 from dqs.jobs.match.records import Records, read_other, read_records
 from dqs.jobs.match.result_table import ResultTable
 from dqs.jobs.match.runner import find_matches, prepare, recording_match
@@ -30,12 +31,13 @@ def match_table(
     The notes that go into files are in the `wording` of the caller's face.
     """
     wording = wording or PythonWording()
+    job = with_policy(session, job)
     places = job.destinations
     sources = [source for source in (job.needed_source(), job.with_) if source]
     with recording_match(session, job) as run, ExitStack() as cleanup:
         for source in sources:
             refuse_overlap(source, list(vars(places).values()))
-        records, other, previous = _read(job, progress)
+        records, other, previous = read_sources(job, progress)
         comparison = prepare(session, job, records, other, run)
         tables: list[tuple[Destination, ResultTable | PairsTable]] = []
         if places.result:
@@ -57,7 +59,7 @@ def match_table(
     return summary
 
 
-def _read(
+def read_sources(
     job: MatchJob, progress: Progress | None
 ) -> tuple[Records, Records | None, Records | None]:
     """Read the source, and the other table and the previous result if the job has them."""

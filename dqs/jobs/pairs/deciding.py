@@ -69,6 +69,11 @@ def ledger_of(rows: PairRows, tracked: TrackedTable) -> Ledger:
     return Ledger(rows.kb_name, rows.decisions(tracked.name), is_linked=tracked.is_linked)
 
 
+def tracking_command(kb: str, table: str) -> Command:
+    """Return the command that says which table a name stands for, to go into a remedy."""
+    return Command("pair track", (kb, table, "SOURCE"), (Option("key", "COLUMN"),))
+
+
 def decide(
     session: Session, kb: str, table: str, first: object, second: object, *, is_same: bool
 ) -> PairResult:
@@ -86,8 +91,7 @@ def decide(
         try:
             tracked = rows.table(table)
         except NotFoundError as error:
-            tracking = Command("pair track", (kb, table, "SOURCE"), (Option("key", "COLUMN"),))
-            remedy = Remedy("Say which table that is with ", tracking, ".")
+            remedy = Remedy("Say which table that is with ", tracking_command(kb, table), ".")
             raise NotFoundError(error.message, remedy=remedy) from None
         return store_one(rows, tracked, decision)
 

@@ -14,6 +14,7 @@ from typing import TypeAlias
 from dqs.text.keys import key, without_accents
 
 Words: TypeAlias = frozenset[str]  # the hashes of a record's words
+Shares: TypeAlias = Mapping[tuple[str, str], float]  # by a record's key and its fingerprint
 
 FINGERPRINT = re.compile(r"(?:[0-9a-f]{4})*")
 _HASH_DIGITS = 4
@@ -22,6 +23,9 @@ _WORD = re.compile(r"[^\W_]+")
 # A word is common if it is in more than this share of the records, and in more than this many.
 _COMMON_SHARE = 0.2
 _COMMON_COUNT = 3
+_SHARE_TO_RESEMBLE = 0.5
+# After a move, with a new phone too, a name is left: about two words in ten.
+_LEAST_SHARE_AFTER_AN_EDIT = 0.2
 
 
 def words_of(cells: Iterable[str | None]) -> Words:
@@ -49,27 +53,33 @@ def common_words(sample: Sequence[Words]) -> Words:
     return frozenset(word for word, count in counts.items() if count > most_for_a_rare_word)
 
 
-def resemblances(
+def shares_kept(
     fingerprints: Iterable[tuple[str, str]], records: Mapping[str, Words], common: Words
-) -> dict[tuple[str, str], bool]:
-    """Tell for each key and fingerprint whether the record that has the key now resembles it.
+) -> Shares:
+    """Measure for each key and fingerprint how much of it the record with that key has now.
 
     There is no answer for an empty fingerprint, or for a key that is not among the records.
     """
     return {
-        (record_key, stored): _resembles(words_in(stored), records[record_key], common)
+        (record_key, stored): _share_kept(words_in(stored), records[record_key], common)
         for record_key, stored in fingerprints
         if stored and record_key in records
     }
 
 
-def mostly_resemble(answers: Mapping[tuple[str, str], bool]) -> bool:
+def mostly_resemble(shares: Shares) -> bool:
     """Tell whether some records could be compared, and at least half of them are as they were."""
-    return bool(answers) and 2 * sum(answers.values()) >= len(answers)
+    resembling_count = sum(share > _SHARE_TO_RESEMBLE for share in shares.values())
+    return bool(shares) and 2 * resembling_count >= len(shares)
 
 
-def _resembles(earlier: Words, present: Words, common: Words) -> bool:
+def replaced(shares: Shares) -> set[tuple[str, str]]:
+    """Pick the keys and fingerprints of which so little is left that it was no mere edit."""
+    return {record for record, share in shares.items() if share < _LEAST_SHARE_AFTER_AN_EDIT}
+
+
+def _share_kept(earlier: Words, present: Words, common: Words) -> float:
     """The shorter record is the measure, since columns may have been added or dropped."""
     if earlier - common:
         earlier, present = earlier - common, present - common
-    return 2 * len(earlier & present) > min(len(earlier), len(present))
+    return len(earlier & present) / max(min(len(earlier), len(present)), 1)

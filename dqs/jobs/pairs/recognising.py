@@ -1,52 +1,61 @@
 """Finding the records that decisions name in a table, if it is the table that they were made on."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
+from dqs.columnar.cells import as_text
+from dqs.jobs.match.records import Records
 from dqs.jobs.pairs import fingerprints
 from dqs.jobs.pairs.fingerprints import Words
 from dqs.jobs.pairs.keys import key_texts, rows_by_key
+from dqs.similarity.arrays import Ints
 from dqs.store.pairs import PairDecision, TrackedTable
 from dqs.text.keys import key
 
 _SAMPLE_SIZE = 100
 
 
-@dataclass(frozen=True)
 class KeyedTable:
-    """All the columns of a table as text, and the position of its key if the user named one."""
+    """Looks records up by the keys in any of their columns, and gives their words."""
 
-    name: str
-    cells: pa.Table
-    key_position: int | None
-    _key_columns: dict[int, pa.Array] = field(default_factory=dict, init=False, repr=False)
+    def __init__(self, records: Records) -> None:
+        self.records = records
+        self._key_columns: dict[int, pa.Array] = {}
 
-    @property
-    def key(self) -> str | None:
-        """The name of the key's column."""
-        return None if self.key_position is None else self.cells.column_names[self.key_position]
+    def key_positions(self, key_column: str) -> list[int]:
+        """List the column of this name, and then the run's own key, which may be it renamed."""
+        headings = self.records.headings
+        positions = [place for place, name in enumerate(headings) if key(name) == key(key_column)]
+        if self.records.key_position is not None and self.records.key_position not in positions:
+            positions.append(self.records.key_position)
+        return positions
 
     def rows_of(self, keys: Collection[str], position: int) -> dict[str, int]:
         """Find the rows that have these keys in the column at `position`."""
         if position not in self._key_columns:
-            self._key_columns[position] = key_texts(self.cells.column(position).combine_chunks())
+            self._key_columns[position] = key_texts(self.records.texts(position).combine_chunks())
         return rows_by_key(self._key_columns[position], keys)
 
-    def words_of(self, rows: Mapping[str, int], position: int) -> dict[str, Words]:
+    def words_of(self, rows: Mapping[str, int], key_position: int) -> dict[str, Words]:
         """Return the words of each of these records, apart from its key."""
-        return dict(zip(rows, self._words(list(rows.values()), position), strict=True))
+        words = self._words(np.fromiter(rows.values(), np.int64), key_position)
+        return dict(zip(rows, words, strict=True))
+
+    def fingerprints(self, keys: Collection[str]) -> dict[str, str]:
+        """Take the fingerprints of the records that have these keys in the run's key column."""
+        position = self.records.key_position
+        assert position is not None
+        records = self.words_of(self.rows_of(keys, position), position)
+        return {text: fingerprints.fingerprint(words) for text, words in records.items()}
 
     def sample(self) -> dict[str, str]:
         """Take the fingerprints of some records from all over the table, by their keys."""
-        assert self.key_position is not None
-        keys = self.cells.column(self.key_position).take(self._sample_rows).combine_chunks()
-        words = self._words(self._sample_rows, self.key_position)
-        keyed_words = zip(key_texts(keys).to_pylist(), words, strict=True)
-        return {text: fingerprints.fingerprint(words) for text, words in keyed_words if text}
+        keys = key_texts(self.records.keys.take(self._sample_rows).combine_chunks())
+        return self.fingerprints(keys.to_pylist())
 
     @cached_property
     def common_words(self) -> Words:
@@ -54,20 +63,17 @@ class KeyedTable:
         return fingerprints.common_words(self._words(self._sample_rows, None))
 
     @cached_property
-    def _sample_rows(self) -> np.ndarray:
-        count = self.cells.num_rows
+    def _sample_rows(self) -> Ints:
+        count = len(self.records)
         return np.linspace(0, count - 1, min(count, _SAMPLE_SIZE)).round().astype(np.int64)
 
-    def _words(self, rows: Sequence[int] | np.ndarray, left_out: int | None) -> list[Words]:
-        records = self.cells.take(pa.array(rows, pa.int64()))
+    def _words(self, rows: Ints, left_out: int | None) -> list[Words]:
         columns = [
-            column.to_pylist()
-            for position, column in enumerate(records.columns)
-            if position != left_out
+            as_text(self.records.cells(field.position, rows)).to_pylist()
+            for field in self.records.fields.values()
+            if field.position != left_out and len(rows)
         ]
-        if not columns:
-            return [frozenset()] * len(rows)
-        return [fingerprints.words_of(cells) for cells in zip(*columns, strict=True)]
+        return [fingerprints.words_of(cells[i] for cells in columns) for i in range(len(rows))]
 
 
 @dataclass(frozen=True)
@@ -76,7 +82,7 @@ class Located:
 
     key_position: int
     rows: Mapping[str, int]
-    changed: Collection[tuple[str, str]]  # each key and fingerprint that no longer go together
+    replaced: Collection[tuple[str, str]]  # each key and fingerprint that no longer go together
 
 
 def recognise(
@@ -86,8 +92,6 @@ def recognise(
     other: KeyedTable | None,
 ) -> tuple[Located, Located] | None:
     """Locate the first and the second keys of the decisions, or return None for another table."""
-    if tracked.is_linked != (other is not None):
-        return None
     firsts = [(decision.first_key, decision.first_fingerprint) for decision in decisions]
     seconds = [(decision.second_key, decision.second_fingerprint) for decision in decisions]
     if other is None or tracked.other_key is None:
@@ -98,17 +102,34 @@ def recognise(
     return (located, in_other) if located and in_other else None
 
 
+def has_keys_of(
+    tracked: TrackedTable,
+    decisions: Sequence[PairDecision],
+    table: KeyedTable,
+    other: KeyedTable | None,
+) -> bool:
+    """Tell whether both keys of some decision are there, whatever records they belong to."""
+    firsts = _present(table, tracked.key, {decision.first_key for decision in decisions})
+    second_keys = {decision.second_key for decision in decisions}
+    seconds = _present(other or table, tracked.other_key or tracked.key, second_keys)
+    return any(
+        decision.first_key in firsts and decision.second_key in seconds for decision in decisions
+    )
+
+
+def _present(table: KeyedTable, key_column: str, keys: Collection[str]) -> set[str]:
+    positions = table.key_positions(key_column)
+    return {text for position in positions for text in table.rows_of(keys, position)}
+
+
 def _locate(table: KeyedTable, key_column: str, known: Sequence[tuple[str, str]]) -> Located | None:
-    """Try the column of the tracked name, and then the run's own key, which may be it renamed."""
-    names = table.cells.column_names
-    positions = [position for position, name in enumerate(names) if key(name) == key(key_column)]
-    if table.key_position is not None and table.key_position not in positions:
-        positions.append(table.key_position)
-    for position in positions:
+    """Find a column in which the `known` keys lead to records that fit their fingerprints."""
+    for position in table.key_positions(key_column):
         rows = table.rows_of({record_key for record_key, _ in known}, position)
+        if not rows:
+            continue
         records = table.words_of(rows, position)
-        answers = fingerprints.resemblances(known, records, table.common_words)
-        if fingerprints.mostly_resemble(answers):
-            changed = {record for record, resembles in answers.items() if not resembles}
-            return Located(key_position=position, rows=rows, changed=changed)
+        shares = fingerprints.shares_kept(known, records, table.common_words)
+        if fingerprints.mostly_resemble(shares):
+            return Located(position, rows, replaced=fingerprints.replaced(shares))
     return None

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dqs.errors import ConflictError, counted
+from dqs.jobs.faults import WrongValueError
+from dqs.jobs.match.records import Records
 from dqs.jobs.pairs import deciding
-from dqs.jobs.pairs.fingerprints import fingerprint
 from dqs.jobs.pairs.recognising import KeyedTable, recognise
 from dqs.jobs.session import Session
 from dqs.knowledge.checks import check_name
@@ -17,8 +18,8 @@ def track(
     session: Session,
     kb: str,
     name: str,
-    table: KeyedTable,
-    other: KeyedTable | None,
+    records: Records,
+    other_records: Records | None,
     *,
     yes: bool = False,
 ) -> None:
@@ -26,11 +27,14 @@ def track(
 
     If the name has decisions that seem to be on another table, `yes` must confirm the table.
     """
-    assert table.key is not None
+    if records.key_name is None:
+        raise WrongValueError("key", None, "Name the column that tells the records apart.")
+    table = KeyedTable(records)
+    other = None if other_records is None else KeyedTable(other_records)
     tracked = TrackedTable(
         name=check_name(name, "table"),
-        key=table.key,
-        other_key=other.key if other else None,
+        key=records.key_name,
+        other_key=other.records.key_name if other else None,
         sample=table.sample(),
         other_sample=other.sample() if other else {},
     )
@@ -45,7 +49,7 @@ def track(
         if decisions and not yes and not _is_same_table(earlier, decisions, table, other):
             raise ConflictError(
                 f"{earlier.name} has {counted(len(decisions), 'decision')}, but their keys do not"
-                f" lead to the same records in {table.name}.",
+                f" lead to the same records in {records.name}.",
                 remedy=Remedy(
                     "Give another table another name. If this is the same one, confirm with ",
                     Option("yes", True),
@@ -76,7 +80,7 @@ def _is_same_table(
     if not tracked.is_recognisable(decisions):
         return True  # nothing is known of its records yet
     located = recognise(tracked, decisions, table, other)
-    key_positions = [table.key_position, (other or table).key_position]
+    key_positions = [table.records.key_position, (other or table).records.key_position]
     return located is not None and [side.key_position for side in located] == key_positions
 
 
@@ -84,8 +88,8 @@ def _with_present_fingerprints(
     decisions: Sequence[PairDecision], table: KeyedTable, other: KeyedTable
 ) -> list[PairDecision]:
     """A key that is gone keeps the fingerprint that it had."""
-    firsts = _fingerprints(table, {decision.first_key for decision in decisions})
-    seconds = _fingerprints(other, {decision.second_key for decision in decisions})
+    firsts = table.fingerprints({decision.first_key for decision in decisions})
+    seconds = other.fingerprints({decision.second_key for decision in decisions})
     return [
         replace(
             decision,
@@ -94,9 +98,3 @@ def _with_present_fingerprints(
         )
         for decision in decisions
     ]
-
-
-def _fingerprints(table: KeyedTable, keys: set[str]) -> dict[str, str]:
-    assert table.key_position is not None
-    records = table.words_of(table.rows_of(keys, table.key_position), table.key_position)
-    return {key: fingerprint(words) for key, words in records.items()}

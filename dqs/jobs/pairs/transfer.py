@@ -18,7 +18,7 @@ from dqs.jobs.pairs.tracking import refuse_other_kind
 from dqs.jobs.results import Result
 from dqs.jobs.session import Session
 from dqs.knowledge.checks import check_name, check_text
-from dqs.messages import Command, Message, Option, Remedy
+from dqs.messages import Message, Remedy
 from dqs.store import stamps
 from dqs.store.pairs import PairDecision, PairRows, TrackedTable
 from dqs.tables.lists.reader import Listing
@@ -195,10 +195,10 @@ def _refuse_other_records(
         if stored
     }
     common = fingerprints.common_words(list(records.values()))
-    answers = fingerprints.resemblances(known, records, common)
-    compared_keys = {record_key for record_key, _ in answers}
+    shares = fingerprints.shares_kept(known, records, common)
+    compared_keys = {record_key for record_key, _ in shares}
     can_tell = len(compared_keys) >= _FEWEST_TO_TELL_TABLES_APART
-    if can_tell and not fingerprints.mostly_resemble(answers):
+    if can_tell and not fingerprints.mostly_resemble(shares):
         raise ConflictError(
             f"These pairs are not of {tracked.name}: their keys belong to other records there.",
             remedy="Give them another table's name.",
@@ -216,8 +216,7 @@ def _records_in(decisions: Sequence[PairDecision], tracked: TrackedTable) -> lis
 def _notes_on_recognising(rows: PairRows, tracked: TrackedTable) -> list[str]:
     if tracked.is_recognisable(rows.decisions(tracked.name)):
         return []
-    arguments = rows.kb_name, tracked.name, "SOURCE"
-    tracking = Command("pair track", arguments, (Option("key", "COLUMN"),))
+    tracking = deciding.tracking_command(rows.kb_name, tracked.name)
     return [
         Message(
             f"No run will recognise {tracked.name} yet, as the sheet does not show its records. ",

@@ -9,11 +9,12 @@ from dqs.knowledge import policies
 from dqs.knowledge.checks import check_text
 from dqs.knowledge.parts import weights_file
 from dqs.knowledge.parts.part import Lines, Part
-from dqs.knowledge.parts.sections import SectionReader, SectionWriter
+from dqs.knowledge.parts.sections import MANIFEST, SectionReader, SectionWriter
 from dqs.knowledge.records import NamePairs, Policy, Weights
 from dqs.messages import Message
 
-_SHORT_HASH_LENGTH = 8
+_CHECKSUM_LENGTH = 8
+_MENDING = f"Restore the file, or take `weights` out of {MANIFEST} and fit them again."
 
 
 class Text(Part):
@@ -110,7 +111,8 @@ class FittedWeights(Part):
 
     def write(self, policy: Policy, section: SectionWriter) -> None:
         if stored := self.to_snapshot(policy.weights):
-            section.add_rows(self.field, weights_file.HEADER, list(weights_file.as_rows(stored)))
+            rows = weights_file.as_rows(stored | {"checksum": _checksum(stored)})
+            section.add_rows(self.field, weights_file.HEADER, list(rows))
 
     def read(self, policy: Policy, section: SectionReader) -> Weights | None:
         file_name, rows = section.file(self.field, header=weights_file.HEADER)
@@ -119,23 +121,30 @@ class FittedWeights(Part):
         try:
             stored = weights_file.from_rows(rows.values())
         except InputError as error:
-            raise InputError(Message(f"{file_name}: ", error.message)) from None
-        if not _are_weights(stored):
-            raise InputError(f"{file_name} does not hold weights as an export writes them.")
+            raise InputError(Message(f"{file_name}: ", error.message), remedy=_MENDING) from None
+        checksum = stored.pop("checksum", None) if isinstance(stored, dict) else None
+        if checksum != _checksum(stored) or not _are_weights(stored):
+            raise InputError(
+                f"The weights in {file_name} were edited or damaged after they were exported.",
+                remedy=_MENDING,
+            )
         return self.from_snapshot(stored)
 
     def lines(self, policy: Policy) -> Lines:
         if policy.weights is None:
             return {}
-        digest = sha256(policy.weights.model.encode()).hexdigest()[:_SHORT_HASH_LENGTH]
+        digest = _checksum(self.to_snapshot(policy.weights))
         shares = {f"of {column}": f"{share:.0%}" for column, share in policy.weights.shares}
         return {"fitted": f"on {counted(policy.weights.records, 'record')} ({digest})", **shares}
 
 
+def _checksum(stored: object) -> str:
+    """Sum up weights, whose numbers are right only together. Exports hold it, so it is fixed."""
+    return sha256(json.dumps(stored, sort_keys=True).encode()).hexdigest()[:_CHECKSUM_LENGTH]
+
+
 def _are_weights(stored: Any) -> bool:
     expected_types = {"records": int, "is_linked": bool, "shares": dict, "model": dict}
-    if not isinstance(stored, dict):
-        return False
     if {name: type(value) for name, value in stored.items()} != expected_types:
         return False
     return all(
