@@ -5,34 +5,19 @@ and London. Only the rest of the table can tell.
 """
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from dqs.cleansing.judges import Judges
-from dqs.jobs.cleanse.domain_fit import Cells, DomainFit, Fit, share_of
+from dqs.jobs.cleanse.domain_fit import Cells, ColumnSample, DomainFit, Fit, share_of
+from dqs.jobs.cleanse.table_country import NEARLY_ALL_STATES, Country, country_of
 from dqs.knowledge.records import Domain
-from dqs.profiling.headings import promised_content
-from dqs.profiling.records import Content
-from dqs.store.bundled import reference
 
-_MOST = 0.5
-_COUNTRY_DOMAIN = "country-code"  # in the built-in knowledge base
-_ZIP_CODE = re.compile(r"\d{5}([- ]?\d{4})?")
-_DAMAGED_ZIP_CODE = re.compile(r"[\d .-]+")
 # A direction, a numbered street, a suite, or a state with its ZIP code. Few other countries' have.
 _SIGN_OF_A_US_ADDRESS = re.compile(
     r"(?i)^\d+\s+([nsew]|[ns][ew])\b|\s\d+(st|nd|rd|th)\s+(st|ave)|\b(ste|suite|blvd|hwy|pkwy)\b"
     r"|\b[a-z]{2},? \d{5}(-\d{4})?$"
 )
 _SHARE_WITH_SUCH_SIGNS = 0.1
-
-
-class ColumnSample(NamedTuple):
-    """A column's heading, and some of its cells."""
-
-    heading: str
-    cells: Cells
 
 
 class DomainFinder:
@@ -45,15 +30,18 @@ class DomainFinder:
         self._of_the_us = {domain.name for domain in kb.domains if _is_of_the_us(domain)}
         self._addresses = {domain.name for domain in kb.domains if _is_us_address(domain)}
         self._zip_codes = {domain.name for domain in kb.domains if _is_zip_code(domain)}
+        self._phones = {domain.name for domain in kb.domains if domain.settings.type == "phone"}
 
     def fits(self, columns: Sequence[ColumnSample]) -> list[list[Fit]]:
         """List, for each column, the domains that clearly fit it, the best first."""
-        fits_by_column = [self._fits_alone(column) for column in columns]
-        if any(map(_shows_another_country, columns)):
-            unfit = self._addresses | self._zip_codes
-            return [[fit for fit in fits if fit.domain not in unfit] for fits in fits_by_column]
+        country = country_of(columns)
+        fits_by_column = [
+            [fit for fit in self._fits_alone(column) if self._suits(fit, country)]
+            for column in columns
+        ]
         fitting = {fit.domain for fits in fits_by_column for fit in fits}
-        table_is_of_the_us = bool(fitting & (self._of_the_us - self._addresses))
+        has_us_columns = bool(fitting & (self._of_the_us - self._addresses))
+        table_is_of_the_us = country is Country.US or has_us_columns
         for column, fits in zip(columns, fits_by_column, strict=True):
             # US addresses go first where the country is known, and elsewhere last.
             is_of_the_us = table_is_of_the_us or _has_signs_of_the_us(column.cells)
@@ -77,6 +65,17 @@ class DomainFinder:
         fits = filter(None, (domain.fit(column.heading, column.cells) for domain in self._domains))
         return sorted(fits, key=lambda fit: fit.strength, reverse=True)
 
+    def _suits(self, fit: Fit, country: Country | None) -> bool:
+        """Whether a domain may be named in a table of this country."""
+        if country in (Country.US, None):
+            return True
+        if fit.domain in self._addresses or fit.domain in self._zip_codes:
+            return False
+        if country is Country.CANADA or fit.domain not in self._of_the_us:
+            return True
+        # A table of many countries may give a state only for those in the US.
+        return fit.domain not in self._phones and fit.share >= NEARLY_ALL_STATES
+
 
 def _is_of_the_us(domain: Domain) -> bool:
     return domain.settings.region == "US" or domain.name.startswith("us-")
@@ -93,28 +92,3 @@ def _is_zip_code(domain: Domain) -> bool:
 def _has_signs_of_the_us(cells: Cells) -> bool:
     with_signs = list(filter(_SIGN_OF_A_US_ADDRESS.search, cells))
     return bool(with_signs) and share_of(with_signs, cells) >= _SHARE_WITH_SUCH_SIGNS
-
-
-def _shows_another_country(column: ColumnSample) -> bool:
-    """Whether this is a column of countries or postal codes, most of them not those of the US."""
-    heading = column.heading.lower()
-    if not column.cells:
-        return False
-    if "country" in heading:
-        return _has_mostly_other_countries(column.cells)
-    if promised_content(column.heading) is not Content.POSTAL_CODE:
-        return False
-    # Under `Zip`, four digits have lost a zero. Under `Postcode`, they are from Australia or so.
-    zip_code = _DAMAGED_ZIP_CODE if "zip" in heading else _ZIP_CODE
-    with_digits = filter(re.compile(r"\d").search, column.cells)
-    foreign_codes = [cell for cell in with_digits if not zip_code.fullmatch(cell)]
-    return share_of(foreign_codes, column.cells) > _MOST
-
-
-def _has_mostly_other_countries(cells: Cells) -> bool:
-    judge = Judges(reference()).domain(_COUNTRY_DOMAIN)
-    cells_by_code = Counter[str | None]()
-    for cell, verdict in zip(cells, judge.judge(list(cells), guessing=False), strict=True):
-        if not cell.isdecimal() and judge.lexicon.exact(verdict.output or ""):
-            cells_by_code[verdict.output] += cells[cell]
-    return cells_by_code.total() - cells_by_code["US"] > _MOST * sum(cells.values())

@@ -45,6 +45,13 @@ _CODE_THAT_IS_AN_EVERYDAY_NAME = "usa"  # it does not show that a column is mean
 _ORDINARY_CELLS = ("Smith", "SMITH", "smith", "Main Office", "No", "NO", "7", "12.5", "2024-03-04")
 
 
+class ColumnSample(NamedTuple):
+    """A column's heading, and some of its cells."""
+
+    heading: str
+    cells: Cells
+
+
 class Fit(NamedTuple):
     """A domain that fits a column, and the share of the column's cells that it recognises.
 

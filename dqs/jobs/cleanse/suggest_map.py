@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from dqs.cleansing.judges import Judges
 from dqs.columnar.cells import as_text, columns_of
-from dqs.jobs.cleanse.domain_finder import ColumnSample, DomainFinder
+from dqs.jobs.cleanse.domain_finder import DomainFinder
+from dqs.jobs.cleanse.domain_fit import ColumnSample
 from dqs.tables.places import Source
 from dqs.tables.reading import open_table
 from dqs.tables.table import Table

@@ -5,7 +5,8 @@ from collections import Counter
 import pytest
 
 from dqs.cleansing.judges import Judges
-from dqs.jobs.cleanse.domain_finder import ColumnSample, DomainFinder
+from dqs.jobs.cleanse.domain_finder import DomainFinder
+from dqs.jobs.cleanse.domain_fit import ColumnSample
 from dqs.store.bundled import reference
 
 STREETS = "12 High Street|4 Oak Avenue|9 Station Road"
@@ -79,6 +80,11 @@ def test_a_column_that_only_happens_to_pass_gets_no_domain(finder, heading, cell
         ({"Postcode": "NW1 6XE|SW1A 1AA"}, "street"),
         ({"State": "ON|QC", "Postal code": "K1A 0B1|H2X 1Y4"}, "street"),
         ({"Postcode": "6567|4860"}, "street"),
+        ({"Country": "USA|United States"}, "us-address"),
+        ({"Zip": "60614|02108", "Country of birth": "India|Mexico"}, "us-address"),
+        ({"Province": "ON|BC|QC", "Phone": "416-555-0100|604-555-0111"}, "street"),
+        ({"Phone": "+44 20 7946 0958|+44 20 7946 0011"}, "street"),
+        ({"State": "TX|OH", "Phone": "+44 20 7946 0958|+44 20 7946 0011"}, "us-address"),
     ],
 )
 def test_the_other_columns_tell_whether_an_address_is_in_the_us(finder, others, domain):
@@ -90,3 +96,27 @@ def test_the_other_columns_tell_whether_an_address_is_in_the_us(finder, others, 
 )
 def test_the_countries_tell_whether_five_digits_are_a_zip_code(finder, countries, domain):
     assert domain_of_first(finder, {"Postal code": "10115|75001", "Country": countries}) == domain
+
+
+@pytest.mark.parametrize("phones", ["+49 30 901820|+49 331 2890", "01 42 68 53 00|04 72 10 30 30"])
+def test_foreign_phones_tell_that_five_digits_are_no_zip_code(finder, phones):
+    assert domain_of_first(finder, {"Zip": "10115|75001", "Phone": phones}) is None
+
+
+@pytest.mark.parametrize(
+    ("others", "domain"),
+    [
+        ({"Country": "India"}, None),
+        ({"País": "México"}, None),
+        ({"Country": "Canada"}, "us-phone"),
+        ({"Postal code": "K1A 0B1|H2X 1Y4"}, "us-phone"),
+        ({"Phone abroad": "+44 20 7946 0958"}, "us-phone"),
+    ],
+)
+def test_ten_digits_are_a_us_phone_only_in_north_america(finder, others, domain):
+    assert domain_of_first(finder, {"Phone": "8183550100|9734550111", **others}) == domain
+
+
+@pytest.mark.parametrize(("states", "domain"), [("PR|SC|MA|SP", None), ("TX|OH", "us-ca-state")])
+def test_among_other_countries_a_column_of_states_must_fit_throughout(finder, states, domain):
+    assert domain_of_first(finder, {"State": states, "Country": "Brazil|Brazil|US"}) == domain
