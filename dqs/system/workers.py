@@ -5,13 +5,15 @@ do: its fork is unsafe beside threads, and its spawn runs the user's script agai
 when its input does, so none outlives a job that is killed.
 """
 
+import multiprocessing
 import os
 import pickle
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
@@ -24,14 +26,18 @@ SECONDS_WORTH_SPREADING = 2.0
 # A site's start-up code can print, so a worker's answers begin only after this line.
 _READY = b"dqs worker ready\n"
 
+# One job's workers fill the cores. Those of other jobs in the service would only take memory.
+_right_to_workers = threading.Lock()
+
 
 class Workers:
     """The worker processes of one job. They must be closed when it ends."""
 
     def __init__(self) -> None:
-        self._started: list[_Worker] = []
+        self._has_started = False
         self._idle: SimpleQueue[_Worker] = SimpleQueue()
         self._seconds_alone = 0.0
+        self._cleanup = ExitStack()
 
     def map(self, task: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[Outcome]:
         """Yield what the task makes of each item, in order.
@@ -40,7 +46,7 @@ class Workers:
         worker once, so pass the same object each time. All three must suit `pickle`.
         """
         done_count = 0
-        while done_count < len(items) and not self._started:
+        while done_count < len(items) and not self._has_started:
             clock_at_start = time.thread_time()
             outcome = task(items[done_count])
             seconds = time.thread_time() - clock_at_start
@@ -56,17 +62,21 @@ class Workers:
 
     def close(self) -> None:
         """End the processes."""
-        for worker in self._started:
-            worker.stop()
+        self._cleanup.close()
 
     def _start(self) -> None:
         """Start a worker for each core. Where that cannot be done, the work stays here."""
-        if usable_cores() == 1 or not _runs_in_a_plain_python():
+        if usable_cores() == 1 or _is_a_worker_itself() or not _runs_in_a_plain_python():
             return
+        if not _right_to_workers.acquire(blocking=False):
+            return
+        self._cleanup.callback(_right_to_workers.release)
         with suppress(OSError):
             for _ in range(usable_cores()):
-                self._started.append(_Worker())
-                self._idle.put(self._started[-1])
+                worker = _Worker()
+                self._cleanup.callback(worker.stop)
+                self._idle.put(worker)
+                self._has_started = True
 
     def _run_on_a_worker(self, task: Callable[[Item], Outcome], item: Item) -> Outcome:
         worker = self._idle.get()
@@ -119,6 +129,14 @@ class _Worker:
             if line.endswith(_READY):
                 return
         raise EOFError
+
+
+def _is_a_worker_itself() -> bool:
+    """Whether the user has already spread the work over the cores, with a pool or with Spark."""
+    if multiprocessing.parent_process() is not None:
+        return True
+    spark = sys.modules.get("pyspark")
+    return spark is not None and spark.TaskContext.get() is not None
 
 
 def _runs_in_a_plain_python() -> bool:

@@ -1,5 +1,6 @@
 """Worker processes: when they start, and that they lose no work and outlive no job."""
 
+import multiprocessing
 import os
 import select
 import signal
@@ -53,6 +54,25 @@ def test_much_work_is_spread_and_keeps_its_order(workers):
     assert len(other_processes(workers)) == 2
     assert list(workers.map(neg, NUMBERS)) == [-number for number in NUMBERS]
     assert list(workers.map(partial(pow, 2), NUMBERS)) == [2**number for number in NUMBERS]
+
+
+def test_only_one_job_at_a_time_has_workers(workers):
+    assert other_processes(workers)
+    with closing(Workers()) as second_job:
+        assert not other_processes(second_job)
+        workers.close()
+        assert other_processes(second_job)
+
+
+def test_a_process_of_the_users_own_pool_starts_no_workers(workers, monkeypatch):
+    monkeypatch.setattr(multiprocessing, "parent_process", multiprocessing.current_process)
+    assert not other_processes(workers)
+
+
+def test_a_task_on_spark_starts_no_workers(workers, monkeypatch):
+    task_context = pytest.importorskip("pyspark").TaskContext
+    monkeypatch.setattr(task_context, "get", task_context)
+    assert not other_processes(workers)
 
 
 def test_the_work_of_a_worker_that_died_is_done_without_it(workers):
