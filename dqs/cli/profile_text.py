@@ -4,10 +4,11 @@ import os
 import re
 import shlex
 import shutil
-import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 
 from rich.cells import cell_len, set_cell_size
+from rich.console import Console
+from rich.text import Text
 
 from dqs.cli.printing import visible
 from dqs.jobs.profile.result import Profile
@@ -36,10 +37,7 @@ def profile_lines(profile: Profile) -> Iterator[str]:
     if profile.attention:
         yield from ["", "Needs attention:"]
     for concern in profile.attention[:_MOST_CONCERNS]:
-        text = visible(concern.text)
-        yield from textwrap.wrap(
-            text, width, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False
-        )
+        yield from _list_item(visible(concern.text), width)
     if len(profile.attention) > _MOST_CONCERNS:
         yield f"- And {len(profile.attention) - _MOST_CONCERNS:,} more, which --report lists."
     if profile.columns:
@@ -79,6 +77,14 @@ def shell_word(text: str, for_powershell: bool = os.name == "nt") -> str:
     if for_powershell:
         return "'" + _POWERSHELL_QUOTE.sub(r"\g<0>\g<0>", text) + "'"
     return shlex.quote(text)
+
+
+def _list_item(text: str, width: int) -> Iterator[str]:
+    """Wrap a text behind a dash. `textwrap` does not know that some characters take two places."""
+    marker = "- "
+    for line in Text(text).wrap(Console(), width - len(marker)):
+        yield marker + line.plain.rstrip()
+        marker = "  "
 
 
 def _overview(columns: Sequence[ColumnProfile], width: int) -> Iterator[str]:

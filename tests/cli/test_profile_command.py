@@ -155,3 +155,11 @@ def test_cleansing_loads_nothing_of_profiling(spawn, people):
     result = spawn("cleanse people.csv --kb reference --map Zip=us-zip -o out.csv", before=check)
     assert "dqs.cleansing" in result.stdout
     assert "dqs.profiling" not in result.stdout and "dqs.jobs.profile" not in result.stdout
+
+
+def test_a_concern_about_wide_characters_fits_the_terminal(run, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    pd.DataFrame({f"{'住所' * 8} {n}": ["x "] for n in range(4)}).to_csv("wide.csv", index=False)
+    shown = run("profile wide.csv").stdout
+    assert "- Cells with stray spaces" in shown
+    assert max(map(cell_len, shown.splitlines())) <= 80
