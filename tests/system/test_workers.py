@@ -71,7 +71,7 @@ def test_a_process_of_the_users_own_pool_starts_no_workers(workers, monkeypatch)
 
 def test_a_task_on_spark_starts_no_workers(workers, monkeypatch):
     task_context = pytest.importorskip("pyspark").TaskContext
-    monkeypatch.setattr(task_context, "get", task_context)
+    monkeypatch.setattr(task_context, "get", lambda: "a task")
     assert not other_processes(workers)
 
 
