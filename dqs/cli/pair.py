@@ -24,8 +24,7 @@ app = typer.Typer(help="Decide whether two records are the same. Every later mat
 TableName = Annotated[
     str, Argument(metavar="TABLE", help="Your name for the table, such as customers.")
 ]
-_LIST_HEADINGS = ["Id", "Table", "Key 1", "Key 2", "Decision", "By", "When", "Undone by", "Undone"]
-_UNDO_COLUMNS = 2
+_LIST_HEADINGS = ["Id", "Table", "Key 1", "Key 2", "Decision", "By", "When"]
 
 
 @app.command()
@@ -98,7 +97,11 @@ def list_(
     from dqs.jobs.pairs import deciding
 
     decisions = deciding.list_decisions(Session(store), kb, name, all=all)
-    print_listing(decisions, _LIST_HEADINGS if all else _LIST_HEADINGS[:-_UNDO_COLUMNS], as_json)
+    if all or as_json:
+        print_listing(decisions, [*_LIST_HEADINGS, "Undone by", "Undone"], as_json)
+    else:
+        rows = [decision[: len(_LIST_HEADINGS)] for decision in decisions]
+        print_listing(rows, _LIST_HEADINGS, as_json)
 
 
 @app.command()

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import sqlalchemy as sa
 from alembic import command
@@ -97,3 +98,15 @@ def test_the_migration_for_region_and_scheme_can_run_again_on_columns_that_are_i
     assert Store.at(None).upgrade()
     assert dqs.domain.show("shop", "phone")["region"] == "US"
     assert dqs.domain.show("shop", "account")["scheme"] == "iban"
+
+
+def test_an_upgraded_store_keeps_policies_and_decisions_if_their_migration_runs_again(old_store):
+    Store.at(None).upgrade()
+    dqs.policy.create("shop", "nightly", map={"City": "city"})
+    dqs.pair.track("shop", "towns", pd.DataFrame({"Id": [1, 2], "City": ["A", "B"]}), key="Id")
+    dqs.pair.same("shop", "towns", 1, 2)
+    old_store.rows(f"UPDATE {schema.REVISION_TABLE} SET version_num = '0005'")
+    assert Store.at(None).upgrade()
+    assert [policy.name for policy in dqs.policy.list("shop")] == ["nightly"]
+    assert [decision.second for decision in dqs.pair.list("shop")] == ["2"]
+    assert dqs.kb.show("shop@2").content_hash == RELEASED_HASH
