@@ -20,6 +20,7 @@ __all__ = [
     "exclusion",
     "explain",
     "kb",
+    "match",
     "pair",
     "policy",
     "profile",
@@ -32,7 +33,7 @@ __all__ = [
     "value",
     "vectors",
 ]
-_VERBS = ("cleanse", "discover", "explain", "profile")
+_VERBS = ("cleanse", "discover", "explain", "match", "profile")
 
 if TYPE_CHECKING:
     from dqs import (
@@ -51,7 +52,7 @@ if TYPE_CHECKING:
         value,
         vectors,
     )
-    from dqs.verbs import cleanse, discover, explain, profile
+    from dqs.verbs import cleanse, discover, explain, match, profile
 else:
 
     def __getattr__(name: str) -> object:

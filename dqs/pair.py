@@ -70,7 +70,7 @@ def track(
     from dqs.jobs.match.frame_records import read_frames
     from dqs.jobs.pairs import tracking
 
-    records, other = read_frames(MatchJob(key=key, with_key=with_key), frame, with_)
+    records, other, _ = read_frames(MatchJob(key=key, with_key=with_key), frame, with_)
     tracking.track(Session(store), kb, table, records, other, yes=yes)
 
 

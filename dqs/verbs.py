@@ -1,4 +1,4 @@
-"""The functions `dqs.profile`, `dqs.cleanse`, `dqs.explain` and `dqs.discover`.
+"""The functions `dqs.profile`, `dqs.cleanse`, `dqs.match`, `dqs.explain` and `dqs.discover`.
 
 Each imports its job when it is called, so that none of them pays for the libraries of the others.
 """
@@ -6,7 +6,7 @@ Each imports its job when it is called, so that none of them pays for the librar
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from dqs.jobs.session import Session, StoreLocation
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from dqs.cleansing.explanation import Explanation
+    from dqs.jobs.match.frames import MatchResult
     from dqs.jobs.profile.result import Profile
     from dqs.jobs.progress import Progress
     from dqs.jobs.review.discovering import Discovered
@@ -71,6 +72,51 @@ def cleanse(
         suggest=suggest,
     )
     return cleanse_frame(Session(store), job, frame)
+
+
+def match(
+    frame: pd.DataFrame,
+    with_: pd.DataFrame | None = None,
+    *,
+    key: str | None = None,
+    on: Sequence[str] = (),
+    must: Sequence[str] = (),
+    kb: str | None = None,
+    policy: str | None = None,
+    map: Mapping[str, str] | None = None,
+    with_key: str | None = None,
+    with_column: Mapping[str, str] | None = None,
+    one_to_one: bool = False,
+    survive: Sequence[str] = (),
+    previous: pd.DataFrame | MatchResult | None = None,
+    store: StoreLocation = None,
+    progress: Progress | None = None,
+) -> MatchResult:
+    """Find the duplicates in a DataFrame, or link each of its records to one in `with_`.
+
+    The result has the `records` with their clusters or partners, the `golden` records and the
+    `pairs`. Without a `key`, the index names the records. `on` lists the only columns to compare,
+    each as `COLUMN` or `COLUMN:ROLE`, and `must` those that must agree. Columns that `map` gives a
+    domain of `kb` are compared after cleansing. `with_key` and `with_column` give the names that
+    columns have in `with_`. `survive` lists rules such as `Phone=newest:Updated`. Clusters keep
+    the ids that they had in the `previous` result. A `policy` of `kb` supplies what is not given.
+    """
+    from dqs.jobs.match.description import MatchJob
+    from dqs.jobs.match.frames import match_frame
+
+    job = MatchJob(
+        key=key,
+        on=on,
+        must=must,
+        kb=kb,
+        policy=policy,
+        map=map,
+        with_key=with_key,
+        with_column=with_column,
+        one_to_one=one_to_one,
+        survive=survive,
+    )
+    return match_frame(Session(store), job, frame, with_, previous, progress)
 
 
 def explain(

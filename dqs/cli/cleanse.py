@@ -9,7 +9,7 @@ import typer
 from typer import Option
 
 from dqs.cleansing.verdict import Status
-from dqs.cli.options import Map, Store, parse_map
+from dqs.cli.options import Map, Report, Store, SummaryFile, parse_map
 from dqs.cli.printing import print_table, tell, visible
 from dqs.cli.progress import showing_progress
 from dqs.cli.spark import Spark, importing_spark
@@ -60,10 +60,8 @@ def cleanse(
     propose: Annotated[
         bool, Option("--propose", help="Queue New and Suggested values for review.")
     ] = False,
-    report: Annotated[str | None, Option(metavar="FILE", help="Write a report, as HTML.")] = None,
-    summary: Annotated[
-        str | None, Option(metavar="FILE", help="Write the figures, as JSON.")
-    ] = None,
+    report: Report = None,
+    summary: SummaryFile = None,
     auto_correct: Annotated[
         float | None, Option(metavar="0..1", help="The confidence from which a guess is applied.")
     ] = None,

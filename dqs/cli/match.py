@@ -16,7 +16,7 @@ from dqs.cli.match_options import (
     links,
     parse_pairing,
 )
-from dqs.cli.options import Store, parse_map
+from dqs.cli.options import Report, Store, SummaryFile, parse_map
 from dqs.cli.printing import print_table, tell
 from dqs.cli.progress import showing_progress
 from dqs.cli.tables import reads, writes
@@ -28,7 +28,10 @@ from dqs.jobs.session import Session
 from dqs.tables.places import Source
 
 if TYPE_CHECKING:
+    from dqs.jobs.match.examples import Examples
     from dqs.jobs.match.summary import MatchSummary
+
+_LONGEST_PREVIEW_CELL = 60
 
 
 @reads
@@ -53,6 +56,21 @@ def match(
     one_to_one: Annotated[
         bool, Option("--one-to-one", help="Give no two records the same partner.")
     ] = False,
+    golden: Annotated[
+        str | None, Option(metavar="DEST", help="Write one record for each cluster.")
+    ] = None,
+    golden_table: Annotated[
+        str | None, Option(metavar="NAME", help="Their table. Without --golden, beside the result.")
+    ] = None,
+    survive: Annotated[
+        list[str] | None,
+        Option(
+            metavar="[COLUMN=]RULE",
+            help="Which record or cell survives: most-complete, longest, commonest, newest:COLUMN,"
+            " oldest:COLUMN or source:COLUMN=VALUE,... May be repeated. Default: the most complete"
+            " record, with its blanks filled.",
+        ),
+    ] = None,
     pairs: Annotated[
         str | None, Option(metavar="DEST", help="Write the pairs, with their evidence.")
     ] = None,
@@ -65,6 +83,8 @@ def match(
     previous_table: Annotated[
         str | None, Option(metavar="NAME", help="Its table. Without --previous, beside the result.")
     ] = None,
+    report: Report = None,
+    summary: SummaryFile = None,
     store: Store = None,
 ) -> None:
     """Find the duplicates in a table, or link its records to those of another."""
@@ -83,14 +103,41 @@ def match(
         with_key=with_key,
         with_column=parse_pairing(with_column or []),
         one_to_one=one_to_one,
+        golden=golden,
+        golden_table=golden_table,
+        survive=survive or (),
         pairs=pairs,
         pairs_table=pairs_table,
         previous=previous,
         previous_table=previous_table,
+        report=report,
+        summary=summary,
     )
     with showing_progress("records") as progress:
         outcome = match_table(Session(store), job, wording=COMMAND_LINE, progress=progress)
+    if outcome.preview:
+        _print_preview(outcome.preview)
     _tell_summary(outcome, job)
+
+
+def _print_preview(preview: "Examples") -> None:
+    """Show some clusters and pairs, which say more than the result's first records would."""
+    sections = {
+        "The largest clusters": preview.largest,
+        "The weakest matches": [] if preview.largest else preview.weakest,
+        "The likeliest Possible pairs": preview.possible,
+    }
+    for title, examples in sections.items():
+        if not examples:
+            continue
+        rows: list[list[str]] = []
+        for example in examples:
+            for record in example.records:
+                rows.append([cell[:_LONGEST_PREVIEW_CELL] for cell in record])
+            rows.append([""] * len(preview.headings))
+        print(f"{title}:")
+        print_table(preview.headings, rows)
+    tell("Write the whole result, with the reason for each match, with -o FILE.")
 
 
 def _tell_summary(summary: "MatchSummary", job: MatchJob) -> None:
@@ -104,5 +151,9 @@ def _tell_summary(summary: "MatchSummary", job: MatchJob) -> None:
     print_table(headings, columns, sys.stderr)
     for line in summary.findings() + summary.notes:
         tell(line)
+    if places.golden and summary.clusters:
+        tell(
+            f"Wrote {counted(summary.clusters.entities, 'golden record')} to {places.golden.name}."
+        )
     if places.pairs:
         tell(f"Wrote {counted(sum(summary.pairs.values()), 'pair')} to {places.pairs.name}.")

@@ -41,6 +41,8 @@ Map = Annotated[
     list[str], Option(metavar="COLUMN=DOMAIN", help="A column and its domain. May be repeated.")
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Report = Annotated[str | None, Option(metavar="FILE", help="Write a report, as HTML.")]
+SummaryFile = Annotated[str | None, Option(metavar="FILE", help="Write the figures, as JSON.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is at the destination.")]
 
 AutoCorrect = Annotated[

@@ -3,31 +3,24 @@
 It holds only what a user chose, so it can be turned into plain data and back.
 """
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from dqs.cleansing.verdict import Status
 from dqs.errors import InputError
 from dqs.jobs.cleanse.limits import Limit
+from dqs.jobs.description import JobDescription, checked_flag, checked_map, file_destination
 from dqs.jobs.faults import (
     Faults,
     WrongValueError,
     check_type,
-    chosen_options,
-    from_options,
-    known_options,
 )
 from dqs.jobs.output import Output
 from dqs.knowledge.records import Settings
 from dqs.system.urls import is_url
 from dqs.tables.places import Destination, Source
-
-# The options that are groups of further options.
-_SECTIONS = {"source": Source, "output": Output}
-# The options that name a further place to write to.
-_EXTRA_PLACES = ("rejects", "rejects_table", "report", "summary")
 
 
 @dataclass(frozen=True)
@@ -51,12 +44,15 @@ class Destinations:
 
 
 @dataclass(frozen=True, kw_only=True)
-class CleanseJob:
+class CleanseJob(JobDescription):
     """What to cleanse, with which knowledge, and where the result goes.
 
     Making one raises a `JobError` that lists all its faults. A job has no `source` where the
     caller hands over the data itself, as a DataFrame or as records.
     """
+
+    SECTIONS: ClassVar = {"source": Source, "output": Output}
+    EXTRA_PLACES: ClassVar = ("rejects", "rejects_table", "report", "summary")
 
     kb: str
     map: Mapping[str, str]
@@ -65,8 +61,6 @@ class CleanseJob:
     auto_correct: float | None = None
     suggest: float | None = None
     propose: bool = False
-    source: Source | None = None
-    output: Output | None = None
     rejects: str | None = field(default=None, repr=False)
     rejects_table: str | None = None
     report: str | None = None
@@ -78,10 +72,10 @@ class CleanseJob:
         with faults.collecting():
             check_type("kb", self.kb, str)
         with faults.collecting():
-            self._keep("map", _checked_map(self.map))
+            self._keep("map", checked_map(self.map))
         for flag in "data_only", "fill", "propose":
             with faults.collecting():
-                self._keep(flag, _checked_flag(flag, getattr(self, flag)))
+                self._keep(flag, checked_flag(flag, getattr(self, flag)))
         with faults.collecting():
             check_thresholds(self.auto_correct, self.suggest)
         with faults.collecting():
@@ -90,46 +84,10 @@ class CleanseJob:
             self._check_places()
         faults.raise_if_any()
 
-    @classmethod
-    def from_data(cls, data: Mapping[str, Any]) -> "CleanseJob":
-        """Make a job from what `to_data` gave, or from a user's own writing in that form."""
-        faults = Faults()
-        options = known_options(cls, data, "job", faults)
-        for name, kind in _SECTIONS.items():
-            if name in options:
-                with faults.collecting():
-                    options[name] = from_options(kind, options.pop(name), name)
-        if any(name in data and name not in options for name in _SECTIONS):
-            # A faulty section leaves the places unknown, but the other options can be checked.
-            for name in "output", *_EXTRA_PLACES:
-                options.pop(name, None)
-        with faults.collecting():
-            job = cls(**options)
-        faults.raise_if_any()
-        return job
-
-    def to_data(self) -> dict[str, Any]:
-        """Return the options that were chosen, as data that JSON and TOML can hold.
-
-        URLs and queries are there as they were given, with any password.
-        """
-        data = chosen_options(self) | {"map": dict(self.map)}
-        for name in _SECTIONS.keys() & data.keys():
-            data[name] = chosen_options(data[name])
-        if self.fail_on:
-            data["fail_on"] = list(self.fail_on)
-        return data
-
     def without_places(self) -> "CleanseJob":
         """Return only what decides the result's cells, for a worker that is handed its batches."""
-        no_places: dict[str, Any] = dict.fromkeys([*_SECTIONS, *_EXTRA_PLACES])
+        no_places: dict[str, Any] = dict.fromkeys([*self.SECTIONS, *self.EXTRA_PLACES])
         return replace(self, **no_places)
-
-    def needed_source(self) -> Source:
-        """Return the source, for a caller that has no data of its own to hand over."""
-        if self.source is None:
-            raise InputError("The job has no source.")
-        return self.source
 
     @property
     def limits(self) -> list[Limit]:
@@ -157,26 +115,13 @@ class CleanseJob:
         return Destinations(
             result=None if result.preview else result,
             rejects=rejects,
-            report=_file(self.report, overwrite),
-            summary=_file(self.summary, overwrite),
+            report=file_destination(self.report, overwrite),
+            summary=file_destination(self.summary, overwrite),
         )
 
-    def _keep(self, option: str, value: object) -> None:
-        """Replace an option with its checked copy, which the caller can no longer change."""
-        object.__setattr__(self, option, value)
-
     def _check_places(self) -> None:
-        faults = Faults()
-        for name in _EXTRA_PLACES:
-            with faults.collecting():
-                check_type(name, getattr(self, name), str | None)
-        for name, kind in _SECTIONS.items():
-            with faults.collecting():
-                check_type(name, getattr(self, name), kind | None)
-        faults.raise_if_any()
-        if self.output and not self.source:
-            raise InputError("A job that has an output needs a source.")
-        if not self.output and any(getattr(self, name) is not None for name in _EXTRA_PLACES):
+        self._check_place_types()
+        if not self.output and any(getattr(self, name) is not None for name in self.EXTRA_PLACES):
             raise InputError("A job that has rejects, a report or a summary needs an output.")
         _ = self.destinations  # options that contradict each other add up to none
 
@@ -193,24 +138,6 @@ def check_thresholds(auto_correct: Any, suggest: Any) -> None:
     Settings(auto_correct=auto_correct, suggest=suggest)
 
 
-def _checked_map(mapping: object) -> dict[str, str]:
-    """A DataFrame's columns may have labels of any type, which are known by their text."""
-    if not (
-        isinstance(mapping, Mapping)
-        and mapping
-        and all(isinstance(domain, str) for domain in mapping.values())
-    ):
-        raise InputError("Map at least one column to a domain, as in {'State': 'us-ca-state'}.")
-    return {str(column): domain for column, domain in mapping.items()}
-
-
-def _checked_flag(name: str, value: object) -> bool:
-    """Take what equals True or False, such as NumPy's booleans, but not a text such as `no`."""
-    if not (isinstance(value, Hashable) and value in {True, False, None}):
-        raise WrongValueError(name, value, "Give True or False.")
-    return bool(value)
-
-
 def _checked_limits(texts: object) -> tuple[str, ...]:
     """An empty text is no limit, so that a script may pass a variable that is not set."""
     if not isinstance(texts, list | tuple):
@@ -222,7 +149,3 @@ def _checked_limits(texts: object) -> tuple[str, ...]:
             Limit.parse(text)
     faults.raise_if_any()
     return limits
-
-
-def _file(location: str | None, overwrite: bool) -> Destination | None:
-    return None if location is None else Destination(location, overwrite=overwrite)

@@ -11,9 +11,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dqs.columnar.column_names import find_column
-from dqs.jobs.match.headings import CLUSTER_ID
-from dqs.jobs.match.records import Records, text_hashes
+from dqs.jobs.match.previous import PreviousIds
+from dqs.jobs.match.records import Records
 from dqs.profiling.hashing import Hashes
 from dqs.similarity.arrays import Ints
 
@@ -24,27 +23,13 @@ _RETRY_STEP = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
-class PreviousIds:
-    """The key of each record in an earlier result, and the cluster id that it had there."""
-
-    keys: pa.ChunkedArray
-    ids: pa.ChunkedArray
-
-    @classmethod
-    def of(cls, previous: Records) -> "PreviousIds":
-        """Pick the keys and the ids out of a result. A record whose id is blank has none."""
-        ids = previous.texts(find_column(CLUSTER_ID, previous.headings, previous.name))
-        has_id = pc.not_equal(ids, "")
-        return cls(previous.keys.filter(has_id), ids.filter(has_id))
-
-
-@dataclass(frozen=True)
 class ClusterChanges:
     """How the clusters differ from those of an earlier result.
 
     `kept` clusters have an old id, and `new` ones do not. `merges` counts the clusters that join
     records of several old ones, and `splits` the old ones whose records are now in several.
-    `retired` counts the old ids that no cluster has any more.
+    `retired` counts the old ids that no cluster has any more, and `reused_keys` the records that
+    have the key of quite another one.
     """
 
     kept: int
@@ -52,6 +37,7 @@ class ClusterChanges:
     merges: int
     splits: int
     retired: int
+    reused_keys: int
 
 
 def new_ids(records: Records, cluster: Ints) -> pa.Array:
@@ -63,14 +49,11 @@ def continued_ids(
     records: Records, cluster: Ints, previous: PreviousIds
 ) -> tuple[pa.Array, ClusterChanges]:
     """Return an id for each cluster, which is its id in the earlier result wherever possible."""
-    old_ids = pc.unique(previous.ids).sort()
-    old_cluster = pc.index_in(previous.ids, old_ids)
-    old_cluster_of_record = old_cluster.take(pc.index_in(records.keys, previous.keys))
-    overlaps = _overlaps(records, cluster, old_cluster_of_record.fill_null(-1).to_numpy())
+    old_ids = previous.ids
+    overlaps = _overlaps(records, cluster, previous.of_row)
 
     # The earlier result goes into each new id, so that an id which was retired does not return.
-    history = np.sum(text_hashes(previous.keys) * text_hashes(previous.ids), dtype=np.uint64)
-    numbers = _smallest_fingerprints(records, cluster) + history
+    numbers = _smallest_fingerprints(records, cluster) + previous.digest
     inherited = _inherited(overlaps, len(numbers))
     is_new = inherited < 0
     ids = pc.replace_with_mask(
@@ -85,6 +68,7 @@ def continued_ids(
         merges=int(np.count_nonzero(np.bincount(overlaps["new"]) > 1)),
         splits=int(np.count_nonzero(np.bincount(overlaps["old"]) > 1)),
         retired=len(old_ids) - kept,
+        reused_keys=previous.reused_keys,
     )
 
 

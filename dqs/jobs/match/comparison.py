@@ -9,6 +9,7 @@ from dqs.errors import InputError, quoted, some_quoted
 from dqs.jobs.match.description import MatchJob
 from dqs.jobs.match.records import Records
 from dqs.jobs.match.row_ids import is_row_id
+from dqs.jobs.match.survival import Survival
 from dqs.jobs.match.texts import cleansed_texts, field_texts
 from dqs.knowledge.records import KnowledgeBase
 from dqs.matching import MatchSetup, Role, choose_setup, role_named
@@ -32,6 +33,7 @@ class Comparison:
     other_texts: pa.Table | None
     setup: MatchSetup
     domains: dict[str, str]
+    survival: Survival
     notes: list[str]
 
 
@@ -66,6 +68,7 @@ def prepare_comparison(
             if column.name in domains
         }
         other_texts = cleansed_texts(other_texts, other, kb, other_domains)
+    survival = Survival.of(job.survive, records, texts)
     return Comparison(
         records=records,
         texts=texts,
@@ -73,7 +76,8 @@ def prepare_comparison(
         other_texts=other_texts,
         setup=setup,
         domains=domains,
-        notes=notes,
+        survival=survival,
+        notes=notes + survival.notes,
     )
 
 

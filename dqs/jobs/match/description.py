@@ -73,6 +73,8 @@ class MatchJob(JobDescription):
             with faults.collecting():
                 self._keep(name, _checked_texts(name, getattr(self, name)))
         with faults.collecting():
+            _check_rules(self.survive)
+        with faults.collecting():
             self._keep("with_column", _checked_pairing(self.with_column))
         with faults.collecting():
             self._keep("one_to_one", checked_flag("one_to_one", self.one_to_one))
@@ -216,6 +218,14 @@ def _checked_texts(name: str, texts: object) -> tuple[str, ...]:
     if not (isinstance(texts, list | tuple) and all(isinstance(text, str) for text in texts)):
         raise WrongValueError(name, texts, "Give a list of texts.")
     return tuple(texts)
+
+
+def _check_rules(texts: object) -> None:
+    if texts and isinstance(texts, tuple):
+        # The engine's libraries are loaded only by a job that needs them.
+        from dqs.matching.survivorship.rules import SurvivalRules
+
+        SurvivalRules.parse(texts)
 
 
 def _checked_pairing(pairing: object) -> dict[str, str] | None:

@@ -39,7 +39,7 @@ def fit_on_frames(
     """Fit a policy on a DataFrame, or on two that are linked."""
     knowledge, policy = _load(session, kb, name)
     job = MatchJob(kb=kb, **options_of(policy))
-    records, other = read_frames(job, frame, other_frame)
+    records, other, _ = read_frames(job, frame, other_frame)
     return _store(session, kb, policy, _match(session, job, knowledge, records, other, None))
 
 

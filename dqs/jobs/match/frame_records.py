@@ -2,18 +2,36 @@
 
 import pandas as pd
 
+from dqs.errors import InputError
 from dqs.jobs.match.description import MatchJob
+from dqs.jobs.match.previous import read_previous
 from dqs.jobs.match.records import Records, read_other, read_records
-from dqs.tables.table import table_of_frame
+from dqs.matching import check_size
+from dqs.tables.table import Column, Table
 
 
 def read_frames(
-    job: MatchJob, frame: pd.DataFrame, other_frame: pd.DataFrame | None
-) -> tuple[Records, Records | None]:
-    """Read a DataFrame, and the one to link it with if there is one."""
-    job.check_mode(linking=other_frame is not None, has_previous=False)
-    records = read_records(table_of_frame(frame), job.key)
-    if other_frame is None:
-        return records, None
-    other_table = table_of_frame(other_frame)
-    return records, read_other(other_table, job.key, job.with_key, None, len(records))
+    job: MatchJob,
+    frame: pd.DataFrame,
+    other_frame: pd.DataFrame | None,
+    previous_frame: pd.DataFrame | None = None,
+) -> tuple[Records, Records | None, Records | None]:
+    """Read a DataFrame, and the one to link it with or the previous result if there is one."""
+    job.check_mode(linking=other_frame is not None, has_previous=previous_frame is not None)
+    records = read_records(_as_table(frame, "the DataFrame"), job.key)
+    other = previous = None
+    if other_frame is not None:
+        other_table = _as_table(other_frame, "the other DataFrame")
+        other = read_other(other_table, job.key, job.with_key, None, len(records))
+    if previous_frame is not None:
+        previous = read_previous(_as_table(previous_frame, "the previous result"), job.key)
+    return records, other, previous
+
+
+def _as_table(frame: pd.DataFrame, name: str) -> Table:
+    """Present a copy, since the caller may change the frame before asking for golden records."""
+    if not isinstance(frame, pd.DataFrame):
+        kind = f"{type(frame).__module__}.{type(frame).__name__}"
+        raise InputError(f"Matching takes a pandas DataFrame, not a {kind}.")
+    check_size(len(frame))
+    return Table(name, [Column(str(label)) for label in frame.columns], iter([frame.copy()]))

@@ -4,6 +4,7 @@ The batches are kept as they were read, so that each record comes out unchanged.
 are compared share their memory.
 """
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,7 @@ from dqs.columnar.cells import arrow_of, as_text, cells_of
 from dqs.columnar.column_names import find_column
 from dqs.errors import InputError, NotFoundError, quoted
 from dqs.jobs.match.headings import Field, carried_columns, fields_of
+from dqs.jobs.pairs.keys import key_texts
 from dqs.jobs.progress import Progress
 from dqs.matching import check_size
 from dqs.messages import Option, Remedy
@@ -39,6 +41,7 @@ class Records:
     key_position: int | None
     date_system: int
     notes: list[str]  # what the reader skipped, or decided by itself
+    _texts: dict[int, pa.ChunkedArray] = dataclasses.field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return sum(map(len, self.batches))
@@ -52,6 +55,10 @@ class Records:
     def key_name(self) -> str | None:
         """The heading of the key's column, if there is one."""
         return None if self.key_position is None else self.headings[self.key_position]
+
+    def is_key(self, name: str) -> bool:
+        """Whether a user means the key by this name."""
+        return self.key_name is not None and key(name) == key(self.key_name)
 
     def carried_before(self, added: Sequence[Column]) -> dict[int, Column]:
         """Describe, by position, the columns that stand before the `added` ones in a result."""
@@ -83,8 +90,10 @@ class Records:
 
     def texts(self, position: int) -> pa.ChunkedArray:
         """Return the cells of a column as text."""
-        chunks = [as_text(batch.iloc[:, position]) for batch in self.batches]
-        return pa.chunked_array(chunks, pa.string())
+        if position not in self._texts:
+            chunks = [as_text(batch.iloc[:, position]) for batch in self.batches]
+            self._texts[position] = pa.chunked_array(chunks, pa.string())
+        return self._texts[position]
 
     def field_texts(self, name: str) -> pa.ChunkedArray:
         """Return the cells of a field as text."""
@@ -102,10 +111,10 @@ class Records:
 
     @cached_property
     def keys(self) -> pa.ChunkedArray:
-        """Each record's key as text."""
+        """Each record's key as text, which is the same for `7`, `7.0` and `"7 "`."""
         if self.key_position is None:
             return pa.chunked_array([as_text(self._row_keys)])
-        return self.texts(self.key_position)
+        return key_texts(self.texts(self.key_position))
 
     def key_cells(self, rows: Ints) -> pd.Series:
         """Return the keys of these rows in their own type. The row -1 gives a NULL."""
@@ -123,12 +132,13 @@ class Records:
     def fingerprints(self) -> Hashes:
         """A number for each record that does not depend on the order of the rows.
 
-        It comes from the key, or else from all the record's cells.
+        It comes from the key, or else from all the record's fields.
         """
-        positions = range(len(self.columns)) if self.key_position is None else [self.key_position]
+        if self.key_position is not None:
+            return text_hashes(self.keys)
         fingerprints = np.zeros(len(self), np.uint64)
-        for position in positions:
-            fingerprints = fingerprints * _HASH_MULTIPLIER + text_hashes(self.texts(position))
+        for name in self.fields:
+            fingerprints = fingerprints * _HASH_MULTIPLIER + text_hashes(self.field_texts(name))
         return fingerprints
 
     @cached_property
@@ -199,7 +209,7 @@ def _check_keys(records: Records, heading: str) -> None:
         Remedy(". Without ", Option("key"), ", row numbers serve"),
         ".",
     )
-    is_blank = pc.equal(pc.utf8_trim_whitespace(records.keys), "").fill_null(True)
+    is_blank = pc.equal(records.keys, "").fill_null(True)
     blank_row = pc.index(is_blank, True).as_py()
     if blank_row >= 0:
         place = f"{records.name}, row {records.row_labels[blank_row]}"

@@ -1,6 +1,7 @@
 """The result of a match: every record as it came, and then what was found about it."""
 
 from collections.abc import Iterator
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
@@ -26,8 +27,17 @@ CLUSTER_COLUMNS = (
 )
 
 
+class MatchTable(Protocol):
+    """A table that a match makes. Its columns are known before the match is run."""
+
+    columns: list[Column]
+
+    def batches(self, matches: Matches) -> Iterator[pd.DataFrame]:
+        """Give the table's rows."""
+
+
 class ResultTable:
-    """The columns of the result, which are known before the match, and its batches."""
+    """The columns of the result, and its batches."""
 
     def __init__(self, comparison: Comparison) -> None:
         if comparison.other is None:

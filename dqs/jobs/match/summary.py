@@ -7,8 +7,11 @@ import numpy as np
 
 from dqs.errors import counted
 from dqs.jobs.match.cluster_ids import ClusterChanges
+from dqs.jobs.match.examples import Examples
 from dqs.jobs.match.runner import Matches
 from dqs.matching import MatchStatus
+from dqs.messages import Wording, worded
+from dqs.release import RELEASE
 
 _STATUSES = (MatchStatus.MATCHED, MatchStatus.POSSIBLE, MatchStatus.UNIQUE)
 
@@ -46,7 +49,7 @@ class ClusterCounts:
 
 @dataclass
 class MatchSummary:
-    """The outcome of a match. It holds no cell.
+    """The outcome of a match. Only the `preview` of a result that is not written holds cells.
 
     `records` and `pairs` are counts by status. `other` names the second table, if two were linked.
     """
@@ -60,6 +63,7 @@ class MatchSummary:
     clusters: ClusterCounts | None
     changes: ClusterChanges | None
     notes: list[str]
+    preview: Examples | None = None
 
     @classmethod
     def of(cls, matches: Matches, kb: str | None) -> "MatchSummary":
@@ -107,6 +111,20 @@ class MatchSummary:
             counts["changes"] = asdict(self.changes)
         return counts
 
+    def figures(self, wording: Wording) -> dict[str, Any]:
+        """Return the whole summary as data that JSON can hold, without any cell."""
+        return {
+            "source": self.source,
+            "other": self.other,
+            "kb": self.kb,
+            "release": RELEASE,
+            "notes": [worded(note, wording) for note in self.notes],
+            **self.counts(),
+            "records": sum(self.records.values()),
+            "statuses": self.records,
+            "columns": [asdict(column) for column in self.columns],
+        }
+
     def table(self) -> list[list[str]]:
         """Lay out the compared columns under a heading, the weightiest first."""
         columns = sorted(self.columns, key=lambda column: -column.weight)
@@ -133,6 +151,11 @@ class MatchSummary:
                 f" {self.changes.new:,} new and {self.changes.retired:,} retired;"
                 f" {counted(self.changes.merges, 'merge')} and"
                 f" {counted(self.changes.splits, 'split')}."
+            )
+        if self.changes and self.changes.reused_keys:
+            lines.append(
+                f"Took {counted(self.changes.reused_keys, 'record')} for new, since the same key"
+                " named quite another record in the previous result."
             )
         return lines
 

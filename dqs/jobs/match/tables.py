@@ -1,22 +1,28 @@
 """Matching files or database tables into the destinations that the job names."""
 
+import json
 from collections.abc import Sequence
 from contextlib import ExitStack
+from typing import Any
 
-from dqs.jobs.match.description import MatchJob
+from dqs.jobs.match.comparison import Comparison
+from dqs.jobs.match.description import Destinations, MatchJob
+from dqs.jobs.match.examples import pick_examples
+from dqs.jobs.match.golden_table import GoldenTable
 from dqs.jobs.match.headings import CLUSTER_ID
 from dqs.jobs.match.pairs_table import PairsTable
 from dqs.jobs.match.policies import with_policy
+from dqs.jobs.match.previous import read_previous
 from dqs.jobs.match.records import Records, read_other, read_records
-from dqs.jobs.match.result_table import ResultTable
-from dqs.jobs.match.runner import find_matches, prepare, recording_match
+from dqs.jobs.match.result_table import MatchTable, ResultTable
+from dqs.jobs.match.runner import Matches, find_matches, prepare, recording_match
 from dqs.jobs.match.summary import MatchSummary
 from dqs.jobs.progress import Progress
 from dqs.jobs.session import Session
 from dqs.messages import PythonWording, Wording, worded
-from dqs.tables.places import Destination
+from dqs.tables.places import Destination, Source
 from dqs.tables.reading import open_table
-from dqs.tables.writing import commit, guard_notes, open_results, refuse_overlap
+from dqs.tables.writing import commit, guard_notes, open_results, refuse_overlap, staged_text
 
 
 def match_table(
@@ -28,35 +34,67 @@ def match_table(
 ) -> MatchSummary:
     """Match the job's source, and write all its results or none.
 
-    The notes that go into files are in the `wording` of the caller's face.
+    If the result has no destination, the summary has a preview. The notes that go into files are
+    in the `wording` of the caller's face.
     """
     wording = wording or PythonWording()
     job = with_policy(session, job)
     places = job.destinations
-    sources = [source for source in (job.needed_source(), job.with_) if source]
-    with recording_match(session, job) as run, ExitStack() as cleanup:
-        for source in sources:
-            refuse_overlap(source, list(vars(places).values()))
+    # The staged texts appear when this block ends, which is after the tables are committed.
+    with recording_match(session, job) as run, ExitStack() as staging:
+        sources = _protected_sources(job)
+        write_report, write_figures = (
+            place and staging.enter_context(staged_text(place))
+            for place in (places.report, places.summary)
+        )
         records, other, previous = read_sources(job, progress)
         comparison = prepare(session, job, records, other, run)
-        tables: list[tuple[Destination, ResultTable | PairsTable]] = []
-        if places.result:
-            tables.append((places.result, ResultTable(comparison)))
-        if places.pairs:
-            tables.append((places.pairs, PairsTable(comparison)))
+        tables = _tables_to_write(places, comparison)
         results = [(place, table.columns) for place, table in tables]
-        writers = [w for w in cleanup.enter_context(open_results(sources, results)) if w]
-        matches = find_matches(session, job, comparison, previous, progress)
-        for writer, (_, table) in zip(writers, tables, strict=True):
-            for batch in table.batches(matches):
-                if len(batch):
+        with open_results(sources, results) as opened:
+            writers = [writer for writer in opened if writer]
+            matches = find_matches(session, job, comparison, previous, progress)
+            for writer, (_, table) in zip(writers, tables, strict=True):
+                for batch in filter(len, table.batches(matches)):
                     writer.write(batch)
-        summary = MatchSummary.of(matches, run.kb.label if run.kb else None)
-        summary.notes += guard_notes(sum(writer.guarded for writer in writers))
-        lines = [[worded(line, wording)] for line in summary.findings() + summary.notes]
-        commit(writers, [["Source", summary.source], [], *summary.table(), [], *lines])
+
+            summary = MatchSummary.of(matches, run.kb.label if run.kb else None)
+            summary.notes += guard_notes(sum(writer.guarded for writer in writers))
+            if write_report:
+                write_report(_report(summary, matches, wording))
+            if write_figures:
+                write_figures(json.dumps(summary.figures(wording), indent=2) + "\n")
+            if places.result is None:
+                summary.preview = pick_examples(matches, count=5, column_count=4)
+            commit(writers, _summary_sheet(summary, wording))
         run.counts = summary.counts()
     return summary
+
+
+def _protected_sources(job: MatchJob) -> list[Source]:
+    """Refuse files that would be written over what is read, and return the tables to match.
+
+    Only the new result may take the place of the previous one, as it does in a nightly run.
+    """
+    places = vars(job.destinations)
+    sources = [source for source in (job.needed_source(), job.with_) if source]
+    for source in sources:
+        refuse_overlap(source, list(places.values()))
+    refuse_overlap(job.previous_source, [places[name] for name in places if name != "result"])
+    return sources
+
+
+def _tables_to_write(
+    places: Destinations, comparison: Comparison
+) -> list[tuple[Destination, MatchTable]]:
+    tables: list[tuple[Destination, MatchTable]] = []
+    if places.result:
+        tables.append((places.result, ResultTable(comparison)))
+    if places.golden:
+        tables.append((places.golden, GoldenTable(comparison)))
+    if places.pairs:
+        tables.append((places.pairs, PairsTable(comparison)))
+    return tables
 
 
 def read_sources(
@@ -73,9 +111,24 @@ def read_sources(
             other = read_other(table, job.key, job.with_key, progress, len(records))
     if job.previous_source:
         with open_table(job.previous_source, _named(job.key, CLUSTER_ID)) as table:
-            previous = read_records(table, job.key)
+            previous = read_previous(table, job.key)
     return records, other, previous
 
 
 def _named(*columns: str | None) -> Sequence[str]:
     return [column for column in columns if column is not None]
+
+
+def _report(summary: MatchSummary, matches: Matches, wording: Wording) -> str:
+    from dqs.reports.matching import render  # only a job with a report pays for Jinja
+
+    examples = pick_examples(matches, count=10, column_count=6)
+    return render(summary.figures(wording), summary.findings(), summary.columns, examples)
+
+
+def _summary_sheet(summary: MatchSummary, wording: Wording) -> list[list[Any]]:
+    """Lay out the summary for a workbook's second sheet."""
+    about = {"Source": summary.source, "Linked with": summary.other, "Knowledge base": summary.kb}
+    heading = [[name, value] for name, value in about.items() if value]
+    lines = [[worded(line, wording)] for line in summary.findings() + summary.notes]
+    return [*heading, [], *summary.table(), [], *lines]

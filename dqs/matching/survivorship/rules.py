@@ -1,5 +1,6 @@
 """The rules by which one record, or one cell, is preferred to the others of its cluster."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -16,6 +17,8 @@ class Preference(StrEnum):
     OLDEST = "oldest"
     SOURCE = "source"
 
+
+FILL = "fill"
 
 _BY_DATE = (Preference.NEWEST, Preference.OLDEST)
 _SPELLINGS = {preference.replace("-", ""): preference for preference in Preference}
@@ -45,7 +48,7 @@ class SurvivalRule:
                 column = text[: start - 1].strip() if start else None
                 return cls._checked(text, preference, column, argument.strip())
         name = text.partition("=")[2] or text
-        raise not_found("rule", name.partition(":")[0].strip(), list(map(str, Preference)))
+        raise not_found("rule", name.partition(":")[0].strip(), [*map(str, Preference), FILL])
 
     @classmethod
     def _checked(
@@ -64,6 +67,25 @@ class SurvivalRule:
         if argument:
             raise InputError(f"In {quoted(text)}, nothing can follow {preference}.")
         return cls(preference, column)
+
+
+@dataclass(frozen=True)
+class SurvivalRules:
+    """All the rules of a job, and whether a golden record's blanks are filled from its cluster."""
+
+    rules: tuple[SurvivalRule, ...] = ()
+    fills_blanks: bool = True
+
+    @classmethod
+    def parse(cls, texts: Sequence[str]) -> "SurvivalRules":
+        """Read rules. One for the whole record keeps that record whole, unless `fill` is given."""
+        rules = [SurvivalRule.parse(text) for text in texts if text.strip().lower() != FILL]
+        has_fill = len(rules) < len(texts)
+        return cls(tuple(rules), has_fill or all(rule.column is not None for rule in rules))
+
+    def for_column(self, column: str | None) -> list[SurvivalRule]:
+        """List the rules for a column, or with None those for the whole record."""
+        return [rule for rule in self.rules if rule.column == column]
 
 
 def _preference_named(name: str) -> Preference | None:
