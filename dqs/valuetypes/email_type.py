@@ -37,6 +37,8 @@ _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
 _LABEL = r"[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?"
 _EVERYDAY_ADDRESS = re.compile(rf"{_ATOM}(?:\.{_ATOM})*@(?:{_LABEL}\.)+[a-z]{{2,63}}")
 _PUNYCODE = "xn--"
+# `jÃ¼rgen` would pass as letters and digits. Other signs prove nothing: `PÍŠA` decodes too.
+_MISREAD_LATIN_LETTER = "Ã"
 
 # `Ann <ann@example.org>`, or `Ann [mailto:ann@example.org]` as Outlook writes it.
 _WITH_NAME = re.compile(
@@ -76,7 +78,7 @@ class EmailType:
         address = _valid_address(text) or _valid_address(_unwrapped(keyboard_signs(text)))
         if address is None:
             return _not_an_address(keyboard_signs(text))
-        if (repair := repaired(address)) != address:  # `jÃ¼rgen` is made of letters and digits too
+        if _MISREAD_LATIN_LETTER in address and (repair := repaired(address)) != address:
             return Reading(fault=_NOT_AN_ADDRESS, suggestion=_valid_address(repair))
         mailbox, _, domain = address.partition("@")
         if meant := meant_domain(domain):

@@ -38,6 +38,8 @@ def test_an_address_is_unwrapped_and_only_its_domain_is_lower_cased(cell):
         "Postmaster@example.org",
         "o'brien+news@example.org",
         "ann@corp.local",
+        "PÍŠA@example.org",
+        "JOÃO@example.org",
         "ann@bücher.test",
         "ann@xn--bcher-kva.example",
         "ann@straße.de",

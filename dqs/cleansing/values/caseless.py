@@ -13,6 +13,7 @@ from unicodedata import normalize
 from dqs.cleansing.values.letter_case import recase
 from dqs.knowledge.records import Settings
 from dqs.text.keys import accents_conflict, key, without_accents
+from dqs.text.mojibake import repaired
 from dqs.text.tidying import keyboard_signs, tidy
 from dqs.valuetypes.registry import DEFAULT_TYPE
 
@@ -79,7 +80,7 @@ def written_like(value: str, cell: str | None) -> str:
         return value
     if cell and cell.upper() == value and _ORDINARY_NAME.fullmatch(cell):
         return cell  # the commonest case needs none of the work below
-    text = " ".join(normalize("NFC", tidy(cell or "")).split())
+    text = " ".join(normalize("NFC", tidy(_without_mojibake(cell or "", value))).split())
     is_in_same_case = text.isupper() if value.isupper() else text.islower()
     if not is_spelling_of(text, value):
         if len(text) <= _LONGEST_ACRONYM:
@@ -88,6 +89,12 @@ def written_like(value: str, cell: str | None) -> str:
     if is_in_same_case:
         return text.upper() if value.isupper() else text.lower()
     return text if _is_well_cased(text) else recase(text.lower(), "title")
+
+
+def _without_mojibake(cell: str, value: str) -> str:
+    """Repair a misread cell such as `CaÃ±on City`, if that makes it a spelling of the value."""
+    repair = repaired(cell)
+    return repair if is_spelling_of(tidy(repair), value) else cell
 
 
 def _mended(misspelt: str, value: str) -> str:

@@ -46,6 +46,7 @@ def test_a_correction_is_written_in_the_case_that_suits_its_cell(kb):
     expected = {
         "chicago,MO,60614": "Chicago Corrected",
         "cHICAGO,MO,60614": "Chicago Corrected",
+        "CaÃ±on City,MO,81212": "Cañon City Corrected",
         "Chicago.,MO,60614": "Chicago Corrected",
         "Chicgo,MO,60614": "Chicago Corrected",
         "CHICGO,MO,60614": "CHICAGO Corrected",
