@@ -12,6 +12,7 @@ from dqs.text.keys import key
 
 _MOST_COLUMNS_NAMED = 8
 _EXAMPLES = 2
+_DIGITS_OF_A_LOCAL_NUMBER = 7
 _PLURALS = {
     Content.BOOLEAN: "yes and no",
     Content.INTEGER: "integers",
@@ -52,6 +53,7 @@ def concerns_about(columns: Sequence[ColumnProfile]) -> tuple[Concern, ...]:
     return (
         *_wrong_headings(columns),
         *_repeated_headings(columns),
+        *_short_phones(columns),
         *_misfits(columns),
         *_blemishes(columns),
         *_empty_columns(columns),
@@ -90,6 +92,19 @@ def _repeated_headings(columns: Sequence[ColumnProfile]) -> Iterator[Concern]:
         names = [f"{_named(column)} (column {column.position})" for column in repeated]
         text = f"Columns that share a heading: {_listed(names)}."
         yield Concern("repeated_heading", _positions(repeated), text)
+
+
+def _short_phones(columns: Sequence[ColumnProfile]) -> Iterator[Concern]:
+    """Name the columns of local numbers, to explain why no domain of phones fits them."""
+    for column in columns:
+        local_count = sum(
+            shape.count
+            for shape in column.shapes
+            if shape.text.count("9") == _DIGITS_OF_A_LOCAL_NUMBER
+        )
+        if column.type.name is Content.PHONE and 2 * local_count > column.filled:
+            text = f"Most numbers in {_named(column)} have 7 digits, so they may lack an area code."
+            yield Concern("short_phones", (column.position,), text)
 
 
 def _misfits(columns: Sequence[ColumnProfile]) -> Iterator[Concern]:

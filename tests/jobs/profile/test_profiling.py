@@ -139,3 +139,9 @@ def test_a_column_of_two_kinds_is_not_mapped_to_the_domain_of_one():
     profile = dqs.profile(pd.DataFrame({"Zip": ["60614", "10001", "02108", "K1A 0B1", "T2P 2G8"]}))
     assert [domain.name for domain in profile["Zip"].domains] == ["us-zip"]
     assert profile.map == {}
+
+
+def test_phones_without_area_codes_are_pointed_out():
+    frame = pd.DataFrame({"Phone": ["555-0100", "5550101"], "Fax": ["312-555-0100", "3125550101"]})
+    [concern] = dqs.profile(frame).attention
+    assert (concern.kind, concern.positions) == ("short_phones", (1,))
