@@ -11,6 +11,7 @@ from dqs.cli.match_options import (
     Must,
     On,
     OtherTable,
+    Survive,
     WithColumn,
     WithKey,
     links,
@@ -62,15 +63,7 @@ def match(
     golden_table: Annotated[
         str | None, Option(metavar="NAME", help="Their table. Without --golden, beside the result.")
     ] = None,
-    survive: Annotated[
-        list[str] | None,
-        Option(
-            metavar="[COLUMN=]RULE",
-            help="Which record or cell survives: most-complete, longest, commonest, newest:COLUMN,"
-            " oldest:COLUMN or source:COLUMN=VALUE,... May be repeated. Default: the most complete"
-            " record, with its blanks filled.",
-        ),
-    ] = None,
+    survive: Survive = None,
     pairs: Annotated[
         str | None, Option(metavar="DEST", help="Write the pairs, with their evidence.")
     ] = None,
@@ -157,3 +150,5 @@ def _tell_summary(summary: "MatchSummary", job: MatchJob) -> None:
         )
     if places.pairs:
         tell(f"Wrote {counted(sum(summary.pairs.values()), 'pair')} to {places.pairs.name}.")
+        if job.key or job.policy:
+            tell("Decide on them with `dqs pair review`, or under Decision and `dqs pair import`.")

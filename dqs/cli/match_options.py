@@ -28,6 +28,15 @@ Cleansed = Annotated[
     list[str] | None,
     Option(metavar="COLUMN=DOMAIN", help="Compare a column as cleansed. May be repeated."),
 ]
+Survive = Annotated[
+    list[str] | None,
+    Option(
+        metavar="[COLUMN=]RULE",
+        help="Which record or cell survives: most-complete, longest, commonest, newest:COLUMN,"
+        " oldest:COLUMN or source:COLUMN=VALUE,... May be repeated. Default: the most complete"
+        " record, with its blanks filled.",
+    ),
+]
 WithKey = Annotated[
     str | None, Option(metavar="COLUMN", help="The other table's key. Default: as --key.")
 ]

@@ -11,6 +11,7 @@ from dqs.cli.match_options import (
     Must,
     On,
     OtherTable,
+    Survive,
     WithColumn,
     WithKey,
     links,
@@ -46,10 +47,7 @@ def create_or_set(
     one_to_one: Annotated[
         bool | None, Option(help="Whether no two records may have the same partner.")
     ] = None,
-    survive: Annotated[
-        list[str] | None,
-        Option(metavar="[COLUMN=]RULE", help="How golden records are made. May be repeated."),
-    ] = None,
+    survive: Survive = None,
     reset: Annotated[
         list[str] | None,
         Option(metavar="SETTING", help="Clear a setting, or the weights. May be repeated."),

@@ -70,6 +70,8 @@ def shares_kept(
 def mostly_resemble(shares: Shares) -> bool:
     """Tell whether some records could be compared, and at least half of them are as they were."""
     resembling_count = sum(share > _SHARE_TO_RESEMBLE for share in shares.values())
+    if resembling_count == 1 and replaced(shares):
+        return False  # one record of another table may resemble its fingerprint by chance
     return bool(shares) and 2 * resembling_count >= len(shares)
 
 

@@ -1,10 +1,15 @@
 """Every match of a table obeys the decisions on it, and a match of another table does not."""
 
+from contextlib import suppress
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import dqs
+from dqs.errors import ConflictError
 from tests.jobs.pairs.members import (
     HEADER,
     MEMBERS,
@@ -112,6 +117,29 @@ def test_two_names_for_one_table_that_disagree_stop_the_match(decided, run):
 def test_a_store_that_cannot_be_read_stops_the_match(decided, run):
     Path("store.db").write_text("This is no database, but it may have held decisions.")
     assert "must look for decisions" in run(MATCH, 1).stderr
+
+
+@pytest.mark.parametrize("key_type", [str, int, float])
+def test_a_dataframe_obeys_decisions_on_its_file_whatever_type_its_keys_have(decided, key_type):
+    frame = pd.DataFrame(MEMBERS, columns=HEADER).astype({"Id": key_type})
+    assert list(dqs.match(frame, key="Id").records["Cluster Size"]) == [1, 1, 2, 2, 2, 2]
+
+
+@settings(max_examples=15)
+@given(st.lists(st.tuples(st.permutations(range(7)), st.booleans()), min_size=1, max_size=6))
+def test_whatever_decisions_were_accepted_are_all_obeyed(attempts):
+    rows = [MEMBERS[0], MEMBERS[0], MEMBERS[0], *MEMBERS[1:5]]
+    frame = pd.DataFrame(with_keys(rows, range(7)), columns=HEADER)
+    dqs.pair.track("club", "members", frame, key="Id")
+    for (first, second, *_), is_same in attempts:
+        with suppress(ConflictError):
+            (dqs.pair.same if is_same else dqs.pair.different)("club", "members", first, second)
+    cluster_ids = dqs.match(frame, key="Id").records["Cluster Id"]
+    decisions = dqs.pair.list("club")
+    dqs.kb.delete("club", yes=True)
+    for decision in decisions:
+        are_together = cluster_ids[int(decision.first)] == cluster_ids[int(decision.second)]
+        assert are_together == (decision.decision == "same")
 
 
 def test_a_link_obeys_both_kinds_of_decision(linked, records):

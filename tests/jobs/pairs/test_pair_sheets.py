@@ -30,6 +30,13 @@ def test_a_sheet_alone_tells_its_table_from_another(sheet, records):
     assert clusters(records(MATCH)) == [["1", "2"], ["3", "4"]]
 
 
+def test_one_record_in_common_does_not_make_it_the_same_table(sheet, run):
+    fill_in("pairs.csv", {"1": "different"})
+    dqs.pair.import_("club", "members", "pairs.csv")
+    write("members.csv", [MEMBERS[0], *STRANGERS[1:]])
+    assert "Did not use the 1 decision" in run(MATCH).stderr
+
+
 def test_a_sheet_that_is_imported_again_adds_only_what_is_new(sheet):
     fill_in("pairs.csv", {"1": "no"})
     dqs.pair.import_("club", "members", "pairs.csv")
