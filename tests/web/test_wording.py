@@ -198,6 +198,15 @@ def test_a_decision_that_cannot_be_made_says_what_is_missing(steward):
     assert_told(problem, "Say which value 'Paris' is the synonym of.")
 
 
+@pytest.mark.parametrize("action", ["new", None, "placeholder", "invalid", "exclude"])
+def test_a_target_is_refused_where_the_decision_has_no_use_for_it(program, action):
+    [candidate] = program.get("kbs/towns/candidates").json()["candidates"]
+    body = {"decisions": [{"id": candidate["id"], "action": action, "target": "Lyon"}]}
+    [problem] = program.post("kbs/towns/decisions", 409, json=body).json()["problems"]
+    assert_told(problem, f"the decision {action or 'new'} takes no target. Leave out 'Lyon'")
+    assert program.get("kbs/towns/candidates").json()["candidates"] == [candidate]
+
+
 def test_a_decision_that_clashes_with_the_draft_is_worded_for_its_reader(steward, program):
     [candidate] = steward.get("kbs/towns/candidates").json()["candidates"]
     body = {"decisions": [{"id": candidate["id"], "action": "error", "target": "paris"}]}

@@ -41,13 +41,15 @@ def decide(
     If `strict`, one decision that cannot be made stops all. Otherwise it is skipped.
     """
     proposed = {candidate.id: candidate for candidate in candidates}
-    problems: list[str] = [
-        f"{choice.id}: it is not an open candidate."
-        for choice in choices
-        if choice.id not in proposed
-    ]
+    problems: list[str] = []
+    usable_choices = []
+    for choice in choices:
+        if fault := _fault_of(choice, proposed.get(choice.id)):
+            problems.append(f"{choice.id}: {fault}")
+        else:
+            usable_choices.append(choice)
     pending: list[PendingDecision] = []
-    for domain, decisions in _decisions_by_domain(proposed, choices).items():
+    for domain, decisions in _decisions_by_domain(proposed, usable_choices).items():
         carried_out, failures = _decide_in_domain(draft, draft.domain(domain), decisions, proposed)
         pending += carried_out
         problems += failures
@@ -86,6 +88,19 @@ def rejected_guesses(decisions: Iterable[Candidate | Decision]) -> list[tuple[st
     ]
 
 
+def _fault_of(choice: Choice, candidate: Candidate | None) -> str | None:
+    """Say why a choice cannot be made whatever the domain holds, or return None."""
+    if candidate is None:
+        return "it is not an open candidate."
+    action = choice.action or candidate.action
+    if choice.target and action not in _ACTIONS_WITH_A_TARGET:
+        return (
+            f"the decision {action} takes no target. Leave out {quoted(choice.target)}, or decide"
+            f" that {quoted(candidate.value)} is its synonym or its error."
+        )
+    return None
+
+
 def _decisions_by_domain(
     proposed: Mapping[int, Candidate], choices: Sequence[Choice]
 ) -> dict[str, list[Candidate]]:
@@ -93,12 +108,12 @@ def _decisions_by_domain(
     by_domain: dict[str, list[Candidate]] = defaultdict(list)
     last_choices = {choice.id: choice for choice in choices}
     for choice in last_choices.values():
-        if candidate := proposed.get(choice.id):
-            action = choice.action or candidate.action
-            target = choice.target or candidate.target
-            if action not in _ACTIONS_WITH_A_TARGET:
-                target = None
-            by_domain[candidate.domain].append(candidate._replace(action=action, target=target))
+        candidate = proposed[choice.id]
+        action = choice.action or candidate.action
+        target = choice.target or candidate.target
+        if action not in _ACTIONS_WITH_A_TARGET:
+            target = None
+        by_domain[candidate.domain].append(candidate._replace(action=action, target=target))
     return by_domain
 
 

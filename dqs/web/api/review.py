@@ -13,7 +13,10 @@ router = new_router()
 
 
 class Decision(Body):
-    """A decision on one candidate. With no action, the candidate is approved as proposed."""
+    """A decision on one candidate. With no action, the candidate is approved as proposed.
+
+    `target` is the value that a synonym or an error belongs to, or the guess that is rejected.
+    """
 
     id: int
     action: Action | None = None
