@@ -102,7 +102,12 @@ class _RecordCollector(runner.Sink):
 
 
 def _judged_cells(column: JudgedColumn) -> list[JudgedCell]:
-    distinct = from_columns(column.verdicts)
+    """Give each row's cell and verdict, just as a record that is judged alone has them."""
+    distinct = []
+    for text, verdict in from_columns(column.verdicts):
+        if verdict.confidence in (0, 1):  # Arrow made them floats, which JSON would write as 1.0
+            verdict = verdict._replace(confidence=int(verdict.confidence))
+        distinct.append((text, verdict))
     return [distinct[index] for index in column.indices.to_pylist()]
 
 

@@ -40,6 +40,14 @@ def test_records_get_the_verdicts_of_the_python_api(shared_service):
     assert [cleansed([record])["records"][0] for record in records] == expected
 
 
+@pytest.mark.parametrize("record_count", [1, 2])
+@pytest.mark.parametrize(("cell", "confidence"), [("Canada", 1), ("Qqqq", 0)])
+def test_a_whole_confidence_is_written_without_a_point(program, record_count, cell, confidence):
+    body = {"map": {"c": "country"}, "records": [{"c": cell}] * record_count}
+    records = program.post("kbs/reference/cleanse", json=body).json(parse_float=str)["records"]
+    assert records[0]["c_Confidence"] == confidence
+
+
 def test_numbers_keep_all_their_digits(program, prices):
     for _ in range(2):  # the second takes the quick path
         answer = program.post(f"kbs/{prices}/cleanse", data=LONG_NUMBERS)
