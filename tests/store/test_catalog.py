@@ -2,11 +2,14 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
 import dqs
 from dqs.errors import ConflictError
+from dqs.store.formats import folder_writer
+from tests.knowledge.examples import FULL
 
 pytestmark = pytest.mark.usefixtures("any_store")
 
@@ -17,6 +20,14 @@ def test_a_rename_needs_a_free_name_and_keeps_the_versions(geo):
         dqs.kb.rename("geo", "OTHER")
     dqs.kb.rename("geo", "places")
     assert dqs.explain("places@1", "state", "Alberta")[0].output == "AB"
+
+
+def test_a_delete_takes_the_rows_of_every_part():
+    """Rows that were left behind would break a foreign key."""
+    folder_writer.write(FULL, "full", Path("full"))
+    dqs.kb.import_("full")
+    dqs.kb.delete("full", yes=True)
+    assert [entry.name for entry in dqs.kb.list()] == ["reference"]
 
 
 def test_a_delete_needs_confirming_and_leaves_copies_whole(geo):

@@ -215,6 +215,10 @@ def test_a_decision_that_clashes_with_the_draft_is_worded_for_its_reader(steward
         assert_told(problem, remedy)
 
 
+def test_the_upload_page_names_the_formats_that_are_read(steward):
+    assert_told(text_of(steward.get("/cleanse")), "Excel, Parquet, CSV")
+
+
 def test_an_error_page_is_worded_for_a_steward(steward):
     page = steward.get("/kbs/reference/changes", 409)
     assert_told(text_of(page), "Make your own copy with the form “New knowledge base”.")

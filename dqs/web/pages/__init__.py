@@ -1,7 +1,8 @@
 """The pages that stewards use, with a file for each subject.
 
 A page is a function that calls jobs and renders a template of `web/templates`. A new file needs a
-`router`, listed below. Pages only read: `static/app.js` sends their forms' edits to the API.
+`router`, listed below, and the menu is in `templates/layout.html`. Pages only read:
+`static/app.js` sends their forms' edits to the API.
 """
 
 from dqs.web.pages import bases, review, runs, style, uploads, values

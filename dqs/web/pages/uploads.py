@@ -11,6 +11,7 @@ from dqs.jobs import kb_names
 from dqs.jobs.cleanse.suggest_map import SuggestedMap, suggest_map
 from dqs.jobs.knowledge import bases
 from dqs.jobs.knowledge.library import Library
+from dqs.tables.formats import FORMATS
 from dqs.tables.reading import sheet_names
 from dqs.web import reading_options
 from dqs.web.dependencies import AllUploads, LibraryToRead
@@ -37,6 +38,7 @@ def new_upload_page(request: Request, library: LibraryToRead, kb: str = "") -> R
         "upload.html",
         kb_names=usable,
         chosen_kb=kb or usable[-1],
+        format_names=[file_format.name for file_format in FORMATS],
         most_megabytes=request.app.state.upload_megabytes,
     )
 
