@@ -69,8 +69,8 @@ def program(name):
         "/usr/sbin",
         *map(str, Path("/usr/lib/postgresql").glob("*/bin")),
     ]
-    if found := shutil.which(name, path=os.pathsep.join(folders)):
-        return found
+    if path := shutil.which(name, path=os.pathsep.join(folders)):
+        return path
     give_up = pytest.fail if os.environ.get("DQS_TEST_REQUIRE_SERVERS") else pytest.skip
     return give_up(f"{name} is not installed")
 

@@ -13,7 +13,7 @@ from dqs.english import lexicon
 from dqs.english.tokens import Tokens, tokenize
 from dqs.errors import InputError
 from dqs.freetext import names
-from dqs.freetext.pairs import packed
+from dqs.freetext.packing import packed
 from dqs.freetext.tagger import Tag, sentence_starts, tag
 from dqs.messages import Message, Option
 

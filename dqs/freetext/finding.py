@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from dqs.english.exclusions import excluded
 from dqs.english.lexicon import is_name
 from dqs.english.tokens import Tokens, spelling_of, token_lists, tokenize
-from dqs.freetext.pairs import HALF_BITS, packed, unpacked
+from dqs.freetext.packing import HALF_BITS, packed, unpacked
 from dqs.freetext.spellings import Ambiguity, Phrase, fold, phrases_of, unaccented
 
 _ROOT = 0  # a step that leads nowhere also gives this node

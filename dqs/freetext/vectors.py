@@ -12,7 +12,7 @@ from scipy import sparse
 from dqs.english.exclusions import excluded
 from dqs.english.tokens import tokenize
 from dqs.errors import InputError, counted
-from dqs.freetext.pairs import packed
+from dqs.freetext.packing import packed
 from dqs.messages import Message, Option
 
 Weighting = Literal["tf", "tfidf", "mahout"]

@@ -61,7 +61,7 @@ def test_cleansing_an_output_changes_nothing_more(domain, cells):
 
 def test_a_distinct_value_is_judged_once_while_the_cache_stays_bounded():
     class Counting(Judge):
-        def judge(self, cells, plain):
+        def judge(self, cells, had_type):
             judged.extend(cells)
             return super().judge(cells)
 

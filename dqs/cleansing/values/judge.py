@@ -10,7 +10,7 @@ from dqs.cleansing.values.domain_rules import DomainRules
 from dqs.cleansing.values.lexicon import Lexicon
 from dqs.cleansing.values.listed import CONFIDENCE_IN_ONE_OF_TWO_READINGS, ListedJudge
 from dqs.cleansing.values.relations import TermReplacer
-from dqs.cleansing.values.rewriting import RewriteStep
+from dqs.cleansing.values.rewrite_step import RewriteStep
 from dqs.cleansing.values.suffixes import suffix_chooser
 from dqs.cleansing.values.unlisted import UnlistedCell, UnlistedJudge
 from dqs.cleansing.verdict import Status, Step, Verdict
