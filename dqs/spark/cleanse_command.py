@@ -20,6 +20,7 @@ from dqs.jobs.session import Session
 from dqs.messages import Message, Option
 from dqs.spark import cluster, sources
 from dqs.spark.cleansing import cleansed, layout_of
+from dqs.spark.reader_notes import gathered_notes
 from dqs.spark.staged_folder import StagedFolder
 from dqs.spark.workers import numbered
 from dqs.tables.places import Destination, Source
@@ -40,7 +41,8 @@ def cleanse(session: Session, master: str, job: CleanseJob) -> Summary:
         result_folder = staged(places.result or Destination(STANDARD_OUTPUT))
         rejects_folder = staged(places.rejects) if places.rejects else None
         spark = cleanup.enter_context(cluster.session(master))
-        frame = sources.read(spark, source, list(job.map), free_text=False).drop(sources.ROW)
+        notes = gathered_notes(spark)
+        frame = sources.read(spark, source, list(job.map), notes, free_text=False).drop(sources.ROW)
         layout = layout_of(job, run.kb, frame.columns)
         rows = numbered(cleansed(frame, job, run.kb, layout, with_grades=True))
         if rejects_folder:
@@ -48,6 +50,7 @@ def cleanse(session: Session, master: str, job: CleanseJob) -> Summary:
         *column_counts, record_counts = _write(rows, layout, result_folder, rejects_folder)
         columns = dict(zip(job.map, column_counts, strict=True))
         summary = Summary.of(job, layout, record_counts, columns)
+        summary.notes.extend(notes.value.lines())
 
         due = places.due(summary.failed)
         candidates = (rejects_folder, due.rejects), (result_folder, due.result)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
+from pyspark import Accumulator
 from pyspark.sql import DataFrame, SparkSession, functions
 from pyspark.sql.types import LongType, StringType
 
@@ -31,11 +32,17 @@ _GLOB_CHARACTER = re.compile(r"[][{}*?\\]")
 
 
 def read(
-    spark: SparkSession, source: Source, wanted: Sequence[str], *, free_text: bool
+    spark: SparkSession,
+    source: Source,
+    wanted: Sequence[str],
+    notes: Accumulator[Notes],
+    *,
+    free_text: bool,
 ) -> DataFrame:
     """Return the source's columns, followed by `ROW`. The `wanted` ones help to find a header.
 
     For a job on `free_text`, the source may also be a file of lines, or a folder of documents.
+    What the reader skips or decides by itself is added to `notes` when Spark reads the rows.
     """
     if source.location == "-" or is_url(source.location):
         complaint = ", the source is a Parquet or CSV file, or a folder."
@@ -48,10 +55,10 @@ def read(
     if path.is_dir():
         if not free_text:
             raise InputError(f"{source.name} is a folder, but not one of Parquet files.")
-        return _read_documents(spark, for_workers)
+        return _read_documents(spark, for_workers, notes)
     with open_file(source) as file:
         if file.format is formats.CSV:
-            return _read_text(spark, for_workers, wanted, free_text)
+            return _read_text(spark, for_workers, wanted, notes, free_text)
         if file.format is not formats.PARQUET:
             complaint = f", {source.name} must be Parquet or CSV."
             raise InputError(Message("With ", Option("spark"), complaint))
@@ -79,7 +86,11 @@ def _read_parquet(spark: SparkSession, path: Path) -> DataFrame:
 
 
 def _read_text(
-    spark: SparkSession, source: Source, wanted: Sequence[str], free_text: bool
+    spark: SparkSession,
+    source: Source,
+    wanted: Sequence[str],
+    notes: Accumulator[Notes],
+    free_text: bool,
 ) -> DataFrame:
     """Read a file in one task, with the reader of dqs. A line break may be inside a cell."""
 
@@ -92,6 +103,7 @@ def _read_text(
         with opening() as table:
             for batch in table.batches:
                 yield [*map(as_text, columns_of(batch)), pa.array(batch.index)]
+        notes.add(table.notes)
 
     with opening() as table:
         fields = [*((name, StringType()) for name in table.names), (ROW, LongType())]
@@ -99,18 +111,20 @@ def _read_text(
     return frame.repartition(max(spark.sparkContext.defaultParallelism, 2))
 
 
-def _read_documents(spark: SparkSession, source: Source) -> DataFrame:
+def _read_documents(spark: SparkSession, source: Source, notes: Accumulator[Notes]) -> DataFrame:
     """Read each file of a folder as one row. Paths travel as bytes, as they need not be UTF-8."""
 
     def read_files(batches: Batches) -> Iterator[list[Sequence[object]]]:
+        notes_of_task = Notes()
         for batch in batches:
             paths = [Path(os.fsdecode(path)) for path in batch.column(0).to_pylist()]
             for start in range(0, len(paths), _FILES_PER_BATCH):
                 some_paths = paths[start : start + _FILES_PER_BATCH]
-                rows = [texts.read_file(source, path, Notes()) for path in some_paths]
+                rows = [texts.read_file(source, path, notes_of_task) for path in some_paths]
                 keys, contents = zip(*rows, strict=True)
                 no_row_numbers = [0] * len(rows)
                 yield [list(keys), list(contents), no_row_numbers]
+        notes.add(notes_of_task)
 
     encoded_paths = [(os.fsencode(path),) for path in texts.files_in(source)]
     fields = [(texts.KEY, StringType()), (texts.TEXT, StringType()), (ROW, LongType())]

@@ -17,6 +17,7 @@ from dqs.jobs.text.vectors import VectorSummary, refuse_inside
 from dqs.knowledge.records import KnowledgeBase
 from dqs.messages import Message, Option, Remedy
 from dqs.spark import cluster, sources
+from dqs.spark.reader_notes import gathered_notes
 from dqs.spark.staged_folder import StagedFolder
 from dqs.spark.terms import extract_with, lookup_with
 from dqs.spark.weighting import vectors_with
@@ -63,7 +64,8 @@ def build(session: Session, master: str, source: Source, request: VectorRequest)
         cluster.session(master) as spark,
     ):
         run.kb = session.load_or_empty(request.kb)
-        frame = sources.read(spark, source, named_columns, free_text=True)
+        notes = gathered_notes(spark)
+        frame = sources.read(spark, source, named_columns, notes, free_text=True)
         column = _text_column(frame.drop(sources.ROW), request.column)
         if keyed_by_path and frame.columns[:2] != [KEY, TEXT]:
             raise InputError(
@@ -72,6 +74,7 @@ def build(session: Session, master: str, source: Source, request: VectorRequest)
             )
         request = replace(request, column=column, key=request.key or sources.ROW)
         summary = vectors_with(run.kb, frame, request)
+        summary.notes.extend(notes.value.lines())
         run.counts = {"rows": summary.documents, "terms": summary.terms}
     return summary
 
@@ -97,7 +100,8 @@ def _write_terms(
     ):
         run.kb = session.load_or_empty(request.kb)
         named_columns = [request.column] if request.column else []
-        frame = sources.read(spark, source, named_columns, free_text=True).drop(sources.ROW)
+        notes = gathered_notes(spark)
+        frame = sources.read(spark, source, named_columns, notes, free_text=True).drop(sources.ROW)
         result = job(run.kb, frame, _text_column(frame, request.column)).cache()
         try:
             # A ranked list is small, and keeps its order only in one file.
@@ -108,8 +112,9 @@ def _write_terms(
         finally:
             result.unpersist()
         folder.commit()
+    all_notes = notes.value.lines() + guard_notes(folder.guarded)
     figures = pd.DataFrame()
-    figures.attrs.update(rows=run.counts["rows"], length=length, notes=guard_notes(folder.guarded))
+    figures.attrs.update(rows=run.counts["rows"], length=length, notes=all_notes)
     return figures
 
 

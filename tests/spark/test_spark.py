@@ -242,6 +242,28 @@ def test_the_command_for_vectors_does_as_on_one_machine(spark, geo, text_sources
     assert_last_two_runs_are_recorded_alike()
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "cleanse in.csv --kb geo --map State=state -o {}.csv --rejects {}-bad.csv",
+        "terms extract in.csv --column Note -o {}.csv",
+        "vectors build in.csv --column Note -o {}",
+    ],
+)
+def test_the_summary_says_once_what_the_reader_skipped(spark, geo, run, line):
+    Path("in.csv").write_text("Orders\n\nState,Note\nTN,brake pad\n\nAB,brake pad\nTN,tyre\n")
+    alone = run(line.replace("{}", "alone")).stderr
+    distributed = run(f"{line.replace('{}', 'on-spark')} --spark {MASTER}").stderr
+    assert "above the header.\nSkipped 1 empty row." in distributed
+    assert distributed.replace("on-spark", "alone") == alone
+
+
+def test_the_summary_names_the_encoding_of_a_document(spark, run):
+    Path("notes").mkdir()
+    Path("notes/a.txt").write_text("The café serves crème brûlée in Montréal.", "cp1252")
+    assert "Read as " in run(f"terms extract notes -o terms.csv --spark {MASTER}").stderr
+
+
 def test_phones_email_postal_codes_and_identifiers_give_their_local_results(spark):
     dqs.kb.create("crm", from_="reference")
     dqs.domain.create("crm", "isbn", type="id", scheme="isbn")
