@@ -15,7 +15,7 @@ from dqs.cli.keyboard import read_key, telling_errors
 from dqs.cli.printing import tell, visible
 from dqs.errors import counted
 from dqs.jobs.pairs import deciding, sheets, transfer
-from dqs.jobs.pairs.sheets import Comparison, SheetRow
+from dqs.jobs.pairs.sheets import CellPair, SheetRow
 from dqs.jobs.session import Session
 
 _KEYS = "[s]ame [d]ifferent  [space] skip [u]ndo [q]uit"
@@ -65,19 +65,19 @@ def _show(row: SheetRow, left: int) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for heading in pair.key, pair.first, "", pair.second:
         table.add_column(Text(visible(heading)), overflow="fold")
-    for comparison in row.comparisons():
-        first, second = _with_differences_marked(comparison)
-        mark = _MARKS.get(comparison.agreement, "")
-        table.add_row(Text(visible(comparison.column)), first, mark, second)
+    for cells in row.cell_pairs():
+        first, second = _with_differences_marked(cells)
+        mark = _MARKS.get(cells.agreement, "")
+        table.add_row(Text(visible(cells.column)), first, mark, second)
     tell("")
     tell(f"{row.cell(sheets.STATUS)}, confidence {row.cell(sheets.CONFIDENCE)} ({left:,} left)")
     Console(file=sys.stderr).print(table)
     tell(f"  {row.cell(sheets.REASON)}")
 
 
-def _with_differences_marked(comparison: Comparison) -> tuple[Text, Text]:
+def _with_differences_marked(cells: CellPair) -> tuple[Text, Text]:
     """Highlight the words of each cell that the other lacks. A blank differs from nothing."""
-    first_words, second_words = _words(comparison.first), _words(comparison.second)
+    first_words, second_words = _words(cells.first), _words(cells.second)
     if not first_words or not second_words:
         return Text("".join(first_words)), Text("".join(second_words))
     first, second = Text(), Text()

@@ -141,8 +141,8 @@ def _passed_over(decisions: Sequence[PairDecision]) -> str:
 
 def _note_on_other_table(stored: _Stored) -> str:
     return Message(
-        f"Did not use the {counted(len(stored.decisions), 'decision')} on {stored.place}, whose"
-        " keys belong to other records here. ",
+        f"Did not use the {counted(len(stored.decisions), 'decision')} on {stored.place}: this"
+        " table has such keys, but not the records by which that one is known. ",
         Remedy("If this is that table, say so with ", stored.tracking_command, "."),
     )
 

@@ -41,7 +41,7 @@ _LETTERS_OF_A_NUMBER_OR_DATE = re.compile(rf"{_MONTH}|[ap]m?|[et]")
 
 
 @dataclass(frozen=True)
-class Comparison:
+class CellPair:
     """One column's cells in the two records, and how the match found them to agree."""
 
     column: str
@@ -89,18 +89,18 @@ class SheetRow:
             )
         return _IS_SAME[word]
 
-    def comparisons(self) -> list[Comparison]:
+    def cell_pairs(self) -> list[CellPair]:
         """List the compared columns, each with the cells of both records."""
         return [
-            Comparison(column, *(self.cell(form.format(column)) for form in _COMPARED_HEADINGS))
+            CellPair(column, *(self.cell(form.format(column)) for form in _COMPARED_HEADINGS))
             for column in self.compared
         ]
 
     def fingerprints(self) -> tuple[str, str]:
         """Return the fingerprints of the two records. They are empty if the row has no cells."""
-        if comparisons := self.comparisons():
-            first = words_of(comparison.first for comparison in comparisons)
-            second = words_of(comparison.second for comparison in comparisons)
+        if cell_pairs := self.cell_pairs():
+            first = words_of(cells.first for cells in cell_pairs)
+            second = words_of(cells.second for cells in cell_pairs)
             return fingerprint(first), fingerprint(second)
         first_stored, second_stored = map(self._exported_fingerprint, FINGERPRINTS)
         return first_stored, second_stored

@@ -1,5 +1,7 @@
 """Policies: keeping one, matching with it, and holding its weights."""
 
+import json
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -7,6 +9,7 @@ import pytest
 
 import dqs
 from dqs.errors import ConflictError, InputError, NotFoundError
+from dqs.jobs.session import Session
 from dqs.knowledge.records import Policy
 from tests.jobs.pairs.members import (
     HEADER,
@@ -191,6 +194,17 @@ def test_weights_are_refused_for_columns_that_were_edited_in_an_export(fitted, r
     manifest.write_text(manifest.read_text("utf-8").replace("Phone:phone", "Phone:text"), "utf-8")
     dqs.kb.import_("folder", replace=True)
     assert "weights are for other columns or roles" in run(MATCH, 1).stderr
+
+
+@pytest.mark.parametrize("damage", [{"format": 999}, {"fields": [{}]}, {"prior_bits": "high"}])
+def test_stored_weights_that_this_release_cannot_read_are_refused(fitted, run, damage):
+    with Session().editing("club") as draft:
+        policy = draft.policies.load("nightly")
+        model = json.dumps(json.loads(policy.weights.model) | damage)
+        draft.policies.update(
+            "nightly", replace(policy, weights=policy.weights._replace(model=model))
+        )
+    assert "damaged, or were written by a later release" in run(MATCH, 1).stderr
 
 
 def test_a_policy_maps_only_to_domains_that_exist(policy):
