@@ -101,7 +101,7 @@ def list_(kb: Kb, as_json: Json = False, store: Store = None) -> None:
     """List the policies of the draft, or of the version KB@N."""
     from dqs.jobs.knowledge import policies
 
-    headings = ["Policy", "Key", "On", "Fitted on", "Description"]
+    headings = ["Policy", "Key", "Fitted on", "Description"]
     print_listing(policies.list_policies(Session(store), kb), headings, as_json)
 
 

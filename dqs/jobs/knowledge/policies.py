@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from dqs.jobs.faults import WrongValueError, check_type
+from dqs.jobs.match.description import MatchJob
 from dqs.jobs.session import Session
 from dqs.knowledge import policies
 from dqs.knowledge.checks import check_name, check_text
@@ -18,7 +19,6 @@ class Overview(NamedTuple):
 
     name: str
     key: str
-    on: Sequence[str]
     fitted_on: int | None
     description: str
 
@@ -60,7 +60,6 @@ def list_policies(session: Session, kb: str) -> Sequence[Overview]:
         Overview(
             name=policy.name,
             key=policy.key,
-            on=policy.on,
             fitted_on=policy.weights.records if policy.weights else None,
             description=policy.description,
         )
@@ -92,8 +91,8 @@ def _checked(settings: Mapping[str, Any], draft: Draft) -> dict[str, Any]:
 
 def _checked_setting(name: str, value: Any, draft: Draft) -> object:
     if name in ("on", "must", "survive"):
-        texts = [value] if isinstance(value, str) else value
-        check_type(name, texts, list | tuple)
+        texts: Any = [value] if isinstance(value, str) else value
+        MatchJob(**{name: texts})  # refuses what no match would take, such as an unknown rule
         return policies.check_texts(texts, "rule" if name == "survive" else "column")
     if name == "with_column":
         check_type(name, value, Mapping)

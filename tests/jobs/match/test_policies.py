@@ -80,7 +80,7 @@ def test_set_replaces_and_resets_only_what_it_names(mapping, run):
 
 
 def test_a_policy_is_listed_and_shown(fitted, run):
-    assert run("policy list club").stdout.splitlines()[1].split()[:2] == ["nightly", "Id"]
+    assert run("policy list club").stdout.splitlines()[1].split() == ["nightly", "Id", "6"]
     assert "weights: fitted on 6 records" in run("policy show club nightly").stdout
 
 
@@ -205,6 +205,10 @@ def test_stored_weights_that_this_release_cannot_read_are_refused(fitted, run, d
             "nightly", replace(policy, weights=policy.weights._replace(model=model))
         )
     assert "damaged, or were written by a later release" in run(MATCH, 1).stderr
+
+
+def test_a_policy_takes_no_unknown_rule_for_golden_records(policy, run):
+    assert "No rule 'best'" in run("policy set club nightly --survive best", 1).stderr
 
 
 def test_a_policy_maps_only_to_domains_that_exist(policy):
