@@ -51,7 +51,7 @@ _DETAILS = {
 }
 # Whatever its heading, a column is part of an address if it is this much likelier than by chance
 # to agree where the postal code does. The figures are a judgement, and are not fitted.
-_LEAST_GAIN_IN_AGREEMENT = 0.7
+_LEAST_GAIN_IN_AGREEMENT = 0.5
 _FEWEST_NEIGHBOURS = 10
 _MOST_SAMPLED = 50_000
 
@@ -102,8 +102,10 @@ def _place_part(name: str, role: Role) -> Part | None:
 
 
 def _goes_with(postal_code: MemberColumn, column: MemberColumn, members: Members) -> bool:
-    """Tell whether different clusters with one postal code nearly always agree in the column."""
-    rows = np.flatnonzero(postal_code.is_filled & column.is_filled)[:_MOST_SAMPLED]
+    """Tell whether different clusters with one postal code tend to agree in the column."""
+    rows = np.flatnonzero(postal_code.is_filled & column.is_filled)
+    # Records that follow each other agree in much, such as their source, so they are shuffled.
+    rows = np.random.default_rng(0).choice(rows, min(len(rows), _MOST_SAMPLED), replace=False)
     rows = rows[~pd.Series(members.cluster[rows]).duplicated().to_numpy()]
     rows = rows[np.argsort(postal_code.codes[rows], kind="stable")]
     are_neighbours = np.diff(postal_code.codes[rows]) == 0
@@ -111,4 +113,4 @@ def _goes_with(postal_code: MemberColumn, column: MemberColumn, members: Members
         return False
     agreement = (np.diff(column.codes[rows]) == 0)[are_neighbours].mean()
     chance = np.square(np.bincount(column.codes[rows]) / len(rows)).sum()
-    return bool(agreement - chance > _LEAST_GAIN_IN_AGREEMENT * (1 - chance))
+    return bool(agreement - chance > _LEAST_GAIN_IN_AGREEMENT)

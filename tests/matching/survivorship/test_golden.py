@@ -232,6 +232,12 @@ def test_a_column_that_goes_with_the_postal_code_is_part_of_the_address():
     assert golden(*lines, cluster=[0, 0, *range(1, 31)]) == "a|b|97301|"
 
 
+def test_a_column_that_only_goes_with_the_order_of_the_records_is_not():
+    others = [f"a|b|{10000 + number % 5}|batch {number // 50}" for number in range(200)]
+    lines = "A|B|ZIP|c4", "a|b|97301|", "||45402|batch 9", *others
+    assert golden(*lines, cluster=[0, 0, *range(1, 201)]) == "a|b|97301|batch 9"
+
+
 @pytest.mark.parametrize(
     ("headings", "kept", "offered"),
     [("Phone|Ext", "217-555-0101|", "937-555-0112|12"), ("Amount|Currency", "5|", "700|JPY")],
