@@ -46,5 +46,17 @@ class PlaceholderCounter:
         return tuple(sorted(placeholders, key=lambda placeholder: -placeholder.count))
 
 
+def placeholders_in(trimmed: pa.ChunkedArray) -> list[str]:
+    """List the placeholders of a whole column, whose cells have no spaces around them."""
+    listed = trimmed.filter(pc.is_in(pc.ascii_lower(trimmed), _PLACEHOLDERS))
+    texts: list[str] = pc.unique(listed).to_pylist()
+    if _NAMIBIA not in map(str.lower, texts):  # only then do the other cells need counting
+        return texts
+    cells = Counts.of(trimmed.filter(pc.not_equal(trimmed, "")))
+    counter = PlaceholderCounter()
+    counter.add(cells)
+    return [placeholder.text for placeholder in counter.finish(cells)]
+
+
 def _is_listed(cells: Counts) -> Mask:
     return as_mask(pc.is_in(pc.ascii_lower(cells.texts), _PLACEHOLDERS))

@@ -11,11 +11,9 @@ from dqs.cleansing.layout import ResultLayout
 from dqs.cleansing.plan import Plan
 from dqs.jobs.match.records import Records
 from dqs.knowledge.records import KnowledgeBase
-from dqs.profiling.counts import Counts
-from dqs.profiling.placeholders import PlaceholderCounter
+from dqs.profiling.placeholders import placeholders_in
 
 _NO_TEXT = pa.scalar(None, pa.string())
-_LONGEST_PLACEHOLDER = 40  # in bytes, with room for spaces around it
 _CLEANSED_AT_ONCE = 200_000
 
 
@@ -49,13 +47,7 @@ def cleansed_texts(
 def _without_blanks(texts: pa.ChunkedArray) -> pa.ChunkedArray:
     """Make NULL of each cell that is empty, only spaces, or a placeholder such as `N/A`."""
     trimmed = pc.utf8_trim_whitespace(texts)
-    short_texts = Counts.of(
-        trimmed.filter(pc.less_equal(pc.binary_length(trimmed), _LONGEST_PLACEHOLDER))
-    )
-    placeholders = PlaceholderCounter()
-    placeholders.add(short_texts)
-    blanks = ["", *(placeholder.text for placeholder in placeholders.finish(short_texts))]
-    is_blank = pc.is_in(trimmed, pa.array(blanks))
+    is_blank = pc.is_in(trimmed, pa.array(["", *placeholders_in(trimmed)]))
     if not pc.any(is_blank).as_py():
         return texts
     return pc.if_else(is_blank, _NO_TEXT, texts)

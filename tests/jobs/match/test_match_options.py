@@ -79,6 +79,13 @@ def test_the_pairs_have_the_evidence_column_by_column(customers, run):
     assert agreements == ["similar", "same", "blank"]
 
 
+@pytest.mark.parametrize(("others", "expected"), [("ZA", "NA"), ("South Africa", "South Africa")])
+def test_na_is_a_value_only_among_codes(customers, others, expected):
+    customers["Land"] = ["NA"] + [others] * (len(customers) - 1)
+    golden = dqs.match(customers, key="Id", survive=["source:Id=1", "fill"]).golden
+    assert golden["Land"][0] == expected
+
+
 def test_matching_a_result_again_gives_the_same_result(customers, run):
     run("match customers.csv -o once.csv")
     run("match once.csv -o twice.csv")
