@@ -91,6 +91,17 @@ class _Trial:
             fit = sum(1 for row in self.records if width(row) <= self.header.width)
         return self.header.wanted_count, self.header.width, fit
 
+    def splits_only_strays(self) -> bool:
+        """Whether the header is likelier a record of one column, such as `Acme, Inc.` in a list.
+
+        The records above it would otherwise be skipped as titles.
+        """
+        rows_above = self.rows[: self.header.position]
+        if self.header.wanted_count or not rows_above or len(rows_above[-1]) != 1:
+            return False
+        split_count = sum(1 for row in self.records if len(row) > 1)
+        return 2 * split_count < len(self.records) or (not self.records and len(rows_above) > 1)
+
     def _fit_of_one_column(self) -> int:
         """Prefer no delimiter for one column, unless the header or every record ends in one."""
         records = self.records
@@ -134,6 +145,8 @@ def find_layout(head: bytes, wanted: Sequence[str], source: Source) -> Layout:
     lines = head[sep_line_length : sep_line_length + HEAD_BYTES].splitlines(keepends=True)
     delimiters = [stated] if stated else [*DELIMITERS, NO_DELIMITER]
     trials = [_try_delimiter(delimiter, lines, wanted, source) for delimiter in delimiters]
+    if not (stated or source.header_row):
+        trials = [trial for trial in trials if not trial.splits_only_strays()] or trials
     best = max(trials, key=_Trial.rank)
 
     columns = column_names(best.rows, best.header, source.name, source.header_row)
