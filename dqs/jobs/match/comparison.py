@@ -1,14 +1,12 @@
 """Turning what a job says about columns into what the engine compares."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pyarrow as pa
 
-from dqs.errors import InputError, quoted, some_quoted
+from dqs.errors import InputError, some_quoted
 from dqs.jobs.match.description import MatchJob
 from dqs.jobs.match.records import Records
-from dqs.jobs.match.row_ids import is_row_id
 from dqs.jobs.match.survival import Survival
 from dqs.jobs.match.texts import cleansed_texts, field_texts
 from dqs.knowledge.records import KnowledgeBase
@@ -49,16 +47,12 @@ def prepare_comparison(
     if other is not None:
         notes += [Message(f"{other.name}: ", note) for note in other.notes]
 
-    named = {*roles, *must, *domains, *other_names}
-    texts = _comparable_texts(records, named, notes, linking=other is not None)
-    other_texts = None
-    if other is not None:
-        named_in_other = {other_names.get(name, name) for name in named}
-        other_texts = _comparable_texts(other, named_in_other, notes, linking=True)
+    texts = _comparable_texts(records)
+    other_texts = None if other is None else _comparable_texts(other)
 
     setup = choose_setup(texts, other_texts, on=roles, must=must, other_names=other_names)
-    if other is not None and not roles:
-        notes += _unpaired_notes(setup, texts.column_names, other)
+    if not roles:
+        notes += _notes_on_left_out(setup, records, other)
     if kb is not None:
         texts = cleansed_texts(texts, records, kb, domains)
     if kb is not None and other is not None:
@@ -99,31 +93,25 @@ def _paired_names(job: MatchJob, records: Records, other: Records | None) -> dic
     }
 
 
-def _comparable_texts(
-    records: Records, named: Iterable[str], notes: list[str], *, linking: bool
-) -> pa.Table:
-    """Return a table's fields as text. Without a key, row ids are left out unless `named`."""
-    texts = field_texts(records, records.fields)
-    if records.key_position is None:
-        named_keys = set(map(key, named))
-        for name in records.fields:
-            if key(name) not in named_keys and is_row_id(name, texts[name], linking=linking):
-                texts = texts.drop_columns([name])
-                notes.append(f"Did not compare {quoted(name)} of {records.name}: it is a row id.")
-    if not texts.num_columns:
+def _comparable_texts(records: Records) -> pa.Table:
+    if not records.fields:
         raise InputError(f"{records.name} has no column to compare, besides a key.")
-    return texts
+    return field_texts(records, records.fields)
 
 
-def _unpaired_notes(setup: MatchSetup, names: list[str], other: Records) -> list[str]:
-    """Say which columns have no counterpart in the other table. It is an error if none has one."""
-    paired = {column.name for column in setup.columns}
-    unpaired = [name for name in names if name not in paired]
-    if not unpaired:
-        return []
-    listed = some_quoted(unpaired, _MOST_NAMED_COLUMNS)
-    cause = f"Found no column in {other.name} to compare with {listed}."
-    remedy = Remedy("Pair columns with ", Option("with_column"), ".")
-    if not paired:
-        raise InputError(cause, remedy=remedy)
-    return [Message(cause, " ", remedy)]
+def _notes_on_left_out(setup: MatchSetup, records: Records, other: Records | None) -> list[str]:
+    """Name the columns that are not compared, in a match that was told to compare all."""
+    compared = {column.name for column in setup.columns}
+    left_out = [name for name in records.fields if name not in compared]
+    notes: list[str] = []
+    if other is not None:
+        other_names = set(map(key, other.fields))
+        if unpaired := [name for name in left_out if key(name) not in other_names]:
+            listed = some_quoted(unpaired, _MOST_NAMED_COLUMNS)
+            remedy = Remedy("Pair columns with ", Option("with_column"), ".")
+            notes.append(Message(f"Compared no column of {other.name} with {listed}. ", remedy))
+        left_out = [name for name in left_out if name not in unpaired]
+    if left_out:
+        listed = some_quoted(left_out, _MOST_NAMED_COLUMNS)
+        notes.append(f"Did not compare what only numbers, dates or files a record: {listed}.")
+    return notes

@@ -215,6 +215,9 @@ def other_source(source: Source, location: str | None, **reading: Any) -> Source
 
 
 def _checked_texts(name: str, texts: object) -> tuple[str, ...]:
+    """Take a list of texts, or one text as a list of one."""
+    if isinstance(texts, str):
+        return (texts,)
     if not (isinstance(texts, list | tuple) and all(isinstance(text, str) for text in texts)):
         raise WrongValueError(name, texts, "Give a list of texts.")
     return tuple(texts)

@@ -71,6 +71,9 @@ def earlier_match_columns(headings: Sequence[str]) -> set[int]:
     earlier: set[int] = set()
     for names in DUPLICATE_COLUMNS, LINK_COLUMNS, GOLDEN_COLUMNS:
         earlier |= _full_set(names, headings)
+    if earlier:  # a match before that one may have left columns that had to be renamed
+        renamed = {key(_RENAMING_PREFIX + name) for name in (*DUPLICATE_COLUMNS, *LINK_COLUMNS)}
+        earlier |= {position for position, name in enumerate(headings) if key(name) in renamed}
     return earlier
 
 
@@ -82,7 +85,10 @@ def carried_columns(
     If the source is itself such a result, its old columns give way to the new. Any other column
     that has one of their names is kept under a longer one.
     """
-    replaced = _full_set(added, headings) - {key_position}
+    replaced = _full_set(added, headings)
+    if CLUSTER_ID in added:  # nor would the verdicts on a record be true of its golden record
+        replaced |= _full_set(DUPLICATE_COLUMNS, headings)
+    replaced -= {key_position}
     added_keys = set(map(key, added))
     taken = added_keys | set(map(key, headings))
     carried: dict[int, str] = {}

@@ -29,6 +29,8 @@ from dqs.text.keys import key
 
 # Any odd number serves to combine hashes. Cluster ids depend on this one, so it must not change.
 _HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+# Arrow cannot take rows from a column of views.
+_TAKEN_AS = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
 
 
 @dataclass
@@ -239,7 +241,8 @@ def _taken(parts: list[pd.Series], rows: Ints) -> pd.Series:
         if len(types) <= 1:
             kind = types.pop() if types else pa.null()
             typed = [array.cast(kind) for array in arrays if array is not None]
-            taken = pa.chunked_array(typed, kind).take(pa.array(rows, mask=rows < 0))
+            whole = pa.chunked_array(typed, kind).cast(_TAKEN_AS.get(kind, kind))
+            taken = whole.take(pa.array(rows, mask=rows < 0)).cast(kind)
             if len(parts) == 1:  # a caller's column keeps its very dtype
                 return pd.Series(pd.array(taken, parts[0].dtype), copy=False)
             return pd.Series(pd.arrays.ArrowExtensionArray(taken), copy=False)

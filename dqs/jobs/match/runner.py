@@ -55,7 +55,7 @@ def prepare(
     session: Session, job: MatchJob, records: Records, other: Records | None, run: RunInProgress
 ) -> Comparison:
     """Settle what is compared, with the knowledge that the job names. Nothing is matched yet."""
-    if job.kb and (job.map or job.policy):
+    if job.kb:
         run.kb = session.load(job.kb)
     comparison = prepare_comparison(job, records, other, run.kb)
     if run.kb and job.policy:

@@ -55,9 +55,7 @@ class Survival:
         columns = {}
         for name, role in roles.items():
             written = records.field_texts(name).take(rows).combine_chunks()
-            cells = written
-            if name in compared.column_names:
-                cells = compared[name].take(rows).combine_chunks()
+            cells = compared[name].take(rows).combine_chunks()
             columns[name] = MemberColumn.of(role, written, cells)
         merits = {merits.rule: merits.of_members(rows, cluster) for merits in self.merits}
         return Members(cluster, columns, merits)
@@ -82,10 +80,7 @@ def _cells_by(name: str, records: Records, compared: pa.Table) -> pa.ChunkedArra
     """Return the column that a rule goes by, cleansed if it is mapped. It may be the key."""
     if records.is_key(name):
         return records.keys
-    field_name = records.field_named(name).name
-    if field_name in compared.column_names:
-        return compared[field_name]
-    return records.field_texts(field_name)
+    return compared[records.field_named(name).name]
 
 
 def _roles(records: Records, setup: MatchSetup, rows: Ints) -> dict[str, Role]:

@@ -101,7 +101,8 @@ def read_sources(
     job: MatchJob, progress: Progress | None
 ) -> tuple[Records, Records | None, Records | None]:
     """Read the source, and the other table and the previous result if the job has them."""
-    named = _named(job.key, *job.must, *(job.map or ()), *(job.with_column or ()))
+    on = [part for text in job.on for part in (text, text.rpartition(":")[0])]
+    named = _named(job.key, *on, *job.must, *(job.map or ()), *(job.with_column or ()))
     with open_table(job.needed_source(), named) as table:
         records = read_records(table, job.key, progress)
     other = previous = None
@@ -116,7 +117,7 @@ def read_sources(
 
 
 def _named(*columns: str | None) -> Sequence[str]:
-    return [column for column in columns if column is not None]
+    return [column for column in columns if column]
 
 
 def _report(summary: MatchSummary, matches: Matches, wording: Wording) -> str:

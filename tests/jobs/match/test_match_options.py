@@ -87,9 +87,29 @@ def test_na_is_a_value_only_among_codes(customers, others, expected):
 
 
 def test_matching_a_result_again_gives_the_same_result(customers, run):
-    run("match customers.csv -o once.csv")
-    run("match once.csv -o twice.csv")
+    run("match customers.csv -o once.csv --golden golden-once.csv")
+    run("match once.csv -o twice.csv --golden golden-twice.csv")
     assert read("twice.csv") == read("once.csv")
+    assert read("golden-twice.csv") == read("golden-once.csv")
+
+
+def test_the_verdicts_of_two_earlier_matches_are_no_evidence(customers, run, compared):
+    run("match customers.csv --key Id -o once.csv")
+    run("match once.csv --key Id --with customers.csv -o twice.csv")
+    assert compared("twice.csv --key Id") == compared("customers.csv --key Id")
+
+
+def test_without_a_key_a_row_id_is_left_out_and_named(customers, run):
+    [note] = [line for line in run("match customers.csv").stderr.splitlines() if "'Id'" in line]
+    assert note.startswith("Did not compare")
+
+
+@pytest.mark.parametrize("position", [0, 2, 3])
+def test_no_record_of_a_typed_list_is_taken_for_the_header(records, position):
+    names = ["Zeta Ltd", "Omega plc", "Kappa GmbH"]
+    names.insert(position, "Acme, Inc.")
+    Path("in.csv").write_text("\n".join(["Name", *names]))
+    assert [record["Name"] for record in records("match in.csv")] == names
 
 
 def test_a_column_of_the_users_with_a_results_name_is_kept(customers, records):
@@ -130,6 +150,7 @@ def test_a_key_that_names_no_one_record_is_refused(customers, run, key, complain
         ("--on Email:mail", "No role 'mail'"),
         ("--key Id --on Id", "is the key"),
         ("--map State=us-ca-state", "--kb reference"),
+        ("--kb nowhere", "nowhere"),
         ("--one-to-one", "needs --with"),
         ("--with-encoding cp1250", "--with-encoding needs --with"),
         ("--with customers.csv --golden golden.csv", "cannot go with --with"),
@@ -201,7 +222,7 @@ def test_a_job_is_the_same_after_its_way_through_json():
 
 def test_all_the_faults_of_a_job_are_listed():
     with pytest.raises(JobError) as error:
-        MatchJob.from_data({"key": 1, "on": "Phone", "survive": ["best"], "gold": "g.csv"})
+        MatchJob.from_data({"key": 1, "on": 5, "survive": ["best"], "gold": "g.csv"})
     assert len(error.value.faults) == 4
 
 

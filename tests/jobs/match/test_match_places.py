@@ -59,6 +59,14 @@ def test_types_survive_into_parquet(run):
     assert pq.read_table("pairs.parquet").schema.field("Key 1").type == pa.int64()
 
 
+def test_a_column_of_string_views_survives(run):
+    pq.write_table(
+        pa.table(PEOPLE | {"note": pa.array(["a", None, "b"], pa.string_view())}), "in.parquet"
+    )
+    run("match in.parquet --key id --golden golden.parquet")
+    assert pq.read_table("golden.parquet")["note"].to_pylist() == ["a", "b"]
+
+
 def test_a_golden_cell_keeps_its_number_format(run):
     book = openpyxl.Workbook()
     for row in [list(PEOPLE), *zip(*PEOPLE.values(), strict=True)]:
