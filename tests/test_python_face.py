@@ -13,7 +13,8 @@ from dqs.freetext.extraction import Extraction
 from dqs.freetext.vectors import Vectorizing
 from dqs.knowledge.records import Settings
 
-NOUNS = sorted(set(dqs.__all__) - {"DqsError", "cleanse", "discover", "explain", "profile"})
+VERBS = {"cleanse", "discover", "explain", "match", "profile"}
+NOUNS = sorted(set(dqs.__all__) - {"DqsError", *VERBS})
 
 
 def public_functions(module_name):

@@ -52,10 +52,13 @@ def continued_ids(
     old_ids = previous.ids
     overlaps = _overlaps(records, cluster, previous.of_row)
 
-    # The earlier result goes into each new id, so that an id which was retired does not return.
     numbers = _smallest_fingerprints(records, cluster) + previous.digest
     inherited = _inherited(overlaps, len(numbers))
     is_new = inherited < 0
+    # The earlier result and the cells go into a new id too, so that an id which was retired does
+    # not return with a key that is used again.
+    new_rows = np.flatnonzero(is_new[cluster])
+    np.add.at(numbers, cluster[new_rows], records.cell_hashes(new_rows))
     ids = pc.replace_with_mask(
         old_ids.take(pa.array(inherited, mask=is_new)),
         pa.array(is_new),

@@ -138,10 +138,14 @@ class Records:
         """
         if self.key_position is not None:
             return text_hashes(self.keys)
-        fingerprints = np.zeros(len(self), np.uint64)
+        return self.cell_hashes(np.arange(len(self)))
+
+    def cell_hashes(self, rows: Ints) -> Hashes:
+        """Give each of these records a number that comes from all its fields."""
+        hashes = np.zeros(len(rows), np.uint64)
         for name in self.fields:
-            fingerprints = fingerprints * _HASH_MULTIPLIER + text_hashes(self.field_texts(name))
-        return fingerprints
+            hashes = hashes * _HASH_MULTIPLIER + text_hashes(self.field_texts(name).take(rows))
+        return hashes
 
     @cached_property
     def _row_keys(self) -> pd.Series:

@@ -69,6 +69,13 @@ def test_a_retired_id_does_not_return_with_its_key(customers):
     assert ids(third)["4"] not in ids(first).values()
 
 
+def test_two_people_who_have_one_key_in_turn_get_two_ids(customers):
+    neither = dqs.match(without(customers, "4", "14"), key="Id")
+    one = dqs.match(without(customers, "14"), key="Id", previous=neither)
+    renumbered = without(customers, "4").replace({"Id": {"14": "4"}})
+    assert ids(dqs.match(renumbered, key="Id", previous=neither))["4"] != ids(one)["4"]
+
+
 def test_another_person_under_an_old_key_gets_a_new_id(customers):
     before = dqs.match(without(customers, "14"), key="Id")
     renumbered = without(customers, "4").replace({"Id": {"14": "4"}})
