@@ -86,7 +86,39 @@ def codes_of(texts: pa.Array) -> tuple[Ints, pa.Array]:
 
 def ranks_of(numbers: Ints) -> Ints:
     """Number the distinct numbers from 0, in ascending order."""
-    return np.unique(numbers, return_inverse=True)[1].astype(np.int64, copy=False)
+    return distinct_of(numbers)[1]
+
+
+def stable_order(numbers: Ints) -> Ints:
+    """Return the positions that sort the numbers, with equal ones in the order that they have.
+
+    Sorting numbers is several times as fast as `argsort`. So where there is room, each number
+    carries its position in its lowest bits.
+    """
+    position_bits = len(numbers).bit_length()
+    if numbers.min(initial=0) < 0 or int(numbers.max(initial=0)) << position_bits >= 2**63:
+        return np.argsort(numbers, kind="stable")
+    tagged = (numbers.astype(np.int64, copy=False) << position_bits) | np.arange(len(numbers))
+    tagged.sort()
+    return np.asarray(tagged & (2**position_bits - 1))
+
+
+def distinct_of(numbers: Ints) -> tuple[Ints, Ints]:
+    """Return the distinct numbers in ascending order, and where each number is among them."""
+    order = stable_order(numbers)
+    ordered = numbers[order]
+    starts, sizes = run_bounds(ordered)
+    positions = np.empty(len(numbers), np.int64)
+    positions[order] = np.repeat(np.arange(len(starts)), sizes)
+    return ordered[starts], positions
+
+
+def are_among(numbers: Ints, others: Ints) -> Flags:
+    """Tell which numbers are among the others. `np.isin` is many times as slow on large arrays."""
+    if not len(others):
+        return np.zeros(len(numbers), bool)
+    ordered = np.sort(others)
+    return np.asarray(ordered.take(np.searchsorted(ordered, numbers), mode="clip") == numbers)
 
 
 def combined_codes(columns: Sequence[Ints]) -> Ints:
@@ -110,7 +142,8 @@ def run_bounds(ordered: Ints) -> tuple[Ints, Ints]:
 
 def first_of_each(groups: Ints) -> Ints:
     """Return the position at which each distinct number first occurs, in ascending order."""
-    return np.sort(np.unique(groups, return_index=True)[1])
+    order = stable_order(groups)
+    return np.sort(order[run_bounds(groups[order])[0]])
 
 
 def chance_of(bits: Floats) -> Floats:

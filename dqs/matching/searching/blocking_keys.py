@@ -4,77 +4,111 @@ A key is a field, two fields together, all fields but one, or a word or a run of
 name. Nobody has to choose among them: a key that too many records share is simply not used.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain, combinations
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dqs.matching.arrays import Ints, codes_of, combined_codes
+from dqs.matching.arrays import Ints, codes_of
 from dqs.matching.comparing.trigrams import gram_matrix
 from dqs.matching.preparing.fields import Field
 from dqs.matching.preparing.records import Records
 from dqs.matching.preparing.words import without_spaces
 from dqs.matching.roles import Role
-from dqs.matching.subject import PERSON_ROLES, Subject, SubjectKind
-from dqs.similarity.arrays import joined_ranges
+from dqs.matching.subject import CONTACT_ROLES, PERSON_ROLES, Subject, SubjectKind
+from dqs.matching.threads import in_threads
+from dqs.similarity.arrays import Hashes, extend_hashes, joined_ranges
 
 _MOST_KEY_FIELDS = 9
+_IDENTIFYING_ROLES = (*CONTACT_ROLES, Role.DATE)
+_LEAST_TELLING_BITS = 2  # for each record, on average
 # Together with another field, the start of a long value is enough, and it survives more changes.
 _ROLES_KEYED_BY_START = (Role.ORGANISATION, Role.ADDRESS, Role.TEXT)
 _START_LENGTH = 6
+# The first few characters survive most typos, but too many records of a large table share them.
+_SHORT_START_LENGTH = 4
+_MOST_RECORDS_FOR_SHORT_KEYS = 100_000
 _GRAM_LENGTH = 4
 _MOST_GRAMS = 10_000_000
 
 
 class Keys(NamedTuple):
-    """Records and a key for each. With `are_parts`, each record may occur with many keys."""
+    """Records and the hash of a key for each. With `are_parts`, a record may have many keys."""
 
     records: Ints
-    keys: Ints
+    hashes: Hashes
     are_parts: bool = False
 
 
-def blocking_keys(records: Records, subject: Subject) -> Iterator[Keys]:
-    """Yield each kind of key in turn, so that only one is in memory at a time."""
-    fields = _most_telling(records.fields)
-    for field in fields:
-        yield _key_of([field.codes])
-    starts = [_start_codes(field) for field in fields]
-    for two_fields in combinations(starts, 2):
-        yield _key_of(two_fields)
-    if len(fields) > 3:
-        for all_but_one in combinations(starts, len(starts) - 1):
-            yield Keys(np.arange(len(records)), combined_codes(all_but_one))
+# Keys are made only when they are needed, so that few kinds of them are in memory at a time.
+KeyMaker = Callable[[], Keys]
 
+
+def blocking_keys(records: Records, subject: Subject) -> Iterator[KeyMaker]:
+    """Yield a function for each kind of key, the slowest first."""
+    fields = most_telling(records.fields, subject)
     names = [records.fields[position] for position in subject.name_fields]
     if subject.kind is SubjectKind.PERSON:
-        yield from _person_keys(
-            names, [field for field in fields if field.role not in PERSON_ROLES]
-        )
+        others = [field for field in fields if field.role not in PERSON_ROLES]
+        for columns in _person_columns(names, others):
+            yield partial(_filled_keys, columns)
     elif names:
-        yield _word_keys(names[0])
         if names[0].mean_length * len(records) <= _MOST_GRAMS:
-            grams = gram_matrix(names[0].values, _GRAM_LENGTH)
-            yield _part_keys(names[0], grams.indptr, grams.indices)
+            yield partial(_gram_keys, names[0])
+        yield partial(_word_keys, names[0])
+
+    for field in fields:
+        yield partial(_filled_keys, [field.codes])
+    starts = in_threads(_start_codes, fields)
+    for two_fields in combinations(starts, 2):
+        yield partial(_filled_keys, two_fields)
+    if len(fields) > 3:
+        for all_but_one in combinations(starts, len(starts) - 1):
+            yield partial(_keys_with_blanks, all_but_one)
+    if len(records) <= _MOST_RECORDS_FOR_SHORT_KEYS:
+        short_starts = [_prefix_codes(field, _SHORT_START_LENGTH) for field in fields]
+        for columns in chain(combinations(short_starts, 1), combinations(short_starts, 2)):
+            yield partial(_filled_keys, columns)
 
 
-def _most_telling(fields: Sequence[Field]) -> list[Field]:
-    """Pick the fields that are most often filled and least often equal by chance."""
+def most_telling(fields: Sequence[Field], subject: Subject) -> list[Field]:
+    """Pick the fields that best tell who a record is.
 
-    def merit(field: Field) -> float:
-        return float(field.filled_count * -np.log2(field.chance_of_equality))
+    In a wide table, names and contact details come first. Among equals, a field is better the
+    more often it is filled and the less often it is equal by chance.
+    """
 
-    filled = [field for field in fields if field.filled_count]
-    return sorted(filled, key=merit, reverse=True)[:_MOST_KEY_FIELDS]
+    def merit(position: int) -> tuple[bool, float]:
+        field = fields[position]
+        identifies = position in subject.name_fields or field.role in _IDENTIFYING_ROLES
+        bits = field.filled_count * -np.log2(field.chance_of_equality) / len(field.codes)
+        return identifies and bits >= _LEAST_TELLING_BITS, float(bits)
+
+    filled = [position for position, field in enumerate(fields) if field.filled_count]
+    best = sorted(filled, key=merit, reverse=True)[:_MOST_KEY_FIELDS]
+    return [fields[position] for position in best]
 
 
-def _key_of(columns: Sequence[Ints]) -> Keys:
+def _hashed(columns: Sequence[Ints]) -> Hashes:
+    hashes = np.zeros(len(columns[0]), np.uint64)
+    for codes in columns:
+        hashes = extend_hashes(hashes, codes.view(np.uint64))
+    return hashes
+
+
+def _keys_with_blanks(columns: Sequence[Ints]) -> Keys:
+    """Make one key of several columns of codes, in which a blank counts as a value."""
+    return Keys(np.arange(len(columns[0])), _hashed(columns))
+
+
+def _filled_keys(columns: Sequence[Ints]) -> Keys:
     """Make one key of several columns of codes, for the records that have all of them."""
-    filled = np.flatnonzero(np.all(columns, axis=0))
-    return Keys(filled, combined_codes([codes[filled] for codes in columns]))
+    filled = np.flatnonzero(np.all([codes > 0 for codes in columns], axis=0))
+    return Keys(filled, _hashed(columns)[filled])
 
 
 def _start_codes(field: Field) -> Ints:
@@ -88,19 +122,19 @@ def _prefix_codes(field: Field, length: int) -> Ints:
     return codes_of(prefixes)[0][field.codes]
 
 
-def _person_keys(names: list[Field], others: list[Field]) -> Iterator[Keys]:
-    """Yield keys that survive names that have changed places, or that are mistyped or clipped."""
+def _person_columns(names: list[Field], others: list[Field]) -> Iterator[list[Ints]]:
+    """Yield the columns of keys that survive names that are swapped, mistyped or clipped."""
     given = next((field for field in names if field.role is Role.GIVEN_NAME), None)
     surname = next((field for field in names if field.role is Role.SURNAME), None)
     if not given or not surname:
         return
     shared_codes, _ = codes_of(pa.concat_arrays([given.values, surname.values]))
     both = [shared_codes[given.codes], shared_codes[surname.codes + len(given.values)]]
-    yield _key_of([np.minimum(*both), np.maximum(*both)])
-    yield _key_of([_prefix_codes(given, 1), surname.codes])
-    yield _key_of([given.codes, _prefix_codes(surname, 2)])
+    yield [np.minimum(*both), np.maximum(*both)]
+    yield [_prefix_codes(given, 1), surname.codes]
+    yield [given.codes, _prefix_codes(surname, 2)]
     if len(others) < 2:
-        yield _key_of([_prefix_codes(given, 2), _prefix_codes(surname, 3)])
+        yield [_prefix_codes(given, 2), _prefix_codes(surname, 3)]
 
 
 def _word_keys(field: Field) -> Keys:
@@ -109,10 +143,15 @@ def _word_keys(field: Field) -> Keys:
     return _part_keys(field, np.asarray(word_lists.offsets), words)
 
 
+def _gram_keys(field: Field) -> Keys:
+    grams = gram_matrix(field.values, _GRAM_LENGTH)
+    return _part_keys(field, grams.indptr, grams.indices)
+
+
 def _part_keys(field: Field, value_starts: np.ndarray, parts: np.ndarray) -> Keys:
     """Give each record the parts of its value, which begin at `value_starts` in `parts`."""
     filled = np.flatnonzero(field.codes)
     codes = field.codes[filled]
     counts = np.diff(value_starts).astype(np.int64)[codes]
     keys = parts[joined_ranges(value_starts[codes].astype(np.int64), counts)]
-    return Keys(np.repeat(filled, counts), keys.astype(np.int64), are_parts=True)
+    return Keys(np.repeat(filled, counts), _hashed([keys.astype(np.int64)]), are_parts=True)
