@@ -71,8 +71,8 @@ def blocking_keys(records: Records, subject: Subject) -> Iterator[KeyMaker]:
             yield partial(_keys_with_blanks, all_but_one)
     if len(records) <= _MOST_RECORDS_FOR_SHORT_KEYS:
         short_starts = [_prefix_codes(field, _SHORT_START_LENGTH) for field in fields]
-        for columns in chain(combinations(short_starts, 1), combinations(short_starts, 2)):
-            yield partial(_filled_keys, columns)
+        for one_or_two in chain(combinations(short_starts, 1), combinations(short_starts, 2)):
+            yield partial(_filled_keys, one_or_two)
 
 
 def most_telling(fields: Sequence[Field], subject: Subject) -> list[Field]:

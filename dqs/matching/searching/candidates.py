@@ -24,6 +24,7 @@ from dqs.matching.threads import in_threads
 _ALL_PAIRS_UP_TO = 50_000
 # Budgets are in pairs for each record. A small table can afford to count as one of this size.
 _SMALLEST_BUDGETED_TABLE = 200_000
+_SMALLEST_BUDGETED_CELLS = 2_000_000  # the pairs of a wide table cost more
 _BUDGET_OF_A_KEY = 0.4
 _BUDGET_OF_PARTS = 12
 _BUDGET_OF_CANDIDATES = 2
@@ -55,7 +56,8 @@ def find_candidates(records: Records, subject: Subject) -> Pairs:
 
 
 def _budgeted_size(records: Records) -> int:
-    return max(len(records), _SMALLEST_BUDGETED_TABLE)
+    affordable_size = min(_SMALLEST_BUDGETED_TABLE, _SMALLEST_BUDGETED_CELLS // len(records.fields))
+    return max(len(records), affordable_size)
 
 
 def _candidate_budget(records: Records) -> int:
