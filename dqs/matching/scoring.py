@@ -12,11 +12,13 @@ from dqs.matching.model import MatchModel
 from dqs.matching.results import MATCHED_BITS
 from dqs.matching.roles import Role
 from dqs.matching.subject import SubjectKind
+from dqs.matching.threads import in_threads
 from dqs.matching.weighing.field_bits import field_bits, rarity_bits
 from dqs.matching.weighing.named_things import NamedThingScorer
 from dqs.matching.weighing.odds import weigh
 
-_PAIRS_AT_ONCE = 250_000
+_PAIRS_AT_ONCE = 50_000
+_COMPARISONS_AT_ONCE = 2_000_000  # each is of one pair in one field
 RULED_OUT_BITS = -60.0
 # A pair that is held back gets even odds at most, so it is left to a person.
 HELD_BACK_BITS = 0.0
@@ -76,11 +78,13 @@ class PairScorer:
 
     def score(self, pairs: Pairs, least_bits: float = -np.inf) -> ScoredPairs:
         """Score pairs, a bounded number at a time, and keep those that reach `least_bits`."""
-        parts = []
-        for start in range(0, max(pairs.size, 1), _PAIRS_AT_ONCE):
-            scored = self._score_batch(pairs.take(slice(start, start + _PAIRS_AT_ONCE)))
-            parts.append(scored.take(scored.bits >= least_bits))
-        return joined_scores(*parts)
+        batch_size = min(_PAIRS_AT_ONCE, _COMPARISONS_AT_ONCE // len(self.model.fields))
+
+        def score_from(start: int) -> ScoredPairs:
+            scored = self._score_batch(pairs.take(slice(start, start + batch_size)))
+            return scored.take(scored.bits >= least_bits)
+
+        return joined_scores(*in_threads(score_from, range(0, max(pairs.size, 1), batch_size)))
 
     def are_duplicates(self, pairs: Pairs) -> Flags:
         """Tell which pairs are so alike that a link to either record is as good as to the other."""

@@ -8,9 +8,10 @@ import pyarrow as pa
 from dqs.errors import InputError, not_found, quoted
 from dqs.matching.choosing.guessing import guess_roles, keeps_the_books
 from dqs.matching.choosing.pairing import pair_columns
-from dqs.matching.choosing.samples import sample_of
+from dqs.matching.choosing.samples import ColumnSample, sample_of
 from dqs.matching.model import MatchModel
 from dqs.matching.roles import MatchColumn, Role
+from dqs.matching.threads import in_threads
 
 # Matching holds every record in memory, and numbers each with 24 bits.
 MAX_RECORDS = 10_000_000
@@ -51,7 +52,7 @@ def choose_setup(
     other_names = dict(other_names or {})
     asked_for = [*given_roles, *must, *other_names]
     _check_names(asked_for, table, "the table")
-    samples = {name: sample_of(name, table[name]) for name in table.column_names}
+    samples = {sample.name: sample for sample in _samples_of(table)}
     roles = guess_roles(list(samples.values()))
     roles |= {name: role for name, role in given_roles.items() if role}
     names = [
@@ -62,7 +63,7 @@ def choose_setup(
 
     if other is not None:
         _check_names(other_names.values(), other, "the other table")
-        other_samples = [sample_of(name, other[name]) for name in other.column_names]
+        other_samples = _samples_of(other)
         own_samples = [samples[name] for name in names]
         other_names = pair_columns(own_samples, roles, other_samples, other_names, asked_for)
         _check_paired(asked_for, other_names)
@@ -85,6 +86,10 @@ def choose_setup(
             for name in names
         )
     )
+
+
+def _samples_of(table: pa.Table) -> list[ColumnSample]:
+    return in_threads(lambda name: sample_of(name, table[name]), table.column_names)
 
 
 def _check_names(names: Iterable[str], table: pa.Table, place: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pyarrow as pa
 
-from dqs.matching.arrays import Flags, Levels, Pairs, unpacked
+from dqs.matching.arrays import Flags, Levels, Pairs, distinct_of, unpacked
 from dqs.matching.comparing.addresses import AddressComparer
 from dqs.matching.comparing.codes import CodeComparer, DateComparer, EmailComparer, PhoneComparer
 from dqs.matching.comparing.given_names import GivenNameComparer
@@ -16,6 +16,7 @@ from dqs.matching.evidence import Agreement
 from dqs.matching.preparing.fields import Field
 from dqs.matching.preparing.records import Records
 from dqs.matching.roles import Role
+from dqs.matching.threads import in_threads
 
 _COMPARER_BY_ROLE: dict[Role, Callable[[pa.Array], Comparer]] = {
     Role.GIVEN_NAME: GivenNameComparer,
@@ -45,14 +46,19 @@ class RecordComparer:
 
     def __init__(self, records: Records) -> None:
         self.records = records
-        self._comparers = [_COMPARER_BY_ROLE[field.role](field.values) for field in records.fields]
+        self._comparers = in_threads(
+            lambda field: _COMPARER_BY_ROLE[field.role](field.values), records.fields
+        )
         self._swaps = _possible_swaps(records.fields)
 
     def levels(self, pairs: Pairs) -> Levels:
         """Return a row for each field, which has the `Level` of each pair."""
-        levels = np.zeros((len(self._comparers), pairs.size), np.uint8)
-        for position, field in enumerate(self.records.fields):
-            levels[position] = _field_levels(self._comparers[position], pairs.through(field.codes))
+
+        def levels_in_field(position: int) -> Levels:
+            values = pairs.through(self.records.fields[position].codes)
+            return _field_levels(self._comparers[position], values)
+
+        levels = np.array(in_threads(levels_in_field, range(len(self._comparers))))
         for swap in self._swaps:
             swap.mark(pairs, levels)
         return levels
@@ -78,7 +84,7 @@ def _field_levels(comparer: Comparer, values: Pairs) -> Levels:
     are_filled = (values.first > 0) & (values.second > 0)
     levels[are_filled] = Level.SAME
     unequal = np.flatnonzero(are_filled & (values.first != values.second))
-    distinct, positions = np.unique(values.take(unequal).ascending().packed(), return_inverse=True)
+    distinct, positions = distinct_of(values.take(unequal).ascending().packed())
     if len(distinct):
         levels[unequal] = comparer.levels(unpacked(distinct))[positions]
     return levels

@@ -5,6 +5,7 @@ values that are unequal and not blank.
 """
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
@@ -17,6 +18,7 @@ from dqs.matching.arrays import Flags, Ints, Levels, Pairs, codes_of
 from dqs.matching.comparing.levels import Level
 from dqs.matching.preparing.words import extracted, without_spaces
 
+_PAIRS_AT_ONCE = 10_000
 _SHORTEST_WITH_A_TYPO = 3
 _SHORTEST_WITH_TWO_TYPOS = 5
 _ALIKE_FROM = 0.7  # the share of the characters that two values have in common, in order
@@ -33,13 +35,28 @@ class Texts:
     """Texts that rapidfuzz compares in bulk."""
 
     def __init__(self, texts: pa.Array) -> None:
-        self.strings = texts.to_numpy(zero_copy_only=False)
+        self._texts = texts
         self.lengths: Ints = np.asarray(pc.utf8_length(texts)).astype(np.int64)
 
+    @cached_property
+    def strings(self) -> np.ndarray:
+        """All the texts, as Python strings."""
+        return np.asarray(self._texts.to_numpy(zero_copy_only=False))
+
     def scores(self, pairs: Pairs, scorer: Callable[..., Any]) -> np.ndarray:
-        """Apply one of rapidfuzz's scorers to each pair."""
-        first, second = self.strings[pairs.first].tolist(), self.strings[pairs.second].tolist()
-        return np.asarray(process.cpdist(first, second, scorer=scorer, dtype=np.float32))
+        """Apply one of rapidfuzz's scorers to each pair.
+
+        Making Python strings afresh, a few at a time, is faster than keeping all of them.
+        """
+        scores = np.empty(pairs.size, np.float32)
+        for start in range(0, pairs.size, _PAIRS_AT_ONCE):
+            chunk = slice(start, start + _PAIRS_AT_ONCE)
+            first, second = (
+                self._texts.take(codes).to_numpy(zero_copy_only=False).tolist()
+                for codes in pairs.take(chunk)
+            )
+            scores[chunk] = process.cpdist(first, second, scorer=scorer, dtype=np.float32)
+        return scores
 
     def edits(self, pairs: Pairs) -> np.ndarray:
         """Count the edits between each pair. Swapping two neighbours is one edit."""

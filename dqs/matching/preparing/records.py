@@ -12,9 +12,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dqs.matching.arrays import Ints, Pairs, combined_codes, ranks_of
+from dqs.matching.arrays import Ints, Pairs, combined_codes, distinct_of, ranks_of, stable_order
 from dqs.matching.preparing.fields import Field, read_column
 from dqs.matching.roles import MatchColumn, Role
+from dqs.matching.threads import in_threads
 
 # A phone, an e-mail address or an identifier that more records share is a placeholder or a
 # switchboard, and says nothing about who is who.
@@ -72,14 +73,18 @@ def read_records(
     is_of_other = (np.arange(row_count) >= table.num_rows).astype(np.int64)
     fields: list[Field] = []
     generations = np.zeros(row_count, np.int64)
-    for column in columns:
-        column_fields, column_generations = read_column(column, _cells(column, table, other))
+    for column_fields, column_generations in in_threads(
+        lambda column: read_column(column, _cells(column, table, other)), columns
+    ):
         fields += column_fields
         generations = np.maximum(generations, column_generations)
 
     contents = combined_codes([is_of_other, *(field.codes for field in fields), generations])
-    _, row_of_record, record_of_row = np.unique(contents, return_index=True, return_inverse=True)
-    fields = [field.take(row_of_record) for field in fields]
+    distinct_contents, record_of_row = distinct_of(contents)
+    row_of_record = np.empty(len(distinct_contents), np.int64)
+    row_of_record[record_of_row] = np.arange(row_count)  # any of a record's rows will do
+    for position, field in enumerate(fields):
+        fields[position] = field.take(row_of_record)
     required = {column.name for column in columns if column.must}
     return Records(
         fields=tuple(
@@ -96,7 +101,7 @@ def read_records(
 def rows_by_record(record_of_row: Ints, keys: pa.Array | None) -> Ints:
     """Sort rows by their record. Copies of a record are in the order of their keys, if given."""
     if keys is None:
-        return np.argsort(record_of_row, kind="stable")
+        return stable_order(record_of_row)
     rows = pa.table({"record": record_of_row, "key": keys})
     order = pc.sort_indices(rows, [("record", "ascending"), ("key", "ascending")])
     return np.asarray(order).astype(np.int64)

@@ -9,7 +9,7 @@ from itertools import permutations
 
 import numpy as np
 
-from dqs.matching.arrays import Flags, Ints, Levels, Pairs
+from dqs.matching.arrays import Flags, Ints, Levels, Pairs, joined_pairs, stable_order
 from dqs.matching.comparing.levels import FIRST_DISAGREEMENT, Level
 from dqs.matching.comparing.records import RecordComparer
 from dqs.matching.model import Dependence
@@ -35,10 +35,9 @@ def find_dependences(comparer: RecordComparer, subject: Subject) -> tuple[Depend
     personal = {i for i, field in enumerate(fields) if field.role in _PERSONAL_ROLES}
     personal.update(subject.name_fields)
     sample = np.random.default_rng(0).permutation(len(comparer.records))[:_MOST_RECORDS]
-    levels_given = [
-        comparer.levels(_pairs_that_agree(field, sample, _PAIRS_IN_ALL // len(fields)))
-        for field in fields
-    ]
+    agreeing = [_pairs_that_agree(field, sample, _PAIRS_IN_ALL // len(fields)) for field in fields]
+    ends = np.cumsum([pairs.size for pairs in agreeing])
+    levels_given = np.split(comparer.levels(joined_pairs(*agreeing)), ends[:-1], axis=1)
 
     joint_shares: dict[tuple[int, int], float] = {}
     for known, other in permutations(range(len(fields)), 2):
@@ -57,7 +56,7 @@ def find_dependences(comparer: RecordComparer, subject: Subject) -> tuple[Depend
 
 def _pairs_that_agree(field: Field, shuffled_records: Ints, most: int) -> Pairs:
     """Draw pairs of records that have the same value in a field."""
-    ordered = shuffled_records[np.argsort(field.codes[shuffled_records], kind="stable")]
+    ordered = shuffled_records[stable_order(field.codes[shuffled_records])]
     neighbours = Pairs(ordered[:-1], ordered[1:])
     first, second = neighbours.through(field.codes)
     agreeing = np.flatnonzero((first == second) & (first > 0))
@@ -66,6 +65,8 @@ def _pairs_that_agree(field: Field, shuffled_records: Ints, most: int) -> Pairs:
 
 def _joint_share(levels: Levels, known: int, other: int, personal: set[int]) -> float:
     """Return how often strangers who agree in `known` agree in `other`, or 0 if that is unclear."""
+    if np.count_nonzero(levels[other] == Level.SAME) < _FEWEST_SIGHTINGS:
+        return 0  # in a wide table, this settles most pairs of fields
     levels = levels[:, levels[other] != Level.BLANK]
     strangers = _are_strangers(levels[sorted(personal - {known, other})])
     agreeing_count = np.sum(strangers & (levels[other] == Level.SAME))
