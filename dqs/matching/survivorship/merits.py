@@ -28,6 +28,7 @@ _SECONDS_PER_DAY = 86_400
 _MONTHS = 12
 _CLOCK = r"(?i)[ T,]+(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?(?:([ap])\.?m\.?)?$"
 _YEAR_LAST = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+\d{2,4}")
+_RUN_TOGETHER = r"^([0-3]?\d)([0-3]\d)((?:19|20)\d\d)$"
 _MOST_OFFERED_SOURCES = 1000
 
 
@@ -97,6 +98,8 @@ def _source_merits(rule: SurvivalRule, distinct: pa.Array) -> Floats:
 
 def _times(texts: pd.Series) -> tuple[Floats, Floats | None]:
     """Read texts as seconds, or NaN. A second reading has the day first, if that is in doubt."""
+    if texts.str.fullmatch(_RUN_TOGETHER).all():  # as numbers, these would sort by day or by month
+        texts = texts.str.replace(_RUN_TOGETHER, r"\1/\2/\3", regex=True)
     if texts.str.fullmatch(r"\d+(\.\d+)?").all():  # years, versions, or a workbook's day numbers
         return texts.to_numpy(np.float64), None
     moments = pd.to_datetime(texts, format="ISO8601", utc=True, errors="coerce")

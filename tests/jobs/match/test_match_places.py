@@ -59,6 +59,7 @@ def test_types_survive_into_parquet(run):
     assert pq.read_table("pairs.parquet").schema.field("Key 1").type == pa.int64()
 
 
+@pytest.mark.skipif(pa.cpp_version_info.major < 21, reason="Its Parquet holds no views.")
 def test_a_column_of_string_views_survives(run):
     pq.write_table(
         pa.table(PEOPLE | {"note": pa.array(["a", None, "b"], pa.string_view())}), "in.parquet"

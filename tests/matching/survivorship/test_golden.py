@@ -144,6 +144,8 @@ def test_a_rule_for_a_column_picks_among_the_filled_cells(rule, expected):
         ("1/13/2024 11:30 AM", "1/13/2024 1:15 PM"),
         ("9 March 2024", "Apr 1, 2024"),
         ("1/2/2023", "2/1/2024"),
+        ("31122023", "1012024"),
+        ("20231231", "20240101"),
         ("9", "10"),
         ("soon", "2001-01-01"),
     ],
@@ -155,6 +157,10 @@ def test_dates_are_compared_as_dates(older, newer):
 def test_dates_whose_order_would_be_a_guess_are_refused():
     with pytest.raises(DqsError, match="may have the day first or the month first"):
         survivor("When", "1/2/2024", "2/1/2024", rules=["newest:When"])
+
+
+def test_a_blank_column_of_dates_leaves_the_choice_to_the_other_rules():
+    assert survivor("A|When", "|", "a|", rules=["newest:When"]) == 1
 
 
 def test_a_column_without_dates_is_refused():
