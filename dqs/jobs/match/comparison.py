@@ -113,5 +113,5 @@ def _notes_on_left_out(setup: MatchSetup, records: Records, other: Records | Non
         left_out = [name for name in left_out if name not in unpaired]
     if left_out:
         listed = some_quoted(left_out, _MOST_NAMED_COLUMNS)
-        notes.append(f"Did not compare what only numbers, dates or files a record: {listed}.")
+        notes.append(f"Did not compare {listed}. Row ids and dates of change are no evidence.")
     return notes
