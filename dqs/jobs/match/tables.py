@@ -19,7 +19,7 @@ from dqs.jobs.match.runner import Matches, find_matches, prepare, recording_matc
 from dqs.jobs.match.summary import MatchSummary
 from dqs.jobs.progress import Progress
 from dqs.jobs.session import Session
-from dqs.messages import PythonWording, Wording, worded
+from dqs.messages import Message, Option, PythonWording, Remedy, Wording, worded
 from dqs.tables.places import Destination, Source
 from dqs.tables.reading import open_table
 from dqs.tables.writing import commit, guard_notes, open_results, refuse_overlap, staged_text
@@ -59,6 +59,7 @@ def match_table(
                     writer.write(batch)
 
             summary = MatchSummary.of(matches, run.kb.label if run.kb else None)
+            summary.notes += _notes_on_row_numbers(job)
             summary.notes += guard_notes(sum(writer.guarded for writer in writers))
             if write_report:
                 write_report(_report(summary, matches, wording))
@@ -118,6 +119,15 @@ def read_sources(
 
 def _named(*columns: str | None) -> Sequence[str]:
     return [column for column in columns if column]
+
+
+def _notes_on_row_numbers(job: MatchJob) -> list[str]:
+    """Say so if the outputs name records by row, since that is easily taken for a column's ids."""
+    places = job.destinations
+    if job.key or not (places.golden or places.pairs or (job.with_ and not job.with_key)):
+        return []
+    remedy = Remedy("To use a column's ids, name it with ", Option("key"), ".")
+    return [Message("The keys that were written are row numbers. ", remedy)]
 
 
 def _report(summary: MatchSummary, matches: Matches, wording: Wording) -> str:

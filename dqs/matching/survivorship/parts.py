@@ -5,6 +5,7 @@ One record's street with another's postal code would be an address at which nobo
 
 from collections import defaultdict
 from enum import IntEnum
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -34,7 +35,7 @@ _PLACE_BY_HEADING = {
     "|(street|house|building) ?(number|num|no|nr)|hausnummer"
     "|lat|latitude|lng|lon|longitude|zip ?4|plus ?4": Part.DETAIL,
     "city|town|suburb|locality|municipality|neighbou?rhood|ort|stadt|ville|ciudad": Part.TOWN,
-    "state|province|region|county|district|bundesland": Part.REGION,
+    "state|^st$|prov|province|region|county|district|bundesland": Part.REGION,
     "country|land|pays|pais": Part.COUNTRY,
 }
 _PLACE_BY_ROLE = {Role.ADDRESS: Part.MAIN, Role.POSTAL_CODE: Part.POSTAL_CODE}
@@ -86,12 +87,30 @@ def _addresses(members: Members) -> list[Fact]:
 
     addresses = list(by_kind.values())
     for address in addresses:
+        address |= dict.fromkeys(_between_parts(address, addresses, members), Part.REGION)
         for postal_code in [name for name, part in address.items() if part is Part.POSTAL_CODE]:
             for name, column in members.columns.items():
                 is_free = not any(name in fact for fact in addresses)
                 if is_free and _goes_with(members.columns[postal_code], column, members):
                     address[name] = Part.REGION
     return addresses
+
+
+def _between_parts(address: Fact, addresses: list[Fact], members: Members) -> list[str]:
+    """Find what stands where a town or a region would: just before the postal code."""
+    names = list(members.columns)
+    parts = sorted(address, key=names.index)
+    between: list[str] = []
+    for earlier, later in pairwise(parts):
+        gap = names[names.index(earlier) + 1 : names.index(later)]
+        could_be_places = all(
+            members.columns[name].role in (Role.CATEGORY, Role.TEXT)
+            and not any(name in fact for fact in addresses)
+            for name in gap
+        )
+        if address[later] is Part.POSTAL_CODE and len(gap) <= 2 and could_be_places:
+            between += gap
+    return between
 
 
 def _place_part(name: str, role: Role) -> Part | None:

@@ -203,6 +203,12 @@ def test_another_table_that_lacks_the_key_is_told_of_its_own(orders, run):
     assert "--with-key" in run(f"match {orders}", 1).stderr
 
 
+@pytest.mark.parametrize(("key", "is_told"), [("", True), ("--key Id", False)])
+def test_row_numbers_in_place_of_keys_are_pointed_out(customers, run, key, is_told):
+    told = run(f"match customers.csv {key} --golden golden.csv").stderr
+    assert ("are row numbers" in told) == is_told
+
+
 def test_without_keys_the_partner_is_named_by_its_row(orders, records):
     assert records("match orders.csv --with customers.csv")[0]["Match Key"] == "5"
 

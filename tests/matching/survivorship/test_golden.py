@@ -223,6 +223,12 @@ def test_an_address_follows_the_rule_for_any_of_its_parts(ruled):
     assert golden(*lines, rules=rules) == "9 Elm St|Dayton||2001"
 
 
+@pytest.mark.parametrize("headings", ["c2|c3", "City|St"])
+def test_what_stands_between_street_and_postal_code_follows_them(headings):
+    lines = f"Street|{headings}|ZIP", "1 Oak St|Salem|OR|97301", "99 Elm Street|Dayton|OH|"
+    assert golden(*lines, rules=["Street=longest"]) == "99 Elm Street|Dayton|OH|"
+
+
 def test_each_address_of_a_record_is_filled_on_its_own():
     lines = (
         "A|B|Billing Street|Billing ZIP|Shipping Street|Shipping ZIP",
