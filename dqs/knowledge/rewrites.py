@@ -5,6 +5,7 @@ A rewrite's pattern is RE2, which Arrow runs. In its replacement, `\\1` is the f
 
 import re
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from dqs.errors import ConflictError, InputError, not_found, quoted
 from dqs.knowledge.checks import check_name, check_text
@@ -33,10 +34,12 @@ def with_rewrite(
 ) -> tuple[Rewrite, ...]:
     """Return the rewrites with one added at their end. Adding the same one again changes nothing.
 
-    The pattern and the replacement are kept exactly as given, since a space in them has a meaning.
+    The pattern and the replacement are not trimmed, since a space in them has a meaning.
     """
     name = check_name(name, "rewrite")
-    _check_pattern(check_text(pattern, "pattern"))
+    # Cells are rewritten in NFC, so a letter typed apart from its accent would match nothing.
+    pattern = normalize("NFC", check_text(pattern, "pattern"))
+    _check_pattern(pattern)
     _check_replacement(check_text(replacement, "replacement"), pattern)
     for stored in rewrites:
         if key(stored.name) != key(name):

@@ -45,6 +45,12 @@ def test_adding_the_same_rewrite_again_changes_nothing(beers):
     assert dqs.rewrite.list("beers", "ounces") == REWRITES
 
 
+def test_a_pattern_whose_accent_was_typed_apart_matches_the_letter(beers):
+    dqs.rewrite.add("beers", "ounces", "pint", " que\u0301bec$", "")
+    result = dqs.cleanse(pd.DataFrame({"Size": ["40 québec"]}), "beers@draft", {"Size": "ounces"})
+    assert result["Size_Output"].tolist() == ["40"]
+
+
 def test_a_name_cannot_be_given_to_another_rewrite(beers):
     with pytest.raises(dqs.DqsError, match="already a rewrite 'unit'"):
         dqs.rewrite.add("beers", "ounces", "unit", "ml", "")
