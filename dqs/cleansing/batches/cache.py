@@ -130,7 +130,7 @@ class Cache:
     def get(
         self, keys: pa.Array, judge: Callable[[np.ndarray], list[pa.RecordBatch]]
     ) -> list[pa.RecordBatch]:
-        """A row for each of the distinct keys. `judge` is given the positions of those unknown."""
+        """Return a row for each distinct key. `judge` gets the positions of the unknown ones."""
         positions = pc.index_in(keys, self._keys)
         if positions.null_count:
             missing = np.flatnonzero(positions.is_null())
@@ -139,9 +139,9 @@ class Cache:
             pairs = zip(self._known, judge(missing), strict=True)
             self._known = [pa.concat_batches(pair) for pair in pairs]
             self._keys, positions = pa.concat_arrays([self._keys, keys.take(missing)]), places
-        found = [part.take(positions) for part in self._known]
+        answers = [part.take(positions) for part in self._known]
         if self.nbytes > self._most_bytes:  # what this batch used is the likeliest to come again
-            self._keys, self._known = keys, found
+            self._keys, self._known = keys, answers
         if self.nbytes > self._most_bytes:
-            self._keys, self._known = pa.array([], pa.string()), [_EMPTY] * len(found)
-        return found
+            self._keys, self._known = pa.array([], pa.string()), [_EMPTY] * len(answers)
+        return answers

@@ -44,8 +44,9 @@ def column_in_own_type(
     for row in np.flatnonzero(is_changed).tolist():
         cell = cells[row]
         output = output_in_own_type(kind, cell, *corrections[indices[row]])
-        is_typed = output is not None and not isinstance(output, str)
-        cells[row] = kind.in_type_of(cell, output) if is_typed else output
+        if output is not None and not isinstance(output, str):
+            output = kind.in_type_of(cell, output)
+        cells[row] = output
     if array is not None:
         with suppress(pa.ArrowException, TypeError, OverflowError):
             typed = pa.array(cells).cast(array.type)
