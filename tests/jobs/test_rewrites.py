@@ -51,6 +51,15 @@ def test_a_pattern_whose_accent_was_typed_apart_matches_the_letter(beers):
     assert result["Size_Output"].tolist() == ["40"]
 
 
+def test_a_rewrite_settles_a_code_that_may_be_a_word():
+    dqs.kb.create("mine")
+    dqs.domain.copy("reference", "country", "mine")
+    dqs.rewrite.add("mine", "country", "norway", "^No$", "NO")
+    result = dqs.cleanse(pd.DataFrame({"Land": ["No", "Na"]}), "mine@draft", {"Land": "country"})
+    assert result["Land_Output"].tolist() == ["Norway", "Na"]
+    assert result["Land_Status"].tolist() == ["Corrected", "Suggested"]
+
+
 def test_a_name_cannot_be_given_to_another_rewrite(beers):
     with pytest.raises(dqs.DqsError, match="already a rewrite 'unit'"):
         dqs.rewrite.add("beers", "ounces", "unit", "ml", "")

@@ -74,11 +74,16 @@ class RewriteStep:
         """
         if not tidied:
             return True
-        if self._lexicon.values and (self._lexicon.exact(cell) or self._lexicon.exact(tidied)):
+        if self._lexicon.values and self._is_surely_stored(cell, tidied):
             return True
         if had_type and self._value_type.kind.keeps_typed_cells:
             return not self._value_type.read(tidied, had_type).fault
         return False
+
+    def _is_surely_stored(self, cell: str, tidied: str) -> bool:
+        """Whether the cell is a stored value. `No` only may be `NO`, so a rewrite can settle it."""
+        value = self._lexicon.exact(cell) or self._lexicon.exact(tidied)
+        return value is not None and not self._lexicon.may_be_a_word(cell, value)
 
     def _unsettled(self, verdicts: list[Verdict], later_steps: LaterSteps) -> dict[int, str]:
         """Find the corrections that a second pass would not keep, each with the rewrite to blame.
