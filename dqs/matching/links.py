@@ -10,13 +10,13 @@ from dqs.matching.competition import Competition
 from dqs.matching.decisions import ContradictoryDecisions, PairDecisions
 from dqs.matching.evidence import Remark
 from dqs.matching.listing import listed_pairs
+from dqs.matching.model import rounded
 from dqs.matching.partners import PartnerChooser, Rows
 from dqs.matching.preparing.records import Records, read_records
 from dqs.matching.results import MATCHED_BITS, POSSIBLE_BITS, Links, MatchProgress, best_partners
 from dqs.matching.scoring import PairScorer, ScoredPairs, joined_scores
 from dqs.matching.setup import MatchSetup, check_size
 from dqs.matching.training import no_progress, scorer_and_candidates
-from dqs.matching.weighing.fitting import rounded
 from dqs.similarity.arrays import run_starts
 
 # A candidate with odds lower than this takes next to nothing from the others.

@@ -14,6 +14,7 @@ from dqs.matching.weighing.rivals import rival_named
 _FORMAT = 1
 # The levels that have a weight. A blank is no evidence.
 _WEIGHED_LEVELS = list(Level)[1:]
+_SIGNIFICANT_DIGITS = 4
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,9 @@ class FieldWeights:
     in_matches: tuple[float, ...]
     by_chance: tuple[float, ...]
     influence: float  # the bits by which the field tells the two apart, on average
+    # A value that was seen once is taken to be one of this many. It is kept with the weights, so
+    # that rare values do not weigh more and more as a table grows.
+    value_count: float
 
 
 @dataclass(frozen=True)
@@ -43,9 +47,7 @@ class MatchModel:
     subject: Subject
     fields: tuple[FieldWeights, ...]
     dependences: tuple[Dependence, ...]
-    prior_bits: (
-        float  # the odds that any two records match; of named things, that one has a partner
-    )
+    prior_bits: float  # the odds that two records match; of named things, that one has a partner
     rival_bits: Mapping[str, float]  # how common each rival is, compared with matches
     partner_sharing: float  # in linking: how readily several records have the same partner
 
@@ -72,6 +74,7 @@ class MatchModel:
                     "column": field.column,
                     "role": field.role.value,
                     "influence": field.influence,
+                    "value_count": field.value_count,
                     "in_matches": _by_level_name(field.in_matches),
                     "by_chance": _by_level_name(field.by_chance),
                 }
@@ -89,6 +92,11 @@ class MatchModel:
                 "The fitted weights are damaged, or were written by a later release.",
                 remedy="Fit them again.",
             ) from error
+
+
+def rounded(number: float) -> float:
+    """Round a fitted number, so that a stored model is short and the same on every machine."""
+    return float(f"{number:.{_SIGNIFICANT_DIGITS}g}")
 
 
 def _by_level_name(chances: tuple[float, ...]) -> dict[str, float]:
@@ -130,6 +138,7 @@ def _read_field(data: Mapping[str, Any]) -> FieldWeights:
         in_matches=_read_chances(data["in_matches"]),
         by_chance=_read_chances(data["by_chance"]),
         influence=_number(data["influence"]),
+        value_count=max(_number(data["value_count"]), 1),
     )
 
 

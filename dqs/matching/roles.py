@@ -28,13 +28,15 @@ class MatchColumn:
     """A column that is compared.
 
     With `must`, two records can match only if both have the same value in it. `other_name` is the
-    column's name in a second table, if that differs.
+    column's name in a second table, if that differs. Where that table has a full name in two
+    columns, `other_name` holds the given name and `other_surname` the rest.
     """
 
     name: str
     role: Role
     must: bool = False
     other_name: str | None = None
+    other_surname: str | None = None
 
     @property
     def name_in_other(self) -> str:

@@ -97,8 +97,7 @@ class PairScorer:
 
     def _score_batch(self, pairs: Pairs) -> ScoredPairs:
         levels = self.comparer.levels(pairs)
-        by_chance = [field.by_chance for field in self.model.fields]
-        rarities = rarity_bits(self.records.fields, by_chance, pairs, levels)
+        rarities = rarity_bits(self.model, self.records.fields, pairs, levels)
         evidence = field_bits(self.model, levels, rarities)
         if self._named_things:
             bits, is_conflict = self._named_things.weigh(pairs, levels, evidence)

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from dqs.errors import InputError, not_found, quoted
 from dqs.matching.choosing.guessing import guess_roles, keeps_the_books
-from dqs.matching.choosing.pairing import pair_columns
+from dqs.matching.choosing.pairing import pair_columns, surname_beside
 from dqs.matching.choosing.samples import ColumnSample, sample_of
 from dqs.matching.model import MatchModel
 from dqs.matching.roles import MatchColumn, Role
@@ -61,13 +61,22 @@ def choose_setup(
         if name in asked_for or not (given_roles or keeps_the_books(sample, roles[name]))
     ]
 
+    other_surnames = {}
     if other is not None:
         _check_names(other_names.values(), other, "the other table")
         other_samples = _samples_of(other)
         own_samples = [samples[name] for name in names]
-        other_names = pair_columns(own_samples, roles, other_samples, other_names, asked_for)
+        other_roles = guess_roles(other_samples)
+        other_names = pair_columns(
+            own_samples, roles, other_samples, other_roles, other_names, asked_for
+        )
         _check_paired(asked_for, other_names)
         names = [name for name in names if name in other_names]
+        other_surnames = {
+            name: surname_beside(other_names[name], other_roles)
+            for name in names
+            if roles[name] is Role.FULL_NAME
+        }
     if not names:
         raise InputError(
             "There is no column to compare."
@@ -82,6 +91,7 @@ def choose_setup(
                 role=roles[name],
                 must=name in must,
                 other_name=None if other_names.get(name) == name else other_names.get(name),
+                other_surname=other_surnames.get(name),
             )
             for name in names
         )

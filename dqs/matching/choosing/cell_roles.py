@@ -13,16 +13,18 @@ DATE = (
     r"|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}|\d\d?\w{0,2}[- ][a-z]{3,9}\.?,?[- ]\d{2,4}"
     r"|[a-z]{3,9}\.? \d\d?\w{0,2},? \d{4})([t ]\d\d?:\d\d.*)?"
 )
-_PHONE = r"(?!\d{3}-\d\d-\d{4}$|-?\d+\.\d+$)\+?([-./() ]*\d){7,15}( ?(x|ext)\.? ?\d+)?"
+_PHONE = (
+    r"(?!\d{3}-\d\d-\d{4}$|\d{4,5}-\d{3,4}$|-?\d+\.\d+$)\+?([-./() ]*\d){7,15}( ?(x|ext)\.? ?\d+)?"
+)
 _POSTAL_CODE = (
     r"(?!(1[89]|20)\d\d$)\d{4,5}|\d{5}-\d{4}|[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}"
-    r"|[a-z]\d[a-z] ?\d[a-z]\d|\d{4} ?[a-z]{2}"
+    r"|[a-z]\d[a-z] ?\d[a-z]\d|\d{4} ?[a-z]{2}|\d\d-\d{3}|\d{3} \d\d|\d{4,5}-\d{3}"
 )
 _CODE = r"(?!-?\d+\.\d+$)(?=.*\d)[a-z\d][-a-z\d./_]{4,}"
 _STREET = (
     r"^\d+[a-z]?,? +\w+.* *[a-z]{2}|\bp\.? ?o\.? box\b|(strasse|str\.?|weg|straat|laan|gatan) \d"
     r"|\w (street|st|road|rd|avenue|ave|drive|lane|place|crescent|close|circuit|court|way|blvd)\.?$"
-    r"|^(rue|via|calle|avenida|rua) "
+    r"|^(rue|via|viale|piazza|calle|avenida|rua|ul\.|ulica) "
 )
 _ORGANISATION_WORD = (
     r"\b(inc|corp|corporation|co|company|ltd|limited|llc|llp|plc|gmbh|ag|[bn]\.?v|s\.a|group|bank"
@@ -70,7 +72,7 @@ def role_by_words(sample: ColumnSample) -> Role:
     if sample.share_with(_ORGANISATION_WORD) >= _SOME and sample.share_with(r"(\S+ ){20}") < _SOME:
         return Role.ORGANISATION
     if sample.share_where(_is_full_name) >= _MOST and not _are_places(sample):
-        return Role.FULL_NAME
+        return Role.CATEGORY if is_repetitive(sample) else Role.FULL_NAME
     if sample.share_where(_is_given_name) >= _MANY and not _are_places(sample):
         return Role.GIVEN_NAME
     return Role.CATEGORY if is_repetitive(sample) else Role.TEXT

@@ -22,6 +22,7 @@ _TIME_OF_DAY = r"\d[t ](?!00?:00)\d\d?:\d\d"
 def guess_roles(samples: Sequence[ColumnSample]) -> dict[str, Role]:
     """Return the likeliest role of each column of a table."""
     roles = {sample.name: _role_of(sample) for sample in samples}
+    _keep_one_full_name(samples, roles)
     _complete_person_name(samples, roles)
     return roles
 
@@ -34,11 +35,21 @@ def _role_of(sample: ColumnSample) -> Role:
         # `First order` and `Store number` hold no names.
         is_address_like_name = by_shape is Role.ADDRESS or not sample.cells
         return by_heading if is_address_like_name else by_shape
-    if by_heading in (Role.PHONE, Role.DATE) and sample.share_with(r"\d\d") < _MOST:
+    if by_heading in (Role.PHONE, Role.DATE) and sample.share_with(r"\d\d|^\d$") < _MOST:
         return by_shape or Role.CATEGORY
     if by_heading is Role.EMAIL and sample.share_with("@") < 1 - _MOST:
         return Role.CATEGORY
     return by_heading or by_shape or cell_roles.role_by_words(sample)
+
+
+def _keep_one_full_name(samples: Sequence[ColumnSample], roles: dict[str, Role]) -> None:
+    """Take a further column of full names to be about somebody else, such as a salesperson."""
+    full_names = [sample for sample in samples if roles[sample.name] is Role.FULL_NAME]
+    has_parts = {Role.GIVEN_NAME, Role.SURNAME} <= set(roles.values())
+    full_names.sort(key=lambda sample: not has_word(sample.name, "name"))
+    for sample in full_names[0 if has_parts else 1 :]:
+        if not has_word(sample.name, "^(full ?)?name$"):
+            roles[sample.name] = Role.TEXT
 
 
 def _complete_person_name(samples: Sequence[ColumnSample], roles: dict[str, Role]) -> None:

@@ -7,31 +7,41 @@ from dqs.text.keys import key, without_accents
 
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)|[\W_]+")
 
-# The first pattern that occurs in a name decides. Each must match whole words.
+_BIRTH = "dob|birth|born"
+# The first pattern that occurs in a name decides. Each must match whole words, without accents.
 _ROLE_BY_PATTERN = {
     "e ?mail(address)?|courriel|correo": Role.EMAIL,
-    "(tele|cell|mobile|home|work)?phone(number|no)?|tel|telefono?|mobile|cell|fax": Role.PHONE,
-    "zip(code)?|post ?code|postal(code)?|plz|pin ?code|cep": Role.POSTAL_CODE,
+    "(tele|cell|mobile|home|work)?phone(number|num|no)?|tel|tele?fo+n[oe]?|mobile|cell|fax|movil"
+    "|celular|handy|телефон|电话": Role.PHONE,
+    "zip(code)?|post ?code|postal(code)?|plz|postleitzahl|pin ?code|cep|cp|postnummer|pocztowy"
+    "|邮编": Role.POSTAL_CODE,
+    rf"({_BIRTH}) ?(year|yr|month)|(year|month) of birth|yob": Role.DATE,
     "(birth ?|)place|place of birth|city|town|suburb|locality|state|province|region|county|country"
-    "|district|ort|stadt|ville|gender|sex|type|category|status|source|suffix|salutation|prefix"
-    "|brand|month|size|colou?r|lat|latitude|lng|lon|longitude|price|amount": Role.CATEGORY,
+    "|district|ort|stadt|ville|ciudad|cidade|citta|plaats|gender|sex|type|category|status|source"
+    "|suffix|salutation|prefix|brand|month|size|colou?r|lat|latitude|lng|lon|longitude|price"
+    "|amount|salary|balance|total|revenue|quantity|qty|rep|assigned": Role.CATEGORY,
     "dob|birth ?(date|day)|date ?of ?birth|born|date|geburtsdatum": Role.DATE,
-    "(first|given|fore|christian|middle|nick|f|m) ?names?|first|given|middle|vorname|prenom"
-    "|voornaam": Role.GIVEN_NAME,
-    "(last|family|maiden|sur|l) ?names?|last$|nachname|apellidos?|achternaam|cognome": Role.SURNAME,
-    "(street|house|building|unit|apt) ?(number|num|no|nr)": Role.ADDRESS,
+    "(first|given|fore|christian|middle|midl|mid|nick|f|m) ?(names?|nm)|first|given|middle|vorname"
+    "|prenoms?|voornaam|fornamn|fornavn|etunimi|imie|jmeno|имя|名": Role.GIVEN_NAME,
+    "(last|family|maiden|sur|l) ?(names?|nm)|last$|nachname|familienname|famille|apellidos?"
+    "|achternaam|cognome|sobrenome|efternamn|e[ft]ternavn|sukunimi|nazwisko|prijmeni|фамилия"
+    "|姓": Role.SURNAME,
+    "(street|house|building|unit|apt) ?(number|num|no|nr)|hausnummer|huisnummer": Role.ADDRESS,
     "id|ssn|sin|nino|passport|licen[cs]e|tax|vat|ein|npi|mrn|duns|iban|sku|upc|ean|gtin|isbn|doi"
-    "|account (number|no)": Role.IDENTIFIER,
-    "(?<!ip )(?<!web )address|addr|street|adresse|strasse|direccion|apt": Role.ADDRESS,
+    "|mpn|(account|model|part) ?(number|no)": Role.IDENTIFIER,
+    "(?<!ip )(?<!web )address|addr|street|adres(se?)?|strasse|anschrift|straat|direccion|domicilio"
+    "|endereco|indirizzo|ulica|osoite|apt|адрес|地址": Role.ADDRESS,
     "description|notes?|comments?|remarks?|title|product|item|url|website|occupation|job"
-    "|director|manager|authors": Role.TEXT,
+    "|director|manager|authors?|artists?|album|song|track|venue|spouse": Role.TEXT,
     "company(name)?|organi[sz]ation|org|business|firma?|employer|vendor|supplier|institution"
-    "|affiliation|agency|school|hospital|restaurant|store|site|facility": Role.ORGANISATION,
-    "full ?name": Role.FULL_NAME,
+    "|affiliation|agency|school|hospital|restaurant|store|site|facility|empresa|entreprise"
+    "|societe|unternehmen|bedrijf": Role.ORGANISATION,
+    "full ?name|姓名|фио": Role.FULL_NAME,
 }
 _BOOKKEEPING = (
-    "created|updated|modified|loaded|imported|inserted|entered|added|timestamp|signup|sign up"
-    "|signed up|joined|registered|since|last (seen|login|order|purchase|contact|visit)"
+    "created?|creation|updated?|modified|loaded|imported|inserted|entered|entry|added|timestamp"
+    "|signup|sign up|signed up|join(ed)?|regist[a-z]*|since|order|purchase|visit|invoice|admission"
+    "|last (seen|login|contact(ed)?|activity)"
 )
 _ROW_NUMBER = "id|key|uuid|guid|row|rownum|index|idx|seq|line|record"
 
@@ -58,7 +68,10 @@ def names_a_row_number(name: str) -> bool:
 
 def names_the_thing(name: str) -> bool:
     """Tell whether the column holds what a record's subject is called."""
-    return has_word(name, "name|title|product|item") and role_by_heading(name) is not Role.CATEGORY
+    return (
+        has_word(name, "name|title|product|item|song")
+        and role_by_heading(name) is not Role.CATEGORY
+    )
 
 
 def has_word(name: str, pattern: str) -> bool:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from math import sqrt
 
-from dqs.matching.choosing.guessing import guess_roles
 from dqs.matching.choosing.headings import heading_words
 from dqs.matching.choosing.samples import ColumnSample
 from dqs.matching.roles import Role
@@ -17,12 +16,14 @@ _SAME_ROLE = 0.5
 _SAME_VAGUE_ROLE = 0.15
 _LEAST_MERIT = 0.5
 _VAGUE_ROLES = (Role.CATEGORY, Role.TEXT, Role.IDENTIFIER)
+_NAME_ROLES = (Role.FULL_NAME, Role.GIVEN_NAME, Role.SURNAME)
 
 
 def pair_columns(
     samples: Sequence[ColumnSample],
     roles: Mapping[str, Role],
     other_samples: Sequence[ColumnSample],
+    other_roles: Mapping[str, Role],
     fixed: Mapping[str, str],
     required: Collection[str],
 ) -> dict[str, str]:
@@ -30,7 +31,6 @@ def pair_columns(
 
     A column without a fair partner is left out. One that is `required` takes the best there is.
     """
-    other_roles = guess_roles(other_samples)
     profiles = [_trigram_profile(sample) for sample in samples]
     other_profiles = [_trigram_profile(sample) for sample in other_samples]
     merits = {}
@@ -43,11 +43,39 @@ def pair_columns(
             if merit >= _LEAST_MERIT or is_only_choice or (sample.name in required and merit > 0):
                 merits[sample.name, other.name] = merit
 
+    own_roles = {sample.name: roles[sample.name] for sample in samples}
     partners = dict(fixed)
+    for name, other_name in _name_partners(own_roles, other_roles).items():
+        if name not in fixed and other_name not in fixed.values():
+            partners[name] = other_name
     for name, other_name in sorted(merits, key=merits.__getitem__, reverse=True):
         if name not in partners and other_name not in partners.values():
             partners[name] = other_name
     return partners
+
+
+def _name_partners(roles: Mapping[str, Role], other_roles: Mapping[str, Role]) -> dict[str, str]:
+    """Pair a full name in one table with its parts in the other."""
+    full, given, surname = (_first_with(roles, role) for role in _NAME_ROLES)
+    other_full, other_given, other_surname = (
+        _first_with(other_roles, role) for role in _NAME_ROLES
+    )
+    if given and surname and other_full and not (full or other_surname):
+        return {given: other_full, surname: other_full}
+    if full and other_given and other_surname and not (other_full or surname):
+        return {full: other_given}
+    return {}
+
+
+def surname_beside(other_name: str, other_roles: Mapping[str, Role]) -> str | None:
+    """Return the column of the other table that completes a full name's partner, if one does."""
+    if other_roles[other_name] is not Role.GIVEN_NAME:
+        return None
+    return _first_with(other_roles, Role.SURNAME)
+
+
+def _first_with(roles: Mapping[str, Role], role: Role) -> str | None:
+    return next((name for name in roles if roles[name] is role), None)
 
 
 def _name_merit(name: str, other_name: str) -> float:

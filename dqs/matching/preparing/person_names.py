@@ -7,7 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dqs.matching.arrays import Ints
-from dqs.matching.preparing.words import extracted, replaced, single_spaced, words_only
+from dqs.matching.preparing.words import extracted, folded, replaced, single_spaced, words_only
+from dqs.matching.roles import Role
 
 _TITLES = r"^((mr|mrs|ms|miss|mx|dr|prof|rev|sir|dame|herr|frau|mme)(\.|\s|$)\s*)+"
 _HONOURS = r"[ ,]+(m\.?d|ph\.?d|d\.?d\.?s|d\.?v\.?m|esq|cpa)\.?$"
@@ -61,3 +62,19 @@ def split_full_names(texts: pa.Array) -> NameParts:
         surname=words_only(extracted(names, _LAST_NAME)),
         generation=generations,
     )
+
+
+def joined_names(given_names: pa.Array, surnames: pa.Array) -> pa.Array:
+    """Make full names of given names and surnames."""
+    space = pa.scalar(" ", surnames.type)
+    return pc.binary_join_element_wise(folded(given_names), folded(surnames), space)
+
+
+def part_of_names(full_names: pa.Array, role: Role) -> pa.Array:
+    """Return the given names of full names, or their surnames with any `Jr` after them."""
+    texts = folded(full_names)
+    parts = split_full_names(texts)
+    if role is Role.GIVEN_NAME:
+        return parts.given
+    space = pa.scalar(" ", texts.type)
+    return pc.binary_join_element_wise(parts.surname, extracted(texts, _GENERATION), space)

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 
 from dqs.matching.arrays import Ints, Pairs, combined_codes, distinct_of, ranks_of, stable_order
 from dqs.matching.preparing.fields import Field, read_column
+from dqs.matching.preparing.person_names import joined_names, part_of_names
 from dqs.matching.roles import MatchColumn, Role
 from dqs.matching.threads import in_threads
 
@@ -74,7 +75,7 @@ def read_records(
     fields: list[Field] = []
     generations = np.zeros(row_count, np.int64)
     for column_fields, column_generations in in_threads(
-        lambda column: read_column(column, _cells(column, table, other)), columns
+        lambda column: read_column(column, _cells(column, columns, table, other)), columns
     ):
         fields += column_fields
         generations = np.maximum(generations, column_generations)
@@ -107,12 +108,26 @@ def rows_by_record(record_of_row: Ints, keys: pa.Array | None) -> Ints:
     return np.asarray(order).astype(np.int64)
 
 
-def _cells(column: MatchColumn, table: pa.Table, other: pa.Table | None) -> pa.Array:
-    parts = [table[column.name]]
-    if other is not None:
-        parts.append(other[column.name_in_other])
-    chunks = [chunk.cast(pa.large_string()) for part in parts for chunk in part.chunks]
-    return pa.chunked_array(chunks, pa.large_string()).combine_chunks()
+def _cells(
+    column: MatchColumn, columns: Sequence[MatchColumn], table: pa.Table, other: pa.Table | None
+) -> pa.Array:
+    """Return a column's cells in both tables, with names joined or split as the first has them."""
+    cells = _texts(table, column.name)
+    if other is None:
+        return cells
+    other_cells = _texts(other, column.name_in_other)
+    sharing_roles = {
+        compared.role for compared in columns if compared.name_in_other == column.name_in_other
+    }
+    if column.other_surname:
+        other_cells = joined_names(other_cells, _texts(other, column.other_surname))
+    elif sharing_roles == {Role.GIVEN_NAME, Role.SURNAME}:
+        other_cells = part_of_names(other_cells, column.role)
+    return pa.concat_arrays([cells, other_cells])
+
+
+def _texts(table: pa.Table, name: str) -> pa.Array:
+    return table[name].cast(pa.large_string()).combine_chunks().fill_null("")
 
 
 def _without_crowded_values(field: Field) -> Field:

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from dqs.matching.arrays import Floats, Levels, Pairs
-from dqs.matching.comparing.levels import Level
+from dqs.matching.comparing.levels import FIRST_DISAGREEMENT, Level
 from dqs.matching.model import FieldWeights, MatchModel
 from dqs.matching.preparing.fields import Field
-from dqs.matching.subject import PERSON_ROLES
-from dqs.matching.weighing.priors import expected_variety
+from dqs.matching.roles import Role
+from dqs.matching.subject import PERSON_ROLES, SubjectKind
 
 # Up to this many records with one value may well all be duplicates of one another.
 _USUAL_CLUSTER = 6
@@ -24,23 +24,23 @@ _FADING_LEVELS = [Level.CLOSE, Level.ALIKE, Level.FAINT]
 _NEAR_RARITY_RANGE = (-4, 3)
 # A mistyped name is one of about this many likely slips.
 _LIKELY_SLIPS = 30
+_HOME_ROLES = (Role.ADDRESS, Role.POSTAL_CODE, Role.PHONE)
+_ROLES_KEPT_IN_A_MOVE = (Role.DATE, Role.EMAIL, Role.IDENTIFIER)
 
 
-def rarity_bits(
-    fields: Sequence[Field], by_chance: Sequence[Sequence[float]], pairs: Pairs, levels: Levels
-) -> Floats:
+def rarity_bits(model: MatchModel, fields: Sequence[Field], pairs: Pairs, levels: Levels) -> Floats:
     """Return what the rarity of the values adds to the weight of each field's level."""
     bits = np.zeros(levels.shape)
-    for position, field in enumerate(fields):
+    for position, (field, weights) in enumerate(zip(fields, model.fields, strict=True)):
         is_near = _NEAR_LEVELS[levels[position]]
         is_same = levels[position] == Level.SAME
         agreeing = np.flatnonzero(is_near | is_same)
         counts = pairs.take(agreeing).through(field.codes).through(field.counts)
-        frequencies = _frequencies(field, np.maximum(*counts))
-        rarities = np.log2(by_chance[position][Level.SAME] / frequencies)
+        frequencies = _frequencies(field, weights, np.maximum(*counts))
+        rarities = np.log2(weights.by_chance[Level.SAME] / frequencies)
         near_rarities = np.clip(rarities, *_NEAR_RARITY_RANGE)
         if field.role in PERSON_ROLES:
-            level_chances = np.take(by_chance[position], levels[position, agreeing])
+            level_chances = np.take(weights.by_chance, levels[position, agreeing])
             limits = _limits_for_two_names(field, np.minimum(*counts), level_chances)
             is_slip = levels[position, agreeing] != Level.VARIANT
             near_rarities[is_slip] = np.minimum(near_rarities, limits)[is_slip]
@@ -48,10 +48,10 @@ def rarity_bits(
     return bits
 
 
-def _frequencies(field: Field, counts: np.ndarray) -> Floats:
+def _frequencies(field: Field, weights: FieldWeights, counts: np.ndarray) -> Floats:
     """Estimate how often a stranger has a value, given how many records of the table have it."""
     total = max(field.filled_count, 1)
-    if_duplicates = np.maximum(counts - 1, 1) / (total + expected_variety(field))
+    if_duplicates = np.maximum(counts - 1, 1) / weights.value_count
     return np.asarray(np.maximum(if_duplicates, (counts - _USUAL_CLUSTER) / total))
 
 
@@ -79,4 +79,26 @@ def field_bits(model: MatchModel, levels: Levels, rarities: Floats) -> Floats:
         first_is_weaker = first < second
         np.minimum(first, dependence.most_bits, out=first, where=first_is_weaker)
         np.minimum(second, dependence.most_bits, out=second, where=~first_is_weaker)
+    if model.subject.kind is SubjectKind.PERSON:
+        _count_a_move_once(model, levels, bits)
     return bits
+
+
+def _count_a_move_once(model: MatchModel, levels: Levels, bits: Floats) -> None:
+    """Let a street, town, postal code and phone that all differ count as one difference.
+
+    A name alone cannot tell somebody who moved from a namesake, so the pair must also share
+    something that people take with them, such as a birth date.
+    """
+    roles = [field.role for field in model.fields]
+    home = {position for position, role in enumerate(roles) if role in _HOME_ROLES}
+    linked = [{dependence.first, dependence.second} for dependence in model.dependences]
+    towns = {i for both in linked if both & home for i in both if roles[i] is Role.CATEGORY}
+    if not home:
+        return
+    is_kept = [role in _ROLES_KEPT_IN_A_MOVE for role in roles]
+    movers = np.flatnonzero((levels[is_kept] == Level.SAME).any(axis=0))
+    cells = np.ix_(sorted(home | towns), movers)
+    against = np.where(levels[cells] >= FIRST_DISAGREEMENT, np.minimum(bits[cells], 0), 0)
+    counted_shares = against.min(axis=0) / np.minimum(against.sum(axis=0), -1e-9)
+    bits[cells] -= against * (1 - counted_shares)

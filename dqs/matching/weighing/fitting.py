@@ -12,18 +12,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from dqs.matching.arrays import Floats, Levels, Pairs, combined_codes, joined_pairs, ranks_of
+from dqs.matching.arrays import Floats, Levels, Pairs, joined_pairs
 from dqs.matching.comparing.levels import Level
 from dqs.matching.comparing.records import RecordComparer
-from dqs.matching.model import FieldWeights, MatchModel
+from dqs.matching.model import FieldWeights, MatchModel, rounded
 from dqs.matching.preparing.fields import Field
 from dqs.matching.preparing.records import Records
 from dqs.matching.roles import Role
-from dqs.matching.subject import Subject, SubjectKind
+from dqs.matching.subject import Subject
 from dqs.matching.weighing.dependence import find_dependences
 from dqs.matching.weighing.field_bits import field_bits, rarity_bits
 from dqs.matching.weighing.odds import Odds, weigh
-from dqs.matching.weighing.priors import expected_by_chance, expected_in_matches
+from dqs.matching.weighing.priors import expected_by_chance, expected_in_matches, expected_variety
+from dqs.matching.weighing.relatives import given_names_get_replaced, with_trusted_given_names
 from dqs.matching.weighing.rivals import Rival, rivals_for
 
 _RANDOM_PAIRS = 30_000
@@ -36,7 +37,6 @@ _PRIOR_PAIRS = 20
 # Every table is taken to hold this many more matches, among this many more pairs.
 _IMAGINARY_MATCHES = 2
 _IMAGINARY_PAIRS = 20
-_SIGNIFICANT_DIGITS = 4
 
 
 def starting_model(comparer: RecordComparer, subject: Subject) -> MatchModel:
@@ -65,7 +65,7 @@ def fit_weights(model: MatchModel, comparer: RecordComparer, candidates: Pairs) 
     records = comparer.records
     pairs, scale = sampled(joined_pairs(candidates, repeated_records(records)), _MOST_PAIRS)
     levels = comparer.levels(pairs)
-    rarities = rarity_bits(records.fields, [f.by_chance for f in model.fields], pairs, levels)
+    rarities = rarity_bits(model, records.fields, pairs, levels)
 
     odds = weigh(model, levels, field_bits(model, levels, rarities))
     promising = np.flatnonzero(odds.strangers < _HOPELESS_ODDS)
@@ -74,7 +74,9 @@ def fit_weights(model: MatchModel, comparer: RecordComparer, candidates: Pairs) 
     levels, rarities = levels[:, kept].copy(), rarities[:, kept].copy()
 
     rivals = rivals_for(model.subject, records.fields)
-    most_rivals = [_most_pairs_of(rival, model.subject, records) for rival in rivals]
+    are_names_replaced = given_names_get_replaced(records, levels)
+    if are_names_replaced:
+        rivals = [_made_rare(rival) for rival in rivals]
     for _ in range(_ROUNDS):
         odds = weigh(model, levels, field_bits(model, levels, rarities))
         chances = 1 / (1 + odds.against)
@@ -84,10 +86,11 @@ def fit_weights(model: MatchModel, comparer: RecordComparer, candidates: Pairs) 
             fields=refitted_fields(model, records, levels, chances),
             prior_bits=_prior_bits(match_count, records),
             rival_bits={
-                rival.name: _rival_bits(rival, odds, scale * chances, most)
-                for rival, most in zip(rivals, most_rivals, strict=True)
+                rival.name: _rival_bits(rival, odds, scale * chances, records) for rival in rivals
             },
         )
+        if not are_names_replaced:
+            model = with_trusted_given_names(model)
     return model
 
 
@@ -120,11 +123,6 @@ def refitted_fields(
     return tuple(fields)
 
 
-def rounded(number: float) -> float:
-    """Round a fitted number, so that a stored model is short and the same on every machine."""
-    return float(f"{number:.{_SIGNIFICANT_DIGITS}g}")
-
-
 def _by_chance(field: Field, random_levels: Levels) -> Floats:
     """Estimate how often strangers show each level. The prior counts as one sighting of each."""
     counts = np.bincount(random_levels, minlength=len(Level))
@@ -151,6 +149,7 @@ def _field_weights(
         in_matches=(1.0, *map(rounded, matches)),
         by_chance=(1.0, *map(rounded, strangers)),
         influence=rounded(divergence * field.filled_count / max(len(records), 1)),
+        value_count=rounded(field.filled_count + expected_variety(field)),
     )
 
 
@@ -160,31 +159,13 @@ def _prior_bits(match_count: float, records: Records) -> float:
     return rounded(np.log2(odds))
 
 
-def _rival_bits(rival: Rival, odds: Odds, match_counts: Floats, most: float) -> float:
-    count = min(float(match_counts @ odds.rivals[rival.name]), most)
+def _rival_bits(rival: Rival, odds: Odds, match_counts: Floats, records: Records) -> float:
+    count = min(float(match_counts @ odds.rivals[rival.name]), rival.most_per_record * len(records))
     imaginary_count = _IMAGINARY_MATCHES * rival.expected
-    return rounded(np.log2((count + imaginary_count) / (match_counts.sum() + _IMAGINARY_MATCHES)))
+    ratio = (count + imaginary_count) / (match_counts.sum() + _IMAGINARY_MATCHES)
+    return rounded(np.log2(max(ratio, rival.least)))
 
 
-def _most_pairs_of(rival: Rival, subject: Subject, records: Records) -> float:
-    """Return how many pairs of a rival kind the records can be believed to hold.
-
-    With only names and addresses, a relative looks just like a duplicate whose given name is wrong.
-    Linking has one more clue. If hardly anybody shares an address within a table, then hardly any
-    relatives are split between the two tables.
-    """
-    most = rival.most_per_record * len(records)
-    roles = {field.role for field in records.fields}
-    if (
-        records.other_start is None
-        or subject.kind is not SubjectKind.PERSON
-        or Role.ADDRESS not in roles
-        or Role.ADDRESS not in rival.shares
-        or roles & {Role.DATE, Role.IDENTIFIER}
-    ):
-        return most
-    is_of_other = (np.arange(len(records)) >= records.other_start).astype(np.int64)
-    places = [f.codes for f in records.fields if f.role in (Role.ADDRESS, Role.POSTAL_CODE)]
-    has_address = np.any([f.codes for f in records.fields if f.role is Role.ADDRESS], axis=0)
-    residents = np.bincount(ranks_of(combined_codes([is_of_other, *places])[has_address]))
-    return min(most, float(residents @ (residents - 1)))
+def _made_rare(rival: Rival) -> Rival:
+    """Take a rival that shares an address to be all but absent."""
+    return replace(rival, least=0, most_per_record=0) if Role.ADDRESS in rival.shares else rival

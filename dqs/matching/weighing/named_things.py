@@ -14,11 +14,11 @@ import numpy as np
 from dqs.matching.arrays import Flags, Floats, Levels, Pairs, chance_of
 from dqs.matching.comparing.levels import Level
 from dqs.matching.comparing.records import RecordComparer
-from dqs.matching.model import FieldWeights, MatchModel
+from dqs.matching.model import FieldWeights, MatchModel, rounded
 from dqs.matching.preparing.fields import Field
 from dqs.matching.preparing.words import matching
 from dqs.matching.roles import Role
-from dqs.matching.weighing.fitting import refitted_fields, rounded, sampled
+from dqs.matching.weighing.fitting import refitted_fields, sampled
 from dqs.matching.weighing.name_likeness import SHARED_CODE_BITS, UNRELATED_BITS, NameLikeness
 
 # Equal names match, however few of the other names have a partner.

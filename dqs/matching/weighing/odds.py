@@ -13,6 +13,7 @@ from dqs.matching.weighing.field_bits import level_bits
 from dqs.matching.weighing.rivals import rival_named, shows_sign
 
 _MOST_BITS = 200  # keeps the odds within the range of a float
+_MOST_FOR_A_SIMILAR_EMAIL = 2
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,12 @@ def weigh(model: MatchModel, levels: Levels, bits: Floats) -> Odds:
     for name, prior_bits in model.rival_bits.items():
         rival = rival_named(name, model.subject.kind)
         odds = np.where(shows_sign(rival.sign, roles, levels), 2.0**prior_bits, 0)
-        for role, field_odds in zip(roles, unshared_odds, strict=True):
+        for position, role in enumerate(roles):
             share = rival.shares.get(role, 0)
-            if share < 1:
-                odds *= share + (1 - share) * field_odds
+            if role in rival.is_never_alike_in:
+                odds *= share + (1 - share) * np.exp2(-bits[position])
+            elif share < 1:
+                odds *= share + (1 - share) * unshared_odds[position]
         rivals[name] = odds
     return Odds(strangers=np.exp2(-total), rivals=rivals)
 
@@ -58,7 +61,14 @@ def _unshared_odds(model: MatchModel, levels: Levels, bits: Floats) -> Floats:
     """Return the odds that each field gives in favour of a rival that does not share it.
 
     Twins have similar names and neighbours similar addresses far more often than strangers do.
-    So against a rival, a lookalike counts as a plain difference.
+    So against a rival, a lookalike counts as a plain difference. E-mail addresses are made from
+    names, so those of relatives and namesakes are often similar, and that counts for little.
     """
     different_bits = np.array([[level_bits(field)[Level.DIFFERENT]] for field in model.fields])
-    return np.exp2(-np.where(levels == Level.LOOKALIKE, different_bits, bits))
+    rival_bits = np.where(levels == Level.LOOKALIKE, different_bits, bits)
+    for position, field in enumerate(model.fields):
+        if field.role is Role.EMAIL:
+            is_similar = levels[position] > Level.SAME
+            row = rival_bits[position]
+            np.minimum(row, _MOST_FOR_A_SIMILAR_EMAIL, out=row, where=is_similar)
+    return np.asarray(np.exp2(-rival_bits))

@@ -34,16 +34,21 @@ class Rival:
     """A way for two different people or sites to be related.
 
     `shares` gives the chance that such a pair has a field of each role in common. `expected` is
-    how many such pairs a small table is taken to hold for each pair of duplicates, and
-    `most_per_record` is the most that any table is believed to hold. All were chosen, not fitted.
+    how many such pairs a small table is taken to hold for each pair of duplicates. A large table may
+    show that there are fewer, but `least` are always allowed for: the one couple in a table must
+    not be merged. `most_per_record` is the most that any table is believed to hold. All were
+    chosen, not fitted.
     """
 
     name: str
     shares: Mapping[Role, float]
     expected: float
+    least: float = 0
     most_per_record: float = np.inf
     sign: Sign = Sign.NOTHING
     needs_one_of: tuple[Role, ...] = tuple(Role)  # a table without these cannot tell it apart
+    # In these roles, a lookalike is as telling against the rival as it is against strangers.
+    is_never_alike_in: tuple[Role, ...] = ()
 
 
 _DISTRICT = {Role.POSTAL_CODE: 1, Role.CATEGORY: 0.8, Role.TEXT: 0.5}
@@ -59,7 +64,7 @@ _HOME = {
 _BUILDING = {**_DISTRICT, Role.ADDRESS: 0.9, Role.PHONE: 0.3, Role.EMAIL: 0.02}
 
 _LOCALS = Rival("locals", _DISTRICT, expected=2, needs_one_of=(Role.POSTAL_CODE,))
-RELATIVES = Rival("relatives", _HOME, expected=1, needs_one_of=(Role.GIVEN_NAME,))
+RELATIVES = Rival("relatives", _HOME, expected=1, least=0.1, needs_one_of=(Role.GIVEN_NAME,))
 _RIVALS_BY_KIND = {
     SubjectKind.PERSON: (
         _LOCALS,
@@ -74,6 +79,7 @@ _RIVALS_BY_KIND = {
             "twins",
             {**_HOME, Role.DATE: 1},
             expected=0.2,
+            least=0.02,
             most_per_record=0.05,
             needs_one_of=(Role.DATE,),
         ),
@@ -81,6 +87,7 @@ _RIVALS_BY_KIND = {
             "parent and child",
             {**_HOME, Role.GIVEN_NAME: 1},
             expected=0.3,
+            least=0.02,
             most_per_record=0.05,
             sign=Sign.GENERATION_GAP,
         ),
@@ -96,6 +103,7 @@ _RIVALS_BY_KIND = {
             expected=0.5,
             most_per_record=0.05,
             sign=Sign.CONTRADICTION,
+            is_never_alike_in=(Role.ADDRESS,),
         ),
     ),
     SubjectKind.SITE: (
@@ -113,6 +121,7 @@ _RIVALS_BY_KIND = {
                 Role.TEXT: 0.7,
             },
             expected=1,
+            least=0.05,
             sign=Sign.ANOTHER_PLACE,
         ),
     ),

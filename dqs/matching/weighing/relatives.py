@@ -1,0 +1,81 @@
+"""Keeping the fitting from learning that relatives are duplicates.
+
+With only names and ways to reach people, a relative looks just like a duplicate whose given name is
+wrong. Nothing in the table can tell how many there are of each, so they are taken to be relatives.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from dqs.matching.arrays import Flags, Levels, combined_codes, ranks_of
+from dqs.matching.comparing.levels import FIRST_DISAGREEMENT, Level
+from dqs.matching.model import FieldWeights, MatchModel
+from dqs.matching.preparing.records import Records
+from dqs.matching.roles import Role
+from dqs.matching.weighing.priors import expected_in_matches
+
+# Relatives differ in these, so with one of them the table does tell.
+_TELLING_ROLES = (Role.DATE, Role.IDENTIFIER)
+_LEAST_AGREEMENT_TO_TELL = 0.5
+
+# These were chosen with the febrl4 set in view.
+_FEWEST_REPLACED_SURNAMES = 30
+_MOST_GIVEN_NAMES_PER_SURNAME = 2
+_MOST_HOUSEMATES_PER_REPLACED_NAME = 0.2
+
+
+def with_trusted_given_names(model: MatchModel) -> MatchModel:
+    """Hold to the prior that duplicates seldom differ in the given name, unless a field tells."""
+    roles = [field.role for field in model.fields]
+    if Role.GIVEN_NAME not in roles or any(map(_tells_relatives_apart, model.fields)):
+        return model
+    position = roles.index(Role.GIVEN_NAME)
+    fields = list(model.fields)
+    chances = np.array(fields[position].in_matches)
+    limits = np.minimum(chances, expected_in_matches(Role.GIVEN_NAME))
+    chances[FIRST_DISAGREEMENT:] = limits[FIRST_DISAGREEMENT:]
+    fields[position] = replace(fields[position], in_matches=tuple(chances.tolist()))
+    return replace(model, fields=tuple(fields))
+
+
+def _tells_relatives_apart(field: FieldWeights) -> bool:
+    """Tell a birth date from the date of an order, in which duplicates differ too."""
+    return field.role in _TELLING_ROLES and field.in_matches[Level.SAME] > _LEAST_AGREEMENT_TO_TELL
+
+
+def given_names_get_replaced(records: Records, levels: Levels) -> bool:
+    """Tell whether two linked tables show that another given name is an error, not a relative.
+
+    They do if hardly anybody shares an address within a table, and if between the tables surnames
+    are replaced about as often as given names. `levels` are those of the likely pairs.
+    """
+    roles = [field.role for field in records.fields]
+    needed = {Role.GIVEN_NAME, Role.SURNAME, Role.ADDRESS}
+    if records.other_start is None or not needed <= set(roles) or set(_TELLING_ROLES) & set(roles):
+        return False
+
+    def agrees(role: Role) -> Flags:
+        role_levels = levels[[field_role is role for field_role in roles]]
+        return np.isin(role_levels, [Level.SAME, Level.VARIANT, Level.TYPO]).all(axis=0)
+
+    def replaced_count(role: Role, kept_role: Role) -> int:
+        differs = levels[roles.index(role)] == Level.DIFFERENT
+        return int(np.sum(differs & agrees(kept_role) & agrees(Role.ADDRESS)))
+
+    given_count = replaced_count(Role.GIVEN_NAME, Role.SURNAME)
+    surname_count = replaced_count(Role.SURNAME, Role.GIVEN_NAME)
+    return (
+        surname_count >= _FEWEST_REPLACED_SURNAMES
+        and given_count <= _MOST_GIVEN_NAMES_PER_SURNAME * surname_count
+        and _housemate_count(records) <= _MOST_HOUSEMATES_PER_REPLACED_NAME * given_count
+    )
+
+
+def _housemate_count(records: Records) -> int:
+    """Count the records that have the address of an earlier record of their own table."""
+    is_of_other = (np.arange(len(records)) >= (records.other_start or 0)).astype(np.int64)
+    streets = [field.codes for field in records.fields if field.role is Role.ADDRESS]
+    districts = [field.codes for field in records.fields if field.role is Role.POSTAL_CODE]
+    homes = ranks_of(combined_codes([is_of_other, *streets, *districts])[np.any(streets, axis=0)])
+    return len(homes) - len(np.unique(homes))
