@@ -74,7 +74,7 @@ class PairScorer:
             )
         self._named_things = None
         if model.subject.kind is SubjectKind.NAMED_THING:
-            self._named_things = NamedThingScorer(comparer, model)
+            self._named_things = NamedThingScorer(self.records, model.subject)
 
     def score(self, pairs: Pairs, least_bits: float = -np.inf) -> ScoredPairs:
         """Score pairs, a bounded number at a time, and keep those that reach `least_bits`."""
@@ -100,7 +100,7 @@ class PairScorer:
         rarities = rarity_bits(self.model, self.records.fields, pairs, levels)
         evidence = field_bits(self.model, levels, rarities)
         if self._named_things:
-            bits, is_conflict = self._named_things.weigh(pairs, levels, evidence)
+            bits, is_conflict = self._named_things.weigh(self.model, pairs, levels, evidence)
         else:
             odds = weigh(self.model, levels, evidence)
             bits = -np.log2(odds.against)
@@ -129,6 +129,9 @@ class PairScorer:
             return np.asarray(~is_same[0])
         telling_count = agrees[[role is not Role.CATEGORY for role in roles]].sum(axis=0)
         is_identified = is_same[[role in _UNIQUE_ROLES for role in roles]].any(axis=0)
+        if self.model.subject.kind is SubjectKind.UNNAMED and roles.count(Role.ADDRESS) == 1:
+            # In a list of addresses, the address is all that there is to identify.
+            is_identified |= np.isin(levels[roles.index(Role.ADDRESS)], [Level.SAME, Level.VARIANT])
         is_identified |= is_same[[field.filled_count > 0 for field in self.records.fields]].all(0)
         is_corroborated = (telling_count > 1) | ((telling_count > 0) & (agrees.sum(axis=0) > 2))
         return np.asarray(~is_identified & ~is_corroborated)

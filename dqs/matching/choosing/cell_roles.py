@@ -71,7 +71,7 @@ def role_by_words(sample: ColumnSample) -> Role:
     """Tell the names of people and of organisations from other words."""
     if sample.share_with(_ORGANISATION_WORD) >= _SOME and sample.share_with(r"(\S+ ){20}") < _SOME:
         return Role.ORGANISATION
-    if sample.share_where(_is_full_name) >= _MOST and not _are_places(sample):
+    if _are_full_names(sample) and not _are_places(sample):
         return Role.CATEGORY if is_repetitive(sample) else Role.FULL_NAME
     if sample.share_where(_is_given_name) >= _MANY and not _are_places(sample):
         return Role.GIVEN_NAME
@@ -98,6 +98,20 @@ def _is_one_name(cell: str) -> bool:
 def _is_given_name(cell: str) -> bool:
     words = _LETTERS.findall(cell)
     return 0 < len(words) <= 2 and all(word in sex_by_given_name() for word in words)
+
+
+def _are_full_names(sample: ColumnSample) -> bool:
+    """Tell whether most cells are known names, or some are and the rest are shaped like them."""
+    known_share = sample.share_where(_is_full_name)
+    if known_share >= _MOST or known_share < _SOME:
+        return known_share >= _MOST
+    return sample.share_where(_is_foreign_name) >= _MOST
+
+
+def _is_foreign_name(cell: str) -> bool:
+    words = cell.split()
+    ordinary = word_lists().ordinary
+    return len(words) in (2, 3) and all(word.isalpha() and word not in ordinary for word in words)
 
 
 def _is_full_name(cell: str) -> bool:

@@ -14,6 +14,7 @@ from dqs.matching.choosing.samples import ColumnSample
 from dqs.matching.roles import Role
 
 _MOST = 0.6
+_SOME = 0.2
 # With this many cells and no repeat, a code cannot be one that duplicates share.
 _ENOUGH_TO_EXPECT_A_REPEAT = 50
 _TIME_OF_DAY = r"\d[t ](?!00?:00)\d\d?:\d\d"
@@ -31,6 +32,8 @@ def _role_of(sample: ColumnSample) -> Role:
     by_heading, by_shape = role_by_heading(sample.name), cell_roles.role_by_shape(sample)
     if by_shape is Role.EMAIL:
         return by_shape
+    if by_heading in (Role.GIVEN_NAME, Role.SURNAME) and sample.share_like(r"[^\W\d]\.?") > _SOME:
+        return by_heading  # initials, or Chinese names
     if by_heading in (Role.GIVEN_NAME, Role.SURNAME, Role.ORGANISATION, Role.TEXT) and by_shape:
         # `First order` and `Store number` hold no names.
         is_address_like_name = by_shape is Role.ADDRESS or not sample.cells

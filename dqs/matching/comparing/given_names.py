@@ -2,7 +2,7 @@
 
 import numpy as np
 import pyarrow as pa
-from rapidfuzz.distance import Prefix
+from rapidfuzz.distance import LCSseq, Prefix
 
 from dqs.matching.arrays import Flags, Levels, Pairs, pairs_of
 from dqs.matching.comparing.levels import Level
@@ -11,12 +11,13 @@ from dqs.matching.known_names import nickname_pairs, sex_by_given_name
 from dqs.matching.preparing.words import extracted, replaced
 
 _SHORTEST_CLIPPED_NAME = 3
-# Spellings that sound the same, as in Stephen and Steven, Carl and Karl, or Ann and Anne.
+# Spellings that sound the same, as in Stephen and Steven, Carl and Karl, or Deborah and Debra.
 _SOUNDS = {
     "ph|v": "f",
     "ck|c|q": "k",
     "z": "s",
     "h": "",
+    "([bdfgkpt])[aeo]r": r"\1r",
     "(ey|ie|ee|y)$": "i",
     "e$": "",
     "y": "i",
@@ -36,6 +37,7 @@ class GivenNameComparer:
         names = self._first_names.values
         self._name_spelling = SpellingComparer(names)
         self._names = Texts(names)
+        self._initials = Part(extracted(names, "^(?P<part>.)"))
         self._sounds = Part(_sounds(names))
         sexes = sex_by_given_name()
         self._is_known = np.array([name in sexes for name in self._names.strings])
@@ -68,10 +70,20 @@ class GivenNameComparer:
         is_clipped = self._names.scores(names, Prefix.similarity) == shorter_lengths
         is_long_enough = shorter_lengths >= _SHORTEST_CLIPPED_NAME
         levels[is_clipped & is_long_enough & (levels > Level.CLOSE)] = Level.CLOSE
+        levels[self._are_contractions(names, levels == Level.DIFFERENT)] = Level.ALIKE
         levels[self._are_two_names(names) & (levels < Level.LOOKALIKE)] = Level.LOOKALIKE
         levels[np.isin(names.packed(), self._nickname_pairs)] = Level.VARIANT
         levels[is_clipped & (shorter_lengths == 1)] = Level.INITIAL
         return levels
+
+    def _are_contractions(self, names: Pairs, is_tried: Flags) -> Flags:
+        """Tell where one name is the other with letters left out, as `Wm` and `Robt` are."""
+        is_tried = is_tried & self._initials.agrees(names)
+        is_tried &= ~(self._is_known[names.first] & self._is_known[names.second])
+        tried = names.take(is_tried)
+        in_common = self._names.scores(tried, LCSseq.similarity)
+        is_tried[is_tried] = in_common == self._names.shorter_lengths(tried)
+        return is_tried
 
     def _are_two_names(self, names: Pairs) -> Flags:
         """Tell where both are well-known names, and not two spellings of one."""

@@ -40,6 +40,11 @@ class TextComparer:
         levels[self._numbers.conflicts(pairs) & (levels < Level.FAINT)] = Level.LOOKALIKE
         levels[near[edits == 0]] = Level.VARIANT
 
+        # `Birds` and `Birds Rotisserie and Bar` have few trigrams in common, for their lengths.
+        faint = np.flatnonzero(levels == Level.FAINT)
+        as_sets = self._spaced_texts.scores(pairs.take(faint), fuzz.token_set_ratio)
+        levels[faint[as_sets == _EQUAL]] = Level.ALIKE
+
         alike = near[np.isin(levels[near], [Level.CLOSE, Level.ALIKE, Level.FAINT])]
         in_sorted_order = self._spaced_texts.scores(pairs.take(alike), fuzz.token_sort_ratio)
         levels[alike[in_sorted_order == _EQUAL]] = Level.VARIANT

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dqs.matching.arrays import Flags, Ints, codes_of
+from dqs.matching.arrays import Flags, Ints, Pairs, codes_of
 from dqs.matching.comparing.spelling import Texts
 from dqs.matching.preparing.words import matching, replaced
 from dqs.similarity.arrays import joined_ranges
@@ -17,6 +17,7 @@ _MOST_JOINED_WORDS = 4
 _SHORTEST_CODE = 4
 # A word that this many distinct texts have is no slip of the finger, and no single model's code.
 _FEWEST_USES_OF_A_COMMON_WORD = 4
+_USES_PER_SLIP = 10
 
 
 class Joins(NamedTuple):
@@ -38,7 +39,7 @@ class Vocabulary:
         self._joins = self._find_joins(spellings)
         self.texts = Texts(spellings)
 
-        uses = np.bincount(self._words, minlength=len(spellings))
+        self.uses = uses = np.bincount(self._words, minlength=len(spellings))
         self.rarities = np.log1p(len(values) / np.maximum(uses, 1))
         self.is_common = uses >= _FEWEST_USES_OF_A_COMMON_WORD
         self.digits, _ = codes_of(replaced(spellings, r"\D+", ""))
@@ -66,14 +67,25 @@ class Vocabulary:
         joins = Joins(*(column[joined_ranges(starts, counts)] for column in self._joins))
         return joins._replace(owners=np.repeat(np.arange(len(values)), counts))
 
-    def are_real(self, words: Ints) -> Flags:
-        """Tell which words are in a dictionary, or are too common here to be mistyped."""
+    def are_slips(self, words: Pairs) -> Flags:
+        """Tell where one of two words that are spelt alike may be a slip for the other.
+
+        They must not both be real words, and one must be rare here, or far rarer than the other.
+        """
+        uses = words.through(self.uses)
+        rarer = np.where(uses.first <= uses.second, words.first, words.second)
+        commoner = np.where(uses.first <= uses.second, words.second, words.first)
+        is_outnumbered = self.uses[commoner] >= _USES_PER_SLIP * self.uses[rarer]
+        are_real = self._are_listed(rarer) & (self._are_listed(commoner) | self.is_common[commoner])
+        return np.asarray(~are_real & (is_outnumbered | ~self.is_common[rarer]))
+
+    def _are_listed(self, words: Ints) -> Flags:
         distinct, positions = np.unique(words, return_inverse=True)
         lists = word_lists()
         is_listed = [
             lists.is_english(word) or lists.is_name(word) for word in self.texts.strings[distinct]
         ]
-        return np.asarray(np.array(is_listed, bool)[positions] | self.is_common[words])
+        return np.asarray(np.array(is_listed, bool)[positions])
 
     def _find_joins(self, spellings: pa.Array) -> Joins:
         owners = np.repeat(np.arange(len(self._starts) - 1), np.diff(self._starts))

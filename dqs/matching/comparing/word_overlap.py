@@ -118,7 +118,6 @@ class WordOverlap:
         vocabulary, texts = self._vocabulary, self._vocabulary.texts
         tried = np.flatnonzero(
             ~np.logical_or(*words.through(vocabulary.is_number))
-            & ~np.logical_and(*words.through(vocabulary.is_common))
             & (texts.shorter_lengths(words) >= _SHORTEST_CLIPPED_WORD)
         )
         tried_words = words.take(tried)
@@ -127,8 +126,7 @@ class WordOverlap:
         is_slip |= texts.scores(tried_words, Prefix.similarity) == texts.shorter_lengths(
             tried_words
         )
-        first, second = tried_words.take(is_slip)
-        is_slip[is_slip] = ~(vocabulary.are_real(first) & vocabulary.are_real(second))
+        is_slip[is_slip] = vocabulary.are_slips(tried_words.take(is_slip))
 
         edits = np.zeros(words.size)
         edits[tried[is_slip]] = tried_edits[is_slip]

@@ -24,7 +24,11 @@ from dqs.matching.weighing.dependence import find_dependences
 from dqs.matching.weighing.field_bits import field_bits, rarity_bits
 from dqs.matching.weighing.odds import Odds, weigh
 from dqs.matching.weighing.priors import expected_by_chance, expected_in_matches, expected_variety
-from dqs.matching.weighing.relatives import given_names_get_replaced, with_trusted_given_names
+from dqs.matching.weighing.relatives import (
+    given_names_get_replaced,
+    identifies_most_people,
+    with_trusted_given_names,
+)
 from dqs.matching.weighing.rivals import Rival, rivals_for
 
 _RANDOM_PAIRS = 30_000
@@ -81,12 +85,14 @@ def fit_weights(model: MatchModel, comparer: RecordComparer, candidates: Pairs) 
         odds = weigh(model, levels, field_bits(model, levels, rarities))
         chances = 1 / (1 + odds.against)
         match_count = scale * chances.sum()
+        has_floors = not identifies_most_people(model, records)
         model = replace(
             model,
             fields=refitted_fields(model, records, levels, chances),
             prior_bits=_prior_bits(match_count, records),
             rival_bits={
-                rival.name: _rival_bits(rival, odds, scale * chances, records) for rival in rivals
+                rival.name: _rival_bits(rival, odds, scale * chances, records, has_floors)
+                for rival in rivals
             },
         )
         if not are_names_replaced:
@@ -159,11 +165,13 @@ def _prior_bits(match_count: float, records: Records) -> float:
     return rounded(np.log2(odds))
 
 
-def _rival_bits(rival: Rival, odds: Odds, match_counts: Floats, records: Records) -> float:
+def _rival_bits(
+    rival: Rival, odds: Odds, match_counts: Floats, records: Records, has_floor: bool
+) -> float:
     count = min(float(match_counts @ odds.rivals[rival.name]), rival.most_per_record * len(records))
     imaginary_count = _IMAGINARY_MATCHES * rival.expected
     ratio = (count + imaginary_count) / (match_counts.sum() + _IMAGINARY_MATCHES)
-    return rounded(np.log2(max(ratio, rival.least)))
+    return rounded(np.log2(max(ratio, rival.least) if has_floor else ratio))
 
 
 def _made_rare(rival: Rival) -> Rival:

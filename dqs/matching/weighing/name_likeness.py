@@ -28,6 +28,7 @@ _PER_EDIT_PER_CHARACTER = -30
 _SHARED_CODE_STEM = 4
 _PER_SHARED_WORD = 0.75
 _MOST_SHARED_WORDS = 5
+_IN_LINKING = 0
 
 
 @dataclass(frozen=True)
@@ -98,5 +99,5 @@ class NameLikeness:
             shares_stem = first.shares_code_stem | second.shares_code_stem
             bits[shares_stem & ~shares_code] += _SHARED_CODE_STEM
             shared_words = np.minimum(first.found_count, second.found_count)
-            bits += _PER_SHARED_WORD * np.minimum(shared_words, _MOST_SHARED_WORDS)
+            bits += _IN_LINKING + _PER_SHARED_WORD * np.minimum(shared_words, _MOST_SHARED_WORDS)
         return np.asarray(bits)

@@ -5,21 +5,29 @@ learn its weights. They are fixed here instead. What is learned is how many of t
 partner: where most do, a loose likeness is enough, and where few do, it takes a close one. This is
 the adjustment of Saerens, Latinne and Decaestecker, "Adjusting the outputs of a classifier to new a
 priori probabilities" (2002).
+
+The other fields are details, such as a song's artist or a paper's year. They tell a match from a
+namesake, and one that duplicates seldom differ in holds a pair back if it differs.
 """
 
 from dataclasses import replace
 
 import numpy as np
+import pyarrow.compute as pc
 
-from dqs.matching.arrays import Flags, Floats, Levels, Pairs, chance_of
+from dqs.matching.arrays import Flags, Floats, Levels, Pairs, chance_of, first_of_each, joined_pairs
 from dqs.matching.comparing.levels import Level
 from dqs.matching.comparing.records import RecordComparer
 from dqs.matching.model import FieldWeights, MatchModel, rounded
 from dqs.matching.preparing.fields import Field
+from dqs.matching.preparing.records import Records
 from dqs.matching.preparing.words import matching
 from dqs.matching.roles import Role
-from dqs.matching.weighing.fitting import refitted_fields, sampled
+from dqs.matching.subject import Subject
+from dqs.matching.weighing.field_bits import field_bits, rarity_bits
+from dqs.matching.weighing.fitting import refitted_fields
 from dqs.matching.weighing.name_likeness import SHARED_CODE_BITS, UNRELATED_BITS, NameLikeness
+from dqs.matching.weighing.rivals import NAMESAKE_THINGS
 
 # Equal names match, however few of the other names have a partner.
 _LEAST_FOR_EQUAL_NAMES = 5
@@ -29,46 +37,91 @@ _MOST_FROM_OTHER_FIELDS = 1.5
 # A field objects if it differs although, in this table, duplicates differ in it this seldom.
 _SELDOM = 0.3
 _OBJECTION = -3
+_CONFLICTING_ODDS = 4
 _LEAST_DISTINCT_SHARE_OF_A_KEY = 0.4
+
+# A longer text is a description, which may be worded anew in each record.
+_LONGEST_DETAIL = {Role.TEXT: 100}
+_LONGEST_OTHER_DETAIL = 40
+# Each word beyond this many halves the odds that another thing has the same name.
+_WORDS_IN_A_SHORT_NAME = 2
 
 _MOST_NAMES = 5_000
 _MOST_PAIRS = 50_000
 _ROUNDS = 50
+_DETAIL_ROUNDS = 8
+_IMAGINARY_MATCHES = 2
 # Every table is taken to hold this many more names, of which a quarter have a partner.
 _IMAGINARY_NAMES = 8
 _IMAGINARY_PARTNERS = 2
-_MOST_PRIOR_BITS = 4
+_MOST_PRIOR_BITS = 2
+_MOST_PRIOR_BITS_IN_LINKING = 4
 
 
 class NamedThingScorer:
-    """Scores pairs by their names, and lets the other fields object."""
+    """Scores pairs by their names, and lets their details confirm or object."""
 
-    def __init__(self, comparer: RecordComparer, model: MatchModel) -> None:
-        (self._position,) = model.subject.name_fields
-        self._model = model
-        self._fields = comparer.records.fields
-        self._likeness = NameLikeness(
-            self._fields[self._position], is_linking=comparer.records.other_start is not None
-        )
+    def __init__(self, records: Records, subject: Subject) -> None:
+        (self._position,) = subject.name_fields
+        self._fields = records.fields
+        self._names = records.fields[self._position]
+        self.likeness = NameLikeness(self._names, is_linking=records.other_start is not None)
+        self._others = [i for i in range(len(records.fields)) if i != self._position]
+        self._details = [i for i in self._others if _is_a_detail(records.fields[i])]
+        self._keys = [i for i in self._others if _is_a_key(records.fields[i])]
+        self._numbers = [i for i in self._others if _is_numeric(records.fields[i])]
+        word_counts = np.asarray(pc.count_substring(self._names.values, " ")) + 1
+        extra_words = np.maximum(word_counts - _WORDS_IN_A_SHORT_NAME, 0)
+        self._commonness = np.maximum(self._names.counts - 1, 1) * np.exp2(-extra_words)
 
-    def weigh(self, pairs: Pairs, levels: Levels, evidence: Floats) -> tuple[Floats, Flags]:
+    def weigh(
+        self, model: MatchModel, pairs: Pairs, levels: Levels, evidence: Floats
+    ) -> tuple[Floats, Flags]:
         """Return the odds of each pair in bits, and whether something speaks against it."""
-        bits = self._likeness.bits(pairs) + self._model.prior_bits
+        bits = self.name_bits(model, self.likeness.bits(pairs), levels, evidence)
+        namesake_odds = self.namesake_odds(model, pairs, evidence)
+        bits = -np.log2(np.exp2(-bits) + namesake_odds)
+
+        has_objection = np.zeros(pairs.size, bool)
+        for position in self._others:
+            objects = _objecting_levels(model.fields[position], position in self._numbers)
+            has_objection |= objects[levels[position]]
+        bits[has_objection] = np.minimum(bits[has_objection] + _OBJECTION, 0)
+        return bits, has_objection | (namesake_odds > _CONFLICTING_ODDS)
+
+    def name_bits(
+        self, model: MatchModel, likeness_bits: Floats, levels: Levels, evidence: Floats
+    ) -> Floats:
+        """Return the odds that each pair's names are meant to be one name."""
+        bits = likeness_bits + model.prior_bits
         has_equal_names = np.isin(levels[self._position], [Level.SAME, Level.VARIANT])
         bits[has_equal_names] = np.maximum(bits[has_equal_names], _LEAST_FOR_EQUAL_NAMES)
-
-        support = np.maximum(np.delete(evidence, self._position, axis=0), 0).sum(axis=0)
+        support = np.maximum(evidence[self._others], 0).sum(axis=0)
         bits += np.minimum(support, _MOST_FROM_OTHER_FIELDS)
-        is_conflict = np.zeros(pairs.size, bool)
-        for position, field in enumerate(self._fields):
-            if _is_a_key(field):
-                bits[levels[position] == Level.SAME] += SHARED_CODE_BITS
-            if position != self._position:
-                is_conflict |= _objecting_levels(field, self._model.fields[position])[
-                    levels[position]
-                ]
-        bits[is_conflict] = np.minimum(bits[is_conflict] + _OBJECTION, 0)
-        return bits, is_conflict
+        bits += SHARED_CODE_BITS * (levels[self._keys] == Level.SAME).sum(axis=0)
+        return bits
+
+    def namesake_odds(self, model: MatchModel, pairs: Pairs, evidence: Floats) -> Floats:
+        """Return the odds that each pair are two things of one name."""
+        if not self._details or NAMESAKE_THINGS.name not in model.rival_bits:
+            return np.zeros(pairs.size)
+        bits = model.rival_bits[NAMESAKE_THINGS.name] - evidence[self._details].sum(axis=0)
+        return np.asarray(np.exp2(bits) * self.commonness(pairs))
+
+    def commonness(self, pairs: Pairs) -> Floats:
+        """Return how readily different things bear each pair's name. 1 is a short, rare name."""
+        return np.asarray(np.maximum(*pairs.through(self._names.codes).through(self._commonness)))
+
+
+def _is_a_detail(field: Field) -> bool:
+    """Tell a detail from a description or a measurement, which seldom agree to the letter."""
+    is_short = field.mean_length <= _LONGEST_DETAIL.get(field.role, _LONGEST_OTHER_DETAIL)
+    is_measured = field.mean_of(matching(field.values, r"\d[.,]\d")) > 0.5
+    return field.filled_count > 0 and is_short and not is_measured
+
+
+def _is_numeric(field: Field) -> bool:
+    return field.role is not Role.TEXT and field.mean_of(matching(field.values, r"\d")) > 0.5
 
 
 def _is_a_key(field: Field) -> bool:
@@ -77,12 +130,11 @@ def _is_a_key(field: Field) -> bool:
     return field.role is Role.IDENTIFIER and is_varied
 
 
-def _objecting_levels(field: Field, weights: FieldWeights) -> Flags:
+def _objecting_levels(weights: FieldWeights, is_numeric: bool) -> Flags:
     """Tell, for each `Level`, whether a field speaks against a match by showing it.
 
     A size or a year that is one digit off is another size or year.
     """
-    is_numeric = field.role is not Role.TEXT and field.mean_of(matching(field.values, r"\d")) > 0.5
     differs = np.array(list(Level)) >= (Level.TYPO if is_numeric else Level.LOOKALIKE)
     return np.asarray(differs & (np.sum(weights.in_matches, where=differs) < _SELDOM))
 
@@ -97,26 +149,63 @@ def fit_named_things(model: MatchModel, comparer: RecordComparer, candidates: Pa
     is_sampled[names[names > 0][:: len(names) // _MOST_NAMES + 1]] = True
 
     if records.other_start is None:
-        # That a name is repeated exactly says nothing of whether names are spelt in several ways.
-        candidates = candidates.take(codes[candidates.first] != codes[candidates.second])
-        candidates = Pairs(np.concatenate(candidates), np.concatenate(candidates[::-1]))
+        candidates = joined_pairs(candidates, Pairs(candidates.second, candidates.first))
     candidates = candidates.take(is_sampled[codes[candidates.first]])
-    likeness = NameLikeness(records.fields[position], is_linking=records.other_start is not None)
-    bits = likeness.bits(candidates)
+    scorer = NamedThingScorer(records, model.subject)
+    bits = scorer.likeness.bits(candidates)
+    # Within a table, that a name is repeated exactly says nothing of how duplicates differ.
+    is_telling = codes[candidates.first] != codes[candidates.second]
+    is_telling |= records.other_start is not None
     best_bits = np.full(len(is_sampled), UNRELATED_BITS)
-    np.maximum.at(best_bits, codes[candidates.first], bits)
-    prior_bits = _prior_bits(best_bits[is_sampled])
+    np.maximum.at(best_bits, codes[candidates.first[is_telling]], bits[is_telling])
+    most_bits = _MOST_PRIOR_BITS if records.other_start is None else _MOST_PRIOR_BITS_IN_LINKING
+    model = replace(model, prior_bits=rounded(min(_prior_bits(best_bits[is_sampled]), most_bits)))
 
-    likely, _ = sampled(candidates.take(bits + prior_bits > 0), _MOST_PAIRS)
-    chances = chance_of(likeness.bits(likely) + prior_bits)
-    fields = refitted_fields(model, records, comparer.levels(likely), chances)
-    fields = tuple(
-        field
-        if i == position
-        else replace(field, influence=min(field.influence, _MOST_FROM_OTHER_FIELDS))
-        for i, field in enumerate(fields)
-    )
-    return replace(model, prior_bits=rounded(prior_bits), fields=fields)
+    likely = np.flatnonzero(bits + model.prior_bits > 0)
+    likely = likely[np.argsort(candidates.first[likely], kind="stable")][:_MOST_PAIRS]
+    model = _fitted_details(model, scorer, comparer, candidates.take(likely), is_telling[likely])
+    fields = [
+        replace(field, influence=min(field.influence, _MOST_FROM_OTHER_FIELDS))
+        for field in model.fields
+    ]
+    fields[position] = model.fields[position]
+    return replace(model, fields=tuple(fields))
+
+
+def _fitted_details(
+    model: MatchModel,
+    scorer: NamedThingScorer,
+    comparer: RecordComparer,
+    pairs: Pairs,
+    is_telling: Flags,
+) -> MatchModel:
+    """Learn how common namesakes are, and how the details of duplicates agree.
+
+    The details are counted in each record's best pair alone. Otherwise the many pairs among the
+    records of one common name would teach that details do not matter.
+    """
+    records = comparer.records
+    levels = comparer.levels(pairs)
+    rarities = rarity_bits(model, records.fields, pairs, levels)
+    likeness_bits = scorer.likeness.bits(pairs)
+    commonness = scorer.commonness(pairs)
+    for _ in range(_DETAIL_ROUNDS):
+        evidence = field_bits(model, levels, rarities)
+        namesake_odds = scorer.namesake_odds(model, pairs, evidence)
+        name_bits = scorer.name_bits(model, likeness_bits, levels, evidence)
+        chances = 1 / (1 + np.exp2(-name_bits) + namesake_odds)
+
+        by_merit = np.lexsort((-evidence.sum(axis=0), -chances.round(1)))
+        best = by_merit[first_of_each(pairs.first[by_merit])]
+        best = best[is_telling[best]]
+        namesake_count = chances @ namesake_odds + _IMAGINARY_MATCHES * NAMESAKE_THINGS.expected
+        namesake_ratio = namesake_count / (chances @ commonness + _IMAGINARY_MATCHES)
+        model = replace(
+            model,
+            fields=refitted_fields(model, records, levels[:, best], chances[best]),
+            rival_bits={NAMESAKE_THINGS.name: rounded(np.log2(namesake_ratio))},
+        )
+    return model
 
 
 def _prior_bits(best_bits: Floats) -> float:
@@ -125,5 +214,5 @@ def _prior_bits(best_bits: Floats) -> float:
     for _ in range(_ROUNDS):
         partner_count = chance_of(best_bits + prior_bits).sum() + _IMAGINARY_PARTNERS
         share = partner_count / (len(best_bits) + _IMAGINARY_NAMES)
-        prior_bits = min(float(np.log2(share / (1 - share))), _MOST_PRIOR_BITS)
+        prior_bits = float(np.log2(share / (1 - share)))
     return prior_bits

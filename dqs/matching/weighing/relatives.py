@@ -20,8 +20,8 @@ _TELLING_ROLES = (Role.DATE, Role.IDENTIFIER)
 _LEAST_AGREEMENT_TO_TELL = 0.5
 
 # These were chosen with the febrl4 set in view.
-_FEWEST_REPLACED_SURNAMES = 30
-_MOST_GIVEN_NAMES_PER_SURNAME = 2
+_FEWEST_REPLACED_SURNAMES = 15
+_MOST_GIVEN_NAMES_PER_SURNAME = 3
 _MOST_HOUSEMATES_PER_REPLACED_NAME = 0.2
 
 
@@ -37,6 +37,16 @@ def with_trusted_given_names(model: MatchModel) -> MatchModel:
     chances[FIRST_DISAGREEMENT:] = limits[FIRST_DISAGREEMENT:]
     fields[position] = replace(fields[position], in_matches=tuple(chances.tolist()))
     return replace(model, fields=tuple(fields))
+
+
+def identifies_most_people(model: MatchModel, records: Records) -> bool:
+    """Tell whether most records have an identifier, by which the relatives can be counted."""
+    return any(
+        weights.role is Role.IDENTIFIER
+        and _tells_relatives_apart(weights)
+        and 2 * field.filled_count > len(records)
+        for field, weights in zip(records.fields, model.fields, strict=True)
+    )
 
 
 def _tells_relatives_apart(field: FieldWeights) -> bool:

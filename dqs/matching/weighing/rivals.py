@@ -64,11 +64,12 @@ _HOME = {
 _BUILDING = {**_DISTRICT, Role.ADDRESS: 0.9, Role.PHONE: 0.3, Role.EMAIL: 0.02}
 
 _LOCALS = Rival("locals", _DISTRICT, expected=2, needs_one_of=(Role.POSTAL_CODE,))
-RELATIVES = Rival("relatives", _HOME, expected=1, least=0.1, needs_one_of=(Role.GIVEN_NAME,))
+# Two songs or two firms of one name. `named_things` weighs this rival in a way of its own.
+NAMESAKE_THINGS = Rival("namesakes", {}, expected=0.1)
 _RIVALS_BY_KIND = {
     SubjectKind.PERSON: (
         _LOCALS,
-        RELATIVES,
+        Rival("relatives", _HOME, expected=1, least=0.1, needs_one_of=(Role.GIVEN_NAME,)),
         Rival(
             "housemates or colleagues",
             {**_BUILDING, Role.ORGANISATION: 0.9},
@@ -108,7 +109,7 @@ _RIVALS_BY_KIND = {
     ),
     SubjectKind.SITE: (
         _LOCALS,
-        Rival("neighbours", _BUILDING, expected=0.5),
+        Rival("neighbours", _BUILDING, expected=0.5, least=0.02),
         Rival(
             "branches",
             {
@@ -125,7 +126,7 @@ _RIVALS_BY_KIND = {
             sign=Sign.ANOTHER_PLACE,
         ),
     ),
-    SubjectKind.NAMED_THING: (),
+    SubjectKind.NAMED_THING: (NAMESAKE_THINGS,),
     SubjectKind.UNNAMED: (_LOCALS,),
 }
 
