@@ -11,7 +11,7 @@ from dqs.matching.comparing.records import RecordComparer
 from dqs.matching.model import MatchModel
 from dqs.matching.results import MATCHED_BITS
 from dqs.matching.roles import Role
-from dqs.matching.subject import SubjectKind
+from dqs.matching.subject import PERSON_ROLES, SubjectKind
 from dqs.matching.threads import in_threads
 from dqs.matching.weighing.field_bits import field_bits, rarity_bits
 from dqs.matching.weighing.named_things import NamedThingScorer
@@ -127,13 +127,19 @@ class PairScorer:
         is_same = levels == Level.SAME
         if len(roles) == 1:
             return np.asarray(~is_same[0])
-        telling_count = agrees[[role is not Role.CATEGORY for role in roles]].sum(axis=0)
+        is_specific = [role is not Role.CATEGORY for role in roles]
+        telling_count = agrees[is_specific].sum(axis=0)
         is_identified = is_same[[role in _UNIQUE_ROLES for role in roles]].any(axis=0)
         if self.model.subject.kind is SubjectKind.UNNAMED and roles.count(Role.ADDRESS) == 1:
             # In a list of addresses, the address is all that there is to identify.
             is_identified |= np.isin(levels[roles.index(Role.ADDRESS)], [Level.SAME, Level.VARIANT])
         is_identified |= is_same[[field.filled_count > 0 for field in self.records.fields]].all(0)
         is_corroborated = (telling_count > 1) | ((telling_count > 0) & (agrees.sum(axis=0) > 2))
+        if self.model.subject.kind is SubjectKind.PERSON:
+            # One name, an initial and a town fit too many people.
+            is_telling = (agrees & (levels != Level.INITIAL))[is_specific]
+            is_name = np.array([role in PERSON_ROLES for role in roles])[is_specific]
+            is_corroborated &= (is_telling.sum(axis=0) > 1) | is_telling[~is_name].any(axis=0)
         return np.asarray(~is_identified & ~is_corroborated)
 
     def _may_be_two_generations(self, pairs: Pairs, levels: Levels) -> Flags:

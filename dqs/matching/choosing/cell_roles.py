@@ -75,7 +75,8 @@ def role_by_words(sample: ColumnSample) -> Role:
         return Role.CATEGORY if is_repetitive(sample) else Role.FULL_NAME
     if sample.share_where(_is_given_name) >= _MANY and not _are_places(sample):
         return Role.GIVEN_NAME
-    return Role.CATEGORY if is_repetitive(sample) else Role.TEXT
+    are_abbreviations = sample.share_like(".{1,3}") >= _MOST
+    return Role.CATEGORY if are_abbreviations or is_repetitive(sample) else Role.TEXT
 
 
 def is_repetitive(sample: ColumnSample) -> bool:

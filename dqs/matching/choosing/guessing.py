@@ -7,6 +7,7 @@ from dqs.matching.choosing import cell_roles
 from dqs.matching.choosing.headings import (
     has_word,
     names_a_row_number,
+    names_a_source,
     names_an_event,
     role_by_heading,
 )
@@ -17,6 +18,7 @@ _MOST = 0.6
 _SOME = 0.2
 # With this many cells and no repeat, a code cannot be one that duplicates share.
 _ENOUGH_TO_EXPECT_A_REPEAT = 50
+_MOST_SOURCES = 50
 _TIME_OF_DAY = r"\d[t ](?!00?:00)\d\d?:\d\d"
 
 
@@ -95,6 +97,8 @@ def keeps_the_books(sample: ColumnSample, role: Role) -> bool:
 
     Such a column differs between duplicates as it does between strangers.
     """
+    if names_a_source(sample.name) and len(sample.distinct_cells) <= _MOST_SOURCES:
+        return True
     if names_an_event(sample.name) and role in (Role.DATE, Role.CATEGORY, Role.IDENTIFIER):
         return True
     if role is Role.DATE:

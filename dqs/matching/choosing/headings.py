@@ -61,6 +61,11 @@ def names_an_event(name: str) -> bool:
     return has_word(name, _BOOKKEEPING)
 
 
+def names_a_source(name: str) -> bool:
+    """Tell whether the column says which system a record came from."""
+    return has_word(name, "^(data |record )?(source|src|system)( system| file)?$")
+
+
 def names_a_row_number(name: str) -> bool:
     """Tell whether the name is one that a table's own numbering would have."""
     return has_word(name, _ROW_NUMBER)

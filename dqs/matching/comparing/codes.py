@@ -12,6 +12,7 @@ from dqs.matching.preparing.words import extracted, replaced
 
 _LOCAL_PHONE_DIGITS = 7
 _YEARS_IN_A_GENERATION = 15
+_SHORTEST_CODE_WITH_TWO_TYPOS = 6
 
 
 class CodeComparer:
@@ -23,7 +24,8 @@ class CodeComparer:
     def levels(self, pairs: Pairs) -> Levels:
         """Return the `Level` of each pair."""
         levels = self._spelling.levels(pairs)
-        levels[levels == Level.ALIKE] = Level.DIFFERENT
+        is_short = self._spelling.texts.longer_lengths(pairs) < _SHORTEST_CODE_WITH_TWO_TYPOS
+        levels[(levels == Level.ALIKE) | ((levels == Level.CLOSE) & is_short)] = Level.DIFFERENT
         return levels
 
 

@@ -95,8 +95,10 @@ class _Swap:
 
     def __init__(self, fields: Sequence[Field], one: int, another: int) -> None:
         self._positions = [one, another]
-        self._spelling = SpellingComparer(
-            pa.concat_arrays([fields[one].values, fields[another].values])
+        values = pa.concat_arrays([fields[one].values, fields[another].values])
+        self._spelling = SpellingComparer(values)
+        self._given_names = (
+            GivenNameComparer(values) if fields[one].role is Role.GIVEN_NAME else None
         )
         self._codes = fields[one].codes
         other_codes = fields[another].codes
@@ -108,11 +110,19 @@ class _Swap:
         is_unexplained = (current == Level.BLANK) | (current >= Level.ALIKE)
         doubtful = np.flatnonzero(is_unexplained.all(axis=0))
         first, second = pairs.take(doubtful)
-        forwards = self._agree(Pairs(self._codes[first], self._other_codes[second]))
-        backwards = self._agree(Pairs(self._codes[second], self._other_codes[first]))
+        forwards = Pairs(self._codes[first], self._other_codes[second])
+        backwards = Pairs(self._codes[second], self._other_codes[first])
+        agree_forwards, agree_backwards = self._agree(forwards), self._agree(backwards)
         one, another = self._positions
-        levels[another, doubtful[forwards | backwards]] = Level.SWAPPED
-        levels[one, doubtful[forwards & backwards]] = Level.SWAPPED
+        levels[another, doubtful[agree_forwards | agree_backwards]] = Level.SWAPPED
+        levels[one, doubtful[agree_forwards & agree_backwards]] = Level.SWAPPED
+
+        # Beside a surname that is out of place, the given name may be a nickname or be missing.
+        if self._given_names:
+            halves = agree_forwards != agree_backwards
+            names = Pairs(*np.where(agree_forwards, backwards, forwards)).take(halves)
+            name_levels = _field_levels(self._given_names, names)
+            levels[one, doubtful[halves]] = name_levels
 
     def _agree(self, values: Pairs) -> Flags:
         agree = np.zeros(values.size, bool)

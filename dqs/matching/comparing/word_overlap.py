@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 from rapidfuzz.distance import LCSseq, Prefix
 
-from dqs.matching.arrays import Flags, Floats, Ints, Pairs
+from dqs.matching.arrays import Flags, Floats, Ints, Pairs, are_among
 from dqs.matching.comparing.vocabulary import Vocabulary
 from dqs.similarity.arrays import joined_ranges
 
@@ -49,12 +49,12 @@ class _Side:
 
     def find_in(self, other: "_Side") -> None:
         """Mark the words that the other side has, as they are or run together."""
-        self.is_found |= np.isin(self.keys, other.keys)
+        self.is_found |= are_among(self.keys, other.keys)
         join_keys = self._joins.owners * len(self._vocabulary) + self._joins.words
-        is_met = np.isin(join_keys, other.keys)
+        is_met = are_among(join_keys, other.keys)
         starts = self._starts[self._joins.owners[is_met]] + self._joins.places[is_met]
         self.is_found[joined_ranges(starts, self._joins.lengths[is_met])] = True
-        other.is_found |= np.isin(other.keys, join_keys[is_met])
+        other.is_found |= are_among(other.keys, join_keys[is_met])
 
     def missing_words_against(self, other: "_Side") -> Pairs:
         """Pair each missing word with each missing word of the other text, by their positions."""

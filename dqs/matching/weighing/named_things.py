@@ -65,7 +65,8 @@ class NamedThingScorer:
         (self._position,) = subject.name_fields
         self._fields = records.fields
         self._names = records.fields[self._position]
-        self.likeness = NameLikeness(self._names, is_linking=records.other_start is not None)
+        self._is_linking = records.other_start is not None
+        self.likeness = NameLikeness(self._names, self._is_linking)
         self._others = [i for i in range(len(records.fields)) if i != self._position]
         self._details = [i for i in self._others if _is_a_detail(records.fields[i])]
         self._keys = [i for i in self._others if _is_a_key(records.fields[i])]
@@ -82,12 +83,23 @@ class NamedThingScorer:
         namesake_odds = self.namesake_odds(model, pairs, evidence)
         bits = -np.log2(np.exp2(-bits) + namesake_odds)
 
-        has_objection = np.zeros(pairs.size, bool)
-        for position in self._others:
-            objects = _objecting_levels(model.fields[position], position in self._numbers)
-            has_objection |= objects[levels[position]]
+        has_objection = self._has_objection(model, levels)
         bits[has_objection] = np.minimum(bits[has_objection] + _OBJECTION, 0)
         return bits, has_objection | (namesake_odds > _CONFLICTING_ODDS)
+
+    def _has_objection(self, model: MatchModel, levels: Levels) -> Flags:
+        """Tell where a field differs that seldom does between duplicates.
+
+        A text may only be worded otherwise, so it cannot object if another text agrees.
+        """
+        texts = [i for i in self._details if self._fields[i].role is Role.TEXT]
+        a_text_agrees = ((levels[texts] > Level.BLANK) & (levels[texts] <= Level.CLOSE)).any(axis=0)
+        has_objection = np.zeros(levels.shape[1], bool)
+        for position in self._others:
+            objecting = _objecting_levels(model.fields[position], position in self._numbers)
+            objects = objecting[levels[position]]
+            has_objection |= objects & ~a_text_agrees if position in texts else objects
+        return has_objection
 
     def name_bits(
         self, model: MatchModel, likeness_bits: Floats, levels: Levels, evidence: Floats
@@ -106,7 +118,11 @@ class NamedThingScorer:
         if not self._details or NAMESAKE_THINGS.name not in model.rival_bits:
             return np.zeros(pairs.size)
         bits = model.rival_bits[NAMESAKE_THINGS.name] - evidence[self._details].sum(axis=0)
-        return np.asarray(np.exp2(bits) * self.commonness(pairs))
+        odds = np.exp2(bits) * self.commonness(pairs)
+        if self._is_linking:
+            # Where no detail differs, it is left to the candidates to compete.
+            odds[(evidence[self._details] >= 0).all(axis=0)] = 0
+        return np.asarray(odds)
 
     def commonness(self, pairs: Pairs) -> Floats:
         """Return how readily different things bear each pair's name. 1 is a short, rare name."""

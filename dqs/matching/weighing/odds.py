@@ -37,14 +37,17 @@ def weigh(model: MatchModel, levels: Levels, bits: Floats) -> Odds:
     rivals = {}
     for name, prior_bits in model.rival_bits.items():
         rival = rival_named(name, model.subject.kind)
-        odds = np.where(shows_sign(rival.sign, roles, levels), 2.0**prior_bits, 0)
+        shared, unshared = np.ones(len(total)), np.ones(len(total))
         for position, role in enumerate(roles):
             share = rival.shares.get(role, 0)
             if role in rival.is_never_alike_in:
-                odds *= share + (1 - share) * np.exp2(-bits[position])
+                unshared *= np.exp2(-bits[position])
+            elif share == 0:
+                unshared *= unshared_odds[position]
             elif share < 1:
-                odds *= share + (1 - share) * unshared_odds[position]
-        rivals[name] = odds
+                shared *= share + (1 - share) * unshared_odds[position]
+        odds = 2.0**prior_bits * np.maximum(shared, rival.shares_all) * unshared
+        rivals[name] = np.where(shows_sign(rival.sign, roles, levels), odds, 0)
     return Odds(strangers=np.exp2(-total), rivals=rivals)
 
 

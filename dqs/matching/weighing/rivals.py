@@ -33,17 +33,19 @@ class Sign(Enum):
 class Rival:
     """A way for two different people or sites to be related.
 
-    `shares` gives the chance that such a pair has a field of each role in common. `expected` is
-    how many such pairs a small table is taken to hold for each pair of duplicates. A large table may
-    show that there are fewer, but `least` are always allowed for: the one couple in a table must
-    not be merged. `most_per_record` is the most that any table is believed to hold. All were
-    chosen, not fitted.
+    `shares` gives the chance that such a pair has a field of each role in common, and
+    `shares_all` the chance that it has all of those in common, however many there are. `expected`
+    is how many such pairs a small table is taken to hold for each pair of duplicates. A large table
+    may show that there are fewer, but `least` are always allowed for, so that its one couple is not
+    merged. `most_per_record` is the most that any table is believed to hold. All were chosen, not
+    fitted.
     """
 
     name: str
     shares: Mapping[Role, float]
     expected: float
     least: float = 0
+    shares_all: float = 0
     most_per_record: float = np.inf
     sign: Sign = Sign.NOTHING
     needs_one_of: tuple[Role, ...] = tuple(Role)  # a table without these cannot tell it apart
@@ -69,7 +71,14 @@ NAMESAKE_THINGS = Rival("namesakes", {}, expected=0.1)
 _RIVALS_BY_KIND = {
     SubjectKind.PERSON: (
         _LOCALS,
-        Rival("relatives", _HOME, expected=1, least=0.1, needs_one_of=(Role.GIVEN_NAME,)),
+        Rival(
+            "relatives",
+            _HOME,
+            expected=1,
+            least=0.1,
+            shares_all=0.1,
+            needs_one_of=(Role.GIVEN_NAME,),
+        ),
         Rival(
             "housemates or colleagues",
             {**_BUILDING, Role.ORGANISATION: 0.9},
@@ -123,6 +132,7 @@ _RIVALS_BY_KIND = {
             },
             expected=1,
             least=0.05,
+            shares_all=0.1,
             sign=Sign.ANOTHER_PLACE,
         ),
     ),
