@@ -10,10 +10,10 @@ from dqs.matching.comparing.levels import Level
 from dqs.matching.comparing.records import RecordComparer
 from dqs.matching.model import MatchModel
 from dqs.matching.results import MATCHED_BITS
-from dqs.matching.roles import Role
-from dqs.matching.subject import PERSON_ROLES, SubjectKind
+from dqs.matching.subject import SubjectKind
 from dqs.matching.threads import in_threads
 from dqs.matching.weighing.field_bits import field_bits, rarity_bits
+from dqs.matching.weighing.holding_back import are_held_back
 from dqs.matching.weighing.named_things import NamedThingScorer
 from dqs.matching.weighing.odds import weigh
 
@@ -22,7 +22,6 @@ _COMPARISONS_AT_ONCE = 2_000_000  # each is of one pair in one field
 RULED_OUT_BITS = -60.0
 # A pair that is held back gets even odds at most, so it is left to a person.
 HELD_BACK_BITS = 0.0
-_UNIQUE_ROLES = (Role.PHONE, Role.EMAIL, Role.IDENTIFIER)
 
 
 @dataclass(frozen=True)
@@ -106,7 +105,7 @@ class PairScorer:
             bits = -np.log2(odds.against)
             has_likelier_rival = odds.against - odds.strangers > np.maximum(odds.strangers, 4)
             is_conflict = has_likelier_rival | (evidence.sum(axis=0) < 0)
-            is_held_back = self._is_thin(levels) | self._may_be_two_generations(pairs, levels)
+            is_held_back = are_held_back(self.records, self.model.subject, pairs, levels)
             bits[is_held_back] = np.minimum(bits[is_held_back], HELD_BACK_BITS)
 
         is_ruled_out = self._is_ruled_out(pairs)
@@ -119,32 +118,3 @@ class PairScorer:
         generation, other_generation = pairs.through(self.records.generations)
         are_two_generations = (generation != other_generation) & (generation * other_generation > 0)
         return np.asarray((partition != other_partition) | (partition < 0) | are_two_generations)
-
-    def _is_thin(self, levels: Levels) -> Flags:
-        """Tell which pairs rest on one field that does not identify anybody, such as `John`."""
-        roles = [field.role for field in self.model.fields]
-        agrees = (levels > Level.BLANK) & (levels < Level.FAINT)
-        is_same = levels == Level.SAME
-        if len(roles) == 1:
-            return np.asarray(~is_same[0])
-        is_specific = [role is not Role.CATEGORY for role in roles]
-        telling_count = agrees[is_specific].sum(axis=0)
-        is_identified = is_same[[role in _UNIQUE_ROLES for role in roles]].any(axis=0)
-        if self.model.subject.kind is SubjectKind.UNNAMED and roles.count(Role.ADDRESS) == 1:
-            # In a list of addresses, the address is all that there is to identify.
-            is_identified |= np.isin(levels[roles.index(Role.ADDRESS)], [Level.SAME, Level.VARIANT])
-        is_identified |= is_same[[field.filled_count > 0 for field in self.records.fields]].all(0)
-        is_corroborated = (telling_count > 1) | ((telling_count > 0) & (agrees.sum(axis=0) > 2))
-        if self.model.subject.kind is SubjectKind.PERSON:
-            # One name, an initial and a town fit too many people.
-            is_telling = (agrees & (levels != Level.INITIAL))[is_specific]
-            is_name = np.array([role in PERSON_ROLES for role in roles])[is_specific]
-            is_corroborated &= (is_telling.sum(axis=0) > 1) | is_telling[~is_name].any(axis=0)
-        return np.asarray(~is_identified & ~is_corroborated)
-
-    def _may_be_two_generations(self, pairs: Pairs, levels: Levels) -> Flags:
-        """Tell where only one is called `Jr`, and no date or identifier shows them to be one."""
-        generation, other_generation = pairs.through(self.records.generations)
-        is_personal = [field.role in (Role.DATE, Role.IDENTIFIER) for field in self.model.fields]
-        is_confirmed = (levels[is_personal] == Level.SAME).any(axis=0)
-        return np.asarray((generation != other_generation) & ~is_confirmed)

@@ -98,7 +98,7 @@ def _count_a_move_once(model: MatchModel, levels: Levels, bits: Floats) -> None:
         return
     is_kept = [role in _ROLES_KEPT_IN_A_MOVE for role in roles]
     movers = np.flatnonzero((levels[is_kept] == Level.SAME).any(axis=0))
-    cells = np.ix_(sorted(home | towns), movers)
+    cells = np.ix_(np.array(sorted(home | towns)), movers)
     against = np.where(levels[cells] >= FIRST_DISAGREEMENT, np.minimum(bits[cells], 0), 0)
     counted_shares = against.min(axis=0) / np.minimum(against.sum(axis=0), -1e-9)
     bits[cells] -= against * (1 - counted_shares)

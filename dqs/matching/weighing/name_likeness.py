@@ -25,10 +25,10 @@ _EACH_HAS_ITS_OWN_NUMBER = -4
 _SAME_WORDS = 8
 _PER_EDIT_PER_CHARACTER = -30
 # These count only in linking, where the variants of a product compete for it and the best wins.
+_IN_LINKING = 1.5
 _SHARED_CODE_STEM = 4
 _PER_SHARED_WORD = 0.75
 _MOST_SHARED_WORDS = 5
-_IN_LINKING = 1.5
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,9 @@ class _LeftoverWeights:
 # An organisation's name often has a department or an address added to it. In another name, such as
 # a product's, a word more or less is more likely to be another colour, size or place.
 _FOR_ORGANISATIONS = _LeftoverWeights(
-    per_share_that_each_lacks=-5,
+    per_share_that_each_lacks=-7,
     per_share_that_one_lacks=-1,
-    each_has_its_own_word=0,
+    each_has_its_own_word=-0.5,
     one_has_its_own_number=0,
 )
 _FOR_OTHER_NAMES = _LeftoverWeights(

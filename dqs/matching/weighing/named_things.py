@@ -54,8 +54,7 @@ _IMAGINARY_MATCHES = 2
 # Every table is taken to hold this many more names, of which a quarter have a partner.
 _IMAGINARY_NAMES = 8
 _IMAGINARY_PARTNERS = 2
-_MOST_PRIOR_BITS = 2
-_MOST_PRIOR_BITS_IN_LINKING = 4
+_MOST_PRIOR_BITS = 4
 
 
 class NamedThingScorer:
@@ -174,8 +173,7 @@ def fit_named_things(model: MatchModel, comparer: RecordComparer, candidates: Pa
     is_telling |= records.other_start is not None
     best_bits = np.full(len(is_sampled), UNRELATED_BITS)
     np.maximum.at(best_bits, codes[candidates.first[is_telling]], bits[is_telling])
-    most_bits = _MOST_PRIOR_BITS if records.other_start is None else _MOST_PRIOR_BITS_IN_LINKING
-    model = replace(model, prior_bits=rounded(min(_prior_bits(best_bits[is_sampled]), most_bits)))
+    model = replace(model, prior_bits=rounded(_prior_bits(best_bits[is_sampled])))
 
     likely = np.flatnonzero(bits + model.prior_bits > 0)
     likely = likely[np.argsort(candidates.first[likely], kind="stable")][:_MOST_PAIRS]
@@ -230,5 +228,5 @@ def _prior_bits(best_bits: Floats) -> float:
     for _ in range(_ROUNDS):
         partner_count = chance_of(best_bits + prior_bits).sum() + _IMAGINARY_PARTNERS
         share = partner_count / (len(best_bits) + _IMAGINARY_NAMES)
-        prior_bits = float(np.log2(share / (1 - share)))
+        prior_bits = min(float(np.log2(share / (1 - share))), _MOST_PRIOR_BITS)
     return prior_bits

@@ -67,7 +67,7 @@ def given_names_get_replaced(records: Records, levels: Levels) -> bool:
 
     def agrees(role: Role) -> Flags:
         role_levels = levels[[field_role is role for field_role in roles]]
-        return np.isin(role_levels, [Level.SAME, Level.VARIANT, Level.TYPO]).all(axis=0)
+        return np.asarray(np.isin(role_levels, [Level.SAME, Level.VARIANT, Level.TYPO]).all(axis=0))
 
     def replaced_count(role: Role, kept_role: Role) -> int:
         differs = levels[roles.index(role)] == Level.DIFFERENT

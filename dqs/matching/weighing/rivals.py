@@ -131,7 +131,7 @@ _RIVALS_BY_KIND = {
                 Role.TEXT: 0.7,
             },
             expected=1,
-            least=0.05,
+            least=0.2,
             shares_all=0.1,
             sign=Sign.ANOTHER_PLACE,
         ),
