@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dqs.matching.preparing.words import folded
+from dqs.matching.preparing.words import clipped, folded
 
 _SAMPLE_SIZE = 500
 
@@ -42,7 +42,7 @@ class ColumnSample:
 
 def sample_of(name: str, column: pa.ChunkedArray) -> ColumnSample:
     """Sample a column at even steps through its sorted cells."""
-    texts = column.cast(pa.large_string())
+    texts = clipped(column)
     tallies = pc.value_counts(texts.filter(pc.not_equal(texts, "")))
     tallies = tallies.take(pc.sort_indices(tallies.field("values")))
     ends = np.cumsum(np.asarray(tallies.field("counts")))

@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from dqs.matching.arrays import Ints, Pairs, combined_codes, distinct_of, ranks_of, stable_order
 from dqs.matching.preparing.fields import Field, read_column
 from dqs.matching.preparing.person_names import joined_names, part_of_names
+from dqs.matching.preparing.words import clipped
 from dqs.matching.roles import MatchColumn, Role
 from dqs.matching.threads import in_threads
 
@@ -127,7 +128,7 @@ def _cells(
 
 
 def _texts(table: pa.Table, name: str) -> pa.Array:
-    return table[name].cast(pa.large_string()).combine_chunks().fill_null("")
+    return clipped(table[name]).combine_chunks().fill_null("")
 
 
 def _without_crowded_values(field: Field) -> Field:

@@ -18,12 +18,16 @@ _PLACEHOLDER = (
 )
 
 
+def clipped(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Cut a column's cells down to the part that is compared, before anything copies them."""
+    return pc.utf8_slice_codeunits(column.cast(pa.large_string()), 0, _LONGEST_TEXT)
+
+
 def folded(cells: pa.Array) -> pa.Array:
     """Put cells in lower case, without accents or spare spaces. Placeholders become empty."""
-    texts = pc.utf8_slice_codeunits(cells, 0, _LONGEST_TEXT)
-    is_foreign = pc.invert(pc.string_is_ascii(texts))
-    bare = [without_accents(key(text)) for text in texts.filter(is_foreign).to_pylist()]
-    texts = pc.replace_with_mask(pc.ascii_lower(texts), is_foreign, pa.array(bare, texts.type))
+    is_foreign = pc.invert(pc.string_is_ascii(cells))
+    bare = [without_accents(key(text)) for text in cells.filter(is_foreign).to_pylist()]
+    texts = pc.replace_with_mask(pc.ascii_lower(cells), is_foreign, pa.array(bare, cells.type))
     return blanked(single_spaced(texts), _PLACEHOLDER)
 
 
