@@ -9,6 +9,7 @@ from dqs.matching.arrays import (
     Flags,
     Ints,
     Pairs,
+    are_among,
     first_of_each,
     joined_pairs,
     pairs_of,
@@ -95,7 +96,7 @@ def _scored_nodes(
 
 
 def _unscored(pairs: Pairs, scored: ScoredPairs) -> Pairs:
-    return pairs.take(~np.isin(pairs.packed(), scored.pairs.packed(), assume_unique=True))
+    return pairs.take(~are_among(pairs.packed(), scored.pairs.packed()))
 
 
 def _scored_copies(scorer: PairScorer, nodes: Nodes) -> ScoredPairs:
@@ -137,7 +138,7 @@ def _row_pairs(
 ) -> MatchPairs:
     """List the Matched pairs of rows, and the best Possible pair between any two clusters."""
     remarks = np.zeros(scored.pairs.size + copies.pairs.size, np.uint8)
-    is_decided = np.flatnonzero(np.isin(scored.pairs.packed(), graph.together.packed()))
+    is_decided = np.flatnonzero(are_among(scored.pairs.packed(), graph.together.packed()))
     is_disputed = np.flatnonzero(
         is_contested[scored.pairs.first] | is_contested[scored.pairs.second]
     )
@@ -152,7 +153,7 @@ def _row_pairs(
 
     parted = graph.apart.through(nodes.first_rows).through(cluster_of_row).ascending()
     possible = np.flatnonzero(
-        is_listed & ~is_matched & ~np.isin(clusters.packed(), parted.packed())
+        is_listed & ~is_matched & ~are_among(clusters.packed(), parted.packed())
     )
     possible = possible[np.argsort(-rows.bits[possible], kind="stable")]
     best_possible = possible[first_of_each(clusters.take(possible).packed())]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from dqs.matching.arrays import Floats, Levels, Pairs, first_of_each
+from dqs.matching.arrays import Floats, Levels, Pairs, are_among, first_of_each
 from dqs.matching.competition import Competition
 from dqs.matching.decisions import ContradictoryDecisions, PairDecisions
 from dqs.matching.evidence import Remark
@@ -88,7 +88,7 @@ def _without_rejected(candidates: Pairs, different: Pairs, records: Records) -> 
     rejected = different.through(records.record_of_row)
     copies = rejected.through(records.copies)
     rejected = rejected.take((copies.first == 1) & (copies.second == 1))
-    return candidates.take(~np.isin(candidates.packed(), rejected.packed()))
+    return candidates.take(~are_among(candidates.packed(), rejected.packed()))
 
 
 def _offers(scored: ScoredPairs, final_bits: Floats, rows: Rows) -> tuple[ScoredPairs, Levels]:

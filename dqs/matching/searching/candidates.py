@@ -22,19 +22,18 @@ from dqs.matching.subject import Subject
 from dqs.matching.threads import in_threads
 
 _ALL_PAIRS_UP_TO = 50_000
-# Budgets are in pairs for each record. A small table can afford to count as one of this size.
+# Budgets are in pairs for each record. They were chosen on the historical set and on the tables of
+# the speed benchmark. A small table can afford to count as one of this size.
 _SMALLEST_BUDGETED_TABLE = 200_000
 _SMALLEST_BUDGETED_CELLS = 2_000_000  # the pairs of a wide table cost more
-_BUDGET_OF_A_KEY = 0.4
+_BUDGET_OF_A_KEY = 0.6
 _BUDGET_OF_PARTS = 12
 _BUDGET_OF_CANDIDATES = 2
 _MOST_CANDIDATES_PER_RECORD = 30
 _MOST_CANDIDATES_PER_LINKED_RECORD = 200
 _SUPPORT_BITS = 12
 _FULL_SUPPORT = 2**_SUPPORT_BITS - 1
-# These two were chosen on the historical set and on the generated tables of the benchmark.
 _CROWD_OF_A_NEIGHBOUR = 20  # being neighbours counts like sharing a block of this size
-_MERIT_PER_SHARED_BIT = 0.3  # doubling a pair's support adds a merit of 1
 _STEPS_PER_MERIT = 16
 
 
@@ -52,7 +51,7 @@ def find_candidates(records: Records, subject: Subject) -> Pairs:
     if pairs.size <= budget:
         return pairs
     shared_bits = _shared_bits(most_telling(records.fields, subject), pairs)
-    return _best(records, pairs, np.log2(supports) + _MERIT_PER_SHARED_BIT * shared_bits, budget)
+    return _best(records, pairs, np.log2(supports) + shared_bits, budget)
 
 
 def _budgeted_size(records: Records) -> int:
