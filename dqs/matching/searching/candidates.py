@@ -12,7 +12,7 @@ from functools import partial
 
 import numpy as np
 
-from dqs.matching.arrays import Floats, Ints, Pairs, run_bounds, unpacked
+from dqs.matching.arrays import Ints, Pairs, run_bounds, unpacked
 from dqs.matching.preparing.fields import Field
 from dqs.matching.preparing.records import Records
 from dqs.matching.searching.blocking_keys import KeyMaker, blocking_keys, most_telling
@@ -34,7 +34,9 @@ _MOST_CANDIDATES_PER_LINKED_RECORD = 200
 _SUPPORT_BITS = 12
 _FULL_SUPPORT = 2**_SUPPORT_BITS - 1
 _CROWD_OF_A_NEIGHBOUR = 20  # being neighbours counts like sharing a block of this size
+_MERIT_PER_SHARED_BIT = 0.3  # doubling a pair's support adds a merit of 1
 _STEPS_PER_MERIT = 16
+_PAIRS_AT_ONCE = 100_000
 
 
 def find_candidates(records: Records, subject: Subject) -> Pairs:
@@ -50,8 +52,8 @@ def find_candidates(records: Records, subject: Subject) -> Pairs:
     budget = _candidate_budget(records)
     if pairs.size <= budget:
         return pairs
-    shared_bits = _shared_bits(most_telling(records.fields, subject), pairs)
-    return _best(records, pairs, np.log2(supports) + shared_bits, budget)
+    ranks = _ranks(most_telling(records.fields, subject), pairs, supports)
+    return _best(records, pairs, ranks, budget)
 
 
 def _budgeted_size(records: Records) -> int:
@@ -94,20 +96,31 @@ def _summed(supported_pairs: list[Ints]) -> tuple[Pairs, Ints]:
     return unpacked(packed[starts]), np.add.reduceat(single_supports, starts, dtype=np.int32)
 
 
-def _shared_bits(fields: Sequence[Field], pairs: Pairs) -> Floats:
-    """Sum the rarity of the values that each pair has in common."""
-    bits = np.zeros(pairs.size)
-    for field in fields:
-        first, second = pairs.through(field.codes.astype(np.int32))
-        agreeing = np.flatnonzero((first == second) & (first > 0))
-        bits[agreeing] += np.log2(field.filled_count / field.counts[first[agreeing]])
-    return bits
+def _ranks(fields: Sequence[Field], pairs: Pairs, supports: Ints) -> Ints:
+    """Rank pairs by their support and by the rarity of the values that they share.
+
+    A pair's position is added to its rank, so that no two are tied.
+    """
+    # Small numbers are faster to look up.
+    columns = [field.codes.astype(np.int32) for field in fields]
+    ranks = np.arange(pairs.size)
+
+    def rank_from(start: int) -> None:
+        chunk = slice(start, start + _PAIRS_AT_ONCE)
+        merits = np.log2(supports[chunk], dtype=np.float64)
+        for field, codes in zip(fields, columns, strict=True):
+            first, second = pairs.take(chunk).through(codes)
+            agreeing = np.flatnonzero((first == second) & (first > 0))
+            bits = np.log2(field.filled_count / field.counts[first[agreeing]])
+            merits[agreeing] += _MERIT_PER_SHARED_BIT * bits
+        ranks[chunk] += (merits * _STEPS_PER_MERIT).astype(np.int64) * pairs.size
+
+    in_threads(rank_from, range(0, pairs.size, _PAIRS_AT_ONCE))
+    return ranks
 
 
-def _best(records: Records, pairs: Pairs, merits: Floats, budget: int) -> Pairs:
-    """Keep the pairs that have the most merit, and the best pair of every record."""
-    # With its position added, no two pairs have the same rank, so ties cannot exceed the budget.
-    ranks = (merits * _STEPS_PER_MERIT).astype(np.int64) * pairs.size + np.arange(pairs.size)
+def _best(records: Records, pairs: Pairs, ranks: Ints, budget: int) -> Pairs:
+    """Keep the pairs of the highest ranks, and the best pair of each record that seeks a match."""
     best_ranks = np.full(len(records), -1)
     np.maximum.at(best_ranks, pairs.first, ranks)
     if records.other_start is None:
