@@ -12,7 +12,7 @@ from functools import partial
 
 import numpy as np
 
-from dqs.matching.arrays import Ints, Pairs, run_bounds, unpacked
+from dqs.matching.arrays import Floats, Ints, Pairs, run_bounds, unpacked
 from dqs.matching.preparing.fields import Field
 from dqs.matching.preparing.records import Records
 from dqs.matching.searching.blocking_keys import KeyMaker, blocking_keys, most_telling
@@ -31,6 +31,8 @@ _BUDGET_OF_PARTS = 12
 _BUDGET_OF_CANDIDATES = 2
 _MOST_CANDIDATES_PER_RECORD = 30
 _MOST_CANDIDATES_PER_LINKED_RECORD = 200
+_OBVIOUS_SHARE = 0.5
+_MOST_BUDGET_GROWTH = 3
 _SUPPORT_BITS = 12
 _FULL_SUPPORT = 2**_SUPPORT_BITS - 1
 _CROWD_OF_A_NEIGHBOUR = 20  # being neighbours counts like sharing a block of this size
@@ -52,8 +54,14 @@ def find_candidates(records: Records, subject: Subject) -> Pairs:
     budget = _candidate_budget(records)
     if pairs.size <= budget:
         return pairs
-    ranks = _ranks(most_telling(records.fields, subject), pairs, supports)
-    return _best(records, pairs, ranks, budget)
+
+    fields = most_telling(records.fields, subject)
+    shared_bits = _shared_bits(fields, pairs)
+    # Pairs that share most of their values must not crowd out those that have a few errors.
+    bits_of_a_record = sum(-np.log2(field.chance_of_equality) for field in fields)
+    obvious_count = int(np.sum(shared_bits >= _OBVIOUS_SHARE * bits_of_a_record))
+    budget = min(budget + obvious_count, _MOST_BUDGET_GROWTH * budget, pairs.size)
+    return _best(records, pairs, np.log2(supports) + _MERIT_PER_SHARED_BIT * shared_bits, budget)
 
 
 def _budgeted_size(records: Records) -> int:
@@ -96,31 +104,27 @@ def _summed(supported_pairs: list[Ints]) -> tuple[Pairs, Ints]:
     return unpacked(packed[starts]), np.add.reduceat(single_supports, starts, dtype=np.int32)
 
 
-def _ranks(fields: Sequence[Field], pairs: Pairs, supports: Ints) -> Ints:
-    """Rank pairs by their support and by the rarity of the values that they share.
-
-    A pair's position is added to its rank, so that no two are tied.
-    """
+def _shared_bits(fields: Sequence[Field], pairs: Pairs) -> Floats:
+    """Sum the rarity of the values that each pair has in common."""
     # Small numbers are faster to look up.
     columns = [field.codes.astype(np.int32) for field in fields]
-    ranks = np.arange(pairs.size)
 
-    def rank_from(start: int) -> None:
-        chunk = slice(start, start + _PAIRS_AT_ONCE)
-        merits = np.log2(supports[chunk], dtype=np.float64)
+    def bits_from(start: int) -> Floats:
+        chunk = pairs.take(slice(start, start + _PAIRS_AT_ONCE))
+        bits = np.zeros(chunk.size)
         for field, codes in zip(fields, columns, strict=True):
-            first, second = pairs.take(chunk).through(codes)
+            first, second = chunk.through(codes)
             agreeing = np.flatnonzero((first == second) & (first > 0))
-            bits = np.log2(field.filled_count / field.counts[first[agreeing]])
-            merits[agreeing] += _MERIT_PER_SHARED_BIT * bits
-        ranks[chunk] += (merits * _STEPS_PER_MERIT).astype(np.int64) * pairs.size
+            bits[agreeing] += np.log2(field.filled_count / field.counts[first[agreeing]])
+        return bits
 
-    in_threads(rank_from, range(0, pairs.size, _PAIRS_AT_ONCE))
-    return ranks
+    return np.concatenate(in_threads(bits_from, range(0, pairs.size, _PAIRS_AT_ONCE)))
 
 
-def _best(records: Records, pairs: Pairs, ranks: Ints, budget: int) -> Pairs:
-    """Keep the pairs of the highest ranks, and the best pair of each record that seeks a match."""
+def _best(records: Records, pairs: Pairs, merits: Floats, budget: int) -> Pairs:
+    """Keep the pairs that have the most merit, and the best of each record that seeks a match."""
+    # With its position added, no two pairs have the same rank, so ties cannot exceed the budget.
+    ranks = (merits * _STEPS_PER_MERIT).astype(np.int64) * pairs.size + np.arange(pairs.size)
     best_ranks = np.full(len(records), -1)
     np.maximum.at(best_ranks, pairs.first, ranks)
     if records.other_start is None:

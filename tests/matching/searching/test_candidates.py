@@ -61,10 +61,10 @@ def test_the_budgets_of_a_large_table_still_connect_the_matches(kind, as_if_larg
     assert connected_pair_count(searched) >= 0.97 * connected_pair_count(matches)
 
 
-def test_clusters_that_are_larger_than_the_blocks_mostly_hang_together(as_if_large):
+def test_clusters_that_are_larger_than_the_blocks_hang_together(as_if_large):
     table = table_of(person, 400, seed=5, copy_counts=[0, 0, 0, 1, 25])
     matches, searched = matches_and_those_searched(table)
-    assert connected_pair_count(searched) >= 0.9 * connected_pair_count(matches)
+    assert connected_pair_count(searched) >= 0.97 * connected_pair_count(matches)
 
 
 def test_candidates_are_distinct_and_have_the_lower_record_first():
@@ -82,7 +82,7 @@ def test_candidates_of_a_link_have_one_record_of_each_table():
 
 def test_nearly_identical_records_have_few_candidates_each(as_if_large):
     records, _, pairs = search(table_of(person, 2000, seed=8, copy_counts=[2000]))
-    assert pairs.size <= 3 * len(records)
+    assert pairs.size <= 7 * len(records)
 
 
 def test_a_column_that_must_agree_loses_no_match():
