@@ -22,6 +22,9 @@ from tests.jobs.pairs.members import (
 )
 
 MATCH = "match members.csv --kb club@draft --policy nightly"
+# An export with weights of the first format. Later releases must open it, so it is never rewritten.
+FIRST_FORMAT = Path(__file__).with_name("weights_format_1")
+FIRST_FORMAT_HASH = "44409ce4f49bbd27c93f41af7402c5b5d007ebf56f07b8169f9ab01600cc063a"
 
 
 @pytest.fixture
@@ -44,7 +47,7 @@ def mapping(policy):
 
 
 def verdicts(result):
-    return {row["Id"]: row["Match Status"] for row in result}
+    return {row["Id"]: (row["Match Status"], row["Match Confidence"]) for row in result}
 
 
 def test_a_fitted_policy_is_stored_published_and_used(any_store, fitted, run):
@@ -145,9 +148,9 @@ def test_held_weights_suit_columns_in_another_order_and_case(fitted, records):
 
 
 def test_weights_for_a_link_keep_which_columns_go_together(policy, run, records):
-    write("old.csv", with_keys(MEMBERS[4:], "xy"), ["Id", "Who", *HEADER[2:]])
+    write("old.csv", with_keys(MEMBERS[4:], "xy"), ["Id", "Full Name", *HEADER[2:]])
     run("policy fit club nightly members.csv --with old.csv")
-    assert dqs.policy.show("club", "nightly").with_column == (("Name", "Who"),)
+    assert dqs.policy.show("club", "nightly").with_column == (("Name", "Full Name"),)
     assert partners(records(f"{MATCH} --with old.csv")) == {"5": "x", "6": "y"}
 
 
@@ -186,6 +189,13 @@ def test_a_copy_and_an_export_keep_the_weights_exactly(fitted):
     dqs.kb.export("club", "folder")
     dqs.kb.import_("folder", store="other.db")
     assert dqs.kb.publish("club", store="other.db").content_hash == version.content_hash
+
+
+def test_weights_of_the_first_format_keep_their_hash_and_still_match(records):
+    write("members.csv", MEMBERS)
+    dqs.kb.import_(FIRST_FORMAT)
+    assert dqs.kb.publish("club").content_hash == FIRST_FORMAT_HASH
+    assert clusters(records(MATCH)) == [["1", "2"], ["3", "4"]]
 
 
 def test_weights_are_refused_for_columns_that_were_edited_in_an_export(fitted, run):
