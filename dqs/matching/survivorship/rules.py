@@ -21,7 +21,16 @@ class Preference(StrEnum):
 FILL = "fill"
 
 _BY_DATE = (Preference.NEWEST, Preference.OLDEST)
-_SPELLINGS = {preference.replace("-", ""): preference for preference in Preference}
+_SPELLINGS = {
+    **{preference.replace("-", ""): preference for preference in Preference},
+    "mostcommon": Preference.COMMONEST,
+    "mostfrequent": Preference.COMMONEST,
+    "latest": Preference.NEWEST,
+    "mostrecent": Preference.NEWEST,
+    "earliest": Preference.OLDEST,
+    "prefer": Preference.SOURCE,
+    "preferredsource": Preference.SOURCE,
+}
 
 
 @dataclass(frozen=True)

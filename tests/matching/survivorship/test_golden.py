@@ -174,9 +174,23 @@ def test_a_source_that_no_record_has_is_refused():
 
 
 @pytest.mark.parametrize(
+    ("spelling", "rule"),
+    [
+        ("Phone=most-common", "Phone=commonest"),
+        ("Phone=Most Frequent", "Phone=commonest"),
+        ("latest:Seen", "newest:Seen"),
+        ("earliest:Seen", "oldest:Seen"),
+        ("prefer:From=CRM", "source:From=CRM"),
+    ],
+)
+def test_a_rule_is_known_by_its_everyday_names(spelling, rule):
+    assert SurvivalRules.parse([spelling]) == SurvivalRules.parse([rule])
+
+
+@pytest.mark.parametrize(
     ("rule", "complaint"),
     [
-        ("Phone=latest", "No rule 'latest'"),
+        ("Phone=best", "No rule 'best'"),
         ("newest", "needs a column of dates"),
         ("Phone=source:System", "needs a column and its best values"),
         ("longest:Phone", "nothing can follow longest"),
