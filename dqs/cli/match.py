@@ -150,5 +150,5 @@ def _tell_summary(summary: "MatchSummary", job: MatchJob) -> None:
         )
     if places.pairs:
         tell(f"Wrote {counted(sum(summary.pairs.values()), 'pair')} to {places.pairs.name}.")
-        if job.key or job.policy:
+        if any(summary.pairs.values()) and (job.key or job.policy):
             tell("Decide on them with `dqs pair review`, or under Decision and `dqs pair import`.")

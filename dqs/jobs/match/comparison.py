@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from dqs.errors import InputError, some_quoted
 from dqs.jobs.match.description import MatchJob
@@ -10,8 +11,9 @@ from dqs.jobs.match.records import Records
 from dqs.jobs.match.survival import Survival
 from dqs.jobs.match.texts import cleansed_texts, field_texts
 from dqs.knowledge.records import KnowledgeBase
-from dqs.matching import MatchSetup, Role, choose_setup, role_named
+from dqs.matching import MatchColumn, MatchSetup, Role, choose_setup, role_named
 from dqs.messages import Message, Option, Remedy
+from dqs.similarity.arrays import Ints
 from dqs.text.keys import key
 
 _MOST_NAMED_COLUMNS = 8
@@ -34,6 +36,20 @@ class Comparison:
     survival: Survival
     notes: list[str]
 
+    @property
+    def partners(self) -> Records:
+        """The table in which a record's partner is: the other one, or else its own."""
+        return self.records if self.other is None else self.other
+
+    def partner_texts(self, column: MatchColumn, rows: Ints) -> pa.ChunkedArray:
+        """Return what a column is compared with in these rows, which may be a name in two cells."""
+        texts = self.partners.field_texts(column.name_in_other).take(rows)
+        if column.other_surname is None:
+            return texts
+        surnames = self.partners.field_texts(column.other_surname).take(rows)
+        names = pc.binary_join_element_wise(texts.fill_null(""), surnames.fill_null(""), " ")
+        return pc.utf8_trim_whitespace(names)
+
 
 def prepare_comparison(
     job: MatchJob, records: Records, other: Records | None, kb: KnowledgeBase | None
@@ -53,16 +69,17 @@ def prepare_comparison(
     setup = choose_setup(texts, other_texts, on=roles, must=must, other_names=other_names)
     if not roles:
         notes += _notes_on_left_out(setup, records, other)
+    statuses: dict[str, pa.ChunkedArray] = {}
     if kb is not None:
-        texts = cleansed_texts(texts, records, kb, domains)
+        texts, statuses = cleansed_texts(texts, records, kb, domains)
     if kb is not None and other is not None:
         other_domains = {
             column.name_in_other: domains[column.name]
             for column in setup.columns
             if column.name in domains
         }
-        other_texts = cleansed_texts(other_texts, other, kb, other_domains)
-    survival = Survival.of(job.survive, records, texts)
+        other_texts, _ = cleansed_texts(other_texts, other, kb, other_domains)
+    survival = Survival.of(job.survive, records, texts, statuses)
     return Comparison(
         records=records,
         texts=texts,
@@ -113,5 +130,6 @@ def _notes_on_left_out(setup: MatchSetup, records: Records, other: Records | Non
         left_out = [name for name in left_out if name not in unpaired]
     if left_out:
         listed = some_quoted(left_out, _MOST_NAMED_COLUMNS)
-        notes.append(f"Did not compare {listed}. Row ids and dates of change are no evidence.")
+        cause = f"Did not compare {listed}: a row's own id, source or date is no evidence. "
+        notes.append(Message(cause, Remedy("Choose the columns yourself with ", Option("on"), ".")))
     return notes

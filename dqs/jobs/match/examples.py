@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 
 from dqs.errors import counted
 from dqs.jobs.match.records import Records
@@ -70,21 +71,17 @@ def _largest_clusters(matches: Matches, count: int, columns: list[MatchColumn]) 
         size = counted(len(rows), "record")
         if len(rows) > _MOST_RECORDS_OF_A_CLUSTER:
             size = f"{_MOST_RECORDS_OF_A_CLUSTER} of {size}"
-        names = [column.name for column in columns]
-        shown = _shown(matches.comparison.records, rows[:_MOST_RECORDS_OF_A_CLUSTER], names)
+        shown = _shown(matches.comparison.records, rows[:_MOST_RECORDS_OF_A_CLUSTER], columns)
         examples.append(Example(f"{clusters.ids[cluster]}: {size}", shown))
     return examples
 
 
 def _pairs(matches: Matches, chosen: Ints, columns: list[MatchColumn]) -> list[Example]:
-    pairs, records, other = (
-        matches.links.pairs,
-        matches.comparison.records,
-        matches.comparison.other,
-    )
-    firsts = _shown(records, pairs.first[chosen], [column.name for column in columns])
-    other_names = [column.name_in_other for column in columns]
-    seconds = _shown(records if other is None else other, pairs.second[chosen], other_names)
+    pairs, comparison = matches.links.pairs, matches.comparison
+    firsts = _shown(comparison.records, pairs.first[chosen], columns)
+    partner_rows = pairs.second[chosen]
+    partner_cells = [comparison.partner_texts(column, partner_rows) for column in columns]
+    seconds = _as_rows([comparison.partners.keys.take(partner_rows), *partner_cells])
     confidences = shown_confidences(pairs.confidence[chosen]).to_pylist()
     reasons = pairs.evidence.take(chosen).reasons().to_pylist()
     return [
@@ -95,6 +92,11 @@ def _pairs(matches: Matches, chosen: Ints, columns: list[MatchColumn]) -> list[E
     ]
 
 
-def _shown(records: Records, rows: Ints, names: list[str]) -> list[list[str]]:
-    columns = [records.keys, *map(records.field_texts, names)]
-    return [[column[row].as_py() or "" for column in columns] for row in rows.tolist()]
+def _shown(records: Records, rows: Ints, columns: list[MatchColumn]) -> list[list[str]]:
+    cells = [records.field_texts(column.name).take(rows) for column in columns]
+    return _as_rows([records.keys.take(rows), *cells])
+
+
+def _as_rows(columns: list[pa.ChunkedArray]) -> list[list[str]]:
+    texts = [column.fill_null("").to_pylist() for column in columns]
+    return [list(row) for row in zip(*texts, strict=True)]

@@ -5,7 +5,7 @@ import pandas as pd
 from dqs.errors import InputError
 from dqs.jobs.match.description import MatchJob
 from dqs.jobs.match.previous import read_previous
-from dqs.jobs.match.records import Records, read_other, read_records
+from dqs.jobs.match.records import Records, read_linked, read_other, read_records
 from dqs.matching import check_size
 from dqs.tables.table import Column, Table
 
@@ -18,7 +18,8 @@ def read_frames(
 ) -> tuple[Records, Records | None, Records | None]:
     """Read a DataFrame, and the one to link it with or the previous result if there is one."""
     job.check_mode(linking=other_frame is not None, has_previous=previous_frame is not None)
-    records = read_records(_as_table(frame, "the DataFrame"), job.key)
+    read = read_records if other_frame is None else read_linked
+    records = read(_as_table(frame, "the DataFrame"), job.key)
     other = previous = None
     if other_frame is not None:
         other_table = _as_table(other_frame, "the other DataFrame")

@@ -7,6 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dqs.cleansing.layout import RECORD_STATUS
+from dqs.cleansing.verdict import Status
 from dqs.columnar.cells import batch_of
 from dqs.jobs.match import headings
 from dqs.jobs.match.clusters import Clusters
@@ -16,6 +18,7 @@ from dqs.jobs.match.result_table import CLUSTER_COLUMNS
 from dqs.jobs.match.runner import Matches
 from dqs.similarity.arrays import Ints
 from dqs.tables.table import Column, NumberFormats
+from dqs.text.keys import key
 
 _SEPARATOR = "; "
 _RECORDS_PER_BATCH = 500_000
@@ -44,13 +47,15 @@ class GoldenTable:
         records, clusters = self._records, matches.clusters
         assert clusters is not None
         sources = clusters.cell_sources()
-        sources_by_position = {
+        sources_by_position = dict.fromkeys(range(len(records.columns)), clusters.survivors)
+        sources_by_position |= {
             position: sources[name]
             for name, field in records.fields.items()
             for position in (field.position, *field.companions)
         }
         member_keys = _member_keys(records, clusters)
         traces = _traces(records, clusters.survivors, sources)
+        record_statuses = _record_statuses(records, sources_by_position)
         names = [column.name for column in self.columns]
         order = np.argsort(clusters.survivors)
         for start in range(0, max(len(order), 1), _RECORDS_PER_BATCH):
@@ -58,7 +63,10 @@ class GoldenTable:
             index = pd.RangeIndex(start, start + len(chosen))
             cells: list[object] = []
             for position in self._carried:
-                rows = sources_by_position.get(position, clusters.survivors)[chosen]
+                if position in record_statuses:
+                    cells.append(record_statuses[position].take(chosen))
+                    continue
+                rows = sources_by_position[position][chosen]
                 cells.append(records.cells(position, rows).set_axis(index))
                 self._copy_formats(position, rows, start)
             cells += [
@@ -76,6 +84,24 @@ class GoldenTable:
         if original and copy:
             for number, label in enumerate(self._records.row_labels[rows], start):
                 copy.add(number, original.at(label) or "General")
+
+
+def _record_statuses(records: Records, sources: Mapping[int, Ints]) -> dict[int, pa.Array]:
+    """Work out a cleansed source's `Record Status` anew, as the worst status of the golden cells.
+
+    It is returned under the position of its column. Any other source gives nothing.
+    """
+    statuses = pa.array([status.value for status in Status])
+    severities = [
+        pc.index_in(records.texts(position).take(sources[position]), statuses)
+        for field in headings.fields_of(records.headings)
+        if (position := field.status_position) is not None
+    ]
+    return {
+        position: statuses.take(pc.max_element_wise(*severities)).combine_chunks()
+        for position, heading in enumerate(records.headings)
+        if severities and key(heading) == key(RECORD_STATUS)
+    }
 
 
 def _member_keys(records: Records, clusters: Clusters) -> pa.Array:

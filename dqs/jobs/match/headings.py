@@ -1,7 +1,7 @@
 """The columns that a match adds, and what it makes of columns that an earlier job has added."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dqs.cleansing.layout import RECORD_STATUS, VERDICT_FIELDS
 from dqs.text.keys import key
@@ -32,11 +32,13 @@ class Field:
 
     It is usually one column. In the result of a cleanse it is several: `position` is then that of
     `Phone_Output`, and `companions` are those of `Phone_Source`, `Phone_Status` and so on.
+    `status_position` is that of `Phone_Status`.
     """
 
     name: str
     position: int
     companions: tuple[int, ...] = ()
+    status_position: int | None = None
 
 
 def fields_of(headings: Sequence[str]) -> list[Field]:
@@ -50,7 +52,8 @@ def fields_of(headings: Sequence[str]) -> list[Field]:
             if _full_set([f"{name}_Source", f"{name}_Status"], headings):
                 parts = [key(f"{name}_{suffix}") for suffix in VERDICT_FIELDS if suffix != "Output"]
                 companions = tuple(positions[part] for part in parts if part in positions)
-                cleansed[position] = Field(name, position, companions)
+                status_position = positions[key(f"{name}_Status")]
+                cleansed[position] = Field(name, position, companions, status_position)
                 bookkeeping.update(companions)
     if cleansed and key(RECORD_STATUS) in positions:
         bookkeeping.add(positions[key(RECORD_STATUS)])
@@ -62,7 +65,7 @@ def fields_of(headings: Sequence[str]) -> list[Field]:
             name = field.name if field.name.strip() else f"Column {position + 1}"
             while key(name) in fields:
                 name = f"{name} ({position + 1})"
-            fields[key(name)] = Field(name, position, field.companions)
+            fields[key(name)] = replace(field, name=name)
     return list(fields.values())
 
 

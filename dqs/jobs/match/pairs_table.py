@@ -24,9 +24,10 @@ class PairsTable:
     """The columns of the pairs, and their batches. With keys, it is a sheet to decide on."""
 
     def __init__(self, comparison: Comparison) -> None:
+        self._comparison = comparison
         self._compared = comparison.setup.columns
         self._firsts = comparison.records
-        self._seconds = comparison.records if comparison.other is None else comparison.other
+        self._seconds = comparison.partners
         first_key, second_key = sheets.KEYS
         self.columns = [
             *self._deciding_columns(_NO_ROWS, _NO_ROWS),
@@ -59,7 +60,7 @@ class PairsTable:
             for column in self._compared:
                 cells += [
                     self._firsts.field_texts(column.name).take(firsts),
-                    self._seconds.field_texts(column.name_in_other).take(seconds),
+                    self._comparison.partner_texts(column, seconds),
                     evidence.words(column.name),
                 ]
             yield batch_of(names, cells, pd.RangeIndex(start + 1, start + 1 + len(chosen)))

@@ -186,6 +186,14 @@ def read_records(
     return records
 
 
+def read_linked(table: Table, key_name: str | None, progress: Progress | None = None) -> Records:
+    """Read a source that is to be linked. A key that it lacks may be meant for the other table."""
+    _require_key(
+        table, key_name, Remedy("For the other table's key, use ", Option("with_key"), ".")
+    )
+    return read_records(table, key_name, progress)
+
+
 def read_other(
     table: Table,
     key_name: str | None,
@@ -194,12 +202,8 @@ def read_other(
     records_before: int,
 ) -> Records:
     """Read the table to link with. By default, its key has the same name as the source's."""
-    if other_key_name is None and key_name is not None:
-        try:
-            find_column(key_name, table.names, table.name)
-        except NotFoundError as error:
-            remedy = Remedy("Name its key with ", Option("with_key"), ".")
-            raise NotFoundError(error.cause, remedy=remedy) from None
+    if other_key_name is None:
+        _require_key(table, key_name, Remedy("Name its key with ", Option("with_key"), "."))
     return read_records(table, other_key_name or key_name, progress, records_before=records_before)
 
 
@@ -207,6 +211,15 @@ def text_hashes(texts: pa.ChunkedArray) -> Hashes:
     """Hash each text in the same way in every run. NULL counts as an empty text."""
     hashes = [hashes_of(chunk.fill_null("")) for chunk in texts.chunks]
     return np.concatenate(hashes) if hashes else np.empty(0, np.uint64)
+
+
+def _require_key(table: Table, key_name: str | None, remedy: Remedy) -> None:
+    if key_name is None:
+        return
+    try:
+        find_column(key_name, table.names, table.name)
+    except NotFoundError as error:
+        raise NotFoundError(error.cause, remedy=remedy) from None
 
 
 def _check_keys(records: Records, heading: str) -> None:

@@ -1,8 +1,10 @@
 """Running a match on tables that have been read. Every face comes through here."""
 
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from dqs.jobs.match.clusters import Clusters, make_clusters
@@ -14,7 +16,7 @@ from dqs.jobs.pairs import obeying
 from dqs.jobs.progress import Progress
 from dqs.jobs.runs.recording import RunInProgress, described, recording
 from dqs.jobs.session import Session
-from dqs.matching import Links, find_duplicates, link_records
+from dqs.matching import Links, MatchStatus, find_duplicates, link_records
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,24 @@ def find_matches(
         other_keys=_tie_breakers(other),
         progress=tell_share,
     )
+    if job.one_to_one:
+        links = _naming_each_partner_once(links)
     return Matches(comparison, links, None, notes=decisions.notes)
+
+
+def _naming_each_partner_once(links: Links) -> Links:
+    """Leave a partner only to the record that is Matched with it, or else to the likeliest.
+
+    The others stay Possible, and the pairs still say with whom.
+    """
+    pairs = links.pairs
+    best_pairs = np.flatnonzero(pairs.second == links.partner[pairs.first])
+    is_possible = pairs.status[best_pairs] != MatchStatus.MATCHED
+    best_pairs = best_pairs[np.argsort(is_possible, kind="stable")]
+    is_named_before = pd.Index(pairs.second[best_pairs]).duplicated()
+    partner = links.partner.copy()
+    partner[pairs.first[best_pairs[is_named_before]]] = -1
+    return replace(links, partner=partner)
 
 
 def _tie_breakers(records: Records) -> pa.Array:

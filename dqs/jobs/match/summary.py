@@ -26,14 +26,16 @@ class ComparedColumn:
     must: bool
     domain: str | None
     other_name: str | None
+    other_surname: str | None
 
     @property
     def remarks(self) -> str:
         """Say what else is special about how the column was compared."""
+        other_names = " and ".join(name for name in (self.other_name, self.other_surname) if name)
         remarks = [
             self.must and "must agree",
             self.domain and f"cleansed as {self.domain}",
-            self.other_name and f"compared with {self.other_name}",
+            other_names and f"compared with {other_names}",
         ]
         return "; ".join(remark for remark in remarks if remark)
 
@@ -78,6 +80,7 @@ class MatchSummary:
                 must=column.must,
                 domain=comparison.domains.get(column.name),
                 other_name=column.other_name,
+                other_surname=column.other_surname,
             )
             for column in comparison.setup.columns
         ]

@@ -1,12 +1,13 @@
 """Bringing a job's rules of survivorship, and the records of its clusters, to the engine."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dqs.cleansing.verdict import Status
 from dqs.errors import counted, quoted
 from dqs.jobs.match.records import Records
 from dqs.matching import MatchSetup, Role, choose_setup
@@ -20,13 +21,23 @@ _ROWS_TO_GUESS_ROLES_FROM = 5000
 
 @dataclass(frozen=True)
 class Survival:
-    """The rules with their columns looked up, and the merits of those that go by a column."""
+    """The rules with their columns looked up, and the merits of those that go by a column.
+
+    `statuses` has the status of each cell in the fields that were cleansed, now or before.
+    """
 
     rules: SurvivalRules
     merits: Sequence[Merits]
+    statuses: Mapping[str, pa.ChunkedArray]
 
     @classmethod
-    def of(cls, texts: Sequence[str], records: Records, compared: pa.Table) -> "Survival":
+    def of(
+        cls,
+        texts: Sequence[str],
+        records: Records,
+        compared: pa.Table,
+        mapped_statuses: Mapping[str, pa.ChunkedArray],
+    ) -> "Survival":
         """Read the rules, and fail now on what would otherwise fail after the match."""
         parsed = SurvivalRules.parse(texts)
         rules = tuple(_with_field_names(rule, records) for rule in parsed.rules)
@@ -35,7 +46,12 @@ class Survival:
             for rule in rules
             if rule.by is not None
         ]
-        return cls(replace(parsed, rules=rules), merits)
+        earlier_statuses = {
+            name: records.texts(field.status_position)
+            for name, field in records.fields.items()
+            if field.status_position is not None
+        }
+        return cls(replace(parsed, rules=rules), merits, {**earlier_statuses, **mapped_statuses})
 
     @property
     def notes(self) -> list[str]:
@@ -57,6 +73,10 @@ class Survival:
             written = records.field_texts(name).take(rows).combine_chunks()
             cells = compared[name].take(rows).combine_chunks()
             columns[name] = MemberColumn.of(role, written, cells)
+            if name in self.statuses:
+                is_invalid = pc.equal(self.statuses[name].take(rows), Status.INVALID.value)
+                is_invalid = np.asarray(is_invalid.fill_null(False))
+                columns[name] = columns[name].preferring_valid(is_invalid, cluster)
         merits = {merits.rule: merits.of_members(rows, cluster) for merits in self.merits}
         return Members(cluster, columns, merits)
 

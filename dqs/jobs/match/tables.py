@@ -13,7 +13,7 @@ from dqs.jobs.match.headings import CLUSTER_ID
 from dqs.jobs.match.pairs_table import PairsTable
 from dqs.jobs.match.policies import with_policy
 from dqs.jobs.match.previous import read_previous
-from dqs.jobs.match.records import Records, read_other, read_records
+from dqs.jobs.match.records import Records, read_linked, read_other, read_records
 from dqs.jobs.match.result_table import MatchTable, ResultTable
 from dqs.jobs.match.runner import Matches, find_matches, prepare, recording_match
 from dqs.jobs.match.summary import MatchSummary
@@ -105,7 +105,8 @@ def read_sources(
     on = [part for text in job.on for part in (text, text.rpartition(":")[0])]
     named = _named(job.key, *on, *job.must, *(job.map or ()), *(job.with_column or ()))
     with open_table(job.needed_source(), named) as table:
-        records = read_records(table, job.key, progress)
+        read = read_linked if job.with_ else read_records
+        records = read(table, job.key, progress)
     other = previous = None
     if job.with_:
         named = _named(job.with_key or job.key, *(job.with_column or {}).values())

@@ -24,24 +24,29 @@ def field_texts(records: Records, names: Iterable[str]) -> pa.Table:
 
 def cleansed_texts(
     texts: pa.Table, records: Records, kb: KnowledgeBase, domains: Mapping[str, str]
-) -> pa.Table:
-    """Replace the fields that have a domain with what cleansing would put out for them."""
+) -> tuple[pa.Table, dict[str, pa.ChunkedArray]]:
+    """Replace the fields that have a domain with what cleansing would put out for them.
+
+    The statuses of their cells are returned too.
+    """
     if not domains:
-        return texts
+        return texts, {}
     plan = Plan(Judges(kb, None, None), domains).in_date_system(records.date_system)
     cleanser = Cleanser(ResultLayout(plan, list(domains), records.name, data_only=True))
     positions = [records.fields[name].position for name in domains]
     outputs: dict[str, list[pa.Array]] = {name: [] for name in domains}
+    statuses: dict[str, list[pa.Array]] = {name: [] for name in domains}
     for batch in records.batches:
         for start in range(0, len(batch), _CLEANSED_AT_ONCE):
             cleansed = cleanser.cleanse(batch.iloc[start : start + _CLEANSED_AT_ONCE, positions])
             for name, (judged, *_) in cleansed.judged.items():
                 outputs[name].append(judged.verdicts["Output"].take(judged.indices))
+                statuses[name].append(judged.verdicts["Status"].take(judged.indices))
     for name, chunks in outputs.items():
         if name in texts.column_names:
             column = _without_blanks(pa.chunked_array(chunks, pa.string()))
             texts = texts.set_column(texts.column_names.index(name), name, column)
-    return texts
+    return texts, {name: pa.chunked_array(chunks, pa.string()) for name, chunks in statuses.items()}
 
 
 def _without_blanks(texts: pa.ChunkedArray) -> pa.ChunkedArray:

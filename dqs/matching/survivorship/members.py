@@ -1,7 +1,7 @@
 """The records of the clusters that have several, and the order in which a rule prefers them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -58,6 +58,15 @@ class MemberColumn:
     def is_filled(self) -> Flags:
         """Tell of each member whether it has a real value."""
         return self.codes >= 0
+
+    def preferring_valid(self, is_invalid: Flags, cluster: Ints) -> "MemberColumn":
+        """Count an invalid cell as blank wherever its cluster has a valid one."""
+        gives_way = is_invalid & np.isin(cluster, cluster[self.is_filled & ~is_invalid])
+        return replace(
+            self,
+            codes=np.where(gives_way, -1, self.codes),
+            lengths=np.where(gives_way, 0, self.lengths),
+        )
 
 
 @dataclass(frozen=True)

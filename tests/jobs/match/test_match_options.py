@@ -194,6 +194,32 @@ def test_one_to_one_gives_a_partner_to_the_best_record_only(orders, records):
     assert [record["Order"] for record in result if record["Match Status"] == "Matched"] == ["A"]
 
 
+def test_one_to_one_names_a_taken_partner_in_the_pairs_only(orders, records):
+    result = records(f"match {orders} --with-key Id --one-to-one --pairs pairs.csv")
+    links = [(record["Match Key"], record["Match Status"]) for record in result]
+    assert links == [("4", "Matched"), ("", "Possible"), ("", "Unique")]
+    assert ("B", "4") in [(pair["Key 1"], pair["Key 2"]) for pair in read("pairs.csv")]
+
+
+def test_a_full_name_is_shown_beside_both_its_parts(customers, run):
+    Path("calls.csv").write_text("Name,Tel\nIvan Madeupov,208-555-0190\n")
+    told = run("match calls.csv --with customers.csv --pairs pairs.csv --report report.html").stderr
+    assert "compared with First Name and Last Name" in told
+    assert read("pairs.csv")[0]["Name 2"] == "Ivan Madeupov"
+    assert Path("report.html").read_text().count("Ivan Madeupov") == 2
+
+
+def test_a_key_that_only_the_other_table_has_leads_to_its_option(orders, run):
+    assert "--with-key" in run("match orders.csv --key Id --with customers.csv", 1).stderr
+
+
+def test_nobody_is_asked_to_decide_on_no_pairs(orders, run):
+    assert (
+        "Decide"
+        not in run("match orders.csv --key Order --on Contact --must Surname --pairs p.csv").stderr
+    )
+
+
 def test_columns_can_be_paired_by_name(orders, run):
     told = run(f"match {orders} --with-key Id --with-column Contact=Street").stderr
     assert "compared with Street" in told
