@@ -14,6 +14,7 @@ from dqs.matching import MatchSetup, Role, choose_setup
 from dqs.matching.survivorship.members import MemberColumn, Members
 from dqs.matching.survivorship.merits import Merits, read_merits
 from dqs.matching.survivorship.rules import SurvivalRule, SurvivalRules
+from dqs.matching.threads import in_threads
 from dqs.similarity.arrays import Ints
 
 _ROWS_TO_GUESS_ROLES_FROM = 5000
@@ -68,15 +69,17 @@ class Survival:
     ) -> Members:
         """Describe the records in these rows, each with the number of its cluster."""
         roles = _roles(records, setup, rows)
-        columns = {}
-        for name, role in roles.items():
+
+        def member_column(name: str) -> MemberColumn:
             written = records.field_texts(name).take(rows).combine_chunks()
             cells = compared[name].take(rows).combine_chunks()
-            columns[name] = MemberColumn.of(role, written, cells)
-            if name in self.statuses:
-                is_invalid = pc.equal(self.statuses[name].take(rows), Status.INVALID.value)
-                is_invalid = np.asarray(is_invalid.fill_null(False))
-                columns[name] = columns[name].preferring_valid(is_invalid, cluster)
+            column = MemberColumn.of(roles[name], written, cells)
+            if name not in self.statuses:
+                return column
+            is_invalid = pc.equal(self.statuses[name].take(rows), Status.INVALID.value)
+            return column.preferring_valid(np.asarray(is_invalid.fill_null(False)), cluster)
+
+        columns = dict(zip(roles, in_threads(member_column, list(roles)), strict=True))
         merits = {merits.rule: merits.of_members(rows, cluster) for merits in self.merits}
         return Members(cluster, columns, merits)
 

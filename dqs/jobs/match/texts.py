@@ -11,6 +11,7 @@ from dqs.cleansing.layout import ResultLayout
 from dqs.cleansing.plan import Plan
 from dqs.jobs.match.records import Records
 from dqs.knowledge.records import KnowledgeBase
+from dqs.matching.threads import in_threads
 from dqs.profiling.placeholders import placeholders_in
 
 _NO_TEXT = pa.scalar(None, pa.string())
@@ -19,7 +20,8 @@ _CLEANSED_AT_ONCE = 200_000
 
 def field_texts(records: Records, names: Iterable[str]) -> pa.Table:
     """Make a table of these fields as text, in which blanks and placeholders are NULL."""
-    return pa.table({name: _without_blanks(records.field_texts(name)) for name in names})
+    columns = {name: records.field_texts(name) for name in names}
+    return pa.table(in_threads(_without_blanks, list(columns.values())), names=list(columns))
 
 
 def cleansed_texts(
