@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from math import sqrt
+from math import fsum, hypot
 
 from dqs.matching.choosing.headings import heading_words
 from dqs.matching.choosing.samples import ColumnSample
@@ -85,13 +85,14 @@ def _name_merit(name: str, other_name: str) -> float:
     return _SHARED_WORD if set(words) & set(other_words) else 0
 
 
-def _trigram_profile(sample: ColumnSample) -> Counter[str]:
-    """Count the runs of three characters in a column's cells."""
+def _trigram_profile(sample: ColumnSample) -> dict[str, float]:
+    """Count the runs of three characters in a column's cells, as a vector of length 1."""
     padded = [f" {cell} " for cell in sample.cells]
-    return Counter(cell[start : start + 3] for cell in padded for start in range(len(cell) - 2))
+    counts = Counter(cell[start : start + 3] for cell in padded for start in range(len(cell) - 2))
+    length = hypot(*counts.values())
+    return {trigram: count / length for trigram, count in counts.items()}
 
 
-def _cosine(profile: Counter[str], other: Counter[str]) -> float:
-    product = sum(count * other[trigram] for trigram, count in profile.items())
-    squares = sum(count**2 for count in profile.values()) * sum(n**2 for n in other.values())
-    return product / sqrt(squares) if squares else 0
+def _cosine(profile: Mapping[str, float], other: Mapping[str, float]) -> float:
+    # Unlike `sum`, `fsum` gives the same result in whatever order the set comes.
+    return fsum(profile[trigram] * other[trigram] for trigram in profile.keys() & other.keys())

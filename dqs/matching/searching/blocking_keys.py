@@ -128,13 +128,24 @@ def _person_columns(names: list[Field], others: list[Field]) -> Iterator[list[In
     surname = next((field for field in names if field.role is Role.SURNAME), None)
     if not given or not surname:
         return
-    shared_codes, _ = codes_of(pa.concat_arrays([given.values, surname.values]))
-    both = [shared_codes[given.codes], shared_codes[surname.codes + len(given.values)]]
-    yield [np.minimum(*both), np.maximum(*both)]
+    yield _in_either_order(given, surname)
+    # Somebody who has moved may have nothing else in common with an earlier record.
+    initials = _in_either_order(given, surname, length=1)
+    for field in others:
+        if field.role in (Role.DATE, Role.POSTAL_CODE):
+            yield [*initials, field.codes]
     yield [_prefix_codes(given, 1), surname.codes]
     yield [given.codes, _prefix_codes(surname, 2)]
     if len(others) < 2:
         yield [_prefix_codes(given, 2), _prefix_codes(surname, 3)]
+
+
+def _in_either_order(one: Field, another: Field, length: int | None = None) -> list[Ints]:
+    """Return codes of two fields, or of their starts, that stay the same if they change places."""
+    values = pa.concat_arrays([one.values, another.values])
+    shared_codes, _ = codes_of(pc.utf8_slice_codeunits(values, 0, length) if length else values)
+    both = [shared_codes[one.codes], shared_codes[another.codes + len(one.values)]]
+    return [np.minimum(*both), np.maximum(*both)]
 
 
 def _word_keys(field: Field) -> Keys:
