@@ -15,6 +15,7 @@ import numpy as np
 from dqs.matching.arrays import Floats, Ints, Pairs, run_bounds, unpacked
 from dqs.matching.preparing.fields import Field
 from dqs.matching.preparing.records import Records
+from dqs.matching.roles import Role
 from dqs.matching.searching.blocking_keys import KeyMaker, blocking_keys, most_telling
 from dqs.matching.searching.blocks import block_pairs
 from dqs.matching.searching.neighbours import sorted_neighbours
@@ -31,13 +32,15 @@ _BUDGET_OF_PARTS = 12
 _BUDGET_OF_CANDIDATES = 2
 _MOST_CANDIDATES_PER_RECORD = 30
 _MOST_CANDIDATES_PER_LINKED_RECORD = 200
-_OBVIOUS_SHARE = 0.5
+_OBVIOUS_SHARE = 0.4
 _MOST_BUDGET_GROWTH = 3
 _SUPPORT_BITS = 12
 _FULL_SUPPORT = 2**_SUPPORT_BITS - 1
 _CROWD_OF_A_NEIGHBOUR = 20  # being neighbours counts like sharing a block of this size
 _MERIT_PER_SHARED_BIT = 0.3  # doubling a pair's support adds a merit of 1
 _STEPS_PER_MERIT = 16
+# A town, its state and its ZIP code go together, so only the rarest of them counts.
+_PLACE_ROLES = (Role.CATEGORY, Role.POSTAL_CODE)
 _PAIRS_AT_ONCE = 100_000
 
 
@@ -57,7 +60,7 @@ def find_candidates(records: Records, subject: Subject) -> Pairs:
 
     fields = most_telling(records.fields, subject)
     shared_bits = _shared_bits(fields, pairs)
-    # Pairs that share most of their values must not crowd out those that have a few errors.
+    # Pairs that share many of their values must not crowd out those that have a few errors.
     bits_of_a_record = sum(-np.log2(field.chance_of_equality) for field in fields)
     obvious_count = int(np.sum(shared_bits >= _OBVIOUS_SHARE * bits_of_a_record))
     budget = min(budget + obvious_count, _MOST_BUDGET_GROWTH * budget, pairs.size)
@@ -111,12 +114,16 @@ def _shared_bits(fields: Sequence[Field], pairs: Pairs) -> Floats:
 
     def bits_from(start: int) -> Floats:
         chunk = pairs.take(slice(start, start + _PAIRS_AT_ONCE))
-        bits = np.zeros(chunk.size)
+        bits, place_bits = np.zeros(chunk.size), np.zeros(chunk.size)
         for field, codes in zip(fields, columns, strict=True):
             first, second = chunk.through(codes)
             agreeing = np.flatnonzero((first == second) & (first > 0))
-            bits[agreeing] += np.log2(field.filled_count / field.counts[first[agreeing]])
-        return bits
+            rarities = np.log2(field.filled_count / field.counts[first[agreeing]])
+            if field.role in _PLACE_ROLES:
+                place_bits[agreeing] = np.maximum(place_bits[agreeing], rarities)
+            else:
+                bits[agreeing] += rarities
+        return bits + place_bits
 
     return np.concatenate(in_threads(bits_from, range(0, pairs.size, _PAIRS_AT_ONCE)))
 
