@@ -113,8 +113,10 @@ class PairScorer:
         return ScoredPairs(pairs, bits, is_conflict | is_ruled_out, levels)
 
     def _is_ruled_out(self, pairs: Pairs) -> Flags:
-        """Tell which pairs disagree where they must agree, or are a Sr and a Jr."""
+        """Tell which pairs disagree where they must agree, are Sr and Jr, or are Mr and Mrs."""
         partition, other_partition = pairs.through(self.records.partitions)
-        generation, other_generation = pairs.through(self.records.generations)
-        are_two_generations = (generation != other_generation) & (generation * other_generation > 0)
-        return np.asarray((partition != other_partition) | (partition < 0) | are_two_generations)
+        is_ruled_out = (partition != other_partition) | (partition < 0)
+        for marks in (self.records.generations, self.records.sexes):
+            mark, other_mark = pairs.through(marks)
+            is_ruled_out |= (mark != other_mark) & (mark * other_mark > 0)
+        return np.asarray(is_ruled_out)

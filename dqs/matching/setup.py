@@ -58,7 +58,7 @@ def choose_setup(
     names = [
         name
         for name, sample in samples.items()
-        if name in asked_for or not (given_roles or keeps_the_books(sample, roles[name]))
+        if name in asked_for or not (given_roles or keeps_the_books(sample, roles))
     ]
 
     other_surnames = {}

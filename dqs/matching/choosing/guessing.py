@@ -1,11 +1,12 @@
 """Working out each column's role from its name, its cells and the columns beside it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from dqs.matching.choosing import cell_roles
 from dqs.matching.choosing.headings import (
     has_word,
+    names_a_dealing,
     names_a_row_number,
     names_a_source,
     names_an_event,
@@ -92,14 +93,18 @@ def _complete_person_name(samples: Sequence[ColumnSample], roles: dict[str, Role
         roles[samples[min(surnames, key=remoteness)].name] = Role.SURNAME
 
 
-def keeps_the_books(sample: ColumnSample, role: Role) -> bool:
+def keeps_the_books(sample: ColumnSample, roles: Mapping[str, Role]) -> bool:
     """Tell whether a column is about the record itself, as a row number or a timestamp is.
 
-    Such a column differs between duplicates as it does between strangers.
+    Such a column differs between duplicates as it does between strangers. In a table of people,
+    so does the date or the number of an order.
     """
+    role = roles[sample.name]
+    is_of_people = bool({Role.FULL_NAME, Role.SURNAME} & set(roles.values()))
+    is_event = names_an_event(sample.name) or (is_of_people and names_a_dealing(sample.name))
     if names_a_source(sample.name) and len(sample.distinct_cells) <= _MOST_SOURCES:
         return True
-    if names_an_event(sample.name) and role in (Role.DATE, Role.CATEGORY, Role.IDENTIFIER):
+    if is_event and role in (Role.DATE, Role.CATEGORY, Role.IDENTIFIER):
         return True
     if role is Role.DATE:
         return sample.share_with(_TIME_OF_DAY) >= _MOST

@@ -28,11 +28,11 @@ _ROLE_BY_PATTERN = {
     "|姓": Role.SURNAME,
     "(street|house|building|unit|apt) ?(number|num|no|nr)|hausnummer|huisnummer": Role.ADDRESS,
     "id|ssn|sin|nino|passport|licen[cs]e|tax|vat|ein|npi|mrn|duns|iban|sku|upc|ean|gtin|isbn|doi"
-    "|mpn|(account|model|part) ?(number|no)": Role.IDENTIFIER,
+    "|mpn|serial|(account|model|part|order|invoice|ticket|receipt) ?(number|num|no)": Role.IDENTIFIER,
     "(?<!ip )(?<!web )address|addr|street|adres(se?)?|strasse|anschrift|straat|direccion|domicilio"
     "|endereco|indirizzo|ulica|osoite|apt|адрес|地址": Role.ADDRESS,
     "description|notes?|comments?|remarks?|title|product|item|url|website|occupation|job"
-    "|director|manager|authors?|artists?|album|song|track|venue|spouse": Role.TEXT,
+    "|director|manager|authors?|artists?|album|song|track|venue|spouse|guardian|parent|doctor": Role.TEXT,
     "company(name)?|organi[sz]ation|org|business|firma?|employer|vendor|supplier|institution"
     "|affiliation|agency|school|hospital|restaurant|store|site|facility|empresa|entreprise"
     "|societe|unternehmen|bedrijf": Role.ORGANISATION,
@@ -40,9 +40,10 @@ _ROLE_BY_PATTERN = {
 }
 _BOOKKEEPING = (
     "created?|creation|updated?|modified|loaded|imported|inserted|entered|entry|added|timestamp"
-    "|signup|sign up|signed up|join(ed)?|regist[a-z]*|since|order|purchase|visit|invoice|admission"
+    "|signup|sign up|signed up|join(ed)?|regist[a-z]*|since"
     "|last (seen|login|contact(ed)?|activity)"
 )
+_DEALINGS = "order|purchased?|visit|invoice|admission|transaction|ticket|receipt"
 _ROW_NUMBER = "id|key|uuid|guid|row|rownum|index|idx|seq|line|record"
 
 
@@ -59,6 +60,11 @@ def role_by_heading(name: str) -> Role | None:
 def names_an_event(name: str) -> bool:
     """Tell whether the column says when a record was handled, and not what it describes."""
     return has_word(name, _BOOKKEEPING)
+
+
+def names_a_dealing(name: str) -> bool:
+    """Tell whether the column is about an order, a visit or the like."""
+    return has_word(name, _DEALINGS)
 
 
 def names_a_source(name: str) -> bool:

@@ -59,6 +59,7 @@ class DateComparer:
         self._texts = Texts(values)
         years = extracted(values, r"^(?P<part>[0-9]{4})(?:[0-9]{4})?$")
         self._years = np.asarray(pc.utf8_lpad(years, 1, "0").cast(pa.int64()))
+        self._without_century = Part(extracted(values, r"^\d\d(?P<part>\d{6})$"))
         swapped = replaced(values, r"^(\d{4})(\d\d)(\d\d)$", r"\1\3\2")
         self._with_day_and_month_swapped = np.asarray(pc.index_in(swapped, values).fill_null(0))
 
@@ -71,7 +72,7 @@ class DateComparer:
         first, second = pairs.through(self._years)
         are_far = (np.abs(first - second) >= _YEARS_IN_A_GENERATION) & (first > 0) & (second > 0)
         levels[are_far] = Level.FAR
-        levels[edits == 1] = Level.TYPO
+        levels[(edits == 1) | self._without_century.agrees(pairs)] = Level.TYPO
         levels[self._with_day_and_month_swapped[pairs.first] == pairs.second] = Level.VARIANT
         return levels
 

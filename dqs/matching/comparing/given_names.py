@@ -79,7 +79,8 @@ class GivenNameComparer:
     def _are_contractions(self, names: Pairs, is_tried: Flags) -> Flags:
         """Tell where one name is the other with letters left out, as `Wm` and `Robt` are."""
         is_tried = is_tried & self._initials.agrees(names)
-        is_tried &= ~(self._is_known[names.first] & self._is_known[names.second])
+        lengths = names.through(self._names.lengths)
+        is_tried &= ~self._is_known[np.where(lengths.first < lengths.second, *names)]
         tried = names.take(is_tried)
         in_common = self._names.scores(tried, LCSseq.similarity)
         is_tried[is_tried] = in_common == self._names.shorter_lengths(tried)

@@ -28,6 +28,7 @@ class Leftovers:
     missing_share: Floats  # each word counts by its rarity
     edits_per_character: Floats  # in the words that are there but mistyped
     found_count: Floats
+    missing_count: Floats
     lacks_number: Flags
     shares_code: Flags  # a word like `KX-TG6700B` that few other texts have
     shares_code_stem: Flags  # such a word, but with letters added, as for a colour
@@ -79,6 +80,7 @@ class _Side:
             missing_share=summed(np.where(is_missing, rarities, 0)) / summed(rarities),
             edits_per_character=summed(self.edits) / summed(vocabulary.texts.lengths[self.words]),
             found_count=summed(~is_missing),
+            missing_count=summed(is_missing),
             lacks_number=summed(is_missing_number) > 0,
             shares_code=summed(self.is_found & is_rare_code) > 0,
             shares_code_stem=summed(self.has_stem & is_rare_code) > 0,

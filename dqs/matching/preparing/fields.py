@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +14,7 @@ from dqs.matching.preparing import standard_forms
 from dqs.matching.preparing.dates import date_form
 from dqs.matching.preparing.person_names import (
     lone_generations,
+    sexes_by_title,
     split_full_names,
     without_generation,
 )
@@ -75,11 +77,16 @@ class Field:
         return replace(self, codes=self.codes[records])
 
 
-def read_column(column: MatchColumn, cells: pa.Array) -> tuple[list[Field], Ints]:
-    """Return the fields of a column, and each row's generation: 1 or more for `Jr` and the like.
+class ColumnContents(NamedTuple):
+    """The fields of a column, and what its titles and suffixes say of each row's person."""
 
-    Each distinct cell is put in standard form only once.
-    """
+    fields: list[Field]
+    generations: Ints
+    sexes: Ints
+
+
+def read_column(column: MatchColumn, cells: pa.Array) -> ColumnContents:
+    """Put a column in standard form. Each distinct cell is read only once."""
     encoded = cells.fill_null("").dictionary_encode()
     cell_of_row = encoded.indices.to_numpy()
     texts = folded(encoded.dictionary)
@@ -100,4 +107,7 @@ def read_column(column: MatchColumn, cells: pa.Array) -> tuple[list[Field], Ints
     for role, form in forms.items():
         codes, values = codes_of(form)
         fields.append(Field(column.name, role, codes[cell_of_row], values))
-    return fields, generations[cell_of_row]
+    sexes = np.zeros(len(texts), np.int64)
+    if column.role in (Role.FULL_NAME, Role.GIVEN_NAME):
+        sexes = sexes_by_title(texts)
+    return ColumnContents(fields, generations[cell_of_row], sexes[cell_of_row])

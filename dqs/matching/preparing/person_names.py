@@ -7,10 +7,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dqs.matching.arrays import Ints
-from dqs.matching.preparing.words import extracted, folded, replaced, single_spaced, words_only
+from dqs.matching.preparing.words import (
+    extracted,
+    folded,
+    matching,
+    replaced,
+    single_spaced,
+    words_only,
+)
 from dqs.matching.roles import Role
 
 _TITLES = r"^((mr|mrs|ms|miss|mx|dr|prof|rev|sir|dame|herr|frau|mme)(\.|\s|$)\s*)+"
+_TITLES_BY_SEX = ("mr|herr", "mrs|ms|miss|frau|mme")
 _HONOURS = r"[ ,]+(m\.?d|ph\.?d|d\.?d\.?s|d\.?v\.?m|esq|cpa)\.?$"
 _GENERATION_NUMBERS = {
     **dict.fromkeys(["sr", "snr", "senior"], 1),
@@ -21,6 +29,10 @@ _GENERATION_NUMBERS = {
 _GENERATION = rf"[ ,]+(?P<part>{'|'.join(_GENERATION_NUMBERS)})\b\.?"
 _MOST_SUFFIXES = 20
 _PARTICLES = "van|von|der|den|de|del|della|di|da|dos|du|la|le|mc|mac|st|ten|ter|al|el|bin"
+# A Chinese or Korean name, and a Russian one that ends in a patronymic.
+_SURNAME_FIRST = (
+    r"^([\p{Han}\p{Hangul}])([\p{Han}\p{Hangul}]{1,2})$|^(\S+) (\S+ \S+(?:ич|вна|чна))$"
+)
 _LAST_NAME = rf"(?:^| )(?P<part>(?:(?:{_PARTICLES}) )*\S+)$"
 
 
@@ -36,6 +48,13 @@ def without_generation(texts: pa.Array) -> tuple[pa.Array, Ints]:
     """Drop the titles of folded names, and return the names and their generations apart."""
     names = replaced(replaced(texts, _TITLES, ""), _HONOURS, "")
     return replaced(names, _GENERATION, ""), _numbered(extracted(names, _GENERATION))
+
+
+def sexes_by_title(texts: pa.Array) -> Ints:
+    """Return 1 for each folded text that begins with `Mr`, 2 for `Mrs` or the like, and else 0."""
+    is_male, is_female = (matching(texts, rf"^({titles})(\.|\s|$)") for titles in _TITLES_BY_SEX)
+    is_couple = matching(texts, r"&| and ")
+    return np.where(is_couple, 0, is_male + 2 * is_female)
 
 
 def lone_generations(texts: pa.Array) -> Ints:
@@ -55,6 +74,7 @@ def split_full_names(texts: pa.Array) -> NameParts:
     """Split folded names that are written as `John A. Smith`, `Smith, John A.` or `Smith J`."""
     names, generations = without_generation(texts)
     names = replaced(names, r"^([^,]+), *(.+)$", r"\2 \1")
+    names = replaced(names, _SURNAME_FIRST, r"\2\4 \1\3")
     names = replaced(names, r"^(\S\S+)((?: \pL\.?)+)$", r"\2 \1")
     names = single_spaced(replaced(pc.replace_substring(names, ".", " "), _TITLES, ""))
     return NameParts(

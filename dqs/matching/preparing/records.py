@@ -31,6 +31,7 @@ class Records:
 
     fields: tuple[Field, ...]
     generations: Ints  # 1 for Sr, 2 for Jr and so on, and 0 if the name does not say
+    sexes: Ints  # 1 for Mr, 2 for Mrs and the like, and 0 if the name does not say
     partitions: Ints  # only records of one partition can match, and none of the partition -1
     record_of_row: Ints  # the rows of a second table follow those of the first
     other_start: int | None  # the first record of the second table
@@ -74,14 +75,15 @@ def read_records(
     row_count = table.num_rows + (0 if other is None else other.num_rows)
     is_of_other = (np.arange(row_count) >= table.num_rows).astype(np.int64)
     fields: list[Field] = []
-    generations = np.zeros(row_count, np.int64)
-    for column_fields, column_generations in in_threads(
+    generations, sexes = np.zeros((2, row_count), np.int64)
+    for column_fields, column_generations, column_sexes in in_threads(
         lambda column: read_column(column, _cells(column, columns, table, other)), columns
     ):
         fields += column_fields
         generations = np.maximum(generations, column_generations)
+        sexes = np.maximum(sexes, column_sexes)
 
-    contents = combined_codes([is_of_other, *(field.codes for field in fields), generations])
+    contents = combined_codes([is_of_other, *(field.codes for field in fields), generations, sexes])
     distinct_contents, record_of_row = distinct_of(contents)
     row_of_record = np.empty(len(distinct_contents), np.int64)
     row_of_record[record_of_row] = np.arange(row_count)  # any of a record's rows will do
@@ -94,6 +96,7 @@ def read_records(
             for field in fields
         ),
         generations=generations[row_of_record],
+        sexes=sexes[row_of_record],
         partitions=_partitions(fields, required, len(row_of_record)),
         record_of_row=record_of_row,
         other_start=None if other is None else int(np.sum(row_of_record < table.num_rows)),

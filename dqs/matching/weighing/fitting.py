@@ -19,7 +19,7 @@ from dqs.matching.model import FieldWeights, MatchModel, rounded
 from dqs.matching.preparing.fields import Field
 from dqs.matching.preparing.records import Records
 from dqs.matching.roles import Role
-from dqs.matching.subject import Subject
+from dqs.matching.subject import Subject, SubjectKind
 from dqs.matching.weighing.dependence import find_dependences
 from dqs.matching.weighing.field_bits import field_bits, rarity_bits
 from dqs.matching.weighing.odds import Odds, weigh
@@ -27,7 +27,7 @@ from dqs.matching.weighing.priors import expected_by_chance, expected_in_matches
 from dqs.matching.weighing.relatives import (
     given_names_get_replaced,
     identifies_most_people,
-    with_trusted_given_names,
+    without_relatives,
 )
 from dqs.matching.weighing.rivals import Rival, rivals_for
 
@@ -85,19 +85,23 @@ def fit_weights(model: MatchModel, comparer: RecordComparer, candidates: Pairs) 
         odds = weigh(model, levels, field_bits(model, levels, rarities))
         chances = 1 / (1 + odds.against)
         match_count = scale * chances.sum()
-        has_floors = not identifies_most_people(model, records)
         model = replace(
             model,
             fields=refitted_fields(model, records, levels, chances),
             prior_bits=_prior_bits(match_count, records),
             rival_bits={
-                rival.name: _rival_bits(rival, odds, scale * chances, records, has_floors)
-                for rival in rivals
+                rival.name: _rival_bits(rival, odds, scale * chances, records) for rival in rivals
             },
         )
-        if not are_names_replaced:
-            model = with_trusted_given_names(model)
-    return model
+        if model.subject.kind is SubjectKind.PERSON and not are_names_replaced:
+            model = without_relatives(model)
+    return model if identifies_most_people(model, records) else _with_floors(model, rivals)
+
+
+def _with_floors(model: MatchModel, rivals: Sequence[Rival]) -> MatchModel:
+    """Allow for the least number of each rival. Done during the fitting, it would feed on itself."""
+    ratios = {rival.name: max(2 ** model.rival_bits[rival.name], rival.least) for rival in rivals}
+    return replace(model, rival_bits={name: rounded(np.log2(ratios[name])) for name in ratios})
 
 
 def repeated_records(records: Records) -> Pairs:
@@ -165,13 +169,11 @@ def _prior_bits(match_count: float, records: Records) -> float:
     return rounded(np.log2(odds))
 
 
-def _rival_bits(
-    rival: Rival, odds: Odds, match_counts: Floats, records: Records, has_floor: bool
-) -> float:
+def _rival_bits(rival: Rival, odds: Odds, match_counts: Floats, records: Records) -> float:
     count = min(float(match_counts @ odds.rivals[rival.name]), rival.most_per_record * len(records))
     imaginary_count = _IMAGINARY_MATCHES * rival.expected
     ratio = (count + imaginary_count) / (match_counts.sum() + _IMAGINARY_MATCHES)
-    return rounded(np.log2(max(ratio, rival.least) if has_floor else ratio))
+    return rounded(np.log2(ratio))
 
 
 def _made_rare(rival: Rival) -> Rival:

@@ -12,7 +12,7 @@ from dqs.matching.arrays import Flags, Levels, Pairs
 from dqs.matching.comparing.levels import FIRST_DISAGREEMENT, Level
 from dqs.matching.preparing.records import Records
 from dqs.matching.roles import Role
-from dqs.matching.subject import Subject, SubjectKind
+from dqs.matching.subject import CONTACT_ROLES, Subject, SubjectKind
 
 _UNIQUE_ROLES = (Role.PHONE, Role.EMAIL, Role.IDENTIFIER)
 # Sharing one of so few values, such as a sex or a state, narrows little down.
@@ -24,8 +24,11 @@ def are_held_back(records: Records, subject: Subject, pairs: Pairs, levels: Leve
     roles = [field.role for field in records.fields]
     is_held_back = _is_thin(records, subject, levels)
     is_held_back |= _may_be_two_generations(roles, pairs.through(records.generations), levels)
-    if subject.kind is SubjectKind.SITE and Role.ADDRESS in roles:
+    if subject.kind is SubjectKind.SITE:
         is_held_back |= _may_be_two_sites(roles, subject, levels)
+    if subject.kind is SubjectKind.UNNAMED and not set(CONTACT_ROLES) & set(roles):
+        # The laptops of one order differ only in the last digit of their serial numbers.
+        is_held_back |= (_rows(levels, roles, Role.IDENTIFIER) > Level.VARIANT).any(axis=0)
     return is_held_back
 
 
@@ -69,10 +72,13 @@ def _may_be_two_generations(roles: Sequence[Role], generations: Pairs, levels: L
 def _may_be_two_sites(roles: Sequence[Role], subject: Subject, levels: Levels) -> Flags:
     """Tell where the addresses differ, and the names or the postal codes do too.
 
-    Branches share a phone, a director and much else, so none of that makes up for it.
+    Branches share a phone, a director and much else, so none of that makes up for it. Sister firms
+    share even the address, and differ in their names and identifiers.
     """
     addresses = _rows(levels, roles, Role.ADDRESS)
     is_elsewhere = (addresses == Level.DIFFERENT).any(axis=0) & ~_agree(addresses).any(axis=0)
     has_another_name = (levels[list(subject.name_fields)] > Level.TYPO).any(axis=0)
     has_another_code = (_rows(levels, roles, Role.POSTAL_CODE) > Level.SAME).any(axis=0)
-    return np.asarray(is_elsewhere & (has_another_name | has_another_code))
+    has_another_id = (_rows(levels, roles, Role.IDENTIFIER) == Level.DIFFERENT).any(axis=0)
+    are_branches = is_elsewhere & (has_another_name | has_another_code)
+    return np.asarray(are_branches | (has_another_name & has_another_id))

@@ -21,6 +21,7 @@ _LEAST_COSINE = 0.15
 _EVEN_COSINE = 0.5
 _PER_COSINE = 10
 _EACH_HAS_ITS_OWN_NUMBER = -4
+_MOST_EXCHANGED_WORDS = 2
 # Names whose words are all the same, but for typos.
 _SAME_WORDS = 8
 _PER_EDIT_PER_CHARACTER = -30
@@ -39,6 +40,7 @@ class _LeftoverWeights:
     per_share_that_one_lacks: float
     each_has_its_own_word: float
     one_has_its_own_number: float
+    words_are_exchanged: float  # `Black S` for `Red L`, with all else the same
 
 
 # An organisation's name often has a department or an address added to it. In another name, such as
@@ -48,12 +50,14 @@ _FOR_ORGANISATIONS = _LeftoverWeights(
     per_share_that_one_lacks=-1,
     each_has_its_own_word=-0.5,
     one_has_its_own_number=0,
+    words_are_exchanged=0,
 )
 _FOR_OTHER_NAMES = _LeftoverWeights(
     per_share_that_each_lacks=-6,
     per_share_that_one_lacks=-2,
     each_has_its_own_word=-2,
     one_has_its_own_number=-1,
+    words_are_exchanged=-4,
 )
 
 
@@ -91,6 +95,9 @@ class NameLikeness:
         bits[each_lacks > 0] += self._weights.each_has_its_own_word
         bits[first.lacks_number != second.lacks_number] += self._weights.one_has_its_own_number
         bits[first.lacks_number & second.lacks_number] += _EACH_HAS_ITS_OWN_NUMBER
+        are_exchanged = (each_lacks > 0) & (first.missing_count == second.missing_count)
+        are_exchanged &= first.missing_count <= _MOST_EXCHANGED_WORDS
+        bits[are_exchanged & ~shares_code] += self._weights.words_are_exchanged
         bits[shares_code] += SHARED_CODE_BITS
 
         edit_rates = np.maximum(first.edits_per_character, second.edits_per_character)

@@ -98,6 +98,10 @@ class NamedThingScorer:
             objecting = _objecting_levels(model.fields[position], position in self._numbers)
             objects = objecting[levels[position]]
             has_objection |= objects & ~a_text_agrees if position in texts else objects
+        if not self._is_linking:
+            # The sizes and colours of a product have codes of their own, and names that are alike.
+            has_another_key = (levels[self._keys] > Level.VARIANT).any(axis=0)
+            has_objection |= has_another_key & (levels[self._position] > Level.TYPO)
         return has_objection
 
     def name_bits(

@@ -10,7 +10,7 @@ import numpy as np
 
 from dqs.matching.arrays import Flags, Levels, combined_codes, ranks_of
 from dqs.matching.comparing.levels import FIRST_DISAGREEMENT, Level
-from dqs.matching.model import FieldWeights, MatchModel
+from dqs.matching.model import FieldWeights, MatchModel, rounded
 from dqs.matching.preparing.records import Records
 from dqs.matching.roles import Role
 from dqs.matching.weighing.priors import expected_in_matches
@@ -18,6 +18,7 @@ from dqs.matching.weighing.priors import expected_in_matches
 # Relatives differ in these, so with one of them the table does tell.
 _TELLING_ROLES = (Role.DATE, Role.IDENTIFIER)
 _LEAST_AGREEMENT_TO_TELL = 0.5
+_MOST_FAR_DATES_PER_NEAR_ONE = 3
 
 # These were chosen with the febrl4 set in view.
 _FEWEST_REPLACED_SURNAMES = 15
@@ -25,18 +26,31 @@ _MOST_GIVEN_NAMES_PER_SURNAME = 3
 _MOST_HOUSEMATES_PER_REPLACED_NAME = 0.2
 
 
-def with_trusted_given_names(model: MatchModel) -> MatchModel:
-    """Hold to the prior that duplicates seldom differ in the given name, unless a field tells."""
+def without_relatives(model: MatchModel) -> MatchModel:
+    """Limit how often duplicates are believed to differ in just the way that relatives do."""
     roles = [field.role for field in model.fields]
-    if Role.GIVEN_NAME not in roles or any(map(_tells_relatives_apart, model.fields)):
-        return model
-    position = roles.index(Role.GIVEN_NAME)
-    fields = list(model.fields)
-    chances = np.array(fields[position].in_matches)
-    limits = np.minimum(chances, expected_in_matches(Role.GIVEN_NAME))
-    chances[FIRST_DISAGREEMENT:] = limits[FIRST_DISAGREEMENT:]
-    fields[position] = replace(fields[position], in_matches=tuple(chances.tolist()))
+    fields = [_without_parents(field) for field in model.fields]
+    if Role.GIVEN_NAME in roles:
+        position = roles.index(Role.GIVEN_NAME)
+        limits = expected_in_matches(Role.GIVEN_NAME)
+        if Role.SURNAME in roles and any(map(_tells_relatives_apart, fields)):
+            # Twins remain. But where given names are often wrong, surnames are too.
+            surname_chance = fields[roles.index(Role.SURNAME)].in_matches[Level.DIFFERENT]
+            limits = np.maximum(limits, _MOST_GIVEN_NAMES_PER_SURNAME * surname_chance)
+        limits[:FIRST_DISAGREEMENT] = 1
+        chances = np.minimum(fields[position].in_matches, limits)
+        fields[position] = replace(fields[position], in_matches=tuple(map(rounded, chances)))
     return replace(model, fields=tuple(fields))
+
+
+def _without_parents(field: FieldWeights) -> FieldWeights:
+    """Limit dates a generation apart. A wrong date is often a near one, and a parent's never is."""
+    if field.role is not Role.DATE:
+        return field
+    chances = list(field.in_matches)
+    limit = rounded(_MOST_FAR_DATES_PER_NEAR_ONE * chances[Level.DIFFERENT])
+    chances[Level.FAR] = min(chances[Level.FAR], limit)
+    return replace(field, in_matches=tuple(chances))
 
 
 def identifies_most_people(model: MatchModel, records: Records) -> bool:

@@ -90,7 +90,7 @@ _RIVALS_BY_KIND = {
             {**_HOME, Role.DATE: 1},
             expected=0.2,
             least=0.02,
-            most_per_record=0.05,
+            most_per_record=0.1,
             needs_one_of=(Role.DATE,),
         ),
         Rival(
@@ -98,7 +98,7 @@ _RIVALS_BY_KIND = {
             {**_HOME, Role.GIVEN_NAME: 1},
             expected=0.3,
             least=0.02,
-            most_per_record=0.05,
+            most_per_record=0.1,
             sign=Sign.GENERATION_GAP,
         ),
         Rival(
