@@ -28,15 +28,17 @@ _ROLE_BY_PATTERN = {
     "|姓": Role.SURNAME,
     "(street|house|building|unit|apt) ?(number|num|no|nr)|hausnummer|huisnummer": Role.ADDRESS,
     "id|ssn|sin|nino|passport|licen[cs]e|tax|vat|ein|npi|mrn|duns|iban|sku|upc|ean|gtin|isbn|doi"
-    "|mpn|serial|(account|model|part|order|invoice|ticket|receipt) ?(number|num|no)": Role.IDENTIFIER,
+    "|mpn|serial|"
+    "(account|model|part|order|invoice|ticket|receipt) ?(number|num|no)": Role.IDENTIFIER,
     "(?<!ip )(?<!web )address|addr|street|adres(se?)?|strasse|anschrift|straat|direccion|domicilio"
-    "|endereco|indirizzo|ulica|osoite|apt|адрес|地址": Role.ADDRESS,
+    "|endereco|indirizzo|ulica|osoite|apt|адрес|地址|住所": Role.ADDRESS,
     "description|notes?|comments?|remarks?|title|product|item|url|website|occupation|job"
-    "|director|manager|authors?|artists?|album|song|track|venue|spouse|guardian|parent|doctor": Role.TEXT,
+    "|director|manager|authors?|artists?|album|song|track|venue"
+    "|spouse|guardian|parent|doctor": Role.TEXT,
     "company(name)?|organi[sz]ation|org|business|firma?|employer|vendor|supplier|institution"
     "|affiliation|agency|school|hospital|restaurant|store|site|facility|empresa|entreprise"
     "|societe|unternehmen|bedrijf": Role.ORGANISATION,
-    "full ?name|姓名|фио": Role.FULL_NAME,
+    "full ?name|姓名|氏名|名前|이름|фио": Role.FULL_NAME,
 }
 _BOOKKEEPING = (
     "created?|creation|updated?|modified|loaded|imported|inserted|entered|entry|added|timestamp"

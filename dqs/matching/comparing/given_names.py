@@ -1,16 +1,21 @@
 """Comparing given names, which may be nicknames or initials, or a relative's similar name."""
 
+from collections import defaultdict
+
 import numpy as np
 import pyarrow as pa
-from rapidfuzz.distance import LCSseq, Prefix
+from rapidfuzz import process
+from rapidfuzz.distance import OSA, LCSseq, Prefix
 
-from dqs.matching.arrays import Flags, Levels, Pairs, pairs_of
+from dqs.matching.arrays import Flags, Ints, Levels, Pairs, are_among, pairs_of
 from dqs.matching.comparing.levels import Level
 from dqs.matching.comparing.spelling import Part, SpellingComparer, Texts
 from dqs.matching.known_names import nickname_pairs, sex_by_given_name
 from dqs.matching.preparing.words import extracted, replaced
+from dqs.text.word_lists import word_lists
 
 _SHORTEST_CLIPPED_NAME = 3
+_NAMES_AT_ONCE = 10_000
 # Spellings that sound the same, as in Stephen and Steven, Carl and Karl, or Deborah and Debra.
 _SOUNDS = {
     "ph|v": "f",
@@ -42,14 +47,9 @@ class GivenNameComparer:
         sexes = sex_by_given_name()
         self._is_known = np.array([name in sexes for name in self._names.strings])
         self._sexes = Part(pa.array([sexes.get(name, "") for name in self._names.strings]))
-        code_by_name = {name: code for code, name in enumerate(self._names.strings)}
-        self._nickname_pairs = pairs_of(
-            [
-                (code_by_name[name], code_by_name[other])
-                for name, other in nickname_pairs()
-                if name in code_by_name and other in code_by_name
-            ]
-        ).packed()
+        self._nickname_pairs, self._mistyped_nickname_pairs = _nickname_pairs(
+            self._names.strings, self._is_known
+        )
 
     def levels(self, pairs: Pairs) -> Levels:
         """Return the `Level` of each pair."""
@@ -69,12 +69,26 @@ class GivenNameComparer:
         shorter_lengths = self._names.shorter_lengths(names)
         is_clipped = self._names.scores(names, Prefix.similarity) == shorter_lengths
         is_long_enough = shorter_lengths >= _SHORTEST_CLIPPED_NAME
-        levels[is_clipped & is_long_enough & (levels > Level.CLOSE)] = Level.CLOSE
+        are_far_apart = np.isin(levels, [Level.CLOSE, Level.ALIKE]) & ~is_clipped
+        levels[self._are_both_borne(names, are_far_apart)] = Level.LOOKALIKE
+        is_shortened = is_clipped & is_long_enough
+        is_shortened |= are_among(names.packed(), self._mistyped_nickname_pairs)
+        levels[is_shortened & (levels > Level.CLOSE)] = Level.CLOSE
         levels[self._are_contractions(names, levels == Level.DIFFERENT)] = Level.ALIKE
         levels[self._are_two_names(names) & (levels < Level.LOOKALIKE)] = Level.LOOKALIKE
-        levels[np.isin(names.packed(), self._nickname_pairs)] = Level.VARIANT
+        levels[are_among(names.packed(), self._nickname_pairs)] = Level.VARIANT
         levels[is_clipped & (shorter_lengths == 1)] = Level.INITIAL
         return levels
+
+    def _are_both_borne(self, names: Pairs, is_tried: Flags) -> Flags:
+        """Tell where people bear both names. Two slips seldom make Madison of Mason."""
+        is_tried = is_tried & self._sounds.conflicts(names)
+        tried = names.take(is_tried)
+        codes = np.unique(np.concatenate(tried))
+        is_borne = np.zeros(len(self._is_known), bool)
+        is_borne[codes] = [word_lists().is_person(name) for name in self._names.strings[codes]]
+        is_tried[is_tried] = is_borne[tried.first] & is_borne[tried.second]
+        return is_tried
 
     def _are_contractions(self, names: Pairs, is_tried: Flags) -> Flags:
         """Tell where one name is the other with letters left out, as `Wm` and `Robt` are."""
@@ -92,6 +106,34 @@ class GivenNameComparer:
         return np.asarray(
             are_known & (self._sounds.conflicts(names) | self._sexes.conflicts(names))
         )
+
+
+def _nickname_pairs(names: np.ndarray, is_known: Flags) -> tuple[Ints, Ints]:
+    """Return the packed pairs of a name and its nickname, and then those with a typo as well."""
+    code_by_name = {name: code for code, name in enumerate(names)}
+    partners: dict[str, list[int]] = defaultdict(list)
+    for name, other in sorted(nickname_pairs()):
+        if other in code_by_name:
+            partners[name].append(code_by_name[other])
+    listed = list(partners)
+    exact = [
+        (code_by_name[name], partner)
+        for name in listed
+        if name in code_by_name
+        for partner in partners[name]
+    ]
+
+    mistyped = []
+    unknown = np.flatnonzero(~is_known)
+    for start in range(0, len(unknown), _NAMES_AT_ONCE):
+        codes = unknown[start : start + _NAMES_AT_ONCE]
+        edits = process.cdist(
+            listed, names[codes].tolist(), scorer=OSA.distance, score_cutoff=1, dtype=np.uint8
+        )
+        for row, column in np.argwhere(edits == 1).tolist():
+            for partner in partners[listed[row]]:
+                mistyped += [(codes[column], partner), (partner, codes[column])]
+    return pairs_of(exact).packed(), pairs_of(mistyped).packed()
 
 
 def _sounds(names: pa.Array) -> pa.Array:

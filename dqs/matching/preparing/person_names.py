@@ -31,7 +31,7 @@ _MOST_SUFFIXES = 20
 _PARTICLES = "van|von|der|den|de|del|della|di|da|dos|du|la|le|mc|mac|st|ten|ter|al|el|bin"
 # A Chinese or Korean name, and a Russian one that ends in a patronymic.
 _SURNAME_FIRST = (
-    r"^([\p{Han}\p{Hangul}])([\p{Han}\p{Hangul}]{1,2})$|^(\S+) (\S+ \S+(?:ич|вна|чна))$"
+    r"^([\p{Han}\p{Hangul}]) ?([\p{Han}\p{Hangul}]{1,2})$|^(\S+) (\S+ \S+(?:ич|вна|чна))$"
 )
 _LAST_NAME = rf"(?:^| )(?P<part>(?:(?:{_PARTICLES}) )*\S+)$"
 

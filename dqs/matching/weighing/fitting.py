@@ -99,7 +99,7 @@ def fit_weights(model: MatchModel, comparer: RecordComparer, candidates: Pairs) 
 
 
 def _with_floors(model: MatchModel, rivals: Sequence[Rival]) -> MatchModel:
-    """Allow for the least number of each rival. Done during the fitting, it would feed on itself."""
+    """Allow for the least number of each rival. Within the fitting, that would snowball."""
     ratios = {rival.name: max(2 ** model.rival_bits[rival.name], rival.least) for rival in rivals}
     return replace(model, rival_bits={name: rounded(np.log2(ratios[name])) for name in ratios})
 

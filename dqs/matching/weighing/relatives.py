@@ -65,7 +65,8 @@ def identifies_most_people(model: MatchModel, records: Records) -> bool:
 
 def _tells_relatives_apart(field: FieldWeights) -> bool:
     """Tell a birth date from the date of an order, in which duplicates differ too."""
-    return field.role in _TELLING_ROLES and field.in_matches[Level.SAME] > _LEAST_AGREEMENT_TO_TELL
+    agreement = sum(field.in_matches[Level.SAME : FIRST_DISAGREEMENT])
+    return field.role in _TELLING_ROLES and agreement > _LEAST_AGREEMENT_TO_TELL
 
 
 def given_names_get_replaced(records: Records, levels: Levels) -> bool:
