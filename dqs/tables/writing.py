@@ -108,9 +108,10 @@ def commit(writers: Sequence[Writer], summary: Summary) -> None:
     """Finish every writer and then commit them, so that a failure changes no destination."""
     for writer in writers:
         writer.finish(summary)
-    # A database can still refuse a commit, so tables go before files, which are only renamed.
+    # A database can still refuse a commit, and a pipe its bytes, so they go before any renaming.
     tables = [writer for writer in writers if not isinstance(writer, _FileWriter)]
     files = [writer for writer in writers if isinstance(writer, _FileWriter)]
+    files.sort(key=lambda writer: writer.is_renamed)
     for writer in [*tables, *files]:
         writer.commit()
 
@@ -133,6 +134,7 @@ class _FileWriter:
             )
             stack.callback(self._format_writer.close)
             self._cleanup = stack.pop_all()
+        self.is_renamed = self._file.is_renamed
 
     @property
     def guarded(self) -> int:

@@ -94,6 +94,11 @@ class StagedFile:
         if self._path.exists():  # a private file stays private
             self._temporary.chmod(stat.S_IMODE(self._path.stat().st_mode))
 
+    @property
+    def is_renamed(self) -> bool:
+        """Whether `commit` only renames the file, and sends no bytes."""
+        return self._temporary is not None
+
     def finish(self) -> None:
         """Make sure that all the bytes are on disk, and that the destination is still free."""
         self.stream.flush()

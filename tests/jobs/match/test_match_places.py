@@ -144,6 +144,13 @@ def test_a_result_that_fails_late_leaves_none(customers, run):
     assert files() == before
 
 
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_device_that_refuses_one_result_leaves_no_file(customers, run):
+    before = files()
+    run("match customers.csv -o out.csv --golden golden.csv --pairs /dev/full", 1)
+    assert files() == before
+
+
 def test_standard_input_can_be_matched(customers, records):
     assert len(records("match -", input=Path("customers.csv").read_text())) == len(customers)
 
