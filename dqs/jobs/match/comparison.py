@@ -69,6 +69,9 @@ def prepare_comparison(
     setup = choose_setup(texts, other_texts, on=roles, must=must, other_names=other_names)
     if not roles:
         notes += _notes_on_left_out(setup, records, other)
+    if kb is not None and not (domains or job.policy):
+        remedy = Remedy("Map columns to its domains with ", Option("map"), ".")
+        notes.append(Message(f"No column was cleansed with {kb.label}. ", remedy))
     statuses: dict[str, pa.ChunkedArray] = {}
     if kb is not None:
         texts, statuses = cleansed_texts(texts, records, kb, domains)

@@ -56,8 +56,13 @@ class SurvivalRule:
             if preference := _preference_named(name):
                 column = text[: start - 1].strip() if start else None
                 return cls._checked(text, preference, column, argument.strip())
-        name = text.partition("=")[2] or text
-        raise not_found("rule", name.partition(":")[0].strip(), [*map(str, Preference), FILL])
+        name, _, argument = (text.partition("=")[2] or text).partition(":")
+        if name.strip().lower() == FILL:
+            raise InputError(f"In {quoted(text)}, {FILL} must stand alone. It is for all columns.")
+        if _preference_named(argument.partition(":")[0]):
+            meant = f"{name}={argument}"
+            raise InputError(f"No rule {quoted(text)}. Did you mean {quoted(meant)}?")
+        raise not_found("rule", name.strip(), [*map(str, Preference), FILL])
 
     @classmethod
     def _checked(

@@ -71,6 +71,12 @@ def test_a_mapped_column_is_compared_cleansed_and_written_as_it_was(customers, r
     assert result[2]["State"] == "Illinois"
 
 
+@pytest.mark.parametrize(("mapping", "is_told"), [("", True), ("--map State=us-ca-state", False)])
+def test_a_knowledge_base_that_is_not_used_is_pointed_out(customers, run, mapping, is_told):
+    told = run(f"match customers.csv --kb reference {mapping}").stderr
+    assert ("No column was cleansed" in told) == is_told
+
+
 def test_the_pairs_have_the_evidence_column_by_column(customers, run):
     run("match customers.csv --key Id --pairs pairs.csv")
     [pair] = [row for row in read("pairs.csv") if {row["Key 1"], row["Key 2"]} == {"7", "8"}]

@@ -191,6 +191,8 @@ def test_a_rule_is_known_by_its_everyday_names(spelling, rule):
     ("rule", "complaint"),
     [
         ("Phone=best", "No rule 'best'"),
+        ("Phone=fill", "fill must stand alone"),
+        ("Phone:newest:Seen", "Did you mean 'Phone=newest:Seen'"),
         ("newest", "needs a column of dates"),
         ("Phone=source:System", "needs a column and its best values"),
         ("longest:Phone", "nothing can follow longest"),
