@@ -46,7 +46,7 @@ def find_duplicates(
 
     `keys` only breaks ties between identical rows, so that the order of the rows never matters.
     """
-    check_size(table.num_rows)
+    check_size(table.num_rows, len(setup.columns))
     progress = progress or no_progress
     same, different = _checked(decisions or PairDecisions(), table.num_rows)
     records = read_records(table, None, setup.columns)

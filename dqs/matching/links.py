@@ -40,7 +40,7 @@ def link_records(
     With `one_to_one`, no two rows get the same partner. The keys only break ties between identical
     rows, so that the order of the rows never matters.
     """
-    check_size(table.num_rows + other.num_rows)
+    check_size(table.num_rows + other.num_rows, len(setup.columns))
     progress = progress or no_progress
     decisions = decisions or PairDecisions()
     if contradicted := sorted(set(decisions.same) & set(decisions.different)):

@@ -12,9 +12,11 @@ from dqs.matching.choosing.samples import ColumnSample, sample_of
 from dqs.matching.model import MatchModel
 from dqs.matching.roles import MatchColumn, Role
 from dqs.matching.threads import in_threads
+from dqs.messages import Option, Remedy
 
-# Matching holds every record in memory, and numbers each with 24 bits.
+# Matching holds every record in memory, which takes about 150 bytes for each cell that is compared.
 MAX_RECORDS = 10_000_000
+MAX_CELLS = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -25,12 +27,20 @@ class MatchSetup:
     model: MatchModel | None = None
 
 
-def check_size(record_count: int) -> None:
-    """Refuse more records than can be matched at once."""
+def check_size(record_count: int, column_count: int = 1) -> None:
+    """Refuse more records, or more cells to compare, than can be matched at once."""
     if record_count > MAX_RECORDS:
         raise InputError(
             f"There are more than {MAX_RECORDS:,} records, the most that can be matched at once.",
             remedy="Split them by a column on which matches must agree, such as the country.",
+        )
+    if record_count * column_count > MAX_CELLS:
+        raise InputError(
+            f"{record_count:,} records of {column_count:,} columns are more than {MAX_CELLS:,} "
+            "cells, the most that can be compared at once.",
+            remedy=Remedy(
+                f"Name at most {MAX_CELLS // record_count:,} columns with ", Option("on"), "."
+            ),
         )
 
 
@@ -52,6 +62,10 @@ def choose_setup(
     other_names = dict(other_names or {})
     asked_for = [*given_roles, *must, *other_names]
     _check_names(asked_for, table, "the table")
+    check_size(
+        table.num_rows + (0 if other is None else other.num_rows),
+        len(set(asked_for)) if given_roles else table.num_columns,
+    )
     samples = {sample.name: sample for sample in _samples_of(table)}
     roles = guess_roles(list(samples.values()))
     roles |= {name: role for name, role in given_roles.items() if role}

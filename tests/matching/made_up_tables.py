@@ -10,6 +10,7 @@ from dqs.matching.known_names import sex_by_given_name
 SYLLABLES = [
     first + second for first in "bdfgklmnprstvw" for second in ("a", "en", "il", "or", "u")
 ]
+GIVEN_NAMES = sorted(sex_by_given_name())[::20]
 TRADES = ["Bakery", "Motors", "Dental Clinic", "Roofing", "Logistics", "Foods"]
 
 
@@ -33,7 +34,7 @@ def place(rng):
 
 def person(rng):
     return {
-        "First name": rng.choice(sorted(sex_by_given_name())[::20]).title(),
+        "First name": rng.choice(GIVEN_NAMES).title(),
         "Surname": common_word(rng, 500),
         "Born": f"{rng.randint(1940, 2005)}-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}",
         **place(rng),
