@@ -27,7 +27,8 @@ _MOST_KEY_FIELDS = 9
 _IDENTIFYING_ROLES = (*CONTACT_ROLES, Role.DATE)
 _LEAST_TELLING_BITS = 2  # for each record, on average
 # Together with another field, the start of a long value is enough, and it survives more changes.
-_ROLES_KEYED_BY_START = (Role.ORGANISATION, Role.ADDRESS, Role.TEXT)
+# So does its first word, such as a house number.
+_WORDY_ROLES = (Role.ORGANISATION, Role.ADDRESS, Role.TEXT)
 _START_LENGTH = 6
 # The first few characters survive most typos, but too many records of a large table share them.
 _SHORT_START_LENGTH = 4
@@ -64,8 +65,11 @@ def blocking_keys(records: Records, subject: Subject) -> Iterator[KeyMaker]:
     for field in fields:
         yield partial(_filled_keys, [field.codes])
     starts = in_threads(_start_codes, fields)
-    for two_fields in combinations(starts, 2):
-        yield partial(_filled_keys, two_fields)
+    first_words = in_threads(_first_word_codes, fields)
+    for one, another in combinations(range(len(fields)), 2):
+        yield partial(_filled_keys, [starts[one], starts[another]])
+        if fields[one].role in _WORDY_ROLES or fields[another].role in _WORDY_ROLES:
+            yield partial(_filled_keys, [first_words[one], first_words[another]])
     if len(fields) > 3:
         for all_but_one in combinations(starts, len(starts) - 1):
             yield partial(_keys_with_blanks, all_but_one)
@@ -112,9 +116,16 @@ def _filled_keys(columns: Sequence[Ints]) -> Keys:
 
 
 def _start_codes(field: Field) -> Ints:
-    if field.role not in _ROLES_KEYED_BY_START:
+    if field.role not in _WORDY_ROLES:
         return field.codes
     return _prefix_codes(field, _START_LENGTH)
+
+
+def _first_word_codes(field: Field) -> Ints:
+    if field.role not in _WORDY_ROLES:
+        return field.codes
+    first_words = pc.list_element(pc.split_pattern(field.values, " ", max_splits=1), 0)
+    return codes_of(first_words)[0][field.codes]
 
 
 def _prefix_codes(field: Field, length: int) -> Ints:
