@@ -1,12 +1,14 @@
 """Pairing the records that share a key, held against a loop over all pairs."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
+import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dqs.matching.preparing.records import Records
+from dqs.matching.preparing.records import read_records
 from dqs.matching.searching.blocking_keys import Keys
 from dqs.matching.searching.blocks import block_pairs
 from dqs.similarity.arrays import extend_hashes
@@ -16,11 +18,9 @@ KEYS_AND_PARTITIONS = st.lists(st.tuples(st.integers(0, 5), st.integers(-1, 1)),
 
 def pairs_for(keys, partitions=None, other_start=None, budget=10_000):
     numbers = np.arange(len(keys))
-    records = Records(
-        fields=(),
-        generations=np.zeros(len(keys), np.int64),
+    records = replace(
+        read_records(pa.table({}), None, ()),
         partitions=np.array(partitions or [0] * len(keys), np.int64),
-        record_of_row=numbers,
         other_start=other_start,
     )
     hashes = extend_hashes(np.uint64(0), np.array(keys, np.uint64))
