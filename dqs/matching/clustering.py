@@ -16,8 +16,8 @@ from dqs.matching.arrays import Flags, Floats, Ints, Pairs, chance_of, joined_pa
 from dqs.matching.results import MATCHED_BITS
 from dqs.similarity.arrays import joined_ranges
 
-# A pair votes with its chance of being a match, less these. Having too little in common to tell
-# weighs lightly against joining, and evidence of a difference weighs heavily.
+# A pair votes with its chance of being a match. Having too little in common to tell weighs lightly
+# against joining, and evidence of a difference cancels even a certain match.
 _DOUBT = 0.25
 _CONFLICT = 1.0
 _COMPLETION_BUDGET_PER_NODE = 5
@@ -86,7 +86,7 @@ def _joined(graph: Graph, is_link: Flags) -> Ints:
     """Join nodes along links. Most groups have no vote against, and are clusters as they are."""
     groups = components(graph.node_count, joined_pairs(graph.pairs.take(is_link), graph.together))
     chances = chance_of(graph.bits)
-    votes = chances - (1 - chances) * np.where(graph.is_conflict, _CONFLICT, _DOUBT)
+    votes = np.where(graph.is_conflict, -_CONFLICT, chances - (1 - chances) * _DOUBT)
     group, other_group = graph.pairs.through(groups)
     is_inside = group == other_group
 

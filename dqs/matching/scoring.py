@@ -17,6 +17,7 @@ from dqs.matching.weighing.holding_back import are_held_back
 from dqs.matching.weighing.named_things import NamedThingScorer
 from dqs.matching.weighing.odds import weigh
 
+_CONFLICTING_ODDS = 2
 _PAIRS_AT_ONCE = 50_000
 _COMPARISONS_AT_ONCE = 2_000_000  # each is of one pair in one field
 RULED_OUT_BITS = -60.0
@@ -103,9 +104,11 @@ class PairScorer:
         else:
             odds = weigh(self.model, levels, evidence)
             bits = -np.log2(odds.against)
-            has_likelier_rival = odds.against - odds.strangers > np.maximum(odds.strangers, 4)
+            has_likelier_rival = odds.against - odds.strangers > np.maximum(
+                odds.strangers, _CONFLICTING_ODDS
+            )
             is_conflict = has_likelier_rival | (evidence.sum(axis=0) < 0)
-            is_held_back = are_held_back(self.records, self.model.subject, pairs, levels)
+            is_held_back = are_held_back(self.records, self.model, pairs, levels)
             bits[is_held_back] = np.minimum(bits[is_held_back], HELD_BACK_BITS)
 
         is_ruled_out = self._is_ruled_out(pairs)

@@ -120,6 +120,8 @@ def _is_full_name(cell: str) -> bool:
     word_count = len(re.findall(r"[^\s,.]+", cell))
     if not 1 < word_count <= _MOST_WORDS_IN_A_NAME or re.search(r"[\d&]", cell):
         return False
+    if re.match(r"(mr|mrs|ms)\b", cell):
+        return True
     words = _LETTERS.findall(cell)
     lists = word_lists()
     has_given_name = any(word in sex_by_given_name() for word in words)

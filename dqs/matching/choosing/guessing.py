@@ -74,7 +74,11 @@ def _complete_person_name(samples: Sequence[ColumnSample], roles: dict[str, Role
     ]
     if not given_positions:
         # Given names from other countries are not listed as such, but they come first.
-        given_positions = [i for i in open_positions if i + 1 in open_positions][:1]
+        given_positions = [
+            i
+            for i in open_positions
+            if i + 1 in open_positions and not cell_roles.is_repetitive(samples[i])
+        ][:1]
     if not given_positions:
         return
 

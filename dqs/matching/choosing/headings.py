@@ -18,7 +18,7 @@ _ROLE_BY_PATTERN = {
     rf"({_BIRTH}) ?(year|yr|month)|(year|month) of birth|yob": Role.DATE,
     "(birth ?|)place|place of birth|city|town|suburb|locality|state|province|region|county|country"
     "|district|ort|stadt|ville|ciudad|cidade|citta|plaats|gender|sex|type|category|status|source"
-    "|suffix|salutation|prefix|brand|month|size|colou?r|lat|latitude|lng|lon|longitude|price"
+    "|suffix|salutation|prefix|brand|year|month|size|colou?r|lat|latitude|lng|lon|longitude|price"
     "|amount|salary|balance|total|revenue|quantity|qty|rep|assigned": Role.CATEGORY,
     "dob|birth ?(date|day)|date ?of ?birth|born|date|geburtsdatum": Role.DATE,
     "(first|given|fore|christian|middle|midl|mid|nick|f|m) ?(names?|nm)|first|given|middle|vorname"
@@ -72,6 +72,11 @@ def names_a_dealing(name: str) -> bool:
 def names_a_source(name: str) -> bool:
     """Tell whether the column says which system a record came from."""
     return has_word(name, "^(data |record )?(source|src|system)( system| file)?$")
+
+
+def is_numbered_only(name: str) -> bool:
+    """Tell whether the name gives only the column's place, as `c1` and `Column 2` do."""
+    return has_word(name, r"^([a-z]|col|column|field|unnamed|var)? ?\d+$")
 
 
 def names_a_row_number(name: str) -> bool:

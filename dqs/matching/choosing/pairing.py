@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from math import fsum, hypot
 
-from dqs.matching.choosing.headings import heading_words
+from dqs.matching.choosing.headings import heading_words, is_numbered_only
 from dqs.matching.choosing.samples import ColumnSample
 from dqs.matching.roles import Role
 
 # Each clue adds to a pair's merit. Equal names are enough, and so are equal roles that are not
 # vague. Other columns need cells that look alike, which adds up to 1.
 _SAME_NAME = 3.0
+_SAME_PLACE = 0.3
 _SHARED_WORD = 0.2
 _SAME_ROLE = 0.5
 _SAME_VAGUE_ROLE = 0.15
@@ -80,6 +81,8 @@ def _first_with(roles: Mapping[str, Role], role: Role) -> str | None:
 
 def _name_merit(name: str, other_name: str) -> float:
     words, other_words = heading_words(name).split(), heading_words(other_name).split()
+    if is_numbered_only(name):
+        return _SAME_PLACE if name == other_name else 0
     if name == other_name or (words and "".join(words) == "".join(other_words)):
         return _SAME_NAME
     return _SHARED_WORD if set(words) & set(other_words) else 0

@@ -24,6 +24,7 @@ _FADING_LEVELS = [Level.CLOSE, Level.ALIKE, Level.FAINT]
 _NEAR_RARITY_RANGE = (-4, 3)
 # A mistyped name is one of about this many likely slips.
 _LIKELY_SLIPS = 30
+_MOST_AGAINST_FROM_VAGUE_FIELDS = -12
 _HOME_ROLES = (Role.ADDRESS, Role.POSTAL_CODE, Role.PHONE)
 _ROLES_KEPT_IN_A_MOVE = (Role.DATE, Role.EMAIL, Role.IDENTIFIER)
 
@@ -81,7 +82,17 @@ def field_bits(model: MatchModel, levels: Levels, rarities: Floats) -> Floats:
         np.minimum(second, dependence.most_bits, out=second, where=~first_is_weaker)
     if model.subject.kind is SubjectKind.PERSON:
         _count_a_move_once(model, levels, bits)
+    if model.subject.kind is not SubjectKind.NAMED_THING:
+        _limit_vague_fields(model, bits)
     return bits
+
+
+def _limit_vague_fields(model: MatchModel, bits: Floats) -> None:
+    """Keep a hundred columns of orders or answers from outweighing a name and an address."""
+    is_vague = np.array([field.role in (Role.CATEGORY, Role.TEXT) for field in model.fields])
+    is_vague[list(model.subject.name_fields)] = False
+    against = np.minimum(bits[is_vague].sum(axis=0), _MOST_AGAINST_FROM_VAGUE_FIELDS)
+    bits[is_vague] *= _MOST_AGAINST_FROM_VAGUE_FIELDS / against
 
 
 def _count_a_move_once(model: MatchModel, levels: Levels, bits: Floats) -> None:

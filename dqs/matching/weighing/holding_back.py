@@ -10,6 +10,7 @@ import numpy as np
 
 from dqs.matching.arrays import Flags, Levels, Pairs
 from dqs.matching.comparing.levels import FIRST_DISAGREEMENT, Level
+from dqs.matching.model import MatchModel
 from dqs.matching.preparing.records import Records
 from dqs.matching.roles import Role
 from dqs.matching.subject import CONTACT_ROLES, Subject, SubjectKind
@@ -17,13 +18,18 @@ from dqs.matching.subject import CONTACT_ROLES, Subject, SubjectKind
 _UNIQUE_ROLES = (Role.PHONE, Role.EMAIL, Role.IDENTIFIER)
 # Sharing one of so few values, such as a sex or a state, narrows little down.
 _MOST_VALUES_OF_A_VAGUE_CATEGORY = 60
+# Duplicates differ more often than this in an identifier of the record, and not of the person.
+_SELDOM = 0.2
 
 
-def are_held_back(records: Records, subject: Subject, pairs: Pairs, levels: Levels) -> Flags:
+def are_held_back(records: Records, model: MatchModel, pairs: Pairs, levels: Levels) -> Flags:
     """Tell which pairs may be Possible at most."""
+    subject = model.subject
     roles = [field.role for field in records.fields]
     is_held_back = _is_thin(records, subject, levels)
     is_held_back |= _may_be_two_generations(roles, pairs.through(records.generations), levels)
+    if subject.kind is SubjectKind.PERSON:
+        is_held_back |= _may_be_namesakes(model, levels)
     if subject.kind is SubjectKind.SITE:
         is_held_back |= _may_be_two_sites(roles, subject, levels)
     if subject.kind is SubjectKind.UNNAMED and not set(CONTACT_ROLES) & set(roles):
@@ -67,6 +73,17 @@ def _may_be_two_generations(roles: Sequence[Role], generations: Pairs, levels: L
     """Tell where only one is called `Jr`, and no date or identifier shows them to be one."""
     is_confirmed = (_rows(levels, roles, Role.DATE, Role.IDENTIFIER) == Level.SAME).any(axis=0)
     return np.asarray((generations.first != generations.second) & ~is_confirmed)
+
+
+def _may_be_namesakes(model: MatchModel, levels: Levels) -> Flags:
+    """Tell where a personal identifier differs, and no address, phone or e-mail is shared."""
+    is_personal_id = [
+        field.role is Role.IDENTIFIER and field.in_matches[Level.DIFFERENT] < _SELDOM
+        for field in model.fields
+    ]
+    roles = [field.role for field in model.fields]
+    is_confirmed = _agree(_rows(levels, roles, Role.ADDRESS, *_UNIQUE_ROLES)).any(axis=0)
+    return np.asarray((levels[is_personal_id] == Level.DIFFERENT).any(axis=0) & ~is_confirmed)
 
 
 def _may_be_two_sites(roles: Sequence[Role], subject: Subject, levels: Levels) -> Flags:

@@ -82,19 +82,20 @@ class NamedThingScorer:
         namesake_odds = self.namesake_odds(model, pairs, evidence)
         bits = -np.log2(np.exp2(-bits) + namesake_odds)
 
-        has_objection = self._has_objection(model, levels)
+        has_objection = self._has_objection(model, levels, self._others)
+        is_conflict = self._has_objection(model, levels, self._details)
         bits[has_objection] = np.minimum(bits[has_objection] + _OBJECTION, 0)
-        return bits, has_objection | (namesake_odds > _CONFLICTING_ODDS)
+        return bits, is_conflict | (namesake_odds > _CONFLICTING_ODDS)
 
-    def _has_objection(self, model: MatchModel, levels: Levels) -> Flags:
-        """Tell where a field differs that seldom does between duplicates.
+    def _has_objection(self, model: MatchModel, levels: Levels, positions: list[int]) -> Flags:
+        """Tell where one of some fields differs that seldom does between duplicates.
 
         A text may only be worded otherwise, so it cannot object if another text agrees.
         """
         texts = [i for i in self._details if self._fields[i].role is Role.TEXT]
-        a_text_agrees = ((levels[texts] > Level.BLANK) & (levels[texts] <= Level.CLOSE)).any(axis=0)
+        a_text_agrees = ((levels[texts] > Level.BLANK) & (levels[texts] <= Level.ALIKE)).any(axis=0)
         has_objection = np.zeros(levels.shape[1], bool)
-        for position in self._others:
+        for position in positions:
             objecting = _objecting_levels(model.fields[position], position in self._numbers)
             objects = objecting[levels[position]]
             has_objection |= objects & ~a_text_agrees if position in texts else objects
@@ -111,6 +112,9 @@ class NamedThingScorer:
         bits = likeness_bits + model.prior_bits
         has_equal_names = np.isin(levels[self._position], [Level.SAME, Level.VARIANT])
         bits[has_equal_names] = np.maximum(bits[has_equal_names], _LEAST_FOR_EQUAL_NAMES)
+        if self._is_linking:
+            # A slip can make another real word, as in `Untied States`. A person should see it.
+            bits[(levels[self._position] == Level.TYPO) & (bits < 0)] = 0
         support = np.maximum(evidence[self._others], 0).sum(axis=0)
         bits += np.minimum(support, _MOST_FROM_OTHER_FIELDS)
         bits += SHARED_CODE_BITS * (levels[self._keys] == Level.SAME).sum(axis=0)
