@@ -1,0 +1,171 @@
+"""Who is merged and who is not: alone, among a few others, and in a table to learn from."""
+
+import pytest
+
+from dqs.matching import MatchStatus
+from tests.matching.examples import (
+    ELSEWHERE,
+    FIRM,
+    PERSON,
+    clusters_of,
+    crowd,
+    duplicates_in,
+    links_of,
+    matched_partners,
+    strangers,
+    without,
+)
+
+UNDATED = without(PERSON, "Birth Date")
+MAILING = without(PERSON, "Birth Date", "Phone", "Email")
+NAMED = {"Name": "Robert Exampleton"} | without(UNDATED, "First Name", "Last Name")
+IDENTIFIED = without(PERSON, "Street", "Phone", "Email") | {"SSN": "900-12-3871"}
+SHOP = without(FIRM, "Tax ID")
+OTHER_CONTACTS = {"Phone": "775-555-0134", "Email": "re92@example.org"}
+
+# Each case has a record, and what is different in the second one.
+TWO = {
+    "relatives": (PERSON, {"First Name": "Daisy", "Birth Date": "1961-01-19"}),
+    "relatives in a mailing list": (MAILING, {"First Name": "Daisy"}),
+    "spouses with one phone and e-mail": (UNDATED, {"First Name": "Daisy"}),
+    "spouses by full name": (NAMED, {"Name": "Daisy Exampleton"}),
+    "Mr and Mrs": (NAMED | {"Name": "Mr R Exampleton"}, {"Name": "Mrs R Exampleton"}),
+    "housemates": (UNDATED, {"First Name": "Daisy", "Last Name": "Notreal", "Email": ""}),
+    "twins": (PERSON, {"First Name": "Daisy"}),
+    "twins with like names": (PERSON | {"First Name": "Mario"}, {"First Name": "Maria"}),
+    "father and son": (PERSON, {"Birth Date": "1986-11-23"}),
+    "Sr and Jr": (NAMED | {"Name": "Robert Exampleton Sr."}, {"Name": "Robert Exampleton, Jr"}),
+    "only one is Jr": (NAMED, {"Name": "Robert Exampleton Jr"}),
+    "namesakes": (PERSON, ELSEWHERE | OTHER_CONTACTS | {"Birth Date": "1963-11-23"}),
+    "namesakes with their own ids": (IDENTIFIED, {"SSN": "987-65-4329"}),
+    "namesakes in a mailing list": (MAILING, ELSEWHERE),
+    "an initial, a surname and a town": (MAILING, {"First Name": "R", "Street": "", "ZIP": ""}),
+    "branches": (SHOP, ELSEWHERE | {"Phone": "775-555-0134"}),
+    "branches with one phone": (SHOP, ELSEWHERE),
+    "branches in one town": (SHOP, {"Street": "880 Myth Boulevard", "Phone": "217-555-0777"}),
+    "neighbours": (SHOP, {"Company": "Notreal Dental", "Phone": "217-555-0777"}),
+    "sister firms": (FIRM, {"Company": "Mockwell Coffee Holdings", "Tax ID": "68-9861491"}),
+}
+ONE = {
+    "identical rows": (PERSON, {}),
+    "identical rows in a mailing list": (MAILING, {}),
+    "a typo": (MAILING, {"Last Name": "Exampelton"}),
+    "a nickname": (UNDATED, {"First Name": "Bob"}),
+    "a mistyped nickname": (PERSON, {"First Name": "Bobyb"}),
+    "a contraction": (PERSON, {"First Name": "Robt"}),
+    "an initial": (PERSON, {"First Name": "R."}),
+    "a reformatted phone": (UNDATED, {"Phone": "+1 (217) 555 0101", "Street": "", "Email": ""}),
+    "St for Street": (MAILING, {"Street": "12 SAMPLE ST."}),
+    "another date layout": (PERSON, {"Birth Date": "July 2, 1958"}),
+    "swapped names": (MAILING, {"First Name": "Exampleton", "Last Name": "Robert"}),
+    "a swapped nickname": (PERSON, {"First Name": "Exampleton", "Last Name": "Bob"}),
+    "the surname first": (NAMED, {"Name": "EXAMPLETON, Robert A."}),
+    "a title": (NAMED, {"Name": "Mr. Robert Exampleton"}),
+    "a new surname": (PERSON, {"Last Name": "Notreal"}),
+    "a move": (PERSON, ELSEWHERE | {"Phone": "775-555-0134"}),
+    "a legal form": (SHOP, {"Company": "The Mockwell Coffee Co., Inc."}),
+    "a firm with a typo and no phone": (SHOP, {"Company": "Mokwell Coffee", "Phone": ""}),
+}
+BACKGROUNDS = {"alone": [], "tiny": strangers(10), "large": crowd(400)}
+
+
+def with_all_columns(records):
+    return [
+        record | {"Name": f"{record['First Name']} {record['Last Name']}", "SSN": record["Tax ID"]}
+        for record in records
+    ]
+
+
+def are_merged(record, changes, background):
+    duplicates = duplicates_in([record, record | changes, *with_all_columns(background)])
+    return duplicates.cluster[0] == duplicates.cluster[1]
+
+
+@pytest.mark.parametrize("background", BACKGROUNDS)
+@pytest.mark.parametrize("case", TWO)
+def test_two_people_or_firms_are_not_merged(case, background):
+    assert not are_merged(*TWO[case], BACKGROUNDS[background])
+
+
+@pytest.mark.parametrize("background", BACKGROUNDS)
+@pytest.mark.parametrize("case", ONE)
+def test_obvious_duplicates_are_merged(case, background):
+    assert are_merged(*ONE[case], BACKGROUNDS[background])
+
+
+@pytest.mark.parametrize("case", TWO)
+def test_two_people_or_firms_are_not_linked(case):
+    record, changes = TWO[case]
+    others = with_all_columns(strangers(200))
+    links = links_of([record, *others], [record | changes, *others])
+    assert matched_partners(links) == [None, *range(1, 201)]
+
+
+@pytest.mark.parametrize(
+    ("record", "changes"),
+    [
+        (UNDATED, {"First Name": "Xavier"}),
+        (PERSON, {"Birth Date": "1911-12-30"}),
+    ],
+    ids=["spouses", "parents"],
+)
+def test_relatives_are_not_merged_where_they_outnumber_the_duplicates(record, changes):
+    people = crowd(400)
+    relatives = [person | changes for person in people[1:400:3]]
+    duplicates = duplicates_in([record, *people, *relatives])
+    assert not set(duplicates.cluster[: -len(relatives)]) & set(
+        duplicates.cluster[-len(relatives) :]
+    )
+
+
+def test_the_duplicates_of_a_large_table_are_found_and_no_others():
+    records = [{name: record[name] for name in PERSON} for record in crowd(400)]
+    assert clusters_of(duplicates_in(records)) == [
+        [row, 400 + row // 4] for row in range(0, 400, 4)
+    ]
+
+
+@pytest.mark.parametrize("count", [6, 300])
+@pytest.mark.parametrize(
+    "placeholder",
+    [
+        {"Phone": "000-000-0000"},
+        {"Phone": "217-555-0100"},
+        {"Email": "info@example.com"},
+        {"Birth Date": "1900-01-01"},
+        {"Birth Date": "1970-01-01", "Phone": "217-555-0100", "Email": "info@example.com"},
+    ],
+    ids=str,
+)
+def test_a_placeholder_merges_nobody(placeholder, count):
+    columns = ["First Name", "Last Name", "Birth Date", "Phone", "Email"]
+    records = [
+        {name: record[name] for name in columns} | {"Last Name": "Exampleton"} | placeholder
+        for record in {record["First Name"][:2]: record for record in strangers(count)}.values()
+    ]
+    records += [record | placeholder for record in strangers(count, seed=1)]
+    assert clusters_of(duplicates_in(records)) == []
+
+
+@pytest.mark.parametrize("background", BACKGROUNDS)
+@pytest.mark.parametrize("blank", ["", "N/A", "unknown"])
+def test_two_blanks_are_no_evidence(blank, background):
+    sparse = dict.fromkeys(PERSON, blank) | {"First Name": "Robert"}
+    duplicates = duplicates_in([sparse, sparse, PERSON, *BACKGROUNDS[background]])
+    assert len(set(duplicates.cluster[:3])) == 3
+
+
+@pytest.mark.parametrize("background", BACKGROUNDS)
+def test_a_record_that_fits_two_people_joins_neither(background):
+    john, jane, initial = (UNDATED | {"First Name": name} for name in ("John", "Jane", "J"))
+    duplicates = duplicates_in([john, john, jane, jane, initial, *BACKGROUNDS[background]])
+    assert [rows for rows in clusters_of(duplicates) if rows[0] < 5] == [[0, 1], [2, 3]]
+    assert duplicates.status[4] == MatchStatus.POSSIBLE
+
+
+def test_a_reason_says_how_each_column_compares():
+    record = {"name": "Robert Exampleton", "birth date": "1958-07-02", "phone": "217-555-0101"}
+    record |= {"ZIP": "62701", "e-mail": ""}
+    other = record | {"name": "Bob Exampleton", "birth date": "1959-01-30"}
+    reasons = duplicates_in([record, other]).evidence.reasons().to_pylist()
+    assert reasons == ["same phone and ZIP; similar name; birth date differs"] * 2
