@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from dqs.matching.arrays import Floats, Levels, Pairs, are_among, first_of_each
+from dqs.matching.comparing.levels import Level
 from dqs.matching.competition import Competition
 from dqs.matching.decisions import ContradictoryDecisions, PairDecisions
 from dqs.matching.evidence import Remark
@@ -98,7 +99,9 @@ def _offers(scored: ScoredPairs, final_bits: Floats, rows: Rows) -> tuple[Scored
     is_outdone = (scored.bits >= MATCHED_BITS) & (final_bits < MATCHED_BITS)
     is_plausible = (final_bits[order] >= POSSIBLE_BITS) | (is_outdone[order] & (places == 0))
     chosen = order[is_plausible & (places < _MOST_LISTED_PER_ROW)]
-    chosen = chosen[np.lexsort((-scored.bits[chosen], -final_bits[chosen]))]
+    # Of several partners that match, one that differs in nothing comes first.
+    is_exact = (scored.levels <= Level.SAME).all(axis=0) & (final_bits >= MATCHED_BITS)
+    chosen = chosen[np.lexsort((-scored.bits[chosen], -final_bits[chosen], ~is_exact[chosen]))]
 
     copy_counts, offered_rows = rows.of_records(scored.pairs.first[chosen])
     chosen = np.repeat(chosen, copy_counts)

@@ -9,6 +9,7 @@ from dqs.errors import InputError, not_found, quoted
 from dqs.matching.choosing.guessing import guess_roles, keeps_the_books
 from dqs.matching.choosing.pairing import pair_columns, surname_beside
 from dqs.matching.choosing.samples import ColumnSample, sample_of
+from dqs.matching.choosing.shared_ids import shared_identifiers
 from dqs.matching.model import MatchModel
 from dqs.matching.roles import MatchColumn, Role
 from dqs.matching.threads import in_threads
@@ -68,6 +69,7 @@ def choose_setup(
     )
     samples = {sample.name: sample for sample in _samples_of(table)}
     roles = guess_roles(list(samples.values()))
+    roles |= dict.fromkeys(shared_identifiers(table, roles), Role.CATEGORY)
     roles |= {name: role for name, role in given_roles.items() if role}
     names = [
         name

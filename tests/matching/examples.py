@@ -6,6 +6,7 @@ import pyarrow as pa
 
 from dqs.matching import MatchStatus, choose_setup, find_duplicates, link_records
 from dqs.matching.known_names import sex_by_given_name
+from tests.matching.made_up_tables import TRADES, word
 
 PERSON = {
     "First Name": "Robert",
@@ -26,13 +27,6 @@ FIRM = {
     "Phone": "217-555-0101",
 }
 ELSEWHERE = {"Street": "880 Myth Boulevard", "City": "Reno", "ZIP": "89501"}
-
-SYLLABLES = [first + second for first in "bdfghklmnprstvw" for second in ["an", "el", "ic", "or"]]
-TRADES = ["Bakery", "Dental", "Motors", "Plumbing", "Realty", "Roofing"]
-
-
-def word(chance, syllable_count=3):
-    return "".join(chance.choices(SYLLABLES, k=syllable_count)).title()
 
 
 def strangers(count, seed=0):

@@ -33,6 +33,10 @@ TWO = {
     "housemates": (UNDATED, {"First Name": "Daisy", "Last Name": "Notreal", "Email": ""}),
     "twins": (PERSON, {"First Name": "Daisy"}),
     "twins with like names": (PERSON | {"First Name": "Mario"}, {"First Name": "Maria"}),
+    "brothers with double names": (
+        MAILING | {"First Name": "Jean-Pierre"},
+        {"First Name": "Jean-Paul"},
+    ),
     "father and son": (PERSON, {"Birth Date": "1986-11-23"}),
     "Sr and Jr": (NAMED | {"Name": "Robert Exampleton Sr."}, {"Name": "Robert Exampleton, Jr"}),
     "only one is Jr": (NAMED, {"Name": "Robert Exampleton Jr"}),
@@ -116,6 +120,25 @@ def test_relatives_are_not_merged_where_they_outnumber_the_duplicates(record, ch
     assert not set(duplicates.cluster[: -len(relatives)]) & set(
         duplicates.cluster[-len(relatives) :]
     )
+
+
+@pytest.mark.parametrize("family_count", [4, 200])
+def test_a_family_with_one_number_is_not_merged(family_count):
+    heads = [
+        {name: person[name] for name in PERSON} | {"Number": person["Tax ID"]}
+        for person in strangers(family_count)
+    ]
+    children = [
+        head | {"First Name": child["First Name"], "Birth Date": child["Birth Date"]}
+        for head, child in zip(heads, strangers(family_count, seed=1), strict=True)
+        if head["First Name"] != child["First Name"]
+    ]
+    assert clusters_of(duplicates_in(heads + children)) == []
+
+
+def test_a_link_goes_to_the_exact_copy_and_not_to_its_duplicate():
+    records = [PERSON, PERSON | {"First Name": "Bob", "Email": ""}, *strangers(10)]
+    assert matched_partners(links_of(records, records)) == list(range(12))
 
 
 def test_the_duplicates_of_a_large_table_are_found_and_no_others():

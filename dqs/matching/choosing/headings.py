@@ -28,7 +28,7 @@ _ROLE_BY_PATTERN = {
     "|姓": Role.SURNAME,
     "(street|house|building|unit|apt) ?(number|num|no|nr)|hausnummer|huisnummer": Role.ADDRESS,
     "id|ssn|sin|nino|passport|licen[cs]e|tax|vat|ein|npi|mrn|duns|iban|sku|upc|ean|gtin|isbn|doi"
-    "|mpn|serial|"
+    "|mpn|serial|vin|"
     "(account|model|part|order|invoice|ticket|receipt) ?(number|num|no)": Role.IDENTIFIER,
     "(?<!ip )(?<!web )address|addr|street|adres(se?)?|strasse|anschrift|straat|direccion|domicilio"
     "|endereco|indirizzo|ulica|osoite|apt|адрес|地址|住所": Role.ADDRESS,

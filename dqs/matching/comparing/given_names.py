@@ -38,6 +38,8 @@ class GivenNameComparer:
         self._spelling = SpellingComparer(values)
         self._first_names = Part(replaced(values, " .*", ""))
         self._middle_initials = Part(extracted(values, " (?P<part>.)"))
+        self._middle_names = Part(extracted(values, r"^\S{3,} (?P<part>\S{3,})"))
+        self._middle_spelling = SpellingComparer(self._middle_names.values)
 
         names = self._first_names.values
         self._name_spelling = SpellingComparer(names)
@@ -54,8 +56,7 @@ class GivenNameComparer:
     def levels(self, pairs: Pairs) -> Levels:
         """Return the `Level` of each pair."""
         levels = self._first_name_levels(pairs.through(self._first_names.codes))
-        is_another_name = self._middle_initials.conflicts(pairs) & (levels < Level.LOOKALIKE)
-        levels[is_another_name] = Level.LOOKALIKE
+        levels[self._differ_in_the_middle(pairs) & (levels < Level.LOOKALIKE)] = Level.LOOKALIKE
 
         # A space that was typed by mistake cuts the first name short.
         unlike = np.flatnonzero((levels == Level.DIFFERENT) | (levels == Level.ALIKE))
@@ -63,6 +64,13 @@ class GivenNameComparer:
         is_mistyped = whole_levels <= Level.TYPO
         levels[unlike[is_mistyped]] = Level.TYPO
         return levels
+
+    def _differ_in_the_middle(self, pairs: Pairs) -> Flags:
+        """Tell `John A` from `John B`, and `Jean-Pierre` from `Jean-Paul`."""
+        differ = self._middle_names.conflicts(pairs)
+        middle_names = pairs.take(differ).through(self._middle_names.codes)
+        differ[differ] = self._middle_spelling.levels(middle_names) == Level.DIFFERENT
+        return differ | self._middle_initials.conflicts(pairs)
 
     def _first_name_levels(self, names: Pairs) -> Levels:
         levels = self._name_spelling.levels(names)

@@ -14,6 +14,7 @@ from dqs.matching.weighing.rivals import rival_named, shows_sign
 
 _MOST_BITS = 200  # keeps the odds within the range of a float
 _MOST_FOR_A_SIMILAR_EMAIL = 2
+_AVOIDANCE = 0.1  # relatives have one given name this much less often than strangers do
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ def weigh(model: MatchModel, levels: Levels, bits: Floats) -> Odds:
                 unshared *= unshared_odds[position]
             elif share < 1:
                 shared *= share + (1 - share) * unshared_odds[position]
+        if rival.avoids_one_given_name and Role.GIVEN_NAME in roles:
+            unshared[levels[roles.index(Role.GIVEN_NAME)] == Level.SAME] *= _AVOIDANCE
         odds = 2.0**prior_bits * np.maximum(shared, rival.shares_all) * unshared
         rivals[name] = np.where(shows_sign(rival.sign, roles, levels), odds, 0)
     return Odds(strangers=np.exp2(-total), rivals=rivals)

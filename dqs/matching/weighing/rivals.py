@@ -51,6 +51,7 @@ class Rival:
     needs_one_of: tuple[Role, ...] = tuple(Role)  # a table without these cannot tell it apart
     # In these roles, a lookalike is as telling against the rival as it is against strangers.
     is_never_alike_in: tuple[Role, ...] = ()
+    avoids_one_given_name: bool = False  # as a family does, however common the name is
 
 
 _DISTRICT = {Role.POSTAL_CODE: 1, Role.CATEGORY: 0.8, Role.TEXT: 0.5}
@@ -78,6 +79,7 @@ _RIVALS_BY_KIND = {
             least=0.1,
             shares_all=0.1,
             needs_one_of=(Role.GIVEN_NAME,),
+            avoids_one_given_name=True,
         ),
         Rival(
             "housemates or colleagues",
@@ -92,6 +94,7 @@ _RIVALS_BY_KIND = {
             least=0.02,
             most_per_record=0.1,
             needs_one_of=(Role.DATE,),
+            avoids_one_given_name=True,
         ),
         Rival(
             "parent and child",
