@@ -43,10 +43,10 @@ class Comparison:
 
     def partner_texts(self, column: MatchColumn, rows: Ints) -> pa.ChunkedArray:
         """Return what a column is compared with in these rows, which may be a name in two cells."""
-        texts = self.partners.field_texts(column.name_in_other).take(rows)
+        texts = self.partners.field_texts_at(column.name_in_other, rows)
         if column.other_surname is None:
             return texts
-        surnames = self.partners.field_texts(column.other_surname).take(rows)
+        surnames = self.partners.field_texts_at(column.other_surname, rows)
         names = pc.binary_join_element_wise(texts.fill_null(""), surnames.fill_null(""), " ")
         return pc.utf8_trim_whitespace(names)
 

@@ -93,7 +93,7 @@ def _pairs(matches: Matches, chosen: Ints, columns: list[MatchColumn]) -> list[E
 
 
 def _shown(records: Records, rows: Ints, columns: list[MatchColumn]) -> list[list[str]]:
-    cells = [records.field_texts(column.name).take(rows) for column in columns]
+    cells = [records.field_texts_at(column.name, rows) for column in columns]
     return _as_rows([records.keys.take(rows), *cells])
 
 

@@ -59,7 +59,7 @@ class PairsTable:
             ]
             for column in self._compared:
                 cells += [
-                    self._firsts.field_texts(column.name).take(firsts),
+                    self._firsts.field_texts_at(column.name, firsts),
                     self._comparison.partner_texts(column, seconds),
                     evidence.words(column.name),
                 ]

@@ -77,8 +77,8 @@ def _replaced_rows(records: Records, previous: Records, old_rows: Ints, setup: M
     for column in setup.columns:
         if column.role is Role.CATEGORY or key(column.name) not in old_names:
             continue
-        now = _comparable(records.field_texts(column.name).take(rows))
-        then = _comparable(previous.field_texts(old_names[key(column.name)]).take(old_rows[rows]))
+        now = _comparable(records.field_texts_at(column.name, rows))
+        then = _comparable(previous.field_texts_at(old_names[key(column.name)], old_rows[rows]))
         both_filled = np.asarray(pc.and_(pc.not_equal(now, ""), pc.not_equal(then, "")))
         is_open = ~(both_filled & np.asarray(pc.equal(now, then)))
         rows, differences = rows[is_open], (differences + both_filled)[is_open]

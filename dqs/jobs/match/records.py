@@ -29,8 +29,12 @@ from dqs.text.keys import key
 
 # Any odd number serves to combine hashes. Cluster ids depend on this one, so it must not change.
 _HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-# Arrow cannot take rows from a column of views.
-_TAKEN_AS = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
+# Arrow cannot take rows from a column of views, or from more than 2 GB of plain strings.
+_TAKEN_AS = {
+    pa.string(): pa.large_string(),
+    pa.string_view(): pa.large_string(),
+    pa.binary_view(): pa.large_binary(),
+}
 
 
 @dataclass
@@ -101,6 +105,10 @@ class Records:
         """Return the cells of a field as text."""
         return self.texts(self.fields[name].position)
 
+    def field_texts_at(self, name: str, rows: Ints) -> pa.ChunkedArray:
+        """Return a field's cells in these rows as text, even if the field has more than 2 GB."""
+        return self.field_texts(name).cast(pa.large_string()).take(rows).cast(pa.string())
+
     def cells(self, position: int, rows: Ints) -> pd.Series:
         """Return a column's cells in these rows, in their own types. The row -1 gives a NULL."""
         return _taken([batch.iloc[:, position] for batch in self.batches], rows)
@@ -138,13 +146,14 @@ class Records:
         """
         if self.key_position is not None:
             return text_hashes(self.keys)
-        return self.cell_hashes(np.arange(len(self)))
+        return self.cell_hashes()
 
-    def cell_hashes(self, rows: Ints) -> Hashes:
-        """Give each of these records a number that comes from all its fields."""
-        hashes = np.zeros(len(rows), np.uint64)
+    def cell_hashes(self, rows: Ints | None = None) -> Hashes:
+        """Give each record, or each of these, a number that comes from all its fields."""
+        hashes = np.zeros(len(self if rows is None else rows), np.uint64)
         for name in self.fields:
-            hashes = hashes * _HASH_MULTIPLIER + text_hashes(self.field_texts(name).take(rows))
+            texts = self.field_texts(name) if rows is None else self.field_texts_at(name, rows)
+            hashes = hashes * _HASH_MULTIPLIER + text_hashes(texts)
         return hashes
 
     @cached_property

@@ -71,8 +71,10 @@ class Survival:
         roles = _roles(records, setup, rows)
 
         def member_column(name: str) -> MemberColumn:
-            written = records.field_texts(name).take(rows).combine_chunks()
-            cells = compared[name].take(rows).combine_chunks()
+            written, cells = (
+                texts.cast(pa.large_string()).take(rows).combine_chunks()
+                for texts in (records.field_texts(name), compared[name])
+            )
             column = MemberColumn.of(roles[name], written, cells)
             if name not in self.statuses:
                 return column
@@ -111,9 +113,7 @@ def _roles(records: Records, setup: MatchSetup, rows: Ints) -> dict[str, Role]:
     roles = {column.name: column.role for column in setup.columns}
     if not roles.keys() >= records.fields.keys():
         sampled = rows[:_ROWS_TO_GUESS_ROLES_FROM]
-        sample = pa.table(
-            {name: records.field_texts(name).take(sampled) for name in records.fields}
-        )
+        sample = pa.table({name: records.field_texts_at(name, sampled) for name in records.fields})
         guessed = choose_setup(sample, on=dict.fromkeys(records.fields))
         roles = {column.name: column.role for column in guessed.columns} | roles
     return {name: roles[name] for name in records.fields}
