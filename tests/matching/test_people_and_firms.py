@@ -136,6 +136,12 @@ def test_a_family_with_one_number_is_not_merged(family_count):
     assert clusters_of(duplicates_in(heads + children)) == []
 
 
+def test_mr_and_mrs_are_read_from_a_column_of_titles():
+    husband = MAILING | {"First Name": "Michel", "Title": "M."}
+    wife = husband | {"First Name": "Michèle", "Title": "Mme"}
+    assert clusters_of(duplicates_in([husband, wife])) == []
+
+
 def test_a_link_goes_to_the_exact_copy_and_not_to_its_duplicate():
     records = [PERSON, PERSON | {"First Name": "Bob", "Email": ""}, *strangers(10)]
     assert matched_partners(links_of(records, records)) == list(range(12))

@@ -14,6 +14,7 @@ from dqs.matching.preparing import standard_forms
 from dqs.matching.preparing.dates import date_form
 from dqs.matching.preparing.person_names import (
     lone_generations,
+    lone_sexes,
     sexes_by_title,
     split_full_names,
     without_generation,
@@ -110,4 +111,6 @@ def read_column(column: MatchColumn, cells: pa.Array) -> ColumnContents:
     sexes = np.zeros(len(texts), np.int64)
     if column.role in (Role.FULL_NAME, Role.GIVEN_NAME):
         sexes = sexes_by_title(texts)
+    elif column.role in (Role.CATEGORY, Role.TEXT):
+        sexes = lone_sexes(texts)
     return ColumnContents(fields, generations[cell_of_row], sexes[cell_of_row])

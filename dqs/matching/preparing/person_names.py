@@ -57,6 +57,13 @@ def sexes_by_title(texts: pa.Array) -> Ints:
     return np.where(is_couple, 0, is_male + 2 * is_female)
 
 
+def lone_sexes(texts: pa.Array) -> Ints:
+    """Read a column that holds titles such as `Mr` and `Mrs`. Of any other, every sex is 0."""
+    sexes = sexes_by_title(replaced(texts, r"^m\.$", "mr"))  # the French `M.`
+    is_of_titles = len(texts) <= _MOST_SUFFIXES and {1, 2} <= set(sexes.tolist())
+    return sexes if is_of_titles else np.zeros(len(texts), np.int64)
+
+
 def lone_generations(texts: pa.Array) -> Ints:
     """Read a column that holds name suffixes. Of any other column, every generation is 0."""
     words = words_only(texts)

@@ -107,8 +107,8 @@ def _count_a_move_once(model: MatchModel, levels: Levels, bits: Floats) -> None:
     towns = {i for both in linked if both & home for i in both if roles[i] is Role.CATEGORY}
     if not home:
         return
-    is_kept = [role in _ROLES_KEPT_IN_A_MOVE for role in roles]
-    movers = np.flatnonzero((levels[is_kept] == Level.SAME).any(axis=0))
+    kept = levels[[role in _ROLES_KEPT_IN_A_MOVE for role in roles]]
+    movers = np.flatnonzero(((kept > Level.BLANK) & (kept <= Level.TYPO)).any(axis=0))
     cells = np.ix_(np.array(sorted(home | towns)), movers)
     against = np.where(levels[cells] >= FIRST_DISAGREEMENT, np.minimum(bits[cells], 0), 0)
     counted_shares = against.min(axis=0) / np.minimum(against.sum(axis=0), -1e-9)
