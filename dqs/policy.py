@@ -118,6 +118,6 @@ def rename(kb: str, name: str, new_name: str, *, store: StoreLocation = None) ->
     policies.rename(Session(store), kb, name, new_name)
 
 
-def remove(kb: str, name: str, *, store: StoreLocation = None) -> None:
-    """Remove a policy from the draft. Published versions keep it."""
-    policies.remove(Session(store), kb, name)
+def delete(kb: str, name: str, *, store: StoreLocation = None) -> None:
+    """Delete a policy from the draft. Published versions keep it."""
+    policies.delete(Session(store), kb, name)

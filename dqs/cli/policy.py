@@ -137,12 +137,12 @@ def rename(kb: Kb, name: Name, new_name: NewName, store: Store = None) -> None:
 
 
 @app.command()
-def remove(kb: Kb, name: Name, store: Store = None) -> None:
-    """Remove a policy from the draft. Published versions keep it."""
+def delete(kb: Kb, name: Name, store: Store = None) -> None:
+    """Delete a policy from the draft. Published versions keep it."""
     from dqs.jobs.knowledge import policies
 
-    policies.remove(Session(store), kb, name)
-    tell(f"Removed {name} from the draft of {kb}.")
+    policies.delete(Session(store), kb, name)
+    tell(f"Deleted {name} from the draft of {kb}.")
 
 
 def _print_shares(weights: Weights) -> None:

@@ -74,8 +74,8 @@ def rename(session: Session, kb: str, name: str, new_name: str) -> None:
         draft.policies.update(name, renamed)
 
 
-def remove(session: Session, kb: str, name: str) -> None:
-    """Remove a policy from the draft."""
+def delete(session: Session, kb: str, name: str) -> None:
+    """Delete a policy from the draft."""
     with session.editing(kb) as draft:
         draft.policies.delete(name)
 

@@ -72,7 +72,7 @@ class PolicyRows:
         if users := self._mapping_to(domain):
             raise ConflictError(
                 f"The policy {users[0].name} maps a column to {domain}.",
-                remedy="Change or remove that policy first.",
+                remedy="Change or delete that policy first.",
             )
 
     def _find(self, name: str) -> Policy | None:

@@ -87,9 +87,9 @@ def test_a_policy_is_listed_and_shown(fitted, run):
     assert "weights: fitted on 6 records" in run("policy show club nightly").stdout
 
 
-def test_a_removed_policy_stays_in_its_versions(policy, run):
+def test_a_deleted_policy_stays_in_its_versions(policy, run):
     dqs.kb.publish("club")
-    run("policy remove club nightly")
+    run("policy delete club nightly")
     assert (len(dqs.policy.list("club")), len(dqs.policy.list("club@1"))) == (0, 1)
 
 
