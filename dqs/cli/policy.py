@@ -115,8 +115,8 @@ def show(kb: Kb, name: Name, as_json: Json = False, store: Store = None) -> None
         print_json(policy)
         return
     fields = vars(policy) | {
-        "map": [f"{column}={domain}" for column, domain in policy.map],
-        "with_column": [f"{column}={other}" for column, other in policy.with_column],
+        "map": tuple(f"{column}={domain}" for column, domain in policy.map),
+        "with_column": tuple(f"{column}={other}" for column, other in policy.with_column),
         "weights": "learned anew by each run",
     }
     if policy.weights:

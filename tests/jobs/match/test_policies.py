@@ -77,6 +77,12 @@ def test_the_command_keeps_every_option(mapping, run):
     )
 
 
+def test_pairings_are_shown_as_they_are_typed(mapping, run):
+    run("policy create club full --map Town=town --with-column Name=Who")
+    shown = run("policy show club full").stdout.split()
+    assert {"Town=town", "Name=Who"} <= set(shown)
+
+
 def test_set_replaces_and_resets_only_what_it_names(mapping, run):
     run("policy set club nightly --must Phone --reset map")
     assert dqs.policy.show("club", "nightly") == Policy("nightly", key="Id", must=("Phone",))
