@@ -19,6 +19,7 @@ from dqs.text.keys import key, loose_key
 NAMES = tomllib.loads(Path(__file__).with_name("reference_names.toml").read_text("utf-8"))
 SPELLINGS = tomllib.loads(Path(__file__).with_name("reference_spellings.toml").read_text("utf-8"))
 
+CLDR_RELEASE = "49"  # the shipped lists were built with it; names change between releases
 ENGLISH = Locale("en")
 INVERTED_NAME = re.compile(r"([^,]+), (.* of(?: the)?)")  # as in `Korea, Republic of`
 

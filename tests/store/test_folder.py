@@ -2,6 +2,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from babel.core import get_global
 from hypothesis import given
 
 import dqs
@@ -9,7 +10,7 @@ from dqs.knowledge.parts import sections
 from dqs.knowledge.records import KnowledgeBase
 from dqs.store.bundled import reference
 from dqs.store.formats import folder_reader, folder_writer, snapshot
-from scripts import build_reference
+from scripts import build_reference, reference_lists
 from tests import strategies
 
 MANIFEST = Path("out", sections.MANIFEST)
@@ -104,5 +105,9 @@ def test_all_bad_lines_are_listed(geo):
     assert places == [f"state.csv, line {line}" for line in (6, 7, 8)]
 
 
+@pytest.mark.skipif(
+    get_global("cldr").get("version") != reference_lists.CLDR_RELEASE,
+    reason="This Babel has the names of another release of CLDR.",
+)
 def test_the_built_in_knowledge_base_is_what_its_script_builds():
     assert snapshot.content_hash(reference()) == snapshot.content_hash(build_reference.build())
