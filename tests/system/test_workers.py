@@ -21,9 +21,10 @@ NUMBERS = list(range(8))
 
 # This script has no `__main__` guard. It prints the ids of its workers, and then keeps them busy.
 SCRIPT = """
-import operator, os, time
+import operator, os, signal, time
 from contextlib import closing
 from dqs.system import workers
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
 workers.SECONDS_WORTH_SPREADING = 0
 workers.usable_cores = lambda: 2
 with closing(workers.Workers()) as pool:
