@@ -31,6 +31,7 @@ from dqs.matching.results import (
 )
 from dqs.matching.scoring import HELD_BACK_BITS, PairScorer, ScoredPairs, joined_scores
 from dqs.matching.setup import MatchSetup, check_size
+from dqs.matching.short_names import without_ambiguous_names
 from dqs.matching.training import no_progress, scorer_and_candidates
 
 
@@ -87,7 +88,7 @@ def _scored_nodes(
     def score(pairs: Pairs) -> ScoredPairs:
         return replace(scorer.score(pairs.through(nodes.record_of_node)), pairs=pairs)
 
-    scored = scorer.score(candidates, POSSIBLE_BITS)
+    scored = without_ambiguous_names(scorer.score(candidates, POSSIBLE_BITS), scorer)
     extra = joined_pairs(nodes.split_off(), together).distinct()
     scored = joined_scores(scored, score(_unscored(extra, scored)))
     links = joined_pairs(scored.pairs.take(scored.bits >= MATCHED_BITS), together)

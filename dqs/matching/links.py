@@ -17,6 +17,7 @@ from dqs.matching.preparing.records import Records, read_records
 from dqs.matching.results import MATCHED_BITS, POSSIBLE_BITS, Links, MatchProgress, best_partners
 from dqs.matching.scoring import PairScorer, ScoredPairs, joined_scores
 from dqs.matching.setup import MatchSetup, check_size
+from dqs.matching.short_names import without_ambiguous_names
 from dqs.matching.training import no_progress, scorer_and_candidates
 from dqs.similarity.arrays import run_starts
 
@@ -52,6 +53,7 @@ def link_records(
     same, different = rows.of_decisions(decisions.same), rows.of_decisions(decisions.different)
     scorer, candidates = scorer_and_candidates(records, setup.model, progress)
     scored = scorer.score(_without_rejected(candidates, different, records), _LEAST_COMPETING_BITS)
+    scored = without_ambiguous_names(scored, scorer)
     progress(0.85)
 
     competition = Competition(scorer, scored)

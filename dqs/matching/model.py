@@ -50,6 +50,7 @@ class MatchModel:
     prior_bits: float  # the odds that two records match; of named things, that one has a partner
     rival_bits: Mapping[str, float]  # how common each rival is, compared with matches
     partner_sharing: float  # in linking: how readily several records have the same partner
+    trusts_names: bool = False  # whether two people may match though only name and town agree
 
     def column_weights(self) -> dict[str, float]:
         """Return each column's share of the evidence."""
@@ -67,6 +68,7 @@ class MatchModel:
             "name_fields": list(self.subject.name_fields),
             "prior_bits": self.prior_bits,
             "partner_sharing": self.partner_sharing,
+            "trusts_names": self.trusts_names,
             "rival_bits": dict(self.rival_bits),
             "dependences": [vars(dependence).copy() for dependence in self.dependences],
             "fields": [
@@ -128,6 +130,7 @@ def _read_model(data: Mapping[str, Any]) -> MatchModel:
             rival_named(name, kind).name: _number(bits) for name, bits in data["rival_bits"].items()
         },
         partner_sharing=_chance(data["partner_sharing"]),
+        trusts_names=data.get("trusts_names") is True,
     )
 
 

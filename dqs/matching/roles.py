@@ -21,6 +21,7 @@ class Role(StrEnum):
     IDENTIFIER = "identifier"
     CATEGORY = "category"
     TEXT = "text"
+    ITEM = "item"  # tells one order, car or pet from the others of the same owner
 
 
 @dataclass(frozen=True)

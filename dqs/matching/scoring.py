@@ -13,7 +13,7 @@ from dqs.matching.results import MATCHED_BITS
 from dqs.matching.subject import SubjectKind
 from dqs.matching.threads import in_threads
 from dqs.matching.weighing.field_bits import field_bits, rarity_bits
-from dqs.matching.weighing.holding_back import are_held_back
+from dqs.matching.weighing.holding_back import are_held_back, are_told_apart, may_be_one_firm
 from dqs.matching.weighing.named_things import NamedThingScorer
 from dqs.matching.weighing.odds import weigh
 
@@ -23,6 +23,7 @@ _COMPARISONS_AT_ONCE = 2_000_000  # each is of one pair in one field
 RULED_OUT_BITS = -60.0
 # A pair that is held back gets even odds at most, so it is left to a person.
 HELD_BACK_BITS = 0.0
+_ONE_FIRM_BITS = -1.0  # just enough to be Possible
 
 
 @dataclass(frozen=True)
@@ -108,8 +109,13 @@ class PairScorer:
                 odds.strangers, _CONFLICTING_ODDS
             )
             is_conflict = has_likelier_rival | (evidence.sum(axis=0) < 0)
-            is_held_back = are_held_back(self.records, self.model, pairs, levels)
-            bits[is_held_back] = np.minimum(bits[is_held_back], HELD_BACK_BITS)
+            likely = np.flatnonzero(bits > HELD_BACK_BITS)
+            likely_pairs = (self.records, self.model, pairs.take(likely), levels[:, likely])
+            apart = likely[are_told_apart(*likely_pairs)]
+            is_conflict[apart] = True
+            bits[apart] = bits[likely[are_held_back(*likely_pairs)]] = HELD_BACK_BITS
+            is_one_firm = may_be_one_firm(self.records, self.model, levels)
+            bits[is_one_firm] = np.maximum(bits[is_one_firm], _ONE_FIRM_BITS)
 
         is_ruled_out = self._is_ruled_out(pairs)
         bits[is_ruled_out] = RULED_OUT_BITS

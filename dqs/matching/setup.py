@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from dqs.errors import InputError, not_found, quoted
+from dqs.matching.choosing.contact_people import contact_people
 from dqs.matching.choosing.guessing import guess_roles, keeps_the_books
+from dqs.matching.choosing.items import items_by_cells, items_by_heading
 from dqs.matching.choosing.pairing import pair_columns, surname_beside
 from dqs.matching.choosing.samples import ColumnSample, sample_of
 from dqs.matching.choosing.shared_ids import shared_identifiers
@@ -68,8 +70,7 @@ def choose_setup(
         len(set(asked_for)) if given_roles else table.num_columns,
     )
     samples = {sample.name: sample for sample in _samples_of(table)}
-    roles = guess_roles(list(samples.values()))
-    roles |= dict.fromkeys(shared_identifiers(table, roles), Role.CATEGORY)
+    roles = _roles_of(table, samples, other, list(given_roles))
     roles |= {name: role for name, role in given_roles.items() if role}
     names = [
         name
@@ -112,6 +113,26 @@ def choose_setup(
             for name in names
         )
     )
+
+
+def _roles_of(
+    table: pa.Table, samples: Mapping[str, ColumnSample], other: pa.Table | None, on: Sequence[str]
+) -> dict[str, Role]:
+    """Guess each column's role, and then correct it by what the table as a whole is about."""
+    roles = guess_roles(list(samples.values()))
+    roles |= dict.fromkeys(shared_identifiers(table, roles), Role.CATEGORY)
+    compared = {name: role for name, role in roles.items() if name in on or not on}
+    items = items_by_heading(samples, roles)
+    if other is not None:
+        items = [name for name in items if name in other.column_names]
+    elif not items and not on:
+        items = items_by_cells(table, roles)
+    contacts = contact_people(samples, compared)
+    if contacts and (
+        other is None or Role.ORGANISATION in guess_roles(_samples_of(other)).values()
+    ):
+        roles |= dict.fromkeys(contacts, Role.TEXT)
+    return roles | dict.fromkeys(items, Role.ITEM)
 
 
 def _samples_of(table: pa.Table) -> list[ColumnSample]:

@@ -69,6 +69,22 @@ def test_a_title_that_many_songs_have_does_not_teach_that_artists_differ():
     assert clusters_of(duplicates_in(covers + songs[200:])) == []
 
 
+@pytest.mark.parametrize(
+    ("name", "listed_name", "partner"),
+    [
+        ("West Virginia", "Virginia", None),
+        ("Mockwell Phone 14 Pro Max 128GB", "Mockwell Phone 14 Pro 128GB", None),
+        ("Iloperidone", "Etoperidone", None),
+        ("Gambia", "Zambia", None),
+        ("Huston", "Houston", 0),
+    ],
+)
+def test_a_lookup_forgives_a_slip_but_not_another_name(name, listed_name, partner):
+    listed = [{"Title": listed_name}, *other_things(30)]
+    links = links_of([{"Title": name}, *other_things(30)], listed)
+    assert matched_partners(links)[0] == partner
+
+
 def test_products_are_linked_by_their_model_codes():
     ours = ["Mockwell Black Cordless Phone - KXTG6700B", "Mockwell Cordless Phone - KXTG9300T"]
     theirs = ["Mockwell KX-TG9300T Handset", "Notreal Kettle", "Mockwell KX-TG6700B Telephone"]

@@ -33,6 +33,29 @@ TWO = {
     "housemates": (UNDATED, {"First Name": "Daisy", "Last Name": "Notreal", "Email": ""}),
     "twins": (PERSON, {"First Name": "Daisy"}),
     "twins with like names": (PERSON | {"First Name": "Mario"}, {"First Name": "Maria"}),
+    "twins with rhyming names": (PERSON | {"First Name": "Jayden"}, {"First Name": "Kayden"}),
+    "twins with their own e-mail": (
+        PERSON | {"First Name": "Tanvi", "Email": "tanvi.e@example.com"},
+        {"First Name": "Manvi", "Email": "manvi.e@example.com"},
+    ),
+    "twins with their own phones": (
+        PERSON | {"First Name": "Mia"},
+        {"First Name": "Mya", "Phone": "775-555-0134"},
+    ),
+    "twins of two sexes": (
+        PERSON | {"First Name": "Amar", "Sex": "M"},
+        {"First Name": "Amara", "Sex": "F"},
+    ),
+    "twins with consecutive ids": (
+        PERSON | {"First Name": "Liam", "SSN": "900-12-3871"},
+        {"First Name": "Noah", "SSN": "900-12-3872"},
+    ),
+    "another middle name": (UNDATED | {"Middle Name": "H"}, {"Middle Name": "W"}),
+    "a generation in age": (UNDATED | {"Age": "62"}, {"Age": "31"}),
+    "one name and two SSNs": (MAILING | {"SSN": "900-12-3871"}, {"SSN": "987-65-4329"}),
+    "cousins of one name": (without(PERSON, "Email"), {"Birth Date": "1963-11-23"}),
+    "Chinese brothers": (NAMED | {"Name": "程建军"}, {"Name": "程志强"}),
+    "Vietnamese brothers": (NAMED | {"Name": "Nguyen Van An"}, {"Name": "Nguyen Van Binh"}),
     "brothers with double names": (
         MAILING | {"First Name": "Jean-Pierre"},
         {"First Name": "Jean-Paul"},
@@ -43,10 +66,24 @@ TWO = {
     "namesakes": (PERSON, ELSEWHERE | OTHER_CONTACTS | {"Birth Date": "1963-11-23"}),
     "namesakes with their own ids": (IDENTIFIED, {"SSN": "987-65-4329"}),
     "namesakes in a mailing list": (MAILING, ELSEWHERE),
+    "namesakes in one district": (MAILING, {"Street": "880 Myth Boulevard"}),
+    "a name and a town": (MAILING, {"Street": "", "ZIP": ""}),
+    "one street name in two towns": (MAILING, {"City": "Reno", "ZIP": "89501"}),
+    "namesakes in two flats": (MAILING | {"Unit": "12A"}, {"Unit": "31C"}),
     "an initial, a surname and a town": (MAILING, {"First Name": "R", "Street": "", "ZIP": ""}),
     "branches": (SHOP, ELSEWHERE | {"Phone": "775-555-0134"}),
     "branches with one phone": (SHOP, ELSEWHERE),
     "branches in one town": (SHOP, {"Street": "880 Myth Boulevard", "Phone": "217-555-0777"}),
+    "branches on two Main Streets": (SHOP, {"City": "Reno", "ZIP": "89501"}),
+    "branches by name": (
+        without(SHOP, "Street", "ZIP") | {"Company": "Mockwell Coffee Airport"},
+        {"Company": "Mockwell Coffee Downtown"},
+    ),
+    "branches by a column": (SHOP | {"Branch": "Downtown"}, {"Branch": "Airport"}),
+    "schools on one campus": (
+        SHOP | {"Company": "Mockwell Middle School"},
+        {"Company": "Mockwell Elementary School"},
+    ),
     "neighbours": (SHOP, {"Company": "Notreal Dental", "Phone": "217-555-0777"}),
     "sister firms": (FIRM, {"Company": "Mockwell Coffee Holdings", "Tax ID": "68-9861491"}),
 }
@@ -54,6 +91,7 @@ ONE = {
     "identical rows": (PERSON, {}),
     "identical rows in a mailing list": (MAILING, {}),
     "a typo": (MAILING, {"Last Name": "Exampelton"}),
+    "a typo and a new e-mail": (PERSON, {"First Name": "Robret", "Email": "re92@example.org"}),
     "a nickname": (UNDATED, {"First Name": "Bob"}),
     "a mistyped nickname": (PERSON, {"First Name": "Bobyb"}),
     "a contraction": (PERSON, {"First Name": "Robt"}),
@@ -190,6 +228,29 @@ def test_a_record_that_fits_two_people_joins_neither(background):
     duplicates = duplicates_in([john, john, jane, jane, initial, *BACKGROUNDS[background]])
     assert [rows for rows in clusters_of(duplicates) if rows[0] < 5] == [[0, 1], [2, 3]]
     assert duplicates.status[4] == MatchStatus.POSSIBLE
+
+
+@pytest.mark.parametrize(
+    ("short_name", "names"),
+    [
+        ("J Exampleton", ["John Exampleton Sr", "Jane Exampleton"]),
+        ("Chris Exampleton", ["Christopher Exampleton", "Christine Exampleton"]),
+    ],
+)
+def test_a_short_name_that_fits_two_people_is_only_possible(short_name, names):
+    short = NAMED | {"Name": short_name}
+    family = [NAMED | {"Name": name} for name in names]
+    assert links_of([short], family).status.tolist() == [MatchStatus.POSSIBLE]
+    assert duplicates_in([short, *family]).status[0] == MatchStatus.POSSIBLE
+
+
+def test_a_table_without_duplicates_does_not_take_neighbours_for_them():
+    people = [{name: record[name] for name in MAILING} for record in strangers(600)]
+    neighbours = [
+        person | {"Last Name": other["Last Name"], "Street": f"1{person['Street']}"}
+        for person, other in zip(people, strangers(600, seed=1), strict=True)
+    ]
+    assert clusters_of(duplicates_in(people + neighbours)) == []
 
 
 def test_a_reason_says_how_each_column_compares():

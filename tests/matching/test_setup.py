@@ -26,6 +26,7 @@ def roles_of(table):
         ("birth_year", "1958", Role.DATE),
         ("St", "IL", Role.CATEGORY),
         ("c1", "Robert Smith", Role.FULL_NAME),
+        ("c1", "李志强", Role.FULL_NAME),
         ("c1", "Mockwell Holdings Ltd", Role.ORGANISATION),
         ("c1", "12 Sample Street", Role.ADDRESS),
         ("c1", "SW1A 1AA", Role.POSTAL_CODE),

@@ -69,6 +69,7 @@ def prepare_comparison(
     setup = choose_setup(texts, other_texts, on=roles, must=must, other_names=other_names)
     if not roles:
         notes += _notes_on_left_out(setup, records, other)
+    notes += _notes_on_items(setup)
     if kb is not None and not (domains or job.policy):
         remedy = Remedy("Map columns to its domains with ", Option("map"), ".")
         notes.append(Message(f"No column was cleansed with {kb.label}. ", remedy))
@@ -117,6 +118,20 @@ def _comparable_texts(records: Records) -> pa.Table:
     if not records.fields:
         raise InputError(f"{records.name} has no column to compare, besides a key.")
     return field_texts(records, records.fields)
+
+
+def _notes_on_items(setup: MatchSetup) -> list[str]:
+    """Say so if the rows are taken for orders or the like, and not for their owners."""
+    items = [column.name for column in setup.columns if column.role is Role.ITEM]
+    if not items:
+        return []
+    cause = (
+        f"Records that differ in {some_quoted(items, _MOST_NAMED_COLUMNS)} are Possible at most:"
+        " they may be different things of one owner. "
+    )
+    return [
+        Message(cause, Remedy("To match the owners, name their columns with ", Option("on"), "."))
+    ]
 
 
 def _notes_on_left_out(setup: MatchSetup, records: Records, other: Records | None) -> list[str]:

@@ -24,12 +24,18 @@ _CODE = r"(?!-?\d+\.\d+$)(?=.*\d)[a-z\d][-a-z\d./_]{4,}"
 _STREET = (
     r"^\d+[a-z]?,? +\w+.* *[a-z]{2}|\bp\.? ?o\.? box\b|(strasse|str\.?|weg|straat|laan|gatan) \d"
     r"|\w (street|st|road|rd|avenue|ave|drive|lane|place|crescent|close|circuit|court|way|blvd)\.?$"
-    r"|^(rue|via|viale|piazza|calle|avenida|rua|ul\.|ulica) "
+    r"|^(rue|via|viale|piazza|calle|avenida|rua|ul\.|ulica) |\w[路街].*[\d号座]"
 )
 _ORGANISATION_WORD = (
     r"\b(inc|corp|corporation|co|company|ltd|limited|llc|llp|plc|gmbh|ag|[bn]\.?v|s\.a|group|bank"
     r"|holdings?|university|univ|institute|college|school|academy|hospital|clinic|cent(er|re)"
     r"|church|association|foundation|services|partners|industries|sons|restaurant|cafe|grill)\b"
+)
+# The commonest Chinese and Korean surnames, which most people of those countries bear.
+_EAST_ASIAN_SURNAME = (
+    "[王李张張刘劉陈陳杨楊黄黃赵趙吴吳周徐孙孫马馬朱胡郭何林高罗羅郑鄭梁谢謝宋唐许許韩邓冯曹彭曾肖田董"
+    "程袁于余叶蒋杜苏魏吕丁沈任姚卢姜崔钟谭陆汪范金"
+    "김이박최정강조윤장임한오서신권]"
 )
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 _MOST_WORDS_IN_A_NAME = 5
@@ -55,6 +61,10 @@ def role_by_shape(sample: ColumnSample) -> Role | None:
         return Role.POSTAL_CODE
     if sample.share_like(_CODE) >= _MOST:
         return Role.CATEGORY if is_repetitive(sample) else Role.IDENTIFIER
+    if sample.share_like(_EAST_ASIAN_SURNAME) >= _MANY:
+        return Role.SURNAME
+    if sample.share_like(rf"{_EAST_ASIAN_SURNAME} ?[^\W\da-z]{{1,2}}") >= _MANY:
+        return Role.CATEGORY if is_repetitive(sample) else Role.FULL_NAME
     if sample.share_with(_LETTERS.pattern) < _MANY:
         return Role.CATEGORY
     if sample.share_with(_STREET) >= _MANY:
@@ -120,7 +130,7 @@ def _is_full_name(cell: str) -> bool:
     word_count = len(re.findall(r"[^\s,.]+", cell))
     if not 1 < word_count <= _MOST_WORDS_IN_A_NAME or re.search(r"[\d&]", cell):
         return False
-    if re.match(r"(mr|mrs|ms)\b", cell):
+    if re.match(r"(mr|mrs|ms)\b|[b-z]\.? [a-z]{3,}$", cell):
         return True
     words = _LETTERS.findall(cell)
     lists = word_lists()

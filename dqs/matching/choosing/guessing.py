@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from dqs.matching.choosing import cell_roles
 from dqs.matching.choosing.headings import (
@@ -28,6 +29,7 @@ def guess_roles(samples: Sequence[ColumnSample]) -> dict[str, Role]:
     roles = {sample.name: _role_of(sample) for sample in samples}
     _keep_one_full_name(samples, roles)
     _complete_person_name(samples, roles)
+    _complete_east_asian_name(samples, roles)
     return roles
 
 
@@ -97,6 +99,17 @@ def _complete_person_name(samples: Sequence[ColumnSample], roles: dict[str, Role
         roles[samples[min(surnames, key=remoteness)].name] = Role.SURNAME
 
 
+def _complete_east_asian_name(samples: Sequence[ColumnSample], roles: dict[str, Role]) -> None:
+    """Find the given name of one or two characters that stands beside a surname."""
+    for one, another in pairwise(samples):
+        for surname, given in ((one, another), (another, one)):
+            is_wanted = (
+                roles[surname.name] is Role.SURNAME and Role.GIVEN_NAME not in roles.values()
+            )
+            if is_wanted and given.share_like("(?![男女]$)[一-鿿가-힣]{1,2}") >= _MOST:
+                roles[given.name] = Role.GIVEN_NAME
+
+
 def keeps_the_books(sample: ColumnSample, roles: Mapping[str, Role]) -> bool:
     """Tell whether a column is about the record itself, as a row number or a timestamp is.
 
@@ -104,6 +117,8 @@ def keeps_the_books(sample: ColumnSample, roles: Mapping[str, Role]) -> bool:
     so does the date or the number of an order.
     """
     role = roles[sample.name]
+    if role is Role.ITEM:
+        return False
     is_of_people = bool({Role.FULL_NAME, Role.SURNAME} & set(roles.values()))
     is_event = names_an_event(sample.name) or (is_of_people and names_a_dealing(sample.name))
     if names_a_source(sample.name) and len(sample.distinct_cells) <= _MOST_SOURCES:

@@ -59,6 +59,11 @@ def role_by_heading(name: str) -> Role | None:
     return next((role for words, role in _ROLE_BY_PATTERN.items() if has_word(name, words)), None)
 
 
+def names_a_birth(name: str) -> bool:
+    """Tell whether the column is about somebody's birth."""
+    return has_word(name, f"{_BIRTH}|birthdate|birthday|dateofbirth|geburtsdatum")
+
+
 def names_an_event(name: str) -> bool:
     """Tell whether the column says when a record was handled, and not what it describes."""
     return has_word(name, _BOOKKEEPING)

@@ -11,6 +11,7 @@ from dqs.matching.preparing.words import extracted, replaced, without_spaces
 
 _UNIT = r"\bunit (?P<part>\S+)"
 _NUMBERED_WORD = r"\d+[a-z]?\b"
+_BUILDING = r"\b(?:terminal|building|bldg|block|tower) (?P<part>\w)\b"
 # How much of the shorter street must be found in the longer, out of 100.
 _CONTAINED_FROM = 85
 _SHORTEST_STREET = 3
@@ -29,6 +30,7 @@ class AddressComparer:
             Part(extracted(values, _UNIT)),
             Part(extracted(streets, rf"\b(?P<part>{_NUMBERED_WORD})")),
             Part(extracted(streets, direction)),
+            Part(extracted(values, _BUILDING)),
         ]
         self._streets = Texts(without_spaces(replaced(streets, direction, "")))
 

@@ -62,6 +62,7 @@ class DateComparer:
         self._without_century = Part(extracted(values, r"^\d\d(?P<part>\d{6})$"))
         swapped = replaced(values, r"^(\d{4})(\d\d)(\d\d)$", r"\1\3\2")
         self._with_day_and_month_swapped = np.asarray(pc.index_in(swapped, values).fill_null(0))
+        self._both_ways = Texts(pa.concat_arrays([values, swapped]))
 
     def levels(self, pairs: Pairs) -> Levels:
         """Return the `Level` of each pair."""
@@ -70,6 +71,11 @@ class DateComparer:
         levels[(edits == 2) & (self._texts.shorter_lengths(pairs) > len("yyyy"))] = Level.CLOSE
 
         first, second = pairs.through(self._years)
+        # A slip can make a date such as 05/17, whose day and month are then read the other way.
+        unlike = np.flatnonzero((levels == Level.DIFFERENT) & (first == second))
+        crosswise = Pairs(pairs.first[unlike], pairs.second[unlike] + len(self._years))
+        levels[unlike[self._both_ways.edits(crosswise) == 1]] = Level.CLOSE
+
         are_far = (np.abs(first - second) >= _YEARS_IN_A_GENERATION) & (first > 0) & (second > 0)
         levels[are_far] = Level.FAR
         levels[(edits == 1) | self._without_century.agrees(pairs)] = Level.TYPO

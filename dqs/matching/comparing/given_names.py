@@ -11,10 +11,12 @@ from dqs.matching.arrays import Flags, Ints, Levels, Pairs, are_among, pairs_of
 from dqs.matching.comparing.levels import Level
 from dqs.matching.comparing.spelling import Part, SpellingComparer, Texts
 from dqs.matching.known_names import nickname_pairs, sex_by_given_name
+from dqs.matching.preparing.person_names import INITIAL
 from dqs.matching.preparing.words import extracted, replaced
 from dqs.text.word_lists import word_lists
 
 _SHORTEST_CLIPPED_NAME = 3
+_SHORTEST_RHYMING_NAME = 5  # most slips in a shorter one make somebody's name
 _NAMES_AT_ONCE = 10_000
 # Spellings that sound the same, as in Stephen and Steven, Carl and Karl, or Deborah and Debra.
 _SOUNDS = {
@@ -26,7 +28,7 @@ _SOUNDS = {
     "(ey|ie|ee|y)$": "i",
     "e$": "",
     "y": "i",
-    **{f"{letter}{letter}": letter for letter in "bdfgklmnprst"},
+    **{f"{letter}{letter}": letter for letter in "abdfgklmnprst"},
     "(..)[aeiou]([^aeiou])$": r"\1\2",
 }
 
@@ -38,13 +40,15 @@ class GivenNameComparer:
         self._spelling = SpellingComparer(values)
         self._first_names = Part(replaced(values, " .*", ""))
         self._middle_initials = Part(extracted(values, " (?P<part>.)"))
+        self._third_initials = Part(extracted(values, r" \S+ (?P<part>.)"))
         self._middle_names = Part(extracted(values, r"^\S{3,} (?P<part>\S{3,})"))
         self._middle_spelling = SpellingComparer(self._middle_names.values)
 
         names = self._first_names.values
         self._name_spelling = SpellingComparer(names)
         self._names = Texts(names)
-        self._initials = Part(extracted(names, "^(?P<part>.)"))
+        self._initials = Part(extracted(names, f"^(?P<part>{INITIAL})"))
+        self._rhymes = Part(replaced(names, "^.", ""))
         self._sounds = Part(_sounds(names))
         sexes = sex_by_given_name()
         self._is_known = np.array([name in sexes for name in self._names.strings])
@@ -70,7 +74,9 @@ class GivenNameComparer:
         differ = self._middle_names.conflicts(pairs)
         middle_names = pairs.take(differ).through(self._middle_names.codes)
         differ[differ] = self._middle_spelling.levels(middle_names) == Level.DIFFERENT
-        return differ | self._middle_initials.conflicts(pairs)
+        return (
+            differ | self._middle_initials.conflicts(pairs) | self._third_initials.conflicts(pairs)
+        )
 
     def _first_name_levels(self, names: Pairs) -> Levels:
         levels = self._name_spelling.levels(names)
@@ -78,6 +84,10 @@ class GivenNameComparer:
         is_clipped = self._names.scores(names, Prefix.similarity) == shorter_lengths
         is_long_enough = shorter_lengths >= _SHORTEST_CLIPPED_NAME
         are_far_apart = np.isin(levels, [Level.CLOSE, Level.ALIKE]) & ~is_clipped
+        # A slip is seldom in the first letter of a rare name: Jayden and Kayden are two people.
+        rhyme = (levels == Level.TYPO) & self._rhymes.agrees(names)
+        rhyme &= ~np.logical_or(*names.through(self._is_known))
+        are_far_apart |= rhyme & (shorter_lengths >= _SHORTEST_RHYMING_NAME)
         levels[self._are_both_borne(names, are_far_apart)] = Level.LOOKALIKE
         is_shortened = is_clipped & is_long_enough
         is_shortened |= are_among(names.packed(), self._mistyped_nickname_pairs)
@@ -85,7 +95,7 @@ class GivenNameComparer:
         levels[self._are_contractions(names, levels == Level.DIFFERENT)] = Level.ALIKE
         levels[self._are_two_names(names) & (levels < Level.LOOKALIKE)] = Level.LOOKALIKE
         levels[are_among(names.packed(), self._nickname_pairs)] = Level.VARIANT
-        levels[is_clipped & (shorter_lengths == 1)] = Level.INITIAL
+        levels[self._initials.agrees(names) & (shorter_lengths == 1)] = Level.INITIAL
         return levels
 
     def _are_both_borne(self, names: Pairs, is_tried: Flags) -> Flags:

@@ -1,10 +1,13 @@
 """The levels of agreement between two values."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
 
+from dqs.matching.arrays import Levels
 from dqs.matching.evidence import Agreement
+from dqs.matching.roles import Role
 
 
 class Level(IntEnum):
@@ -25,6 +28,11 @@ class Level(IntEnum):
 
 
 FIRST_DISAGREEMENT = Level.FAINT
+
+
+def levels_of(levels: Levels, roles: Sequence[Role], *wanted: Role) -> Levels:
+    """Return the rows of the wanted roles. `levels` has a row for each of the `roles`."""
+    return levels[[role in wanted for role in roles]]
 
 
 def _agreement(level: Level) -> Agreement:

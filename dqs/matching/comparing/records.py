@@ -30,6 +30,7 @@ _COMPARER_BY_ROLE: dict[Role, Callable[[pa.Array], Comparer]] = {
     Role.IDENTIFIER: CodeComparer,
     Role.CATEGORY: NameComparer,
     Role.TEXT: TextComparer,
+    Role.ITEM: CodeComparer,
 }
 _SHORTEST_WITH_A_TYPO = 4
 # Values of these roles are often typed into each other's column.

@@ -18,6 +18,12 @@ _SHORTEST_CODE = 4
 # A word that this many distinct texts have is no slip of the finger, and no single model's code.
 _FEWEST_USES_OF_A_COMMON_WORD = 4
 _USES_PER_SLIP = 10
+# Words that make a name that of another thing, as in West Virginia or Diet Cola.
+_QUALIFIERS = (
+    "(north|south)?(east|west)(ern)?|(north|south)(ern)?|central|upper|lower|new|old|great|little"
+    "|first|second|third|fourth|fifth|junior|senior|wom[ae]ns?|mens?|kids"
+    "|super|ultra|max|pro|plus|mini|lite|light|diet|zero|xl|deluxe|premium"
+)
 
 
 class Joins(NamedTuple):
@@ -44,6 +50,7 @@ class Vocabulary:
         self.is_common = uses >= _FEWEST_USES_OF_A_COMMON_WORD
         self.digits, _ = codes_of(replaced(spellings, r"\D+", ""))
         self.is_number = (self.digits > 0) | matching(spellings, "^(i{1,3}|iv|vi{0,3})$")
+        self.is_qualifier = matching(spellings, f"^({_QUALIFIERS})$")
         # A year or a size, such as `2019` or `500ml`, is no code.
         is_code = (self.digits > 0) & ~matching(spellings, r"^\d{1,4}\D{0,3}$")
         self.is_rare_code = is_code & (self.texts.lengths >= _SHORTEST_CODE) & ~self.is_common

@@ -30,6 +30,7 @@ class Leftovers:
     found_count: Floats
     missing_count: Floats
     lacks_number: Flags
+    lacks_qualifier: Flags  # a word like `West` or `Pro`
     shares_code: Flags  # a word like `KX-TG6700B` that few other texts have
     shares_code_stem: Flags  # such a word, but with letters added, as for a colour
 
@@ -82,6 +83,7 @@ class _Side:
             found_count=summed(~is_missing),
             missing_count=summed(is_missing),
             lacks_number=summed(is_missing_number) > 0,
+            lacks_qualifier=summed(is_missing & vocabulary.is_qualifier[self.words]) > 0,
             shares_code=summed(self.is_found & is_rare_code) > 0,
             shares_code_stem=summed(self.has_stem & is_rare_code) > 0,
         )
@@ -125,9 +127,9 @@ class WordOverlap:
         tried_words = words.take(tried)
         tried_edits = texts.edits(tried_words)
         is_slip = tried_edits <= np.digitize(texts.longer_lengths(tried_words), _LENGTHS_FOR_TYPOS)
-        is_slip |= texts.scores(tried_words, Prefix.similarity) == texts.shorter_lengths(
-            tried_words
-        )
+        common_starts = texts.scores(tried_words, Prefix.similarity)
+        is_slip &= (tried_edits == 1) | (common_starts > 0)  # Etoperidone is not Iloperidone
+        is_slip |= common_starts == texts.shorter_lengths(tried_words)
         is_slip[is_slip] = vocabulary.are_slips(tried_words.take(is_slip))
 
         edits = np.zeros(words.size)

@@ -32,6 +32,7 @@ _FORM_BY_ROLE: dict[Role, Callable[[pa.Array], pa.Array]] = {
     Role.IDENTIFIER: standard_forms.identifier_form,
     Role.CATEGORY: standard_forms.category_form,
     Role.TEXT: words_only,
+    Role.ITEM: standard_forms.identifier_form,
 }
 
 

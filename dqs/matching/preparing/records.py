@@ -39,6 +39,11 @@ class Records:
     def __len__(self) -> int:
         return len(self.partitions)
 
+    @property
+    def roles(self) -> list[Role]:
+        """The role of each field."""
+        return [field.role for field in self.fields]
+
     @cached_property
     def copies(self) -> Ints:
         """How many rows each record stands for."""

@@ -118,4 +118,6 @@ def postal_code_form(texts: pa.Array) -> pa.Array:
 
 def category_form(texts: pa.Array) -> pa.Array:
     """Drop the periods of abbreviations. Other signs stay, since `A+` is not `A-`."""
-    return single_spaced(replaced(texts, r"(\pL)\.|^(\d+)\.0+$", r"\1\2"))
+    words = single_spaced(replaced(texts, r"(\pL)\.|^(\d+)\.0+$", r"\1\2"))
+    words = replaced(words, r"^(apt|unit|suite|flat|#) ?(\w?\d)", r"\2")
+    return replaced(words, r"^(?:(s)ain|(f)or|(m)oun)t ", r"\1\2\3t ")  # St Louis, Ft Worth

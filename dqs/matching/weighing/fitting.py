@@ -22,6 +22,7 @@ from dqs.matching.roles import Role
 from dqs.matching.subject import Subject, SubjectKind
 from dqs.matching.weighing.dependence import find_dependences
 from dqs.matching.weighing.field_bits import field_bits, rarity_bits
+from dqs.matching.weighing.holding_back import can_trust_names
 from dqs.matching.weighing.odds import Odds, weigh
 from dqs.matching.weighing.priors import expected_by_chance, expected_in_matches, expected_variety
 from dqs.matching.weighing.relatives import (
@@ -95,6 +96,7 @@ def fit_weights(model: MatchModel, comparer: RecordComparer, candidates: Pairs) 
         )
         if model.subject.kind is SubjectKind.PERSON and not are_names_replaced:
             model = without_relatives(model)
+    model = replace(model, trusts_names=can_trust_names(records, levels, scale * chances))
     return model if identifies_most_people(model, records) else _with_floors(model, rivals)
 
 

@@ -22,6 +22,7 @@ _EVEN_COSINE = 0.5
 _PER_COSINE = 10
 _EACH_HAS_ITS_OWN_NUMBER = -4
 _MOST_EXCHANGED_WORDS = 2
+_MOST_IF_QUALIFIED = -4  # too little for a match, however many other names have a partner
 # Names whose words are all the same, but for typos.
 _SAME_WORDS = 8
 _PER_EDIT_PER_CHARACTER = -30
@@ -107,4 +108,7 @@ class NameLikeness:
             bits[shares_stem & ~shares_code] += _SHARED_CODE_STEM
             shared_words = np.minimum(first.found_count, second.found_count)
             bits += _IN_LINKING + _PER_SHARED_WORD * np.minimum(shared_words, _MOST_SHARED_WORDS)
+        is_qualified = (first.lacks_qualifier | second.lacks_qualifier) & ~shares_code
+        is_qualified &= np.maximum(first.missing_count, second.missing_count) == 1
+        bits[is_qualified] = np.minimum(bits[is_qualified], _MOST_IF_QUALIFIED)
         return np.asarray(bits)

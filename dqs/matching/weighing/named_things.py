@@ -28,9 +28,13 @@ from dqs.matching.weighing.field_bits import field_bits, rarity_bits
 from dqs.matching.weighing.fitting import refitted_fields
 from dqs.matching.weighing.name_likeness import SHARED_CODE_BITS, UNRELATED_BITS, NameLikeness
 from dqs.matching.weighing.rivals import NAMESAKE_THINGS
+from dqs.text.word_lists import word_lists
 
 # Equal names match, however few of the other names have a partner.
 _LEAST_FOR_EQUAL_NAMES = 5
+# So does a plain slip in a lookup. These were chosen on lists of towns, firms and drugs.
+_PLAIN_SLIP = 3
+_SHORTEST_WITH_A_PLAIN_SLIP = 6
 
 # Different products of one maker agree in much, so the other fields can add only a little.
 _MOST_FROM_OTHER_FIELDS = 1.5
@@ -78,7 +82,7 @@ class NamedThingScorer:
         self, model: MatchModel, pairs: Pairs, levels: Levels, evidence: Floats
     ) -> tuple[Floats, Flags]:
         """Return the odds of each pair in bits, and whether something speaks against it."""
-        bits = self.name_bits(model, self.likeness.bits(pairs), levels, evidence)
+        bits = self.name_bits(model, pairs, self.likeness.bits(pairs), levels, evidence)
         namesake_odds = self.namesake_odds(model, pairs, evidence)
         bits = -np.log2(np.exp2(-bits) + namesake_odds)
 
@@ -106,19 +110,30 @@ class NamedThingScorer:
         return has_objection
 
     def name_bits(
-        self, model: MatchModel, likeness_bits: Floats, levels: Levels, evidence: Floats
+        self,
+        model: MatchModel,
+        pairs: Pairs,
+        likeness_bits: Floats,
+        levels: Levels,
+        evidence: Floats,
     ) -> Floats:
         """Return the odds that each pair's names are meant to be one name."""
         bits = likeness_bits + model.prior_bits
         has_equal_names = np.isin(levels[self._position], [Level.SAME, Level.VARIANT])
         bits[has_equal_names] = np.maximum(bits[has_equal_names], _LEAST_FOR_EQUAL_NAMES)
         if self._is_linking:
-            # A slip can make another real word, as in `Untied States`. A person should see it.
-            bits[(levels[self._position] == Level.TYPO) & (bits < 0)] = 0
+            # A slip can make another real name, as Gambia of Zambia. A person should see that.
+            slips = np.flatnonzero((levels[self._position] == Level.TYPO) & (bits < _PLAIN_SLIP))
+            are_plain = self._are_plain_slips(pairs.take(slips))
+            bits[slips] = np.where(are_plain, _PLAIN_SLIP, np.maximum(bits[slips], 0))
         support = np.maximum(evidence[self._others], 0).sum(axis=0)
         bits += np.minimum(support, _MOST_FROM_OTHER_FIELDS)
         bits += SHARED_CODE_BITS * (levels[self._keys] == Level.SAME).sum(axis=0)
         return bits
+
+    def _are_plain_slips(self, pairs: Pairs) -> Flags:
+        names = (self._names.values.take(codes) for codes in pairs.through(self._names.codes))
+        return np.fromiter(map(_is_a_plain_slip, *(texts.to_pylist() for texts in names)), bool)
 
     def namesake_odds(self, model: MatchModel, pairs: Pairs, evidence: Floats) -> Floats:
         """Return the odds that each pair are two things of one name."""
@@ -134,6 +149,27 @@ class NamedThingScorer:
     def commonness(self, pairs: Pairs) -> Floats:
         """Return how readily different things bear each pair's name. 1 is a short, rare name."""
         return np.asarray(np.maximum(*pairs.through(self._names.codes).through(self._commonness)))
+
+
+def _is_a_plain_slip(name: str, listed_name: str) -> bool:
+    """Tell whether a name that is one edit from a listed one is hardly the name of another thing.
+
+    The edit must be inside a long word, and make no other word or name of it. Only of a well-known
+    place is even a name taken to be a slip, as Huston is of Houston.
+    """
+    words, listed_words = set(name.split()), set(listed_name.split())
+    if len(words - listed_words) != 1 or len(listed_words - words) != 1:
+        return False
+    (word,), (listed_word,) = words - listed_words, listed_words - words
+    lists = word_lists()
+    return (
+        len(listed_word) >= _SHORTEST_WITH_A_PLAIN_SLIP
+        and (word + listed_word).isalpha()
+        and word[0] == listed_word[0]
+        and word not in lists.famous
+        and word not in lists.ordinary
+        and (listed_word in lists.famous or not lists.is_name(word))
+    )
 
 
 def _is_a_detail(field: Field) -> bool:
@@ -214,7 +250,7 @@ def _fitted_details(
     for _ in range(_DETAIL_ROUNDS):
         evidence = field_bits(model, levels, rarities)
         namesake_odds = scorer.namesake_odds(model, pairs, evidence)
-        name_bits = scorer.name_bits(model, likeness_bits, levels, evidence)
+        name_bits = scorer.name_bits(model, pairs, likeness_bits, levels, evidence)
         chances = 1 / (1 + np.exp2(-name_bits) + namesake_odds)
 
         by_merit = np.lexsort((-evidence.sum(axis=0), -chances.round(1)))

@@ -134,6 +134,7 @@ _PRIORS = {
         },
     ),
     Role.TEXT: _Prior(100, {**_TEXT_LEVELS, Level.DIFFERENT: (0.2, 1)}),
+    Role.ITEM: _Prior(100, {Level.TYPO: (0.03, 0.02), Level.DIFFERENT: (0.3, 1)}),
 }
 
 

@@ -20,6 +20,9 @@ _TELLING_ROLES = (Role.DATE, Role.IDENTIFIER)
 _LEAST_AGREEMENT_TO_TELL = 0.5
 _MOST_FAR_DATES_PER_NEAR_ONE = 3
 
+# Duplicates show these levels no more often than this, even in the badly damaged Febrl sets.
+_NEIGHBOURS_LIMITS = {Role.SURNAME: (Level.DIFFERENT, 0.12), Role.ADDRESS: (Level.LOOKALIKE, 0.15)}
+
 # These were chosen with the febrl4 set in view.
 _FEWEST_REPLACED_SURNAMES = 15
 _MOST_GIVEN_NAMES_PER_SURNAME = 3
@@ -29,7 +32,7 @@ _MOST_HOUSEMATES_PER_REPLACED_NAME = 0.2
 def without_relatives(model: MatchModel) -> MatchModel:
     """Limit how often duplicates are believed to differ in just the way that relatives do."""
     roles = [field.role for field in model.fields]
-    fields = [_without_parents(field) for field in model.fields]
+    fields = [_without_neighbours(_without_parents(field)) for field in model.fields]
     if Role.GIVEN_NAME in roles:
         position = roles.index(Role.GIVEN_NAME)
         limits = expected_in_matches(Role.GIVEN_NAME)
@@ -41,6 +44,20 @@ def without_relatives(model: MatchModel) -> MatchModel:
         chances = np.minimum(fields[position].in_matches, limits)
         fields[position] = replace(fields[position], in_matches=tuple(map(rounded, chances)))
     return replace(model, fields=tuple(fields))
+
+
+def _without_neighbours(field: FieldWeights) -> FieldWeights:
+    """Limit other surnames and other doors.
+
+    Otherwise a table without duplicates would take its likest pairs for them: neighbours who have
+    one given name.
+    """
+    if field.role not in _NEIGHBOURS_LIMITS:
+        return field
+    level, limit = _NEIGHBOURS_LIMITS[field.role]
+    chances = list(field.in_matches)
+    chances[level] = min(chances[level], limit)
+    return replace(field, in_matches=tuple(chances))
 
 
 def _without_parents(field: FieldWeights) -> FieldWeights:

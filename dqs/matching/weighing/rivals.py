@@ -14,7 +14,7 @@ from enum import Enum, auto
 import numpy as np
 
 from dqs.matching.arrays import Flags, Levels
-from dqs.matching.comparing.levels import FIRST_DISAGREEMENT, Level
+from dqs.matching.comparing.levels import FIRST_DISAGREEMENT, Level, levels_of
 from dqs.matching.preparing.fields import Field
 from dqs.matching.roles import Role
 from dqs.matching.subject import CONTACT_ROLES, Subject, SubjectKind
@@ -157,16 +157,12 @@ def rival_named(name: str, kind: SubjectKind) -> Rival:
 
 def shows_sign(sign: Sign, roles: Sequence[Role], levels: Levels) -> Flags:
     """Tell which pairs show a sign. `levels` has a row for each of the roles."""
-
-    def levels_of(*wanted: Role) -> Levels:
-        return levels[[role in wanted for role in roles]]
-
     if sign is Sign.GENERATION_GAP:
         return np.asarray((levels == Level.FAR).any(axis=0))
     if sign is Sign.CONTRADICTION:
-        others = levels_of(*set(Role) - {Role.GIVEN_NAME, Role.SURNAME})
+        others = levels_of(levels, roles, *set(Role) - {Role.GIVEN_NAME, Role.SURNAME})
         return np.asarray((others >= FIRST_DISAGREEMENT).any(axis=0))
     if sign is Sign.ANOTHER_PLACE:
-        places = levels_of(Role.ADDRESS, Role.POSTAL_CODE, Role.PHONE, Role.CATEGORY)
+        places = levels_of(levels, roles, Role.ADDRESS, Role.POSTAL_CODE, Role.PHONE, Role.CATEGORY)
         return np.asarray((places >= Level.ALIKE).any(axis=0))
     return np.ones(levels.shape[1], bool)

@@ -292,3 +292,11 @@ def test_long_integer_keys_are_not_rounded_beside_a_blank(customers):
     other = customers[3:4].assign(Id=2**60 + 1)
     partners = dqs.match(customers, other, key="Id").records["Match Key"]
     assert partners.dropna().tolist() == [2**60 + 1]
+
+
+def test_the_summary_says_when_rows_are_taken_for_things_of_one_owner():
+    owner = {"Name": "Ada Exampleton", "Email": "ada@example.com"}
+    orders = pd.DataFrame([owner | {"Order No": number} for number in ("1001", "1002")])
+    result = dqs.match(orders)
+    assert list(result.records["Match Status"]) == ["Possible", "Possible"]
+    assert any("differ in 'Order No' are Possible" in note for note in result.summary.notes)
