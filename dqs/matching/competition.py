@@ -26,7 +26,9 @@ class Competition:
 
     def __init__(self, scorer: PairScorer, scored: ScoredPairs) -> None:
         self._pairs = scored.pairs
-        self._odds = np.exp2(np.minimum(scored.bits, _MOST_BITS))
+        # A doubtful link competes at its full odds, so that a person is shown the likeliest one.
+        self._odds = np.exp2(np.minimum(scored.bits + scored.withheld_bits, _MOST_BITS))
+        self._most_bits = np.where(scored.withheld_bits > 0, scored.bits, np.inf)
         self._best = _best_of_each_record(scored)
         self._is_like_best = _duplicates_of_best(scorer, scored, self._best)
 
@@ -38,7 +40,8 @@ class Competition:
             other_claims = _sum_of_others(claims, self._pairs.second)
             discounts = (1 + partner_sharing * other_claims) / (1 + other_claims)
         odds = self._odds * discounts
-        return np.asarray(np.log2(odds / (1 + self._competing_odds(odds))))
+        bits = np.log2(odds / (1 + self._competing_odds(odds)))
+        return np.asarray(np.minimum(bits, self._most_bits))
 
     def fitted_partner_sharing(self) -> float:
         """Estimate how readily a partner that one record has is also another's, from 0 to 1."""

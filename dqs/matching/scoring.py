@@ -34,6 +34,7 @@ class ScoredPairs:
     bits: Floats
     is_conflict: Flags  # there is evidence that they differ, not just too little that they match
     levels: Levels  # a row for each field
+    withheld_bits: Floats  # what a doubt about the names of two things has taken from `bits`
 
     @property
     def chances(self) -> Floats:
@@ -47,6 +48,7 @@ class ScoredPairs:
             bits=self.bits[selection],
             is_conflict=self.is_conflict[selection],
             levels=self.levels[:, selection],
+            withheld_bits=self.withheld_bits[selection],
         )
 
 
@@ -57,6 +59,7 @@ def joined_scores(*parts: ScoredPairs) -> ScoredPairs:
         bits=np.concatenate([part.bits for part in parts]),
         is_conflict=np.concatenate([part.is_conflict for part in parts]),
         levels=np.concatenate([part.levels for part in parts], axis=1),
+        withheld_bits=np.concatenate([part.withheld_bits for part in parts]),
     )
 
 
@@ -100,8 +103,13 @@ class PairScorer:
         levels = self.comparer.levels(pairs)
         rarities = rarity_bits(self.model, self.records.fields, pairs, levels)
         evidence = field_bits(self.model, levels, rarities)
+        withheld_bits = np.zeros(pairs.size, np.float32)
         if self._named_things:
-            bits, is_conflict = self._named_things.weigh(self.model, pairs, levels, evidence)
+            bits, is_conflict, is_doubtful = self._named_things.weigh(
+                self.model, pairs, levels, evidence
+            )
+            withheld_bits[is_doubtful] = bits[is_doubtful] - HELD_BACK_BITS
+            bits[is_doubtful] = HELD_BACK_BITS
         else:
             odds = weigh(self.model, levels, evidence)
             bits = -np.log2(odds.against)
@@ -119,7 +127,7 @@ class PairScorer:
 
         is_ruled_out = self._is_ruled_out(pairs)
         bits[is_ruled_out] = RULED_OUT_BITS
-        return ScoredPairs(pairs, bits, is_conflict | is_ruled_out, levels)
+        return ScoredPairs(pairs, bits, is_conflict | is_ruled_out, levels, withheld_bits)
 
     def _is_ruled_out(self, pairs: Pairs) -> Flags:
         """Tell which pairs disagree where they must agree, are Sr and Jr, or are Mr and Mrs."""

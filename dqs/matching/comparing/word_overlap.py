@@ -30,7 +30,7 @@ class Leftovers:
     found_count: Floats
     missing_count: Floats
     lacks_number: Flags
-    lacks_qualifier: Flags  # a word like `West` or `Pro`
+    missing_qualifier_count: Floats  # of words like `West` or `Pro`
     shares_code: Flags  # a word like `KX-TG6700B` that few other texts have
     shares_code_stem: Flags  # such a word, but with letters added, as for a colour
 
@@ -83,7 +83,7 @@ class _Side:
             found_count=summed(~is_missing),
             missing_count=summed(is_missing),
             lacks_number=summed(is_missing_number) > 0,
-            lacks_qualifier=summed(is_missing & vocabulary.is_qualifier[self.words]) > 0,
+            missing_qualifier_count=summed(is_missing & vocabulary.is_qualifier[self.words]),
             shares_code=summed(self.is_found & is_rare_code) > 0,
             shares_code_stem=summed(self.has_stem & is_rare_code) > 0,
         )

@@ -19,6 +19,7 @@ from dqs.matching.preparing.person_names import (
     split_full_names,
     without_generation,
 )
+from dqs.matching.preparing.place_words import text_form
 from dqs.matching.preparing.words import folded, words_only
 from dqs.matching.roles import MatchColumn, Role
 
@@ -31,7 +32,7 @@ _FORM_BY_ROLE: dict[Role, Callable[[pa.Array], pa.Array]] = {
     Role.DATE: date_form,
     Role.IDENTIFIER: standard_forms.identifier_form,
     Role.CATEGORY: standard_forms.category_form,
-    Role.TEXT: words_only,
+    Role.TEXT: text_form,
     Role.ITEM: standard_forms.identifier_form,
 }
 

@@ -31,9 +31,9 @@ _ADDRESS_WORDS = {
 }
 _ORDINAL = re.compile(r"(\d+)(?:st|nd|rd|th)")
 
-_LEGAL_FORMS = """inc incorporated corp corporation co company cos ltd limited llc llp lp plc pty
+LEGAL_FORMS = """inc incorporated corp corporation co company cos ltd limited llc llp lp plc pty
     pvt pte gmbh mbh ag kg kgaa ug ev bv nv vof sa sas sarl srl spa sl ab oy oyj aps asa kk ltda"""
-_LEGAL_ENDING = rf"( ({'|'.join(_LEGAL_FORMS.split())}))+$"
+_LEGAL_ENDING = rf"( ({'|'.join(LEGAL_FORMS.split())}))+$"
 _ORGANISATION_WORDS = {
     **dict.fromkeys(["the", "and", "of", "at", "for"], ""),
     "assn": "association",
@@ -43,6 +43,7 @@ _ORGANISATION_WORDS = {
     "ctr": "center",
     "corporation": "corp",
     "dept": "department",
+    "ft": "fort",
     "grp": "group",
     "hosp": "hospital",
     "inst": "institute",

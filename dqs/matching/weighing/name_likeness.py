@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dqs.matching.arrays import Floats, Pairs, unpacked
+from dqs.matching.arrays import Flags, Floats, Pairs, unpacked
 from dqs.matching.comparing.trigrams import TrigramVectors
 from dqs.matching.comparing.word_overlap import Leftovers, WordOverlap
 from dqs.matching.preparing.fields import Field
@@ -85,6 +85,12 @@ class NameLikeness:
         )
         return bits[positions]
 
+    def share_a_code(self, pairs: Pairs) -> Flags:
+        """Tell where both names have one rare model code, or its stem."""
+        first, second = self._overlap.leftovers(pairs.through(self._codes))
+        share_a_stem = first.shares_code_stem | second.shares_code_stem
+        return first.shares_code | second.shares_code | share_a_stem
+
     def _weighed(self, cosines: Floats, first: Leftovers, second: Leftovers) -> Floats:
         each_lacks = np.minimum(first.missing_share, second.missing_share)
         one_lacks = np.maximum(first.missing_share, second.missing_share)
@@ -108,7 +114,13 @@ class NameLikeness:
             bits[shares_stem & ~shares_code] += _SHARED_CODE_STEM
             shared_words = np.minimum(first.found_count, second.found_count)
             bits += _IN_LINKING + _PER_SHARED_WORD * np.minimum(shared_words, _MOST_SHARED_WORDS)
-        is_qualified = (first.lacks_qualifier | second.lacks_qualifier) & ~shares_code
-        is_qualified &= np.maximum(first.missing_count, second.missing_count) == 1
+        is_qualified = _differ_by_qualifiers(first, second) & ~shares_code
         bits[is_qualified] = np.minimum(bits[is_qualified], _MOST_IF_QUALIFIED)
         return np.asarray(bits)
+
+
+def _differ_by_qualifiers(first: Leftovers, second: Leftovers) -> Flags:
+    """Tell where words like `West` or `Pro Max` are added, or one is put for another word."""
+    qualifier_count = first.missing_qualifier_count + second.missing_qualifier_count
+    missing_count = np.maximum(first.missing_count, second.missing_count)
+    return np.asarray((qualifier_count > 0) & (qualifier_count >= missing_count))

@@ -18,6 +18,7 @@ import pyarrow.compute as pc
 from dqs.matching.arrays import Flags, Floats, Levels, Pairs, chance_of, first_of_each, joined_pairs
 from dqs.matching.comparing.levels import Level
 from dqs.matching.comparing.records import RecordComparer
+from dqs.matching.comparing.spelling import Texts
 from dqs.matching.model import FieldWeights, MatchModel, rounded
 from dqs.matching.preparing.fields import Field
 from dqs.matching.preparing.records import Records
@@ -26,15 +27,18 @@ from dqs.matching.roles import Role
 from dqs.matching.subject import Subject
 from dqs.matching.weighing.field_bits import field_bits, rarity_bits
 from dqs.matching.weighing.fitting import refitted_fields
+from dqs.matching.weighing.name_differences import Difference, NameDifferences
 from dqs.matching.weighing.name_likeness import SHARED_CODE_BITS, UNRELATED_BITS, NameLikeness
 from dqs.matching.weighing.rivals import NAMESAKE_THINGS
-from dqs.text.word_lists import word_lists
 
 # Equal names match, however few of the other names have a partner.
 _LEAST_FOR_EQUAL_NAMES = 5
-# So does a plain slip in a lookup. These were chosen on lists of towns, firms and drugs.
-_PLAIN_SLIP = 3
-_SHORTEST_WITH_A_PLAIN_SLIP = 6
+# So do slips in a link, unless they fit another name too. These were chosen on lists of
+# towns, firms and drugs.
+_LEAST_FOR_ONE_SLIP = 6
+_LEAST_FOR_TWO_SLIPS = 3.5
+# Other fields that agree by this much settle a doubt about the names.
+_CONFIRMING_BITS = 4
 
 # Different products of one maker agree in much, so the other fields can add only a little.
 _MOST_FROM_OTHER_FIELDS = 1.5
@@ -70,6 +74,8 @@ class NamedThingScorer:
         self._names = records.fields[self._position]
         self._is_linking = records.other_start is not None
         self.likeness = NameLikeness(self._names, self._is_linking)
+        self._texts = Texts(self._names.values)
+        self._differences = NameDifferences(records, self._position)
         self._others = [i for i in range(len(records.fields)) if i != self._position]
         self._details = [i for i in self._others if _is_a_detail(records.fields[i])]
         self._keys = [i for i in self._others if _is_a_key(records.fields[i])]
@@ -80,16 +86,55 @@ class NamedThingScorer:
 
     def weigh(
         self, model: MatchModel, pairs: Pairs, levels: Levels, evidence: Floats
-    ) -> tuple[Floats, Flags]:
-        """Return the odds of each pair in bits, and whether something speaks against it."""
-        bits = self.name_bits(model, pairs, self.likeness.bits(pairs), levels, evidence)
+    ) -> tuple[Floats, Flags, Flags]:
+        """Weigh pairs of records.
+
+        This returns each pair's odds in bits, whether something speaks against it, and whether its
+        names leave a doubt that only a person can settle.
+        """
+        bits = self.name_bits(model, self.likeness.bits(pairs), levels, evidence)
+        differences = self._read_differences(pairs, levels, bits)
+        bits = np.maximum(bits, self._least_bits(differences, levels))
         namesake_odds = self.namesake_odds(model, pairs, evidence)
         bits = -np.log2(np.exp2(-bits) + namesake_odds)
 
         has_objection = self._has_objection(model, levels, self._others)
         is_conflict = self._has_objection(model, levels, self._details)
         bits[has_objection] = np.minimum(bits[has_objection] + _OBJECTION, 0)
-        return bits, is_conflict | (namesake_odds > _CONFLICTING_ODDS)
+
+        is_doubtful = (differences >= Difference.LOOKALIKE) & (bits > 0)
+        is_doubtful &= evidence[self._others].sum(axis=0) < _CONFIRMING_BITS
+        is_doubtful &= (levels[self._keys] != Level.SAME).all(axis=0)
+        is_doubtful[is_doubtful] = ~self.likeness.share_a_code(pairs.take(is_doubtful))
+        return bits, is_conflict | (namesake_odds > _CONFLICTING_ODDS), is_doubtful
+
+    def _read_differences(self, pairs: Pairs, levels: Levels, bits: Floats) -> Levels:
+        """Return the `Difference` of the names that may match, or that are a slip or two apart."""
+        name_levels = levels[self._position]
+        is_read = ((bits > 0) & (name_levels > Level.SAME)) | (name_levels == Level.TYPO)
+        if self._is_linking:
+            close = np.flatnonzero((name_levels == Level.CLOSE) & ~is_read)
+            is_read[close] = self._texts.edits(pairs.take(close).through(self._names.codes)) <= 2
+        differences = np.full(pairs.size, Difference.UNCLEAR, np.uint8)
+        differences[is_read] = self._differences.of(pairs.take(is_read))
+        return differences
+
+    def _least_bits(self, differences: Levels, levels: Levels) -> Floats:
+        """Return the odds that names have at least, for being spelt so nearly alike.
+
+        Even odds bring a pair before a person. Only in a link is a slip enough for a match, since
+        there the other table shows which spelling is right.
+        """
+        is_one_edit = levels[self._position] == Level.TYPO
+        is_slip = differences == Difference.SLIP
+        least_bits = np.where(is_slip, 0, -np.inf)
+        if self._is_linking:
+            least_bits[is_one_edit] = 0
+            least_bits[is_slip] = _LEAST_FOR_TWO_SLIPS
+            least_bits[is_slip & is_one_edit] = _LEAST_FOR_ONE_SLIP
+        elif self._names.role is Role.ORGANISATION:
+            least_bits[is_one_edit & (differences == Difference.LOOKALIKE)] = 0
+        return least_bits
 
     def _has_objection(self, model: MatchModel, levels: Levels, positions: list[int]) -> Flags:
         """Tell where one of some fields differs that seldom does between duplicates.
@@ -110,30 +155,16 @@ class NamedThingScorer:
         return has_objection
 
     def name_bits(
-        self,
-        model: MatchModel,
-        pairs: Pairs,
-        likeness_bits: Floats,
-        levels: Levels,
-        evidence: Floats,
+        self, model: MatchModel, likeness_bits: Floats, levels: Levels, evidence: Floats
     ) -> Floats:
         """Return the odds that each pair's names are meant to be one name."""
         bits = likeness_bits + model.prior_bits
         has_equal_names = np.isin(levels[self._position], [Level.SAME, Level.VARIANT])
         bits[has_equal_names] = np.maximum(bits[has_equal_names], _LEAST_FOR_EQUAL_NAMES)
-        if self._is_linking:
-            # A slip can make another real name, as Gambia of Zambia. A person should see that.
-            slips = np.flatnonzero((levels[self._position] == Level.TYPO) & (bits < _PLAIN_SLIP))
-            are_plain = self._are_plain_slips(pairs.take(slips))
-            bits[slips] = np.where(are_plain, _PLAIN_SLIP, np.maximum(bits[slips], 0))
         support = np.maximum(evidence[self._others], 0).sum(axis=0)
         bits += np.minimum(support, _MOST_FROM_OTHER_FIELDS)
         bits += SHARED_CODE_BITS * (levels[self._keys] == Level.SAME).sum(axis=0)
         return bits
-
-    def _are_plain_slips(self, pairs: Pairs) -> Flags:
-        names = (self._names.values.take(codes) for codes in pairs.through(self._names.codes))
-        return np.fromiter(map(_is_a_plain_slip, *(texts.to_pylist() for texts in names)), bool)
 
     def namesake_odds(self, model: MatchModel, pairs: Pairs, evidence: Floats) -> Floats:
         """Return the odds that each pair are two things of one name."""
@@ -149,27 +180,6 @@ class NamedThingScorer:
     def commonness(self, pairs: Pairs) -> Floats:
         """Return how readily different things bear each pair's name. 1 is a short, rare name."""
         return np.asarray(np.maximum(*pairs.through(self._names.codes).through(self._commonness)))
-
-
-def _is_a_plain_slip(name: str, listed_name: str) -> bool:
-    """Tell whether a name that is one edit from a listed one is hardly the name of another thing.
-
-    The edit must be inside a long word, and make no other word or name of it. Only of a well-known
-    place is even a name taken to be a slip, as Huston is of Houston.
-    """
-    words, listed_words = set(name.split()), set(listed_name.split())
-    if len(words - listed_words) != 1 or len(listed_words - words) != 1:
-        return False
-    (word,), (listed_word,) = words - listed_words, listed_words - words
-    lists = word_lists()
-    return (
-        len(listed_word) >= _SHORTEST_WITH_A_PLAIN_SLIP
-        and (word + listed_word).isalpha()
-        and word[0] == listed_word[0]
-        and word not in lists.famous
-        and word not in lists.ordinary
-        and (listed_word in lists.famous or not lists.is_name(word))
-    )
 
 
 def _is_a_detail(field: Field) -> bool:
@@ -250,7 +260,7 @@ def _fitted_details(
     for _ in range(_DETAIL_ROUNDS):
         evidence = field_bits(model, levels, rarities)
         namesake_odds = scorer.namesake_odds(model, pairs, evidence)
-        name_bits = scorer.name_bits(model, pairs, likeness_bits, levels, evidence)
+        name_bits = scorer.name_bits(model, likeness_bits, levels, evidence)
         chances = 1 / (1 + np.exp2(-name_bits) + namesake_odds)
 
         by_merit = np.lexsort((-evidence.sum(axis=0), -chances.round(1)))
