@@ -32,6 +32,7 @@ TWO_LISTED_ORGANISATIONS = [
     ("Company", "2010 Mockwell Touring Car Series", "2011 Mockwell Touring Car Series"),
 ]
 ONE_THING = [
+    ("Title", "Arzona", "Arizona"),
     ("Title", "St. Louis", "Saint Louis"),
     ("Title", "Ft Worth", "Fort Worth"),
     ("Title", "E. Hartford", "East Hartford"),
@@ -40,7 +41,6 @@ ONE_THING = [
     ("Company", "Ft. Mockwell Bank", "Fort Mockwell Bank"),
 ]
 SLIPS_FOR_LISTED_NAMES = [
-    ("Title", "Arzona", "Arizona"),
     ("Title", "Gentaicin", "Gentamicin"),
     ("Title", "Pheonix", "Phoenix"),
     ("Title", "Cincinatti", "Cincinnati"),
@@ -83,13 +83,7 @@ def test_one_thing_in_one_table_is_merged(column, name, other_name):
 
 
 def test_a_slip_is_left_to_a_person_in_a_table_with_no_other_duplicates():
-    assert duplicates_in(named("Title", "Arzona", "Arizona")).status[0] == MatchStatus.POSSIBLE
-
-
-def test_a_slip_is_merged_in_a_table_with_other_duplicates():
-    names = ["Arzona", "Arizona", "Nebraska", "Nebrska", "Kentucky", "Kentuky", "Iowa"]
-    duplicates = duplicates_in([{"Title": name} for name in names])
-    assert clusters_of(duplicates) == [[0, 1], [2, 3], [4, 5]]
+    assert duplicates_in(named("Title", "Mockzine", "Mockazine")).status[0] == MatchStatus.POSSIBLE
 
 
 def test_two_spellings_of_a_firm_that_are_both_real_are_left_to_a_person():

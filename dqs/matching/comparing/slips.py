@@ -57,10 +57,11 @@ def is_a_famous_place_mistyped(typed: str, meant: str) -> bool:
     """Recognise `Rode Island`, where the other words show that even a real word is a slip."""
     if " " not in meant or len(typed) >= len(meant) or OSA.distance(typed, meant) != 1:
         return False
-    return _may_be_a_famous_place(meant) and not _may_be_a_famous_place(typed)
+    return may_be_a_famous_place(meant) and not may_be_a_famous_place(typed)
 
 
-def _may_be_a_famous_place(name: str) -> bool:
+def may_be_a_famous_place(name: str) -> bool:
+    """Tell whether a name's proper words are those of countries, states or large cities."""
     lists = word_lists()
     proper_words = {word for word in name.split() if word not in lists.ordinary}
     return bool(proper_words) and proper_words <= lists.famous

@@ -13,7 +13,13 @@ import pyarrow.compute as pc
 from rapidfuzz.distance import OSA
 
 from dqs.matching.arrays import Levels, Pairs, distinct_of, unpacked
-from dqs.matching.comparing.slips import Spelling, is_a_famous_place_mistyped, is_real, spelling_of
+from dqs.matching.comparing.slips import (
+    Spelling,
+    is_a_famous_place_mistyped,
+    is_real,
+    may_be_a_famous_place,
+    spelling_of,
+)
 from dqs.matching.preparing.records import Records
 from dqs.matching.preparing.standard_forms import LEGAL_FORMS
 from dqs.matching.roles import Role
@@ -35,8 +41,9 @@ class Difference(IntEnum):
 
     UNCLEAR = 0  # the weights decide
     SLIP = 1
-    LOOKALIKE = 2  # a word is spelt alike, yet may be another word
-    OTHER_WORDS = 3
+    SLIP_FOR_A_PLACE = 2  # of which dqs knows the right spelling
+    LOOKALIKE = 3  # a word is spelt alike, yet may be another word
+    OTHER_WORDS = 4
 
 
 class NameDifferences:
@@ -85,7 +92,8 @@ class NameDifferences:
             return Difference.SLIP if is_slip else Difference.LOOKALIKE
         if Spelling.SHORTENED in spellings:
             return Difference.LOOKALIKE if len(words) == 1 else Difference.UNCLEAR
-        return Difference.SLIP
+        is_a_place = may_be_a_famous_place(name) != may_be_a_famous_place(other_name)
+        return Difference.SLIP_FOR_A_PLACE if is_a_place else Difference.SLIP
 
     def _paired_off(
         self, typed: list[str], meant: list[str]

@@ -37,6 +37,7 @@ _LEAST_FOR_EQUAL_NAMES = 5
 # towns, firms and drugs.
 _LEAST_FOR_ONE_SLIP = 6
 _LEAST_FOR_TWO_SLIPS = 3.5
+_LEAST_FOR_A_PLACE = 3  # within one table
 # Other fields that agree by this much settle a doubt about the names.
 _CONFIRMING_BITS = 4
 
@@ -122,17 +123,19 @@ class NamedThingScorer:
     def _least_bits(self, differences: Levels, levels: Levels) -> Floats:
         """Return the odds that names have at least, for being spelt so nearly alike.
 
-        Even odds bring a pair before a person. Only in a link is a slip enough for a match, since
-        there the other table shows which spelling is right.
+        Even odds bring a pair before a person. A slip is enough for a match only if the right
+        spelling is known, from the other table of a link or from the names of places.
         """
         is_one_edit = levels[self._position] == Level.TYPO
-        is_slip = differences == Difference.SLIP
+        is_slip = np.isin(differences, [Difference.SLIP, Difference.SLIP_FOR_A_PLACE])
         least_bits = np.where(is_slip, 0, -np.inf)
         if self._is_linking:
             least_bits[is_one_edit] = 0
             least_bits[is_slip] = _LEAST_FOR_TWO_SLIPS
             least_bits[is_slip & is_one_edit] = _LEAST_FOR_ONE_SLIP
-        elif self._names.role is Role.ORGANISATION:
+            return least_bits
+        least_bits[differences == Difference.SLIP_FOR_A_PLACE] = _LEAST_FOR_A_PLACE
+        if self._names.role is Role.ORGANISATION:
             least_bits[is_one_edit & (differences == Difference.LOOKALIKE)] = 0
         return least_bits
 
