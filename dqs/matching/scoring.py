@@ -103,7 +103,7 @@ class PairScorer:
         levels = self.comparer.levels(pairs)
         rarities = rarity_bits(self.model, self.records.fields, pairs, levels)
         evidence = field_bits(self.model, levels, rarities)
-        withheld_bits = np.zeros(pairs.size, np.float32)
+        withheld_bits = np.zeros(pairs.size)
         if self._named_things:
             bits, is_conflict, is_doubtful = self._named_things.weigh(
                 self.model, pairs, levels, evidence

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dqs.matching.arrays import Flags, Ints, Pairs, codes_of
-from dqs.matching.comparing.spelling import Texts
+from dqs.matching.comparing.spelling import Part, Texts
 from dqs.matching.preparing.words import matching, replaced
 from dqs.similarity.arrays import joined_ranges
 from dqs.text.word_lists import word_lists
@@ -44,6 +44,8 @@ class Vocabulary:
         self._starts = np.asarray(split_values.offsets).astype(np.int64)
         self._joins = self._find_joins(spellings)
         self.texts = Texts(spellings)
+        self.first_letters = Part(pc.utf8_slice_codeunits(spellings, 0, 1))
+        self.last_letters = Part(pc.utf8_slice_codeunits(spellings, -1))
 
         self.uses = uses = np.bincount(self._words, minlength=len(spellings))
         self.rarities = np.log1p(len(values) / np.maximum(uses, 1))

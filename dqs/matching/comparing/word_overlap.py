@@ -123,6 +123,8 @@ class WordOverlap:
         tried = np.flatnonzero(
             ~np.logical_or(*words.through(vocabulary.is_number))
             & (texts.shorter_lengths(words) >= _SHORTEST_CLIPPED_WORD)
+            # No slip changes both ends of a word, and this spares most pairs the count of edits.
+            & (vocabulary.first_letters.agrees(words) | vocabulary.last_letters.agrees(words))
         )
         tried_words = words.take(tried)
         tried_edits = texts.edits(tried_words)

@@ -99,7 +99,8 @@ class NameDifferences:
         self, typed: list[str], meant: list[str]
     ) -> tuple[list[Spelling], list[str], list[str]]:
         """Pair the words that are spelt alike. Return how they are, and each name's other words."""
-        spellings, unpaired, other_unpaired = [], [], meant.copy()
+        spellings: list[Spelling] = []
+        unpaired, other_unpaired = [], meant.copy()
         for word in typed:
             for other_word in other_unpaired:
                 spelling = self._spelling(word, other_word)
