@@ -8,6 +8,7 @@ from dqs.matching.results import MatchStatus
 from tests.matching.examples import clusters_of, duplicates_in, links_of, matched_partners, word
 
 TWO_THINGS = [
+    ("Title", "Mockwell Trail Pack", "Mockwell Trial Pack"),
     ("Title", "Oklahoma City", "Oklahoma"),
     ("Title", "E Hampton", "Hampton"),
     ("Title", "Mockwell S23 Ultra", "Mockwell S23"),
@@ -32,6 +33,7 @@ TWO_LISTED_ORGANISATIONS = [
     ("Company", "2010 Mockwell Touring Car Series", "2011 Mockwell Touring Car Series"),
 ]
 ONE_THING = [
+    ("Company", "Mockwell Corporaton", "Mockwell Corp."),
     ("Title", "Arzona", "Arizona"),
     ("Title", "St. Louis", "Saint Louis"),
     ("Title", "Ft Worth", "Fort Worth"),
@@ -41,6 +43,9 @@ ONE_THING = [
     ("Company", "Ft. Mockwell Bank", "Fort Mockwell Bank"),
 ]
 SLIPS_FOR_LISTED_NAMES = [
+    ("Title", "Mockwell Tire Tubes", "Mockwell Tire Tube"),
+    ("Title", "Untied States", "United States"),
+    ("Title", "Watter Bottle 30oz", "Water Bottle 30 oz"),
     ("Title", "Gentaicin", "Gentamicin"),
     ("Title", "Pheonix", "Phoenix"),
     ("Title", "Cincinatti", "Cincinnati"),

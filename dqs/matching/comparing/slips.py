@@ -53,11 +53,26 @@ def is_real(word: str) -> bool:
     return lists.is_english(word) or lists.is_name(word)
 
 
-def is_a_famous_place_mistyped(typed: str, meant: str) -> bool:
-    """Recognise `Rode Island`, where the other words show that even a real word is a slip."""
-    if " " not in meant or len(typed) >= len(meant) or OSA.distance(typed, meant) != 1:
+def is_a_slip_in_context(typed: str, meant: str) -> bool:
+    """Tell whether the other words of a name show that even a real word in it is a slip.
+
+    They do for a plural (`Tire Tubes`), for a swap in a long word (`Untied States`), and for a
+    letter that is missing from a well-known place (`Rode Island`).
+    """
+    words, meant_words = typed.split(), meant.split()
+    if len(words) < 2 or len(words) != len(meant_words) or OSA.distance(typed, meant) != 1:
         return False
-    return may_be_a_famous_place(meant) and not may_be_a_famous_place(typed)
+    word, meant_word = next(
+        pair for pair in zip(words, meant_words, strict=True) if pair[0] != pair[1]
+    )
+    shorter, longer = sorted((word, meant_word), key=len)
+    ordinary = word_lists().ordinary
+    if longer == f"{shorter}s" and shorter in ordinary and longer in ordinary:
+        return True
+    if sorted(word) == sorted(meant_word):
+        return len(word) >= _SHORTEST_RESPELT_NAME and meant_word in ordinary
+    is_shorter = len(word) < len(meant_word)
+    return is_shorter and may_be_a_famous_place(meant) and not may_be_a_famous_place(typed)
 
 
 def may_be_a_famous_place(name: str) -> bool:

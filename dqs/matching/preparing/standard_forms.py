@@ -8,6 +8,7 @@ import re
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from rapidfuzz.distance import OSA
 
 from dqs.matching.preparing.words import (
     blanked,
@@ -17,6 +18,7 @@ from dqs.matching.preparing.words import (
     without_spaces,
     words_only,
 )
+from dqs.text.word_lists import word_lists
 from dqs.valuetypes.addresses.usps.abbreviations import DIRECTIONS, SUFFIXES
 
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
@@ -34,6 +36,7 @@ _ORDINAL = re.compile(r"(\d+)(?:st|nd|rd|th)")
 LEGAL_FORMS = """inc incorporated corp corporation co company cos ltd limited llc llp lp plc pty
     pvt pte gmbh mbh ag kg kgaa ug ev bv nv vof sa sas sarl srl spa sl ab oy oyj aps asa kk ltda"""
 _LEGAL_ENDING = rf"( ({'|'.join(LEGAL_FORMS.split())}))+$"
+_LONG_LEGAL_FORMS = ("company", "corporation", "incorporated", "limited")
 _ORGANISATION_WORDS = {
     **dict.fromkeys(["the", "and", "of", "at", "for"], ""),
     "assn": "association",
@@ -82,8 +85,17 @@ def _address_word(word: str) -> str:
 def organisation_form(texts: pa.Array) -> pa.Array:
     """Write `The Acme Mfg. Co., Inc.` as `acme manufacturing`."""
     words = words_only(_without_dots_in_initials(texts))
-    telling = respelt(words, lambda word: _ORGANISATION_WORDS.get(word, word))
+    telling = respelt(words, _organisation_word)
     return replaced(telling, _LEGAL_ENDING, "")
+
+
+def _organisation_word(word: str) -> str:
+    """Write a word in its standard form. A mistyped `Corporation` is still a legal form."""
+    if word.startswith(("co", "in", "li")):
+        for legal_form in _LONG_LEGAL_FORMS:
+            if OSA.distance(word, legal_form) == 1 and not word_lists().is_english(word):
+                return _ORGANISATION_WORDS.get(legal_form, legal_form)
+    return _ORGANISATION_WORDS.get(word, word)
 
 
 def _without_dots_in_initials(texts: pa.Array) -> pa.Array:

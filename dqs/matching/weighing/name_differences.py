@@ -15,7 +15,7 @@ from rapidfuzz.distance import OSA
 from dqs.matching.arrays import Levels, Pairs, distinct_of, unpacked
 from dqs.matching.comparing.slips import (
     Spelling,
-    is_a_famous_place_mistyped,
+    is_a_slip_in_context,
     is_real,
     may_be_a_famous_place,
     spelling_of,
@@ -79,6 +79,10 @@ class NameDifferences:
         typed, meant = _unshared(words, other_words), _unshared(other_words, words)
         if "".join(typed) == "".join(meant):
             return Difference.UNCLEAR
+        typed, meant = _without_joined_words(typed, meant)
+        meant, typed = _without_joined_words(meant, typed)
+        if not typed and not meant:
+            return Difference.UNCLEAR
         if _is_a_respaced_slip(typed, meant):
             return Difference.SLIP
 
@@ -88,7 +92,7 @@ class NameDifferences:
             are_other_words = self._make_another_name(typed, meant, word_count)
             return Difference.OTHER_WORDS if are_other_words else Difference.UNCLEAR
         if Spelling.LOOKALIKE in spellings:
-            is_slip = self._is_linking and is_a_famous_place_mistyped(name, other_name)
+            is_slip = self._is_linking and is_a_slip_in_context(name, other_name)
             return Difference.SLIP if is_slip else Difference.LOOKALIKE
         if Spelling.SHORTENED in spellings:
             return Difference.LOOKALIKE if len(words) == 1 else Difference.UNCLEAR
@@ -142,6 +146,16 @@ class NameDifferences:
 
 def _unshared(words: list[str], other_words: list[str]) -> list[str]:
     return [word for word in words if word not in other_words and word not in _FILLERS]
+
+
+def _without_joined_words(words: list[str], other_words: list[str]) -> tuple[list[str], list[str]]:
+    """Drop two words that the other name runs together, such as `30 oz`, from both names."""
+    for start in range(len(words) - 1):
+        joined = words[start] + words[start + 1]
+        if joined in other_words:
+            other_words = [word for word in other_words if word != joined]
+            return _without_joined_words(words[:start] + words[start + 2 :], other_words)
+    return words, other_words
 
 
 def _is_a_respaced_slip(typed: list[str], meant: list[str]) -> bool:

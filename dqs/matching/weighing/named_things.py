@@ -37,6 +37,7 @@ _LEAST_FOR_EQUAL_NAMES = 5
 # towns, firms and drugs.
 _LEAST_FOR_ONE_SLIP = 6
 _LEAST_FOR_TWO_SLIPS = 3.5
+_LEAST_FOR_ONE_EDIT = 1  # which may be no slip, and is left to a person
 _LEAST_FOR_A_PLACE = 3  # within one table
 # Other fields that agree by this much settle a doubt about the names.
 _CONFIRMING_BITS = 4
@@ -130,7 +131,7 @@ class NamedThingScorer:
         is_slip = np.isin(differences, [Difference.SLIP, Difference.SLIP_FOR_A_PLACE])
         least_bits = np.where(is_slip, 0, -np.inf)
         if self._is_linking:
-            least_bits[is_one_edit] = 0
+            least_bits[is_one_edit] = _LEAST_FOR_ONE_EDIT
             least_bits[is_slip] = _LEAST_FOR_TWO_SLIPS
             least_bits[is_slip & is_one_edit] = _LEAST_FOR_ONE_SLIP
             return least_bits
