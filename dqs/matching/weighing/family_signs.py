@@ -23,7 +23,7 @@ _SEXES = frozenset({"", "m", "f", "w", "h", "u", "x", "male", "female", "other",
 _LIFELONG_NUMBERS = "ssn|sin|nino|npi|national|social security"
 _YEARS_IN_A_GENERATION = 15
 # Where duplicates have another birth date more often, as in the Febrl sets, it proves nothing.
-_SELDOM = 0.04
+_SELDOM = 0.07
 
 
 def differ_in_person(records: Records, pairs: Pairs, levels: Levels) -> Flags:
