@@ -56,6 +56,7 @@ TWO = {
     "cousins of one name": (without(PERSON, "Email"), {"Birth Date": "1963-11-23"}),
     "Chinese brothers": (NAMED | {"Name": "程建军"}, {"Name": "程志强"}),
     "Vietnamese brothers": (NAMED | {"Name": "Nguyen Van An"}, {"Name": "Nguyen Van Binh"}),
+    "Korean brothers": (NAMED | {"Name": "Kim Min-jun"}, {"Name": "Kim Min-seo"}),
     "brothers with double names": (
         MAILING | {"First Name": "Jean-Pierre"},
         {"First Name": "Jean-Paul"},
@@ -103,6 +104,7 @@ ONE = {
     "a swapped nickname": (PERSON, {"First Name": "Exampleton", "Last Name": "Bob"}),
     "the surname first": (NAMED, {"Name": "EXAMPLETON, Robert A."}),
     "a title": (NAMED, {"Name": "Mr. Robert Exampleton"}),
+    "a garbled date": (without(PERSON, "Email"), {"Birth Date": "7-/-2/195-"}),
     "a new surname": (PERSON, {"Last Name": "Notreal"}),
     "a move": (PERSON, ELSEWHERE | {"Phone": "775-555-0134"}),
     "a legal form": (SHOP, {"Company": "The Mockwell Coffee Co., Inc."}),
@@ -251,6 +253,17 @@ def test_a_table_without_duplicates_does_not_take_neighbours_for_them():
         for person, other in zip(people, strangers(600, seed=1), strict=True)
     ]
     assert clusters_of(duplicates_in(people + neighbours)) == []
+
+
+def test_a_chain_on_one_street_in_two_towns_is_not_merged():
+    shop = without(SHOP, "ZIP")
+    branches = [shop | {"City": city} for city in ("Springfield", "Reno", "Madison")]
+    assert clusters_of(duplicates_in(branches)) == []
+
+
+def test_an_impossible_year_does_not_split_a_cluster():
+    dates = ["1958-07-02", "7958-07-02", "1959-07-02"]
+    assert clusters_of(duplicates_in([PERSON | {"Birth Date": date} for date in dates])) == [[0, 1, 2]]
 
 
 def test_a_reason_says_how_each_column_compares():

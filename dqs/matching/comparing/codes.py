@@ -57,7 +57,8 @@ class DateComparer:
 
     def __init__(self, values: pa.Array) -> None:
         self._texts = Texts(values)
-        years = extracted(values, r"^(?P<part>[0-9]{4})(?:[0-9]{4})?$")
+        # A year such as 7960 is a slip, and no sign of another generation.
+        years = extracted(values, r"^(?P<part>(?:1[0-9]|20)[0-9]{2})(?:[0-9]{4})?$")
         self._years = np.asarray(pc.utf8_lpad(years, 1, "0").cast(pa.int64()))
         self._without_century = Part(extracted(values, r"^\d\d(?P<part>\d{6})$"))
         swapped = replaced(values, r"^(\d{4})(\d\d)(\d\d)$", r"\1\3\2")

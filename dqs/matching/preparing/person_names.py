@@ -33,7 +33,11 @@ _PARTICLES = "van|von|der|den|de|del|della|di|da|dos|du|la|le|mc|mac|st|ten|ter|
 _SURNAME_FIRST = (
     r"^([\p{Han}\p{Hangul}]) ?([\p{Han}\p{Hangul}]{1,2})$|^(\S+) (\S+ \S+(?:ич|вна|чна))$"
 )
-_VIETNAMESE = r"^(nguyen|tran|le|pham|hoang|huynh|phan|vu|vo|dang|bui|do) ((?:van|thi) .+)$"
+# A Vietnamese or Korean name in Latin letters, which also has its surname first.
+_ROMANISED = (
+    r"^(nguyen|tran|le|pham|hoang|huynh|phan|vu|vo|dang|bui|do) ((?:van|thi) .+)$"
+    r"|^(kim|lee|park|choi|jung|kang|cho|yoon) (\w{2,5}-\w{2,5})$"
+)
 # One Chinese character or Korean syllable is a whole name.
 INITIAL = r"[^\PL\p{Han}\p{Hangul}]"
 _LAST_NAME = rf"(?:^| )(?P<part>(?:(?:{_PARTICLES}) )*\S+)$"
@@ -84,7 +88,7 @@ def split_full_names(texts: pa.Array) -> NameParts:
     """Split folded names that are written as `John A. Smith`, `Smith, John A.` or `Smith J`."""
     names, generations = without_generation(texts)
     names = replaced(names, r"^([^,]+), *(.+)$", r"\2 \1")
-    names = replaced(names, _VIETNAMESE, r"\2 \1")
+    names = replaced(names, _ROMANISED, r"\2\4 \1\3")
     names = replaced(names, _SURNAME_FIRST, r"\2\4 \1\3")
     names = replaced(names, rf"^(\S\S+)((?: {INITIAL}\.?)+)$", r"\2 \1")
     names = single_spaced(replaced(pc.replace_substring(names, ".", " "), _TITLES, ""))

@@ -13,6 +13,7 @@ from dqs.matching.known_names import sex_by_given_name
 from dqs.matching.model import MatchModel
 from dqs.matching.preparing.fields import Field
 from dqs.matching.preparing.records import Records
+from dqs.matching.preparing.words import matching
 from dqs.matching.roles import Role
 from dqs.text.word_lists import word_lists
 
@@ -20,6 +21,7 @@ _SHARED_BY_TWINS = (Role.SURNAME, Role.DATE, Role.ADDRESS, Role.POSTAL_CODE)
 _SLIPS = [Level.TYPO, Level.CLOSE]
 _OTHER_NAMES = [Level.ALIKE, Level.LOOKALIKE, Level.DIFFERENT]
 _SEXES = frozenset({"", "m", "f", "w", "h", "u", "x", "male", "female", "other", "unknown"})
+_LEGIBLE_DATE = r"^(1[5-9]|20)\d\d((0[1-9]|1[0-2])[0-3]\d)?$"
 _LIFELONG_NUMBERS = "ssn|sin|nino|npi|national|social security"
 _YEARS_IN_A_GENERATION = 15
 # Where duplicates have another birth date more often, as in the Febrl sets, it proves nothing.
@@ -42,7 +44,7 @@ def differ_in_person(records: Records, pairs: Pairs, levels: Levels) -> Flags:
     return np.asarray(differ & ~(confirming == Level.SAME).any(axis=0))
 
 
-def differ_in_birth(model: MatchModel, levels: Levels) -> Flags:
+def differ_in_birth(records: Records, model: MatchModel, pairs: Pairs, levels: Levels) -> Flags:
     """Tell where the birth dates differ by more than a slip, and no e-mail or identifier agrees."""
     births = [
         position
@@ -52,9 +54,13 @@ def differ_in_birth(model: MatchModel, levels: Levels) -> Flags:
     differ = (levels[births] > Level.VARIANT).sum(axis=0) > 1  # in two of day, month and year
     if len(births) == 1 and sum(model.fields[births[0]].in_matches[Level.DIFFERENT :]) < _SELDOM:
         differ = levels[births[0]] >= Level.DIFFERENT
-    roles = [field.role for field in model.fields]
-    confirming = levels_of(levels, roles, Role.EMAIL, Role.IDENTIFIER)
-    return np.asarray(differ & ~np.isin(confirming, [Level.SAME, Level.TYPO]).any(axis=0))
+        dates = records.fields[births[0]]
+        first, second = (
+            dates.values.take(codes) for codes in pairs.take(differ).through(dates.codes)
+        )
+        differ[differ] = matching(first, _LEGIBLE_DATE) & matching(second, _LEGIBLE_DATE)
+    confirming = levels_of(levels, records.roles, Role.EMAIL, Role.IDENTIFIER)
+    return np.asarray(differ & ~np.isin(confirming, [Level.SAME, *_SLIPS]).any(axis=0))
 
 
 def may_be_twins(records: Records, pairs: Pairs, levels: Levels, personal_ids: Flags) -> Flags:

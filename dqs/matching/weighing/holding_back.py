@@ -20,8 +20,9 @@ from dqs.matching.weighing.site_names import have_rival_names
 
 _UNIQUE_ROLES = (Role.PHONE, Role.EMAIL, Role.IDENTIFIER)
 _TELLING_ROLES = (*_UNIQUE_ROLES, Role.ADDRESS, Role.DATE, Role.ORGANISATION)
+# These four were chosen with the labelled sets and generated tables of customers in view.
 _LEAST_FIRMS_PER_RECORD = 0.6
-# These three were chosen with the labelled sets and generated tables of customers in view.
+_FEWEST_RECORDS_OF_A_CHAIN = 3
 _FEW_MATCHES = 20
 _MANY_MATCHES_PER_RECORD = 0.2
 _UNIT_HEADING = "^(unit|apt|apartment|flat|suite)( number| no)?$"
@@ -44,6 +45,7 @@ def are_held_back(records: Records, model: MatchModel, pairs: Pairs, levels: Lev
             is_held_back |= _share_only_a_name(records, levels)
     if subject.kind is SubjectKind.SITE:
         is_held_back |= _may_be_two_sites(records, subject, levels)
+        is_held_back |= _are_of_a_chain_in_two_towns(records, subject, pairs, levels)
         is_held_back |= have_rival_names(records, subject, pairs, levels)
     if Role.ITEM in roles:
         is_held_back |= ~_agree(levels_of(levels, roles, Role.ITEM)).any(axis=0)
@@ -60,7 +62,7 @@ def are_told_apart(records: Records, model: MatchModel, pairs: Pairs, levels: Le
     if model.subject.kind is SubjectKind.PERSON:
         are_apart |= may_be_twins(records, pairs, levels, _personal_ids(model))
         if not model.trusts_names:
-            are_apart |= differ_in_birth(model, levels)
+            are_apart |= differ_in_birth(records, model, pairs, levels)
         are_apart |= differ_in_person(records, pairs, levels)
     return np.asarray(are_apart)
 
@@ -167,6 +169,21 @@ def _may_be_namesakes(model: MatchModel, levels: Levels) -> Flags:
     roles = [field.role for field in model.fields]
     is_confirmed = _agree(levels_of(levels, roles, Role.ADDRESS, *_UNIQUE_ROLES)).any(axis=0)
     return np.asarray((levels[_personal_ids(model)] == Level.DIFFERENT).any(axis=0) & ~is_confirmed)
+
+
+def _are_of_a_chain_in_two_towns(
+    records: Records, subject: Subject, pairs: Pairs, levels: Levels
+) -> Flags:
+    """Tell where the towns differ, and several records have the name.
+
+    Without that, the town of one record is more likely to be a district of the other's.
+    """
+    names = records.fields[subject.name_fields[0]]
+    counts = np.maximum(*pairs.through(names.codes).through(names.counts))
+    towns = levels[[has_word(field.column, "city|town") for field in records.fields]]
+    postal_codes = levels_of(levels, records.roles, Role.POSTAL_CODE)
+    is_elsewhere = (towns == Level.DIFFERENT).any(axis=0) & ~_agree(postal_codes).any(axis=0)
+    return np.asarray(is_elsewhere & (counts >= _FEWEST_RECORDS_OF_A_CHAIN))
 
 
 def _may_be_two_sites(records: Records, subject: Subject, levels: Levels) -> Flags:

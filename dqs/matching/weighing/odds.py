@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dqs.matching.arrays import Floats, Levels
-from dqs.matching.comparing.levels import Level
+from dqs.matching.arrays import Flags, Floats, Levels
+from dqs.matching.comparing.levels import Level, levels_of
 from dqs.matching.model import MatchModel
 from dqs.matching.roles import Role
 from dqs.matching.subject import SubjectKind
@@ -48,10 +48,18 @@ def weigh(model: MatchModel, levels: Levels, bits: Floats) -> Odds:
             elif share < 1:
                 shared *= share + (1 - share) * unshared_odds[position]
         if rival.avoids_one_given_name and Role.GIVEN_NAME in roles:
-            unshared[levels[roles.index(Role.GIVEN_NAME)] == Level.SAME] *= _AVOIDANCE
+            unshared[_have_one_given_name(roles, levels)] *= _AVOIDANCE
         odds = 2.0**prior_bits * np.maximum(shared, rival.shares_all) * unshared
         rivals[name] = np.where(shows_sign(rival.sign, roles, levels), odds, 0)
     return Odds(strangers=np.exp2(-total), rivals=rivals)
+
+
+def _have_one_given_name(roles: list[Role], levels: Levels) -> Flags:
+    """Tell where the given names are equal. With one e-mail address, so are Bob and Robert."""
+    given_levels = levels[roles.index(Role.GIVEN_NAME)]
+    has_one_email = (levels_of(levels, roles, Role.EMAIL) == Level.SAME).any(axis=0)
+    is_nickname = given_levels == Level.VARIANT
+    return np.asarray((given_levels == Level.SAME) | (is_nickname & has_one_email))
 
 
 def _roles_for_rivals(model: MatchModel) -> list[Role]:
