@@ -68,6 +68,10 @@ TWO = {
     "namesakes with their own ids": (IDENTIFIED, {"SSN": "987-65-4329"}),
     "namesakes in a mailing list": (MAILING, ELSEWHERE),
     "namesakes in one district": (MAILING, {"Street": "880 Myth Boulevard"}),
+    "a given name and a birthday": (
+        without(PERSON, "Phone", "Email"),
+        {"Last Name": "Notreal", "Street": "880 Myth Boulevard"},
+    ),
     "a name and a town": (MAILING, {"Street": "", "ZIP": ""}),
     "one street name in two towns": (MAILING, {"City": "Reno", "ZIP": "89501"}),
     "namesakes in two flats": (MAILING | {"Unit": "12A"}, {"Unit": "31C"}),
@@ -263,7 +267,9 @@ def test_a_chain_on_one_street_in_two_towns_is_not_merged():
 
 def test_an_impossible_year_does_not_split_a_cluster():
     dates = ["1958-07-02", "7958-07-02", "1959-07-02"]
-    assert clusters_of(duplicates_in([PERSON | {"Birth Date": date} for date in dates])) == [[0, 1, 2]]
+    assert clusters_of(duplicates_in([PERSON | {"Birth Date": date} for date in dates])) == [
+        [0, 1, 2]
+    ]
 
 
 def test_a_reason_says_how_each_column_compares():

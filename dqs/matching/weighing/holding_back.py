@@ -165,10 +165,19 @@ def _may_be_two_generations(roles: Sequence[Role], generations: Pairs, levels: L
 
 
 def _may_be_namesakes(model: MatchModel, levels: Levels) -> Flags:
-    """Tell where a personal identifier differs, and no address, phone or e-mail is shared."""
+    """Tell where no address, phone or e-mail is shared, and something else differs too.
+
+    That is a personal identifier, or both the surname and the address.
+    """
     roles = [field.role for field in model.fields]
+
+    def differs(role: Role) -> Flags:
+        return np.asarray((levels_of(levels, roles, role) == Level.DIFFERENT).any(axis=0))
+
     is_confirmed = _agree(levels_of(levels, roles, Role.ADDRESS, *_UNIQUE_ROLES)).any(axis=0)
-    return np.asarray((levels[_personal_ids(model)] == Level.DIFFERENT).any(axis=0) & ~is_confirmed)
+    has_another_id = (levels[_personal_ids(model)] == Level.DIFFERENT).any(axis=0)
+    are_two = has_another_id | (differs(Role.SURNAME) & differs(Role.ADDRESS))
+    return np.asarray(are_two & ~is_confirmed)
 
 
 def _are_of_a_chain_in_two_towns(
