@@ -126,7 +126,7 @@ def _roles_of(
     if other is not None:
         items = [name for name in items if name in other.column_names]
     elif not items and not on:
-        items = items_by_cells(table, roles)
+        items = items_by_cells(table, samples, roles)
     contacts = contact_people(samples, compared)
     if contacts and (
         other is None or Role.ORGANISATION in guess_roles(_samples_of(other)).values()

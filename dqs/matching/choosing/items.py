@@ -8,6 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from dqs.matching.arrays import Ints, codes_of, combined_codes
 from dqs.matching.choosing.headings import has_word, names_a_source, names_an_event
@@ -39,6 +40,7 @@ _FEWEST_COPIES = 3
 _LEAST_SHARE_OF_COPIES = 0.2
 _LEAST_SHARE_COPIED_EXACTLY = 0.8
 _FEWEST_CHANGING_COLUMNS = 2
+_MOST_ROWS_READ = 10_000  # of a larger table, only the rows of some addresses or phones are read
 
 
 def items_by_heading(samples: Mapping[str, ColumnSample], roles: Mapping[str, Role]) -> list[str]:
@@ -64,7 +66,9 @@ def items_by_heading(samples: Mapping[str, ColumnSample], roles: Mapping[str, Ro
     return items if has_firms or other_roles & set(_NAME_ROLES) else []
 
 
-def items_by_cells(table: pa.Table, roles: Mapping[str, Role]) -> list[str]:
+def items_by_cells(
+    table: pa.Table, samples: Mapping[str, ColumnSample], roles: Mapping[str, Role]
+) -> list[str]:
     """List the columns that keep changing while a person is copied from row to row.
 
     A customer who is entered again is typed a little differently, and keeps the other facts. An
@@ -80,26 +84,25 @@ def items_by_cells(table: pa.Table, roles: Mapping[str, Role]) -> list[str]:
     ]
     if not names or not contacts or len(others) < _FEWEST_CHANGING_COLUMNS:
         return []
-    if len(table[names[-1]].unique()) > (1 - _LEAST_SHARE_OF_COPIES) * table.num_rows:
-        return []
+    contact = max(
+        (samples[name] for name in contacts), key=lambda sample: len(sample.distinct_cells)
+    )
+    step = table.num_rows // _MOST_ROWS_READ + 1
+    chosen_contacts = contact.distinct_cells[::step]
+    rows = table.filter(pc.is_in(clipped(table[contact.name]), chosen_contacts))
 
     def codes(name: str) -> Ints:
-        return codes_of(clipped(table[name]).combine_chunks().fill_null(""))[0]
+        return codes_of(clipped(rows[name]).combine_chunks().fill_null(""))[0]
 
-    contact_codes = [codes(name) for name in contacts]
-    contact = max(contact_codes, key=lambda column: int(column.max(initial=0)))
-    rows = np.flatnonzero(contact)
-    people = combined_codes([*contact_codes, *map(codes, names)])[rows]
-    copy_count = len(rows) - len(np.unique(people))
+    people = combined_codes([codes(name) for name in names + contacts])
+    copy_count = rows.num_rows - len(np.unique(people))
     if copy_count < max(
         _FEWEST_COPIES,
-        _LEAST_SHARE_OF_COPIES * table.num_rows,
-        _LEAST_SHARE_COPIED_EXACTLY * (len(rows) - contact.max(initial=0)),
+        _LEAST_SHARE_OF_COPIES * table.num_rows / step,
+        _LEAST_SHARE_COPIED_EXACTLY * (rows.num_rows - len(chosen_contacts)),
     ):
         return []
-    changing = [
-        name for name in others if _change_count(people, codes(name)[rows]) >= _MOST * copy_count
-    ]
+    changing = [name for name in others if _change_count(people, codes(name)) >= _MOST * copy_count]
     return changing if len(changing) >= _FEWEST_CHANGING_COLUMNS else []
 
 
