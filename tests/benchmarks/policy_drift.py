@@ -1,6 +1,6 @@
 """Measure how many verdicts change when other records are added to a table.
 
-usage: python tests/benchmarks/policy_drift.py FOLDER SET...
+usage: python -m tests.benchmarks.policy_drift FOLDER SET...
 
 The sets are those of match_accuracy.py that have one table. The records of nine in ten entities are
 matched first. Then the rest are added, and the table is matched with the weights held, and with
@@ -12,9 +12,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from match_accuracy import pair_count, read_set
 
 from dqs.matching import choose_setup, find_duplicates
+from tests.benchmarks.match_accuracy import pair_count, read_set
 
 ADDED_SHARE = 0.1
 
