@@ -31,7 +31,9 @@ class UnlistedPolicy:
     def by_content(self) -> Unknown:
         """Return what the domain would do if only its content counted."""
         has_list = Summary(self.connection, self.domain_id).value_counts()[Kind.LEADING] > 0
-        has_checks = any(map(self._has_rows, (schema.rewrites, schema.relations, schema.rules)))
+        # Checks count only in a domain with no list, so one with a list is spared their queries.
+        check_tables = () if has_list else (schema.rewrites, schema.relations, schema.rules)
+        has_checks = any(map(self._has_rows, check_tables))
         return default_unknown(self.settings, has_list, has_checks)
 
     def settings_in_effect(self) -> Settings:
