@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dqs.matching.arrays import Ints, codes_of
+from dqs.matching.arrays import Ints, Pairs, codes_of
 from dqs.matching.preparing import standard_forms
 from dqs.matching.preparing.dates import date_form
 from dqs.matching.preparing.person_names import (
@@ -48,6 +48,11 @@ class Field:
     role: Role
     codes: Ints
     values: pa.Array
+
+    def texts_of(self, pairs: Pairs) -> list[tuple[str, str]]:
+        """Return the two values of each pair of records."""
+        first, second = (self.values.take(codes).to_pylist() for codes in pairs.through(self.codes))
+        return list(zip(first, second, strict=True))
 
     @cached_property
     def counts(self) -> Ints:

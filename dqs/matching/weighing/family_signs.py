@@ -76,7 +76,7 @@ def may_be_twins(records: Records, pairs: Pairs, levels: Levels, personal_ids: F
     are_twins &= (levels_of(levels, records.roles, *_SHARED_BY_TWINS) <= Level.VARIANT).all(axis=0)
     are_twins &= (levels[personal_ids] != Level.SAME).all(axis=0)
     pairs, levels = pairs.take(are_twins), levels[:, are_twins]
-    names = _values(records.fields[position], pairs)
+    names = records.fields[position].texts_of(pairs)
 
     has_hint, has_proof = np.zeros((2, pairs.size), bool)
     for field, field_levels, is_id in zip(records.fields, levels, personal_ids, strict=True):
@@ -86,18 +86,13 @@ def may_be_twins(records: Records, pairs: Pairs, levels: Levels, personal_ids: F
         if field.role in (Role.PHONE, Role.EMAIL):
             has_hint |= field_levels > Level.CLOSE
         if field.role is Role.EMAIL:
-            has_proof |= differs & np.fromiter(map(_spell_both, names, _values(field, pairs)), bool)
+            has_proof |= differs & np.fromiter(map(_spell_both, names, field.texts_of(pairs)), bool)
         if _holds_sexes(field):
             has_proof |= _sexes_differ(field, pairs)
     for pair in np.flatnonzero(has_hint & np.isin(levels[position], _SLIPS)):
         has_hint[pair] = not _is_a_slip(*names[pair])
     are_twins[are_twins] = has_hint | has_proof
     return np.asarray(are_twins)
-
-
-def _values(field: Field, pairs: Pairs) -> list[tuple[str, str]]:
-    first, second = (field.values.take(codes).to_pylist() for codes in pairs.through(field.codes))
-    return list(zip(first, second, strict=True))
 
 
 def _holds_sexes(field: Field) -> bool:

@@ -20,15 +20,10 @@ def have_rival_names(records: Records, subject: Subject, pairs: Pairs, levels: L
     field = records.fields[position]
     lacks_address = (levels_of(levels, records.roles, Role.ADDRESS) == Level.BLANK).all(axis=0)
     are_rivals = levels[position] > Level.TYPO
-    first, second = pairs.take(are_rivals).through(field.codes)
+    names = field.texts_of(pairs.take(are_rivals))
     are_rivals[are_rivals] = [
         _have_own_words(name.split(), other_name.split(), only_one=not is_unplaced)
-        for name, other_name, is_unplaced in zip(
-            field.values.take(first).to_pylist(),
-            field.values.take(second).to_pylist(),
-            lacks_address[are_rivals],
-            strict=True,
-        )
+        for (name, other_name), is_unplaced in zip(names, lacks_address[are_rivals], strict=True)
     ]
     return np.asarray(are_rivals)
 
