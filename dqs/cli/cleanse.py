@@ -42,6 +42,10 @@ def cleanse(
     fill: Annotated[
         bool, Option("--fill", help="Fill a blank member of a composite, if one value fits.")
     ] = False,
+    key: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN", help="A column that identifies a record. May be repeated."),
+    ] = None,
     rejects: Annotated[
         str | None, Option(metavar="DEST", help="Write the Invalid records here instead.")
     ] = None,
@@ -88,6 +92,7 @@ def cleanse(
             report=report,
             summary=summary,
             fail_on=fail_on or (),
+            key=key or (),
         )
     outcome = _run(Session(store), job, spark)
     _print_preview(outcome)

@@ -66,6 +66,7 @@ class CleanseJob(JobDescription):
     report: str | None = None
     summary: str | None = None
     fail_on: Sequence[str] = ()
+    key: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         faults = Faults()
@@ -80,6 +81,8 @@ class CleanseJob(JobDescription):
             check_thresholds(self.auto_correct, self.suggest)
         with faults.collecting():
             self._keep("fail_on", _checked_limits(self.fail_on))
+        with faults.collecting():
+            self._keep("key", _checked_key(self.key))
         with faults.collecting():
             self._check_places()
         faults.raise_if_any()
@@ -149,3 +152,14 @@ def _checked_limits(texts: object) -> tuple[str, ...]:
             Limit.parse(text)
     faults.raise_if_any()
     return limits
+
+
+def _checked_key(columns: object) -> tuple[str, ...]:
+    """Take the name of one column, or a list of the columns that together identify a record."""
+    names = [columns] if isinstance(columns, str) else columns
+    if not (
+        isinstance(names, list | tuple)
+        and all(isinstance(name, str) and name.strip() for name in names)
+    ):
+        raise WrongValueError("key", columns, "Give the name of a column, or several.")
+    return tuple(dict.fromkeys(names))
