@@ -5,7 +5,7 @@ To add a part:
 1. Give its record in `records.py` a field whose default is empty.
 2. Describe the field as a `Part`, and enter that below. Something that has a name and parts of its
    own, as a domain has, is entered as a `Collection`.
-3. Give it a table in `store/schema.py`, and a migration that creates the table.
+3. Give it a table in `store/schema/`, and a migration that creates the table.
 4. Load, store and delete its rows with those of its owner, in `store/drafts/`. For a domain that is
    `DomainRow.outline`, `fill` and `delete`. For the whole base it is `Draft.load` and `replace`.
 5. Give it an example in `tests/knowledge/examples.py`. The tests then try each of these steps.
