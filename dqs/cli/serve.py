@@ -40,8 +40,9 @@ def serve(
     """
     try:
         from dqs.web import server
+        from dqs.web.access.callers import SERVICE_EDITOR, SERVICE_READER
+        from dqs.web.access.guard import digest
         from dqs.web.app import LOOPBACK, create_app
-        from dqs.web.guard import digest
     except ImportError as error:
         raise InputError(f"The service needs dqs's `web` extra ({error}).") from None
 
@@ -52,7 +53,10 @@ def serve(
     host_names = {name.lower() for name in (*LOOPBACK, _as_in_url(host), *(allow_host or ()))}
     app = create_app(
         store,
-        tokens={digest(read_token.secret): "read", digest(edit_token.secret): "edit"},
+        tokens={
+            digest(read_token.secret): SERVICE_READER,
+            digest(edit_token.secret): SERVICE_EDITOR,
+        },
         hosts=host_names,
         upload_megabytes=max_upload,
     )

@@ -12,15 +12,17 @@ from fastapi.staticfiles import StaticFiles
 from dqs.jobs.knowledge.library import Library
 from dqs.jobs.runs.saving import saving_runs_without_waiting
 from dqs.jobs.session import Session, StoreLocation
+from dqs.jobs.users.roles import SERVICE_ACTOR, Permission
 from dqs.release import RELEASE
 from dqs.web import api, failures, pages
-from dqs.web.guard import Guard, Role
+from dqs.web.access.callers import Caller
+from dqs.web.access.guard import Guard
+from dqs.web.access.rules import PUBLIC, Rule, RuledRoute, ruled_routes
 from dqs.web.uploads import Uploads
 
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 
 _API_ROOT = "/api/v1"
-_ACTOR = "the service"  # who acts, as the store records it: a token is no one in particular
 _SECONDS_BETWEEN_EXPIRIES = 60
 # Python asks the Windows registry, which may call a script plain text. A browser then blocks it.
 _MEDIA_TYPES = {
@@ -33,11 +35,11 @@ _MEDIA_TYPES = {
 
 def create_app(
     store: StoreLocation,
-    tokens: Mapping[bytes, Role],
+    tokens: Mapping[bytes, Caller],
     hosts: Collection[str] = LOOPBACK,
     upload_megabytes: int = 200,
 ) -> FastAPI:
-    """Make the service. `tokens` maps each token's hash to its role, and `hosts` are its names."""
+    """Make the service. `tokens` maps each hash to its caller, and `hosts` are its names."""
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app = FastAPI(
@@ -50,12 +52,19 @@ def create_app(
         redirect_slashes=False,
         lifespan=_lifespan,
     )
-    app.state.library = Library(Session(store, actor=_ACTOR))
+    app.state.library = Library(Session(store, actor=SERVICE_ACTOR))
     app.state.upload_megabytes = upload_megabytes
     _add_routes(app)
     for exception_type in failures.HANDLED:
         app.add_exception_handler(exception_type, failures.answer_failure)
-    app.add_middleware(Guard, tokens=tokens, hosts=hosts, upload_megabytes=upload_megabytes)
+    app.add_middleware(
+        Guard,
+        routes=all_routes(),
+        refuse=failures.answer_failure,
+        tokens=tokens,
+        hosts=hosts,
+        upload_megabytes=upload_megabytes,
+    )
     _describe_tokens(app)
     return app
 
@@ -70,6 +79,17 @@ def _add_routes(app: FastAPI) -> None:
     for router in pages.ROUTERS:
         app.include_router(router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+
+
+def all_routes() -> list[RuledRoute]:
+    """List what `_add_routes` adds, in its order. The guard lets no other request through."""
+    return [
+        RuledRoute("GET", f"{_API_ROOT}/openapi.json", Rule(Permission.READ)),
+        *ruled_routes(api.ROUTERS, _API_ROOT),
+        RuledRoute("GET", "/health", PUBLIC),
+        *ruled_routes(pages.ROUTERS),
+        RuledRoute("GET", "/static/{file:path}", PUBLIC),
+    ]
 
 
 def _describe_tokens(app: FastAPI) -> None:

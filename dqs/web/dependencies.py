@@ -6,13 +6,14 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from dqs.jobs.knowledge.library import Library
+from dqs.web.access import Caller, caller_of
 from dqs.web.uploads import Uploads
 
 
 def library_of(request: Request) -> Library:
-    """Give the service's library, which holds its session and the loaded knowledge bases."""
+    """Give the service's library, with a session whose actor is the caller."""
     library: Library = request.app.state.library
-    return library
+    return library.for_actor(caller_of(request).name)
 
 
 def _library_for_editing(request: Request) -> Iterator[Library]:
@@ -29,6 +30,7 @@ def _uploads_of(request: Request) -> Uploads:
     return uploads
 
 
+CurrentCaller = Annotated[Caller, Depends(caller_of)]
 LibraryToRead = Annotated[Library, Depends(library_of)]
 LibraryToEdit = Annotated[Library, Depends(_library_for_editing, scope="function")]
 AllUploads = Annotated[Uploads, Depends(_uploads_of)]

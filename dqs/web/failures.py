@@ -10,7 +10,8 @@ from starlette.requests import ClientDisconnect
 
 from dqs.errors import ConflictError, DqsError, NotFoundError, StorageError
 from dqs.messages import worded
-from dqs.web.guard import caller_of, error_response
+from dqs.web.access import caller_of
+from dqs.web.access.guard import error_response
 from dqs.web.pages.rendering import render
 
 HANDLED = (DqsError, RequestValidationError, HTTPException, UnicodeError, ClientDisconnect)

@@ -14,7 +14,7 @@ READ_ONLY_JOBS = {"cleanse", "explain", "extract", "lookup"}
 @pytest.fixture
 def routes():
     """The method and a sample path of every route and page, and of one that does not exist."""
-    templates = [("GET", "/api/v1/openapi.json"), ("GET", "/static/app.js"), ("GET", "/nowhere")]
+    templates = [("GET", "/api/v1/openapi.json"), ("GET", "/nowhere")]
     for path, methods in create_app(None, {}).openapi()["paths"].items():
         templates += [(method.upper(), path) for method in methods]
     for router in pages.ROUTERS:
@@ -37,7 +37,7 @@ def other_site(shared_service, sign_in_cookie):
 
 def test_every_route_is_closed_without_a_valid_token(shared_service, routes):
     for method, path in routes:
-        if path != "/api/v1/health":
+        if path not in ("/api/v1/health", "/style.css"):
             Client(shared_service).request(method, path, 401)
             Client.with_token(shared_service, "wrong").request(method, path, 401)
 

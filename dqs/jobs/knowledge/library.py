@@ -1,9 +1,10 @@
 """Keeping knowledge bases in memory, ready to cleanse with, in a long-running process."""
 
+import copy
 import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 
 from dqs.cleansing.judges import Judges
@@ -45,6 +46,14 @@ class _Lookup:
     file_changed_at: int | None
 
 
+@dataclass
+class _Cache:
+    """What a library has looked up and loaded, which it shares with its copies for other actors."""
+
+    lookups: dict[str, _Lookup] = field(default_factory=dict)
+    loaded_by_stamp: dict[object, LoadedVersion] = field(default_factory=dict)
+
+
 class Library:
     """A cache of loaded knowledge bases, which many threads may share.
 
@@ -56,13 +65,18 @@ class Library:
     def __init__(self, session: Session) -> None:
         self.session = session
         self._store_file = session.store.file
-        self._lookups: dict[str, _Lookup] = {}
-        self._loaded_by_stamp: dict[object, LoadedVersion] = {}
+        self._cache = _Cache()
         self._loading = threading.Lock()
+
+    def for_actor(self, actor: str) -> "Library":
+        """Return a library with the same cache, whose session acts as someone else."""
+        library = copy.copy(self)
+        library.session = Session(self.session.location, actor)
+        return library
 
     def at_hand(self, kb: str) -> LoadedVersion | None:
         """Return the knowledge base if that needs no reading of the store, and otherwise None."""
-        lookup = self._lookups.get(kb)
+        lookup = self._cache.lookups.get(kb)
         if lookup is None or time.monotonic() - lookup.asked_at >= _TRUSTED_SECONDS:
             return None
         return lookup.loaded if lookup.file_changed_at == self._file_changed_at() else None
@@ -72,7 +86,7 @@ class Library:
         if loaded := self.at_hand(kb):
             return loaded
         # These are taken before the store is read, so that an edit meanwhile voids the answer.
-        lookups = self._lookups
+        lookups = self._cache.lookups
         asked_at = time.monotonic()
         file_changed_at = self._file_changed_at()
         loaded = self._ask_the_store(kb)
@@ -83,7 +97,7 @@ class Library:
 
     def forget_names(self) -> None:
         """Forget what all names mean, after an edit. That covers look-ups still under way."""
-        self._lookups = {}
+        self._cache.lookups = {}
 
     def _ask_the_store(self, kb: str) -> LoadedVersion:
         if kb_names.is_reference(kb):
@@ -92,12 +106,12 @@ class Library:
         name, selector = kb_names.parse(kb)
         with self.session.reading(name) as draft:
             stamp = versions.stamp(draft, selector)
-            return self._loaded_by_stamp.get(stamp) or self._load(draft, selector, stamp)
+            return self._cache.loaded_by_stamp.get(stamp) or self._load(draft, selector, stamp)
 
     def _load(self, draft: Draft, selector: kb_names.Selector, stamp: object) -> LoadedVersion:
         """Load a version or a draft, and keep it in place of the oldest that is kept."""
         with self._loading:  # many who ask at once share one load
-            if loaded := self._loaded_by_stamp.get(stamp):
+            if loaded := self._cache.loaded_by_stamp.get(stamp):
                 return loaded
             loaded = LoadedVersion(
                 draft.load() if selector == "draft" else versions.load(draft, selector)
@@ -105,11 +119,11 @@ class Library:
             # An earlier state of the same draft will not be asked for again.
             kept = [
                 (other_stamp, other)
-                for other_stamp, other in self._loaded_by_stamp.items()
+                for other_stamp, other in self._cache.loaded_by_stamp.items()
                 if other.kb.label != loaded.kb.label
             ]
             kept.append((stamp, loaded))
-            self._loaded_by_stamp = dict(kept[-_MOST_VERSIONS:])
+            self._cache.loaded_by_stamp = dict(kept[-_MOST_VERSIONS:])
         return loaded
 
     def _file_changed_at(self) -> int | None:

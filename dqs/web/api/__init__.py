@@ -1,8 +1,8 @@
 """The routes under /api/v1, with a file for each subject.
 
 A new file needs a `router` from `answers.new_router`, listed below. The names of route functions
-and of their bodies are part of the OpenAPI schema, from which clients are generated. A POST needs
-the editing token, unless `guard` lists it as read-only.
+and of their bodies are part of the OpenAPI schema, from which clients are generated. Each route
+declares its permission with `access.needs`, or it is closed.
 """
 
 from dqs.web.api import bases, cleansing, health, review, runs, terms, uploads, values

@@ -12,6 +12,7 @@ from dqs.errors import InputError
 from dqs.jobs.cleanse import dictionaries
 from dqs.jobs.cleanse.explaining import explain_with
 from dqs.tables.formats.jsonl import exact_json
+from dqs.web.access import Permission, needs
 from dqs.web.api.answers import MOST_RECORDS, Body, answer, new_router, raw_answer
 from dqs.web.dependencies import LibraryToRead, library_of
 
@@ -55,6 +56,7 @@ _CLEANSE_SCHEMA = {
 
 
 @router.post("/kbs/{kb}/cleanse", response_model=Cleansed, openapi_extra=_CLEANSE_SCHEMA)
+@needs(Permission.CLEANSE)
 async def cleanse(request: Request) -> Response:
     """Cleanse records. Each mapped field `X` becomes `X_Source`, `X_Output` and the rest."""
     library = library_of(request)
@@ -82,6 +84,7 @@ async def cleanse(request: Request) -> Response:
 
 
 @router.post("/kbs/{kb}/explain")
+@needs(Permission.READ)
 def explain(kb: str, body: Explaining, library: LibraryToRead) -> Response:
     """Give a value's verdict, each step that was tried, and the runners-up."""
     version = library.get(kb)

@@ -6,6 +6,7 @@ from pydantic import Field
 from dqs.jobs.review import queue
 from dqs.jobs.review.listing import page_of_candidates
 from dqs.knowledge.candidates import Action, Choice
+from dqs.web.access import Permission, needs
 from dqs.web.api.answers import Body, Limit, Offset, answer, new_router
 from dqs.web.dependencies import LibraryToEdit, LibraryToRead
 
@@ -36,6 +37,7 @@ class Undoing(Body):
 
 
 @router.get("/kbs/{kb}/candidates")
+@needs(Permission.READ)
 def list_candidates(
     kb: str,
     library: LibraryToRead,
@@ -50,6 +52,7 @@ def list_candidates(
 
 
 @router.post("/kbs/{kb}/decisions")
+@needs(Permission.EDIT)
 def decide(kb: str, body: Decisions, library: LibraryToEdit) -> Response:
     """Make all of these decisions, or none."""
     choices = [Choice(decision.id, decision.action, decision.target) for decision in body.decisions]
@@ -57,6 +60,7 @@ def decide(kb: str, body: Decisions, library: LibraryToEdit) -> Response:
 
 
 @router.post("/kbs/{kb}/decisions/undo")
+@needs(Permission.EDIT)
 def undo(kb: str, body: Undoing, library: LibraryToEdit) -> Response:
     """Undo decisions, and put their candidates back in the queue."""
     return answer({"undone": queue.undo(library.session, kb, *body.ids)})

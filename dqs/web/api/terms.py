@@ -8,6 +8,7 @@ from pydantic import Field
 from dqs.freetext.extraction import Extraction, Score, TermType
 from dqs.jobs.text import terms
 from dqs.jobs.text.requests import ExtractRequest, LookupRequest
+from dqs.web.access import Permission, needs
 from dqs.web.api.answers import MOST_RECORDS, Body, new_router, raw_answer
 from dqs.web.dependencies import LibraryToRead
 
@@ -40,6 +41,7 @@ class LookingUp(Body):
 
 
 @router.post("/terms/extract")
+@needs(Permission.CLEANSE)
 def extract(body: Extracting, library: LibraryToRead) -> Response:
     """List the nouns and noun phrases of texts, highest score first."""
     options = Extraction(
@@ -55,6 +57,7 @@ def extract(body: Extracting, library: LibraryToRead) -> Response:
 
 
 @router.post("/terms/lookup")
+@needs(Permission.CLEANSE)
 def lookup(body: LookingUp, library: LibraryToRead) -> Response:
     """Count how often each text holds each term. `Row` is the text's position, from 0."""
     request = LookupRequest(

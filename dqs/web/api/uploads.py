@@ -9,9 +9,9 @@ from fastapi.responses import FileResponse
 
 from dqs.cleansing.plan import Plan
 from dqs.jobs.cleanse.description import CleanseJob
+from dqs.web.access import Permission, caller_of, needs
 from dqs.web.api.answers import Body, answer, new_router
 from dqs.web.dependencies import AllUploads, LibraryToRead
-from dqs.web.guard import caller_of
 from dqs.web.reading_options import ReadingOptions
 from dqs.web.uploads import Upload
 
@@ -38,6 +38,7 @@ class Starting(ReadingOptions, Body):
 
 
 @router.post("/uploads", status_code=201, openapi_extra=_BODY_IS_A_FILE)
+@needs(Permission.PROJECTS, upload=True)
 async def upload(
     request: Request, uploads: AllUploads, name: Annotated[str, Query(min_length=1, max_length=255)]
 ) -> Response:
@@ -55,12 +56,14 @@ async def upload(
 
 
 @router.get("/uploads/{id}")
+@needs(Permission.CLEANSE)
 async def status(id: str, uploads: AllUploads) -> Response:
     """Tell how far the cleansing of an upload has got, and how it ended."""
     return answer(_described(uploads.get(id)))
 
 
 @router.post("/uploads/{id}/cleanse", status_code=202)
+@needs(Permission.PROJECTS)
 def start(
     request: Request, id: str, body: Starting, uploads: AllUploads, library: LibraryToRead
 ) -> Response:
@@ -83,6 +86,7 @@ def start(
 
 
 @router.get("/uploads/{id}/result", response_class=FileResponse)
+@needs(Permission.CLEANSE)
 async def download(id: str, uploads: AllUploads) -> Response:
     """Download the cleansed file."""
     upload = uploads.get(id)
@@ -91,6 +95,7 @@ async def download(id: str, uploads: AllUploads) -> Response:
 
 
 @router.delete("/uploads/{id}", status_code=204)
+@needs(Permission.PROJECTS)
 def remove(id: str, uploads: AllUploads) -> None:
     """Delete an upload and its result."""
     uploads.remove(uploads.get(id))

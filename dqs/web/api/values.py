@@ -10,6 +10,7 @@ from dqs.jobs.knowledge import browsing, domains
 from dqs.jobs.knowledge import values as value_jobs
 from dqs.knowledge.records import Unknown
 from dqs.valuetypes.registry import TypeName
+from dqs.web.access import Permission, needs
 from dqs.web.api.answers import Body, Limit, Offset, answer, new_router
 from dqs.web.dependencies import LibraryToEdit, LibraryToRead
 
@@ -48,6 +49,7 @@ class ValueEdit(Body):
 
 
 @router.post("/kbs/{kb}/domains", status_code=201)
+@needs(Permission.EDIT)
 def create_domain(kb: str, body: NewDomain, library: LibraryToEdit) -> Response:
     """Add a domain to the draft."""
     domains.create(library.session, kb, body.name, body.model_dump(exclude={"name"}))
@@ -55,6 +57,7 @@ def create_domain(kb: str, body: NewDomain, library: LibraryToEdit) -> Response:
 
 
 @router.get("/kbs/{kb}/domains/{domain:path}/values")
+@needs(Permission.READ)
 def list_values(
     kb: str,
     domain: str,
@@ -68,6 +71,7 @@ def list_values(
 
 
 @router.post("/kbs/{kb}/domains/{domain:path}/values")
+@needs(Permission.EDIT)
 def edit_values(kb: str, domain: str, body: ValueEdit, library: LibraryToEdit) -> Response:
     """Edit the values of a domain in the draft."""
     expected = _VALUES_TAKEN.get(body.action)

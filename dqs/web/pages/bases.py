@@ -5,6 +5,7 @@ from fastapi import APIRouter, Request, Response
 from dqs.jobs import kb_names
 from dqs.jobs.knowledge import bases, browsing
 from dqs.valuetypes.registry import TYPE_CLASSES
+from dqs.web.access import Permission, needs
 from dqs.web.dependencies import LibraryToRead
 from dqs.web.pages.rendering import PAGE_SIZE, PageNumber, offset_of, render
 
@@ -12,6 +13,7 @@ router = APIRouter()
 
 
 @router.get("/")
+@needs(Permission.READ)
 def home_page(request: Request, library: LibraryToRead) -> Response:
     """List the knowledge bases, with a form for a new one."""
     kbs = [browsing.overview(library, entry.name) for entry in bases.list_bases(library.session)]
@@ -19,6 +21,7 @@ def home_page(request: Request, library: LibraryToRead) -> Response:
 
 
 @router.get("/kbs/{kb}")
+@needs(Permission.READ)
 def kb_page(request: Request, kb: str, library: LibraryToRead) -> Response:
     """Show the domains and the versions of a knowledge base."""
     overview = browsing.overview(library, kb)
@@ -26,6 +29,7 @@ def kb_page(request: Request, kb: str, library: LibraryToRead) -> Response:
 
 
 @router.get("/kbs/{kb}/changes")
+@needs(Permission.READ)
 def changes_page(
     request: Request, kb: str, library: LibraryToRead, page: PageNumber = 1
 ) -> Response:

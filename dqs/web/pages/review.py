@@ -4,6 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from dqs.jobs import kb_names
 from dqs.jobs.review.listing import last_decision, page_of_candidates
+from dqs.web.access import Permission, needs
 from dqs.web.dependencies import LibraryToRead
 from dqs.web.pages.rendering import PAGE_SIZE, PageNumber, offset_of, render
 
@@ -11,6 +12,7 @@ router = APIRouter()
 
 
 @router.get("/kbs/{kb}/review")
+@needs(Permission.READ)
 def review_page(
     request: Request, kb: str, library: LibraryToRead, page: PageNumber = 1
 ) -> Response:

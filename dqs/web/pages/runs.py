@@ -6,6 +6,7 @@ from dqs.cleansing.verdict import Status
 from dqs.jobs import kb_names
 from dqs.jobs.runs import listing
 from dqs.store.runs import Run
+from dqs.web.access import Permission, needs
 from dqs.web.dependencies import LibraryToRead
 from dqs.web.pages.rendering import render
 
@@ -15,6 +16,7 @@ _MOST_RUNS = 200
 
 
 @router.get("/runs")
+@needs(Permission.READ)
 def runs_page(request: Request, library: LibraryToRead, kb: str = "") -> Response:
     """Show the latest runs: all of them, or those that used the knowledge base `kb`."""
     latest = listing.list_runs(library.session, limit=_MOST_RUNS)

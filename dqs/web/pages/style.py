@@ -2,12 +2,14 @@
 
 from fastapi import APIRouter, Response
 
+from dqs.web.access import public
 from dqs.web.pages.rendering import templates
 
 router = APIRouter()
 
 
 @router.get("/style.css")
+@public
 def style_sheet() -> Response:
     """Serve the style sheet."""
     return Response(templates.get_template("app.css").render(), media_type="text/css")

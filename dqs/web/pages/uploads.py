@@ -14,6 +14,7 @@ from dqs.jobs.knowledge.library import Library
 from dqs.tables.formats import FORMATS
 from dqs.tables.reading import sheet_names
 from dqs.web import reading_options
+from dqs.web.access import Permission, needs
 from dqs.web.dependencies import AllUploads, LibraryToRead
 from dqs.web.pages.rendering import render
 from dqs.web.uploads import Upload
@@ -29,6 +30,7 @@ class _MappingQuery(reading_options.ReadingOptions):
 
 
 @router.get("/cleanse")
+@needs(Permission.PROJECTS)
 def new_upload_page(request: Request, library: LibraryToRead, kb: str = "") -> Response:
     """Show the form that uploads a file, with the knowledge bases that can cleanse it."""
     entries = bases.list_bases(library.session)
@@ -44,6 +46,7 @@ def new_upload_page(request: Request, library: LibraryToRead, kb: str = "") -> R
 
 
 @router.get("/uploads/{id}")
+@needs(Permission.CLEANSE)
 def upload_page(
     request: Request,
     id: str,

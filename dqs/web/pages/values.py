@@ -5,6 +5,7 @@ from fastapi import APIRouter, Request, Response
 from dqs.jobs import kb_names
 from dqs.jobs.cleanse.explaining import explain_with
 from dqs.jobs.knowledge import browsing
+from dqs.web.access import Permission, needs
 from dqs.web.dependencies import LibraryToRead
 from dqs.web.pages.rendering import PAGE_SIZE, PageNumber, offset_of, render
 
@@ -12,6 +13,7 @@ router = APIRouter()
 
 
 @router.get("/kbs/{kb}/domains/{domain:path}")
+@needs(Permission.READ)
 def domain_page(
     request: Request,
     kb: str,
