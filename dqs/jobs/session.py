@@ -9,10 +9,11 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from dqs.errors import ConflictError, InputError
-from dqs.jobs import kb_names
+from dqs.errors import InputError
+from dqs.jobs import kb_folders, kb_names
 from dqs.knowledge.records import KnowledgeBase
 from dqs.store import stamps
 from dqs.store.bundled import REFERENCE, reference
@@ -31,11 +32,22 @@ class Session:
     The actor is the name that versions, decisions and runs record. It is the login name unless
     another is given. A session holds no connection outside `transaction`, so it is cheap to
     make, and threads may share it.
+
+    Exported folders are looked for from `kb_root`. A session that is given an actor reads none:
+    it acts for someone else, as in the service, and this machine's files are not theirs.
     """
 
-    def __init__(self, location: StoreLocation = None, actor: str | None = None) -> None:
+    def __init__(
+        self,
+        location: StoreLocation = None,
+        actor: str | None = None,
+        *,
+        kb_root: Path = Path(),
+    ) -> None:
         self.location = location
         self.actor = actor or stamps.user()
+        self.kb_root = None if actor else kb_root
+        self.has_read_a_folder = False
         self._shared_store: Store | None = None
 
     @property
@@ -63,14 +75,25 @@ class Session:
         """
         with self.store.sharing_a_transaction() as shared_store:
             together = Session(self.location, self.actor)
+            together.kb_root = self.kb_root
             together._shared_store = shared_store
             yield together
 
-    def load(self, kb: str, *, bare: kb_names.Selector = None) -> KnowledgeBase:
-        """Load a whole version or draft into memory.
+    def folder_named(self, kb: str) -> Path | None:
+        """Return the exported folder that a name means, if it means one."""
+        if self.kb_root is None:
+            return None
+        return kb_folders.folder_named(kb, self.kb_root, self.location)
+
+    def load(self, kb: str | os.PathLike[str], *, bare: kb_names.Selector = None) -> KnowledgeBase:
+        """Load a whole version, draft or exported folder into memory.
 
         A name without `@` means the newest version, unless `bare` says that it means the draft.
         """
+        kb = kb_names.as_name(kb)
+        if folder := self.folder_named(kb):
+            self.has_read_a_folder = True
+            return kb_folders.load(folder)
         name, selector = kb_names.parse(kb)
         if kb_names.is_reference(kb):
             if selector is not None:
@@ -107,12 +130,8 @@ class Session:
         """
         from dqs.store import catalog
 
-        name, selector = kb_names.parse(kb)
-        kb_names.refuse_reference(kb)
-        if isinstance(selector, int):
-            raise ConflictError(
-                f"{kb} is published and never changes.", remedy=f"Edit the draft: {name}."
-            )
+        kb_names.refuse_uneditable(kb)
+        name = kb_names.parse(kb).name
         if create:
             locking = catalog.creating(self.store, name, exist_ok=exist_ok)
         else:

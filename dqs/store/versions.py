@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from dqs.errors import NotFoundError, StorageError
+from dqs.errors import InputError, NotFoundError, StorageError
 from dqs.knowledge.records import KnowledgeBase
 from dqs.messages import Command, Remedy
 from dqs.store.drafts import Draft
@@ -61,8 +61,8 @@ def publish(draft: Draft, message: str, by: str | None) -> tuple[Version, bool]:
     return history(draft)[-1], True
 
 
-def load(draft: Draft, number: int | None) -> KnowledgeBase:
-    """Load the version with that number, or the newest if no number is given."""
+def load(draft: Draft, selector: int | str | None) -> KnowledgeBase:
+    """Load the version with that number or that start of a hash, or else the newest."""
     newest = len(history(draft))
     if not newest:
         publishing = Command("kb publish", (draft.name,))
@@ -70,7 +70,10 @@ def load(draft: Draft, number: int | None) -> KnowledgeBase:
             f"{draft.name} has never been published.",
             remedy=Remedy("Run ", publishing, f", or name {draft.label}."),
         )
-    number = newest if number is None else number
+    if isinstance(selector, str):
+        number = _number_of_hash(draft, selector)
+    else:
+        number = newest if selector is None else selector
     if not 1 <= number <= newest:
         known = f"versions are 1 to {newest}" if newest > 1 else "only version is 1"
         raise NotFoundError(f"No version {number} of {draft.name}. Its {known}.")
@@ -80,13 +83,26 @@ def load(draft: Draft, number: int | None) -> KnowledgeBase:
     return snapshot.decode(data, format, content_hash, f"{draft.name}@{number}")
 
 
+def _number_of_hash(draft: Draft, start: str) -> int:
+    """Find the newest version whose hash starts so. A restored version repeats an earlier hash."""
+    matching = [version for version in history(draft) if version.content_hash.startswith(start)]
+    listing = Remedy("See ", Command("kb versions", (draft.name,)), ".")
+    if not matching:
+        raise NotFoundError(f"No version of {draft.name} has the hash {start}.", remedy=listing)
+    if len({version.content_hash for version in matching}) > 1:
+        raise InputError(f"Several hashes of {draft.name} start with {start}.", remedy=listing)
+    return matching[-1].number
+
+
 def stamp(draft: Draft, selector: int | str | None) -> object:
     """Return a key for a cache, which changes whenever the selector comes to mean other content.
 
-    The selector is a version's number, `draft`, or None for the newest version.
+    The selector is a version's number, the start of its hash, `draft`, or None for the newest.
     """
     if selector == "draft":
         return draft.name, draft.edits
+    if isinstance(selector, str):
+        selector = _number_of_hash(draft, selector)
     matching = [version for version in history(draft) if selector in (None, version.number)]
     if not matching:
         return None

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from dqs.errors import ConflictError, InputError, NotFoundError, counted
+from dqs.errors import ConflictError, InputError, counted
 from dqs.jobs import kb_names
 from dqs.jobs.knowledge.outlines import Outline, Overview, overviews
 from dqs.jobs.session import Session
@@ -65,7 +65,7 @@ def show(session: Session, name: str) -> Details:
     content_hash = snapshot.content_hash(kb)
     stored_name, selector = kb_names.parse(kb.label)
     if selector != "draft":
-        version = selector
+        version = selector if isinstance(selector, int) else None
         unpublished_changes = False
     elif history := versions(session, stored_name):
         version = history[-1].number
@@ -101,13 +101,13 @@ def versions(session: Session, name: str) -> Sequence[published.Version]:
 
 
 def restore(session: Session, version: str) -> None:
-    """Make the draft equal to `NAME@N`. Published versions stay as they are."""
-    name, number = kb_names.parse(version)
+    """Make the draft equal to `NAME@N` or `NAME@HASH`. Published versions stay as they are."""
+    name, selector = kb_names.parse(version)
     kb_names.refuse_reference(name)
-    if not isinstance(number, int):
+    if not kb_names.is_published(version):
         raise InputError(f"Name the version to restore, as in {name}@1.")
     with session.editing(name) as draft:
-        draft.replace(published.load(draft, number))
+        draft.replace(published.load(draft, selector))
 
 
 def diff(
@@ -116,10 +116,10 @@ def diff(
     """Compare versions, drafts or exported folders. Given only one, compare it with its draft."""
     if new is None and isinstance(old, str) and _was_never_published(session, old):
         return differences.diff(KnowledgeBase(), session.load(old, bare="draft"))
-    before = _load_version_or_folder(session, old)
+    before = session.load(old)
     if new is None:
         new = f"{kb_names.parse(before.label).name}@draft"
-    return differences.diff(before, _load_version_or_folder(session, new))
+    return differences.diff(before, session.load(new))
 
 
 def export(
@@ -198,15 +198,3 @@ def _checked_new_name(name: str) -> str:
 def _was_never_published(session: Session, name: str) -> bool:
     entries = catalog.entries(session.store)
     return any(key(entry.name) == key(name) and entry.version is None for entry in entries)
-
-
-def _load_version_or_folder(session: Session, place: str | os.PathLike[str]) -> KnowledgeBase:
-    """Load what the user named. A plain word means a folder only if no knowledge base has it."""
-    if not isinstance(place, str) or "/" in place or "\\" in place:
-        return folder_reader.read(Path(place))
-    try:
-        return session.load(place)
-    except NotFoundError:
-        if not Path(place).is_dir():
-            raise
-    return folder_reader.read(Path(place))

@@ -83,7 +83,7 @@ def overviews(outlines: Iterable[Outline]) -> list[Overview]:
 
 def means_draft(kb: str) -> bool:
     """Tell whether a name means a draft, where a name without `@` does."""
-    return not (kb_names.is_reference(kb) or isinstance(kb_names.parse(kb).selector, int))
+    return not (kb_names.is_reference(kb) or kb_names.is_published(kb) or kb_names.is_path(kb))
 
 
 def all_outlines(session: Session, kb: str) -> list[Outline]:

@@ -21,7 +21,10 @@ def with_policy(session: Session, job: MatchJob) -> MatchJob:
     if job.policy is None or job.kb is None:
         return job
     knowledge = session.load(job.kb)
-    policy = _policy_in(session, knowledge, job.policy)
+    is_folder = session.folder_named(job.kb) is not None
+    policy = (
+        knowledge.policy(job.policy) if is_folder else _policy_in(session, knowledge, job.policy)
+    )
     given = [name for name in COMPARING_SETTINGS if getattr(job, name)]
     if policy.weights and given:
         raise InputError(
@@ -36,7 +39,7 @@ def with_policy(session: Session, job: MatchJob) -> MatchJob:
     options = {name: value for name, value in options_of(policy).items() if not getattr(job, name)}
     try:
         # The label has the version's number, so one that is published meanwhile is not mixed in.
-        return replace(job, kb=knowledge.label, **options)
+        return replace(job, kb=job.kb if is_folder else knowledge.label, **options)
     except InputError as error:
         cause = Message(f"The policy {policy.name} does not suit this match. ", error.cause)
         raise InputError(cause, error.problems, remedy=error.remedy) from None

@@ -157,7 +157,7 @@ def forget(session: Session, kb: str, table: str, *, yes: bool = False) -> None:
 
 def left_behind(session: Session, kb: str) -> Sequence[str]:
     """Return a note if a copy or an export of this knowledge base lacks decisions that it has."""
-    if kb_names.is_reference(kb):
+    if kb_names.is_reference(kb) or session.folder_named(kb):
         return []
     with reading(session, kb) as rows:
         count = rows.count()

@@ -79,7 +79,8 @@ def _add(session: Session, run: runs.Run, lock_wait: float) -> None:
     """Write one run, waiting at most `lock_wait` seconds for a store that is locked."""
     store = replace(session.store, lock_wait=lock_wait)
     # A command does not create a store that it was given, since the name may be a slip.
-    may_create = _serving.is_set() or not store.named
+    # Nor does one create any whose knowledge came in a folder.
+    may_create = _serving.is_set() or not (store.named or session.has_read_a_folder)
     if may_create and not store.exists():
         store.upgrade()
     runs.add(store, run)

@@ -28,14 +28,12 @@ def domain_page(
     explanation = None
     if value:  # this loads the whole draft, which the list of values does not need
         [explanation] = explain_with(browsing.state_of(library, kb).judges, domain, [value])
-    _, selector = kb_names.parse(kb)
-    is_published = isinstance(selector, int)
     return render(
         request,
         "domain.html",
         kb_in_path=kb,
         domain=browsing.about_domain(library, kb, domain),
-        editable=not (is_published or kb_names.is_reference(kb)),
+        editable=not (kb_names.is_published(kb) or kb_names.is_reference(kb)),
         values=values,
         search=search,
         page=page,
