@@ -72,6 +72,7 @@ class Object:
     rows: list[tuple] = field(default_factory=list)
     sql: str | None = None
     hidden: bool = False
+    primary_key: list[str] = field(default_factory=list)
 
 
 def unquoted(name):
@@ -105,6 +106,17 @@ def view(name, database, objects, schemas, columns_of):
         keys = [(n, c.cascades_from) for n, _, o in listed for c in o.columns if c.cascades_from]
         heading = "parent_object_id referenced_object_id delete_referential_action is_disabled"
         return heading, [(child, ids[parent], 1, 0) for child, parent in keys]
+    if name == "indexes":
+        return "object_id index_id is_primary_key", [
+            (n, 1, 1) for n, _, o in listed if o.primary_key
+        ]
+    if name == "index_columns":
+        return "object_id index_id column_id key_ordinal", [
+            (number, 1, position, o.primary_key.index(c.name) + 1)
+            for number, _, o in listed
+            for position, c in enumerate(o.columns)
+            if c.name in o.primary_key
+        ]
     assert name == "columns", f"the stand-in has no sys.{name}"
     return f"object_id column_id name is_identity is_computed {TYPE_COLUMNS}", [
         (number, position, c.name, c.identity, c.computed, *c.listed_type())

@@ -82,7 +82,8 @@ class Connection:
         return Cursor(self)
 
     def commit(self):
-        self.server.objects = copy.deepcopy(self.objects)
+        lasting = {key: thing for key, thing in self.objects.items() if key[0] != "tempdb"}
+        self.server.objects = copy.deepcopy(lasting)
 
     def rollback(self):
         self.objects = copy.deepcopy(self.server.objects)
@@ -96,6 +97,8 @@ class Connection:
     def key(self, dotted, home=None):
         """The database, schema and name that a name stands for, whether or not it exists."""
         table = exp.to_table(dotted, dialect="tsql") if isinstance(dotted, str) else dotted
+        if table.name.startswith("#") or table.this.args.get("temporary"):
+            return "tempdb", "dbo", table.name.lstrip("#")
         key = table.catalog or home or self.database, table.db or "dbo", table.name
         return next((k for k in self.objects if str(k).lower() == str(key).lower()), key)
 
@@ -112,8 +115,9 @@ class Connection:
         if isinstance(statement, exp.Insert):
             return self.insert(statement, list(parameters))
         if isinstance(statement, exp.Delete):
-            self.objects[self.key(statement.this)].rows = []
-            return None
+            return self.delete(statement, parameters)
+        if isinstance(statement, exp.Update):
+            return self.update(statement, parameters)
         assert isinstance(statement, exp.Query), sql
         return self.select(statement, parameters)
 
@@ -125,7 +129,13 @@ class Connection:
     def create_table(self, name, definitions):
         sqlglot.parse_one(f"CREATE TABLE {name} ({definitions})", read="tsql")
         listed = re.findall(rf"(?:{NAME}|\([^)]*\)|[^,])+", definitions)
-        self.objects[self.key(name)] = Object("U", [Column.parse(text) for text in listed])
+        key = []
+        if listed[-1].startswith(" PRIMARY KEY"):
+            key = [catalog.unquoted(name) for name in re.findall(NAME, listed.pop())[2:]]
+        columns = [Column.parse(text) for text in listed]
+        if any(c.name in key and re.search("char|binary", c.type) and c.size < 0 for c in columns):
+            raise Error("A column is of a type that is invalid for use as a key in an index.")
+        self.objects[self.key(name)] = Object("U", columns, primary_key=key)
 
     def create_module(self, kind, name, encrypted, sql):
         kind = {"VIEW": "V", "PROCEDURE": "P", "SYNONYM": "SN"}[kind]
@@ -159,6 +169,13 @@ class Connection:
             raise Error("A computed or timestamp column cannot be modified.")
         if any(column.identity for column in named) != (self.identity_insert == key):
             raise Error("IDENTITY_INSERT does not agree with the list of columns.")
+        if isinstance(statement.expression, exp.Query):
+            for cells in self.select(statement.expression, parameters)[1]:
+                given = dict(zip(names, cells, strict=True))
+                table.rows.append(
+                    tuple(given[c.name] if c in named else stored(None, c) for c in table.columns)
+                )
+            return
         if len(statement.expression.expressions) > 1000:
             raise Error("The number of row value expressions exceeds 1000.")
         for row in statement.expression.expressions:
@@ -168,6 +185,36 @@ class Connection:
             ]
             given = dict(zip(names or [c.name for c in table.columns], cells, strict=True))
             table.rows.append(tuple(stored(given.get(c.name), c) for c in table.columns))
+
+    def delete(self, statement, parameters):
+        table, found = self.rows_to_change(statement.this, statement, [], parameters)
+        table.rows = [row for position, row in enumerate(table.rows) if position not in found]
+
+    def update(self, statement, parameters):
+        joined = statement.find(exp.From)
+        values = [assignment.expression for assignment in statement.expressions]
+        table, found = self.rows_to_change(
+            (joined or statement).this, statement, values, parameters
+        )
+        names = [assignment.this.name for assignment in statement.expressions]
+        if any(c.identity or c.computed for c in table.columns if c.name in names):
+            raise Error("Cannot update an identity or computed column.")
+        for position, cells in found.items():
+            given = dict(zip(names, cells, strict=True))
+            pairs = zip(table.columns, table.rows[position], strict=True)
+            table.rows[position] = tuple(given.get(column.name, cell) for column, cell in pairs)
+
+    def rows_to_change(self, named, statement, values, parameters):
+        """The table of an UPDATE or a DELETE, and the values for each position that it touches."""
+        table = self.objects[self.key(named)]
+        bare = exp.table_(named.this, named.args.get("db"), alias=named.alias or "changed")
+        query = exp.select(f"{bare.alias}.rowid - 1", *values).from_(bare)
+        query.set("joins", named.args.get("joins"))
+        query.set("where", statement.args.get("where"))
+        return table, {position: cells for position, *cells in self.select(query, parameters)[1]}
+
+    def drop_table(self, name):
+        del self.objects[self.key(name)]
 
     def contents(self, key):
         if key not in self.objects:
@@ -252,6 +299,10 @@ STATEMENTS = {
     r"CREATE DATABASE (\w+)": lambda c, name: c.server.schemas.append((name, "dbo")),
     r"CREATE SCHEMA (\w+)": lambda c, name: c.server.schemas.append((c.database, name)),
     rf"CREATE TABLE ({DOTTED}) \((.*)\)": Connection.create_table,
+    rf"DROP TABLE ({DOTTED})": Connection.drop_table,
+    r"DECLARE @(\w+) int;\s+EXEC @\1 = sp_getapplock (?:@\w+ = [?'\w-]+(?:, |;))+\s+SELECT @\1": (
+        lambda *_: ([Column("", "int")], [(0,)])
+    ),
     rf"CREATE (VIEW|PROCEDURE|SYNONYM) ({DOTTED})( WITH ENCRYPTION)? (?:AS|FOR) (.*)": (
         Connection.create_module
     ),

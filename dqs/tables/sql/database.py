@@ -38,6 +38,8 @@ class Database:
     before_reading: Sequence[str] = ()  # statements that set a new connection up
     before_writing: Sequence[str] = ()
     table_options = ""  # what follows the columns in CREATE TABLE
+    insert_into = "INSERT INTO"
+    keeping_identity = ""  # what follows the columns in INSERT, for an identity to take values
     rolls_back_create = True  # whether a rollback also undoes CREATE TABLE
     rows_per_fetch = 16  # few, since the next rows may be far larger than the last
 
@@ -61,6 +63,10 @@ class Database:
         """Run a query that selects one text, and return that of its first row, if it has any."""
         rows = self.fetch_all(query, **parameters)
         return rows[0][0] if rows else None
+
+    def first_row(self, selected: str, rest: str) -> Sequence[Any] | None:
+        """Return one row of `SELECT selected FROM rest`, or None if there is none."""
+        return self.execute(f"SELECT {selected} FROM {rest} LIMIT 1").first()
 
     def quote(self, name: str) -> str:
         """Quote the name of a column, a table or a schema for use in SQL."""
@@ -164,6 +170,15 @@ class Database:
             columns.append(TableColumn(column["name"], described, "computed" in column))
         return columns
 
+    def primary_key(self, table: TableName) -> list[str]:
+        """Name the columns of a table's primary key. A view has none."""
+        with warnings.catch_warnings(action="ignore", category=sa.exc.SAWarning):  # unknown types
+            inspector = sa.inspect(self.connection)
+            if self.tables(table.schema)[table.name]:
+                return []
+            constraint = inspector.get_pk_constraint(table.name, table.schema or None)
+        return constraint["constrained_columns"]
+
     # Reading
 
     @contextmanager
@@ -226,12 +241,25 @@ class Database:
         """Find the first prepared cell that the column might not keep as it is."""
         return fit.first_misfit(cells, target)
 
-    def create(self, table: TableName, columns: Sequence[TableColumn]) -> None:
-        """Create a table in which every column may hold NULL."""
-        definitions = ", ".join(
-            f"{self.quote(column.name)} {column.type.definition} NULL" for column in columns
-        )
-        self.execute(f"CREATE TABLE {self.sql_name(table)} ({definitions}){self.table_options}")
+    def create(
+        self, table: TableName, columns: Sequence[TableColumn], key: Sequence[str] = ()
+    ) -> None:
+        """Create a table. Its columns may hold NULL, but for those of its primary `key`."""
+        definitions = []
+        for column in columns:
+            if column.name in key:
+                definition = f"{self.key_type(column.type, len(key)).definition} NOT NULL"
+            else:
+                definition = f"{column.type.definition} NULL"
+            definitions.append(f"{self.quote(column.name)} {definition}")
+        if key:
+            definitions.append(f"PRIMARY KEY ({', '.join(map(self.quote, key))})")
+        listed = ", ".join(definitions)
+        self.execute(f"CREATE TABLE {self.sql_name(table)} ({listed}){self.table_options}")
+
+    def key_type(self, declared: ColumnType, key_size: int) -> ColumnType:
+        """Adapt a new column's type to a primary key of so many columns."""
+        return declared
 
     def delete_rows(self, table: TableName) -> None:
         """Delete all rows of a table, in a way that can be rolled back."""
@@ -274,6 +302,58 @@ class Database:
         if pa.types.is_floating(cells.type):
             return [None if value != value else value for value in values]
         return values
+
+    # Changing rows by their keys. In a join, `t` is the alias of `table`, and `s` that of `other`.
+
+    def lock(self, name: str) -> None:
+        """Wait for a lock by this name, and hold it at least until the transaction ends."""
+
+    def create_temporary(
+        self, name: str, like: TableName, columns: Mapping[str, TableColumn], key: Sequence[str]
+    ) -> TableName:
+        """Create the table of a `Stage`, without ending the transaction."""
+        raise InputError(f"dqs cannot change rows by their keys in {self.family}.")
+
+    def prepare_for_joins(self, table: TableName, key: Sequence[str]) -> None:
+        """Help the planner with a temporary table that has just been filled."""
+
+    def exact(self, cell: str, declared: ColumnType) -> str:
+        """Write SQL for a form of a cell that is equal only for the very same value."""
+        return cell
+
+    def update_joined(
+        self, table: TableName, other: TableName, on: str, assignments: Mapping[str, str]
+    ) -> None:
+        """Set columns of `table` to SQL expressions, in the rows that `on` joins to `other`."""
+        self.execute(
+            f"UPDATE {self.sql_name(table)} AS t SET {self.set_list(assignments)}"
+            f" FROM {self.sql_name(other)} AS s WHERE {on}"
+        )
+
+    def set_list(self, assignments: Mapping[str, str], prefix: str = "") -> str:
+        """Write what follows SET, with `prefix` before each column."""
+        return ", ".join(f"{prefix}{self.quote(name)} = {sql}" for name, sql in assignments.items())
+
+    def same_key(self, key: Iterable[str]) -> str:
+        """Write the condition that joins `t` and `s` by the columns of these names."""
+        return " AND ".join(f"t.{name} = s.{name}" for name in map(self.quote, key))
+
+    def delete_matching(self, table: TableName, other: TableName, key: Sequence[str]) -> None:
+        """Delete the rows of `table` whose key is also in `other`."""
+        self.execute(
+            f"DELETE t FROM {self.sql_name(table)} AS t"
+            f" JOIN {self.sql_name(other)} AS s ON {self.same_key(key)}"
+        )
+
+    def insert_all(
+        self, table: TableName, other: TableName, columns: Sequence[TableColumn]
+    ) -> None:
+        """Insert all rows of `other`, in which the columns have the same names."""
+        listed = ", ".join(self.quote(column.name) for column in columns)
+        self.execute(
+            f"{self.insert_into} {self.sql_name(table)} ({listed}){self.keeping_identity}"
+            f" SELECT {listed} FROM {self.sql_name(other)}"
+        )
 
 
 def convert_texts(cells: pa.Array, convert: Callable[[str], object]) -> list[Any]:

@@ -20,6 +20,9 @@ from dqs.tables.sql.types import ColumnType, TableColumn, TypeKind, shortest_flo
 
 _LONGEST_NAME = 64
 _ALL_ROWS = 2**64 - 1  # the largest LIMIT
+_LOCK_WAIT_SECONDS = 24 * 3600
+_KEY_CHARACTERS = 700  # of 4 bytes each, which leaves an index room for some numbers too
+_TEXTS_AND_BYTES = TypeKind.TEXT, TypeKind.BYTES
 _TABLES = """
     SELECT table_name, table_type LIKE '%VIEW' FROM information_schema.tables
     WHERE table_schema = :schema"""
@@ -190,3 +193,63 @@ class MariaDb(Database):
         if target.kind is TypeKind.BITS:  # the text 1 would be stored as 49, its code in ASCII
             return convert_texts(cells, fit.parse_bits)
         return super().values_to_bind(cells, target)
+
+    def key_type(self, declared: ColumnType, key_size: int) -> ColumnType:
+        """Give text a length that an index takes, and a collation that tells `a` from `A`."""
+        if declared.kind not in _TEXTS_AND_BYTES:
+            return declared
+        length = _indexed_length(declared, key_size)
+        if declared.kind is TypeKind.BYTES:
+            return mariadb_types.column_type(f"varbinary({length})")
+        is_mariadb = getattr(self.connection.dialect, "is_mariadb", False)
+        collation = "utf8mb4_nopad_bin" if is_mariadb else "utf8mb4_0900_bin"
+        return mariadb_types.column_type(f"varchar({length})", collation)
+
+    def lock(self, name: str) -> None:
+        """Take a lock that lasts until the connection is closed, and so outlasts CREATE TABLE."""
+        query = "SELECT GET_LOCK(SHA1(:name), :seconds)"
+        if not self.fetch_value(query, name=name, seconds=_LOCK_WAIT_SECONDS):
+            raise ConflictError("Another run is still writing the table. Nothing was written.")
+
+    def create_temporary(
+        self, name: str, like: TableName, columns: Mapping[str, TableColumn], key: Sequence[str]
+    ) -> TableName:
+        """Create the index with the table, since adding one later would commit the transaction."""
+        table = like._replace(name=name)
+        indexed = []
+        for alias in key:
+            declared = columns[alias].type
+            is_long = declared.kind in _TEXTS_AND_BYTES
+            prefix = f"({_indexed_length(declared, len(key))})" if is_long else ""
+            indexed.append(self.quote(alias) + prefix)
+        selected = ", ".join(
+            f"t.{self.quote(column.name)} AS {self.quote(alias)}"
+            for alias, column in columns.items()
+        )
+        # The outer join lets every column hold NULL.
+        self.execute(
+            f"CREATE TEMPORARY TABLE {self.sql_name(table)} (KEY ({', '.join(indexed)}))"
+            f" SELECT {selected} FROM (SELECT 1) AS one"
+            f" LEFT JOIN {self.sql_name(like)} AS t ON FALSE LIMIT 0"
+        )
+        return table
+
+    def exact(self, cell: str, declared: ColumnType) -> str:
+        return f"CAST({cell} AS BINARY)" if declared.kind is TypeKind.TEXT else cell
+
+    def update_joined(
+        self, table: TableName, other: TableName, on: str, assignments: Mapping[str, str]
+    ) -> None:
+        self.execute(
+            f"UPDATE {self.sql_name(table)} AS t JOIN {self.sql_name(other)} AS s ON {on}"
+            f" SET {self.set_list(assignments, 't.')}"
+        )
+
+    def delete_matching(self, table: TableName, other: TableName, key: Sequence[str]) -> None:
+        self.use_database(table.schema)  # an alias to delete from is looked up in the current one
+        super().delete_matching(table, other, key)
+
+
+def _indexed_length(declared: ColumnType, key_size: int) -> int:
+    """Work out how much of a column of text or bytes an index of so many columns can hold."""
+    return min(declared.length or _KEY_CHARACTERS, _KEY_CHARACTERS // key_size)

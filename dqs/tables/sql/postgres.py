@@ -14,12 +14,13 @@ from dqs.tables.sql.names import Definition, TableName
 from dqs.tables.sql.types import ColumnType, TableColumn, TypeKind
 
 _LONGEST_NAME_BYTES = 63
+_EXACTLY_COMPARED = TypeKind.INTEGER, TypeKind.BOOLEAN, TypeKind.DATE, TypeKind.TIMESTAMP
 _IDENTITY = "SELECT extract(epoch FROM pg_postmaster_start_time()), current_database()"
 _TABLES = """
     SELECT relname, relkind IN ('v', 'm') FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace
     WHERE nspname = :schema AND relkind IN ('r', 'p', 'f', 'v', 'm')"""
 _COLUMNS = """
-    SELECT attname, atttypid, atttypmod, attgenerated <> '',
+    SELECT attname, atttypid, atttypmod, attgenerated <> '', attidentity = 'a',
         CASE WHEN attcollation <> typcollation THEN quote_ident(collname) END
     FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
     LEFT JOIN pg_collation c ON c.oid = attcollation
@@ -78,6 +79,8 @@ class Postgres(Database):
         "SET LOCAL extra_float_digits = 3",
         "SET LOCAL DateStyle = ISO",
     )
+    before_writing = ("SET LOCAL extra_float_digits = 3",)  # `exact` compares some cells as text
+    keeping_identity = " OVERRIDING SYSTEM VALUE"
     rows_per_fetch = 500  # for other drivers than psycopg, where each fetch is a round trip
 
     def identity(self) -> object:
@@ -133,8 +136,10 @@ class Postgres(Database):
         rows = self.fetch_all(_COLUMNS, table=self.sql_name(table))
         types = postgres_types.look_up(self, [(row.atttypid, row.atttypmod) for row in rows])
         return [
-            TableColumn(name, replace(declared, collation=collation), generated)
-            for (name, _, _, generated, collation), declared in zip(rows, types, strict=True)
+            TableColumn(name, replace(declared, collation=collation), generated, identity)
+            for (name, *_, generated, identity, collation), declared in zip(
+                rows, types, strict=True
+            )
         ]
 
     @contextmanager
@@ -174,3 +179,33 @@ class Postgres(Database):
 
         connection = self.connection.connection.driver_connection
         copy(connection, [table.schema, table.name], [column.name for column in columns], batches)
+
+    def lock(self, name: str) -> None:
+        self.fetch_all("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))", name=name)
+
+    def create_temporary(
+        self, name: str, like: TableName, columns: Mapping[str, TableColumn], key: Sequence[str]
+    ) -> TableName:
+        table = TableName(None, "pg_temp", name)
+        selected = ", ".join(
+            f"{self.quote(column.name)} AS {self.quote(alias)}" for alias, column in columns.items()
+        )
+        self.execute(
+            f"CREATE TEMP TABLE {self.sql_name(table)} ON COMMIT DROP"
+            f" AS SELECT {selected} FROM {self.sql_name(like)} WITH NO DATA"
+        )
+        return table
+
+    def prepare_for_joins(self, table: TableName, key: Sequence[str]) -> None:
+        """Gather statistics, which the server never does by itself for a temporary table."""
+        self.execute(f"ANALYZE {self.sql_name(table)} ({', '.join(map(self.quote, key))})")
+
+    def exact(self, cell: str, declared: ColumnType) -> str:
+        """Compare as text, since json has no equality, and 1.0 equals 1.00."""
+        return cell if declared.kind in _EXACTLY_COMPARED else f'CAST({cell} AS text) COLLATE "C"'
+
+    def delete_matching(self, table: TableName, other: TableName, key: Sequence[str]) -> None:
+        self.execute(
+            f"DELETE FROM {self.sql_name(table)} AS t"
+            f" USING {self.sql_name(other)} AS s WHERE {self.same_key(key)}"
+        )

@@ -1,7 +1,7 @@
 """How dqs works with SQLite, whose columns take any cell but turn some texts into numbers."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import date, datetime
@@ -36,6 +36,8 @@ _UNTYPED = ColumnType("BLOB", TypeKind.VERBATIM)  # the one type that leaves eac
 _HIDDEN = 1
 _GENERATED = (2, 3)
 _READ_ONLY = "PRAGMA query_only = ON"
+# Each collation but the usual one, with a text that it takes as equal to `a`.
+_COLLATIONS = {"NOCASE": "A", "RTRIM": "a "}
 _DEPENDENTS = """
     SELECT name FROM sqlite_master, pragma_foreign_key_list(name)
     WHERE type = 'table' AND "table" = :name COLLATE NOCASE AND name <> :name
@@ -46,6 +48,8 @@ class Sqlite(Database):
     """A connection to a SQLite file. `Database` says what each method is for."""
 
     before_reading = (_READ_ONLY,)
+    # Without OR ABORT, a column that is declared ON CONFLICT REPLACE would delete other rows.
+    insert_into = "INSERT OR ABORT INTO"
 
     def identity(self) -> object:
         file = databases.sqlite_file(self.url)
@@ -161,6 +165,48 @@ class Sqlite(Database):
         if pa.types.is_temporal(cells.type) or pa.types.is_decimal(cells.type):
             cells = render_array(cells, exact=True)
         return super().values_to_bind(cells, target)
+
+    def create_temporary(
+        self, name: str, like: TableName, columns: Mapping[str, TableColumn], key: Sequence[str]
+    ) -> TableName:
+        table = TableName(None, "temp", name)
+        copies = [
+            TableColumn(alias, replace(column.type, collation=self._collation(like, column.name)))
+            for alias, column in columns.items()
+        ]
+        self.create(table, copies)
+        return table
+
+    def _collation(self, table: TableName, column: str) -> str | None:
+        """Find a column's collation, which no pragma tells, by what a union takes as equal."""
+        no_rows = f"SELECT {self.quote(column)} FROM {self.sql_name(table)} WHERE 0"
+        for collation, alike in _COLLATIONS.items():
+            if len(self.execute(f"{no_rows} UNION SELECT 'a' UNION SELECT '{alike}'").all()) == 1:
+                return collation
+        return None
+
+    def prepare_for_joins(self, table: TableName, key: Sequence[str]) -> None:
+        listed = ", ".join(map(self.quote, key))
+        self.execute(f"CREATE INDEX temp.{table.name}_key ON {table.name} ({listed})")
+        self.execute(f"ANALYZE {self.sql_name(table)}")
+
+    def exact(self, cell: str, declared: ColumnType) -> str:
+        return f"{cell} COLLATE BINARY"
+
+    def update_joined(
+        self, table: TableName, other: TableName, on: str, assignments: Mapping[str, str]
+    ) -> None:
+        self.execute(
+            f"UPDATE OR ABORT {self.sql_name(table)} AS t SET {self.set_list(assignments)}"
+            f" FROM {self.sql_name(other)} AS s WHERE {on}"
+        )
+
+    def delete_matching(self, table: TableName, other: TableName, key: Sequence[str]) -> None:
+        listed = ", ".join(map(self.quote, key))
+        self.execute(
+            f"DELETE FROM {self.sql_name(table)}"
+            f" WHERE ({listed}) IN (SELECT {listed} FROM {self.sql_name(other)})"
+        )
 
 
 def _is_not_int64(number: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime, time
 from functools import cached_property
 from itertools import chain
@@ -10,7 +11,7 @@ from typing import Any
 import pyarrow as pa
 import sqlalchemy as sa
 
-from dqs.errors import InputError, quoted
+from dqs.errors import ConflictError, InputError, quoted
 from dqs.tables.sql import mentions, sqlserver_types
 from dqs.tables.sql.database import CellReader, Database, QueryResult, convert_texts
 from dqs.tables.sql.names import Definition, TableName
@@ -49,6 +50,18 @@ _DEPENDENTS = """
     SELECT OBJECT_NAME(parent_object_id) FROM sys.foreign_keys
     WHERE referenced_object_id = OBJECT_ID(:table) AND parent_object_id <> referenced_object_id
     AND delete_referential_action <> 0 AND is_disabled = 0"""
+_PRIMARY_KEY = """
+    SELECT c.name FROM sys.indexes AS i
+    JOIN sys.index_columns AS k ON k.object_id = i.object_id AND k.index_id = i.index_id
+    JOIN sys.columns AS c ON c.object_id = k.object_id AND c.column_id = k.column_id
+    WHERE i.object_id = OBJECT_ID(:table) AND i.is_primary_key = 1 AND k.key_ordinal > 0
+    ORDER BY k.key_ordinal"""
+_LOCK = """
+    DECLARE @status int;
+    EXEC @status = sp_getapplock @Resource = :name, @LockMode = 'Exclusive', @LockTimeout = -1;
+    SELECT @status"""
+_LONGEST_LOCK_NAME = 255
+_KEY_CHARACTERS = 400  # of 2 bytes each, which leaves an index room for some numbers too
 
 
 class SqlServer(Database):
@@ -63,6 +76,9 @@ class SqlServer(Database):
         # Reading a table begins the transaction. A savepoint's own BEGIN would need two commits.
         "DECLARE @schemas int; SELECT @schemas = COUNT(*) FROM sys.schemas",
     )
+
+    def first_row(self, selected: str, rest: str) -> Sequence[Any] | None:
+        return self.execute(f"SELECT TOP 1 {selected} FROM {rest}").first()
 
     def identity(self) -> object:
         return self.family, self.fetch_value(_IDENTITY)
@@ -131,6 +147,9 @@ class SqlServer(Database):
             for name, identity, generated, *type_fields in rows
         ]
 
+    def primary_key(self, table: TableName) -> list[str]:
+        return [name for (name,) in self.fetch_all(_PRIMARY_KEY, table=self.sql_name(table))]
+
     @contextmanager
     def read_query(self, query: str) -> Iterator[QueryResult]:
         described_columns = self.fetch_all(_QUERY_COLUMNS, query=query)
@@ -186,10 +205,17 @@ class SqlServer(Database):
     def load(
         self, table: TableName, columns: Sequence[TableColumn], batches: Iterable[list[pa.Array]]
     ) -> None:
+        with self._inserting_identity(table, columns):
+            super().load(table, columns, batches)
+
+    @contextmanager
+    def _inserting_identity(
+        self, table: TableName, columns: Sequence[TableColumn]
+    ) -> Iterator[None]:
         has_identity = any(column.identity for column in columns)
         if has_identity:
             self.execute(f"SET IDENTITY_INSERT {self.sql_name(table)} ON")
-        super().load(table, columns, batches)
+        yield
         if has_identity:
             self.execute(f"SET IDENTITY_INSERT {self.sql_name(table)} OFF")
 
@@ -207,6 +233,53 @@ class SqlServer(Database):
     def values_to_bind(self, cells: pa.Array, target: ColumnType) -> list[Any]:
         convert = sqlserver_types.converter(target)
         return convert_texts(cells, convert) if convert else super().values_to_bind(cells, target)
+
+    def key_type(self, declared: ColumnType, key_size: int) -> ColumnType:
+        """Give text a length that an index takes, and a collation that tells `a` from `A`."""
+        length = _KEY_CHARACTERS // key_size
+        if declared.kind is TypeKind.BYTES and not declared.length:
+            return self.column_type(f"varbinary({length})")
+        if declared.kind is TypeKind.TEXT and not declared.length:
+            declared = replace(
+                self.column_type(f"nvarchar({length})"), collation=declared.collation
+            )
+        if declared.kind is TypeKind.TEXT and not declared.collation:
+            return replace(declared, collation="Latin1_General_100_BIN2")
+        return declared
+
+    def lock(self, name: str) -> None:
+        [(status,)] = self.fetch_all(_LOCK, name=name[-_LONGEST_LOCK_NAME:])
+        if status < 0:
+            raise ConflictError("Another run is still writing the table. Nothing was written.")
+
+    def create_temporary(
+        self, name: str, like: TableName, columns: Mapping[str, TableColumn], key: Sequence[str]
+    ) -> TableName:
+        table = TableName(None, "", f"#{name}")
+        self.create(table, [TableColumn(alias, column.type) for alias, column in columns.items()])
+        return table
+
+    def exact(self, cell: str, declared: ColumnType) -> str:
+        """Compare as bytes, since `=` ignores trailing spaces and zones, and refuses some types."""
+        if declared.kind in (TypeKind.TEXT, TypeKind.OTHER):
+            return f"CAST(CAST({cell} AS nvarchar(max)) AS varbinary(max))"
+        if declared.kind in (TypeKind.BYTES, TypeKind.PACKED) or declared.zoned:
+            return f"CAST({cell} AS varbinary(max))"
+        return cell
+
+    def update_joined(
+        self, table: TableName, other: TableName, on: str, assignments: Mapping[str, str]
+    ) -> None:
+        self.execute(
+            f"UPDATE t SET {self.set_list(assignments)}"
+            f" FROM {self.sql_name(table)} AS t JOIN {self.sql_name(other)} AS s ON {on}"
+        )
+
+    def insert_all(
+        self, table: TableName, other: TableName, columns: Sequence[TableColumn]
+    ) -> None:
+        with self._inserting_identity(table, columns):
+            super().insert_all(table, other, columns)
 
 
 class _Cast(sa.types.UserDefinedType[Any]):
