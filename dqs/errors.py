@@ -52,6 +52,10 @@ class StorageError(DqsError):
     """A store, a database or a disk failed."""
 
 
+class GateError(DqsError):
+    """A job met one of its gates, and so left its destination as it was."""
+
+
 def quoted(text: str) -> str:
     """Quote a user's text so that it fits on one line of a message."""
     return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…")

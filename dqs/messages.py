@@ -43,16 +43,16 @@ class Option:
     """An option of a job, by its name in Python. With a value, it is the option set to that."""
 
     name: str
-    value: str | bool | None = None
+    value: str | int | bool | None = None
 
     def as_flag(self) -> str:
         """The option as it is typed on the command line."""
         flag = self.name.removesuffix("_").replace("_", "-")
         if self.value is False:
             return f"--no-{flag}"
-        if isinstance(self.value, str):
-            return f"--{flag} {self.value}"
-        return f"--{flag}"
+        if self.value is None or self.value is True:
+            return f"--{flag}"
+        return f"--{flag} {self.value}"
 
     def as_keyword(self) -> str:
         """The option as it is passed in Python."""

@@ -30,6 +30,7 @@ def extract(
     case_sensitive: bool = False,
     term_column: str = "Term",
     score_column: str = "Score",
+    min_records: int | None = None,
     to: Destination | None = None,
     progress: Progress | None = None,
     store: StoreLocation = None,
@@ -55,6 +56,7 @@ def extract(
         options=options,
         term_column=term_column,
         score_column=score_column,
+        min_records=min_records,
     )
     return term_jobs.extract(Session(store), source, request, to=to, progress=progress)
 
@@ -71,6 +73,8 @@ def lookup(
     totals: bool = False,
     term_column: str = "Term",
     frequency_column: str = "Frequency",
+    key: str | None = None,
+    min_records: int | None = None,
     to: Destination | None = None,
     progress: Progress | None = None,
     store: StoreLocation = None,
@@ -79,6 +83,7 @@ def lookup(
 
     The result has a row for each text and term, under the text's index. With `totals`, it has one
     for each term. `propose` names a domain of `kb` in which the terms are queued for review.
+    With a `key`, that is the only column of the source that the result has.
     """
     request = LookupRequest(
         column=column,
@@ -90,5 +95,7 @@ def lookup(
         totals=totals,
         term_column=term_column,
         frequency_column=frequency_column,
+        key=key,
+        min_records=min_records,
     )
     return term_jobs.lookup(Session(store), source, request, to=to, progress=progress)

@@ -47,6 +47,7 @@ def cleanse(
     data_only: bool = False,
     fill: bool = False,
     propose: bool = False,
+    names: str | None = None,
     auto_correct: float | None = None,
     suggest: float | None = None,
     store: StoreLocation = None,
@@ -57,6 +58,7 @@ def cleanse(
     `data_only` just holds the cleansed values. `fill` fills a blank member of a composite domain
     if only one value fits. `propose` queues new and suggested values for review. `auto_correct`
     and `suggest` are the confidences from which a guess is applied or suggested.
+    `names="snake"` gives the columns names that need no quoting in SQL.
     The result's `attrs["kb"]` names the version that was used.
     """
     from dqs.jobs.cleanse.description import CleanseJob
@@ -68,6 +70,7 @@ def cleanse(
         data_only=data_only,
         fill=fill,
         propose=propose,
+        names=names,
         auto_correct=auto_correct,
         suggest=suggest,
     )
@@ -89,6 +92,7 @@ def match(
     one_to_one: bool = False,
     survive: Sequence[str] = (),
     previous: pd.DataFrame | MatchResult | None = None,
+    names: str | None = None,
     store: StoreLocation = None,
     progress: Progress | None = None,
 ) -> MatchResult:
@@ -100,6 +104,7 @@ def match(
     domain of `kb` are compared after cleansing. `with_key` and `with_column` give the names that
     columns have in `with_`. `survive` lists rules such as `Phone=newest:Updated`. Clusters keep
     the ids that they had in the `previous` result. A `policy` of `kb` supplies what is not given.
+    `names="snake"` gives the columns names that need no quoting in SQL.
     """
     from dqs.jobs.match.description import MatchJob
     from dqs.jobs.match.frames import match_frame
@@ -115,6 +120,7 @@ def match(
         with_column=with_column,
         one_to_one=one_to_one,
         survive=survive,
+        names=names,
     )
     return match_frame(Session(store), job, frame, with_, previous, progress)
 

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from dqs.cleansing.plan import Plan
 from dqs.columnar.column_names import find_column
+from dqs.columnar.snake_names import snake_name
 from dqs.errors import InputError, quoted
 from dqs.messages import Option, Remedy
 from dqs.text.keys import key
@@ -26,6 +27,7 @@ VERDICT_FIELDS = {
     "Suggestion": pa.string(),
 }
 RECORD_STATUS = "Record Status"
+REJECT_REASON = "Reject Reason"
 
 # What is put in order: cells, a batch's columns, or the descriptions of columns.
 Item = TypeVar("Item")
@@ -79,6 +81,20 @@ class ResultLayout:
         if not self.data_only:
             arranged.append(record_status)
         return arranged
+
+    def arrange_rejects(self, result: Sequence[Item], reasons: Item) -> list[Item]:
+        """Put the rejects in order: the result, then the reasons if it has no verdicts.
+
+        A source may be earlier rejects. Their old reasons then give way to the new.
+        """
+        if not self.data_only:
+            return list(result)
+        kept = [
+            item
+            for item, name in zip(result, self.names, strict=True)
+            if snake_name(name) != snake_name(REJECT_REASON)
+        ]
+        return [*kept, reasons]
 
     def keeps_type(self, column: ResultColumn, source_type: pa.DataType) -> bool:
         """Whether a column of the result has the type of its origin, which is `source_type`."""

@@ -9,7 +9,8 @@ import typer
 from typer import Option
 
 from dqs.cleansing.verdict import Status
-from dqs.cli.options import Map, Report, Store, SummaryFile, parse_map
+from dqs.cli.gates import stop_at_gates
+from dqs.cli.options import Map, MinRecords, Names, Report, Store, SummaryFile, parse_map
 from dqs.cli.printing import print_table, tell, visible
 from dqs.cli.progress import showing_progress
 from dqs.cli.spark import Spark, importing_spark
@@ -25,7 +26,6 @@ from dqs.tables.places import Source
 if TYPE_CHECKING:
     from dqs.jobs.cleanse.summary import Summary
 
-_FAILED_ON_STATUS = 3
 _LONGEST_PREVIEW_CELL = 200
 
 
@@ -56,11 +56,13 @@ def cleanse(
     fail_on: Annotated[
         list[str] | None,
         Option(
-            metavar="STATUS[:PERCENT]",
-            help="Write no result and exit with 3 if more records than that are so or worse."
-            " May be repeated.",
+            metavar="[COLUMN=]STATUS[:PERCENT]",
+            help="Write no result and exit with 3 if more records than that, or cells of the"
+            " column, are so or worse. May be repeated.",
         ),
     ] = None,
+    min_records: MinRecords = None,
+    names: Names = None,
     propose: Annotated[
         bool, Option("--propose", help="Queue New and Suggested values for review.")
     ] = False,
@@ -92,14 +94,14 @@ def cleanse(
             report=report,
             summary=summary,
             fail_on=fail_on or (),
+            min_records=min_records,
+            names=names,
             key=key or (),
         )
     outcome = _run(Session(store), job, spark)
     _print_preview(outcome)
     _tell_summary(outcome, job)
-    if outcome.failed:
-        _tell_limits_met(outcome, job)
-        raise typer.Exit(_FAILED_ON_STATUS)
+    stop_at_gates(outcome.gates_met)
 
 
 @contextmanager
@@ -161,14 +163,3 @@ def _tell_summary(summary: "Summary", job: CleanseJob) -> None:
     if written.rejects:
         invalid = counted(summary.records[Status.INVALID], "Invalid record")
         tell(f"Wrote {invalid} to {written.rejects.name}.")
-
-
-def _tell_limits_met(summary: "Summary", job: CleanseJob) -> None:
-    total = sum(summary.records.values())
-    for limit in job.limits:
-        if limit.is_met(summary.records):
-            count = limit.count(summary.records)
-            tell(
-                f"--fail-on is met: {count:,} of {counted(total, 'record')} ({count / total:.1%})"
-                f" came out {limit.status} or worse. The result was not written."
-            )

@@ -32,11 +32,12 @@ from dqs.cli import (
     value,
     vectors,
 )
+from dqs.cli.gates import stop_at_gates
 from dqs.cli.printing import tell
 from dqs.cli.repeats import RefusingRepeats, refuse_repeats
 from dqs.cli.signals import exit_on_stop_signals
 from dqs.cli.wording import COMMAND_LINE
-from dqs.errors import DqsError
+from dqs.errors import DqsError, GateError
 from dqs.messages import worded
 from dqs.release import RELEASE
 from dqs.system.urls import hide_passwords
@@ -60,6 +61,8 @@ class _RootCommand(TyperGroup):
         except typer.TyperException as error:  # a usage error, which may quote a URL
             error.message = hide_passwords(error.message)
             raise
+        except GateError as error:
+            stop_at_gates([error.message])
         except (DqsError, OSError) as error:
             if ctx.params["traceback"]:
                 raise

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from dqs.cli.gates import stop_at_gates
 from dqs.cli.match_options import (
     Cleansed,
     Key,
@@ -17,13 +18,13 @@ from dqs.cli.match_options import (
     links,
     parse_pairing,
 )
-from dqs.cli.options import Report, Store, SummaryFile, parse_map
+from dqs.cli.options import MinRecords, Names, Report, Store, SummaryFile, parse_map
 from dqs.cli.printing import print_table, tell
 from dqs.cli.progress import showing_progress
 from dqs.cli.tables import reads, writes
 from dqs.cli.wording import COMMAND_LINE
 from dqs.errors import counted
-from dqs.jobs.match.description import MatchJob
+from dqs.jobs.match.description import Destinations, MatchJob
 from dqs.jobs.output import STANDARD_OUTPUT, Output
 from dqs.jobs.session import Session
 from dqs.tables.places import Source
@@ -76,6 +77,8 @@ def match(
     previous_table: Annotated[
         str | None, Option(metavar="NAME", help="Its table. Without --previous, beside the result.")
     ] = None,
+    min_records: MinRecords = None,
+    names: Names = None,
     report: Report = None,
     summary: SummaryFile = None,
     store: Store = None,
@@ -103,6 +106,8 @@ def match(
         pairs_table=pairs_table,
         previous=previous,
         previous_table=previous_table,
+        min_records=min_records,
+        names=names,
         report=report,
         summary=summary,
     )
@@ -111,6 +116,7 @@ def match(
     if outcome.preview:
         _print_preview(outcome.preview)
     _tell_summary(outcome, job)
+    stop_at_gates(outcome.gates_met)
 
 
 def _print_preview(preview: "Examples") -> None:
@@ -134,7 +140,7 @@ def _print_preview(preview: "Examples") -> None:
 
 
 def _tell_summary(summary: "MatchSummary", job: MatchJob) -> None:
-    places = job.destinations
+    places = Destinations() if summary.failed else job.destinations
     against = f" with those of {summary.other}" if summary.other else ""
     where = ""
     if places.result and places.result.location != STANDARD_OUTPUT:

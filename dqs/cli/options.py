@@ -1,7 +1,7 @@
 """Arguments and options that several commands share."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 from typer import Argument, Option
@@ -43,6 +43,18 @@ Map = Annotated[
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Report = Annotated[str | None, Option(metavar="FILE", help="Write a report, as HTML.")]
 SummaryFile = Annotated[str | None, Option(metavar="FILE", help="Write the figures, as JSON.")]
+MinRecords = Annotated[
+    int | None,
+    Option(
+        min=0,
+        metavar="N",
+        help="Write no result and exit with 3 if it has fewer records."
+        " Only with 0 does an empty result replace records.",
+    ),
+]
+Names = Annotated[
+    Literal["snake"] | None, Option(help="Give the columns names that need no quoting in SQL.")
+]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is at the destination.")]
 
 AutoCorrect = Annotated[

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from typer import Option
 
-from dqs.cli.options import Store
+from dqs.cli.options import MinRecords, Store
 from dqs.cli.printing import print_table, tell
 from dqs.cli.progress import showing_progress
 from dqs.cli.spark import Spark, importing_spark
@@ -49,6 +49,7 @@ def extract(
     score_column: Annotated[
         str, Option(metavar="NAME", help="The heading of the scores.")
     ] = "Score",
+    min_records: MinRecords = None,
     spark: Spark = None,
     store: Store = None,
 ) -> None:
@@ -73,6 +74,7 @@ def extract(
         options=options,
         term_column=term_column,
         score_column=score_column,
+        min_records=min_records,
     )
     if spark:
         with importing_spark():
@@ -104,6 +106,10 @@ def lookup(
     frequency_column: Annotated[
         str, Option(metavar="NAME", help="The heading of the frequencies.")
     ] = "Frequency",
+    key: Annotated[
+        str | None, Option(metavar="COLUMN", help="Write only this column of each hit's row.")
+    ] = None,
+    min_records: MinRecords = None,
     spark: Spark = None,
     store: Store = None,
 ) -> None:
@@ -122,6 +128,8 @@ def lookup(
         totals=totals,
         term_column=term_column,
         frequency_column=frequency_column,
+        key=key,
+        min_records=min_records,
     )
     if spark:
         with importing_spark():

@@ -2,8 +2,16 @@
 
 from collections.abc import Sequence
 
+from dqs.columnar.snake_names import snake_name
 from dqs.errors import InputError, not_found, quoted
 from dqs.text.keys import key
+
+
+def written_name(name: str, columns: Sequence[str]) -> str:
+    """Return the name that a column has in an earlier result, which may be in snake case."""
+    if key(name) not in map(key, columns) and snake_name(name) in columns:
+        return snake_name(name)
+    return name
 
 
 def find_column(name: str, columns: Sequence[str], place: str) -> int:

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
+from dqs.columnar.snake_names import SNAKE
 from dqs.errors import InputError
 from dqs.jobs.faults import (
     Faults,
@@ -16,6 +17,7 @@ from dqs.jobs.faults import (
     from_options,
     known_options,
 )
+from dqs.jobs.gates import check_min_records
 from dqs.jobs.output import Output
 from dqs.tables.places import Destination, Source
 
@@ -34,6 +36,8 @@ class JobDescription:
 
     source: Source | None = None
     output: Output | None = None
+    names: str | None = None
+    min_records: int | None = None
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:
@@ -77,6 +81,14 @@ class JobDescription:
     def _keep(self, option: str, value: object) -> None:
         """Replace an option with its checked copy, which the caller can no longer change."""
         object.__setattr__(self, option, value)
+
+    def _check_result_options(self) -> None:
+        faults = Faults()
+        if self.names not in (None, SNAKE):
+            faults.add(WrongValueError("names", self.names, f"Give {SNAKE}, or leave it out."))
+        with faults.collecting():
+            check_min_records(self.min_records)
+        faults.raise_if_any()
 
     def _check_place_types(self) -> None:
         faults = Faults()

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from dqs.columnar.cells import batch_of
 from dqs.errors import InputError, quoted
+from dqs.jobs import gates
 from dqs.messages import Option, Remedy
 from dqs.tables.places import Destination, Source
 from dqs.tables.table import Column
@@ -54,6 +55,10 @@ class Result(ExitStack):
         elif self._rows < PREVIEW_ROWS:
             self._kept.append(batch[: PREVIEW_ROWS - self._rows])
         self._rows += len(batch)
+
+    def refuse_too_few(self, min_records: int | None) -> None:
+        """Raise a `GateError` if the rows are too few to be written."""
+        gates.refuse_too_few(self._rows, min_records, self._destination)
 
     def finish(self, notes: Sequence[str], **about: object) -> pd.DataFrame:
         """Commit what was written, and return the rows that were kept.

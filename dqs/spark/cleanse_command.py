@@ -9,8 +9,9 @@ from contextlib import ExitStack, closing
 from pyspark.sql import Column, DataFrame, Observation, functions
 
 from dqs.cleansing.batches.grades import STATUS_OF_GRADE, WORST_GRADE_OF
-from dqs.cleansing.layout import ResultLayout
+from dqs.cleansing.layout import REJECT_REASON, ResultLayout
 from dqs.cleansing.verdict import Status
+from dqs.columnar.snake_names import styled_names
 from dqs.errors import InputError
 from dqs.jobs.cleanse.description import CleanseJob
 from dqs.jobs.cleanse.in_store import RunCounts, recording_cleanse
@@ -44,10 +45,12 @@ def cleanse(session: Session, master: str, job: CleanseJob) -> Summary:
         notes = gathered_notes(spark)
         frame = sources.read(spark, source, list(job.map), notes, free_text=False).drop(sources.ROW)
         layout = layout_of(job, run.kb, frame.columns)
-        rows = numbered(cleansed(frame, job, run.kb, layout, with_grades=True))
+        rows = numbered(cleansed(frame, job, run.kb, layout, for_command=True))
         if rejects_folder:
             cleanup.callback(rows.cache().unpersist)  # both folders are written from these rows
-        *column_counts, record_counts = _write(rows, layout, result_folder, rejects_folder)
+        *column_counts, record_counts = _write(
+            rows, layout, job.names, result_folder, rejects_folder
+        )
         columns = dict(zip(job.map, column_counts, strict=True))
         summary = Summary.of(job, layout, record_counts, columns)
         summary.notes.extend(notes.value.lines())
@@ -73,22 +76,26 @@ def _checked_source(job: CleanseJob) -> Source:
 def _write(
     rows: DataFrame,
     layout: ResultLayout,
+    style: str | None,
     result_folder: StagedFolder,
     rejects_folder: StagedFolder | None,
 ) -> list[GradeCounts]:
     """Write the rows without their grades, and return the counts of each of those columns."""
     result_columns = rows.columns[: len(layout.names)]
-    grade_columns = rows.columns[len(layout.names) :]
+    reasons_column, *grade_columns = rows.columns[len(layout.names) :]
 
     def as_result(some_rows: DataFrame) -> DataFrame:
-        return some_rows.select(*result_columns).toDF(*layout.names)
+        return some_rows.select(*result_columns).toDF(*styled_names(layout.names, style))
 
     observation = Observation()
     counted_rows = rows.observe(observation, *_grade_counts(grade_columns))
     if rejects_folder:
         is_invalid = functions.col(grade_columns[-1]) == WORST_GRADE_OF[Status.INVALID]
         result_folder.write(as_result(counted_rows.filter(~is_invalid)))
-        rejects_folder.write(as_result(rows.filter(is_invalid)))
+        rejects = rows.filter(is_invalid)
+        rejects = rejects.select(*layout.arrange_rejects(result_columns, reasons_column))
+        names = layout.arrange_rejects(layout.names, REJECT_REASON)
+        rejects_folder.write(rejects.toDF(*styled_names(names, style)))
     else:
         result_folder.write(as_result(counted_rows))
     counts = observation.get

@@ -7,11 +7,13 @@ import pandas as pd
 import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_type
-from pyspark.sql.types import ByteType, DataType, TimestampType
+from pyspark.sql.types import ByteType, DataType, StringType, TimestampType
 
 from dqs.cleansing.batches.cleanser import Cleanser
+from dqs.cleansing.batches.reject_reasons import reject_reasons
 from dqs.cleansing.layout import ResultColumn, ResultLayout
 from dqs.columnar.cells import arrow_of, batch_of, columns_of
+from dqs.columnar.snake_names import styled_names
 from dqs.errors import InputError, quoted
 from dqs.jobs.cleanse.description import CleanseJob
 from dqs.jobs.cleanse.in_store import plan_of
@@ -28,6 +30,7 @@ def cleanse(
     *,
     data_only: bool = False,
     fill: bool = False,
+    names: str | None = None,
     auto_correct: float | None = None,
     suggest: float | None = None,
     store: StoreLocation = None,
@@ -37,11 +40,17 @@ def cleanse(
     The version is fixed now, however late the result is computed.
     """
     job = CleanseJob(
-        kb=kb, map=map, data_only=data_only, fill=fill, auto_correct=auto_correct, suggest=suggest
+        kb=kb,
+        map=map,
+        data_only=data_only,
+        fill=fill,
+        names=names,
+        auto_correct=auto_correct,
+        suggest=suggest,
     )
-    names = checked(frame).columns
+    columns = checked(frame).columns
     version = Session(store).load(job.kb)
-    return cleansed(frame, job, version, layout_of(job, version, names))
+    return cleansed(frame, job, version, layout_of(job, version, columns))
 
 
 def layout_of(job: CleanseJob, version: KnowledgeBase, names: list[str]) -> ResultLayout:
@@ -55,15 +64,17 @@ def cleansed(
     version: KnowledgeBase,
     layout: ResultLayout,
     *,
-    with_grades: bool = False,
+    for_command: bool = False,
 ) -> DataFrame:
     """Describe the result to Spark, which computes it later.
 
-    `with_grades` adds a column for each mapped one, in the mapping's order, and a last one
-    for the record. They hold the grades by which a summary counts.
+    `for_command` adds a column with the reasons why a record is Invalid. After it come the grades
+    by which a summary counts: each mapped column's, in the mapping's order, and the record's.
     """
-    fields = [(column.name, _spark_type(column, layout, frame)) for column in layout.columns]
-    if with_grades:
+    types = [_spark_type(column, layout, frame) for column in layout.columns]
+    fields = list(zip(styled_names(layout.names, job.names), types, strict=True))
+    if for_command:
+        fields.append(("reasons", StringType()))
         fields += [(f"grade {n}", ByteType()) for n in range(len(job.map) + 1)]
     shared = Shared(frame, version.content_hash or content_hash(version), version)
     names = tuple(frame.columns)
@@ -75,7 +86,8 @@ def cleansed(
         for source in batches:
             batch = cleanser.cleanse(batch_of(names, source.columns, pd.RangeIndex(len(source))))
             columns = [_as_arrow(column) for column in columns_of(batch.result)]
-            if with_grades:
+            if for_command:
+                columns.append(reject_reasons(batch))
                 columns += [batch.column_grades[name] for name in cleanser.layout.plan.judges]
                 columns.append(batch.record_grades)
             yield columns

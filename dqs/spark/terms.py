@@ -69,6 +69,7 @@ def lookup(
     totals: bool = False,
     term_column: str = "Term",
     frequency_column: str = "Frequency",
+    key: str | None = None,
     store: StoreLocation = None,
 ) -> DataFrame:
     """Count known terms in a Spark DataFrame, with the options of `dqs.terms.lookup`."""
@@ -81,6 +82,7 @@ def lookup(
         totals=totals,
         term_column=term_column,
         frequency_column=frequency_column,
+        key=key,
     )
     return lookup_with(Session(store).load_or_empty(kb), frame, request)
 
@@ -124,9 +126,13 @@ def lookup_with(kb: KnowledgeBase, frame: DataFrame, request: LookupRequest) -> 
     fields: list[tuple[str, DataType]] = [("term", StringType()), ("frequency", LongType())]
     names = [request.term_column, request.frequency_column]
     keeps_rows = not request.totals
+    carried = list(range(len(frame.columns)))
+    if request.key is not None:
+        carried = [find_column(request.key, frame.columns, "the source")]
     if keeps_rows:
-        fields += [(field.name, field.dataType) for field in frame.schema]
-        names += frame.columns
+        carried_fields = [frame.schema[index] for index in carried]
+        fields += [(field.name, field.dataType) for field in carried_fields]
+        names += [field.name for field in carried_fields]
     else:
         names.append("Rows")
     refuse_repeats(names, 2)
@@ -135,7 +141,7 @@ def lookup_with(kb: KnowledgeBase, frame: DataFrame, request: LookupRequest) -> 
         finder, terms = shared_finder.built(_with_terms_in_arrow)
         for batch, part in text_parts(batches, position):
             hits = finder.find(part)
-            row_columns = batch.take(hits.rows).columns if keeps_rows else []
+            row_columns = batch.select(carried).take(hits.rows).columns if keeps_rows else []
             yield [terms.take(hits.terms), hits.frequencies, *row_columns]
 
     lines = map_batches(source, find, fields)

@@ -9,6 +9,7 @@ import pandas as pd
 from pyspark.sql import DataFrame
 
 from dqs.errors import InputError
+from dqs.jobs.gates import refuse_too_few
 from dqs.jobs.runs.recording import recording
 from dqs.jobs.session import Session
 from dqs.jobs.text.requests import ExtractRequest, LookupRequest, VectorRequest
@@ -111,6 +112,7 @@ def _write_terms(
             run.counts = {"rows": frame.count(), "terms": terms}
         finally:
             result.unpersist()
+        refuse_too_few(length, request.min_records, to)
         folder.commit()
     all_notes = notes.value.lines() + guard_notes(folder.guarded)
     figures = pd.DataFrame()

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 import pyarrow as pa
 
+from dqs.columnar.snake_names import styled_names
 from dqs.errors import InputError, counted, quoted
 from dqs.messages import Message, Option, Remedy
 from dqs.text.keys import key
@@ -109,6 +110,12 @@ def table_of_frame(frame: pd.DataFrame) -> Table:
     starts = range(0, len(frame), _ROWS_PER_FRAME_BATCH)
     batches = (frame.iloc[start : start + _ROWS_PER_FRAME_BATCH] for start in starts)
     return Table("the DataFrame", [Column(str(name)) for name in frame.columns], batches)
+
+
+def styled_columns(columns: Sequence[Column], style: str | None) -> list[Column]:
+    """Give a result's columns their names in the style that its job asks for."""
+    names = styled_names([column.name for column in columns], style)
+    return [column._replace(name=name) for column, name in zip(columns, names, strict=True)]
 
 
 def distinct_names(

@@ -136,7 +136,7 @@ def _choice_in_field(option: Option) -> str | None:
     return DELIMITERS.get(value, value) if option.name == "delimiter" else value
 
 
-def _unquoted(value: str | bool) -> str | bool:
+def _unquoted(value: str | int) -> str | int:
     """Drop the quotes that a shell needs around a value such as `';'`."""
     if isinstance(value, str) and len(value) > 2 and value[0] == value[-1] == "'":
         return value[1:-1]

@@ -130,7 +130,9 @@ def test_a_generated_name_that_is_taken_is_refused(geo, run):
 def test_rejects_take_the_invalid_records(geo, run):
     result = run(f"{CLEANSE} --data-only --rejects bad.csv")
     assert result.stdout == "Zip,State\n02108,AB\nNA,AB\n,TN\n"
-    assert Path("bad.csv").read_text() == "Zip,State\n4,Atlantis\n"
+    assert (
+        Path("bad.csv").read_text() == "Zip,State,Reject Reason\n4,Atlantis,State: Not in domain\n"
+    )
 
 
 @pytest.mark.parametrize(

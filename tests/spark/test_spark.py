@@ -169,6 +169,16 @@ def test_the_command_line_on_csv(spark, geo, run):
     assert (csv_rows("b.csv"), csv_rows("b-bad.csv")) == (csv_rows("a.csv"), csv_rows("a-bad.csv"))
     limits = "--fail-on invalid --fail-on new:100"
     run(f"{line} -o b.csv --overwrite --data-only {limits} --spark {MASTER}", 3)
+    short = f"{line} --data-only --names snake"
+    run(f"{short} -o c.csv --rejects c-bad.csv")
+    run(f"{short} -o d.csv --rejects d-bad.csv --spark {MASTER}")
+    assert (csv_rows("d.csv"), csv_rows("d-bad.csv")) == (csv_rows("c.csv"), csv_rows("c-bad.csv"))
+    Path("empty.csv").write_text("ship.state\n")
+    run(f"{line.replace('in.csv', 'empty.csv')} -o b.csv --overwrite --spark {MASTER}", 3)
+    lookup = "terms lookup in.csv --column ship.state --kb geo --domain state --key ship.state"
+    run(f"{lookup} -o e.csv")
+    run(f"{lookup} -o f.csv --spark {MASTER}")
+    assert csv_rows("f.csv") == csv_rows("e.csv")
     with Path("in.csv").open("a") as file:
         file.write("1,2,3,4,5,6\n")
     assert "6 cells" in run(f"{line} -o b.csv --overwrite --spark {MASTER}", 1).stderr

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar
 
-from dqs.cleansing.verdict import Status
+from dqs.columnar.column_names import find_column
 from dqs.errors import InputError
 from dqs.jobs.cleanse.limits import Limit
 from dqs.jobs.description import JobDescription, checked_flag, checked_map, file_destination
@@ -81,8 +81,11 @@ class CleanseJob(JobDescription):
             check_thresholds(self.auto_correct, self.suggest)
         with faults.collecting():
             self._keep("fail_on", _checked_limits(self.fail_on))
+            self._check_limited_columns()
         with faults.collecting():
             self._keep("key", _checked_key(self.key))
+        with faults.collecting():
+            self._check_result_options()
         with faults.collecting():
             self._check_places()
         faults.raise_if_any()
@@ -96,10 +99,6 @@ class CleanseJob(JobDescription):
     def limits(self) -> list[Limit]:
         """The limits of `fail_on`, parsed."""
         return [Limit.parse(text) for text in self.fail_on]
-
-    def fails(self, records: Mapping[Status, int]) -> bool:
-        """Whether these counts of records meet any of the limits."""
-        return any(limit.is_met(records) for limit in self.limits)
 
     @cached_property
     def destinations(self) -> Destinations:
@@ -121,6 +120,11 @@ class CleanseJob(JobDescription):
             report=file_destination(self.report, overwrite),
             summary=file_destination(self.summary, overwrite),
         )
+
+    def _check_limited_columns(self) -> None:
+        for limit in self.limits:
+            if limit.column and isinstance(self.map, dict):
+                find_column(limit.column, list(self.map), "the map")
 
     def _check_places(self) -> None:
         self._check_place_types()

@@ -8,6 +8,7 @@ import pyarrow as pa
 from dqs.cleansing.batches.cleanser import CleansedBatch
 from dqs.cleansing.layout import ResultLayout
 from dqs.columnar.cells import batch_of, columns_of
+from dqs.columnar.snake_names import styled_names
 from dqs.errors import InputError
 from dqs.jobs.cleanse.description import CleanseJob
 from dqs.jobs.cleanse.in_store import run_in_store
@@ -27,7 +28,8 @@ def cleanse_frame(session: Session, job: CleanseJob, frame: pd.DataFrame) -> pd.
     summary = run_in_store(session, job, nullcontext(_as_table(frame)), [collector])
     result = pd.concat(collector.parts)
     label_of = {str(label): label for label in frame.columns}  # a label need not be a text
-    result.columns = pd.Index([label_of.get(name, name) for name in result.columns])
+    names = styled_names(list(result.columns), job.names)
+    result.columns = pd.Index([label_of.get(name, name) for name in names])
     result.index = frame.index
     result.attrs["kb"] = summary.kb
     return result

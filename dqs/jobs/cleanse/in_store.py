@@ -10,6 +10,7 @@ from dqs.jobs.cleanse.description import CleanseJob
 from dqs.jobs.cleanse.findings import Findings
 from dqs.jobs.cleanse.runner import Sink
 from dqs.jobs.cleanse.summary import Summary
+from dqs.jobs.gates import FAILED
 from dqs.jobs.progress import Progress
 from dqs.jobs.review import proposing
 from dqs.jobs.runs.recording import RunInProgress, described, recording
@@ -62,6 +63,8 @@ def recording_cleanse(
         destination=places.result and described(places.result),
         rejects=places.rejects and described(places.rejects),
         fail_on=" ".join(map(str, job.limits)) or None,
+        min_records=job.min_records,
+        names=job.names,
         data_only=job.data_only,
         fill=job.fill,
         auto_correct=job.auto_correct,
@@ -85,7 +88,7 @@ class RunCounts(Sink):
                 "columns": summary.spacing_only_by_column,
             },
         }
-        self._run.outcome = "fail-on" if summary.failed else "done"
+        self._run.outcome = FAILED if summary.failed else "done"
 
 
 class _ReviewQueue(Sink):

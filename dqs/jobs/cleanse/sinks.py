@@ -5,18 +5,21 @@ from contextlib import ExitStack
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from dqs.cleansing.batches.cleanser import CleansedBatch
-from dqs.cleansing.layout import ResultColumn, ResultLayout
-from dqs.jobs.cleanse.description import Destinations
+from dqs.cleansing.batches.reject_reasons import reject_reasons
+from dqs.cleansing.layout import REJECT_REASON, ResultColumn, ResultLayout
+from dqs.columnar.cells import batch_of, columns_of
+from dqs.jobs.cleanse.description import CleanseJob
 from dqs.jobs.cleanse.findings import Findings
 from dqs.jobs.cleanse.runner import Sink
 from dqs.jobs.cleanse.summary import Summary
 from dqs.jobs.results import PREVIEW_ROWS
 from dqs.messages import Wording, worded
-from dqs.tables.places import Destination, Source
-from dqs.tables.table import Column, Table
-from dqs.tables.writing import Writer, commit, guard_notes, open_writers, staged_text
+from dqs.tables.places import Destination
+from dqs.tables.table import Column, Table, styled_columns
+from dqs.tables.writing import Writer, commit, guard_notes, open_results, staged_text
 
 _REPORTED_PER_STATUS = 10
 
@@ -27,17 +30,24 @@ class ResultWriter(Sink):
     One sink does both, since two tables of one database are committed together.
     """
 
-    def __init__(self, source: Source, destinations: Destinations, wording: Wording) -> None:
-        self._source = source
-        self._destinations = destinations
+    def __init__(self, job: CleanseJob, wording: Wording) -> None:
+        self._job = job
+        self._destinations = job.destinations
         self._wording = wording
 
     def start(self, source: Table, layout: ResultLayout, cleanup: ExitStack) -> None:
         self._source_name = source.name
         columns = [_column_to_write(column, layout, source) for column in layout.columns]
-        places = [self._destinations.result, self._destinations.rejects]
+        self._layout = layout
+        rejects_columns = layout.arrange_rejects(
+            columns, Column(REJECT_REASON, pa.string(), cleansed=True)
+        )
+        results = [
+            (self._destinations.result, styled_columns(columns, self._job.names)),
+            (self._destinations.rejects, styled_columns(rejects_columns, self._job.names)),
+        ]
         self._result, self._rejects = cleanup.enter_context(
-            open_writers(self._source, places, columns)
+            open_results([self._job.needed_source()], results)
         )
 
     def add(self, batch: CleansedBatch) -> None:
@@ -46,7 +56,16 @@ class ResultWriter(Sink):
         else:
             accepted, invalid = batch.split_off_invalid()
             _write(self._result, accepted)
-            _write(self._rejects, invalid)
+            if len(invalid):
+                self._rejects.write(self._with_reasons(invalid, batch))
+
+    def _with_reasons(self, invalid: pd.DataFrame, batch: CleansedBatch) -> pd.DataFrame:
+        if not self._layout.data_only:
+            return invalid
+        reasons = reject_reasons(batch).drop_null()
+        cells = self._layout.arrange_rejects(columns_of(invalid), reasons)
+        names = self._layout.arrange_rejects(self._layout.names, REJECT_REASON)
+        return batch_of(names, cells, invalid.index)
 
     def finish(self, summary: Summary) -> None:
         guarded_cells = sum(writer.guarded for writer in self._writers_due(summary))
@@ -99,6 +118,7 @@ class FiguresFile(Sink):
             "source": self._source_name,
             "kb": summary.kb,
             "failed": summary.failed,
+            "gates_met": [worded(gate, self._wording) for gate in summary.gates_met],
             "notes": [worded(note, self._wording) for note in summary.notes],
         }
         self._write_text(self._text(about, summary))

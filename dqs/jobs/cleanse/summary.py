@@ -10,6 +10,7 @@ from dqs.cleansing.batches.grades import SPACING_ONLY, STATUS_OF_GRADE
 from dqs.cleansing.layout import ResultLayout
 from dqs.cleansing.verdict import Status
 from dqs.jobs.cleanse.description import CleanseJob
+from dqs.jobs.gates import record_gates_met
 
 StatusCounts: TypeAlias = dict[Status, int]
 GradeCounts: TypeAlias = list[int]  # by grade
@@ -17,7 +18,7 @@ GradeCounts: TypeAlias = list[int]  # by grade
 
 @dataclass
 class Summary:
-    """The outcome of a cleanse, to which the sinks add. `failed` means that a limit was met.
+    """The outcome of a cleanse, to which the sinks add. `gates_met` says why it failed, if so.
 
     A result that is not written has a `preview` of its first records. `queue_note` says what was
     queued for review, and `figures` are those of a report, if the caller asked for them.
@@ -32,7 +33,7 @@ class Summary:
     spacing_only: int
     spacing_only_by_column: dict[str, int]
     notes: list[str]
-    failed: bool
+    gates_met: list[str]
     preview: pd.DataFrame | None = None
     queue_note: str | None = None
     figures: dict[str, Any] | None = None
@@ -48,15 +49,21 @@ class Summary:
         """Sum up a job from its counts. The columns come in the source's order."""
         by_name = {column.strip(): columns[column] for column in layout.mapped.values()}
         record_statuses = _by_status(records)
+        column_statuses = {name: _by_status(counts) for name, counts in by_name.items()}
         return cls(
             kb=layout.plan.kb_label,
             records=record_statuses,
-            columns={name: _by_status(counts) for name, counts in by_name.items()},
+            columns=column_statuses,
             spacing_only=records[SPACING_ONLY],
             spacing_only_by_column={name: counts[SPACING_ONLY] for name, counts in by_name.items()},
             notes=layout.plan.notes(),
-            failed=job.fails(record_statuses),
+            gates_met=_gates_met(job, record_statuses, column_statuses),
         )
+
+    @property
+    def failed(self) -> bool:
+        """Whether a gate was met, so that the result is not written."""
+        return bool(self.gates_met)
 
     @property
     def all_notes(self) -> list[str]:
@@ -82,6 +89,17 @@ class Summary:
                     f" only, and {corrected - spacing_only:,} in other ways."
                 )
         return lines
+
+
+def _gates_met(
+    job: CleanseJob, records: StatusCounts, columns: Mapping[str, StatusCounts]
+) -> list[str]:
+    places = job.destinations
+    in_result = sum(records.values())
+    if places.rejects:
+        in_result -= records[Status.INVALID]
+    findings = [limit.finding(records, columns) for limit in job.limits]
+    return [*filter(None, findings), *record_gates_met(in_result, job.min_records, [places.result])]
 
 
 def _by_status(grade_counts: GradeCounts) -> StatusCounts:

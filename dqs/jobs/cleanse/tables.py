@@ -38,7 +38,7 @@ def cleanse_table(
     findings = Findings()
     wording = wording or PythonWording()
     # The writer commits first, since a database can still refuse.
-    sinks: list[Sink] = [ResultWriter(source, places, wording)]
+    sinks: list[Sink] = [ResultWriter(job, wording)]
     if places.result is None:
         job = replace(job, data_only=False)  # a preview shows statuses and reasons
         sinks.append(Preview(without_invalid=places.rejects is not None))

@@ -84,6 +84,8 @@ class MatchJob(JobDescription):
             remedy = Remedy("Name it with ", Option("kb"), ".")
             faults.add(InputError("A policy is kept in a knowledge base.", remedy=remedy))
         with faults.collecting():
+            self._check_result_options()
+        with faults.collecting():
             self._check_places()
         faults.raise_if_any()
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from dqs.columnar.cells import batch_of, columns_of
+from dqs.columnar.snake_names import styled_names
 from dqs.errors import InputError
 from dqs.jobs.match.description import MatchJob
 from dqs.jobs.match.frame_records import read_frames
@@ -24,7 +25,10 @@ from dqs.tables.table import Column
 class MatchResult:
     """What `dqs.match` found: the `records`, the `golden` records, the `pairs` and a `summary`."""
 
-    def __init__(self, frame: pd.DataFrame, matches: Matches, summary: MatchSummary) -> None:
+    def __init__(
+        self, frame: pd.DataFrame, matches: Matches, summary: MatchSummary, style: str | None
+    ) -> None:
+        self._style = style
         self._labels = {str(label): label for label in frame.columns}  # they need not be texts
         self._matches = matches
         self.summary = summary
@@ -54,7 +58,8 @@ class MatchResult:
             _in_everyday_types(batch, table.columns) for batch in table.batches(self._matches)
         ]
         frame = pd.concat(batches)
-        frame.columns = pd.Index([self._labels.get(name, name) for name in frame.columns])
+        names = styled_names(list(frame.columns), self._style)
+        frame.columns = pd.Index([self._labels.get(name, name) for name in names])
         return frame
 
 
@@ -76,7 +81,7 @@ def match_frame(
         matches = find_matches(session, job, comparison, previous_records, progress)
         summary = MatchSummary.of(matches, run.kb.label if run.kb else None)
         run.counts = summary.counts()
-    return MatchResult(frame, matches, summary)
+    return MatchResult(frame, matches, summary, job.names)
 
 
 def _in_everyday_types(batch: pd.DataFrame, columns: Iterable[Column]) -> pd.DataFrame:

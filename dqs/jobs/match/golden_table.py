@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from dqs.cleansing.layout import RECORD_STATUS
 from dqs.cleansing.verdict import Status
 from dqs.columnar.cells import batch_of
+from dqs.columnar.snake_names import snake_name
 from dqs.jobs.match import headings
 from dqs.jobs.match.clusters import Clusters
 from dqs.jobs.match.comparison import Comparison
@@ -18,7 +19,6 @@ from dqs.jobs.match.result_table import CLUSTER_COLUMNS
 from dqs.jobs.match.runner import Matches
 from dqs.similarity.arrays import Ints
 from dqs.tables.table import Column, NumberFormats
-from dqs.text.keys import key
 
 _SEPARATOR = "; "
 _RECORDS_PER_BATCH = 500_000
@@ -100,7 +100,7 @@ def _record_statuses(records: Records, sources: Mapping[int, Ints]) -> dict[int,
     return {
         position: statuses.take(pc.max_element_wise(*severities)).combine_chunks()
         for position, heading in enumerate(records.headings)
-        if severities and key(heading) == key(RECORD_STATUS)
+        if severities and snake_name(heading) == snake_name(RECORD_STATUS)
     }
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from dqs.cleansing.layout import RECORD_STATUS, VERDICT_FIELDS
+from dqs.columnar.column_names import written_name
 from dqs.text.keys import key
 
 CLUSTER_ID = "Cluster Id"
@@ -55,8 +56,8 @@ def fields_of(headings: Sequence[str]) -> list[Field]:
                 status_position = positions[key(f"{name}_Status")]
                 cleansed[position] = Field(name, position, companions, status_position)
                 bookkeeping.update(companions)
-    if cleansed and key(RECORD_STATUS) in positions:
-        bookkeeping.add(positions[key(RECORD_STATUS)])
+    if cleansed:
+        bookkeeping |= _full_set([RECORD_STATUS], headings)
 
     fields: dict[str, Field] = {}
     for position, heading in enumerate(headings):
@@ -75,8 +76,8 @@ def earlier_match_columns(headings: Sequence[str]) -> set[int]:
     for names in DUPLICATE_COLUMNS, LINK_COLUMNS, GOLDEN_COLUMNS:
         earlier |= _full_set(names, headings)
     if earlier:  # a match before that one may have left columns that had to be renamed
-        renamed = {key(_RENAMING_PREFIX + name) for name in (*DUPLICATE_COLUMNS, *LINK_COLUMNS)}
-        earlier |= {position for position, name in enumerate(headings) if key(name) in renamed}
+        for name in *DUPLICATE_COLUMNS, *LINK_COLUMNS:
+            earlier |= _full_set([_RENAMING_PREFIX + name], headings)
     return earlier
 
 
@@ -110,6 +111,7 @@ def carried_columns(
 def _full_set(names: Sequence[str], headings: Sequence[str]) -> set[int]:
     """Return the positions of all these names, or none at all if one of them is missing."""
     positions = {key(heading): position for position, heading in enumerate(headings)}
-    if all(key(name) in positions for name in names):
-        return {positions[key(name)] for name in names}
+    keys = [key(written_name(name, headings)) for name in names]
+    if all(name_key in positions for name_key in keys):
+        return {positions[name_key] for name_key in keys}
     return set()

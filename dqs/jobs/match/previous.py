@@ -1,5 +1,6 @@
 """Finding today's records in an earlier result, so that their clusters can keep their ids."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dqs.columnar.cells import keys_of
-from dqs.columnar.column_names import find_column
+from dqs.columnar.column_names import find_column, written_name
+from dqs.columnar.snake_names import snake_name
 from dqs.errors import InputError
 from dqs.jobs.match.headings import CLUSTER_ID, MEMBER_KEYS, SURVIVOR
 from dqs.jobs.match.records import Records, read_records, text_hashes
@@ -36,9 +38,8 @@ class PreviousIds:
     @classmethod
     def of(cls, previous: Records, records: Records, setup: MatchSetup) -> "PreviousIds":
         """Look each record up by its key. A record whose earlier id is blank has none."""
-        old_ids = pc.utf8_trim_whitespace(
-            previous.texts(find_column(CLUSTER_ID, previous.headings, previous.name))
-        )
+        id_position = _cluster_id_position(previous.headings, previous.name)
+        old_ids = pc.utf8_trim_whitespace(previous.texts(id_position))
         distinct = pc.unique(old_ids.filter(pc.not_equal(old_ids, "")))
         old_keys = _unguarded(previous.keys)
         old_rows = pc.index_in(_unguarded(records.keys), old_keys).fill_null(-1).to_numpy()
@@ -52,13 +53,18 @@ class PreviousIds:
 
 def read_previous(table: Table, key_name: str | None) -> Records:
     """Read the result of an earlier match, and refuse a table that is something else."""
-    if key(MEMBER_KEYS) in map(key, table.names) and key(SURVIVOR) not in map(key, table.names):
+    names = set(map(snake_name, table.names))
+    if snake_name(MEMBER_KEYS) in names and snake_name(SURVIVOR) not in names:
         raise InputError(
             f"{table.name} holds golden records, and so not the id of every record.",
             remedy="Name the result of that match instead.",
         )
-    find_column(CLUSTER_ID, table.names, table.name)
-    return read_records(table, key_name)
+    _cluster_id_position(table.names, table.name)
+    return read_records(table, key_name and written_name(key_name, table.names))
+
+
+def _cluster_id_position(names: Sequence[str], place: str) -> int:
+    return find_column(written_name(CLUSTER_ID, names), names, place)
 
 
 def _unguarded(texts: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -75,10 +81,11 @@ def _replaced_rows(records: Records, previous: Records, old_rows: Ints, setup: M
     rows = np.flatnonzero(old_rows >= 0)
     differences = np.zeros(len(rows), np.int64)
     for column in setup.columns:
-        if column.role is Role.CATEGORY or key(column.name) not in old_names:
+        old_name = old_names.get(key(written_name(column.name, list(previous.fields))))
+        if column.role is Role.CATEGORY or old_name is None:
             continue
         now = _comparable(records.field_texts_at(column.name, rows))
-        then = _comparable(previous.field_texts_at(old_names[key(column.name)], old_rows[rows]))
+        then = _comparable(previous.field_texts_at(old_name, old_rows[rows]))
         both_filled = np.asarray(pc.and_(pc.not_equal(now, ""), pc.not_equal(then, "")))
         is_open = ~(both_filled & np.asarray(pc.equal(now, then)))
         rows, differences = rows[is_open], (differences + both_filled)[is_open]

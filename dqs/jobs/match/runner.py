@@ -46,6 +46,8 @@ def recording_match(session: Session, job: MatchJob) -> AbstractContextManager[R
         with_column=job.with_column,
         one_to_one=job.one_to_one,
         survive="; ".join(job.survive) or None,
+        min_records=job.min_records,
+        names=job.names,
         previous=job.previous_source and described(job.previous_source),
         destination=places.result and described(places.result),
         golden=places.golden and described(places.golden),

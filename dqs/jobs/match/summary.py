@@ -1,6 +1,6 @@
 """What a match tells its user when it is done: what it compared, and how much it found."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -66,6 +66,7 @@ class MatchSummary:
     changes: ClusterChanges | None
     notes: list[str]
     preview: Examples | None = None
+    gates_met: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, matches: Matches, kb: str | None) -> "MatchSummary":
@@ -105,6 +106,11 @@ class MatchSummary:
             notes=[*comparison.notes, *matches.notes],
         )
 
+    @property
+    def failed(self) -> bool:
+        """Whether a gate was met, so that no table is written."""
+        return bool(self.gates_met)
+
     def counts(self) -> dict[str, Any]:
         """Return the figures that the record of the run keeps."""
         counts: dict[str, Any] = {"records": self.records, "pairs": self.pairs}
@@ -121,6 +127,8 @@ class MatchSummary:
             "other": self.other,
             "kb": self.kb,
             "release": RELEASE,
+            "failed": self.failed,
+            "gates_met": [worded(gate, wording) for gate in self.gates_met],
             "notes": [worded(note, wording) for note in self.notes],
             **self.counts(),
             "records": sum(self.records.values()),

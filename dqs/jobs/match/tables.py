@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
+from dqs.columnar.snake_names import styled_names
+from dqs.jobs.gates import FAILED, record_gates_met
 from dqs.jobs.match.comparison import Comparison
 from dqs.jobs.match.description import Destinations, MatchJob
 from dqs.jobs.match.examples import pick_examples
@@ -22,6 +24,7 @@ from dqs.jobs.session import Session
 from dqs.messages import Message, Option, PythonWording, Remedy, Wording, worded
 from dqs.tables.places import Destination, Source
 from dqs.tables.reading import open_table
+from dqs.tables.table import styled_columns
 from dqs.tables.writing import commit, guard_notes, open_results, refuse_overlap, staged_text
 
 
@@ -50,7 +53,7 @@ def match_table(
         records, other, previous = read_sources(job, progress)
         comparison = prepare(session, job, records, other, run)
         tables = _tables_to_write(places, comparison)
-        results = [(place, table.columns) for place, table in tables]
+        results = [(place, styled_columns(table.columns, job.names)) for place, table in tables]
         with open_results(sources, results) as opened:
             writers = [writer for writer in opened if writer]
             matches = find_matches(session, job, comparison, previous, progress)
@@ -59,6 +62,9 @@ def match_table(
                     writer.write(batch)
 
             summary = MatchSummary.of(matches, run.kb.label if run.kb else None)
+            summary.gates_met = record_gates_met(
+                len(records), job.min_records, [places.result, places.golden]
+            )
             summary.notes += _notes_on_row_numbers(job)
             summary.notes += guard_notes(sum(writer.guarded for writer in writers))
             if write_report:
@@ -67,7 +73,10 @@ def match_table(
                 write_figures(json.dumps(summary.figures(wording), indent=2) + "\n")
             if places.result is None:
                 summary.preview = pick_examples(matches, count=5, column_count=4)
-            commit(writers, _summary_sheet(summary, wording))
+            if summary.failed:
+                run.outcome = FAILED
+            else:
+                commit(writers, _summary_sheet(summary, wording))
         run.counts = summary.counts()
     return summary
 
@@ -113,7 +122,8 @@ def read_sources(
         with open_table(job.with_, named) as table:
             other = read_other(table, job.key, job.with_key, progress, len(records))
     if job.previous_source:
-        with open_table(job.previous_source, _named(job.key, CLUSTER_ID)) as table:
+        named = styled_names(_named(job.key, CLUSTER_ID), job.names)
+        with open_table(job.previous_source, named) as table:
             previous = read_previous(table, job.key)
     return records, other, previous
 

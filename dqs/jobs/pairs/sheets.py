@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 
 from dqs.columnar.cells import as_text, columns_of
 from dqs.columnar.column_names import find_column
+from dqs.columnar.snake_names import snake_name
 from dqs.errors import InputError, NotFoundError, quoted
 from dqs.jobs.pairs.deciding import DIFFERENT, SAME
 from dqs.jobs.pairs.fingerprints import FINGERPRINT, fingerprint, words_of
@@ -161,9 +162,12 @@ def _rows(table: Table, heading: str, select: Callable[[pa.Array], pa.Array]) ->
             f"{table.name} has no column {PAIR}, so it is not the pairs of a match with a key.",
             remedy=Remedy("Match with ", Option("key"), " and ", Option("pairs"), " to get them."),
         ) from None
-    position = find_column(heading, table.names, table.name)
-    headings = [key(name) for name in table.names]
-    compared = _compared_columns(table.names)
+    names = table.names
+    if snake_name(KEYS[0]) in names:  # the match was asked for names in snake case
+        names = [name.replace("_", " ") for name in names]
+    position = find_column(heading, names, table.name)
+    headings = [key(name) for name in names]
+    compared = _compared_columns(names)
     for batch in table.batches:
         is_selected = select(as_text(batch.iloc[:, position]).fill_null(""))
         selected = batch[is_selected.to_numpy(zero_copy_only=False)]

@@ -6,7 +6,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from dqs.errors import DqsError
+from dqs.errors import DqsError, GateError
+from dqs.jobs.gates import FAILED
 from dqs.jobs.runs.saving import save_run
 from dqs.jobs.session import Session
 from dqs.knowledge.records import KnowledgeBase
@@ -41,6 +42,9 @@ def recording(
     clock_at_start = time.monotonic()
     try:
         yield in_progress
+    except GateError:
+        in_progress.outcome = FAILED
+        raise
     except BaseException as error:
         in_progress.outcome = "error" if isinstance(error, Exception) else "stopped"
         raise

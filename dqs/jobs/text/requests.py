@@ -3,9 +3,11 @@
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from dqs.errors import InputError
 from dqs.freetext.extraction import Extraction
 from dqs.freetext.vectors import Vectorizing
 from dqs.jobs.text.term_lists import TermList
+from dqs.messages import Message, Option
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,6 +21,7 @@ class ExtractRequest:
     options: Extraction = field(default_factory=Extraction)
     term_column: str = "Term"
     score_column: str = "Score"
+    min_records: int | None = None
 
     def recorded_options(self) -> dict[str, object]:
         """Give the options that the record of the run keeps."""
@@ -38,6 +41,13 @@ class LookupRequest:
     totals: bool = False
     term_column: str = "Term"
     frequency_column: str = "Frequency"
+    key: str | None = None
+    min_records: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.key is not None and self.totals:
+            complaint = " writes no line for a row, and so cannot go with "
+            raise InputError(Message(Option("totals", True), complaint, Option("key"), "."))
 
     def recorded_options(self) -> dict[str, object]:
         """Give the options that the record of the run keeps."""
@@ -45,6 +55,7 @@ class LookupRequest:
             "case_sensitive": self.case_sensitive,
             "column": self.column,
             "domain": self.domain,
+            "key": self.key,
             "propose": self.propose,
             "totals": self.totals,
         }

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from dqs.columnar.cells import as_text, batch_of, columns_of
+from dqs.columnar.column_names import find_column
 from dqs.columnar.totals import Totals
 from dqs.errors import InputError
 from dqs.freetext import extraction, scoring
@@ -61,6 +62,7 @@ def extract(
         scores = np.array([term.score for term in terms], score_type.to_pandas_dtype())
         result.add(batch_of(names, [spellings, scores], pd.RangeIndex(len(terms))))
         run.counts = {"rows": opened.rows, "terms": len(terms)}
+        result.refuse_too_few(request.min_records)
 
         notes = opened.table.notes.lines()
         if request.kb and request.propose:
@@ -94,14 +96,21 @@ def lookup(
         terms = pd.array(finder.terms, dtype="str")
         frequencies = np.zeros(len(terms), np.int64)
         rows_with_term = np.zeros(len(terms), np.int64)
-        with texts.opening(source, request.column) as opened:
-            later_columns = [Column("Rows", pa.int64())] if request.totals else opened.table.columns
+        with texts.opening(source, request.column, [request.key] if request.key else []) as opened:
+            table = opened.table
+            carried = list(range(len(table.columns)))
+            if request.key is not None:
+                carried = [find_column(str(request.key), table.names, table.name)]
+            later_columns = [table.columns[position] for position in carried]
+            if request.totals:
+                later_columns = [Column("Rows", pa.int64())]
             names = result.start(columns, later_columns)
             for batch, hits in opened.map(finder.find, progress):
                 np.add.at(frequencies, hits.terms, hits.frequencies)
                 np.add.at(rows_with_term, hits.terms, 1)
                 if not request.totals:
-                    for lines in _lines_of_hits(names, terms, batch, hits, in_parts=to is not None):
+                    rows = batch.iloc[:, carried]
+                    for lines in _lines_of_hits(names, terms, rows, hits, in_parts=to is not None):
                         result.add(lines)
 
         seen = np.flatnonzero(rows_with_term)
@@ -109,6 +118,7 @@ def lookup(
             totals = [terms.take(seen), frequencies[seen], rows_with_term[seen]]
             result.add(batch_of(names, totals, pd.RangeIndex(len(seen))))
         run.counts = {"rows": opened.rows, "terms": len(seen)}
+        result.refuse_too_few(request.min_records)
 
         notes = opened.table.notes.lines()
         if request.kb and request.propose:
