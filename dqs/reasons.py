@@ -80,6 +80,11 @@ class ReasonCode(IntEnum):
     MOVED_TO = auto()
     TOO_MANY_PARTS = auto()
     OF_MEMBERS = auto()
+    # A steward's decisions on a project's result.
+    APPROVED = auto()
+    KEPT = auto()
+    RETYPED = auto()
+    MARKED_INVALID = auto()
 
 
 # Users filter their results by these words, so they do not change. `{0}` and `{1}` stand for a
@@ -150,6 +155,10 @@ WORDINGS = {
     ReasonCode.MOVED_TO: "Also held the value of {0}",
     ReasonCode.TOO_MANY_PARTS: "Has over {0} parts",
     ReasonCode.OF_MEMBERS: "{member}: {reason}",  # once for each member, joined by "; "
+    ReasonCode.APPROVED: "Approved by {0}",
+    ReasonCode.KEPT: "Kept by {0}",
+    ReasonCode.RETYPED: "Retyped by {0}",
+    ReasonCode.MARKED_INVALID: "Marked invalid by {0}",
 }
 
 
