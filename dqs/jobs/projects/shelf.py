@@ -1,0 +1,162 @@
+"""Keeping projects: finding and listing them, storing their choices, and deleting them."""
+
+import re
+import shutil
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from dqs.errors import NotFoundError, StorageError
+from dqs.jobs.cleanse.description import check_thresholds
+from dqs.jobs.projects import stored_data
+from dqs.jobs.projects.folder import ProjectsFolder, default_path
+from dqs.jobs.projects.records import Choices, Project, Work
+from dqs.store import projects
+from dqs.store.connection import Store
+from dqs.store.projects import ProjectRows, Row, WorkState
+from dqs.store.stamps import in_utc, now
+
+MEGABYTE = 1 << 20
+_ID = re.compile(r"[0-9a-f]{32}")
+# Looking at a project is noted at most this often, since that is a write to the store.
+_USE_IS_NOTED_EVERY = timedelta(minutes=1)
+_TEMPORARY_FOR = timedelta(hours=1) + _USE_IS_NOTED_EVERY
+_BRIEF_LOCK_WAIT_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Keeping:
+    """Where projects are kept, how much room they have in all, and for how long after their use.
+
+    With 0 days they are kept until they are deleted.
+    """
+
+    folder: Path | None = None
+    quota_megabytes: int = 10_240
+    days: int = 90
+
+
+def gone() -> NotFoundError:
+    """Make the error for a project that does not exist, or that is not the caller's to reach."""
+    return NotFoundError("There is no such project. It may have been deleted.")
+
+
+class Shelf:
+    """All projects of one store and one folder. It keeps no state, so threads may share it."""
+
+    def __init__(self, store: Store, keeping: Keeping) -> None:
+        self.store = store
+        self.keeping = keeping
+        self.folder = ProjectsFolder(keeping.folder or default_path(store))
+
+    def rows(self, *, writing: bool = False) -> AbstractContextManager[ProjectRows]:
+        """Open a transaction on the projects' rows."""
+        return projects.opening(self.store, self.folder.id(), writing=writing)
+
+    def get(self, id: str) -> Project:
+        """Find a project."""
+        if not (_ID.fullmatch(id) and self.folder.id()):
+            raise gone()
+        with self.rows() as rows:
+            found = self.load(rows, id)
+        if not found:
+            raise gone()
+        return found[0]
+
+    def all(self) -> list[Project]:
+        """List all projects, the last used first."""
+        if not self.folder.id():
+            return []
+        with self.rows() as rows:
+            return self.load(rows)
+
+    def load(self, rows: ProjectRows, id: str | None = None) -> list[Project]:
+        """Read all projects, or the one with this id, in a transaction that is open."""
+        places = {row.id: place for place, row in enumerate(rows.queue())}
+        work_by_project = defaultdict(list)
+        for row in rows.work_of(id):
+            work_by_project[row.project_id].append(self._work(row, places.get(row.id, 0)))
+        return [self._project(row, work_by_project[row.id]) for row in rows.live(id)]
+
+    def note_use(self, project: Project) -> None:
+        """Start a project's retention afresh. If the store is busy, the next use does that."""
+        if datetime.now(UTC) - project.used_at < _USE_IS_NOTED_EVERY:
+            return
+        store = replace(self.store, lock_wait=_BRIEF_LOCK_WAIT_SECONDS)
+        with suppress(StorageError), projects.opening(store, self.folder.id(), writing=True) as rows:
+            rows.change(project.id, used_at=now())
+
+    def lock(self, rows: ProjectRows, id: str) -> Project:
+        """Hold a project against other changes until the transaction ends, and return it."""
+        if not rows.change(id, used_at=now()):
+            raise gone()
+        return self.load(rows, id)[0]
+
+    def choose(self, id: str, **changes: Any) -> Project:
+        """Change some of a project's choices, and keep the others."""
+        with self.rows(writing=True) as rows:
+            project = self.lock(rows, id)
+            choices = replace(project.choices, **changes)
+            check_thresholds(choices.auto_correct, choices.suggest)
+            rows.change(id, choices=stored_data.dumps(choices.to_data()))
+        return replace(project, choices=choices)
+
+    def kept_until(self, project: Project) -> datetime | None:
+        """Say when a project is deleted if nobody uses it. None means never."""
+        if project.is_temporary:
+            return project.used_at + _TEMPORARY_FOR
+        return project.used_at + timedelta(days=self.keeping.days) if self.keeping.days else None
+
+    def remove(self, id: str) -> None:
+        """Delete a project with its files. Work on it stops, and `tidy` clears up after that."""
+        with self.rows(writing=True) as rows:
+            rows.change(id, is_deleted=True)
+        shutil.rmtree(self.folder.of_project(id), ignore_errors=True)
+
+    def tidy(self) -> None:
+        """Delete the projects whose time is up, and what is left of those that were deleted."""
+        for project in self.all():
+            kept_until = self.kept_until(project)
+            if kept_until and kept_until < datetime.now(UTC) and not project.active_work:
+                self.remove(project.id)
+        with self.rows() as rows:
+            deleted_ids = rows.deleted_ids()
+        for id in deleted_ids:
+            folder = self.folder.of_project(id)
+            shutil.rmtree(folder, ignore_errors=True)
+            if not folder.exists():  # Windows keeps a file that is still being read
+                with self.rows(writing=True) as rows:
+                    rows.drop(id)
+
+    def _project(self, row: Row, work: Sequence[Work]) -> Project:
+        return Project(
+            id=row.id,
+            name=row.name,
+            owner=row.owner,
+            size=row.size,
+            created_at=in_utc(row.created_at),
+            used_at=in_utc(row.used_at),
+            is_temporary=row.is_temporary,
+            choices=Choices.from_data(stored_data.loads(row.choices)),
+            folder=self.folder.of_project(row.id),
+            latest={piece.kind: piece for piece in work},
+            finished={piece.kind: piece for piece in work if piece.state is WorkState.DONE},
+        )
+
+    def _work(self, row: Row, ahead: int) -> Work:
+        return Work(
+            id=row.id,
+            kind=row.kind,
+            actor=row.actor,
+            state=WorkState(row.state),
+            attempts=row.attempts,
+            changed_at=in_utc(row.changed_at),
+            options=stored_data.loads(row.options),
+            outcome=stored_data.loads(row.outcome),
+            folder=self.folder.of_work(row.project_id, row.id),
+            ahead=ahead,
+        )

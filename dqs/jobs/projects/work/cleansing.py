@@ -1,0 +1,87 @@
+"""Cleansing a project: into its stored result, or into one file for a program that uploaded it."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from dqs.cleansing.plan import Plan
+from dqs.errors import InputError
+from dqs.jobs import kb_names
+from dqs.jobs.cleanse.in_store import run_in_store
+from dqs.jobs.cleanse.runner import Sink
+from dqs.jobs.cleanse.summary import Summary
+from dqs.jobs.cleanse.tables import cleanse_table
+from dqs.jobs.knowledge.library import Library
+from dqs.jobs.output import Output
+from dqs.jobs.projects.records import Choices, Project, Work
+from dqs.jobs.projects.work.kinds import Task
+from dqs.jobs.projects.work.queue import WorkQueue
+from dqs.tables.reading import open_table
+
+
+def start(queue: WorkQueue, library: Library, project: Project, actor: str) -> Project:
+    """Queue a cleanse with the project's choices."""
+    if not project.choices.map:
+        raise InputError("Choose a domain for at least one column.")
+    _check(library, project, project.choices)
+    return queue.add(project, "cleanse", actor, project.choices.to_data())
+
+
+def run(task: Task) -> dict[str, Any]:
+    """Cleanse the project's file into its stored result."""
+    job = Choices.from_data(task.work.options).cleanse_job(task.source)
+    table = open_table(task.source, list(job.map))
+    sinks: list[Sink] = []
+    return _outcome(run_in_store(task.session, job, table, sinks, progress=task.progress))
+
+
+def start_into_file(
+    queue: WorkQueue,
+    library: Library,
+    project: Project,
+    actor: str,
+    choices: Choices,
+    *,
+    format: str,
+    encoding: str | None,
+    data_only: bool,
+) -> Project:
+    """Queue a cleanse whose result is one file, with the ending `format`."""
+    _check(library, project, choices)
+    output = {"format": format, "encoding": encoding, "data_only": data_only}
+    return queue.add(project, "upload", actor, {**choices.to_data(), "output": output})
+
+
+def run_into_file(task: Task) -> dict[str, Any]:
+    """Cleanse the project's file into `result_file`."""
+    options = dict(task.work.options)
+    output = options.pop("output")
+    job = replace(
+        Choices.from_data(options).cleanse_job(task.source),
+        data_only=output["data_only"],
+        output=Output(str(result_file(task.work)), to_encoding=output["encoding"]),
+    )
+    return _outcome(cleanse_table(task.session, job, wording=task.wording, progress=task.progress))
+
+
+def result_file(work: Work) -> Path:
+    """Return the file that `run_into_file` writes."""
+    return work.folder / f"result.{work.options['output']['format']}"
+
+
+def _check(library: Library, project: Project, choices: Choices) -> None:
+    """Refuse a wrong name or option now, rather than when the work has waited for its turn."""
+    job = choices.cleanse_job(project.source(choices.reading))
+    Plan(library.get(job.kb).judges, job.map, job.fill)
+    if job.propose:
+        kb_names.refuse_reference(job.kb)
+
+
+def _outcome(summary: Summary) -> dict[str, Any]:
+    return {
+        "kb": summary.kb,
+        "records": sum(summary.records.values()),
+        "statuses": summary.records,
+        "spacing_only": summary.spacing_only,
+        "notes": summary.all_notes,
+    }

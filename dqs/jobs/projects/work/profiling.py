@@ -1,0 +1,29 @@
+"""Profiling a project's file. The profile is kept as JSON in the folder of its work."""
+
+import json
+from typing import Any
+
+from dqs.jobs.profile.profiling import profile
+from dqs.jobs.projects.records import Project, Work
+from dqs.jobs.projects.work.kinds import Task
+from dqs.jobs.projects.work.queue import WorkQueue
+
+_FILE = "profile.json"
+
+
+def start(queue: WorkQueue, project: Project, actor: str) -> Project:
+    """Queue a profile of the file as it is read now, in place of any that is under way."""
+    return queue.add(project, "profile", actor, {}, replacing=True)
+
+
+def run(task: Task) -> dict[str, Any]:
+    """Profile the whole file."""
+    result = profile(task.session, task.source, wording=task.wording, progress=task.progress)
+    (task.work.folder / _FILE).write_text(json.dumps(result.to_dict()))
+    return {"records": result.records, "columns": len(result.columns)}
+
+
+def stored_profile(work: Work) -> dict[str, Any]:
+    """Read the profile that finished work has made."""
+    data: dict[str, Any] = json.loads((work.folder / _FILE).read_text())
+    return data
