@@ -23,7 +23,7 @@ JudgedCell: TypeAlias = tuple[str | None, Verdict]
 Outcome = TypeVar("Outcome")
 
 # After a domain's name in a mapping, this keeps the column out of every composite domain.
-_ALONE = ":alone"
+ALONE = ":alone"
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +65,7 @@ class Plan:
         self._mapping = mapping
         self._fill = fill
         self.judges = {
-            column: self._judge(domain.removesuffix(_ALONE)) for column, domain in mapping.items()
+            column: self._judge(domain.removesuffix(ALONE)) for column, domain in mapping.items()
         }
         self.groups: list[ColumnGroup] = []
         for composite in sorted(judges.kb.composites, key=lambda composite: key(composite.name)):
@@ -146,7 +146,7 @@ class Plan:
                 f"{', '.join(columns_of[member])} all map to {member}, so it is unclear which go"
                 f" together in {composite.name}.",
                 remedy="Map as many columns to each member, in one order, or keep one out with"
-                f" COLUMN={member}{_ALONE}.",
+                f" COLUMN={member}{ALONE}.",
             )
         judge = self._all_judges.composite(composite)
         if self._fill:
@@ -160,5 +160,5 @@ class Plan:
         return [
             column
             for column, judge in self.judges.items()
-            if judge.name == member and not self._mapping[column].endswith(_ALONE)
+            if judge.name == member and not self._mapping[column].endswith(ALONE)
         ]

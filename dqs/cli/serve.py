@@ -4,6 +4,7 @@ import os
 import secrets
 import socket
 import sys
+from pathlib import Path
 from typing import Annotated, NamedTuple
 
 from typer import Option
@@ -13,7 +14,7 @@ from dqs.cli.printing import tell
 from dqs.errors import InputError
 
 _SHORTEST_TOKEN = 20
-_SWITCH_SECONDS = 0.0005  # so that requests get their turn while a file is being cleansed
+_SWITCH_SECONDS = 0.0005  # so that requests get their turn beside a long one
 _MOST_WAITING_CONNECTIONS = 1024
 
 
@@ -32,6 +33,22 @@ def serve(
         Option(metavar="NAME", help="A further name that requests may use. May be repeated."),
     ] = None,
     max_upload: Annotated[int, Option(min=1, metavar="MB", help="The largest file.")] = 200,
+    projects: Annotated[
+        Path | None,
+        Option(
+            metavar="FOLDER",
+            envvar="DQS_PROJECTS",
+            file_okay=False,
+            help="Where projects keep their files. By default that is beside the store.",
+        ),
+    ] = None,
+    project_quota: Annotated[
+        int, Option(min=1, metavar="MB", help="The room for all projects. More is refused.")
+    ] = 10_240,
+    keep_projects: Annotated[
+        int,
+        Option(min=0, max=36_500, metavar="DAYS", help="After their last use. 0 is for ever."),
+    ] = 90,
     store: Store = None,
 ) -> None:
     """Start the HTTP API and the pages.
@@ -39,6 +56,7 @@ def serve(
     Each start makes new tokens, unless DQS_READ_TOKEN and DQS_EDIT_TOKEN give them.
     """
     try:
+        from dqs.jobs.projects.shelf import Keeping
         from dqs.web import server
         from dqs.web.access.callers import SERVICE_EDITOR, SERVICE_READER
         from dqs.web.access.guard import digest
@@ -59,6 +77,7 @@ def serve(
         },
         hosts=host_names,
         upload_megabytes=max_upload,
+        keeping=Keeping(projects, project_quota, keep_projects),
     )
     listener = _listen(host, port)
     chosen_port = listener.getsockname()[1]

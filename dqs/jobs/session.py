@@ -48,6 +48,7 @@ class Session:
         self.actor = actor or stamps.user()
         self.kb_root = None if actor else kb_root
         self.has_read_a_folder = False
+        self.project: str | None = None  # the id of the project that it works on, for its runs
         self._shared_store: Store | None = None
 
     @property

@@ -1,6 +1,5 @@
 """Putting the service together: the routes, the pages, the guard and the work in the background."""
 
-import asyncio
 import mimetypes
 from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import asynccontextmanager
@@ -10,6 +9,10 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from dqs.jobs.knowledge.library import Library
+from dqs.jobs.projects.receiving import Intake
+from dqs.jobs.projects.shelf import Keeping, Shelf
+from dqs.jobs.projects.work.queue import WorkQueue
+from dqs.jobs.projects.work.runner import running
 from dqs.jobs.runs.saving import saving_runs_without_waiting
 from dqs.jobs.session import Session, StoreLocation
 from dqs.jobs.users.roles import SERVICE_ACTOR, Permission
@@ -18,12 +21,11 @@ from dqs.web import api, failures, pages
 from dqs.web.access.callers import Caller
 from dqs.web.access.guard import Guard
 from dqs.web.access.rules import PUBLIC, Rule, RuledRoute, ruled_routes
-from dqs.web.uploads import Uploads
+from dqs.web.wording import API
 
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 
 _API_ROOT = "/api/v1"
-_SECONDS_BETWEEN_EXPIRIES = 60
 # Python asks the Windows registry, which may call a script plain text. A browser then blocks it.
 _MEDIA_TYPES = {
     ".js": "text/javascript",
@@ -38,6 +40,7 @@ def create_app(
     tokens: Mapping[bytes, Caller],
     hosts: Collection[str] = LOOPBACK,
     upload_megabytes: int = 200,
+    keeping: Keeping | None = None,
 ) -> FastAPI:
     """Make the service. `tokens` maps each hash to its caller, and `hosts` are its names."""
     for suffix, media_type in _MEDIA_TYPES.items():
@@ -54,6 +57,9 @@ def create_app(
     )
     app.state.library = Library(Session(store, actor=SERVICE_ACTOR))
     app.state.upload_megabytes = upload_megabytes
+    shelf = Shelf(app.state.library.session.store, keeping or Keeping())
+    app.state.intake = Intake(shelf)
+    app.state.work_queue = WorkQueue(shelf)
     _add_routes(app)
     for exception_type in failures.HANDLED:
         app.add_exception_handler(exception_type, failures.answer_failure)
@@ -101,18 +107,7 @@ def _describe_tokens(app: FastAPI) -> None:
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    """Keep uploads and save runs while the service is up, and delete the uploads when it stops."""
-    uploads = app.state.uploads = Uploads(app.state.library.session)
-    expiring = asyncio.create_task(_keep_expiring(uploads))
-    with saving_runs_without_waiting():
-        try:
-            yield
-        finally:
-            expiring.cancel()
-            uploads.close()
-
-
-async def _keep_expiring(uploads: Uploads) -> None:
-    while True:
-        await asyncio.sleep(_SECONDS_BETWEEN_EXPIRIES)
-        uploads.expire()
+    """Do the projects' background work, and save runs, while the service is up."""
+    store = app.state.library.session.location
+    with saving_runs_without_waiting(), running(app.state.work_queue, store, API):
+        yield

@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from dqs.jobs.knowledge.library import Library
+from dqs.jobs.projects.work.queue import WorkQueue
 from dqs.web.access import Caller, caller_of
-from dqs.web.uploads import Uploads
 
 
 def library_of(request: Request) -> Library:
@@ -25,12 +25,12 @@ def _library_for_editing(request: Request) -> Iterator[Library]:
         library.forget_names()
 
 
-def _uploads_of(request: Request) -> Uploads:
-    uploads: Uploads = request.app.state.uploads
-    return uploads
+def _queue_of(request: Request) -> WorkQueue:
+    queue: WorkQueue = request.app.state.work_queue
+    return queue
 
 
 CurrentCaller = Annotated[Caller, Depends(caller_of)]
 LibraryToRead = Annotated[Library, Depends(library_of)]
 LibraryToEdit = Annotated[Library, Depends(_library_for_editing, scope="function")]
-AllUploads = Annotated[Uploads, Depends(_uploads_of)]
+ProjectQueue = Annotated[WorkQueue, Depends(_queue_of)]

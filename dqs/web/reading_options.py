@@ -1,12 +1,11 @@
 """The options that say how to read an uploaded file, as a request or the page's form gives them."""
 
-from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BaseModel, Field, field_validator
 
+from dqs.jobs.projects.records import Reading
 from dqs.tables.files.code_pages import CODE_PAGES
-from dqs.tables.places import Source
 
 _UNICODE = dict.fromkeys(["utf-8", "utf-16-le", "utf-16-be"], "Unicode")
 _NEVER_DETECTED = {
@@ -38,13 +37,6 @@ class ReadingOptions(BaseModel):
         """A form sends a field that was left alone as empty text."""
         return None if value == "" else value
 
-    def applied_to(self, source: Source) -> Source:
-        """Return the source with these options set."""
-        options = {name: getattr(self, name) for name in ReadingOptions.model_fields}
-        return replace(source, **options)
-
-
-def form_fields(source: Source) -> dict[str, Any]:
-    """List the options that were given for a source, as a form or a link passes them on."""
-    options = {name: getattr(source, name) for name in ReadingOptions.model_fields}
-    return {name: value for name, value in options.items() if value is not None}
+    def as_reading(self) -> Reading:
+        """Return these options as a project keeps them."""
+        return Reading(**{name: getattr(self, name) for name in ReadingOptions.model_fields})

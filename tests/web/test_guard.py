@@ -45,7 +45,9 @@ def test_every_route_is_closed_without_a_valid_token(shared_service, routes):
 def test_the_read_token_may_run_jobs_but_not_edit(shared_service, routes):
     reader = Client.with_token(shared_service, shared_service.read)
     for method, path in routes:
-        only_reads = path.rpartition("/")[2] in READ_ONLY_JOBS and "uploads" not in path
+        only_reads = path.rpartition("/")[2] in READ_ONLY_JOBS and not re.search(
+            "uploads|projects", path
+        )
         if method != "GET":
             # A job gets past the guard, and then fails for want of a body.
             reader.request(method, path, 422 if only_reads else 403)

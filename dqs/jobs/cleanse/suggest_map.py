@@ -7,8 +7,6 @@ from dqs.cleansing.judges import Judges
 from dqs.columnar.cells import as_text, columns_of
 from dqs.jobs.cleanse.domain_finder import DomainFinder
 from dqs.jobs.cleanse.domain_fit import ColumnSample
-from dqs.tables.places import Source
-from dqs.tables.reading import open_table
 from dqs.tables.table import Table
 
 _SAMPLE_ROWS = 1000
@@ -26,29 +24,20 @@ class Suggestion(NamedTuple):
     examples: list[str]
 
 
-class SuggestedMap(NamedTuple):
-    """A suggestion for each named column of a table, and notes on how the table was read."""
-
-    suggestions: list[Suggestion]
-    notes: list[str]
-
-
-def suggest_map(source: Source, judges: Judges) -> SuggestedMap:
-    """Read the first rows of a source, and suggest a domain for each column that has a name."""
-    with open_table(source) as table:
-        samples = _samples(table)
+def suggest_map(table: Table, judges: Judges) -> list[Suggestion]:
+    """Read the first rows of a table, and suggest a domain for each column that has a name."""
+    samples = _samples(table)
     finder = DomainFinder(judges)
     columns = [
         ColumnSample(heading, dict(sample.most_common(_MOST_DISTINCT_CELLS)))
         for heading, sample in zip(table.names[:_MOST_COLUMNS], samples, strict=False)
     ]
     domain_of = finder.choose(finder.fits(columns))
-    suggestions = [
+    return [
         Suggestion(heading, domain_of.get(position), _examples(samples[position]))
         for position, heading in enumerate(table.names)
         if heading
     ]
-    return SuggestedMap(suggestions, table.notes.lines())
 
 
 def _samples(table: Table) -> list[Counter[str]]:

@@ -1,10 +1,10 @@
 """The private folder that holds the files of all projects.
 
-    id                          names this folder in the store, so it can be moved
-    queue.lock                  held by the service that does the background work
-    incoming/ID/                a file that is still arriving
-    ID/source.csv               a project's file, as it was uploaded
-    ID/work-7/                  what one piece of work made
+id                          names this folder in the store, so it can be moved
+queue.lock                  held by the service that does the background work
+incoming/ID/                a file that is still arriving
+ID/source.csv               a project's file, as it was uploaded
+ID/work-7/                  what one piece of work made
 """
 
 import secrets

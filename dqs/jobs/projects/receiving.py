@@ -27,7 +27,7 @@ class Intake:
     def __init__(self, shelf: Shelf) -> None:
         self.shelf = shelf
         self._claims: dict[str, int] = {}
-        self._lock = threading.RLock()
+        self._lock = threading.Lock()
 
     def begin(self, name: str, owner: str, size: int, *, is_temporary: bool = False) -> "Arrival":
         """Get ready for a file, or refuse it at once. `size` is 0 if its sender does not say."""
@@ -42,35 +42,18 @@ class Intake:
             raise
         return arrival
 
-    def used_bytes(self) -> int:
-        """Add up what all projects take."""
-        if not self.shelf.folder.id():
-            return 0
-        with self.shelf.rows() as rows:
-            return rows.total_size()
-
     def claim(self, id: str, size: int, spare: int = 0) -> int:
         """Set room aside for an arriving file, with up to `spare` more. Return how much that is."""
         with self._lock:
-            others = sum(claim for other, claim in self._claims.items() if other != id)
-            free = self.shelf.keeping.quota_megabytes * MEGABYTE - self.used_bytes() - others
-            if size > free:
-                raise self._no_room(max(free, 0))
+            # The claims are read first, so a file that has just been stored is never left out.
+            others = sum(claim for other, claim in self._claims.copy().items() if other != id)
+            free = _checked_room(self.shelf, size, taken=others + self.shelf.used_bytes())
             self._claims[id] = min(size + spare, free)
             return self._claims[id]
 
     def release(self, id: str) -> None:
         """Give back the room that was set aside for a file."""
-        with self._lock:
-            self._claims.pop(id, None)
-
-    def _no_room(self, free: int) -> ConflictError:
-        quota = self.shelf.keeping.quota_megabytes
-        return ConflictError(
-            f"There is no room for this file: {free / MEGABYTE:,.1f} MB are free,"
-            f" of the {quota:,} MB that all projects may take.",
-            remedy="Delete a project that is no longer needed, and upload the file again.",
-        )
+        self._claims.pop(id, None)
 
     def _drop_stale_uploads(self, owner: str) -> None:
         idle = [
@@ -118,6 +101,8 @@ class Arrival:
         with self._shelf.folder.reporting(), self._path.open("ab") as file:
             os.fsync(file.fileno())  # the store must not name a file that a power cut can lose
         with self._shelf.rows(writing=True) as rows:
+            # Another service on the same folder knows nothing of this one's claims.
+            _checked_room(self._shelf, self._size, taken=rows.total_size())
             rows.add(
                 id=self._id,
                 name=self._name,
@@ -136,6 +121,19 @@ class Arrival:
         """Give back the room, and delete the file unless it has become a project."""
         shutil.rmtree(self._folder, ignore_errors=True)
         self._intake.release(self._id)
+
+
+def _checked_room(shelf: Shelf, size: int, *, taken: int) -> int:
+    """Return how many bytes the quota leaves, and refuse a file that needs more."""
+    quota = shelf.keeping.quota_megabytes
+    free = max(quota * MEGABYTE - taken, 0)
+    if size > free:
+        raise ConflictError(
+            f"There is no room for this file: {free / MEGABYTE:,.1f} MB are free,"
+            f" of the {quota:,} MB that all projects may take.",
+            remedy="Delete a project that is no longer needed, and upload the file again.",
+        )
+    return free
 
 
 def remove_abandoned(folder: ProjectsFolder) -> None:

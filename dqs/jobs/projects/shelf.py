@@ -74,6 +74,13 @@ class Shelf:
         with self.rows() as rows:
             return self.load(rows)
 
+    def used_bytes(self) -> int:
+        """Add up what all projects take, with their results."""
+        if not self.folder.id():
+            return 0
+        with self.rows() as rows:
+            return rows.total_size()
+
     def load(self, rows: ProjectRows, id: str | None = None) -> list[Project]:
         """Read all projects, or the one with this id, in a transaction that is open."""
         places = {row.id: place for place, row in enumerate(rows.queue())}
@@ -87,7 +94,10 @@ class Shelf:
         if datetime.now(UTC) - project.used_at < _USE_IS_NOTED_EVERY:
             return
         store = replace(self.store, lock_wait=_BRIEF_LOCK_WAIT_SECONDS)
-        with suppress(StorageError), projects.opening(store, self.folder.id(), writing=True) as rows:
+        with (
+            suppress(StorageError),
+            projects.opening(store, self.folder.id(), writing=True) as rows,
+        ):
             rows.change(project.id, used_at=now())
 
     def lock(self, rows: ProjectRows, id: str) -> Project:

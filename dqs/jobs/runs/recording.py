@@ -61,7 +61,7 @@ def recording(
             content_hash=content_hash,
             release=RELEASE,
             outcome=in_progress.outcome,
-            options=_options_to_record(options),
+            options=_options_to_record({**options, "project": session.project}),
             counts=in_progress.counts,
         )
         save_run(session, run)

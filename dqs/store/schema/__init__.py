@@ -27,10 +27,11 @@ from dqs.store.schema.knowledge import (
     versions,
 )
 from dqs.store.schema.pairs import pair_decisions, tracked_tables
+from dqs.store.schema.projects import project_work, projects
 from dqs.store.schema.review import candidates, decisions
 from dqs.store.schema.run_records import runs
 
-REVISION = "0006"
+REVISION = "0007"
 REVISION_TABLE = "dqs_schema"
 
 __all__ = [
@@ -49,6 +50,8 @@ __all__ = [
     "metadata",
     "pair_decisions",
     "policies",
+    "project_work",
+    "projects",
     "rejections",
     "relations",
     "rewrites",

@@ -5,7 +5,18 @@ and of their bodies are part of the OpenAPI schema, from which clients are gener
 declares its permission with `access.needs`, or it is closed.
 """
 
-from dqs.web.api import bases, cleansing, health, review, runs, terms, uploads, values
+from dqs.web.api import (
+    bases,
+    cleansing,
+    health,
+    project_work,
+    projects,
+    review,
+    runs,
+    terms,
+    uploads,
+    values,
+)
 
 ROUTERS = (
     health.router,
@@ -15,5 +26,7 @@ ROUTERS = (
     values.router,
     review.router,
     runs.router,
+    projects.router,
+    project_work.router,
     uploads.router,
 )

@@ -1,31 +1,31 @@
-"""The routes that cleanse an uploaded file. A request never names a path or a database."""
+"""The routes by which a program cleanses a file in one go. An upload is a temporary project."""
 
-from pathlib import Path, PureWindowsPath
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import Literal
 
-import anyio
-from fastapi import Query, Request, Response
+from fastapi import Request, Response
 from fastapi.responses import FileResponse
+from pydantic import BaseModel
 
-from dqs.cleansing.plan import Plan
-from dqs.jobs.cleanse.description import CleanseJob
-from dqs.web.access import Permission, caller_of, needs
+from dqs.errors import ConflictError
+from dqs.jobs.projects.records import Choices, Project
+from dqs.jobs.projects.work import cleansing
+from dqs.jobs.projects.work.queue import WorkQueue
+from dqs.store.projects import WorkState
+from dqs.web.access import Permission, needs
 from dqs.web.api.answers import Body, answer, new_router
-from dqs.web.dependencies import AllUploads, LibraryToRead
+from dqs.web.dependencies import CurrentCaller, LibraryToRead, ProjectQueue
+from dqs.web.file_bodies import BODY_IS_A_FILE, FileName, receive_project
+from dqs.web.project_access import ReachedUpload, refuse_deleting, refuse_proposing
 from dqs.web.reading_options import ReadingOptions
-from dqs.web.uploads import Upload
 
 router = new_router()
-
-_BODY_IS_A_FILE = {
-    "requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string"}}}}
-}
 
 
 class Starting(ReadingOptions, Body):
     """How to read and cleanse an upload. Each reading option is detected unless it is given.
 
-    `bom` starts a CSV result with a byte order mark, as is the default from the pages.
+    `bom` starts a CSV result with a byte order mark.
     """
 
     kb: str
@@ -37,84 +37,93 @@ class Starting(ReadingOptions, Body):
     bom: bool | None = None
 
 
-@router.post("/uploads", status_code=201, openapi_extra=_BODY_IS_A_FILE)
+class UploadStatus(BaseModel):
+    """How far an upload's cleansing has got. The last four keys are there once it is done."""
+
+    id: str
+    name: str
+    state: Literal["uploaded", "running", "failed", "done"]
+    records: int
+    share: float | None
+    error: str | None
+    kb: str | None = None
+    statuses: dict[str, int] | None = None
+    spacing_only: int | None = None
+    notes: list[str] | None = None
+
+
+@router.post("/uploads", status_code=201, response_model=UploadStatus, openapi_extra=BODY_IS_A_FILE)
 @needs(Permission.PROJECTS, upload=True)
-async def upload(
-    request: Request, uploads: AllUploads, name: Annotated[str, Query(min_length=1, max_length=255)]
-) -> Response:
+async def upload(request: Request, queue: ProjectQueue, name: FileName) -> Response:
     """Upload a file, which is the body itself. It is deleted an hour after its last use."""
-    printable_name = "".join(filter(str.isprintable, PureWindowsPath(name).name))
-    new_upload = uploads.new(printable_name or "upload")
-    try:
-        async with await anyio.open_file(new_upload.source.location, "wb") as file:
-            async for chunk in request.stream():
-                await file.write(chunk)
-    except BaseException:
-        uploads.remove(new_upload)
-        raise
-    return answer(_described(new_upload), 201)
+    new_upload = await receive_project(request, name, Choices(), is_temporary=True)
+    return answer(_described(new_upload, queue), 201)
 
 
-@router.get("/uploads/{id}")
+@router.get("/uploads/{id}", response_model=UploadStatus)
 @needs(Permission.CLEANSE)
-async def status(id: str, uploads: AllUploads) -> Response:
+def status(upload: ReachedUpload, queue: ProjectQueue) -> Response:
     """Tell how far the cleansing of an upload has got, and how it ended."""
-    return answer(_described(uploads.get(id)))
+    return answer(_described(upload, queue))
 
 
-@router.post("/uploads/{id}/cleanse", status_code=202)
+@router.post("/uploads/{id}/cleanse", status_code=202, response_model=UploadStatus)
 @needs(Permission.PROJECTS)
 def start(
-    request: Request, id: str, body: Starting, uploads: AllUploads, library: LibraryToRead
+    upload: ReachedUpload,
+    body: Starting,
+    caller: CurrentCaller,
+    queue: ProjectQueue,
+    library: LibraryToRead,
 ) -> Response:
     """Start to cleanse an upload, in the background."""
-    upload = uploads.get(id)
-    job = CleanseJob(
-        source=body.applied_to(upload.source),
-        kb=body.kb,
-        map=body.map,
-        data_only=body.data_only,
-        fill=body.fill,
-        propose=body.propose,
+    if body.propose:
+        refuse_proposing(caller)
+    if upload.active_work:
+        raise ConflictError("This upload is being cleansed already.")
+    choices = Choices(
+        reading=body.as_reading(), kb=body.kb, map=body.map, fill=body.fill, propose=body.propose
     )
-    Plan(library.get(job.kb).judges, job.map, job.fill)  # a wrong name is refused now, not later
-    caller = caller_of(request)
-    # Without the mark Excel, where a steward opens the result, shows Zoë as ZoÃ«.
-    bom = caller.is_browser if body.bom is None else body.bom
-    uploads.start(upload, job, format=body.format, bom=bom, wording=caller.wording)
-    return answer(_described(upload), 202)
+    csv_encoding = "utf-8-sig" if body.bom else "utf-8"
+    encoding = csv_encoding if body.format == "csv" else None
+    output = cleansing.FileOutput(body.format, encoding, body.data_only)
+    upload = cleansing.start_into_file(queue, library, upload, choices, output)
+    return answer(_described(upload, queue), 202)
 
 
 @router.get("/uploads/{id}/result", response_class=FileResponse)
 @needs(Permission.CLEANSE)
-async def download(id: str, uploads: AllUploads) -> Response:
+def download(upload: ReachedUpload) -> Response:
     """Download the cleansed file."""
-    upload = uploads.get(id)
-    name = f"{Path(upload.name).stem}-cleansed{upload.result.suffix}"
-    return FileResponse(upload.result, filename=name)
+    work = upload.latest.get("upload")
+    if work is None or work.state is not WorkState.DONE:
+        raise ConflictError("This upload has no result yet.")
+    result = cleansing.result_file(work)
+    return FileResponse(result, filename=f"{Path(upload.name).stem}-cleansed{result.suffix}")
 
 
 @router.delete("/uploads/{id}", status_code=204)
 @needs(Permission.PROJECTS)
-def remove(id: str, uploads: AllUploads) -> None:
+def remove(upload: ReachedUpload, caller: CurrentCaller, queue: ProjectQueue) -> None:
     """Delete an upload and its result."""
-    uploads.remove(uploads.get(id))
+    refuse_deleting(caller, upload)
+    queue.remove_project(upload)
 
 
-def _described(upload: Upload) -> dict[str, object]:
+def _described(upload: Project, queue: WorkQueue) -> dict[str, object]:
     description: dict[str, object] = {
         "id": upload.id,
         "name": upload.name,
-        "state": upload.state,
-        "records": upload.records_done,
-        "share": upload.share_done,
-        "error": upload.error,
+        "state": "uploaded",
+        "records": 0,
+        "share": None,
+        "error": None,
     }
-    if summary := upload.summary:
-        description |= {
-            "kb": summary.kb,
-            "statuses": summary.records,
-            "spacing_only": summary.spacing_only,
-            "notes": summary.all_notes,
-        }
-    return description
+    work = upload.latest.get("upload")
+    if work is None:
+        return description
+    if work.is_active:
+        return description | {"state": "running", **queue.headway_of(work)._asdict()}
+    if work.state is WorkState.DONE:
+        return description | {"state": "done", "share": 1.0, **work.outcome}
+    return description | {"state": "failed", "error": work.error}

@@ -5,6 +5,6 @@ A page is a function that calls jobs and renders a template of `web/templates`. 
 `static/app.js` sends their forms' edits to the API.
 """
 
-from dqs.web.pages import bases, review, runs, style, uploads, values
+from dqs.web.pages import bases, review, runs, style, values
 
-ROUTERS = (style.router, bases.router, review.router, values.router, uploads.router, runs.router)
+ROUTERS = (style.router, bases.router, review.router, values.router, runs.router)

@@ -8,12 +8,14 @@ from dqs.jobs.cleanse.suggest_map import suggest_map
 from dqs.jobs.knowledge.library import Library
 from dqs.jobs.session import Session
 from dqs.tables.places import Source
+from dqs.tables.reading import open_table
 
 
 def suggested(heading, cells, kb="reference"):
     """The domain that is suggested for a column, whose cells are given with `|` between them."""
     pd.DataFrame({"Row": 1, heading: cells.split("|")}).to_csv("in.csv", index=False)
-    suggestions, _ = suggest_map(Source("in.csv"), Library(Session()).get(kb).judges)
+    with open_table(Source("in.csv")) as table:
+        suggestions = suggest_map(table, Library(Session()).get(kb).judges)
     return suggestions[1].domain
 
 

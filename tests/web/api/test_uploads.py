@@ -1,14 +1,13 @@
 """Uploading a file, cleansing it and downloading the result."""
 
-import html
-import re
+import os
 from pathlib import Path
 
 import pytest
 
 
 def stored_files():
-    return [path for path in Path("temp").rglob("*") if path.is_file()]
+    return list(Path(os.environ["DQS_STORE"] + "-projects").glob("*/**/*"))
 
 
 def test_no_file_is_left_by_an_upload_that_is_too_large_or_is_deleted(client):
@@ -49,12 +48,3 @@ def test_an_upload_is_read_and_written_as_the_request_says(program):
 def test_a_reading_option_that_makes_no_sense_is_named(program, option, value):
     id = program.upload(b"s\nOhio\n")
     assert option in program.cleanse_upload(id, **{option: value})["error"]
-
-
-def test_a_fault_late_in_a_file_leads_back_to_the_reading_options(steward):
-    id = steward.upload(b"s,n\n" + b"Ohio,1\n" * 3 + b"Ohio,\xff\n")
-    steward.cleanse_upload(id, encoding="utf-8")
-    link = re.search(r'href="(\?kb=.*?)"', steward.get(f"/uploads/{id}").text)[1]
-    page = steward.get(f"/uploads/{id}{html.unescape(link)}").text
-    assert '<option value="utf-8" selected>' in page
-    assert "Give its “Encoding”." in page

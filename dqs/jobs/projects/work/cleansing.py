@@ -1,8 +1,9 @@
 """Cleansing a project: into its stored result, or into one file for a program that uploaded it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from dqs.cleansing.plan import Plan
 from dqs.errors import InputError
@@ -19,12 +20,24 @@ from dqs.jobs.projects.work.queue import WorkQueue
 from dqs.tables.reading import open_table
 
 
-def start(queue: WorkQueue, library: Library, project: Project, actor: str) -> Project:
-    """Queue a cleanse with the project's choices."""
-    if not project.choices.map:
+class FileOutput(NamedTuple):
+    """The file that a program wants: its ending, its encoding, and whether it has only the data."""
+
+    format: str
+    encoding: str | None
+    data_only: bool
+
+
+def start(
+    queue: WorkQueue, library: Library, project: Project, changes: Mapping[str, Any]
+) -> Project:
+    """Change some of the project's choices, and queue a cleanse with all of them."""
+    choices = replace(project.choices, **changes)
+    if not choices.map:
         raise InputError("Choose a domain for at least one column.")
-    _check(library, project, project.choices)
-    return queue.add(project, "cleanse", actor, project.choices.to_data())
+    _check(library, project, choices)
+    queue.add(project, "cleanse", library.session.actor, choices.to_data())
+    return queue.shelf.choose(project.id, **changes)
 
 
 def run(task: Task) -> dict[str, Any]:
@@ -36,30 +49,22 @@ def run(task: Task) -> dict[str, Any]:
 
 
 def start_into_file(
-    queue: WorkQueue,
-    library: Library,
-    project: Project,
-    actor: str,
-    choices: Choices,
-    *,
-    format: str,
-    encoding: str | None,
-    data_only: bool,
+    queue: WorkQueue, library: Library, project: Project, choices: Choices, output: FileOutput
 ) -> Project:
-    """Queue a cleanse whose result is one file, with the ending `format`."""
+    """Queue a cleanse whose result is one file."""
     _check(library, project, choices)
-    output = {"format": format, "encoding": encoding, "data_only": data_only}
-    return queue.add(project, "upload", actor, {**choices.to_data(), "output": output})
+    options = {**choices.to_data(), "output": output._asdict()}
+    return queue.add(project, "upload", library.session.actor, options)
 
 
 def run_into_file(task: Task) -> dict[str, Any]:
     """Cleanse the project's file into `result_file`."""
     options = dict(task.work.options)
-    output = options.pop("output")
+    output = FileOutput(**options.pop("output"))
     job = replace(
         Choices.from_data(options).cleanse_job(task.source),
-        data_only=output["data_only"],
-        output=Output(str(result_file(task.work)), to_encoding=output["encoding"]),
+        data_only=output.data_only,
+        output=Output(str(result_file(task.work)), to_encoding=output.encoding),
     )
     return _outcome(cleanse_table(task.session, job, wording=task.wording, progress=task.progress))
 

@@ -110,7 +110,7 @@ def serve() -> None:
 
 
 def _read_assignments(assignments: SimpleQueue[Assignment | None]) -> None:
-    """Pass assignments on. When the input ends, stop the work as Ctrl-C would, and then by force."""
+    """Pass assignments on. When the input ends, stop the work as Ctrl-C would, then by force."""
     with suppress(EOFError, pickle.UnpicklingError):
         while True:
             assignments.put(pickle.load(sys.stdin.buffer))

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from dqs.jobs.profile.profiling import profile
-from dqs.jobs.projects.records import Project, Work
+from dqs.jobs.projects.records import Project
 from dqs.jobs.projects.work.kinds import Task
 from dqs.jobs.projects.work.queue import WorkQueue
 
@@ -23,7 +23,9 @@ def run(task: Task) -> dict[str, Any]:
     return {"records": result.records, "columns": len(result.columns)}
 
 
-def stored_profile(work: Work) -> dict[str, Any]:
-    """Read the profile that finished work has made."""
-    data: dict[str, Any] = json.loads((work.folder / _FILE).read_text())
-    return data
+def current_profile(project: Project) -> str | None:
+    """Return the stored profile as JSON, unless the file is read in another way by now."""
+    work = project.finished.get("profile")
+    if work is None or work.reading != project.choices.reading:
+        return None
+    return (work.folder / _FILE).read_text()

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from dqs.errors import ConflictError
+from dqs.errors import ConflictError, not_found
 from dqs.jobs.projects import stored_data
 from dqs.jobs.projects.records import Project, Work
 from dqs.jobs.projects.shelf import Shelf
 from dqs.jobs.projects.work.kinds import KINDS
-from dqs.store.projects import ProjectRows, WorkState
+from dqs.store.projects import WorkState
 
 
 class Headway(NamedTuple):
@@ -60,23 +60,25 @@ class WorkQueue:
                     )
             if earlier and earlier.state is not WorkState.DONE:
                 rows.drop_work(earlier.id)
-            rows.add_work(project_id=project.id, kind=kind, actor=actor, options=stored, outcome="{}")
+            rows.add_work(
+                project_id=project.id, kind=kind, actor=actor, options=stored, outcome="{}"
+            )
             project = self.shelf.load(rows, project.id)[0]
         self.changed.set()
         return project
 
-    def cancel(self, project: Project, kind: str) -> bool:
-        """Stop a project's work of one kind. Return False if there was none, as it had ended."""
+    def cancel(self, project: Project, kind: str) -> Project:
+        """Stop a project's work of one kind, unless it has ended already."""
+        if kind not in KINDS:
+            raise not_found("kind", kind, KINDS)
         with self.shelf.rows(writing=True) as rows:
-            was_active = _cancel(rows, self.shelf.lock(rows, project.id).latest.get(kind))
+            if work := self.shelf.lock(rows, project.id).latest.get(kind):
+                rows.move_work(work.id, WorkState.CANCELLED)
+            project = self.shelf.load(rows, project.id)[0]
         self.changed.set()
-        return was_active
+        return project
 
     def remove_project(self, project: Project) -> None:
         """Delete a project, and stop any work on it."""
         self.shelf.remove(project.id)
         self.changed.set()
-
-
-def _cancel(rows: ProjectRows, work: Work | None) -> bool:
-    return work is not None and rows.move_work(work.id, WorkState.CANCELLED)

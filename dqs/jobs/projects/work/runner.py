@@ -28,9 +28,7 @@ _SECONDS_FOR_A_REPORT = 0.1
 _IDLE_SECONDS = 120
 _SECONDS_TO_STOP = 5
 _MOST_ATTEMPTS = 3
-_CUT_SHORT = (
-    f"It was cut short {_MOST_ATTEMPTS} times. The service may have too little memory for this file."
-)
+_CUT_SHORT = f"It was cut short {_MOST_ATTEMPTS} times. The service may lack the memory."
 
 
 @contextmanager

@@ -1,0 +1,40 @@
+"""Receiving a file that is the body of a request, as a new project."""
+
+from typing import Annotated
+
+import anyio
+from fastapi import Query, Request
+from fastapi.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+
+from dqs.jobs.projects.receiving import SILENCE_SECONDS, Intake
+from dqs.jobs.projects.records import Choices, Project
+from dqs.web.access import caller_of
+
+FileName = Annotated[str, Query(min_length=1, max_length=255)]
+BODY_IS_A_FILE = {
+    "requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string"}}}}
+}
+
+
+async def receive_project(
+    request: Request, name: str, choices: Choices, *, is_temporary: bool = False
+) -> Project:
+    """Store the request's body. One that is cut off or refused leaves nothing behind."""
+    intake: Intake = request.app.state.intake
+    length = request.headers.get("content-length", "")
+    size = int(length) if length.isdecimal() else 0
+    owner = caller_of(request).name
+    arrival = await run_in_threadpool(intake.begin, name, owner, size, is_temporary=is_temporary)
+    try:
+        pieces = request.stream()
+        while True:
+            with anyio.fail_after(SILENCE_SECONDS):
+                piece = await anext(pieces, None)
+            if piece is None:
+                return await run_in_threadpool(arrival.finish, choices)
+            await run_in_threadpool(arrival.write, piece)
+    except TimeoutError:
+        raise HTTPException(408, "The file stopped arriving. Upload it again.") from None
+    finally:
+        arrival.close()

@@ -1,0 +1,70 @@
+"""Who reaches a project. Every route and page gets its project from here.
+
+Projects hold customers' data. One that the caller may not reach answers as one that does not exist.
+"""
+
+from typing import Annotated
+
+from fastapi import Depends
+from starlette.exceptions import HTTPException
+
+from dqs.errors import NotFoundError
+from dqs.jobs.projects.records import Project
+from dqs.jobs.projects.shelf import Shelf, gone
+from dqs.web.access import Caller, Permission
+from dqs.web.dependencies import CurrentCaller, ProjectQueue
+
+
+def may_reach(caller: Caller, project: Project) -> bool:
+    """Tell whether a caller may open a project and work on it."""
+    if caller.may(Permission.ALL_PROJECTS):
+        return True
+    # The token that only reads has no projects, but may fetch what the editing token uploaded.
+    needed = Permission.CLEANSE if project.is_temporary else Permission.PROJECTS
+    return caller.may(needed) and project.owner == caller.name
+
+
+def may_delete(caller: Caller, project: Project) -> bool:
+    """Tell whether a caller who reaches a project may also delete it."""
+    return project.owner == caller.name or caller.may(Permission.DELETE_ANY_PROJECT)
+
+
+def refuse_deleting(caller: Caller, project: Project) -> None:
+    """Raise an error unless the caller may delete the project."""
+    if not may_delete(caller, project):
+        raise HTTPException(403, f"Only {project.owner} or an admin may delete {project.name}.")
+
+
+def refuse_proposing(caller: Caller) -> None:
+    """Raise an error unless the caller may put values in a review queue, which all can read."""
+    if not caller.may(Permission.EDIT):
+        raise HTTPException(403, "Only a steward may queue values for review.")
+
+
+def listed_projects(caller: Caller, shelf: Shelf) -> list[Project]:
+    """List the projects that a caller reaches, the last used first."""
+    lasting = (project for project in shelf.all() if not project.is_temporary)
+    return [project for project in lasting if may_reach(caller, project)]
+
+
+def _reach(caller: Caller, shelf: Shelf, id: str, *, is_temporary: bool) -> Project:
+    project = shelf.get(id)
+    if project.is_temporary != is_temporary or not may_reach(caller, project):
+        raise gone()
+    shelf.note_use(project)
+    return project
+
+
+def _reached_project(project_id: str, caller: CurrentCaller, queue: ProjectQueue) -> Project:
+    return _reach(caller, queue.shelf, project_id, is_temporary=False)
+
+
+def _reached_upload(id: str, caller: CurrentCaller, queue: ProjectQueue) -> Project:
+    try:
+        return _reach(caller, queue.shelf, id, is_temporary=True)
+    except NotFoundError:
+        raise NotFoundError("That upload is gone. Upload the file again.") from None
+
+
+ReachedProject = Annotated[Project, Depends(_reached_project)]
+ReachedUpload = Annotated[Project, Depends(_reached_upload)]
