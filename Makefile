@@ -1,6 +1,8 @@
 PYTHON ?= python3
 # Lints and formats the pages' script. It needs Node.js, and npx fetches it on first use.
 BIOME = npx --yes @biomejs/biome@2.6.12
+# Checks the accessibility of each page in the browser tests.
+AXE = node_modules/axe-core/axe.min.js
 
 .PHONY: demo test test-floors lint bench
 
@@ -8,13 +10,13 @@ demo: .venv-demo/installed
 	.venv-demo/bin/dqs cleanse examples/addresses.csv --kb reference \
 		--map Address=street --map State=us-ca-state --map Country=country
 
-test: .venv/installed
+test: .venv/installed $(AXE)
 	.venv/bin/pytest -q -n auto --dist loadgroup
 
 # The tests that need no Spark, browser or fuzzer, on the oldest release allowed of each dependency.
 test-floors: .venv-floors/installed
 	.venv-floors/bin/pytest -q -n auto --dist loadgroup \
-		--ignore tests/spark --ignore tests/web/test_pages.py -k "not schemathesis"
+		--ignore tests/spark --ignore tests/web/pages -k "not schemathesis"
 
 lint: .venv/installed
 	.venv/bin/ruff check .
@@ -38,6 +40,9 @@ bench:
 	$(PYTHON) -m venv .venv
 	.venv/bin/pip install -q -e ".[dev]"
 	touch $@
+
+$(AXE):
+	npm install --silent --prefix . --no-save --no-package-lock axe-core@4.14.1
 
 FLOORS = --python .venv-floors/bin/python
 .venv-floors/installed: pyproject.toml .venv/installed

@@ -29,6 +29,7 @@ _API_ROOT = "/api/v1"
 # Python asks the Windows registry, which may call a script plain text. A browser then blocks it.
 _MEDIA_TYPES = {
     ".js": "text/javascript",
+    ".css": "text/css",
     ".svg": "image/svg+xml",
     ".csv": "text/csv",
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",

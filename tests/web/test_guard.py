@@ -37,7 +37,7 @@ def other_site(shared_service, sign_in_cookie):
 
 def test_every_route_is_closed_without_a_valid_token(shared_service, routes):
     for method, path in routes:
-        if path not in ("/api/v1/health", "/style.css"):
+        if path != "/api/v1/health":
             Client(shared_service).request(method, path, 401)
             Client.with_token(shared_service, "wrong").request(method, path, 401)
 

@@ -112,9 +112,9 @@ def test_a_run_is_recorded_once_another_process_is_done_writing(geo, served):
 
 
 def test_media_types_do_not_depend_on_the_registry(workspace):
-    suffixes = [path.suffix for path in Path(dqs.__file__).parent.glob("web/static/*")]
+    suffixes = [path.suffix for path in Path(dqs.__file__).parent.glob("web/static/**/*.*")]
     for suffix in suffixes:
         mimetypes.add_type("text/plain", suffix)
     create_app(None, {})
     media_types = {mimetypes.guess_type(f"file{suffix}")[0] for suffix in suffixes}
-    assert media_types == {"text/javascript", "image/svg+xml"}
+    assert media_types == {"text/javascript", "text/css", "image/svg+xml"}

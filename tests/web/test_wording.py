@@ -253,6 +253,6 @@ def test_the_schema_names_no_flag_or_command():
 
 
 def test_every_field_that_messages_name_is_on_a_page():
-    templates = Path(wording.__file__).with_name("templates").glob("*.html")
+    templates = Path(wording.__file__).with_name("templates").rglob("*.html")
     markup = "".join(path.read_text("utf-8") for path in templates)
     assert [label for label in wording._PAGE_FIELDS.values() if label not in markup] == []

@@ -1,13 +1,14 @@
 """What all routes of the API share: strict bodies, paging, and answers in JSON."""
 
 import json
-from typing import Annotated
+from collections.abc import Iterable
+from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, ConfigDict
 
 from dqs.errors import InputError
-from dqs.messages import worded
+from dqs.messages import Wording, worded
 from dqs.reports.json_data import as_json_data
 from dqs.tables.formats.jsonl import exact_json
 from dqs.web.wording import API
@@ -24,6 +25,48 @@ class Body(BaseModel):
     """A JSON body. An unknown key is an error, so that a misspelled option is never ignored."""
 
     model_config = ConfigDict(extra="forbid")
+
+
+class Answer(BaseModel):
+    """A JSON answer. `model_validate` fills it from the attributes of what a job returned."""
+
+    model_config = ConfigDict(from_attributes=True)
+
+
+class Undo(Answer):
+    """The request that takes an edit back: POST `body` to `path`, which is under /api/v1."""
+
+    path: str
+    body: dict[str, Any] = {}
+
+
+class Done(Answer):
+    """What an edit did, in words for a person, with the warnings of its job."""
+
+    message: str
+    warnings: list[str] = []
+    undo: Undo | None = None
+
+    @classmethod
+    def saying(
+        cls, wording: Wording, message: str, warnings: Iterable[str] = (), **fields: Any
+    ) -> Self:
+        """Make the answer, with its message and warnings in the caller's words."""
+        warnings = [worded(warning, wording) for warning in warnings]
+        return cls(message=worded(message, wording), warnings=warnings, **fields)
+
+
+class Completion(Answer):
+    """A text that a field may be completed to, with a note to show beside it."""
+
+    value: str
+    note: str = ""
+
+
+class Completions(Answer):
+    """The completions of what has been typed, the best first."""
+
+    completions: list[Completion]
 
 
 class Error(BaseModel):

@@ -2,9 +2,14 @@
 
 A page is a function that calls jobs and renders a template of `web/templates`. A new file needs a
 `router`, listed below, and the menu is in `templates/layout.html`. Pages only read:
-`static/app.js` sends their forms' edits to the API.
+the script in `static/js` sends their forms' edits to the API.
 """
 
-from dqs.web.pages import bases, review, runs, style, values
+from dqs.web.pages import bases, review, runs, values
 
-ROUTERS = (style.router, bases.router, review.router, values.router, runs.router)
+ROUTERS = (
+    bases.router,
+    review.router,
+    values.router,
+    runs.router,
+)

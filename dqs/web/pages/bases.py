@@ -7,7 +7,8 @@ from dqs.jobs.knowledge import bases, browsing
 from dqs.valuetypes.registry import TYPE_CLASSES
 from dqs.web.access import Permission, needs
 from dqs.web.dependencies import LibraryToRead
-from dqs.web.pages.rendering import PAGE_SIZE, PageNumber, offset_of, render
+from dqs.web.pages.paging import PageNumber, Paging
+from dqs.web.pages.rendering import render
 
 router = APIRouter()
 
@@ -36,12 +37,11 @@ def changes_page(
     """Show how the draft differs from the newest version, with a form to publish it."""
     changes = browsing.changes(library, kb)
     name, _ = kb_names.parse(kb)
-    offset = offset_of(page)
+    paging = Paging.nearest(page, len(changes))
     return render(
         request,
         "changes.html",
         kb=browsing.overview(library, name),
-        changes=changes[offset : offset + PAGE_SIZE],
-        total=len(changes),
-        page=page,
+        changes=changes[paging.offset : paging.end],
+        paging=paging,
     )

@@ -1,52 +1,56 @@
 """Rendering a template as a page, with what every page needs."""
 
-from datetime import datetime
-from typing import Annotated
-from urllib.parse import quote
+from functools import partial
+from urllib.parse import urlencode
 
-from fastapi import Query, Request, Response
+from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import ChoiceLoader, PackageLoader
 
+from dqs.jobs import kb_names
+from dqs.jobs.knowledge.outlines import means_draft
 from dqs.messages import Message, worded
 from dqs.reports.cleansing import TEMPLATES, environment
-from dqs.web.guard import caller_of
+from dqs.web.access import Permission, caller_of
+from dqs.web.pages.filters import FILTERS
 from dqs.web.wording import PAGES
-
-PAGE_SIZE = 50
-PageNumber = Annotated[int, Query(ge=1, le=10**6)]
-
-
-def offset_of(page: int) -> int:
-    """Give the number of items that come before a page. Pages count from 1."""
-    return (page - 1) * PAGE_SIZE
 
 
 def render(request: Request, template: str, status: int = 200, /, **variables: object) -> Response:
     """Answer with a page. Any message that the template prints is put in the pages' words."""
     caller = caller_of(request)
+    query = dict(request.query_params)
     page = templates.get_template(template).render(
         variables,
-        csrf_token=caller.csrf_token,
-        may_edit=caller.role == "edit",
-        page_size=PAGE_SIZE,
+        caller=caller,
+        may_edit=caller.may(Permission.EDIT),
         path=request.url.path,
+        query=query,
+        link=partial(_link, query),
     )
     return HTMLResponse(page.encode(errors="replace"), status)
+
+
+def _link(query: dict[str, str], /, **changes: object) -> str:
+    """Link to the same page with some parameters changed, or dropped if they are None or empty.
+
+    The link leads to the first page of the list, unless `page` is one of the changes.
+    """
+    parameters = {**query, "page": None, **changes}
+    return "?" + urlencode(
+        {name: text for name, text in parameters.items() if text not in (None, "")}
+    )
+
+
+def _names_a_version(kb: str) -> bool:
+    return not (means_draft(kb) or kb_names.is_reference(kb))
 
 
 def _in_page_words(value: object) -> object:
     return worded(value, PAGES) if isinstance(value, Message) else value
 
 
-def _path_segment(name: str) -> str:
-    return quote(name, safe="")
-
-
-def _local_time(moment: datetime) -> str:
-    return moment.astimezone().strftime("%Y-%m-%d %H:%M")
-
-
 templates = environment(ChoiceLoader([PackageLoader("dqs.web"), TEMPLATES]))
 templates.finalize = _in_page_words
-templates.filters |= {"path_segment": _path_segment, "local_time": _local_time}
+templates.filters |= FILTERS
+templates.tests |= {"draft": means_draft, "published": _names_a_version}

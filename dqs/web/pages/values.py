@@ -7,7 +7,8 @@ from dqs.jobs.cleanse.explaining import explain_with
 from dqs.jobs.knowledge import browsing
 from dqs.web.access import Permission, needs
 from dqs.web.dependencies import LibraryToRead
-from dqs.web.pages.rendering import PAGE_SIZE, PageNumber, offset_of, render
+from dqs.web.pages.paging import PageNumber, fetch_page
+from dqs.web.pages.rendering import render
 
 router = APIRouter()
 
@@ -24,7 +25,9 @@ def domain_page(
     value: str = "",
 ) -> Response:
     """Show a page of the domain's values, and the verdict on `value` if one is being tried."""
-    values = browsing.values(library, kb, domain, search, offset_of(page), PAGE_SIZE)
+    values, paging = fetch_page(
+        page, lambda offset, limit: browsing.values(library, kb, domain, search, offset, limit)
+    )
     explanation = None
     if value:  # this loads the whole draft, which the list of values does not need
         [explanation] = explain_with(browsing.state_of(library, kb).judges, domain, [value])
@@ -36,7 +39,7 @@ def domain_page(
         editable=not (kb_names.is_published(kb) or kb_names.is_reference(kb)),
         values=values,
         search=search,
-        page=page,
+        paging=paging,
         tried_value=value,
         explanation=explanation,
     )

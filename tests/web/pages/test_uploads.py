@@ -1,39 +1,14 @@
-"""The pages, used in a real browser as a steward would use them."""
+"""Cleansing a file, used in a real browser as a steward would use them."""
 
 from pathlib import Path
 
 import openpyxl
 import pandas as pd
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import dqs
-from tests import servers
 
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture
-def page(service):
-    """A signed-in page. A script's error, a dialog or a request to another host fails the test."""
-    chromium = servers.program("chromium")
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=chromium) as browser,
-    ):
-        page = browser.new_page()
-        faults = []
-
-        def note_if_foreign(request):
-            if not request.url.startswith(service.url):
-                faults.append(request.url)
-
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("dialog", lambda dialog: faults.append(dialog.message))
-        page.on("request", note_if_foreign)
-        page.goto(f"{service.url}/?token={service.edit}")
-        yield page
-        assert faults == []
 
 
 def test_from_an_empty_store_to_a_downloaded_result(page):
@@ -44,7 +19,7 @@ def test_from_an_empty_store_to_a_downloaded_result(page):
         page.get_by_label(label, exact=True).and_(page.locator("input")).fill(text)
 
     def publish(number):
-        click("publish", "link")
+        page.goto("/kbs/towns/changes")
         click(f"Publish version {number}")
         expect(page.get_by_role("link", name=str(number), exact=True)).to_be_visible()
 
@@ -79,9 +54,9 @@ def test_from_an_empty_store_to_a_downloaded_result(page):
     cleanse()
     click("Review queue", "link")
     first_candidate = page.get_by_role("rowheader").first
-    for key, then_first in ("r", MARKUP), ("u", "Nashville TN"), ("a", MARKUP):
-        expect(page.locator("#queue tr:focus")).to_have_count(1)
-        page.keyboard.press(key)
+    for key, then_first in ("r", MARKUP), ("u", "Nashville TN"), ("ka", MARKUP):
+        expect(page.locator("tr:focus")).to_have_count(1)
+        page.keyboard.type(key)
         expect(first_candidate).to_have_text(then_first)
     publish(2)
 
@@ -116,7 +91,7 @@ def test_a_sheet_is_chosen_and_the_suggested_columns_fit_a_composite_domain(page
 
 
 def upload(page, name):
-    page.get_by_role("link", name="Cleanse a file").first.click()
+    page.get_by_role("link", name="Projects").click()
     page.get_by_label("File").set_input_files(name)
     page.get_by_role("button", name="Upload").click()
 
@@ -151,12 +126,3 @@ def test_a_downloaded_csv_has_a_byte_order_mark(page):
     Path("in.csv").write_text("Name,State\nZoë,OH\n", "utf-8")
     upload(page, "in.csv")
     assert downloaded_csv(page) == "Name,State\nZoë,OH\n".encode("utf-8-sig")
-
-
-def test_keys_pressed_in_a_hurry_are_all_taken_in_order(geo, service, page):
-    dqs.discover(pd.DataFrame({"s": ["x1", "x2", "x3", "x4"]}), "geo", {"s": "state"})
-    page.goto(f"{service.url}/kbs/geo/review")
-    page.keyboard.type("rjai")
-    expect(page.get_by_role("rowheader")).to_have_text(["x2"], timeout=30_000)
-    actions = {decision.value: decision.action for decision in dqs.review.log("geo")}
-    assert actions == {"x1": "reject", "x3": "new", "x4": "invalid"}

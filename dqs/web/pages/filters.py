@@ -1,0 +1,56 @@
+"""The filters with which templates write users' texts, counts, times and addresses."""
+
+import re
+from datetime import datetime
+from urllib.parse import quote
+
+from markupsafe import Markup, escape
+
+from dqs.errors import counted
+
+_LONGEST_CELL = 300
+_ODD_SPACING = re.compile(
+    r"\A +| +\Z| {2,}"  # spaces at an end, or several together
+    r"|[^\S ]"  # any other white space
+    r"|[\x00-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff]"  # characters that leave no mark
+)
+_SIGNS = {"\t": "→", "\n": "↵", "\r": "↵", "\xa0": "°"}
+
+
+def cell(text: object, longest: int = _LONGEST_CELL) -> Markup:
+    """Show a user's text with its odd white space marked, and cut it if it is very long."""
+    whole = "" if text is None else str(text)
+    shown = whole if len(whole) <= longest else whole[:longest] + "…"
+    pieces = []
+    position = 0
+    for odd in _ODD_SPACING.finditer(shown):
+        pieces += [escape(shown[position : odd.start()]), _marked(odd[0])]
+        position = odd.end()
+    pieces.append(escape(shown[position:]))
+    return Markup('<span class="cell">{}</span>').format(Markup().join(pieces))
+
+
+def plural(number: int, noun: str, nouns: str | None = None) -> str:
+    """Write a count with its noun: `1 record`, `1,200 records`. `nouns` is an irregular plural."""
+    return f"{number:,} {nouns}" if nouns and number != 1 else counted(number, noun)
+
+
+def path_segment(name: str) -> str:
+    """Write a name as one part of an address."""
+    return quote(name, safe="")
+
+
+def local_time(moment: datetime) -> str:
+    """Write a time to the minute, in the service's time zone."""
+    return moment.astimezone().strftime("%Y-%m-%d %H:%M")
+
+
+def _marked(spacing: str) -> Markup:
+    if spacing.startswith(" "):
+        return Markup('<span class="odd" title="Extra space">{}</span>').format(spacing)
+    return Markup('<span class="odd" data-sign="{}" title="Character U+{:04X}">{}</span>').format(
+        _SIGNS.get(spacing, "¤"), ord(spacing), spacing
+    )
+
+
+FILTERS = {each.__name__: each for each in (cell, plural, path_segment, local_time)}
