@@ -160,14 +160,14 @@ class Service(NamedTuple):
 
 @contextmanager
 def service(*options, command=(sys.executable, "-m", "dqs"), **variables):
-    """`dqs serve`, as a user starts it."""
+    """`dqs serve`, as a user starts it. Its own tokens are empty if the store has users."""
     line = [*command, "serve", "--port", "0", *options]
     with subprocess.Popen(
         line, stderr=subprocess.PIPE, text=True, env=os.environ | variables
     ) as process:
         try:
-            url, edit = process.stderr.readline().split()[-1].split("/?token=")
-            read = process.stderr.readline().split()[-1]
+            url, _, edit = process.stderr.readline().split()[-1].partition("/?token=")
+            read = process.stderr.readline().split()[-1] if edit else ""
             threading.Thread(target=sys.stderr.writelines, args=[process.stderr]).start()
             yield Service(url, edit, read)
         finally:

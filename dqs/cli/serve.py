@@ -12,6 +12,7 @@ from typer import Option
 from dqs.cli.options import Store
 from dqs.cli.printing import tell
 from dqs.errors import InputError
+from dqs.jobs.session import Session
 
 _SHORTEST_TOKEN = 20
 _SWITCH_SECONDS = 0.0005  # so that requests get their turn beside a long one
@@ -23,6 +24,7 @@ class _Token(NamedTuple):
 
     secret: str
     shown: str
+    is_given: bool
 
 
 def serve(
@@ -53,13 +55,16 @@ def serve(
 ) -> None:
     """Start the HTTP API and the pages.
 
-    Each start makes new tokens, unless DQS_READ_TOKEN and DQS_EDIT_TOKEN give them.
+    While there are no users, each start makes a sign-in link and a token. The tokens in
+    DQS_READ_TOKEN and DQS_EDIT_TOKEN work with users too.
     """
     try:
         from dqs.jobs.projects.shelf import Keeping
+        from dqs.jobs.users import accounts
+        from dqs.store.accounts.credentials import digest
         from dqs.web import server
         from dqs.web.access.callers import SERVICE_EDITOR, SERVICE_READER
-        from dqs.web.access.guard import digest
+        from dqs.web.access.identities import ServiceToken
         from dqs.web.app import LOOPBACK, create_app
     except ImportError as error:
         raise InputError(f"The service needs dqs's `web` extra ({error}).") from None
@@ -72,17 +77,21 @@ def serve(
     app = create_app(
         store,
         tokens={
-            digest(read_token.secret): SERVICE_READER,
-            digest(edit_token.secret): SERVICE_EDITOR,
+            digest(read_token.secret): ServiceToken(SERVICE_READER, read_token.is_given),
+            digest(edit_token.secret): ServiceToken(SERVICE_EDITOR, edit_token.is_given),
         },
         hosts=host_names,
         upload_megabytes=max_upload,
         keeping=Keeping(projects, project_quota, keep_projects),
     )
+    has_users = accounts.any_exist(Session(store))
     listener = _listen(host, port)
-    chosen_port = listener.getsockname()[1]
-    tell(f"Sign in and edit: http://{_as_in_url(host)}:{chosen_port}/?token={edit_token.shown}")
-    tell(f"Token for programs, to read and cleanse: {read_token.shown}")
+    address = f"http://{_as_in_url(host)}:{listener.getsockname()[1]}"
+    if has_users:
+        tell(f"Serving the store's users at {address}")
+    else:
+        tell(f"Sign in and edit: {address}/?token={edit_token.shown}")
+        tell(f"Token for programs, to read and cleanse: {read_token.shown}")
     del read_token, edit_token  # the service keeps only their hashes
     sys.setswitchinterval(_SWITCH_SECONDS)
     server.run(app, listener)
@@ -93,10 +102,10 @@ def _token_from(variable: str) -> _Token:
     given = os.environ.pop(variable, "")
     if not given:
         secret = secrets.token_urlsafe(32)
-        return _Token(secret, shown=secret)
+        return _Token(secret, shown=secret, is_given=False)
     if len(given) < _SHORTEST_TOKEN:
         raise InputError(f"{variable} must have at least {_SHORTEST_TOKEN} characters.")
-    return _Token(given, shown=f"${variable}")
+    return _Token(given, shown=f"${variable}", is_given=True)
 
 
 def _listen(host: str, port: int) -> socket.socket:

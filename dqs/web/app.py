@@ -18,9 +18,11 @@ from dqs.jobs.session import Session, StoreLocation
 from dqs.jobs.users.roles import SERVICE_ACTOR, Permission
 from dqs.release import RELEASE
 from dqs.web import api, failures, pages
-from dqs.web.access.callers import Caller
+from dqs.web.access.cookies import Cookies
 from dqs.web.access.guard import Guard
+from dqs.web.access.identities import Identities, ServiceToken
 from dqs.web.access.rules import PUBLIC, Rule, RuledRoute, ruled_routes
+from dqs.web.access.signing_in import SigningIn
 from dqs.web.wording import API
 
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
@@ -38,12 +40,12 @@ _MEDIA_TYPES = {
 
 def create_app(
     store: StoreLocation,
-    tokens: Mapping[bytes, Caller],
+    tokens: Mapping[str, ServiceToken],
     hosts: Collection[str] = LOOPBACK,
     upload_megabytes: int = 200,
     keeping: Keeping | None = None,
 ) -> FastAPI:
-    """Make the service. `tokens` maps each hash to its caller, and `hosts` are its names."""
+    """Make the service. `tokens` are its own, by their hashes, and `hosts` are its names."""
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app = FastAPI(
@@ -56,9 +58,13 @@ def create_app(
         redirect_slashes=False,
         lifespan=_lifespan,
     )
-    app.state.library = Library(Session(store, actor=SERVICE_ACTOR))
+    session = Session(store, actor=SERVICE_ACTOR)
+    cookies = Cookies(session.store)
+    app.state.library = Library(session)
+    app.state.identities = Identities(session, tokens)
+    app.state.signing_in = SigningIn(session, cookies)
     app.state.upload_megabytes = upload_megabytes
-    shelf = Shelf(app.state.library.session.store, keeping or Keeping())
+    shelf = Shelf(session.store, keeping or Keeping())
     app.state.intake = Intake(shelf)
     app.state.work_queue = WorkQueue(shelf)
     _add_routes(app)
@@ -67,8 +73,8 @@ def create_app(
     app.add_middleware(
         Guard,
         routes=all_routes(),
-        refuse=failures.answer_failure,
-        tokens=tokens,
+        identities=app.state.identities,
+        cookies=cookies,
         hosts=hosts,
         upload_megabytes=upload_megabytes,
     )

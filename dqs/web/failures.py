@@ -1,6 +1,7 @@
 """Turning an exception into an answer: JSON for the API, and a page for the browser."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from fastapi import Request, Response
@@ -11,7 +12,6 @@ from starlette.requests import ClientDisconnect
 from dqs.errors import ConflictError, DqsError, NotFoundError, StorageError
 from dqs.messages import worded
 from dqs.web.access import caller_of
-from dqs.web.access.guard import error_response
 from dqs.web.pages.rendering import render
 
 HANDLED = (DqsError, RequestValidationError, HTTPException, UnicodeError, ClientDisconnect)
@@ -36,7 +36,17 @@ def answer_failure(request: Request, exception: Exception) -> Response:
         return render(request, "error.html", status, message=message, problems=problems)
     wording = caller_of(request).wording
     problems = [worded(problem, wording) for problem in problems]
-    return error_response(status, worded(message, wording), problems)
+    response = error_response(status, worded(message, wording), problems)
+    if isinstance(exception, HTTPException):
+        response.headers.update(exception.headers or {})
+    return response
+
+
+def error_response(status: int, message: str, problems: Collection[str] = ()) -> Response:
+    """Make the JSON answer that the API gives for every error."""
+    body = json.dumps({"error": message, "problems": list(problems)})
+    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
+    return Response(body, status, headers, "application/json")
 
 
 def _described(exception: Exception) -> _Failure:

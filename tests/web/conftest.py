@@ -5,6 +5,7 @@ import pytest
 import dqs
 from tests import servers
 from tests.web.client import Client
+from tests.web.team import Team
 
 
 @pytest.fixture
@@ -19,6 +20,12 @@ def service(workspace, tmp_path):
 def client(service):
     """A program with the editing token of the test's own service."""
     return Client.with_token(service, service.edit)
+
+
+@pytest.fixture
+def team(service):
+    """Users of the test's own service. From the first of them on, `client` no longer works."""
+    return Team(service)
 
 
 @pytest.fixture(scope="session")

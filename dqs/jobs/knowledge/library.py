@@ -2,9 +2,6 @@
 
 import copy
 import threading
-import time
-from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import cache, cached_property
 
 from dqs.cleansing.judges import Judges
@@ -16,10 +13,9 @@ from dqs.store import versions
 from dqs.store.bundled import REFERENCE
 from dqs.store.drafts import Draft
 from dqs.store.formats import snapshot
+from dqs.store.recent import RecentAnswers
 
 _MOST_VERSIONS = 8
-_MOST_NAMES = 256
-_TRUSTED_SECONDS = 1.0
 
 
 class LoadedVersion:
@@ -37,23 +33,6 @@ class LoadedVersion:
         return self.kb.content_hash or snapshot.content_hash(self.kb)
 
 
-@dataclass(frozen=True)
-class _Lookup:
-    """What a name such as `geo` was found to mean, and when the store was asked."""
-
-    loaded: LoadedVersion
-    asked_at: float
-    file_changed_at: int | None
-
-
-@dataclass
-class _Cache:
-    """What a library has looked up and loaded, which it shares with its copies for other actors."""
-
-    lookups: dict[str, _Lookup] = field(default_factory=dict)
-    loaded_by_stamp: dict[object, LoadedVersion] = field(default_factory=dict)
-
-
 class Library:
     """A cache of loaded knowledge bases, which many threads may share.
 
@@ -64,8 +43,8 @@ class Library:
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        self._store_file = session.store.file
-        self._cache = _Cache()
+        self._by_name: RecentAnswers[LoadedVersion] = RecentAnswers(session.store)
+        self._by_stamp: dict[object, LoadedVersion] = {}
         self._loading = threading.Lock()
 
     def for_actor(self, actor: str) -> "Library":
@@ -76,28 +55,15 @@ class Library:
 
     def at_hand(self, kb: str) -> LoadedVersion | None:
         """Return the knowledge base if that needs no reading of the store, and otherwise None."""
-        lookup = self._cache.lookups.get(kb)
-        if lookup is None or time.monotonic() - lookup.asked_at >= _TRUSTED_SECONDS:
-            return None
-        return lookup.loaded if lookup.file_changed_at == self._file_changed_at() else None
+        return self._by_name.at_hand(kb)
 
     def get(self, kb: str) -> LoadedVersion:
         """Return the knowledge base, loading it if need be. A bare name is the newest version."""
-        if loaded := self.at_hand(kb):
-            return loaded
-        # These are taken before the store is read, so that an edit meanwhile voids the answer.
-        lookups = self._cache.lookups
-        asked_at = time.monotonic()
-        file_changed_at = self._file_changed_at()
-        loaded = self._ask_the_store(kb)
-        if len(lookups) >= _MOST_NAMES:
-            lookups.clear()
-        lookups[kb] = _Lookup(loaded, asked_at, file_changed_at)
-        return loaded
+        return self._by_name.get(kb, self._ask_the_store)
 
     def forget_names(self) -> None:
         """Forget what all names mean, after an edit. That covers look-ups still under way."""
-        self._cache.lookups = {}
+        self._by_name.forget()
 
     def _ask_the_store(self, kb: str) -> LoadedVersion:
         if kb_names.is_reference(kb):
@@ -106,32 +72,25 @@ class Library:
         name, selector = kb_names.parse(kb)
         with self.session.reading(name) as draft:
             stamp = versions.stamp(draft, selector)
-            return self._cache.loaded_by_stamp.get(stamp) or self._load(draft, selector, stamp)
+            return self._by_stamp.get(stamp) or self._load(draft, selector, stamp)
 
     def _load(self, draft: Draft, selector: kb_names.Selector, stamp: object) -> LoadedVersion:
         """Load a version or a draft, and keep it in place of the oldest that is kept."""
         with self._loading:  # many who ask at once share one load
-            if loaded := self._cache.loaded_by_stamp.get(stamp):
+            if loaded := self._by_stamp.get(stamp):
                 return loaded
             loaded = LoadedVersion(
                 draft.load() if selector == "draft" else versions.load(draft, selector)
             )
             # An earlier state of the same draft will not be asked for again.
-            kept = [
-                (other_stamp, other)
-                for other_stamp, other in self._cache.loaded_by_stamp.items()
-                if other.kb.label != loaded.kb.label
-            ]
-            kept.append((stamp, loaded))
-            self._cache.loaded_by_stamp = dict(kept[-_MOST_VERSIONS:])
+            for other_stamp, other in list(self._by_stamp.items()):
+                if other.kb.label == loaded.kb.label:
+                    del self._by_stamp[other_stamp]
+            self._by_stamp[stamp] = loaded
+            if len(self._by_stamp) > _MOST_VERSIONS:
+                oldest = next(iter(self._by_stamp))
+                del self._by_stamp[oldest]
         return loaded
-
-    def _file_changed_at(self) -> int | None:
-        """Return when a SQLite store was last written. Any other store gives None."""
-        if self._store_file:
-            with suppress(OSError):
-                return self._store_file.stat().st_mtime_ns
-        return None
 
 
 @cache

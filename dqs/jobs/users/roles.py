@@ -1,9 +1,8 @@
 """The roles that a user can have, and what each of them permits in the service."""
 
 from enum import StrEnum
-from typing import Literal
 
-Role = Literal["viewer", "operator", "steward", "admin"]
+from dqs.store.accounts.users import Role
 
 
 class Permission(StrEnum):

@@ -9,6 +9,7 @@ Columns marked *derived* only repeat what the content implies, so that a page or
 read without reading everything. Each edit keeps them up to date, and each upgrade rebuilds them.
 """
 
+from dqs.store.schema.accounts import sign_ins, tokens, users
 from dqs.store.schema.columns import key_hash, metadata
 from dqs.store.schema.knowledge import (
     SORT_KEY_BYTES,
@@ -31,7 +32,7 @@ from dqs.store.schema.projects import project_work, projects
 from dqs.store.schema.review import candidates, decisions
 from dqs.store.schema.run_records import runs
 
-REVISION = "0007"
+REVISION = "0008"
 REVISION_TABLE = "dqs_schema"
 
 __all__ = [
@@ -57,7 +58,10 @@ __all__ = [
     "rewrites",
     "rules",
     "runs",
+    "sign_ins",
+    "tokens",
     "tracked_tables",
+    "users",
     "values",
     "versions",
 ]

@@ -1,26 +1,30 @@
-"""The checks that every request passes before it reaches a route: host, token, origin and size."""
+"""The checks that a request passes before it reaches a route: host, caller, permission and size."""
 
 import hmac
-import json
 import re
-import secrets
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
-from hashlib import sha256
-from urllib.parse import parse_qs
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from urllib.parse import quote, urlencode
 
 from starlette.exceptions import HTTPException
-from starlette.requests import Request, cookie_parser
+from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from dqs.errors import DqsError
 from dqs.jobs.users.roles import ACTIVITIES
+from dqs.store.accounts.credentials import digest
 from dqs.web.access.callers import Caller
-from dqs.web.access.rules import PUBLIC, RuledRoute
+from dqs.web.access.cookies import Cookies
+from dqs.web.access.identities import Identities
+from dqs.web.access.rules import PUBLIC, Rule, RuledRoute
+from dqs.web.failures import answer_failure, error_response
 
+_KILOBYTE = 1 << 10
 _MEGABYTE = 1 << 20
-_MOST_BODY_MEGABYTES = 16
-_MOST_SIGN_INS = 1000
+_MOST_BODY_BYTES = 16 * _MEGABYTE
+_MOST_BYTES_FROM_STRANGERS = 16 * _KILOBYTE
+_NOT_FROM_A_PAGE = "This request did not come from a page of dqs. Reload the page."
 _SECURITY_HEADERS = [
     (b"content-security-policy", b"default-src 'self'; frame-ancestors 'none'; base-uri 'none'"),
     (b"x-content-type-options", b"nosniff"),
@@ -29,43 +33,20 @@ _SECURITY_HEADERS = [
 ]
 
 
-def digest(secret: str) -> bytes:
-    """Hash a token or a cookie. The service keeps them only in this form."""
-    return sha256(secret.encode(errors="replace")).digest()
-
-
-def error_response(status: int, message: str, problems: Collection[str] = ()) -> Response:
-    """Make the JSON answer that the API gives for every error."""
-    body = json.dumps({"error": message, "problems": list(problems)})
-    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
-    return Response(body, status, headers, "application/json")
-
-
+@dataclass
 class Guard:
-    """ASGI middleware that lets a request through, refuses it, or signs a browser in."""
+    """ASGI middleware that lets a request through, refuses it, or signs a browser in by a link."""
 
-    def __init__(
-        self,
-        app: ASGIApp,
-        tokens: Mapping[bytes, Caller],
-        routes: Sequence[RuledRoute],
-        refuse: Callable[[Request, Exception], Response],
-        hosts: Collection[str],
-        upload_megabytes: int,
-    ) -> None:
-        self._app = app
-        self._role_of_token = tokens
-        self._role_of_cookie: dict[bytes, Caller] = {}
-        self._routes = routes
-        self._refuse = refuse
-        self._hosts = hosts
-        self._upload_megabytes = upload_megabytes
-        # Browsers send a host's cookies to all its ports, so two servers need two names.
-        self._cookie_name = f"dqs-{secrets.token_hex(4)}"
+    app: ASGIApp
+    routes: Sequence[RuledRoute]
+    identities: Identities
+    cookies: Cookies
+    hosts: Collection[str]
+    upload_megabytes: int
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            await self._app(scope, receive, send)
+            await self.app(scope, receive, send)
             return
 
         async def send_with_headers(message: Message) -> None:
@@ -73,105 +54,117 @@ class Guard:
                 message["headers"] = [*message.get("headers", ()), *_SECURITY_HEADERS]
             await send(message)
 
-        headers = {
-            name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]
-        }
-        route = next(
-            (
-                r
-                for r in self._routes
-                if r.method == scope["method"] and r.pattern.match(scope["path"])
-            ),
-            None,
-        )
-        is_upload = route and route.rule and route.rule.takes_upload
-        megabytes = self._upload_megabytes if is_upload else _MOST_BODY_MEGABYTES
-        early_answer = self._early_answer(scope, headers, route)
-        length = headers.get("content-length", "")
-        if early_answer is None and length.isdecimal() and int(length) > megabytes * _MEGABYTE:
-            early_answer = error_response(413, _too_large(megabytes))
-        await (early_answer or self._app)(scope, _limited(receive, megabytes), send_with_headers)
+        request = Request(scope)
+        route = self._route_for(scope["method"], scope["path"])
+        most_bytes = self._most_bytes(route.rule if route else None)
+        try:
+            early_answer = await self._early_answer(request, route)
+        except HTTPException as refusal:
+            early_answer = answer_failure(request, refusal)
+        length = request.headers.get("content-length", "")
+        if early_answer is None and length.isdecimal() and int(length) > most_bytes:
+            early_answer = error_response(413, _too_large(most_bytes))
+        await (early_answer or self.app)(scope, _limited(receive, most_bytes), send_with_headers)
 
-    def _early_answer(
-        self, scope: Scope, headers: dict[str, str], route: RuledRoute | None
-    ) -> Response | None:
-        """Answer a request that must not reach the routes. For any other, note its caller."""
-        path = scope["path"]
-        method = scope.get("method")
-        host_name = re.sub(r":\d+$", "", headers.get("host", "")).lower()
-        if host_name not in self._hosts:
+    def _route_for(self, method: str, path: str) -> RuledRoute | None:
+        for route in self.routes:
+            if route.method == method and route.pattern.match(path):
+                return route
+        return None
+
+    def _most_bytes(self, rule: Rule | None) -> int:
+        if rule is None or rule.permission is None:
+            return _MOST_BYTES_FROM_STRANGERS
+        return self.upload_megabytes * _MEGABYTE if rule.takes_upload else _MOST_BODY_BYTES
+
+    async def _early_answer(self, request: Request, route: RuledRoute | None) -> Response | None:
+        """Answer or refuse a request that must not reach the routes. Of others, note the caller."""
+        host_name = re.sub(r":\d+$", "", request.headers.get("host", "")).lower()
+        if host_name not in self.hosts:
             return error_response(
                 400, "This server does not go by that name. Whoever starts it can allow the name."
             )
-        if route and route.rule == PUBLIC:
+        if route and route.rule is PUBLIC:
+            _refuse_form_of_other_site(request)
             return None
-        if method == "GET" and path == "/" and (sign_in := self._sign_in(scope)):
-            return sign_in
+        try:
+            if signed_in := await self._sign_in_by_link(request):
+                return signed_in
+            caller = await self._caller(request)
+            if caller is None:
+                return await self._ask_to_sign_in(request)
+        except DqsError:  # its text names the store, which is not for strangers
+            raise HTTPException(503, "The store cannot be reached. Try again later.") from None
+        request.state.caller = caller
+        self._refuse_unless_permitted(request, caller, route)
+        return None
 
-        caller = self._program(headers) or self._browser(headers)
-        if caller is None:
-            return _ask_for_token(path)
-        scope.setdefault("state", {})["caller"] = caller
-        if method != "GET" and caller.is_browser and not _carries_csrf_token(headers, caller):
-            return error_response(
-                403, "This request did not come from a page of dqs. Reload the page."
-            )
+    async def _caller(self, request: Request) -> Caller | None:
+        scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer" and (caller := await self.identities.of_token(token.strip())):
+            return caller
+        cookie = self.cookies.sign_in.read(request)
+        return await self.identities.of_cookie(cookie) if cookie else None
+
+    def _refuse_unless_permitted(
+        self, request: Request, caller: Caller, route: RuledRoute | None
+    ) -> None:
+        if request.method != "GET" and caller.is_browser:
+            sent_token = request.headers.get("x-csrf-token", "")
+            if not hmac.compare_digest(digest(sent_token), digest(caller.csrf_token)):
+                raise HTTPException(403, _NOT_FROM_A_PAGE)
         if route is None:
-            known_path = any(other.pattern.match(path) for other in self._routes)
-            refusal = HTTPException(405 if known_path else 404)
-        elif route.rule is None:
-            refusal = HTTPException(403, "This route is closed, as it declares no permission.")
-        elif route.rule.permission and not caller.may(route.rule.permission):
-            refusal = HTTPException(403, f"You may not {ACTIVITIES[route.rule.permission]}.")
-        else:
-            return None
-        return self._refuse(Request(scope), refusal)
+            has_other_method = any(r.pattern.match(request.scope["path"]) for r in self.routes)
+            raise HTTPException(405 if has_other_method else 404)
+        if route.rule is None:
+            raise HTTPException(403, "This route is closed, as it declares no permission.")
+        permission = route.rule.permission
+        if permission and not caller.may(permission):
+            who = f"The role {caller.role}" if caller.role else "This token"
+            raise HTTPException(403, f"{who} may not {ACTIVITIES[permission]}.")
 
-    def _program(self, headers: dict[str, str]) -> Caller | None:
-        """Recognise a caller by its bearer token."""
-        scheme, _, token = headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
-            return None
-        return self._role_of_token.get(digest(token.strip()))
-
-    def _browser(self, headers: dict[str, str]) -> Caller | None:
-        """Recognise a caller by the cookie that it got when it signed in."""
-        cookie = cookie_parser(headers.get("cookie", "")).get(self._cookie_name, "")
-        role = self._role_of_cookie.get(digest(cookie))
-        return replace(role, csrf_token=digest(f"csrf {cookie}").hex()) if role else None
-
-    def _sign_in(self, scope: Scope) -> Response | None:
+    async def _sign_in_by_link(self, request: Request) -> Response | None:
         """Give the browser a cookie, if the link that it followed holds a valid token."""
-        tokens = parse_qs(scope["query_string"].decode("latin-1")).get("token")
-        role = self._role_of_token.get(digest(tokens[0])) if tokens else None
-        if role is None:
+        if request.scope["path"] != "/" or request.method != "GET":
             return None
-        cookie = secrets.token_urlsafe(32)
-        self._role_of_cookie[digest(cookie)] = role
-        if len(self._role_of_cookie) > _MOST_SIGN_INS:
-            oldest = next(iter(self._role_of_cookie))
-            del self._role_of_cookie[oldest]
+        cookie = await self.identities.sign_in_by_link(request.query_params.get("token", ""))
+        if cookie is None:
+            return None
         response = RedirectResponse("/", 303)  # which takes the token out of the address bar
-        secure = scope["scheme"] == "https"
-        response.set_cookie(self._cookie_name, cookie, httponly=True, samesite="lax", secure=secure)
+        self.cookies.sign_in.set(request, response, cookie)
         return response
 
+    async def _ask_to_sign_in(self, request: Request) -> Response:
+        path = request.scope["path"]
+        if path.startswith("/api/"):
+            if "x-csrf-token" in request.headers:
+                return error_response(401, "You are signed out. Sign in again to go on.")
+            return error_response(401, "Send a token, in the header `Authorization: Bearer TOKEN`.")
+        if not await self.identities.has_users():
+            return PlainTextResponse("Sign in with the link that dqs printed when it started.", 401)
+        if path == "/":
+            return RedirectResponse("/sign-in", 303)
+        # The raw path keeps a name such as `a%2Fb` in one piece.
+        wanted = request.scope.get("raw_path") or quote(path).encode()
+        if query := request.scope["query_string"]:
+            wanted += b"?" + query
+        return RedirectResponse(f"/sign-in?{urlencode({'next': wanted})}", 303)
 
-def _ask_for_token(path: str) -> Response:
-    if path.startswith("/api/"):
-        return error_response(401, "Send a token, in the header `Authorization: Bearer TOKEN`.")
-    return PlainTextResponse("Sign in with the link that dqs printed when it started.", 401)
+
+def _refuse_form_of_other_site(request: Request) -> None:
+    """Keep another site from signing a browser in. It can send forms here, but not JSON."""
+    media_type, _, _ = request.headers.get("content-type", "").partition(";")
+    if request.method != "GET" and media_type.strip().lower() != "application/json":
+        raise HTTPException(403, _NOT_FROM_A_PAGE)
 
 
-def _carries_csrf_token(headers: dict[str, str], caller: Caller) -> bool:
-    return hmac.compare_digest(digest(headers.get("x-csrf-token", "")), digest(caller.csrf_token))
+def _too_large(most_bytes: int) -> str:
+    if most_bytes < _MEGABYTE:
+        return f"The request is over the limit of {most_bytes // _KILOBYTE} KB."
+    return f"The request is over the limit of {most_bytes // _MEGABYTE} MB."
 
 
-def _too_large(megabytes: int) -> str:
-    return f"The request is over the limit of {megabytes} MB."
-
-
-def _limited(receive: Receive, megabytes: int) -> Receive:
+def _limited(receive: Receive, most_bytes: int) -> Receive:
     """Fail once a body grows past the limit, since a streamed one declares no length."""
     size = 0
 
@@ -179,8 +172,8 @@ def _limited(receive: Receive, megabytes: int) -> Receive:
         nonlocal size
         message = await receive()
         size += len(message.get("body", b""))
-        if size > megabytes * _MEGABYTE:
-            raise HTTPException(413, _too_large(megabytes))
+        if size > most_bytes:
+            raise HTTPException(413, _too_large(most_bytes))
         return message
 
     return receive_and_count

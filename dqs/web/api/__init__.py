@@ -6,6 +6,7 @@ declares its permission with `access.needs`, or it is closed.
 """
 
 from dqs.web.api import (
+    account,
     bases,
     cleansing,
     health,
@@ -14,7 +15,9 @@ from dqs.web.api import (
     review,
     runs,
     terms,
+    tokens,
     uploads,
+    users,
     values,
 )
 
@@ -29,4 +32,7 @@ ROUTERS = (
     projects.router,
     project_work.router,
     uploads.router,
+    account.router,
+    users.router,
+    tokens.router,
 )
