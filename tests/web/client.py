@@ -7,7 +7,7 @@ import requests
 
 
 class Client:
-    """Sends requests with fixed headers, and holds each answer to a status.
+    """Sends requests with fixed headers, and holds each answer to a status, unless that is None.
 
     A path that starts with a slash is taken as it is, and any other is under /api/v1.
     """
@@ -36,7 +36,7 @@ class Client:
             response = session.request(
                 method, url, headers=self._headers | dict(headers), allow_redirects=False, **options
             )
-        assert response.status_code == status, (method, path, response.text)
+        assert status in (None, response.status_code), (method, path, response.text)
         return response
 
     def get(self, path, status=200, **options):

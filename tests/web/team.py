@@ -1,6 +1,7 @@
 """A service whose store has users, who are added as the tests ask for them."""
 
-import dqs
+import dqs.token
+import dqs.user
 from tests.web.client import Client, csrf_token_of
 
 PASSWORD = "a password for the tests"

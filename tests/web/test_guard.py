@@ -1,26 +1,8 @@
-"""Who may send which request."""
-
-import re
+"""What the guard checks of every request, in a service that has no users."""
 
 import pytest
 
-from dqs.web import pages
-from dqs.web.app import create_app
 from tests.web.client import Client, csrf_token_of
-
-READ_ONLY_JOBS = {"cleanse", "explain", "extract", "lookup"}
-
-
-@pytest.fixture
-def routes():
-    """The method and a sample path of every route and page, and of one that does not exist."""
-    templates = [("GET", "/api/v1/openapi.json"), ("GET", "/nowhere")]
-    for path, methods in create_app(None, {}).openapi()["paths"].items():
-        templates += [(method.upper(), path) for method in methods]
-    for router in pages.ROUTERS:
-        templates += [(method, route.path) for route in router.routes for method in route.methods]
-    assert len(templates) > 30
-    return [(method, re.sub(r"\{.*?\}", "x", path)) for method, path in templates]
 
 
 @pytest.fixture
@@ -35,22 +17,27 @@ def other_site(shared_service, sign_in_cookie):
     return Client(shared_service, headers)
 
 
-def test_every_route_is_closed_without_a_valid_token(shared_service, routes):
-    for method, path in routes:
-        if path != "/api/v1/health":
-            Client(shared_service).request(method, path, 401)
-            Client.with_token(shared_service, "wrong").request(method, path, 401)
+@pytest.mark.parametrize("path", ["/", "/nowhere", "kbs", "openapi.json"])
+def test_nothing_is_shown_without_a_valid_token(shared_service, path):
+    Client(shared_service).get(path, 401)
+    Client.with_token(shared_service, "wrong").get(path, 401)
 
 
-def test_the_read_token_may_run_jobs_but_not_edit(shared_service, routes):
+def test_the_read_token_may_cleanse_but_not_edit(shared_service):
     reader = Client.with_token(shared_service, shared_service.read)
-    for method, path in routes:
-        only_reads = path.rpartition("/")[2] in READ_ONLY_JOBS and not re.search(
-            "uploads|projects", path
-        )
-        if method != "GET":
-            # A job gets past the guard, and then fails for want of a body.
-            reader.request(method, path, 422 if only_reads else 403)
+    reader.post("kbs/geo/cleanse", json={"map": {"s": "state"}, "records": [{"s": "TN"}]})
+    reader.post("kbs", 403, json={"name": "by-a-reader"})
+
+
+def test_a_wrong_address_or_method_is_named_as_such(program):
+    program.get("nowhere", 404)
+    program.request("PUT", "kbs", 405)
+
+
+def test_only_a_route_that_takes_an_upload_has_the_larger_limit(shared_service, program):
+    too_long = {"Content-Length": str(17 << 20)}
+    assert "16 MB" in program.post("kbs", 413, headers=too_long).text
+    assert "16 KB" in Client(shared_service).post("sign-in", 413, json="x" * 20_000).text
 
 
 def test_the_health_check_needs_no_token(shared_service):

@@ -5,11 +5,12 @@ A page is a function that calls jobs and renders a template of `web/templates`. 
 the script in `static/js` sends their forms' edits to the API.
 """
 
-from dqs.web.pages import bases, review, runs, values
+from dqs.web.pages import bases, review, runs, users, values
 
 ROUTERS = (
     bases.router,
     review.router,
     values.router,
     runs.router,
+    users.router,
 )
