@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from starlette.requests import Request
 
-from dqs.jobs.users.roles import PERMISSIONS, SERVICE_ACTOR, Permission, Role
+from dqs.jobs.users.roles import PERMISSIONS, SERVICE_ACTOR, Permission
 from dqs.messages import Wording
+from dqs.store.accounts.users import Role
 from dqs.web.wording import API, PAGES
 
 

@@ -46,8 +46,10 @@ async def sign_in(
 ) -> Done:
     """Sign a browser in, with a cookie. A program sends a token instead."""
     account = await sign_ins.check(request, body.name, body.password)
-    if account and await run_in_threadpool(sign_ins.start, request, response, account):
-        return Done(message=f"Signed in as {account.user.name}.")
+    if account is not None:
+        is_signed_in = await run_in_threadpool(sign_ins.start, request, response, account)
+        if is_signed_in:
+            return Done(message=f"Signed in as {account.user.name}.")
     raise HTTPException(401, "The name or the password is wrong.")
 
 

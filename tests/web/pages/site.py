@@ -11,10 +11,10 @@ from playwright.sync_api import expect
 
 from tests import servers
 from tests.web.client import Client
+from tests.web.team import PASSWORD, Team
 
 EDIT_TOKEN = "the-editing-token-of-the-tests"
 READ_TOKEN = "the-reading-token-of-the-tests"
-PASSWORD = "a password for the tests"
 SECONDS_TO_START = 120
 
 
@@ -28,6 +28,7 @@ class Site:
         self._contexts = []
         self.url = f"http://127.0.0.1:{self._port}"
         self.program = Client.with_token(self, EDIT_TOKEN)
+        self.team = Team(self)
         self.faults = []
 
     def start(self, *options):
@@ -71,8 +72,7 @@ class Site:
 
     def page_of(self, name, role="steward"):
         """Add a user, and open a browser in which they are signed in."""
-        command = [sys.executable, "-m", "dqs", "user", "add", name, "--role", role]
-        subprocess.run([*command, "--password-stdin"], input=PASSWORD, text=True, check=True)
+        self.team.add(name, role)
         page = self.new_page()
         page.goto("/")
         page.locator("[autocomplete=username]").fill(name)
