@@ -13,7 +13,7 @@ from dqs.cleansing.judges import Judges
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Verdict
 from dqs.errors import InputError
-from dqs.knowledge.records import Composite
+from dqs.knowledge.records import Composite, KnowledgeBase
 from dqs.text.keys import key
 from dqs.valuetypes.kinds import TEXTS, ValueKind
 
@@ -70,6 +70,11 @@ class Plan:
         self.groups: list[ColumnGroup] = []
         for composite in sorted(judges.kb.composites, key=lambda composite: key(composite.name)):
             self.groups += self._groups_of(composite)
+
+    @property
+    def kb(self) -> KnowledgeBase:
+        """The version whose domains the columns are mapped to."""
+        return self._all_judges.kb
 
     @property
     def kb_label(self) -> str:

@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 from dqs.columnar.column_names import find_column
 from dqs.errors import InputError
 from dqs.jobs.cleanse.limits import Limit
+from dqs.jobs.cleanse.nightly_options import check_nightly_options, no_table_error
 from dqs.jobs.description import JobDescription, checked_flag, checked_map, file_destination
 from dqs.jobs.faults import (
     Faults,
@@ -67,6 +68,9 @@ class CleanseJob(JobDescription):
     summary: str | None = None
     fail_on: Sequence[str] = ()
     key: Sequence[str] = ()
+    merge: bool = False
+    since: str | None = None
+    full: bool = False
 
     def __post_init__(self) -> None:
         faults = Faults()
@@ -74,7 +78,7 @@ class CleanseJob(JobDescription):
             check_type("kb", self.kb, str)
         with faults.collecting():
             self._keep("map", checked_map(self.map))
-        for flag in "data_only", "fill", "propose":
+        for flag in "data_only", "fill", "propose", "merge", "full":
             with faults.collecting():
                 self._keep(flag, checked_flag(flag, getattr(self, flag)))
         with faults.collecting():
@@ -85,6 +89,8 @@ class CleanseJob(JobDescription):
         with faults.collecting():
             self._keep("key", _checked_key(self.key))
         with faults.collecting():
+            check_type("since", self.since, str | None)
+        with faults.collecting():
             self._check_result_options()
         with faults.collecting():
             self._check_places()
@@ -93,7 +99,7 @@ class CleanseJob(JobDescription):
     def without_places(self) -> "CleanseJob":
         """Return only what decides the result's cells, for a worker that is handed its batches."""
         no_places: dict[str, Any] = dict.fromkeys([*self.SECTIONS, *self.EXTRA_PLACES])
-        return replace(self, **no_places)
+        return replace(self, merge=False, since=None, full=False, **no_places)
 
     @property
     def limits(self) -> list[Limit]:
@@ -108,7 +114,9 @@ class CleanseJob(JobDescription):
         overwrite = self.output.overwrite
         for_tables = self.output
         has_rejects_file = self.rejects and not is_url(self.rejects)
-        if self.output.append and (self.report or self.summary or has_rejects_file):
+        if self.merge:  # a table that is merged into keeps its rows, as one that is appended to
+            for_tables = replace(self.output, append=True, overwrite=False)
+        elif self.output.append and (self.report or self.summary or has_rejects_file):
             # Beside `append`, `overwrite` can only mean the files.
             for_tables = replace(self.output, overwrite=False)
         result, rejects = for_tables.with_rejects(self.source, self.rejects, self.rejects_table)
@@ -130,7 +138,13 @@ class CleanseJob(JobDescription):
         self._check_place_types()
         if not self.output and any(getattr(self, name) is not None for name in self.EXTRA_PLACES):
             raise InputError("A job that has rejects, a report or a summary needs an output.")
-        _ = self.destinations  # options that contradict each other add up to none
+        if self.output:
+            check_nightly_options(
+                self.output, key=self.key, merge=self.merge, since=self.since, full=self.full
+            )
+        result = self.destinations.result  # options that contradict each other add up to none
+        if self.output and (self.merge or self.since) and not (result and result.table):
+            raise no_table_error(self.merge)
 
 
 def check_thresholds(auto_correct: Any, suggest: Any) -> None:

@@ -65,6 +65,10 @@ def recording_cleanse(
         fail_on=" ".join(map(str, job.limits)) or None,
         min_records=job.min_records,
         names=job.names,
+        key=", ".join(job.key) or None,
+        merge=job.merge,
+        since=job.since,
+        full=job.full,
         data_only=job.data_only,
         fill=job.fill,
         auto_correct=job.auto_correct,
@@ -88,6 +92,8 @@ class RunCounts(Sink):
                 "columns": summary.spacing_only_by_column,
             },
         }
+        if summary.rows:
+            self._run.counts["rows"] = summary.rows
         self._run.outcome = FAILED if summary.failed else "done"
 
 

@@ -36,28 +36,36 @@ class ResultWriter(Sink):
         self._wording = wording
 
     def start(self, source: Table, layout: ResultLayout, cleanup: ExitStack) -> None:
-        self._source_name = source.name
-        columns = [_column_to_write(column, layout, source) for column in layout.columns]
-        self._layout = layout
-        rejects_columns = layout.arrange_rejects(
-            columns, Column(REJECT_REASON, pa.string(), cleansed=True)
-        )
-        results = [
-            (self._destinations.result, styled_columns(columns, self._job.names)),
-            (self._destinations.rejects, styled_columns(rejects_columns, self._job.names)),
-        ]
+        columns, rejects_columns = self._describe(source, layout)
+        places = self._destinations
+        results = [(places.result, columns), (places.rejects, rejects_columns)]
         self._result, self._rejects = cleanup.enter_context(
             open_results([self._job.needed_source()], results)
         )
 
     def add(self, batch: CleansedBatch) -> None:
-        if self._rejects is None:
-            _write(self._result, batch.result)
-        else:
-            accepted, invalid = batch.split_off_invalid()
-            _write(self._result, accepted)
-            if len(invalid):
-                self._rejects.write(self._with_reasons(invalid, batch))
+        accepted, rejected = self._split(batch)
+        _write(self._result, accepted)
+        if rejected is not None:
+            _write(self._rejects, rejected)
+
+    def _describe(self, source: Table, layout: ResultLayout) -> tuple[list[Column], list[Column]]:
+        """Take note of the source, and describe the columns of the result and of the rejects."""
+        self._source_name = source.name
+        self._layout = layout
+        columns = [_column_to_write(column, layout, source) for column in layout.columns]
+        rejects_columns = layout.arrange_rejects(
+            columns, Column(REJECT_REASON, pa.string(), cleansed=True)
+        )
+        style = self._job.names
+        return styled_columns(columns, style), styled_columns(rejects_columns, style)
+
+    def _split(self, batch: CleansedBatch) -> tuple[pd.DataFrame, pd.DataFrame | None]:
+        """Divide a batch into the records of the result and, if it has any, the rejects."""
+        if self._destinations.rejects is None:
+            return batch.result, None
+        accepted, invalid = batch.split_off_invalid()
+        return accepted, self._with_reasons(invalid, batch) if len(invalid) else None
 
     def _with_reasons(self, invalid: pd.DataFrame, batch: CleansedBatch) -> pd.DataFrame:
         if not self._layout.data_only:
@@ -114,13 +122,15 @@ class FiguresFile(Sink):
         self._write_text = self._staging.enter_context(staged_text(self._destination))
 
     def finish(self, summary: Summary) -> None:
-        about = {
+        about: dict[str, Any] = {
             "source": self._source_name,
             "kb": summary.kb,
             "failed": summary.failed,
             "gates_met": [worded(gate, self._wording) for gate in summary.gates_met],
             "notes": [worded(note, self._wording) for note in summary.notes],
         }
+        if summary.rows:
+            about["rows"] = summary.rows
         self._write_text(self._text(about, summary))
 
     def commit(self, summary: Summary) -> None:

@@ -24,7 +24,8 @@ class Summary:
     queued for review, and `figures` are those of a report, if the caller asked for them.
 
     Of the Corrected records and cells, `spacing_only` and `spacing_only_by_column` count those
-    that changed in spacing alone.
+    that changed in spacing alone. After `merge` or `since`, `rows` counts the table's rows that
+    were `inserted`, `updated`, `unchanged` and `deleted`.
     """
 
     kb: str
@@ -37,6 +38,7 @@ class Summary:
     preview: pd.DataFrame | None = None
     queue_note: str | None = None
     figures: dict[str, Any] | None = None
+    rows: dict[str, int] | None = None
 
     @classmethod
     def of(

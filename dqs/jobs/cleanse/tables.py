@@ -1,7 +1,7 @@
 """Cleansing a file or a database table into the destinations that its job names."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 
 from dqs.jobs.cleanse.description import CleanseJob
@@ -17,6 +17,9 @@ from dqs.tables.places import Source
 from dqs.tables.reading import open_table
 from dqs.tables.table import Table
 from dqs.tables.writing import refuse_overlap
+
+# Opens a source, given the columns that the job needs.
+_Reading = Callable[[Source, list[str]], AbstractContextManager[Table]]
 
 
 def cleanse_table(
@@ -37,8 +40,14 @@ def cleanse_table(
     places = job.destinations
     findings = Findings()
     wording = wording or PythonWording()
-    # The writer commits first, since a database can still refuse.
-    sinks: list[Sink] = [ResultWriter(job, wording)]
+    writer = ResultWriter(job, wording)
+    reading: _Reading = open_table
+    if job.merge or job.since:
+        from dqs.jobs.cleanse.nightly import NightlyWriter
+
+        writer = nightly = NightlyWriter(job, wording)
+        reading = nightly.reading
+    sinks: list[Sink] = [writer]  # it commits first, since a database can still refuse
     if places.result is None:
         job = replace(job, data_only=False)  # a preview shows statuses and reasons
         sinks.append(Preview(without_invalid=places.rejects is not None))
@@ -49,7 +58,7 @@ def cleanse_table(
     summary = run_in_store(
         session,
         job,
-        _opening(job, source),
+        _opening(job, source, reading),
         [*sinks, *more_sinks],
         findings=findings if commonest or places.report or places.summary else None,
         progress=progress,
@@ -60,8 +69,8 @@ def cleanse_table(
 
 
 @contextmanager
-def _opening(job: CleanseJob, source: Source) -> Iterator[Table]:
+def _opening(job: CleanseJob, source: Source, reading: _Reading) -> Iterator[Table]:
     places = job.destinations
     refuse_overlap(source, [places.result, places.rejects, places.report, places.summary])
-    with open_table(source, list(job.map)) as table:
+    with reading(source, list(job.map)) as table:
         yield table

@@ -3,6 +3,7 @@
 Each kind of database has a subclass, which overrides what that kind does differently.
 """
 
+import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -67,6 +68,14 @@ class Database:
     def first_row(self, selected: str, rest: str) -> Sequence[Any] | None:
         """Return one row of `SELECT selected FROM rest`, or None if there is none."""
         return self.execute(f"SELECT {selected} FROM {rest} LIMIT 1").first()
+
+    def has_rows(self, table: TableName) -> bool:
+        """Whether the table has at least one row."""
+        return self.first_row("1 AS found", self.sql_name(table)) is not None
+
+    def count_rows(self, table: TableName) -> int:
+        """Count a table's rows."""
+        return int(self.execute(f"SELECT COUNT(*) FROM {self.sql_name(table)}").scalar_one())
 
     def quote(self, name: str) -> str:
         """Quote the name of a column, a table or a schema for use in SQL."""
@@ -211,13 +220,14 @@ class Database:
             yield result
 
     @contextmanager
-    def read_table(self, table: TableName) -> Iterator[QueryResult]:
-        """Read all rows of a table or a view, with its columns' types."""
+    def read_table(self, table: TableName, where: str | None = None) -> Iterator[QueryResult]:
+        """Read a table or a view, or its rows that meet a condition, with its columns' types."""
         columns = self.columns(table)
         names = [column.name for column in columns]
         types = [column.type for column in columns]
         expressions = ", ".join(map(self.select_expression, map(self.quote, names), types))
-        with self.run(f"SELECT {expressions or '*'} FROM {self.sql_name(table)}") as result:
+        statement = f"SELECT {expressions or '*'} FROM {self.sql_name(table)}"
+        with self.run(f"{statement} WHERE {where}" if where else statement) as result:
             yield QueryResult(names, types, result.rows)
 
     def select_expression(self, column: str, declared: ColumnType) -> str:
@@ -360,3 +370,8 @@ def convert_texts(cells: pa.Array, convert: Callable[[str], object]) -> list[Any
     """Apply a function to the text of each cell. NULL and NaN become None."""
     texts = render_array(cells, exact=False).to_pylist()
     return [None if text is None else convert(text) for text in texts]
+
+
+def without_final_semicolon(query: str) -> str:
+    """Take off a final semicolon and any comments after it, which cannot stand in a subquery."""
+    return re.sub(r";(?:[\s;]|(?:--|#).*+|/\*.*?\*/)*\Z", "", query)

@@ -14,7 +14,13 @@ import sqlalchemy as sa
 from dqs.columnar.cells import is_text
 from dqs.errors import ConflictError, InputError, quoted
 from dqs.tables.sql import fit, mariadb_types
-from dqs.tables.sql.database import CellReader, Database, QueryResult, convert_texts
+from dqs.tables.sql.database import (
+    CellReader,
+    Database,
+    QueryResult,
+    convert_texts,
+    without_final_semicolon,
+)
 from dqs.tables.sql.names import Definition, TableName
 from dqs.tables.sql.types import ColumnType, TableColumn, TypeKind, shortest_float32
 
@@ -146,8 +152,7 @@ class MariaDb(Database):
             self.select_expression(name, declared) if declared else name
             for name, declared in zip(names, types, strict=True)
         ]
-        # A final semicolon, and any comments after it, cannot stand in a subquery.
-        inner = re.sub(r";(?:[\s;]|(?:--|#).*+|/\*.*?\*/)*\Z", "", query)
+        inner = without_final_semicolon(query)
         # A subquery keeps its order only with a LIMIT, and cannot have two.
         limits = [f"LIMIT {_ALL_ROWS}"]
         if re.search(r"(?i)\b(limit|fetch)\b", inner):

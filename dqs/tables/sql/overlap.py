@@ -1,7 +1,7 @@
 """Making sure that a destination is not the source, under any of its names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import product
 from typing import NamedTuple
@@ -28,9 +28,10 @@ class OpaqueSource(NamedTuple):
     statement: str
 
 
-def refuse_source(source: Source, target: Target) -> OpaqueSource | None:
+def refuse_source(source: Source, target: Target, keeps_rows: bool = False) -> OpaqueSource | None:
     """Refuse a target that the source reads, directly or through views and routines.
 
+    A target that `keeps_rows` may be read beside another table, as a query does to find new rows.
     If its SQL does not settle that, return the source, for `keeping_source` to watch.
     """
     if not (target.exists and is_url(source.location)):
@@ -51,6 +52,8 @@ def refuse_source(source: Source, target: Target) -> OpaqueSource | None:
             parts = database.storage_tables(target.table)
             pairs = product(reached, parts)
             overlaps = any(_reads(database, definition, part) for definition, part in pairs)
+            if overlaps and keeps_rows:
+                overlaps = not _reads_another_table(database, reached, parts)
         else:
             overlaps = any(_links_to(definition, target.table) for definition in reached)
         if overlaps:
@@ -111,6 +114,21 @@ def _definitions_reached(database: Database, start: Definition) -> list[Definiti
                 seen.add(definition)
                 reached.append(definition)
     return reached
+
+
+def _reads_another_table(
+    database: Database, reached: Sequence[Definition], parts: Sequence[TableName]
+) -> bool:
+    """Whether the source reads a table that has no rows in common with the target's `parts`."""
+    for schema in database.schemas():
+        for name, is_view in database.tables(schema).items():
+            table = database.qualified(schema, name)
+            if is_view or not any(_reads(database, definition, table) for definition in reached):
+                continue
+            is_synonym = database.synonym_target(table) is not None
+            if not is_synonym and set(parts).isdisjoint(database.storage_tables(table)):
+                return True
+    return False
 
 
 def _reads(database: Database, definition: Definition, table: TableName) -> bool:

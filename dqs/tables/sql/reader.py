@@ -15,12 +15,15 @@ from dqs.tables.table import Column, Table
 
 
 @contextmanager
-def read_sql(source: Source) -> Iterator[Table]:
-    """Open a database source as a table, whose rows are streamed inside the `with` block."""
+def read_sql(source: Source, where: str | None = None) -> Iterator[Table]:
+    """Open a database source as a table, whose rows are streamed inside the `with` block.
+
+    Of a source that is a table, `where` is the SQL condition on the rows to read.
+    """
     with connect(databases.parse_url(source.location)) as database, ExitStack() as stack:
         with reporting("read", database):
             if source.table:
-                reading = database.read_table(existing_table(database, source.table))
+                reading = database.read_table(existing_table(database, source.table), where)
             else:
                 reading = database.read_query(source.query or "")
             result = stack.enter_context(reading)

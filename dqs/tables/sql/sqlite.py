@@ -113,9 +113,9 @@ class Sqlite(Database):
         return [None if column.type == _UNTYPED else column.type for column in columns]
 
     @contextmanager
-    def read_table(self, table: TableName) -> Iterator[QueryResult]:
+    def read_table(self, table: TableName, where: str | None = None) -> Iterator[QueryResult]:
         is_union = self._is_union(f"SELECT * FROM {self.sql_name(table)}")
-        with super().read_table(table) as result:
+        with super().read_table(table, where) as result:
             yield result._replace(types=[None] * len(result.names)) if is_union else result
 
     def _is_union(self, query: str) -> bool:

@@ -20,6 +20,7 @@ from dqs.tables.places import Destination, Source
 from dqs.tables.sql.connecting import connect, reporting
 from dqs.tables.sql.database import Database
 from dqs.tables.sql.names import TableName
+from dqs.tables.sql.nightly.marks import forget_marks
 from dqs.tables.sql.outgoing import OutgoingRows
 from dqs.tables.sql.overlap import OpaqueSource, keeping_source, refuse_source
 from dqs.tables.sql.target import Target, inspect_target
@@ -35,15 +36,15 @@ def open_table_writers(
     if len({(target.identity, target.table) for target in targets}) < len(targets):
         raise ConflictError("Two results cannot go to the same place.")
     with ExitStack() as stack:
-        connections: dict[object, _LazyConnection] = {}
+        connections: dict[object, LazyConnection] = {}
         writers = []
         for (destination, columns), target in zip(results, targets, strict=True):
-            unsettled = [refuse_source(source, target) for source in sources]
+            unsettled = [refuse_source(source, target, destination.append) for source in sources]
             opaque_sources = [source for source in unsettled if source]
             # SQLite has one writer at a time, so its tables share a transaction.
             sharing_key = target.identity if databases.sqlite_file(target.url) else destination
             if sharing_key not in connections:
-                connections[sharing_key] = stack.enter_context(closing(_LazyConnection(target.url)))
+                connections[sharing_key] = stack.enter_context(closing(LazyConnection(target.url)))
             writer = TableWriter(
                 destination, target, columns, connections[sharing_key], opaque_sources
             )
@@ -51,7 +52,7 @@ def open_table_writers(
         yield writers
 
 
-class _LazyConnection:
+class LazyConnection:
     """A connection that is made when it is first needed.
 
     If that creates a SQLite file and nothing is committed to it, the file is deleted again.
@@ -89,7 +90,7 @@ class TableWriter:
         destination: Destination,
         target: Target,
         columns: Sequence[Column],
-        connection: _LazyConnection,
+        connection: LazyConnection,
         opaque_sources: Sequence[OpaqueSource],
     ) -> None:
         self._destination = destination
@@ -119,11 +120,10 @@ class TableWriter:
                     self._unfinished_table = table
                 database.create(table, rows.columns)
             elif self._destination.overwrite:
-                with ExitStack() as watching:
-                    for source in self._opaque_sources:
-                        watching.enter_context(keeping_source(database, source, table))
-                    database.delete_rows(table)
-            _load(database, table, rows)
+                empty_table(database, table, self._opaque_sources)
+            if self._destination.overwrite or not self._target.exists:
+                forget_marks(database, self._target.table)
+            database.load(table, rows.columns, rows.batches())
 
     def commit(self) -> None:
         """Commit the rows, and give a table that was filled under a temporary name its real one."""
@@ -151,5 +151,11 @@ class TableWriter:
         return reporting(f"write {self._destination.name} in", self._connection.database)
 
 
-def _load(database: Database, table: TableName, rows: OutgoingRows) -> None:
-    database.load(table, rows.columns, rows.batches())
+def empty_table(
+    database: Database, table: TableName, opaque_sources: Sequence[OpaqueSource | None]
+) -> None:
+    """Delete a table's rows without committing, unless that takes something from a source."""
+    with ExitStack() as watching:
+        for source in opaque_sources:
+            watching.enter_context(keeping_source(database, source, table))
+        database.delete_rows(table)

@@ -1,0 +1,107 @@
+"""Stamps: the times or the numbers by which a column tells how new each row is."""
+
+import math
+import re
+from datetime import UTC, date, datetime, time, timedelta
+from decimal import Decimal
+from typing import Any
+
+from dqs.tables.sql.database import Database
+from dqs.tables.sql.types import NUMBERS, ColumnType, TypeKind
+
+# A time has no zone here. One that had a zone is in UTC.
+Stamp = datetime | int | Decimal
+
+ORDERED_KINDS = (*NUMBERS, TypeKind.DATE, TypeKind.TIMESTAMP, TypeKind.TEXT)
+
+_NUMBER = re.compile(r"-?\d{1,65}(\.\d+)?", re.ASCII)
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+_ROWVERSION_BYTES = 8
+
+
+def stamp_of(cell: object) -> Stamp | None:
+    """Read a cell as a stamp, or return None if it is no time or number, as NULL is not.
+
+    Digits beyond the microsecond are dropped, so such rows share a stamp.
+    """
+    if isinstance(cell, datetime):
+        return _without_zone(cell)
+    if isinstance(cell, int):
+        return cell
+    if isinstance(cell, str):
+        return _stamp_of_text(cell.strip())
+    if isinstance(cell, date):
+        return datetime.combine(cell, time())
+    if isinstance(cell, float | Decimal):
+        number = Decimal(str(cell))
+        return number if number.is_finite() else None
+    if isinstance(cell, bytes) and len(cell) == _ROWVERSION_BYTES:
+        return int.from_bytes(cell)
+    return None
+
+
+def _stamp_of_text(text: str) -> Stamp | None:
+    if _ISO_DATE.match(text):
+        try:
+            return _without_zone(datetime.fromisoformat(text))
+        except ValueError:
+            return None
+    return Decimal(text) if _NUMBER.fullmatch(text) else None
+
+
+def _without_zone(moment: datetime) -> datetime | None:
+    if type(moment) is not datetime:  # one of pandas, which may have nanoseconds
+        moment = datetime.combine(moment.date(), moment.timetz())
+    if moment.tzinfo is None:
+        return moment
+    try:
+        return moment.astimezone(UTC).replace(tzinfo=None)
+    except OverflowError:
+        return None
+
+
+def is_before(first: Any, second: Any) -> bool:
+    """Whether one stamp is earlier than another. A time and a number have no order."""
+    return isinstance(first, datetime) == isinstance(second, datetime) and first < second
+
+
+def condition_from(
+    database: Database, name: str, declared: ColumnType | None, mark: Stamp
+) -> str | None:
+    """Write SQL that holds for each row whose stamp is not before the mark, or that has none.
+
+    It may hold for some earlier rows too, which are then dropped as they are read. None means that
+    the column's type allows no such condition.
+    """
+    column = database.quote(name)
+    kind = declared.kind if declared else None
+    if isinstance(mark, datetime):
+        condition = _from_time(database, column, declared, mark.replace(microsecond=0))
+    elif kind in NUMBERS and kind not in (TypeKind.FLOAT32, TypeKind.MONEY):
+        condition = f"{column} >= {math.floor(mark)}"
+    elif database.family == "sqlite" and kind is not TypeKind.TEXT:
+        # With the plus, nothing is compared as text, and any text is greater than a number.
+        condition = f"+{column} >= {math.floor(mark)}"
+    elif database.family == "mssql" and kind is TypeKind.BYTES:
+        condition = f"{column} >= 0x{int(mark):016x}"
+    else:
+        condition = None
+    return condition and f"{condition} OR {column} IS NULL"
+
+
+def _from_time(
+    database: Database, column: str, declared: ColumnType | None, mark: datetime
+) -> str | None:
+    if database.family == "sqlite":  # whose times are texts in several forms, with or without zones
+        is_later = f"julianday({column}) >= julianday('{mark}')"
+        return f"typeof({column}) <> 'text' OR coalesce({is_later}, 1)"
+    if declared is None:
+        return None
+    if declared.kind is TypeKind.DATE:
+        return f"{column} >= '{mark.date()}'"
+    if declared.kind is TypeKind.TIMESTAMP:
+        return f"{column} >= '{mark.isoformat()}{'+00:00' if declared.zoned else ''}'"
+    if declared.kind is TypeKind.TEXT and mark.year > 1:
+        # In a zone west of UTC, a later time can have the date of the day before.
+        return f"{column} >= '{mark.date() - timedelta(days=1)}' OR {column} NOT LIKE '____-__-__%'"
+    return None
