@@ -7,12 +7,13 @@ as `dqs.cleanse`. They load on first use, so that importing the package stays qu
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from dqs.errors import DqsError
+from dqs.errors import DqsError, GateError
 from dqs.release import RELEASE
 
 __version__ = RELEASE
 __all__ = [
     "DqsError",
+    "GateError",
     "cleanse",
     "composite",
     "discover",
@@ -28,12 +29,13 @@ __all__ = [
     "review",
     "rewrite",
     "rule",
+    "run",
     "runs",
     "terms",
     "value",
     "vectors",
 ]
-_VERBS = ("cleanse", "discover", "explain", "match", "profile")
+_VERBS = ("cleanse", "discover", "explain", "match", "profile", "run")
 
 if TYPE_CHECKING:
     from dqs import (
@@ -52,7 +54,7 @@ if TYPE_CHECKING:
         value,
         vectors,
     )
-    from dqs.verbs import cleanse, discover, explain, match, profile
+    from dqs.verbs import cleanse, discover, explain, match, profile, run
 else:
 
     def __getattr__(name: str) -> object:

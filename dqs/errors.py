@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
+from typing import Any
 
 from dqs.messages import Message
 
@@ -53,7 +54,12 @@ class StorageError(DqsError):
 
 
 class GateError(DqsError):
-    """A job met one of its gates, and so left its destination as it was."""
+    """A job met one of its gates, and so left its destination as it was.
+
+    From `dqs.run`, it has the `summary` of the steps that ran.
+    """
+
+    summary: Any = None
 
 
 def quoted(text: str) -> str:

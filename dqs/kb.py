@@ -12,6 +12,7 @@ from dqs.store.versions import Version
 from dqs.tables.places import Source
 
 if TYPE_CHECKING:
+    from dqs.jobs.knowledge.impact import VerdictChange
     from dqs.jobs.knowledge.learning import LearningResult
 
 
@@ -60,12 +61,19 @@ def diff(
     old: str | os.PathLike[str],
     new: str | os.PathLike[str] | None = None,
     *,
+    on: object = None,
+    map: Mapping[str, str] | None = None,
     store: StoreLocation = None,
-) -> Sequence[Change]:
+) -> "Sequence[Change] | Sequence[VerdictChange]":
     """List what changed between two versions, drafts or exported folders.
 
-    Without `new`, `old` is compared with its own draft.
+    Without `new`, `old` is compared with its own draft. With a frame or a file `on` which to try
+    both, and the `map` of its columns, it lists the values that get another verdict instead.
     """
+    if on is not None or map is not None:
+        from dqs.jobs.knowledge import impact  # it loads pandas
+
+        return impact.verdict_changes(Session(store), old, new, on, map)
     return bases.diff(Session(store), old, new)
 
 

@@ -1,4 +1,4 @@
-"""The functions `dqs.profile`, `dqs.cleanse`, `dqs.match`, `dqs.explain` and `dqs.discover`.
+"""The functions of the package itself, such as `dqs.profile`, `dqs.cleanse` and `dqs.run`.
 
 Each imports its job when it is called, so that none of them pays for the libraries of the others.
 """
@@ -7,19 +7,22 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from dqs.jobs.session import Session, StoreLocation
+from dqs.messages import PythonWording
 from dqs.store.bundled import REFERENCE
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from dqs.cleansing.explanation import Explanation
+    from dqs.jobs.job_files.running import JobSummary
     from dqs.jobs.match.frames import MatchResult
     from dqs.jobs.profile.result import Profile
     from dqs.jobs.progress import Progress
     from dqs.jobs.review.discovering import Discovered
+    from dqs.tables.frames import Frame
     from dqs.tables.places import Source
 
 
@@ -40,7 +43,7 @@ def profile(
 
 
 def cleanse(
-    frame: pd.DataFrame,
+    frame: Frame,
     kb: str,
     map: Mapping[str, str],
     *,
@@ -51,15 +54,16 @@ def cleanse(
     auto_correct: float | None = None,
     suggest: float | None = None,
     store: StoreLocation = None,
-) -> pd.DataFrame:
-    """Cleanse the columns that `map` gives a domain, and return a new DataFrame with that index.
+) -> Frame:
+    """Cleanse the columns that `map` gives a domain, and return a new frame of the same kind.
 
+    That is a pandas DataFrame, which keeps its index, a Polars DataFrame or an Arrow table.
     Each mapped column `X` becomes `X_Source`, `X_Output`, `X_Status` and so on, or with
     `data_only` just holds the cleansed values. `fill` fills a blank member of a composite domain
     if only one value fits. `propose` queues new and suggested values for review. `auto_correct`
     and `suggest` are the confidences from which a guess is applied or suggested.
     `names="snake"` gives the columns names that need no quoting in SQL.
-    The result's `attrs["kb"]` names the version that was used.
+    A pandas result's `attrs["kb"]` names the version that was used.
     """
     from dqs.jobs.cleanse.description import CleanseJob
     from dqs.jobs.cleanse.frames import cleanse_frame
@@ -78,8 +82,8 @@ def cleanse(
 
 
 def match(
-    frame: pd.DataFrame,
-    with_: pd.DataFrame | None = None,
+    frame: Frame,
+    with_: Any = None,
     *,
     key: str | None = None,
     on: Sequence[str] = (),
@@ -91,13 +95,14 @@ def match(
     with_column: Mapping[str, str] | None = None,
     one_to_one: bool = False,
     survive: Sequence[str] = (),
-    previous: pd.DataFrame | MatchResult | None = None,
+    previous: Any = None,
     names: str | None = None,
     store: StoreLocation = None,
     progress: Progress | None = None,
-) -> MatchResult:
+) -> MatchResult[Frame]:
     """Find the duplicates in a DataFrame, or link each of its records to one in `with_`.
 
+    A Polars DataFrame or an Arrow table serves too, and gives tables of its own kind.
     The result has the `records` with their clusters or partners, the `golden` records and the
     `pairs`. Without a `key`, the index names the records. `on` lists the only columns to compare,
     each as `COLUMN` or `COLUMN:ROLE`, and `must` those that must agree. Columns that `map` gives a
@@ -123,6 +128,30 @@ def match(
         names=names,
     )
     return match_frame(Session(store), job, frame, with_, previous, progress)
+
+
+def run(
+    path: str | os.PathLike[str],
+    *,
+    check: bool = False,
+    full: bool = False,
+    store: StoreLocation = None,
+    progress: Progress | None = None,
+) -> JobSummary:
+    """Run a job file, and return the summaries of its `cleanse` and its `match`.
+
+    A gate that is met raises a `GateError`. With `full`, a job that has `since` starts over. With
+    `check`, the job is only tried: a fault raises its error, and both summaries are None.
+    """
+    from dqs.jobs.job_files import checking, running
+    from dqs.jobs.job_files.wording import JobFileWording, wording_errors
+
+    wording = JobFileWording(PythonWording())
+    with wording_errors(wording):
+        if check:
+            checking.check_file(path, store)
+            return running.JobSummary()
+        return running.run_file(path, store, wording, full=full, progress=progress)
 
 
 def explain(

@@ -13,8 +13,8 @@ from dqs.freetext.extraction import Extraction
 from dqs.freetext.vectors import Vectorizing
 from dqs.knowledge.records import Settings
 
-VERBS = {"cleanse", "discover", "explain", "match", "profile"}
-NOUNS = sorted(set(dqs.__all__) - {"DqsError", *VERBS})
+VERBS = {"cleanse", "discover", "explain", "match", "profile", "run"}
+NOUNS = sorted(set(dqs.__all__) - {"DqsError", "GateError", *VERBS})
 
 
 def public_functions(module_name):

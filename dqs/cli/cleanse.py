@@ -10,9 +10,10 @@ from typer import Option
 
 from dqs.cleansing.verdict import Status
 from dqs.cli.gates import stop_at_gates
-from dqs.cli.options import Map, MinRecords, Names, Report, Store, SummaryFile, parse_map
+from dqs.cli.options import KB_HELP, Map, MinRecords, Names, Report, Store, SummaryFile, parse_map
 from dqs.cli.printing import print_table, tell, visible
 from dqs.cli.progress import showing_progress
+from dqs.cli.save_job import SaveJob, saving_job
 from dqs.cli.spark import Spark, importing_spark
 from dqs.cli.tables import reads, writes
 from dqs.cli.wording import COMMAND_LINE
@@ -33,7 +34,7 @@ _LONGEST_PREVIEW_CELL = 200
 @writes
 def cleanse(
     source: Source,
-    kb: Annotated[str, Option(metavar="KB", help="KB (its newest version), KB@N or KB@draft.")],
+    kb: Annotated[str, Option(metavar="KB", help=KB_HELP)],
     map: Map,
     output: Output,
     data_only: Annotated[
@@ -74,6 +75,7 @@ def cleanse(
     suggest: Annotated[
         float | None, Option(metavar="0..1", help="The confidence from which a guess is suggested.")
     ] = None,
+    save_job: SaveJob = None,
     spark: Spark = None,
     store: Store = None,
 ) -> None:
@@ -98,10 +100,19 @@ def cleanse(
             names=names,
             key=key or (),
         )
-    outcome = _run(Session(store), job, spark)
-    _print_preview(outcome)
-    _tell_summary(outcome, job)
+    if spark and save_job:
+        raise typer.BadParameter("A job file does not run on Spark.", param_hint="--save-job")
+    session = Session(store)
+    with saving_job(session, job, save_job):
+        outcome = _run(session, job, spark)
+        tell_outcome(outcome, job)
     stop_at_gates(outcome.gates_met)
+
+
+def tell_outcome(summary: "Summary", job: CleanseJob) -> None:
+    """Print the preview if there is one, and then the summary."""
+    _print_preview(summary)
+    _tell_summary(summary, job)
 
 
 @contextmanager

@@ -9,8 +9,10 @@ from typer import Argument, Option
 from dqs.cli.domain import OVERVIEW_HEADINGS
 from dqs.cli.options import Json, Kb, NewName, Overwrite, Store, parse_map
 from dqs.cli.printing import print_fields, print_json, print_listing, print_table, tell
-from dqs.cli.tables import reads
+from dqs.cli.tables import may_read, reads
+from dqs.cli.verdict_changes import show_verdict_changes
 from dqs.errors import NotFoundError
+from dqs.jobs.kb_names import short_hash
 from dqs.jobs.session import Session
 from dqs.messages import Message
 from dqs.tables.places import Source
@@ -18,7 +20,6 @@ from dqs.tables.places import Source
 app = typer.Typer(help="Create, publish, compare and move knowledge bases.")
 
 Folder = Annotated[str, Argument(metavar="DIR", help="A folder.")]
-_SHORT_HASH_LENGTH = 12
 
 
 @app.command()
@@ -79,7 +80,7 @@ def publish(
     from dqs.jobs.knowledge import bases
 
     publication = bases.publish(Session(store), name, message)
-    label = f"{publication.name}@{publication.version} ({_shortened(publication.content_hash)})"
+    label = f"{publication.name}@{publication.version} ({short_hash(publication.content_hash)})"
     if publication.new:
         tell(f"Published {label}.")
     else:
@@ -94,7 +95,7 @@ def versions(name: Kb, as_json: Json = False, store: Store = None) -> None:
     history = bases.versions(Session(store), name)
     if not as_json:
         history = [
-            version._replace(content_hash=_shortened(version.content_hash)) for version in history
+            version._replace(content_hash=short_hash(version.content_hash)) for version in history
         ]
     print_listing(history, ["Version", "Published", "By", "Message", "Hash"], as_json)
 
@@ -112,17 +113,28 @@ def restore(
 
 
 @app.command()
+@may_read
 def diff(
-    old: Annotated[str, Argument(metavar="A", help="KB, KB@N, KB@draft or a folder.")],
+    old: Annotated[str, Argument(metavar="A", help="KB, KB@N, KB@HASH, KB@draft or a folder.")],
     new: Annotated[
         str | None, Argument(metavar="[B]", help="Likewise. Default: the draft of A.")
+    ] = None,
+    source: Source | None = None,
+    map: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN=DOMAIN", help="A column of that table, and its domain."),
     ] = None,
     as_json: Json = False,
     store: Store = None,
 ) -> None:
-    """Show what changed from A to B."""
+    """Show what changed from A to B, or with --on, which values of a table get another verdict."""
     from dqs.jobs.knowledge import bases
 
+    if bool(source) != bool(map):
+        raise typer.BadParameter("Give both or neither.", param_hint="--on and --map")
+    if source:
+        show_verdict_changes(Session(store), old, new, source, parse_map(map or []), as_json)
+        return
     changes = bases.diff(Session(store), old, new)
     if changes or as_json:
         print_listing(changes, ["Change", "Domain", "Part", "Name", "Before", "After"], as_json)
@@ -212,7 +224,3 @@ def _tell_of_decisions_left_behind(session: Session, name: str) -> None:
 
     for note in deciding.left_behind(session, name):
         tell(note)
-
-
-def _shortened(content_hash: str) -> str:
-    return content_hash[:_SHORT_HASH_LENGTH]

@@ -18,9 +18,10 @@ from dqs.cli.match_options import (
     links,
     parse_pairing,
 )
-from dqs.cli.options import MinRecords, Names, Report, Store, SummaryFile, parse_map
+from dqs.cli.options import KB_HELP, MinRecords, Names, Report, Store, SummaryFile, parse_map
 from dqs.cli.printing import print_table, tell
 from dqs.cli.progress import showing_progress
+from dqs.cli.save_job import SaveJob, saving_job
 from dqs.cli.tables import reads, writes
 from dqs.cli.wording import COMMAND_LINE
 from dqs.errors import counted
@@ -46,9 +47,7 @@ def match(
     key: Key = None,
     on: On = None,
     must: Must = None,
-    kb: Annotated[
-        str | None, Option(metavar="KB", help="KB (its newest version), KB@N or KB@draft.")
-    ] = None,
+    kb: Annotated[str | None, Option(metavar="KB", help=KB_HELP)] = None,
     policy: Annotated[
         str | None, Option(metavar="NAME", help="Use this set-up from the knowledge base.")
     ] = None,
@@ -81,6 +80,7 @@ def match(
     names: Names = None,
     report: Report = None,
     summary: SummaryFile = None,
+    save_job: SaveJob = None,
     store: Store = None,
 ) -> None:
     """Find the duplicates in a table, or link its records to those of another."""
@@ -111,12 +111,19 @@ def match(
         report=report,
         summary=summary,
     )
-    with showing_progress("records") as progress:
-        outcome = match_table(Session(store), job, wording=COMMAND_LINE, progress=progress)
-    if outcome.preview:
-        _print_preview(outcome.preview)
-    _tell_summary(outcome, job)
+    session = Session(store)
+    with saving_job(session, job, save_job):
+        with showing_progress("records") as progress:
+            outcome = match_table(session, job, wording=COMMAND_LINE, progress=progress)
+        tell_outcome(outcome, job)
     stop_at_gates(outcome.gates_met)
+
+
+def tell_outcome(summary: "MatchSummary", job: MatchJob) -> None:
+    """Print the preview if there is one, and then the summary."""
+    if summary.preview:
+        _print_preview(summary.preview)
+    _tell_summary(summary, job)
 
 
 def _print_preview(preview: "Examples") -> None:

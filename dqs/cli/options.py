@@ -32,6 +32,7 @@ Store = Annotated[
         help="A SQLite file or a SQLAlchemy URL. Default: DQS_STORE, or else your data folder.",
     ),
 ]
+KB_HELP = "KB (its newest version), KB@N, KB@HASH, KB@draft or an exported folder."
 Kb = Annotated[str, Argument(metavar="KB", help="A knowledge base.")]
 Domain = Annotated[str, Argument(metavar="DOMAIN", help="One of its domains.")]
 NewName = Annotated[str, Argument(metavar="NEW_NAME", help="The name that it gets.")]

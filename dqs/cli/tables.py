@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from dqs.cli.options import Overwrite
 from dqs.jobs.output import Output
@@ -111,5 +111,21 @@ def expanding(name: str, build: Callable[..., object]) -> Callable[[Command], Co
     return decorate
 
 
+def _source_after_on() -> Callable[..., Source | None]:
+    """Make the twin of `_source` for a command whose source is optional, and follows `--on`."""
+
+    def build(on: str | None, **reading: Any) -> Source | None:
+        if on is None and any(value is not None for value in reading.values()):
+            raise BadParameter("The options for reading a table need it.", param_hint="--on")
+        return None if on is None else _source(on, **reading)
+
+    option = Option(metavar="SOURCE", help="A file, - for standard input, or a database URL.")
+    location, *reading = inspect.signature(_source).parameters.values()
+    on = location.replace(name="on", default=None, annotation=Annotated[str | None, option])
+    build.__signature__ = inspect.Signature([on, *reading])  # type: ignore[attr-defined]
+    return build
+
+
 reads = expanding("source", _source)
+may_read = expanding("source", _source_after_on())
 writes = expanding("output", _output)

@@ -53,6 +53,11 @@ class Faults:
     def __init__(self) -> None:
         self._errors: list[DqsError] = []
 
+    @property
+    def any_noted(self) -> bool:
+        """Whether a fault has been noted."""
+        return bool(self._errors)
+
     def add(self, error: DqsError) -> None:
         """Note a fault, or each fault of a `JobError`. One that is noted already is left out."""
         for fault in error.faults if isinstance(error, JobError) else [error]:

@@ -1,4 +1,4 @@
-"""Cleansing a pandas DataFrame into a new one."""
+"""Cleansing a DataFrame or an Arrow table into a new one."""
 
 from contextlib import ExitStack, nullcontext
 
@@ -9,21 +9,19 @@ from dqs.cleansing.batches.cleanser import CleansedBatch
 from dqs.cleansing.layout import ResultLayout
 from dqs.columnar.cells import batch_of, columns_of
 from dqs.columnar.snake_names import styled_names
-from dqs.errors import InputError
 from dqs.jobs.cleanse.description import CleanseJob
 from dqs.jobs.cleanse.in_store import run_in_store
 from dqs.jobs.cleanse.runner import Sink
 from dqs.jobs.session import Session
+from dqs.tables.frames import Frame, as_pandas, like
 from dqs.tables.table import Column, Table
 
 _BATCH_ROWS = 200_000
 
 
-def cleanse_frame(session: Session, job: CleanseJob, frame: pd.DataFrame) -> pd.DataFrame:
-    """Return the cleansed DataFrame, with the same index. `attrs["kb"]` names the version used."""
-    if not isinstance(frame, pd.DataFrame):
-        kind = f"{type(frame).__module__}.{type(frame).__name__}"
-        raise InputError(f"dqs.cleanse takes a pandas DataFrame, not a {kind}.")
+def cleanse_frame(session: Session, job: CleanseJob, given: Frame) -> Frame:
+    """Return a cleansed frame of the same kind. One of pandas has the version in `attrs["kb"]`."""
+    frame = as_pandas(given)
     collector = _FrameCollector()
     summary = run_in_store(session, job, nullcontext(_as_table(frame)), [collector])
     result = pd.concat(collector.parts)
@@ -32,7 +30,7 @@ def cleanse_frame(session: Session, job: CleanseJob, frame: pd.DataFrame) -> pd.
     result.columns = pd.Index([label_of.get(name, name) for name in names])
     result.index = frame.index
     result.attrs["kb"] = summary.kb
-    return result
+    return like(given, result, collector.origins)
 
 
 def _as_table(frame: pd.DataFrame) -> Table:
@@ -47,6 +45,10 @@ class _FrameCollector(Sink):
 
     def start(self, source: Table, layout: ResultLayout, cleanup: ExitStack) -> None:
         self._layout = layout
+        self.origins = [
+            source.names[column.origin] if column.is_copy and column.origin is not None else None
+            for column in layout.columns
+        ]
         self.parts: list[pd.DataFrame] = []
 
     def add(self, batch: CleansedBatch) -> None:

@@ -114,12 +114,19 @@ def diff(
     session: Session, old: str | os.PathLike[str], new: str | os.PathLike[str] | None = None
 ) -> Sequence[differences.Change]:
     """Compare versions, drafts or exported folders. Given only one, compare it with its draft."""
+    return differences.diff(*states_to_compare(session, old, new))
+
+
+def states_to_compare(
+    session: Session, old: str | os.PathLike[str], new: str | os.PathLike[str] | None
+) -> tuple[KnowledgeBase, KnowledgeBase]:
+    """Load both sides of a comparison. Before its first version, a knowledge base is empty."""
     if new is None and isinstance(old, str) and _was_never_published(session, old):
-        return differences.diff(KnowledgeBase(), session.load(old, bare="draft"))
+        return KnowledgeBase(), session.load(old, bare="draft")
     before = session.load(old)
     if new is None:
         new = f"{kb_names.parse(before.label).name}@draft"
-    return differences.diff(before, session.load(new))
+    return before, session.load(new)
 
 
 def export(

@@ -1,22 +1,20 @@
 """Reading the DataFrames that a Python caller hands to a match."""
 
-import pandas as pd
-
-from dqs.errors import InputError
 from dqs.jobs.match.description import MatchJob
 from dqs.jobs.match.previous import read_previous
 from dqs.jobs.match.records import Records, read_linked, read_other, read_records
 from dqs.matching import check_size
+from dqs.tables.frames import as_pandas
 from dqs.tables.table import Column, Table
 
 
 def read_frames(
     job: MatchJob,
-    frame: pd.DataFrame,
-    other_frame: pd.DataFrame | None,
-    previous_frame: pd.DataFrame | None = None,
+    frame: object,
+    other_frame: object,
+    previous_frame: object = None,
 ) -> tuple[Records, Records | None, Records | None]:
-    """Read a DataFrame, and the one to link it with or the previous result if there is one."""
+    """Read a caller's frame, and any that it is linked with or that is the previous result."""
     job.check_mode(linking=other_frame is not None, has_previous=previous_frame is not None)
     read = read_records if other_frame is None else read_linked
     records = read(_as_table(frame, "the DataFrame"), job.key)
@@ -29,10 +27,8 @@ def read_frames(
     return records, other, previous
 
 
-def _as_table(frame: pd.DataFrame, name: str) -> Table:
+def _as_table(given: object, name: str) -> Table:
     """Present a copy, since the caller may change the frame before asking for golden records."""
-    if not isinstance(frame, pd.DataFrame):
-        kind = f"{type(frame).__module__}.{type(frame).__name__}"
-        raise InputError(f"Matching takes a pandas DataFrame, not a {kind}.")
+    frame = as_pandas(given)
     check_size(len(frame))
     return Table(name, [Column(str(label)) for label in frame.columns], iter([frame.copy()]))

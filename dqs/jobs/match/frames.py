@@ -1,7 +1,8 @@
-"""Matching pandas DataFrames into new ones."""
+"""Matching DataFrames or Arrow tables into new ones."""
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Generic
 
 import pandas as pd
 import pyarrow as pa
@@ -19,32 +20,35 @@ from dqs.jobs.match.runner import Matches, find_matches, prepare, recording_matc
 from dqs.jobs.match.summary import MatchSummary
 from dqs.jobs.progress import Progress
 from dqs.jobs.session import Session
+from dqs.tables.frames import Frame, like
 from dqs.tables.table import Column
 
 
-class MatchResult:
+class MatchResult(Generic[Frame]):
     """What `dqs.match` found: the `records`, the `golden` records, the `pairs` and a `summary`."""
 
     def __init__(
-        self, frame: pd.DataFrame, matches: Matches, summary: MatchSummary, style: str | None
+        self, frame: Frame, matches: Matches, summary: MatchSummary, style: str | None
     ) -> None:
         self._style = style
-        self._labels = {str(label): label for label in frame.columns}  # they need not be texts
+        self._given = frame
+        labels = list(frame.columns) if isinstance(frame, pd.DataFrame) else []
+        self._labels = {str(label): label for label in labels}  # they need not be texts
         self._matches = matches
         self.summary = summary
         self.records = self._frame(ResultTable(matches.comparison))
 
     @cached_property
-    def golden(self) -> pd.DataFrame:
+    def golden(self) -> Frame:
         """One record for each cluster, made of the best cells of its records."""
         if self._matches.clusters is None:
             raise InputError("Linking two tables makes no clusters, and so no golden records.")
         return self._frame(GoldenTable(self._matches.comparison))
 
     @cached_property
-    def pairs(self) -> pd.DataFrame:
+    def pairs(self) -> Frame:
         """The Possible and the Matched pairs, with the evidence column by column."""
-        return self._frame(PairsTable(self._matches.comparison)).reset_index(drop=True)
+        return self._frame(PairsTable(self._matches.comparison), keep_index=False)
 
     def __repr__(self) -> str:
         headings, *columns = self.summary.table()
@@ -53,24 +57,29 @@ class MatchResult:
         lines = [table, *self.summary.findings(), *self.summary.notes, f"See {tables}."]
         return "\n".join(lines)
 
-    def _frame(self, table: MatchTable) -> pd.DataFrame:
+    def _frame(self, table: MatchTable, *, keep_index: bool = True) -> Frame:
         batches = [
             _in_everyday_types(batch, table.columns) for batch in table.batches(self._matches)
         ]
-        frame = pd.concat(batches)
+        frame = pd.concat(batches, ignore_index=not keep_index)
         names = styled_names(list(frame.columns), self._style)
         frame.columns = pd.Index([self._labels.get(name, name) for name in names])
-        return frame
+        headings = self._matches.comparison.records.headings
+        origins = [
+            column.name if column.name in headings and not column.cleansed else None
+            for column in table.columns
+        ]
+        return like(self._given, frame, origins)
 
 
 def match_frame(
     session: Session,
     job: MatchJob,
-    frame: pd.DataFrame,
-    other: pd.DataFrame | None = None,
-    previous: pd.DataFrame | MatchResult | None = None,
+    frame: Frame,
+    other: object = None,
+    previous: object = None,
     progress: Progress | None = None,
-) -> MatchResult:
+) -> MatchResult[Frame]:
     """Find the duplicates in a DataFrame, or link its records to those of an `other` one."""
     job = with_policy(session, job)
     if isinstance(previous, MatchResult):

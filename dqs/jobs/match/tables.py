@@ -1,8 +1,8 @@
 """Matching files or database tables into the destinations that the job names."""
 
 import json
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from typing import Any
 
 from dqs.columnar.snake_names import styled_names
@@ -24,7 +24,7 @@ from dqs.jobs.session import Session
 from dqs.messages import Message, Option, PythonWording, Remedy, Wording, worded
 from dqs.tables.places import Destination, Source
 from dqs.tables.reading import open_table
-from dqs.tables.table import styled_columns
+from dqs.tables.table import Table, styled_columns
 from dqs.tables.writing import commit, guard_notes, open_results, refuse_overlap, staged_text
 
 
@@ -45,14 +45,14 @@ def match_table(
     places = job.destinations
     # The staged texts appear when this block ends, which is after the tables are committed.
     with recording_match(session, job) as run, ExitStack() as staging:
-        sources = _protected_sources(job)
+        sources = protected_sources(job)
         write_report, write_figures = (
             place and staging.enter_context(staged_text(place))
             for place in (places.report, places.summary)
         )
         records, other, previous = read_sources(job, progress)
         comparison = prepare(session, job, records, other, run)
-        tables = _tables_to_write(places, comparison)
+        tables = tables_to_write(places, comparison)
         results = [(place, styled_columns(table.columns, job.names)) for place, table in tables]
         with open_results(sources, results) as opened:
             writers = [writer for writer in opened if writer]
@@ -81,7 +81,7 @@ def match_table(
     return summary
 
 
-def _protected_sources(job: MatchJob) -> list[Source]:
+def protected_sources(job: MatchJob) -> list[Source]:
     """Refuse files that would be written over what is read, and return the tables to match.
 
     Only the new result may take the place of the previous one, as it does in a nightly run.
@@ -94,7 +94,7 @@ def _protected_sources(job: MatchJob) -> list[Source]:
     return sources
 
 
-def _tables_to_write(
+def tables_to_write(
     places: Destinations, comparison: Comparison
 ) -> list[tuple[Destination, MatchTable]]:
     tables: list[tuple[Destination, MatchTable]] = []
@@ -108,22 +108,24 @@ def _tables_to_write(
 
 
 def read_sources(
-    job: MatchJob, progress: Progress | None
+    job: MatchJob,
+    progress: Progress | None,
+    opening: Callable[[Source, Sequence[str]], AbstractContextManager[Table]] = open_table,
 ) -> tuple[Records, Records | None, Records | None]:
     """Read the source, and the other table and the previous result if the job has them."""
     on = [part for text in job.on for part in (text, text.rpartition(":")[0])]
     named = _named(job.key, *on, *job.must, *(job.map or ()), *(job.with_column or ()))
-    with open_table(job.needed_source(), named) as table:
+    with opening(job.needed_source(), named) as table:
         read = read_linked if job.with_ else read_records
         records = read(table, job.key, progress)
     other = previous = None
     if job.with_:
         named = _named(job.with_key or job.key, *(job.with_column or {}).values())
-        with open_table(job.with_, named) as table:
+        with opening(job.with_, named) as table:
             other = read_other(table, job.key, job.with_key, progress, len(records))
     if job.previous_source:
         named = styled_names(_named(job.key, CLUSTER_ID), job.names)
-        with open_table(job.previous_source, named) as table:
+        with opening(job.previous_source, named) as table:
             previous = read_previous(table, job.key)
     return records, other, previous
 

@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import replace
 
 from dqs.errors import DqsError, counted
@@ -21,10 +22,13 @@ _MOST_WAITING = 10_000  # a limit is needed, since a read-only store never takes
 _backlog: deque[tuple[Session, runs.Run]] = deque(maxlen=_MOST_WAITING)
 _saving = threading.Lock()  # so that requests do not keep each other out of the store
 _serving = threading.Event()
+_is_recording = ContextVar("is_recording", default=True)
 
 
 def save_run(session: Session, run: runs.Run) -> None:
     """Add a run to the store. A store that cannot take it never stops the job."""
+    if not _is_recording.get():
+        return
     with suppress(DqsError):
         # A shared transaction has the lock already, and will be over by the time of a retry.
         if _serving.is_set() and not session.in_transaction:
@@ -32,6 +36,16 @@ def save_run(session: Session, run: runs.Run) -> None:
             _save_backlog(_REQUEST_WAIT_SECONDS, _MOST_SAVED_BY_A_REQUEST)
         else:
             _add(session, run, _COMMAND_WAIT_SECONDS)
+
+
+@contextmanager
+def without_recording() -> Iterator[None]:
+    """Record no run in this block, in which jobs are only tried."""
+    token = _is_recording.set(False)
+    try:
+        yield
+    finally:
+        _is_recording.reset(token)
 
 
 @contextmanager

@@ -1,0 +1,91 @@
+"""Running the steps of a job file."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from dqs.errors import GateError
+from dqs.jobs.cleanse.description import CleanseJob
+from dqs.jobs.cleanse.summary import Summary
+from dqs.jobs.cleanse.tables import cleanse_table
+from dqs.jobs.job_files import reading
+from dqs.jobs.job_files.layout import Step
+from dqs.jobs.match.description import MatchJob
+from dqs.jobs.match.summary import MatchSummary
+from dqs.jobs.match.tables import match_table
+from dqs.jobs.progress import Progress
+from dqs.jobs.session import Session, StoreLocation
+from dqs.messages import Wording, worded
+from dqs.tables.places import Source
+
+
+@dataclass
+class JobSummary:
+    """How a job file's steps went. A step that it lacks, or that did not run, is None."""
+
+    cleanse: Summary | None = None
+    match: MatchSummary | None = None
+
+
+def run_file(
+    path: str | os.PathLike[str],
+    store: StoreLocation,
+    wording: Wording,
+    *,
+    full: bool,
+    progress: Progress | None,
+) -> JobSummary:
+    """Run each step of a file. A gate that is met raises a `GateError`, and no later step runs."""
+    job_file = reading.read(path, full=full)
+    session = job_file.session(store)
+    outcome = JobSummary()
+    for step in job_file.steps:
+        summary = run_step(session, step, wording, progress)
+        if isinstance(summary, Summary):
+            outcome.cleanse = summary
+        else:
+            outcome.match = summary
+        if summary.failed:
+            error = GateError(" ".join(summary.gates_met))
+            error.summary = outcome
+            raise error
+    return outcome
+
+
+def run_step(
+    session: Session, step: Step, wording: Wording, progress: Progress | None
+) -> Summary | MatchSummary:
+    """Run one step, and put the lines of its summary into the words of a job file."""
+    summary: Summary | MatchSummary
+    if isinstance(step, CleanseJob):
+        summary = cleanse_table(session, step, wording=wording, progress=progress)
+    else:
+        summary = match_table(session, for_tonight(step), wording=wording, progress=progress)
+    summary.notes = [worded(note, wording) for note in summary.notes]
+    summary.gates_met = [worded(line, wording) for line in summary.gates_met]
+    return summary
+
+
+def for_tonight(match: MatchJob) -> MatchJob:
+    """Leave out a `previous` that is the match's own result, until there is a first result."""
+    previous, result = match.previous_source, match.destinations.result
+    if previous is None or result is None:
+        return match
+    is_own_result = (previous.location, previous.table) == (result.location, result.table)
+    if is_own_result and not _exists(previous):
+        return replace(match, previous=None, previous_table=None)
+    return match
+
+
+def _exists(source: Source) -> bool:
+    if not source.table:
+        return Path(source.location).exists()
+    from dqs.system import databases  # these load SQLAlchemy, which is slow
+    from dqs.tables.sql.connecting import connect, reporting
+    from dqs.tables.sql.lookup import find_table
+
+    url = databases.parse_url(source.location)
+    if (file := databases.sqlite_file(url)) and not file.exists():
+        return False
+    with connect(url) as database, reporting("read", database):
+        return find_table(database, source.table).exists
