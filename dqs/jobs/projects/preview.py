@@ -1,21 +1,28 @@
 """Showing how a project's file is read, and which domain each of its columns would get."""
 
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import chain
+from typing import NamedTuple
+
+import pandas as pd
 
 from dqs.cleansing.judges import Judges
 from dqs.cleansing.plan import ALONE
 from dqs.columnar.cells import as_text, columns_of
 from dqs.errors import InputError, NotFoundError, quoted
-from dqs.jobs.cleanse.suggest_map import Suggestion, suggest_map
+from dqs.jobs.cleanse.suggest_map import first_cells, suggest_map
 from dqs.jobs.projects.records import Project
-from dqs.tables.formats.interface import OpenFile
+from dqs.knowledge.records import KnowledgeBase
 from dqs.tables.places import Source
 from dqs.tables.reading import open_file, sheet_names, table_of
+from dqs.tables.table import Table
 from dqs.text.keys import key
 
 _ROWS = 20
+_EXAMPLES = 3
 _LONGEST_CELL = 200
 
 
@@ -29,11 +36,11 @@ class PreviewRow:
 
 @dataclass
 class PreviewColumn:
-    """A column that has a name, the domain that is chosen or suggested for it, and some cells."""
+    """A column that can be mapped, its commonest cells, and its chosen or suggested domain."""
 
     name: str
-    domain: str | None
     examples: list[str]
+    domain: str | None = None
 
 
 @dataclass
@@ -54,74 +61,94 @@ class Preview:
     fault: str | None = None
 
 
-def preview_of(project: Project, judges: Judges) -> Preview:
+class _Start(NamedTuple):
+    """A preview without domains, and the count of each column's first cells."""
+
+    preview: Preview
+    samples: list[Counter[str]]
+
+
+def start_of(project: Project) -> Preview:
     """Read the first rows. A fault is no error, since other reading options may mend it."""
-    preview = Preview()
-    source = project.source()
+    return _read_start(project.source()).preview
+
+
+def preview_of(project: Project, judges: Judges) -> Preview:
+    """Read the first rows, and give the columns their domains.
+
+    They keep those that the steward chose. Domains are suggested only if none of those applies.
+    """
+    preview, samples = _read_start(project.source())
+    chosen = project.choices.map
+    domain_of, warnings = _still_applying(chosen or {}, preview.headings, judges.kb)
+    if chosen is None or (chosen and not domain_of):
+        domain_of, warnings = suggest_map(preview.headings, samples, judges), []
+    columns = [replace(column, domain=domain_of.get(column.name)) for column in preview.columns]
+    return replace(preview, columns=columns, warnings=preview.warnings + warnings)
+
+
+@lru_cache(maxsize=16)  # the file never changes, and its page is shown again after each choice
+def _read_start(source: Source) -> _Start:
+    preview = Preview(sheet=source.sheet)
     try:
         preview.sheets = sheet_names(source)
         preview.sheet = source.sheet or next(iter(preview.sheets), None)
         with open_file(source) as file:
             preview.format = file.format.name
-            suggestions = _read_start(file, source, judges, preview)
+            table = table_of(file, source, ())
+            preview.rows = _first_rows(table)
+            samples = first_cells(table)
     except (InputError, NotFoundError) as error:
-        preview.fault = error.message
-        return preview
-    _fill_in_columns(preview, suggestions, project.choices.map, judges)
-    return preview
-
-
-def _read_start(
-    file: OpenFile, source: Source, judges: Judges, preview: Preview
-) -> list[Suggestion]:
-    """Put the first rows and the reader's notes into the preview, and suggest domains."""
-    table = table_of(file, source, ())
+        return _Start(replace(preview, rows=[], fault=error.message), [])
     preview.headings = table.names
-    first_batch = next((batch for batch in table.batches if len(batch)), None)
-    if first_batch is not None:
-        shown = first_batch[:_ROWS]
-        columns = [as_text(column).to_pylist() for column in columns_of(shown)]
-        for number, *cells in zip(shown.index, *columns, strict=True):
-            preview.rows.append(PreviewRow(int(number), list(map(_shortened, cells))))
-        table.batches = chain([first_batch], table.batches)
-    suggestions = suggest_map(table, judges)
-    preview.sheet = table.notes.sheet or preview.sheet
     preview.notes = table.notes.lines()
-    return suggestions
+    uses = Counter(table.names)
+    for heading, sample in zip(table.names, samples, strict=True):
+        if heading.strip() and uses[heading] == 1:
+            examples = [cell for cell, _ in sample.most_common(_EXAMPLES)]
+            preview.columns.append(PreviewColumn(heading, examples))
+    preview.warnings = [
+        f"{count} columns are named {quoted(heading)}. To cleanse one, rename it in the file."
+        for heading, count in uses.items()
+        if heading.strip() and count > 1
+    ]
+    return _Start(preview, samples)
+
+
+def _first_rows(table: Table) -> list[PreviewRow]:
+    """Look at the first rows of a table, and leave them there to be read."""
+    batch: pd.DataFrame | None = next((batch for batch in table.batches if len(batch)), None)
+    if batch is None:
+        return []
+    table.batches = chain([batch], table.batches)
+    shown = batch[:_ROWS]
+    columns = [as_text(column).to_pylist() for column in columns_of(shown)]
+    return [
+        PreviewRow(int(number), list(map(_shortened, cells)))
+        for number, *cells in zip(shown.index, *columns, strict=True)
+    ]
 
 
 def _shortened(cell: str | None) -> str | None:
     return cell[:_LONGEST_CELL] + "…" if cell and len(cell) > _LONGEST_CELL else cell
 
 
-def _fill_in_columns(
-    preview: Preview,
-    suggestions: list[Suggestion],
-    chosen: Mapping[str, str] | None,
-    judges: Judges,
-) -> None:
-    """Keep to the steward's map. Suggestions are used only if none of it applies any longer."""
-    kb = judges.kb
+def _still_applying(
+    chosen: Mapping[str, str], headings: list[str], kb: KnowledgeBase
+) -> tuple[dict[str, str], list[str]]:
+    """Keep the pairs of a map whose column and domain are there, and warn of each other pair."""
     names = [domain.name for domain in kb.domains] + [whole.name for whole in kb.composites]
-    domain_names = {key(name): name for name in names}
-    headings = {key(heading): heading for heading in preview.headings}
+    name_by_key = {key(name): name for name in names}
+    heading_by_key = {key(heading): heading for heading in headings}
     kept = {}
-    for column, domain in (chosen or {}).items():
-        heading = column if column in preview.headings else headings.get(key(column))
-        bare_domain = domain.removesuffix(ALONE)
+    warnings = []
+    for column, choice in chosen.items():
+        heading = column if column in headings else heading_by_key.get(key(column))
+        domain = choice.removesuffix(ALONE)
         if heading is None:
-            preview.warnings.append(
-                f"As the file is read now, it has no column {quoted(column)}, which was mapped."
-            )
-        elif key(bare_domain) not in domain_names:
-            preview.warnings.append(
-                f"{kb.label} has no domain {quoted(bare_domain)}, which {quoted(column)} had."
-            )
+            warnings.append(f"As the file is read now, it has no column {quoted(column)}.")
+        elif key(domain) not in name_by_key:
+            warnings.append(f"{kb.label} has no domain {quoted(domain)} for {quoted(column)}.")
         else:
-            kept[heading] = domain_names[key(bare_domain)] + domain.removeprefix(bare_domain)
-    starts_afresh = chosen is None or (bool(chosen) and not kept)
-    if starts_afresh:
-        preview.warnings.clear()
-    for column, suggested, examples in suggestions:
-        domain_now = suggested if starts_afresh else kept.get(column)
-        preview.columns.append(PreviewColumn(column, domain_now, examples))
+            kept[heading] = name_by_key[key(domain)] + choice.removeprefix(domain)
+    return kept, warnings

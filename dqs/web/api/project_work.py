@@ -12,7 +12,7 @@ from dqs.jobs.projects.work import cleansing, learning, profiling
 from dqs.web.access import Permission, needs
 from dqs.web.api.answers import Body, new_router
 from dqs.web.api.project_models import Choosing, ProjectDetails, details_of
-from dqs.web.dependencies import CurrentCaller, LibraryToRead, ProjectQueue
+from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead, ProjectQueue
 from dqs.web.project_access import ReachedProject, refuse_proposing
 
 router = new_router()
@@ -21,10 +21,14 @@ Count = Annotated[int, Field(ge=1, le=10**9)]
 
 
 class Discovering(Body):
-    """The knowledge base whose draft is to learn, and the domain of each column to learn from."""
+    """The knowledge base whose draft is to learn, and the domain of each column to learn from.
+
+    With `create_domains`, a domain that the draft lacks is created.
+    """
 
     kb: str
     map: dict[str, str]
+    create_domains: bool = False
 
 
 class ExtractingColumn(Body):
@@ -33,6 +37,7 @@ class ExtractingColumn(Body):
     column: str
     kb: str
     domain: str
+    create_domains: bool = False
     type: TermType = Extraction.type
     score: Score = Extraction.score
     threshold: Count = Extraction.threshold
@@ -82,9 +87,11 @@ def discover_in_project(
     body: Discovering,
     caller: CurrentCaller,
     queue: ProjectQueue,
-    library: LibraryToRead,
+    library: LibraryToEdit,
 ) -> ProjectDetails:
     """Queue a discovery, which puts the values that the draft lacks in its review queue."""
+    if body.create_domains:
+        learning.create_missing_domains(library.session, body.kb, body.map.values())
     project = learning.start_discovery(queue, library.session, project, body.kb, body.map)
     return details_of(project, queue, caller.wording)
 
@@ -96,10 +103,12 @@ def extract_from_project(
     body: ExtractingColumn,
     caller: CurrentCaller,
     queue: ProjectQueue,
-    library: LibraryToRead,
+    library: LibraryToEdit,
 ) -> ProjectDetails:
     """Queue an extraction of a column's terms, which go to the review queue."""
-    extraction = Extraction(**body.model_dump(exclude={"column", "kb", "domain"}))
+    extraction = Extraction(**body.model_dump(exclude={"column", "kb", "domain", "create_domains"}))
+    if body.create_domains:
+        learning.create_missing_domains(library.session, body.kb, [body.domain])
     project = learning.start_extraction(
         queue, library.session, project, body.column, extraction, kb=body.kb, domain=body.domain
     )

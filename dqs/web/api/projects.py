@@ -1,6 +1,7 @@
 """The routes of projects: uploading a file, choosing how it is cleansed, and deleting it."""
 
 from fastapi import Request, Response
+from fastapi.concurrency import run_in_threadpool
 
 from dqs.jobs.projects.preview import Preview, preview_of
 from dqs.jobs.projects.records import Choices
@@ -34,10 +35,12 @@ async def create_project(
     request: Request,
     caller: CurrentCaller,
     queue: ProjectQueue,
+    library: LibraryToRead,
     name: FileName,
     kb: str = REFERENCE,
 ) -> ProjectDetails:
     """Make a project of a file, which is the body itself. `kb` is its first choice of knowledge."""
+    await run_in_threadpool(library.get, kb)  # a wrong name is refused before the file is read
     project = await receive_project(request, name, Choices(kb=kb))
     return details_of(project, queue, caller.wording)
 

@@ -5,12 +5,14 @@ A page is a function that calls jobs and renders a template of `web/templates`. 
 the script in `static/js` sends their forms' edits to the API.
 """
 
-from dqs.web.pages import bases, review, runs, users, values
+from dqs.web.pages import bases, project_learning, projects, review, runs, users, values
 
 ROUTERS = (
     bases.router,
     review.router,
     values.router,
     runs.router,
+    projects.router,
+    project_learning.router,
     users.router,
 )

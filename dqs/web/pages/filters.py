@@ -1,5 +1,6 @@
 """The filters with which templates write users' texts, counts, times and addresses."""
 
+import math
 import re
 from datetime import datetime
 from urllib.parse import quote
@@ -45,6 +46,14 @@ def local_time(moment: datetime) -> str:
     return moment.astimezone().strftime("%Y-%m-%d %H:%M")
 
 
+def file_size(size: int) -> str:
+    """Write a number of bytes in the largest unit that it fills: `12 kB`, `1.5 MB`."""
+    for unit, bytes_in_unit in ("GB", 1 << 30), ("MB", 1 << 20):
+        if size >= bytes_in_unit:
+            return f"{size / bytes_in_unit:,.1f}".removesuffix(".0") + f" {unit}"
+    return f"{math.ceil(size / 1024):,} kB"
+
+
 def _marked(spacing: str) -> Markup:
     if spacing.startswith(" "):
         return Markup('<span class="odd" title="Extra space">{}</span>').format(spacing)
@@ -53,4 +62,4 @@ def _marked(spacing: str) -> Markup:
     )
 
 
-FILTERS = {each.__name__: each for each in (cell, plural, path_segment, local_time)}
+FILTERS = {each.__name__: each for each in (cell, plural, path_segment, local_time, file_size)}

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import dqs
-from dqs.jobs.cleanse.suggest_map import suggest_map
+from dqs.jobs.cleanse.suggest_map import first_cells, suggest_map
 from dqs.jobs.knowledge.library import Library
 from dqs.jobs.session import Session
 from dqs.tables.places import Source
@@ -15,8 +15,8 @@ def suggested(heading, cells, kb="reference"):
     """The domain that is suggested for a column, whose cells are given with `|` between them."""
     pd.DataFrame({"Row": 1, heading: cells.split("|")}).to_csv("in.csv", index=False)
     with open_table(Source("in.csv")) as table:
-        suggestions = suggest_map(table, Library(Session()).get(kb).judges)
-    return suggestions[1].domain
+        samples = first_cells(table)
+    return suggest_map(table.names, samples, Library(Session()).get(kb).judges).get(table.names[1])
 
 
 @pytest.mark.parametrize(

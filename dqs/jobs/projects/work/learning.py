@@ -7,6 +7,7 @@ from typing import Any
 from dqs.errors import InputError
 from dqs.freetext.extraction import Extraction
 from dqs.jobs import kb_names
+from dqs.jobs.knowledge import domains
 from dqs.jobs.projects.records import Project
 from dqs.jobs.projects.work.kinds import Task
 from dqs.jobs.projects.work.queue import WorkQueue
@@ -16,6 +17,17 @@ from dqs.jobs.text import terms
 from dqs.jobs.text.requests import ExtractRequest
 
 _TERMS_SHOWN = 100
+
+
+def create_missing_domains(session: Session, kb: str, names: Iterable[str]) -> None:
+    """Give the draft an empty domain for each of these names that it lacks."""
+    draft_name = kb_names.parse(kb).name
+    with session.transaction() as together:
+        for name in names:
+            with together.editing(draft_name) as draft:
+                is_missing = draft.find_domain(name) is None
+            if is_missing:
+                domains.create(together, draft_name, name, {})
 
 
 def start_discovery(
@@ -32,8 +44,8 @@ def run_discovery(task: Task) -> dict[str, Any]:
     """Discover values, and return what was found in each domain."""
     kb, map = task.work.options["kb"], task.work.options["map"]
     found = discovering.discover(task.session, task.source, kb, map, progress=task.progress)
-    domains = {name: profile._asdict() for name, profile in found.profiles.items()}
-    return {"kb": kb, "domains": domains, "notes": found.notes}
+    counts = {name: profile._asdict() for name, profile in found.profiles.items()}
+    return {"kb": kb, "domains": counts, "notes": found.notes}
 
 
 def start_extraction(
@@ -75,8 +87,8 @@ def run_extraction(task: Task) -> dict[str, Any]:
     }
 
 
-def _checked_draft(session: Session, kb: str, domains: Iterable[str]) -> str:
+def _checked_draft(session: Session, kb: str, domain_names: Iterable[str]) -> str:
     """Make sure that the draft has these domains, and return the knowledge base's bare name."""
     name = kb_names.parse(kb).name
-    proposing.check(session, name, domains)
+    proposing.check(session, name, domain_names)
     return name
