@@ -12,7 +12,7 @@ from tests.web.pages.checks import check_page, expect_status, slow_saving
 from tests.web.stalling import stalled
 
 MARKUP = "<img src=x onerror=alert(1)>"
-CUSTOMERS = f"Name,State,Born\nZoë,Tenn.,Ohio\n{MARKUP},Texas,Iowa\nAl,Ohio,Utah\n"
+CUSTOMERS = f"Name,State,Born\nZoë,Tenn.,Ohio\n{MARKUP},TX,Iowa\nAl,OH,Utah\n"
 DROP = """([name, text]) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([text], name));
@@ -66,7 +66,7 @@ def test_from_an_empty_store_to_a_result_with_no_set_up(page, site):
     check_page(page, "project-profile")
 
     click(page, "Columns", "link")
-    assert cleanse(page, site, id)["work"]["cleanse"]["outcome"]["statuses"]["Corrected"] == 3
+    assert cleanse(page, site, id)["work"]["cleanse"]["outcome"]["statuses"]["Corrected"] == 1
     page.goto("/projects")
     expect(page.get_by_role("row").last).to_contain_text("Cleansed 3 records, with reference")
     check_page(page, "projects")
@@ -78,7 +78,7 @@ def test_from_an_empty_store_to_a_result_with_no_set_up(page, site):
 
 @pytest.mark.parametrize("second_heading", ["State", "Province"])
 def test_cleanse_takes_the_sheet_that_was_chosen_a_moment_before(page, site, second_heading):
-    second = [[second_heading], ["Ontario"], ["Quebec"], ["Alberta"]]
+    second = [[second_heading], ["ON"], ["QC"], ["AB"]]
     save_workbook("in.xlsx", First=[["State"], ["Ohio"]], Second=second)
     id = upload(page, "in.xlsx")
     with slow_saving(page):
@@ -101,7 +101,7 @@ def test_cleanse_again_keeps_every_choice_also_after_a_restart(page, site):
         ["Customers", "2024"],
         [],
         ["State", "Born", "Was", "Zip"],
-        ["Ohio", "Ohio", "MA", "02108"],
+        ["OH", "Ohio", "MA", "02108"],
     ]
     save_workbook("in.xlsx", Notes=[["Read me"]], Data=data)
     id = upload(page, "in.xlsx")
@@ -153,7 +153,7 @@ def test_a_file_that_cannot_be_read_unaided_is_read_as_the_steward_says(page, si
 
 
 def test_a_failure_is_told_and_leads_back_to_the_choices(page):
-    upload(page, "in.csv", "State,State_Status\nOhio,x\n")
+    upload(page, "in.csv", "State,State_Status\nOH,x\n")
     click(page, "Cleanse")
     expect(page.get_by_role("status")).to_contain_text("Cleansing failed.")
     check_page(page, "project-failed")
