@@ -9,6 +9,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from dqs.jobs.kb_names import as_name
 from dqs.jobs.session import Session, StoreLocation
 from dqs.messages import PythonWording
 from dqs.store.bundled import REFERENCE
@@ -44,7 +45,7 @@ def profile(
 
 def cleanse(
     frame: Frame,
-    kb: str,
+    kb: str | os.PathLike[str],
     map: Mapping[str, str],
     *,
     data_only: bool = False,
@@ -69,7 +70,7 @@ def cleanse(
     from dqs.jobs.cleanse.frames import cleanse_frame
 
     job = CleanseJob(
-        kb=kb,
+        kb=as_name(kb),
         map=map,
         data_only=data_only,
         fill=fill,
@@ -88,7 +89,7 @@ def match(
     key: str | None = None,
     on: Sequence[str] = (),
     must: Sequence[str] = (),
-    kb: str | None = None,
+    kb: str | os.PathLike[str] | None = None,
     policy: str | None = None,
     map: Mapping[str, str] | None = None,
     with_key: str | None = None,
@@ -118,7 +119,7 @@ def match(
         key=key,
         on=on,
         must=must,
-        kb=kb,
+        kb=None if kb is None else as_name(kb),
         policy=policy,
         map=map,
         with_key=with_key,

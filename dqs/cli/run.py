@@ -42,7 +42,7 @@ def run(
         session = job_file.session(store)
         for step in job_file.steps:
             with showing_progress("records") as progress:
-                summary = running.run_step(session, step, wording, progress)
+                summary = running.run_step(session, job_file, step, wording, progress)
             if isinstance(step, CleanseJob):
                 cleanse.tell_outcome(cast("Summary", summary), step)
             else:

@@ -47,7 +47,7 @@ def test_a_folder_needs_no_store_and_creates_none(run, folder, kb, command, expe
 
 def test_a_folder_is_known_by_the_hash_of_its_version(folder):
     shutil.move("exported", "ann@home")
-    result = dqs.cleanse(ORDERS, "./ann@home", {"State": "state"})
+    result = dqs.cleanse(ORDERS, Path("ann@home"), {"State": "state"})
     assert result.attrs["kb"] == f"geo@{folder.content_hash[:12]}"
 
 

@@ -53,9 +53,9 @@ def check_file(path: str | os.PathLike[str], store: StoreLocation) -> None:
             _check_domains(session, step)
         with faults.collecting("match"):
             if not job_file.match_reads_result:
-                _check_match(session, step, None)
+                _check_match(session, step, job_file.cleansed_sources, None)
             elif cleansed:
-                _check_match(session, step, cleansed)
+                _check_match(session, step, job_file.cleansed_sources, cleansed)
     faults.raise_if_any()
 
 
@@ -120,10 +120,12 @@ def _check_columns(source: Source, names: list[str]) -> None:
     faults.raise_if_any()
 
 
-def _check_match(session: Session, job: MatchJob, cleansed: Table | None) -> None:
+def _check_match(
+    session: Session, job: MatchJob, also_protected: list[Source], cleansed: Table | None
+) -> None:
     """Try a match, on the records that a cleanse has `cleansed` if its source is their result."""
     job = for_tonight(with_policy(session, job))
-    sources = protected_sources(job)
+    sources = protected_sources(job, also_protected)
 
     @contextmanager
     def opening(source: Source, wanted: Sequence[str]) -> Iterator[Table]:

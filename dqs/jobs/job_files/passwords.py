@@ -6,9 +6,11 @@ from collections.abc import Collection
 from itertools import count
 
 from dqs.jobs.job_files.variables import escaped
-from dqs.system.urls import hide_passwords, is_url, names_secret, secrets_in
+from dqs.system.urls import hide_passwords, is_url, secrets_in
 
 _VARIABLE_NAME = "DQS_PASSWORD"
+# Drivers have names of their own, such as `password2` and `passphrase`. A file's name is no secret.
+_SECRET_OPTION = re.compile(r"(?i)(pass|pwd|secret|token|credential|api_?key)(?!.*(file|path)$)")
 _SQL_STRING = re.compile(r"'((?:[^']|'')*)'")
 _ODBC_PASSWORD = re.compile(
     r"(?i)(?P<name>(?:^|;)\s*(?:pwd|password))\s*=\s*"
@@ -66,7 +68,7 @@ class Passwords:
         return text
 
     def _out_of_option(self, option: str, value: str, server: str) -> str:
-        if value and names_secret(option):
+        if value and _SECRET_OPTION.search(option):
             return self._mark(value, f"the {option} for {server}")
 
         def hidden(password: re.Match[str]) -> str:

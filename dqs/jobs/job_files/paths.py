@@ -67,4 +67,5 @@ def _with_path_changed(location: str, change: Callable[[str], str]) -> str:
     url = databases.parse_url(location)
     file = databases.sqlite_file(url)
     prefix = "file:" if url.query.get("uri") and str(url.database).startswith("file:") else ""
-    return url.set(database=prefix + change(str(file))).render_as_string(hide_password=False)
+    changed = url.set(database=prefix + change(str(file)))
+    return location if changed == url else changed.render_as_string(hide_password=False)

@@ -18,6 +18,8 @@ from dqs.jobs.job_files.layout import FORMAT, STEPS, Options, Step
 from dqs.jobs.output import STANDARD_OUTPUT
 from dqs.jobs.session import Session, StoreLocation
 from dqs.messages import Message
+from dqs.tables.places import Destination, Source
+from dqs.tables.writing import refuse_overlap
 
 _MOST_BYTES = 1_000_000
 _TOP_KEYS = ("format", "store", *STEPS)
@@ -31,6 +33,11 @@ class JobFile:
     store: str | None
     steps: list[Step]
     match_reads_result: bool
+
+    @property
+    def cleansed_sources(self) -> list[Source]:
+        """The source of its cleanse, if it has one, which its match must not write either."""
+        return [step.needed_source() for step in self.steps if isinstance(step, CleanseJob)]
 
     def session(self, store: StoreLocation = None) -> Session:
         """Make the session for its steps. A `store` that is given counts before the file's."""
@@ -90,6 +97,8 @@ def read(
                 # If the cleanse is faulty, any source lets the match's own faults be found.
                 source = _result_of(steps[0]) if steps else {"location": "sqlite://", "table": "t"}
             steps.append(_step(kind, document[name], folder, source, to_terminal))
+    with faults.collecting():
+        refuse_overlap(None, [place for step in steps for place in _files_of(step)])
     faults.raise_if_any()
     if full:
         steps = [_starting_over(step) for step in steps]
@@ -157,6 +166,15 @@ def _store(store: Any, folder: Path) -> str | None:
 
 def _starting_over(step: Step) -> Step:
     return step
+
+
+def _files_of(step: Step) -> list[Destination]:
+    places = vars(step.destinations).values()
+    return [
+        place
+        for place in places
+        if isinstance(place, Destination) and place.location != STANDARD_OUTPUT
+    ]
 
 
 def _result_of(cleanse: Step) -> Options:

@@ -40,7 +40,7 @@ def run_file(
     session = job_file.session(store)
     outcome = JobSummary()
     for step in job_file.steps:
-        summary = run_step(session, step, wording, progress)
+        summary = run_step(session, job_file, step, wording, progress)
         if isinstance(summary, Summary):
             outcome.cleanse = summary
         else:
@@ -53,14 +53,24 @@ def run_file(
 
 
 def run_step(
-    session: Session, step: Step, wording: Wording, progress: Progress | None
+    session: Session,
+    job_file: reading.JobFile,
+    step: Step,
+    wording: Wording,
+    progress: Progress | None,
 ) -> Summary | MatchSummary:
     """Run one step, and put the lines of its summary into the words of a job file."""
     summary: Summary | MatchSummary
     if isinstance(step, CleanseJob):
         summary = cleanse_table(session, step, wording=wording, progress=progress)
     else:
-        summary = match_table(session, for_tonight(step), wording=wording, progress=progress)
+        summary = match_table(
+            session,
+            for_tonight(step),
+            also_protected=job_file.cleansed_sources,
+            wording=wording,
+            progress=progress,
+        )
     summary.notes = [worded(note, wording) for note in summary.notes]
     summary.gates_met = [worded(line, wording) for line in summary.gates_met]
     return summary

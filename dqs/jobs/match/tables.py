@@ -32,20 +32,22 @@ def match_table(
     session: Session,
     job: MatchJob,
     *,
+    also_protected: Sequence[Source] = (),
     wording: Wording | None = None,
     progress: Progress | None = None,
 ) -> MatchSummary:
     """Match the job's source, and write all its results or none.
 
     If the result has no destination, the summary has a preview. The notes that go into files are
-    in the `wording` of the caller's face.
+    in the `wording` of the caller's face. Like its own sources, those that are `also_protected`
+    are never written.
     """
     wording = wording or PythonWording()
     job = with_policy(session, job)
     places = job.destinations
     # The staged texts appear when this block ends, which is after the tables are committed.
     with recording_match(session, job) as run, ExitStack() as staging:
-        sources = protected_sources(job)
+        sources = protected_sources(job, also_protected)
         write_report, write_figures = (
             place and staging.enter_context(staged_text(place))
             for place in (places.report, places.summary)
@@ -81,13 +83,13 @@ def match_table(
     return summary
 
 
-def protected_sources(job: MatchJob) -> list[Source]:
-    """Refuse files that would be written over what is read, and return the tables to match.
+def protected_sources(job: MatchJob, more: Sequence[Source]) -> list[Source]:
+    """Refuse files that would be written over what is read, and return the sources to protect.
 
     Only the new result may take the place of the previous one, as it does in a nightly run.
     """
     places = vars(job.destinations)
-    sources = [source for source in (job.needed_source(), job.with_) if source]
+    sources = [source for source in (job.needed_source(), job.with_, *more) if source]
     for source in sources:
         refuse_overlap(source, list(places.values()))
     refuse_overlap(job.previous_source, [places[name] for name in places if name != "result"])

@@ -113,6 +113,27 @@ def test_a_file_that_cannot_run_says_why(text, words):
     assert words in faults_of(text)
 
 
+@pytest.mark.parametrize("check", [False, True])
+def test_the_match_never_writes_the_source_or_a_file_of_the_cleanse(run, check):
+    match = "[match]\noutput.overwrite = true\n"
+    text = CLEANSE + match + 'output.location = "orders.csv"'
+    assert "is the source" in faults_of(text, check=check)
+    text = CLEANSE + 'report = "r.html"\n' + match + 'report = "r.html"'
+    assert "same place" in faults_of(text, check=check)
+
+    run("cleanse orders.csv --kb geo --map State=state --data-only -o sqlite:///c.db --to-table t")
+    text = CLEANSE.replace('"orders.csv"', '{ location = "sqlite:///c.db", table = "t" }')
+    text += "output.overwrite = true\n" + match + 'output.location = "sqlite:///c.db"\n'
+    assert "source" in faults_of(text + 'output.to_table = "t"', check=check)
+
+
+def test_a_job_with_a_folder_creates_no_store(monkeypatch):
+    dqs.kb.export("geo", "knowledge")
+    monkeypatch.delenv("DQS_STORE")
+    dqs.run(job(CLEANSE.replace('"geo"', '"./knowledge"') + MATCH))
+    assert not Path("data").exists()
+
+
 def test_a_file_from_windows_runs():
     Path("data").mkdir()
     shutil.move("orders.csv", "data")

@@ -91,6 +91,7 @@ def test_a_refused_command_changes_no_file(run, files, options):
         f"postgresql://ann:{ENCODED}@/crm?host=%2Ftmp",
         f"postgresql://ann@db.example/crm?sslmode=require&password={ENCODED}",
         f"postgresql://ann:{ENCODED}@db.example/crm?sslpassword={ENCODED}&sslmode=require",
+        f"mysql://ann@db.example/crm?password2={ENCODED}&passfile=a.txt",
         f"mssql://db.example\\SQLEXPRESS/crm?UID=ann&PWD={ENCODED}",
         f"mssql+pyodbc:///?odbc_connect=DSN%3Dcrm%3BPWD%3D{IN_BRACES}%3BUID%3Dann",
     ],
