@@ -56,6 +56,10 @@ MinRecords = Annotated[
 Names = Annotated[
     Literal["snake"] | None, Option(help="Give the columns names that need no quoting in SQL.")
 ]
+ChangesTable = Annotated[
+    str | None,
+    Option(metavar="NAME", help="The table of changes. Default: dqs_changes, beside the table."),
+]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is at the destination.")]
 
 AutoCorrect = Annotated[

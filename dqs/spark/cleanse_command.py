@@ -70,9 +70,9 @@ def _checked_source(job: CleanseJob) -> Source:
     if job.propose or job.report or job.summary:
         options = Option("propose"), ", ", Option("report"), " and ", Option("summary")
         raise InputError(Message(*options, " do not go with ", Option("spark"), "."))
-    if job.merge or job.since:
-        option = Option("merge" if job.merge else "since")
-        raise InputError(Message(option, " does not go with ", Option("spark"), "."))
+    for name in "merge", "since", "in_place":
+        if getattr(job, name):
+            raise InputError(Message(Option(name), " does not go with ", Option("spark"), "."))
     return job.needed_source()
 
 

@@ -20,6 +20,7 @@ from dqs.jobs.faults import (
 )
 from dqs.jobs.output import Output
 from dqs.knowledge.records import Settings
+from dqs.messages import Message, Option, Remedy
 from dqs.system.urls import is_url
 from dqs.tables.places import Destination, Source
 
@@ -71,6 +72,8 @@ class CleanseJob(JobDescription):
     merge: bool = False
     since: str | None = None
     full: bool = False
+    in_place: bool = False
+    changes_table: str | None = None
 
     def __post_init__(self) -> None:
         faults = Faults()
@@ -78,7 +81,7 @@ class CleanseJob(JobDescription):
             check_type("kb", self.kb, str)
         with faults.collecting():
             self._keep("map", checked_map(self.map))
-        for flag in "data_only", "fill", "propose", "merge", "full":
+        for flag in "data_only", "fill", "propose", "merge", "full", "in_place":
             with faults.collecting():
                 self._keep(flag, checked_flag(flag, getattr(self, flag)))
         with faults.collecting():
@@ -93,13 +96,15 @@ class CleanseJob(JobDescription):
         with faults.collecting():
             self._check_result_options()
         with faults.collecting():
+            self._check_in_place()
             self._check_places()
         faults.raise_if_any()
 
     def without_places(self) -> "CleanseJob":
         """Return only what decides the result's cells, for a worker that is handed its batches."""
         no_places: dict[str, Any] = dict.fromkeys([*self.SECTIONS, *self.EXTRA_PLACES])
-        return replace(self, merge=False, since=None, full=False, **no_places)
+        no_places |= {"merge": False, "since": None, "full": False, "key": ()}
+        return replace(self, in_place=False, changes_table=None, **no_places)
 
     @property
     def limits(self) -> list[Limit]:
@@ -119,11 +124,16 @@ class CleanseJob(JobDescription):
         elif self.output.append and (self.report or self.summary or has_rejects_file):
             # Beside `append`, `overwrite` can only mean the files.
             for_tables = replace(self.output, overwrite=False)
-        result, rejects = for_tables.with_rejects(self.source, self.rejects, self.rejects_table)
+        result = rejects = None
+        if not self.in_place:
+            result, rejects = for_tables.with_rejects(self.source, self.rejects, self.rejects_table)
+        elif self.rejects or self.rejects_table:
+            only_rejects = replace(for_tables, location=self.rejects, to_table=self.rejects_table)
+            rejects = only_rejects.destination(self.source)
         if rejects and not rejects.table:
             rejects = replace(rejects, overwrite=overwrite)
         return Destinations(
-            result=None if result.preview else result,
+            result=None if result is None or result.preview else result,
             rejects=rejects,
             report=file_destination(self.report, overwrite),
             summary=file_destination(self.summary, overwrite),
@@ -133,6 +143,37 @@ class CleanseJob(JobDescription):
         for limit in self.limits:
             if limit.column and isinstance(self.map, dict):
                 find_column(limit.column, list(self.map), "the map")
+
+    def _check_in_place(self) -> None:
+        in_place = Option("in_place", True)
+        check_type("changes_table", self.changes_table, str | None)
+        if not self.in_place:
+            if self.changes_table is not None:
+                raise InputError(Message(Option("changes_table"), " needs ", in_place, "."))
+            return
+        if is_url(self.changes_table or ""):
+            raise WrongValueError("changes_table", self.changes_table, "Give a table's name.")
+        faults = Faults()
+        if not (isinstance(self.source, Source) and self.source.table):
+            cause = Message(in_place, " changes a database table, and never a file or a query.")
+            faults.add(InputError(cause, remedy=Remedy("Give a URL and ", Option("table"), ".")))
+        if not self.key:
+            cause = Message(in_place, " needs ", Option("key"), ", to find each record again.")
+            faults.add(InputError(cause))
+        output = self.output if isinstance(self.output, Output) else Output()
+        for_a_result = {
+            "output": output.location,
+            "to_table": output.to_table,
+            "append": output.append and not self.rejects_table,
+            "names": self.names,
+        }
+        for name, value in for_a_result.items():
+            if value:
+                cause = Message(
+                    in_place, " writes no result, and cannot go with ", Option(name), "."
+                )
+                faults.add(InputError(cause))
+        faults.raise_if_any()
 
     def _check_places(self) -> None:
         self._check_place_types()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import asdict
 from typing import Any
 
 from dqs.cleansing.batches.cleanser import CleansedBatch
@@ -67,6 +68,7 @@ class Findings(Sink):
             "statuses": summary.records,
             "spacing_only": summary.spacing_only,
             "columns": columns,
+            **({"changes": asdict(summary.changes)} if summary.changes else {}),
         }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from dataclasses import asdict
 
 from dqs.cleansing.judges import Judges
 from dqs.cleansing.plan import Plan
@@ -63,6 +64,7 @@ def recording_cleanse(
         destination=places.result and described(places.result),
         rejects=places.rejects and described(places.rejects),
         fail_on=" ".join(map(str, job.limits)) or None,
+        in_place=job.in_place,
         min_records=job.min_records,
         names=job.names,
         key=", ".join(job.key) or None,
@@ -94,6 +96,8 @@ class RunCounts(Sink):
         }
         if summary.rows:
             self._run.counts["rows"] = summary.rows
+        if summary.changes:
+            self._run.counts["changes"] = asdict(summary.changes)
         self._run.outcome = FAILED if summary.failed else "done"
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
 
@@ -11,6 +11,9 @@ from dqs.cleansing.layout import ResultLayout
 from dqs.cleansing.verdict import Status
 from dqs.jobs.cleanse.description import CleanseJob
 from dqs.jobs.gates import record_gates_met
+
+if TYPE_CHECKING:
+    from dqs.tables.sql.in_place.writer import Changes
 
 StatusCounts: TypeAlias = dict[Status, int]
 GradeCounts: TypeAlias = list[int]  # by grade
@@ -39,6 +42,7 @@ class Summary:
     queue_note: str | None = None
     figures: dict[str, Any] | None = None
     rows: dict[str, int] | None = None
+    changes: "Changes | None" = None  # of a job in place
 
     @classmethod
     def of(
@@ -98,7 +102,7 @@ def _gates_met(
 ) -> list[str]:
     places = job.destinations
     in_result = sum(records.values())
-    if places.rejects:
+    if places.rejects and not job.in_place:
         in_result -= records[Status.INVALID]
     findings = [limit.finding(records, columns) for limit in job.limits]
     return [*filter(None, findings), *record_gates_met(in_result, job.min_records, [places.result])]

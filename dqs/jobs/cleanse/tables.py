@@ -48,7 +48,12 @@ def cleanse_table(
         writer = nightly = NightlyWriter(job, wording)
         reading = nightly.reading
     sinks: list[Sink] = [writer]  # it commits first, since a database can still refuse
-    if places.result is None:
+    if job.in_place:
+        from dqs.jobs.cleanse.in_place import InPlace  # only such a job pays for SQL
+
+        job = replace(job, data_only=True)
+        sinks.append(InPlace(job, session.actor))
+    elif places.result is None:
         job = replace(job, data_only=False)  # a preview shows statuses and reasons
         sinks.append(Preview(without_invalid=places.rejects is not None))
     if places.report:
