@@ -104,8 +104,11 @@ def view(name, database, objects, schemas, columns_of):
         return "object_id base_object_name", [(n, o.sql) for n, _, o in listed if o.kind == "SN"]
     if name == "foreign_keys":
         keys = [(n, c.cascades_from) for n, _, o in listed for c in o.columns if c.cascades_from]
-        heading = "parent_object_id referenced_object_id delete_referential_action is_disabled"
-        return heading, [(child, ids[parent], 1, 0) for child, parent in keys]
+        heading = "object_id parent_object_id referenced_object_id is_disabled"
+        heading += " delete_referential_action update_referential_action"
+        return heading, [(-child, child, ids[parent], 0, 1, 0) for child, parent in keys]
+    if name == "foreign_key_columns":
+        return "constraint_object_id referenced_object_id referenced_column_id", []
     if name == "indexes":
         return "object_id index_id is_primary_key", [
             (n, 1, 1) for n, _, o in listed if o.primary_key

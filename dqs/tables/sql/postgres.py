@@ -184,12 +184,16 @@ class Postgres(Database):
         self.fetch_all("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))", name=name)
 
     def create_temporary(
-        self, name: str, like: TableName, columns: Mapping[str, TableColumn], key: Sequence[str]
+        self, name: str, like: TableName, columns: Mapping[str, TableColumn], key: Sequence[str], added: Sequence[TableColumn]
     ) -> TableName:
         table = TableName(None, "pg_temp", name)
-        selected = ", ".join(
-            f"{self.quote(column.name)} AS {self.quote(alias)}" for alias, column in columns.items()
-        )
+        # The cast leaves a domain's own rules, such as NOT NULL, to the real table.
+        copies = [
+            f"CAST({self.quote(column.name)} AS {column.type.sql}) AS {self.quote(alias)}"
+            for alias, column in columns.items()
+        ]
+        blanks = [f"CAST(NULL AS {column.type.sql}) AS {column.name}" for column in added]
+        selected = ", ".join([*copies, *blanks])
         self.execute(
             f"CREATE TEMP TABLE {self.sql_name(table)} ON COMMIT DROP"
             f" AS SELECT {selected} FROM {self.sql_name(like)} WITH NO DATA"

@@ -253,10 +253,11 @@ class SqlServer(Database):
             raise ConflictError("Another run is still writing the table. Nothing was written.")
 
     def create_temporary(
-        self, name: str, like: TableName, columns: Mapping[str, TableColumn], key: Sequence[str]
+        self, name: str, like: TableName, columns: Mapping[str, TableColumn], key: Sequence[str], added: Sequence[TableColumn]
     ) -> TableName:
         table = TableName(None, "", f"#{name}")
-        self.create(table, [TableColumn(alias, column.type) for alias, column in columns.items()])
+        copies = [TableColumn(alias, column.type) for alias, column in columns.items()]
+        self.create(table, [*copies, *added])
         return table
 
     def exact(self, cell: str, declared: ColumnType) -> str:

@@ -20,7 +20,8 @@ class Stage:
     """A temporary table, which lasts until its connection is closed.
 
     `columns` maps the name of each of its columns to the column of the table `like` whose type and
-    collation it has. `key` names those by which it is joined.
+    collation it has. `key` names those by which it is joined. The `added` columns come last, and
+    copy none.
     """
 
     def __init__(
@@ -29,16 +30,25 @@ class Stage:
         like: TableName,
         columns: Mapping[str, TableColumn],
         key: Sequence[str],
+        added: Sequence[TableColumn] = (),
     ) -> None:
         self._database = database
-        self._columns = [TableColumn(name, column.type) for name, column in columns.items()]
+        copies = [TableColumn(name, column.type) for name, column in columns.items()]
+        self.columns = [*copies, *added]
         self._key = [TableColumn(name, columns[name].type) for name in key]
         name = f"dqs_stage_{secrets.token_hex(4)}"
-        self.table = database.create_temporary(name, like, columns, key)
+        self.table = database.create_temporary(name, like, columns, key, added)
+        listed = ", ".join(database.quote(column.name) for column in self.columns)
+        # How a statement starts that fills the stage from a query.
+        self.insert = f"INSERT INTO {database.sql_name(self.table)} ({listed})"
 
     def fill(self, batches: Iterable[list[pa.Array]]) -> None:
         """Insert batches, each of which has an array for each column."""
-        self._database.load(self.table, self._columns, batches)
+        self._database.load(self.table, self.columns, batches)
+        self.prepare_for_joins()
+
+    def prepare_for_joins(self) -> None:
+        """Help the planner with the rows that have just been inserted."""
         self._database.prepare_for_joins(self.table, [column.name for column in self._key])
 
     def refuse_bad_keys(self, place: str) -> None:
