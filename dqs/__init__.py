@@ -14,6 +14,7 @@ __version__ = RELEASE
 __all__ = [
     "DqsError",
     "GateError",
+    "changes",
     "cleanse",
     "composite",
     "discover",
@@ -26,6 +27,7 @@ __all__ = [
     "policy",
     "profile",
     "relation",
+    "revert",
     "review",
     "rewrite",
     "rule",
@@ -35,7 +37,7 @@ __all__ = [
     "value",
     "vectors",
 ]
-_VERBS = ("cleanse", "discover", "explain", "match", "profile", "run")
+_VERBS = ("changes", "cleanse", "discover", "explain", "match", "profile", "revert", "run")
 
 if TYPE_CHECKING:
     from dqs import (
@@ -54,7 +56,7 @@ if TYPE_CHECKING:
         value,
         vectors,
     )
-    from dqs.verbs import cleanse, discover, explain, match, profile, run
+    from dqs.verbs import changes, cleanse, discover, explain, match, profile, revert, run
 else:
 
     def __getattr__(name: str) -> object:

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from dqs.jobs.review.discovering import Discovered
     from dqs.tables.frames import Frame
     from dqs.tables.places import Source
+    from dqs.tables.sql.in_place.change_log import LoggedRun
+    from dqs.tables.sql.in_place.reverting import Reverted
 
 
 def profile(
@@ -153,6 +155,28 @@ def run(
             checking.check_file(path, store)
             return running.JobSummary()
         return running.run_file(path, store, wording, full=full, progress=progress)
+
+
+def revert(
+    url: str, *, table: str | None = None, run: int | None = None, changes_table: str | None = None
+) -> Reverted:
+    """Put back the cells that a cleanse in place changed, unless they have changed since.
+
+    Without a `run`, this reverts the table's newest one that is not yet reverted. The result counts
+    the cells that were `restored` and `skipped`.
+    """
+    from dqs.jobs import revert as revert_jobs
+
+    return revert_jobs.revert(url, table, run, changes_table)
+
+
+def changes(
+    url: str, *, table: str | None = None, changes_table: str | None = None
+) -> list[LoggedRun]:
+    """List the runs that changed cells in place, the newest first, as `dqs revert --list` does."""
+    from dqs.jobs import revert as revert_jobs
+
+    return revert_jobs.list_changes(url, table, changes_table)
 
 
 def explain(

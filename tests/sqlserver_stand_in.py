@@ -191,7 +191,7 @@ class Connection:
         table.rows = [row for position, row in enumerate(table.rows) if position not in found]
 
     def update(self, statement, parameters):
-        joined = statement.find(exp.From)
+        joined = next((f for f in statement.find_all(exp.From) if f.parent is statement), None)
         values = [assignment.expression for assignment in statement.expressions]
         table, found = self.rows_to_change(
             (joined or statement).this, statement, values, parameters
@@ -271,6 +271,7 @@ class Connection:
         return {
             "plain": lambda cell: cell,
             "serverproperty": lambda name: self.host,
+            "col_name": lambda table, column: self.objects[keys[table]].columns[column].name,
             "db_name": lambda: self.database,
             "has_dbaccess": lambda name: 1,
             "object_id": lambda name: keys.index(self.key(name)),

@@ -13,7 +13,7 @@ from dqs.freetext.extraction import Extraction
 from dqs.freetext.vectors import Vectorizing
 from dqs.knowledge.records import Settings
 
-VERBS = {"cleanse", "discover", "explain", "match", "profile", "run"}
+VERBS = {"changes", "cleanse", "discover", "explain", "match", "profile", "revert", "run"}
 NOUNS = sorted(set(dqs.__all__) - {"DqsError", "GateError", *VERBS})
 
 

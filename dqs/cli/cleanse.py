@@ -10,7 +10,17 @@ from typer import Option
 
 from dqs.cleansing.verdict import Status
 from dqs.cli.gates import stop_at_gates
-from dqs.cli.options import KB_HELP, Map, MinRecords, Names, Report, Store, SummaryFile, parse_map
+from dqs.cli.options import (
+    KB_HELP,
+    ChangesTable,
+    Map,
+    MinRecords,
+    Names,
+    Report,
+    Store,
+    SummaryFile,
+    parse_map,
+)
 from dqs.cli.printing import print_table, tell, visible
 from dqs.cli.progress import showing_progress
 from dqs.cli.save_job import SaveJob, saving_job
@@ -47,6 +57,10 @@ def cleanse(
         list[str] | None,
         Option(metavar="COLUMN", help="A column that identifies a record. May be repeated."),
     ] = None,
+    in_place: Annotated[
+        bool, Option("--in-place", help="Correct the cells of the source's table. Needs --key.")
+    ] = False,
+    changes_table: ChangesTable = None,
     rejects: Annotated[
         str | None, Option(metavar="DEST", help="Write the Invalid records here instead.")
     ] = None,
@@ -99,6 +113,8 @@ def cleanse(
             min_records=min_records,
             names=names,
             key=key or (),
+            in_place=in_place,
+            changes_table=changes_table,
         )
     if spark and save_job:
         raise typer.BadParameter("A job file does not run on Spark.", param_hint="--save-job")

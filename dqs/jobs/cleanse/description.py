@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 
 from dqs.columnar.column_names import find_column
 from dqs.errors import InputError
+from dqs.jobs.cleanse.in_place_options import check_in_place_options
 from dqs.jobs.cleanse.limits import Limit
 from dqs.jobs.cleanse.nightly_options import check_nightly_options, no_table_error
 from dqs.jobs.description import JobDescription, checked_flag, checked_map, file_destination
@@ -20,7 +21,6 @@ from dqs.jobs.faults import (
 )
 from dqs.jobs.output import Output
 from dqs.knowledge.records import Settings
-from dqs.messages import Message, Option, Remedy
 from dqs.system.urls import is_url
 from dqs.tables.places import Destination, Source
 
@@ -96,7 +96,7 @@ class CleanseJob(JobDescription):
         with faults.collecting():
             self._check_result_options()
         with faults.collecting():
-            self._check_in_place()
+            check_in_place_options(self)
             self._check_places()
         faults.raise_if_any()
 
@@ -143,37 +143,6 @@ class CleanseJob(JobDescription):
         for limit in self.limits:
             if limit.column and isinstance(self.map, dict):
                 find_column(limit.column, list(self.map), "the map")
-
-    def _check_in_place(self) -> None:
-        in_place = Option("in_place", True)
-        check_type("changes_table", self.changes_table, str | None)
-        if not self.in_place:
-            if self.changes_table is not None:
-                raise InputError(Message(Option("changes_table"), " needs ", in_place, "."))
-            return
-        if is_url(self.changes_table or ""):
-            raise WrongValueError("changes_table", self.changes_table, "Give a table's name.")
-        faults = Faults()
-        if not (isinstance(self.source, Source) and self.source.table):
-            cause = Message(in_place, " changes a database table, and never a file or a query.")
-            faults.add(InputError(cause, remedy=Remedy("Give a URL and ", Option("table"), ".")))
-        if not self.key:
-            cause = Message(in_place, " needs ", Option("key"), ", to find each record again.")
-            faults.add(InputError(cause))
-        output = self.output if isinstance(self.output, Output) else Output()
-        for_a_result = {
-            "output": output.location,
-            "to_table": output.to_table,
-            "append": output.append and not self.rejects_table,
-            "names": self.names,
-        }
-        for name, value in for_a_result.items():
-            if value:
-                cause = Message(
-                    in_place, " writes no result, and cannot go with ", Option(name), "."
-                )
-                faults.add(InputError(cause))
-        faults.raise_if_any()
 
     def _check_places(self) -> None:
         self._check_place_types()

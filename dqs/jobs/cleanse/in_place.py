@@ -117,5 +117,6 @@ def _corrections(
     array = arrow_of(cleansed)
     if array is not None:
         return Corrections(array.take(changed_rows), reasons)
-    cells = np.where(is_changed, cleansed.to_numpy()[rows], None)
+    cells = cleansed.to_numpy()[rows]
+    cells[~is_changed] = None
     return Corrections(pd.Series(cells, cleansed.index[rows], dtype=object), reasons)

@@ -56,6 +56,10 @@ class Database:
         options["no_parameters"] = True
         return self.connection.exec_driver_sql(statement, execution_options=options)
 
+    def execute_with(self, statement: str, /, **parameters: object) -> None:
+        """Send a statement that has `:name` parameters."""
+        self.connection.execute(sa.text(statement), parameters)
+
     def fetch_all(self, query: str, /, **parameters: object) -> Sequence[Any]:
         """Run a small query with `:name` parameters, and return all its rows."""
         return self.connection.execute(sa.text(query), parameters).all()
@@ -319,7 +323,12 @@ class Database:
         """Wait for a lock by this name, and hold it at least until the transaction ends."""
 
     def create_temporary(
-        self, name: str, like: TableName, columns: Mapping[str, TableColumn], key: Sequence[str]
+        self,
+        name: str,
+        like: TableName,
+        columns: Mapping[str, TableColumn],
+        key: Sequence[str],
+        added: Sequence[TableColumn],
     ) -> TableName:
         """Create the table of a `Stage`, without ending the transaction."""
         raise InputError(f"dqs cannot change rows by their keys in {self.family}.")

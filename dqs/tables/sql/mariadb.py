@@ -217,7 +217,12 @@ class MariaDb(Database):
             raise ConflictError("Another run is still writing the table. Nothing was written.")
 
     def create_temporary(
-        self, name: str, like: TableName, columns: Mapping[str, TableColumn], key: Sequence[str]
+        self,
+        name: str,
+        like: TableName,
+        columns: Mapping[str, TableColumn],
+        key: Sequence[str],
+        added: Sequence[TableColumn],
     ) -> TableName:
         """Create the index with the table, since adding one later would commit the transaction."""
         table = like._replace(name=name)
@@ -231,9 +236,11 @@ class MariaDb(Database):
             f"t.{self.quote(column.name)} AS {self.quote(alias)}"
             for alias, column in columns.items()
         )
+        definitions = [f"{column.name} {column.type.definition}" for column in added]
+        definitions.append(f"KEY ({', '.join(indexed)})")
         # The outer join lets every column hold NULL.
         self.execute(
-            f"CREATE TEMPORARY TABLE {self.sql_name(table)} (KEY ({', '.join(indexed)}))"
+            f"CREATE TEMPORARY TABLE {self.sql_name(table)} ({', '.join(definitions)})"
             f" SELECT {selected} FROM (SELECT 1) AS one"
             f" LEFT JOIN {self.sql_name(like)} AS t ON FALSE LIMIT 0"
         )

@@ -184,7 +184,12 @@ class Postgres(Database):
         self.fetch_all("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))", name=name)
 
     def create_temporary(
-        self, name: str, like: TableName, columns: Mapping[str, TableColumn], key: Sequence[str], added: Sequence[TableColumn]
+        self,
+        name: str,
+        like: TableName,
+        columns: Mapping[str, TableColumn],
+        key: Sequence[str],
+        added: Sequence[TableColumn],
     ) -> TableName:
         table = TableName(None, "pg_temp", name)
         # The cast leaves a domain's own rules, such as NOT NULL, to the real table.

@@ -167,14 +167,19 @@ class Sqlite(Database):
         return super().values_to_bind(cells, target)
 
     def create_temporary(
-        self, name: str, like: TableName, columns: Mapping[str, TableColumn], key: Sequence[str]
+        self,
+        name: str,
+        like: TableName,
+        columns: Mapping[str, TableColumn],
+        key: Sequence[str],
+        added: Sequence[TableColumn],
     ) -> TableName:
         table = TableName(None, "temp", name)
         copies = [
             TableColumn(alias, replace(column.type, collation=self._collation(like, column.name)))
             for alias, column in columns.items()
         ]
-        self.create(table, copies)
+        self.create(table, [*copies, *added])
         return table
 
     def _collation(self, table: TableName, column: str) -> str | None:

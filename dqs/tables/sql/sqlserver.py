@@ -253,7 +253,12 @@ class SqlServer(Database):
             raise ConflictError("Another run is still writing the table. Nothing was written.")
 
     def create_temporary(
-        self, name: str, like: TableName, columns: Mapping[str, TableColumn], key: Sequence[str], added: Sequence[TableColumn]
+        self,
+        name: str,
+        like: TableName,
+        columns: Mapping[str, TableColumn],
+        key: Sequence[str],
+        added: Sequence[TableColumn],
     ) -> TableName:
         table = TableName(None, "", f"#{name}")
         copies = [TableColumn(alias, column.type) for alias, column in columns.items()]

@@ -141,8 +141,8 @@ class CellUpdate:
         if refusal is None:
             return
         due = self.database.sql_name(self.due.table)
-        first, last = self.database.execute(f"SELECT MIN({RECORD}), MAX({RECORD}) FROM {due}").one()
-        if self._refusal_of("1 = 0"):  # no record is to blame, as when a permission is missing
+        [(first, last)] = self.database.fetch_all(f"SELECT MIN({RECORD}), MAX({RECORD}) FROM {due}")
+        if first is None or self._refusal_of("1 = 0"):  # as when a permission is missing
             raise refusal
         while first < last:
             middle = (first + last) // 2

@@ -69,7 +69,7 @@ def test_among_several_tables_one_is_named(db, in_place, revert, run):
 
 def test_typed_and_padded_cells_and_odd_names(db, in_place, revert):
     dqs.domain.create("geo", "day", type="date")
-    dqs.value.add("geo", "day", "1900-01-01", kind="placeholder")
+    dqs.value.placeholder("geo", "day", "1900-01-01")
     dqs.domain.create("geo", "price", type="decimal", unknown="correct")
     dqs.value.add("geo", "price", "10.5", "99.9")
     dqs.kb.publish("geo")
