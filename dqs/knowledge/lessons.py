@@ -40,6 +40,8 @@ _REASONS_OF_ONE_RECORD = {
     ReasonCode.AMBIGUOUS_NUMBER,
     ReasonCode.AMBIGUOUS_DATE,
 }
+# A decision in a project may have been meant for one cell, so it is reviewed before it is stored.
+_REASONS_OF_A_STEWARD = {ReasonCode.APPROVED, ReasonCode.KEPT, ReasonCode.RETYPED}
 # Only a domain with a list of values gives these.
 _REASONS_OF_A_LIST = {
     ReasonCode.DOMAIN_VALUE,
@@ -78,6 +80,8 @@ def lesson_of(line: Line, from_list: bool) -> Lesson | None:
         return None
     if reason is ReasonCode.STANDARDIZED and not from_list:
         return None  # the cell was only trimmed or formatted, and is no stored value
+    if outcome is Outcome.CORRECT and reason in _REASONS_OF_A_STEWARD:
+        return Lesson(source, Action.NEW) if from_list else None
     if outcome is Outcome.CORRECT:
         return Lesson(output or source, Action.NEW, certain=True)
     if outcome is Outcome.CORRECTED:

@@ -3,12 +3,14 @@
 The runner does not know what becomes of a result. To do something new with it, write a `Sink`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, closing
-from typing import Protocol
+from functools import partial
+from typing import Protocol, TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from dqs.cleansing.batches.cleanser import CleansedBatch, Cleanser
@@ -20,6 +22,8 @@ from dqs.jobs.cleanse.summary import GradeCounts, Summary
 from dqs.jobs.progress import Progress
 from dqs.system.workers import Workers
 from dqs.tables.table import Table
+
+_Cleanse: TypeAlias = Callable[[pd.DataFrame], CleansedBatch]
 
 
 class Sink(Protocol):
@@ -52,8 +56,12 @@ def run(
     source: AbstractContextManager[Table],
     sinks: Sequence[Sink],
     progress: Progress | None = None,
+    cleansing: Callable[..., CleansedBatch] | None = None,
 ) -> Summary:
-    """Open a source, cleanse all of it into the sinks, and commit them."""
+    """Open a source, cleanse all of it into the sinks, and commit them.
+
+    A caller that has the verdicts already passes `cleansing`, which takes a batch and the `layout`.
+    """
     with ExitStack() as cleanup:
         with source as table:
             plan = plan.in_date_system(table.date_system)
@@ -62,7 +70,11 @@ def run(
             for sink in sinks:
                 sink.start(table, layout, cleanup)
             with closing(Workers()) as workers:
-                _feed(table, Cleanser(layout, workers), [counter, *sinks], progress)
+                if cleansing:
+                    cleanse: _Cleanse = partial(cleansing, layout=layout)
+                else:
+                    cleanse = Cleanser(layout, workers).cleanse
+                _feed(table, cleanse, [counter, *sinks], progress)
         summary = Summary.of(job, layout, counter.records, counter.columns)
         summary.notes.extend(table.notes.lines())
         for sink in sinks:
@@ -73,7 +85,7 @@ def run(
 
 
 def _feed(
-    table: Table, cleanser: Cleanser, sinks: Sequence[Sink], progress: Progress | None
+    table: Table, cleanse: _Cleanse, sinks: Sequence[Sink], progress: Progress | None
 ) -> None:
     """The sinks take one batch while the next is read and cleansed, as Arrow releases the GIL."""
 
@@ -85,7 +97,7 @@ def _feed(
     handing_over = None
     with ThreadPoolExecutor(1) as background:
         for batch in table.batches:
-            cleansed = cleanser.cleanse(batch)
+            cleansed = cleanse(batch)
             if handing_over:
                 handing_over.result()
             handing_over = background.submit(hand_over, cleansed)

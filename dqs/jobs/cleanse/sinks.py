@@ -53,7 +53,7 @@ class ResultWriter(Sink):
         """Take note of the source, and describe the columns of the result and of the rejects."""
         self._source_name = source.name
         self._layout = layout
-        columns = [_column_to_write(column, layout, source) for column in layout.columns]
+        columns = [column_to_write(column, layout, source) for column in layout.columns]
         rejects_columns = layout.arrange_rejects(
             columns, Column(REJECT_REASON, pa.string(), cleansed=True)
         )
@@ -154,7 +154,7 @@ def _write(writer: Writer | None, records: pd.DataFrame) -> None:
         writer.write(records)
 
 
-def _column_to_write(column: ResultColumn, layout: ResultLayout, source: Table) -> Column:
+def column_to_write(column: ResultColumn, layout: ResultLayout, source: Table) -> Column:
     """Describe a column to a writer, with what the source knows of its type and its formats."""
     if column.origin is None:
         return Column(column.name, column.type, cleansed=True)

@@ -9,12 +9,12 @@ from dqs.cleansing.plan import Plan
 from dqs.errors import InputError
 from dqs.jobs import kb_names
 from dqs.jobs.cleanse.in_store import run_in_store
-from dqs.jobs.cleanse.runner import Sink
 from dqs.jobs.cleanse.summary import Summary
 from dqs.jobs.cleanse.tables import cleanse_table
 from dqs.jobs.knowledge.library import Library
 from dqs.jobs.output import Output
 from dqs.jobs.projects.records import Choices, Project, Work
+from dqs.jobs.projects.result.keeping import ResultKeeper
 from dqs.jobs.projects.work.kinds import Task
 from dqs.jobs.projects.work.queue import WorkQueue
 from dqs.tables.reading import open_table
@@ -43,8 +43,10 @@ def start(
 def run(task: Task) -> dict[str, Any]:
     """Cleanse the project's file into its stored result."""
     job = Choices.from_data(task.work.options).cleanse_job(task.source)
+    # The layout is chosen at each download, so a heading such as Record Status is no obstacle yet.
+    job = replace(job, data_only=True)
     table = open_table(task.source, list(job.map))
-    sinks: list[Sink] = []
+    sinks = [ResultKeeper(task.work.folder)]
     return _outcome(run_in_store(task.session, job, table, sinks, progress=task.progress))
 
 

@@ -55,6 +55,10 @@ class Queue:
         rows = select_among(self.connection, query, candidates.c.id, possible_ids(ids))
         return _in_order(row for row in rows if row.kb_id == self.kb_id)
 
+    def open_for(self, queue: DomainQueue, spellings: Collection[str]) -> list[Candidate]:
+        """Return at least those open candidates of a domain that have one of these values."""
+        return _in_order(queue.find(_select_open(), candidates.c.value_hash, spellings))
+
     def proposed_for(self, queue: DomainQueue, targets: Collection[str]) -> list[Candidate]:
         """Return a domain's open candidates whose target is exactly one of these values."""
         rows = queue.find(_select_open(), candidates.c.target_hash, targets)

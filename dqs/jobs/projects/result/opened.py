@@ -1,0 +1,139 @@
+"""An open result, which follows the log of decisions. The last few stay open between requests."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import reduce
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from dqs.errors import ConflictError, StorageError, not_found
+from dqs.jobs.projects.records import Project
+from dqs.jobs.projects.result import files
+from dqs.jobs.projects.result.column import CleansedColumn
+from dqs.jobs.projects.result.files import Manifest, Numbers
+from dqs.jobs.projects.result.log import Entry, Log, open_log
+from dqs.tables.places import Source
+
+_MOST_OPEN_RESULTS = 8
+
+
+class Result:
+    """A kept result with its project's decisions. It is read or changed only inside `current`."""
+
+    def __init__(self, folder: Path, project_folder: Path, source: Source) -> None:
+        self.project_folder = project_folder
+        self.source = source
+        self.manifest = Manifest.read(folder)
+        self.cells = files.read_table(folder, "cells")
+        self.record_count = len(self.cells)
+        self.columns = {
+            mapped.position: CleansedColumn(folder, mapped, self.manifest.date_system)
+            for mapped in self.manifest.mapped
+        }
+        self.entries: dict[int, Entry] = {}
+        self.standing: dict[int, Entry] = {}  # the decisions that are not undone, oldest first
+        self._folder = folder
+        self._indexes: dict[str, pa.RecordBatch] = {}
+        self._severities: Numbers | None = None
+        self._lock = threading.RLock()
+
+    @property
+    def last_entry(self) -> int:
+        """The id of the latest entry in the log, or 0."""
+        return next(reversed(self.entries), 0)
+
+    @property
+    def revision(self) -> str:
+        """What stands for the result as it is now. A decision says which its author saw."""
+        return f"{self.manifest.id}.{self.last_entry}"
+
+    @property
+    def severities(self) -> Numbers:
+        """The status of each record, which is the worst of its cells'."""
+        if self._severities is None:
+            of_columns = [column.severity_of_cell for column in self.columns.values()]
+            self._severities = reduce(np.maximum, of_columns)
+        return self._severities
+
+    def column(self, name: str) -> CleansedColumn:
+        """Find a cleansed column by its name."""
+        by_name = {column.name: column for column in self.columns.values()}
+        if name not in by_name:
+            raise not_found("cleansed column", name, by_name)
+        return by_name[name]
+
+    def index(self, name: str) -> pa.RecordBatch:
+        """Return one of the files that order or index the records."""
+        if name not in self._indexes:
+            with _reading_files():
+                self._indexes[name] = files.read_arrays(self._folder, name)
+        return self._indexes[name]
+
+    @contextmanager
+    def current(self, *, writing: bool = False) -> Iterator[Log]:
+        """Catch up with the log, and keep other threads out until the block ends."""
+        table_hash = self.manifest.table_hash
+        with self._lock, open_log(self.project_folder, table_hash, writing=writing) as log:
+            for entry in log.after(self.last_entry):
+                self.play(entry)
+            yield log
+
+    def play(self, entry: Entry) -> None:
+        """Carry out the next entry of the log. Its changes to an unmapped column lie dormant."""
+        if entry.undoes is None:
+            self.standing[entry.id] = entry
+            for change in entry.changes:
+                if column := self.columns.get(change.position):
+                    column.apply(entry, change)
+        else:
+            undone = self.standing.pop(entry.undoes)
+            for change in undone.changes:
+                if column := self.columns.get(change.position):
+                    column.take_back(undone)
+        self.entries[entry.id] = entry
+        self._severities = None
+
+
+_open_results: dict[Path, Result] = {}
+_opening = threading.Lock()
+
+
+def result_of(project: Project) -> Result:
+    """Open the result of a project's last cleanse that ended well, unless it is still open."""
+    work = project.finished.get("cleanse")
+    if work is None:
+        raise ConflictError(f"{project.name} has not been cleansed yet.")
+    with _opening, _reading_files():
+        result = _open_results.pop(work.folder, None)
+        result = result or Result(work.folder, project.folder, project.source(work.reading))
+        _drop(project.folder)
+        _open_results[work.folder] = result
+        if len(_open_results) > _MOST_OPEN_RESULTS:
+            del _open_results[next(iter(_open_results))]
+    return result
+
+
+def close_results(project_folder: Path) -> None:
+    """Let go of a project's result. Windows cannot delete a file that is mapped into memory."""
+    with _opening:
+        _drop(project_folder)
+
+
+def _drop(project_folder: Path) -> None:
+    for folder, result in list(_open_results.items()):
+        if result.project_folder == project_folder or not folder.exists():
+            del _open_results[folder]
+
+
+@contextmanager
+def _reading_files() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError):
+        raise StorageError(
+            "The result's files are missing or damaged.",
+            remedy="Cleanse again: the decisions are kept apart from them.",
+        ) from None

@@ -1,0 +1,178 @@
+"""The routes of a project's result: looking through it, deciding on it, and downloading it."""
+
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import Depends, Query, Response
+from fastapi.responses import FileResponse, JSONResponse
+from starlette.types import Receive, Scope, Send
+
+from dqs.errors import counted, some_quoted
+from dqs.jobs.projects.result import browsing, deciding, downloading, teaching
+from dqs.jobs.projects.result.filters import Filter
+from dqs.jobs.projects.result.opened import Result, result_of
+from dqs.web.access import Permission, needs
+from dqs.web.api import result_models as models
+from dqs.web.api.answers import Limit, Offset, Undo, new_router
+from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead
+from dqs.web.project_access import ReachedProject
+
+router = new_router()
+
+_RESULT = "/projects/{project_id}/result"
+_MOST_NAMED = 8
+
+
+def _result_of(project: ReachedProject) -> Result:
+    return result_of(project)
+
+
+ReachedResult = Annotated[Result, Depends(_result_of)]
+Listing = Annotated[models.ResultListing, Query()]
+
+
+@router.get(_RESULT)
+@needs(Permission.PROJECTS)
+def show_result(result: ReachedResult) -> models.ResultOverview:
+    """Count the statuses of the records and of each column, as the decisions have left them."""
+    return models.ResultOverview.model_validate(browsing.overview(result))
+
+
+@router.get(f"{_RESULT}/values")
+@needs(Permission.PROJECTS)
+def list_result_values(result: ReachedResult, query: Listing) -> models.ResultValues:
+    """List the distinct values of one column, by default with the least certain change first."""
+    page = browsing.values(result, query.filter(), query.paging())
+    return models.ResultValues.model_validate(page)
+
+
+@router.get(f"{_RESULT}/records")
+@needs(Permission.PROJECTS)
+def list_result_records(result: ReachedResult, query: Listing) -> models.ResultRecords:
+    """List records, by default with the least certain change first."""
+    page = browsing.records(result, query.filter(), query.paging())
+    return models.ResultRecords.model_validate(page)
+
+
+@router.get(f"{_RESULT}/decisions")
+@needs(Permission.PROJECTS)
+def list_result_decisions(
+    result: ReachedResult, offset: Offset = 0, limit: Limit = 50
+) -> list[models.ResultDecision]:
+    """List the decisions that stand, the newest first."""
+    decisions = deciding.history(result, offset, limit)
+    return [models.ResultDecision.model_validate(decision) for decision in decisions]
+
+
+@router.post(f"{_RESULT}/decisions")
+@needs(Permission.PROJECTS)
+def decide_on_result(
+    project: ReachedProject,
+    result: ReachedResult,
+    body: models.DecidingOnResult,
+    library: LibraryToRead,
+    caller: CurrentCaller,
+) -> models.DecidedOnResult:
+    """Make a decision that holds for this project. It is refused if a cell has changed unseen."""
+    decision, warnings = deciding.decide(
+        library.session, result, body.selection(), body.action, body.text
+    )
+    undo = Undo(path=f"/projects/{project.id}/result/undo", body={"id": decision.id})
+    return models.DecidedOnResult.saying(
+        caller.wording, decision.description, warnings, undo=undo, decision=decision
+    )
+
+
+@router.post(f"{_RESULT}/undo")
+@needs(Permission.PROJECTS)
+def undo_on_result(
+    result: ReachedResult,
+    library: LibraryToRead,
+    caller: CurrentCaller,
+    body: models.UndoingOnResult | None = None,
+) -> models.DecidedOnResult:
+    """Undo a decision, by default the caller's own last one."""
+    decision = deciding.undo(library.session, result, body.id if body else None)
+    message = f"Undone: {decision.description}"
+    return models.DecidedOnResult.saying(caller.wording, message, decision=decision)
+
+
+@router.post(
+    f"{_RESULT}/teach",
+    response_model=models.TaughtFromResult,
+    responses={409: {"model": models.ConsentNeeded}},
+)
+@needs(Permission.EDIT)
+def teach_from_result(
+    project: ReachedProject,
+    result: ReachedResult,
+    body: models.TeachingFromResult,
+    library: LibraryToEdit,
+    caller: CurrentCaller,
+) -> models.TaughtFromResult | Response:
+    """Teach decisions to the draft. It asks before it makes a new leading value."""
+    origin = f"project {project.name}"
+    taught = teaching.teach(
+        library.session, result, body.selection(), origin, add_values=body.add_values
+    )
+    if taught.needs_consent:
+        return JSONResponse(_question(taught).model_dump(), 409)
+    message = f"Taught {counted(taught.taught, 'value')} to the draft of {taught.kb}."
+    warnings = taught.skipped[:_MOST_NAMED]
+    if unnamed := len(taught.skipped) - len(warnings):
+        warnings.append(f"{counted(unnamed, 'other value')} could not be taught either.")
+    return models.TaughtFromResult.saying(
+        caller.wording,
+        message if taught.taught else "Nothing was taught.",
+        warnings,
+        taught=taught.taught,
+        new_values=taught.new_values,
+    )
+
+
+@router.get(f"{_RESULT}/download", response_class=FileResponse)
+@needs(Permission.PROJECTS)
+def download_result(
+    project: ReachedProject,
+    result: ReachedResult,
+    query: Annotated[models.ResultDownload, Query()],
+    caller: CurrentCaller,
+) -> Response:
+    """Download the records that a filter shows, with the decisions in them."""
+    wanted = query.filter()
+    folder = tempfile.TemporaryDirectory(prefix="dqs-download-", ignore_cleanup_errors=True)
+    path = Path(folder.name) / f"result.{query.format}"
+    try:
+        downloading.write(
+            result, path, wanted, data_only=query.data_only, bom=query.bom, wording=caller.wording
+        )
+    except BaseException:
+        folder.cleanup()
+        raise
+    stem = Path(project.name.removesuffix(".gz")).stem
+    kind = "cleansed" if query.data_only else "result"
+    name = f"{stem}-{kind}{'' if wanted == Filter() else '-filtered'}{path.suffix}"
+    return _TemporaryFileResponse(path, name, folder)
+
+
+class _TemporaryFileResponse(FileResponse):
+    """Sends a file, and deletes its folder however the sending ends."""
+
+    def __init__(self, path: Path, name: str, folder: tempfile.TemporaryDirectory[str]) -> None:
+        super().__init__(path, filename=name)
+        self._folder = folder
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with self._folder:
+            await super().__call__(scope, receive, send)
+
+
+def _question(taught: teaching.Teaching) -> models.ConsentNeeded:
+    count = counted(len(taught.new_values), "new leading value")
+    question = f"This adds {count} to {taught.kb}: {some_quoted(taught.new_values, _MOST_NAMED)}."
+    return models.ConsentNeeded(
+        error=" ".join([question, *taught.doubts[:_MOST_NAMED]]),
+        problems=[],
+        choices=(models.Consent(label="Add and teach", body={"add_values": True}),),
+    )
