@@ -57,6 +57,19 @@ class Client:
             time.sleep(0.05)
         return status
 
+    def new_project(self, content, name="a.csv"):
+        """Make a project of a file, and return its path."""
+        answer = self.post("projects", 201, params={"name": name}, data=content)
+        return f"projects/{answer.json()['id']}"
+
+    def wait_for(self, project, kind, *states):
+        """Wait until a project's work of one kind has ended, or is in one of `states`."""
+        states = states or ("done", "failed", "cancelled")
+        while (work := self.get(project).json()["work"][kind])["state"] not in states:
+            assert work["state"] in ("queued", "running"), work
+            time.sleep(0.05)
+        return work
+
 
 def csrf_token_of(page):
     return re.search('name="csrf" content="(.*?)"', page)[1]

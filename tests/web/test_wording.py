@@ -142,38 +142,34 @@ def test_a_refusal_is_worded_for_its_reader(
             "`sheet` is for Excel workbooks",
             id="a sheet of a text file",
         ),
-        pytest.param(
-            b"s,s_Status\nOhio,x\n",
-            {"data_only": False},
-            "or use “Only the cleansed values”.",
-            'or use `"data_only": true`.',
-            id="a column that the result needs",
-        ),
     ],
 )
-def test_a_failed_upload_is_worded_for_its_reader(
+def test_a_fault_in_a_file_is_worded_for_its_reader(
     steward, program, content, options, to_steward, to_program
 ):
     id = program.upload(content)
     assert_told(program.cleanse_upload(id, **options)["error"], to_program)
-    assert_told(text_of(steward.get(f"/uploads/{id}")), to_steward)
-    assert_told(
-        text_of(steward.get(f"/uploads/{id}", params={"kb": "reference", **options})), to_steward
-    )
+    project = steward.new_project(content)
+    steward.post(f"{project}/cleanse", 202, json={"reading": options, "map": {"s": "country"}})
+    assert_told(steward.wait_for(project, "cleanse")["error"], to_steward)
+    assert_told(program.wait_for(project, "cleanse")["error"], to_program)
+    for page in f"/{project}", f"/{project}/progress/cleanse":
+        assert_told(text_of(steward.get(page)), to_steward)
+
+
+def test_a_program_is_told_how_to_avoid_a_column_that_the_result_needs(program):
+    id = program.upload(b"s,s_Status\nOhio,x\n")
+    assert_told(program.cleanse_upload(id, data_only=False)["error"], 'use `"data_only": true`.')
 
 
 def test_a_note_is_worded_for_its_reader_even_inside_the_download(steward, program):
-    id = steward.upload(workbook(First=[["s"], ["Ohio"]], Second=[["s"], ["Iowa"]]), "a.xlsx")
-    steward.cleanse_upload(id, format="xlsx")
-    to_steward = "Choose another with “Sheet”."
-    result_page = text_of(steward.get(f"/uploads/{id}"))
-    assert_told(result_page, to_steward)
-    assert "These options are under Cleanse again." in result_page
-    notes_sheet = openpyxl.load_workbook(
-        io.BytesIO(steward.get(f"uploads/{id}/result").content)
-    ).worksheets[-1]
-    assert_told(str(list(notes_sheet.values)), to_steward)
-    assert_told(" ".join(program.get(f"uploads/{id}").json()["notes"]), "with `sheet`.")
+    content = workbook(First=[["s"], ["Ohio"]], Second=[["s"], ["Iowa"]])
+    page = steward.get(f"/{steward.new_project(content, 'a.xlsx')}")
+    assert_told(text_of(page), "Choose another with “Sheet”.")
+    id = program.upload(content, "a.xlsx")
+    assert_told(" ".join(program.cleanse_upload(id, format="xlsx")["notes"]), "with `sheet`.")
+    download = openpyxl.load_workbook(io.BytesIO(program.get(f"uploads/{id}/result").content))
+    assert_told(str(list(download.worksheets[-1].values)), "with `sheet`.")
 
 
 def test_a_note_loses_a_remedy_that_needs_a_terminal(program):
@@ -216,7 +212,7 @@ def test_a_decision_that_clashes_with_the_draft_is_worded_for_its_reader(steward
 
 
 def test_the_upload_page_names_the_formats_that_are_read(steward):
-    assert_told(text_of(steward.get("/cleanse")), "Excel, Parquet, CSV")
+    assert_told(text_of(steward.get("/projects")), "Excel, Parquet, CSV")
 
 
 def test_an_error_page_is_worded_for_a_steward(steward):

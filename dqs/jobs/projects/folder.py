@@ -7,6 +7,7 @@ ID/source.csv               a project's file, as it was uploaded
 ID/work-7/                  what one piece of work made
 """
 
+import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -80,6 +81,14 @@ class ProjectsFolder:
                 f"The service cannot use its folder for projects: {error.strerror}.",
                 remedy="Tell whoever runs it.",
             ) from None
+
+
+def flush_to_disk(folder: Path) -> None:
+    """Wait until a folder's files are on disk. The store must name none that a power cut loses."""
+    for path in folder.rglob("*"):
+        if path.is_file():
+            with path.open("ab") as file:
+                os.fsync(file.fileno())
 
 
 def size_of(folder: Path) -> int:

@@ -1,6 +1,5 @@
 """Taking in an uploaded file, within the quota. It becomes a project only once it is whole."""
 
-import os
 import secrets
 import shutil
 import threading
@@ -10,7 +9,7 @@ from pathlib import PureWindowsPath
 
 from dqs.errors import ConflictError
 from dqs.jobs.projects import stored_data
-from dqs.jobs.projects.folder import PRIVATE, ProjectsFolder
+from dqs.jobs.projects.folder import PRIVATE, ProjectsFolder, flush_to_disk
 from dqs.jobs.projects.records import Choices, Project, stored_name
 from dqs.jobs.projects.shelf import MEGABYTE, Shelf
 
@@ -98,8 +97,8 @@ class Arrival:
     def finish(self, choices: Choices) -> Project:
         """Make a project of the file."""
         home = self._shelf.folder.of_project(self._id)
-        with self._shelf.folder.reporting(), self._path.open("ab") as file:
-            os.fsync(file.fileno())  # the store must not name a file that a power cut can lose
+        with self._shelf.folder.reporting():
+            flush_to_disk(self._folder)
         with self._shelf.rows(writing=True) as rows:
             # Another service on the same folder knows nothing of this one's claims.
             _checked_room(self._shelf, self._size, taken=rows.total_size())

@@ -1,13 +1,13 @@
 """Uploading a file, cleansing it and downloading the result."""
 
-import os
-from pathlib import Path
-
 import pytest
+
+from tests.web.client import Client
+from tests.web.stalling import projects_folder
 
 
 def stored_files():
-    return list(Path(os.environ["DQS_STORE"] + "-projects").glob("*/**/*"))
+    return list(projects_folder().glob("*/**/*"))
 
 
 def test_no_file_is_left_by_an_upload_that_is_too_large_or_is_deleted(client):
@@ -48,3 +48,25 @@ def test_an_upload_is_read_and_written_as_the_request_says(program):
 def test_a_reading_option_that_makes_no_sense_is_named(program, option, value):
     id = program.upload(b"s\nOhio\n")
     assert option in program.cleanse_upload(id, **{option: value})["error"]
+
+
+def test_the_reading_token_fetches_an_upload_but_reaches_no_project(shared_service, program):
+    reader = Client.with_token(shared_service, shared_service.read)
+    id = program.upload(b"s\nAlberta\n")
+    program.cleanse_upload(id)
+    assert reader.get(f"uploads/{id}").json()["records"] == 1
+    assert reader.get(f"uploads/{id}/result").text == "s\nAB\n"
+    project = program.new_project(b"s\nAlberta\n")
+    reader.get(project, 403)
+    reader.get(project.replace("projects", "uploads"), 404)
+
+
+def test_uploads_that_are_never_deleted_do_not_pile_up_and_push_no_project_out(client):
+    project = client.new_project(b"s\nOhio\n")
+    ids = [client.upload(b"s\nOhio\n") for _ in range(25)]
+    for id in ids[-20:]:
+        client.get(f"uploads/{id}")
+    client.get(f"uploads/{ids[0]}", 404)
+    listed = client.get("projects").json()
+    assert [f"projects/{entry['id']}" for entry in listed["projects"]] == [project]
+    assert listed["used"] == 22 * len("s\nOhio\n")

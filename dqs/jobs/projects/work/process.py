@@ -20,6 +20,7 @@ from typing import IO, Any, NamedTuple, cast
 
 from dqs.errors import DqsError
 from dqs.jobs.projects import stored_data
+from dqs.jobs.projects.folder import flush_to_disk
 from dqs.jobs.projects.records import Project, Work
 from dqs.jobs.projects.work.kinds import KINDS, Task
 from dqs.jobs.runs.saving import saving_runs_without_waiting
@@ -126,7 +127,9 @@ def _attempt(assignment: Assignment) -> Report:
     session.project = project.id
     task = Task(session, project, work, wording, _report_progress)
     try:
-        return Report("done", dict(KINDS[work.kind].load()(task)))
+        outcome = KINDS[work.kind].load()(task)
+        flush_to_disk(work.folder)
+        return Report("done", dict(outcome))
     except DqsError as error:
         problem_lines = [Message("\n  ", problem) for problem in error.problems]
         return Report("failed", Message(error.message, *problem_lines))
