@@ -224,7 +224,7 @@ def test_an_error_page_is_worded_for_a_steward(steward):
     "path",
     [
         "/",
-        "/cleanse",
+        "/projects",
         "/runs",
         "/kbs/geo",
         "/kbs/geo@1",

@@ -61,7 +61,9 @@ class Intake:
             if project.is_temporary and project.owner == owner and not project.active_work
         ]
         for project in idle[_TEMPORARY_KEPT:]:
-            self.shelf.remove(project.id)
+            # Of those that were used in the same second, any may be among the last.
+            if project.used_at < idle[_TEMPORARY_KEPT - 1].used_at:
+                self.shelf.remove(project.id)
 
 
 class Arrival:

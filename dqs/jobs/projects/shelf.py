@@ -24,7 +24,8 @@ MEGABYTE = 1 << 20
 _ID = re.compile(r"[0-9a-f]{32}")
 # Looking at a project is noted at most this often, since that is a write to the store.
 _USE_IS_NOTED_EVERY = timedelta(minutes=1)
-_TEMPORARY_FOR = timedelta(hours=1) + _USE_IS_NOTED_EVERY
+_TEMPORARY_USE_IS_NOTED_EVERY = timedelta(seconds=1)  # which is as exact as the store's times
+_TEMPORARY_FOR = timedelta(hours=1) + _TEMPORARY_USE_IS_NOTED_EVERY
 _BRIEF_LOCK_WAIT_SECONDS = 0.05
 
 
@@ -91,7 +92,8 @@ class Shelf:
 
     def note_use(self, project: Project) -> None:
         """Start a project's retention afresh. If the store is busy, the next use does that."""
-        if datetime.now(UTC) - project.used_at < _USE_IS_NOTED_EVERY:
+        every = _TEMPORARY_USE_IS_NOTED_EVERY if project.is_temporary else _USE_IS_NOTED_EVERY
+        if datetime.now(UTC) - project.used_at < every:
             return
         store = replace(self.store, lock_wait=_BRIEF_LOCK_WAIT_SECONDS)
         with (

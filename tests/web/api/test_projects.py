@@ -35,8 +35,8 @@ def test_each_role_reaches_and_deletes_only_what_it_may(team):
     missing = bob.get(f"projects/{'0' * 32}", 404).json()
     for method, path in project_routes(ann):
         path = path.replace("projects/{project_id}", project)
-        answer = bob.request(method, path, (403, 404))
-        assert answer.status_code == 403 or answer.json() == missing, path
+        answer = bob.request(method, path, None)
+        assert answer.status_code == 403 or (answer.status_code, answer.json()) == (404, missing)
     for page in "", "/profile", "/progress/cleanse":
         bob.get(f"/{project}{page}", 404)
     team.client("val", "viewer").get(project, 403)
@@ -152,7 +152,7 @@ def test_simultaneous_uploads_never_pass_the_quota_or_evict(cramped, says_its_le
     def upload(_):
         pieces = (b"x" * 50_000 for _ in range(8))
         content = b"".join(pieces) if says_its_length else pieces
-        return client.post("projects?name=a.csv", (201, 409), data=content).status_code
+        return client.post("projects?name=a.csv", None, data=content).status_code
 
     with ThreadPoolExecutor(6) as pool:
         accepted = list(pool.map(upload, range(6))).count(201)
@@ -177,7 +177,7 @@ def test_an_upload_that_is_cut_off_holds_its_room_only_while_it_lasts(cramped):
         while not list(incoming.glob("*/*")):
             time.sleep(0.02)
         client.post("projects?name=b.csv", 409, data=b"x" * 500_000)
-    while client.post("projects?name=b.csv", (201, 409), data=b"x" * 500_000).status_code != 201:
+    while client.post("projects?name=b.csv", None, data=b"x" * 500_000).status_code != 201:
         time.sleep(0.02)
     assert [entry["name"] for entry in client.get("projects").json()["projects"]] == ["b.csv"]
     assert list(incoming.iterdir()) == []

@@ -1,5 +1,7 @@
 """Uploading a file, cleansing it and downloading the result."""
 
+import time
+
 import pytest
 
 from tests.web.client import Client
@@ -63,10 +65,13 @@ def test_the_reading_token_fetches_an_upload_but_reaches_no_project(shared_servi
 
 def test_uploads_that_are_never_deleted_do_not_pile_up_and_push_no_project_out(client):
     project = client.new_project(b"s\nOhio\n")
-    ids = [client.upload(b"s\nOhio\n") for _ in range(25)]
-    for id in ids[-20:]:
+    stale, used_again = client.upload(b"s\nOhio\n"), client.upload(b"s\nOhio\n")
+    time.sleep(1)  # the store's times are in whole seconds
+    client.get(f"uploads/{used_again}")
+    ids = [client.upload(b"s\nOhio\n") for _ in range(20)]
+    for id in used_again, *ids:
         client.get(f"uploads/{id}")
-    client.get(f"uploads/{ids[0]}", 404)
+    client.get(f"uploads/{stale}", 404)
     listed = client.get("projects").json()
     assert [f"projects/{entry['id']}" for entry in listed["projects"]] == [project]
     assert listed["used"] == 22 * len("s\nOhio\n")
