@@ -247,6 +247,8 @@ class Connection:
                 table.replace(exp.table_(f"t{number}", alias=table.alias or None))
             for convert in list(query.find_all(exp.Convert)):  # times are kept in its style 121
                 convert.replace(exp.func("plain", convert.expression))
+            for text in query.find_all(exp.Literal):  # and so are those that they are compared with
+                text.set("this", re.sub(r"^(\d{4}-\d\d-\d\d)T", r"\1 ", str(text.this)))
             cursor = sqlite.execute(query.sql("sqlite").replace("(MAX)", ""), parameters)
             columns = [
                 known.get(c[0].lower(), Column(c[0], "nvarchar")) for c in cursor.description
