@@ -61,6 +61,14 @@ def cleanse(
         bool, Option("--in-place", help="Correct the cells of the source's table. Needs --key.")
     ] = False,
     changes_table: ChangesTable = None,
+    merge: Annotated[
+        bool, Option("--merge", help="Update the table's rows that have the key, and add the rest.")
+    ] = False,
+    since: Annotated[
+        str | None,
+        Option(metavar="COLUMN", help="Read only what is new since the last run, by this column."),
+    ] = None,
+    full: Annotated[bool, Option("--full", help="With --since, read all and start over.")] = False,
     rejects: Annotated[
         str | None, Option(metavar="DEST", help="Write the Invalid records here instead.")
     ] = None,
@@ -113,6 +121,9 @@ def cleanse(
             min_records=min_records,
             names=names,
             key=key or (),
+            merge=merge,
+            since=since,
+            full=full,
             in_place=in_place,
             changes_table=changes_table,
         )
