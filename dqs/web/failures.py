@@ -11,7 +11,7 @@ from starlette.requests import ClientDisconnect
 
 from dqs.errors import ConflictError, DqsError, NotFoundError, StorageError
 from dqs.messages import worded
-from dqs.web.access import caller_of
+from dqs.web.access.callers import STRANGER, caller_of
 from dqs.web.pages.rendering import render
 
 HANDLED = (DqsError, RequestValidationError, HTTPException, UnicodeError, ClientDisconnect)
@@ -32,6 +32,8 @@ class _Failure(NamedTuple):
 def answer_failure(request: Request, exception: Exception) -> Response:
     """Answer a request that raised one of HANDLED."""
     status, message, problems = _described(exception)
+    if isinstance(exception, StorageError) and caller_of(request) is STRANGER:
+        message = "The store cannot be reached. Try again later."  # the error says where it is
     if not request.url.path.startswith("/api/"):
         return render(request, "error.html", status, message=message, problems=problems)
     wording = caller_of(request).wording

@@ -1,5 +1,7 @@
 """The service on loopback: single records, batches, a publish under load, and a long upload.
 
+Every request carries the token of a user.
+
 usage: python -m tests.benchmarks.service DATA_FOLDER
 """
 
@@ -183,7 +185,10 @@ async def main(data, folder):
     source = generated.write_orders(
         folder / "in.csv", 100_000, cities, list(generated.typos(cities, 2000))
     )
-    with servers.service(command=[harness.DQS]) as service:
+    dqs.user.add("benchmark", role="steward")
+    token = dqs.token.create("benchmark").secret
+    with servers.service(command=[harness.DQS]) as started:
+        service = started._replace(edit=token)
         await report_rates(service, records)
         await report_publishing(service)
         await report_uploading(service, source)

@@ -59,7 +59,7 @@ class Guard:
         most_bytes = self._most_bytes(route.rule if route else None)
         try:
             early_answer = await self._early_answer(request, route)
-        except HTTPException as refusal:
+        except (HTTPException, DqsError) as refusal:
             early_answer = answer_failure(request, refusal)
         length = request.headers.get("content-length", "")
         if early_answer is None and length.isdecimal() and int(length) > most_bytes:
@@ -87,14 +87,11 @@ class Guard:
         if route and route.rule is PUBLIC:
             _refuse_form_of_other_site(request)
             return None
-        try:
-            if signed_in := await self._sign_in_by_link(request):
-                return signed_in
-            caller = await self._caller(request)
-            if caller is None:
-                return await self._ask_to_sign_in(request)
-        except DqsError:  # its text names the store, which is not for strangers
-            raise HTTPException(503, "The store cannot be reached. Try again later.") from None
+        if signed_in := await self._sign_in_by_link(request):
+            return signed_in
+        caller = await self._caller(request)
+        if caller is None:
+            return await self._ask_to_sign_in(request)
         request.state.caller = caller
         self._refuse_unless_permitted(request, caller, route)
         return None
