@@ -11,7 +11,7 @@ from tests.web.team import PASSWORD
 def sign_in(page, name, password=PASSWORD):
     page.get_by_label("Name").fill(name)
     page.get_by_label("Password").fill(password)
-    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Sign in").click()
 
 
 def type_new_password(form, password, again=None):
@@ -31,6 +31,7 @@ def test_signing_in_surviving_a_restart_changing_the_password_and_signing_out(si
     expect(page).to_have_url(f"{site.url}/runs?kb=geo")
     expect(page.get_by_role("link", name="Users")).to_have_count(0)
 
+    page.wait_for_load_state()
     site.restart()
     page.get_by_role("link", name="ann").click()
     page.get_by_label("Current password").fill(PASSWORD)

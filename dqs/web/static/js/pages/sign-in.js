@@ -7,6 +7,7 @@ const form = document.getElementById("sign-in");
 const refusal = document.getElementById("refusal");
 let isSending = false;
 
+form?.querySelector("button").removeAttribute("disabled");
 form?.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (isSending) return;
