@@ -34,6 +34,8 @@ __all__ = [
     "run",
     "runs",
     "terms",
+    "token",
+    "user",
     "value",
     "vectors",
 ]
@@ -53,6 +55,8 @@ if TYPE_CHECKING:
         rule,
         runs,
         terms,
+        token,
+        user,
         value,
         vectors,
     )

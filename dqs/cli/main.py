@@ -31,6 +31,8 @@ from dqs.cli import (
     serve,
     store,
     terms,
+    token,
+    user,
     value,
     vectors,
 )
@@ -113,6 +115,8 @@ _NOUNS = {
     "terms": terms.app,
     "vectors": vectors.app,
     "runs": runs.app,
+    "user": user.app,
+    "token": token.app,
     "store": store.app,
 }
 for noun, commands in _NOUNS.items():

@@ -59,7 +59,11 @@ def test_a_program_gets_no_password_and_its_token_is_printed_alone(run):
     assert secret not in run("token list").output + run("token list nightly --json").output
     run("token revoke 1")
     [listed] = json.loads(run("token list --json").stdout)
-    assert (listed["user"], listed["label"], bool(listed["revoked_at"])) == ("nightly", "load", True)
+    assert (listed["user"], listed["label"], bool(listed["revoked_at"])) == (
+        "nightly",
+        "load",
+        True,
+    )
 
 
 def test_users_are_changed_and_listed(run):

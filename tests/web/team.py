@@ -1,7 +1,6 @@
 """A service whose store has users, who are added as the tests ask for them."""
 
-import dqs.token
-import dqs.user
+import dqs
 from tests.web.client import Client, csrf_token_of
 
 PASSWORD = "a password for the tests"

@@ -129,7 +129,9 @@ def test_nobody_is_called_as_the_service_is(name):
         dqs.user.add(name, role="viewer")
 
 
-@pytest.mark.parametrize("name", ["PAOLO", "ｐａｏｌｏ", "pаolo", "Pa0lo", "paoIo", "Paólo", "pao.lo"])
+@pytest.mark.parametrize(
+    "name", ["PAOLO", "ｐａｏｌｏ", "pаolo", "Pa0lo", "paoIo", "Paólo", "pao.lo"]
+)
 def test_a_name_that_looks_like_anothers_is_refused(name):
     dqs.user.add("paolo", role="viewer")
     with pytest.raises(ConflictError, match="'paolo'"):
@@ -138,7 +140,16 @@ def test_a_name_that_looks_like_anothers_is_refused(name):
 
 @pytest.mark.parametrize(
     "password",
-    ["", "short", "xyzw" * 65, "Password123", "12345678", "aaaaaaab", "Ann.Smith", "two\nlines here"],
+    [
+        "",
+        "short",
+        "xyzw" * 65,
+        "Password123",
+        "12345678",
+        "aaaaaaab",
+        "Ann.Smith",
+        "two\nlines here",
+    ],
 )
 def test_a_bad_password_is_refused_and_not_repeated(password):
     with pytest.raises(InputError, match="password") as raised:
