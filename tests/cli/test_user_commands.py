@@ -5,6 +5,7 @@ import os
 import pty
 import subprocess
 import sys
+from select import select
 
 import pytest
 
@@ -40,12 +41,15 @@ def test_a_terminal_is_asked_twice_and_shows_no_password():
     shown = b""
     with subprocess.Popen(command, start_new_session=True, **streams) as process:
         os.close(terminal)
-        for prompt in b"Password:", b"confirmation:":
-            while prompt not in shown:
+        # A prompt's last space comes once the terminal hides what is typed.
+        for expected in b"Password: ", b"confirmation: ", b"Added":
+            while expected not in shown:
+                if not select([keyboard], [], [], 60)[0]:
+                    process.kill()
+                    pytest.fail(f"It stopped after {shown}")
                 shown += os.read(keyboard, 1000)
-            os.write(keyboard, b"tin lamp river\n")
-        while b"Added" not in shown:
-            shown += os.read(keyboard, 1000)
+            if expected != b"Added":
+                os.write(keyboard, b"tin lamp river\n")
     os.close(keyboard)
     assert process.returncode == 0
     assert b"river" not in shown

@@ -41,9 +41,7 @@ async def sign_in_page(
 @needs(Permission.READ)
 def account_page(request: Request) -> Response:
     """Show the caller's role, with a form that changes their password."""
-    return render(
-        request, "users/account.html", roles=_ROLES, shortest_password=passwords.SHORTEST_PASSWORD
-    )
+    return render(request, "users/account.html", shortest_password=passwords.SHORTEST_PASSWORD)
 
 
 @router.get("/users")
