@@ -4,10 +4,13 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from dqs.jobs.history import log as history
+from dqs.jobs.history import undoing, unpublished
 from dqs.jobs.knowledge import bases
 from dqs.jobs.session import Session, StoreLocation
 from dqs.knowledge.diff import Change
 from dqs.store.catalog import Entry
+from dqs.store.history import entries
 from dqs.store.versions import Version
 from dqs.tables.places import Source
 
@@ -45,6 +48,50 @@ def publish(
     `by` is recorded as the publisher, in place of your login name.
     """
     return bases.publish(Session(store, actor=by), name, message)
+
+
+def changes(name: str, *, store: StoreLocation = None) -> Sequence[unpublished.UnpublishedChange]:
+    """List what publishing would freeze, and who changed each thing."""
+    return unpublished.page(Session(store), name).changes
+
+
+def log(
+    name: str,
+    *,
+    domain: str | None = None,
+    value: str | None = None,
+    by: str | None = None,
+    offset: int = 0,
+    limit: int | None = None,
+    store: StoreLocation = None,
+) -> Sequence[entries.Entry]:
+    """List the edits of the draft, the newest first, each with its first changes.
+
+    `NAME@3` lists the edits that version 3 froze, and `NAME@draft` the unpublished ones.
+    """
+    return history.page(
+        Session(store), name, domain=domain, value=value, by=by, offset=offset, limit=limit
+    ).edits
+
+
+def log_entry(name: str, id: int, *, store: StoreLocation = None) -> entries.Entry:
+    """Return one edit with all of its changes."""
+    return history.entry(Session(store), name, id)
+
+
+def undo(
+    name: str, id: int | None = None, *, by: str | None = None, store: StoreLocation = None
+) -> undoing.Undone:
+    """Take back the edit with this id, or else your last. `by` acts in place of your own name."""
+    return undoing.undo(Session(store, actor=by), name, id)
+
+
+def revert(kb: str, part: str, name: str, *, domain: str = "", store: StoreLocation = None) -> int:
+    """Make one thing that `changes` lists again as the newest version has it.
+
+    Return how many changes that took back.
+    """
+    return unpublished.revert(Session(store), kb, part, name, domain=domain)
 
 
 def versions(name: str, *, store: StoreLocation = None) -> Sequence[Version]:

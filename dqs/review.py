@@ -105,8 +105,8 @@ def exclude(
 def undo(kb: str, *ids: int, by: str | None = None, store: StoreLocation = None) -> int:
     """Undo the decisions on these candidates, and return how many that was.
 
-    Without ids, the decisions that were last made together are undone. `by` is recorded in place
-    of your login name.
+    Without ids, the decisions that you last made together are undone. `by` acts in place of
+    your own name.
     """
     return queue.undo(Session(store, actor=by), kb, *ids)
 

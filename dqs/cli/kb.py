@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from dqs.cli import history
 from dqs.cli.domain import OVERVIEW_HEADINGS
 from dqs.cli.options import Json, Kb, NewName, Overwrite, Store, parse_map
 from dqs.cli.printing import print_fields, print_json, print_listing, print_table, tell
@@ -83,8 +84,13 @@ def publish(
     label = f"{publication.name}@{publication.version} ({short_hash(publication.content_hash)})"
     if publication.new:
         tell(f"Published {label}.")
+        history.tell_frozen_edits(Session(store), f"{publication.name}@{publication.version}")
     else:
         tell(f"Nothing to publish: the draft equals {label}.")
+
+
+for command in history.changes, history.log, history.undo, history.revert:
+    app.command()(command)
 
 
 @app.command()
@@ -92,12 +98,12 @@ def versions(name: Kb, as_json: Json = False, store: Store = None) -> None:
     """List the published versions."""
     from dqs.jobs.knowledge import bases
 
-    history = bases.versions(Session(store), name)
+    published = bases.versions(Session(store), name)
     if not as_json:
-        history = [
-            version._replace(content_hash=short_hash(version.content_hash)) for version in history
+        published = [
+            version._replace(content_hash=short_hash(version.content_hash)) for version in published
         ]
-    print_listing(history, ["Version", "Published", "By", "Message", "Hash"], as_json)
+    print_listing(published, ["Version", "Published", "By", "Message", "Hash"], as_json)
 
 
 @app.command()
@@ -137,7 +143,7 @@ def diff(
         return
     changes = bases.diff(Session(store), old, new)
     if changes or as_json:
-        print_listing(changes, ["Change", "Domain", "Part", "Name", "Before", "After"], as_json)
+        print_listing(changes, history.CHANGE_HEADINGS, as_json)
     else:
         tell("No differences.")
 
@@ -208,7 +214,7 @@ def delete(
     yes: Annotated[bool, Option("--yes", "-y", help="Even with versions or decisions.")] = False,
     store: Store = None,
 ) -> None:
-    """Delete a knowledge base with all its versions, and its decisions on pairs."""
+    """Delete a knowledge base with its versions, its history and its decisions on pairs."""
     from dqs.jobs.knowledge import bases
 
     if not yes and sys.stdin.isatty():

@@ -42,6 +42,8 @@ Map = Annotated[
     list[str], Option(metavar="COLUMN=DOMAIN", help="A column and its domain. May be repeated.")
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Offset = Annotated[int, Option(min=0, metavar="N", help="Pass over the first N.")]
+Limit = Annotated[int | None, Option(min=0, metavar="N", help="List at most N. Default: all.")]
 Report = Annotated[str | None, Option(metavar="FILE", help="Write a report, as HTML.")]
 SummaryFile = Annotated[str | None, Option(metavar="FILE", help="Write the figures, as JSON.")]
 MinRecords = Annotated[

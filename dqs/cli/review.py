@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
-from dqs.cli.options import Json, Kb, Store
+from dqs.cli.options import Json, Kb, Limit, Offset, Store
 from dqs.cli.printing import print_listing, print_table, tell
 from dqs.cli.tables import expanding, reads, writes
 from dqs.errors import counted, quoted
@@ -35,8 +35,6 @@ _LOG_COLUMNS = {
 Ids = Annotated[list[int] | None, Argument(metavar="[ID...]", help="Candidates, by their ids.")]
 OneDomain = Annotated[str | None, Option("--domain", metavar="NAME", help="Only this domain's.")]
 MinConfidence = Annotated[float, Option(metavar="0..1", help="Only those at least so sure.")]
-Offset = Annotated[int, Option(min=0, metavar="N", help="Pass over the first N.")]
-Limit = Annotated[int | None, Option(min=0, metavar="N", help="List at most N. Default: all.")]
 
 
 def _selection(
@@ -124,7 +122,7 @@ def turn_down(
 
 @app.command()
 def undo(kb: Kb, ids: Ids = None, store: Store = None) -> None:
-    """Undo the decisions on some candidates, or else the last that were made together."""
+    """Undo the decisions on some candidates, or else your last that were made together."""
     from dqs.jobs.review import queue
 
     tell(f"Undid {counted(queue.undo(Session(store), kb, *ids or ()), 'decision')}.")

@@ -8,7 +8,7 @@ from dqs.errors import counted, quoted
 from dqs.jobs.review import listing, queue
 from dqs.jobs.review.listing import NextCandidate
 from dqs.jobs.session import Session
-from dqs.knowledge.candidates import Action, Choice
+from dqs.knowledge.candidates import Action, Candidate, Choice, Shown
 
 _KEYS = "[a]pprove [n]ew [s]ynonym [e]rror [i]nvalid [r]eject e[x]clude  [space] skip [u]ndo [q]uit"
 # The decision that each key makes. None stands for whatever was proposed.
@@ -72,13 +72,18 @@ def _choices(pressed: str, shown: NextCandidate) -> list[Choice]:
     """Turn a key into choices, and ask for the target if the decision needs one."""
     candidate = shown.candidate
     if pressed == "c":
-        return [Choice(member.id) for member in (candidate, *shown.members)]
+        return [_choice(member) for member in (candidate, *shown.members)]
     action = _ACTIONS[pressed]
     if action not in (Action.SYNONYM, Action.ERROR):
-        return [Choice(candidate.id, action)]
+        return [_choice(candidate, action)]
     question = f"  {action.capitalize()} of"
     target = typer.prompt(question, candidate.target, show_default=False, err=True)
     return [Choice(candidate.id, action, target)]
+
+
+def _choice(candidate: Candidate, action: Action | None = None) -> Choice:
+    """Make a choice that holds only while the candidate is proposed as it was shown."""
+    return Choice(candidate.id, action, shown=Shown(candidate.action, candidate.target))
 
 
 def _decide(session: Session, kb: str, choices: list[Choice]) -> list[int]:

@@ -17,6 +17,7 @@ from dqs.jobs import kb_folders, kb_names
 from dqs.knowledge.records import KnowledgeBase
 from dqs.store import stamps
 from dqs.store.bundled import REFERENCE, reference
+from dqs.store.seen import Seen
 
 if TYPE_CHECKING:
     from dqs.store.connection import Store
@@ -29,9 +30,9 @@ StoreLocation: TypeAlias = str | os.PathLike[str] | None
 class Session:
     """The way from a job to the store, on behalf of one actor.
 
-    The actor is the name that versions, decisions and runs record. It is the login name unless
-    another is given. A session holds no connection outside `transaction`, so it is cheap to
-    make, and threads may share it.
+    The actor is the name that edits, versions, decisions and runs record. Unless one is given, it
+    is DQS_USER or else the login name. `seen` is what the actor knows of the draft. A session holds
+    no connection outside `transaction`, so it is cheap to make, and threads may share it.
 
     Exported folders are looked for from `kb_root`. A session that is given an actor reads none:
     it acts for someone else, as in the service, and this machine's files are not theirs.
@@ -49,6 +50,7 @@ class Session:
         self.kb_root = None if actor else kb_root
         self.has_read_a_folder = False
         self.project: str | None = None  # the id of the project that it works on, for its runs
+        self.seen = Seen()
         self._shared_store: Store | None = None
 
     @property
@@ -77,6 +79,7 @@ class Session:
         with self.store.sharing_a_transaction() as shared_store:
             together = Session(self.location, self.actor)
             together.kb_root = self.kb_root
+            together.seen = self.seen
             together._shared_store = shared_store
             yield together
 
@@ -124,12 +127,14 @@ class Session:
         """Lock a draft for changes, which are stored together or not at all.
 
         Every change to a knowledge base passes through here, from creating it to publishing and
-        deleting it. So this is the place for whatever must hold for all of them.
+        deleting it. So this is the place for whatever must hold for all of them. Here the
+        changes get their entry in the history, or are refused for clashing with one not `seen`.
 
         With `create`, the knowledge base is added first. Its name must then be free, unless
         `exist_ok` is set.
         """
         from dqs.store import catalog
+        from dqs.store.history.recording import recording
 
         kb_names.refuse_uneditable(kb)
         name = kb_names.parse(kb).name
@@ -137,7 +142,7 @@ class Session:
             locking = catalog.creating(self.store, name, exist_ok=exist_ok)
         else:
             locking = catalog.opening(self.store, name, writing=True)
-        with locking as draft:
+        with locking as draft, recording(draft, self.actor, self.seen):
             yield draft
 
     def check_editable(self, kb: str, domain: str) -> None:

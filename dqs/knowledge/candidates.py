@@ -56,12 +56,23 @@ class Candidate(NamedTuple):
         return {"count" if name == "frequency" else name: value for name, value in fields}
 
 
+class Shown(NamedTuple):
+    """What was proposed for a candidate when a steward looked. A later run may propose another."""
+
+    action: Action
+    target: str | None = None
+
+
 class Choice(NamedTuple):
-    """A steward's decision on a candidate. An action or a target left out is as was proposed."""
+    """A steward's decision on a candidate. An action or a target left out is as was proposed.
+
+    With `shown`, the decision holds only if that is still what is proposed.
+    """
 
     id: int
     action: Action | None = None
     target: str | None = None
+    shown: Shown | None = None
 
 
 def add_to(groups: Groups, value: str, action: Action, target: str | None) -> list[str]:

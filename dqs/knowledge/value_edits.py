@@ -176,6 +176,27 @@ class Groups:
         else:
             self.mark(value.text, value.kind)
 
+    def exchange(self, old: Iterable[Value], new: Iterable[Value]) -> None:
+        """Put whole records in place of others, as an undo does, unless a group would break."""
+        for value in old:
+            self._values.pop(self.key(value.text), None)
+        for value in new:
+            if stored := self.get(value.text):
+                raise ConflictError(f"The domain has {quoted(stored.text)} already.")
+            self._put(value)
+        for value in self:
+            if value.target and not self._can_belong(value, value.target):
+                raise ConflictError(
+                    f"The {value.kind} {quoted(value.text)} needs {quoted(value.target)}."
+                )
+
+    def _can_belong(self, value: Value, target_text: str) -> bool:
+        target = self.get(target_text)
+        if target is None or target.text != target_text:
+            return False
+        is_error_for_a_synonym = value.kind is Kind.ERROR and target.kind is Kind.SYNONYM
+        return target.kind is Kind.LEADING or is_error_for_a_synonym
+
     def _put(self, value: Value) -> None:
         self._values[self.key(value.text)] = value
 

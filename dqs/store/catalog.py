@@ -8,6 +8,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from dqs.errors import ConflictError, NotFoundError, not_found, quoted
+from dqs.knowledge.history.deltas import BASE, KB_NAME
 from dqs.knowledge.records import KnowledgeBase
 from dqs.store.bundled import REFERENCE
 from dqs.store.connection import Store
@@ -65,13 +66,16 @@ def creating(store: Store, name: str, *, exist_ok: bool = False) -> Iterator[Dra
 
 def rename(draft: Draft, name: str) -> None:
     """Give a knowledge base another name, unless that is taken."""
+    draft.journal.changes.of(BASE, BASE, BASE).note(KB_NAME, {KB_NAME: (draft.name, name)})
     _write_with_name(
         draft.connection, knowledge_bases.update().where(knowledge_bases.c.id == draft.id), name
     )
 
 
 def delete(draft: Draft) -> None:
-    """Delete a knowledge base, with its versions, its review queue and its decisions on pairs."""
+    """Delete a knowledge base, with its versions, history, review queue and decisions."""
+    draft.journal.is_kept = False
+    draft.history.clear()
     draft.replace(KnowledgeBase())
     draft.queue.clear()
     for table in draft.pairs.tables():

@@ -1,16 +1,18 @@
 """Bringing a store's tables up to date with Alembic, one process at a time."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
 
 from dqs.errors import StorageError
+from dqs.knowledge.records import KnowledgeBase
 from dqs.store import versions
 from dqs.store.bundled import bundled
 from dqs.store.drafts import Draft
+from dqs.store.history.recording import record_earlier_edits
 from dqs.store.schema import REVISION_TABLE, knowledge_bases
 
 # Each lock ends with the connection. SQLite's is the write transaction itself.
@@ -55,3 +57,13 @@ def _rebuild_derived_columns(connection: sa.Connection) -> None:
         draft = Draft(connection, **row)
         draft.rebuild_derived_columns()
         versions.rebuild_fingerprint(draft)
+        _begin_history(draft)
+
+
+def _begin_history(draft: Draft) -> None:
+    """Give the unpublished changes of a release without a history an entry, to be listed by."""
+    if draft.history.newest_id() or not versions.has_unpublished_changes(draft):
+        return
+    with suppress(StorageError):  # a damaged version is reported when it is used
+        published = versions.load(draft, None) if versions.history(draft) else KnowledgeBase()
+        record_earlier_edits(draft, published)

@@ -1,11 +1,16 @@
 """Who did something and when, in the form that the store keeps."""
 
 import getpass
+import os
 from datetime import UTC, datetime
+
+from dqs.knowledge.checks import check_text
 
 
 def user() -> str:
-    """Return the login name of whoever runs this process."""
+    """Return who runs this process: the name in DQS_USER, or else the login name."""
+    if name := os.environ.get("DQS_USER", "").strip():
+        return check_text(name, "name in DQS_USER")
     try:
         return getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name

@@ -58,11 +58,21 @@ def publish(draft: Draft, message: str, by: str | None) -> tuple[Version, bool]:
     )
     columns = {"kb_id": draft.id, "format": snapshot.FORMAT, "snapshot": data, **version._asdict()}
     draft.connection.execute(versions.insert().values(columns))
+    draft.history.mark_published(version.number)
     return history(draft)[-1], True
 
 
 def load(draft: Draft, selector: int | str | None) -> KnowledgeBase:
     """Load the version with that number or that start of a hash, or else the newest."""
+    number = number_of(draft, selector)
+    query = sa.select(*versions.c["snapshot", "format", "content_hash"])
+    query = query.where(versions.c.kb_id == draft.id, versions.c.number == number)
+    data, format, content_hash = draft.connection.execute(query).one()
+    return snapshot.decode(data, format, content_hash, f"{draft.name}@{number}")
+
+
+def number_of(draft: Draft, selector: int | str | None) -> int:
+    """Return the number of the version that a selector means, or fail if there is none."""
     newest = len(history(draft))
     if not newest:
         publishing = Command("kb publish", (draft.name,))
@@ -77,10 +87,7 @@ def load(draft: Draft, selector: int | str | None) -> KnowledgeBase:
     if not 1 <= number <= newest:
         known = f"versions are 1 to {newest}" if newest > 1 else "only version is 1"
         raise NotFoundError(f"No version {number} of {draft.name}. Its {known}.")
-    query = sa.select(*versions.c["snapshot", "format", "content_hash"])
-    query = query.where(versions.c.kb_id == draft.id, versions.c.number == number)
-    data, format, content_hash = draft.connection.execute(query).one()
-    return snapshot.decode(data, format, content_hash, f"{draft.name}@{number}")
+    return number
 
 
 def _number_of_hash(draft: Draft, start: str) -> int:

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from dqs.jobs.knowledge.library import Library
@@ -23,6 +23,7 @@ from dqs.web.access.guard import Guard
 from dqs.web.access.identities import Identities, ServiceToken
 from dqs.web.access.rules import PUBLIC, Rule, RuledRoute, ruled_routes
 from dqs.web.access.signing_in import SigningIn
+from dqs.web.seen import SeenHeaders, note_what_is_shown
 from dqs.web.wording import API
 
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
@@ -57,6 +58,7 @@ def create_app(
         redoc_url=None,
         redirect_slashes=False,
         lifespan=_lifespan,
+        dependencies=[Depends(note_what_is_shown)],
     )
     session = Session(store, actor=SERVICE_ACTOR)
     cookies = Cookies(session.store)
@@ -70,6 +72,7 @@ def create_app(
     _add_routes(app)
     for exception_type in failures.HANDLED:
         app.add_exception_handler(exception_type, failures.answer_failure)
+    app.add_middleware(SeenHeaders)
     app.add_middleware(
         Guard,
         routes=all_routes(),

@@ -8,6 +8,7 @@ from fastapi import Depends, Request
 from dqs.jobs.knowledge.library import Library
 from dqs.jobs.projects.work.queue import WorkQueue
 from dqs.web.access import Caller, caller_of
+from dqs.web.seen import SeenHeader, seen_by_sender
 
 
 def library_of(request: Request) -> Library:
@@ -16,9 +17,10 @@ def library_of(request: Request) -> Library:
     return library.for_actor(caller_of(request).name)
 
 
-def _library_for_editing(request: Request) -> Iterator[Library]:
-    """Give the library, and make sure that the next request sees the edit."""
+def _library_for_editing(request: Request, seen: SeenHeader = None) -> Iterator[Library]:
+    """Give the library, knowing what the caller saw. Make the next request see the edit."""
     library = library_of(request)
+    library.session.seen = seen_by_sender(request, seen)
     try:
         yield library
     finally:

@@ -59,7 +59,7 @@ def assert_whole_and_paged():
         in_draft = browsing.values(library, "shop", "city", search, 0, 10)
         assert in_draft.groups
         assert in_draft == browsing.values(library, "shop@2", "city", search, 0, 10)
-    dqs.review.undo("shop")
+    dqs.review.undo("shop", by="steward")
     dqs.rewrite.add("shop", "city", "ward", " 中$", "")
     assert [rewrite.pattern for rewrite in dqs.rewrite.list("shop", "city")] == [" 中$"]
     assert [candidate.value for candidate in dqs.review.list("shop")] == ["Memphis", "Reno"]

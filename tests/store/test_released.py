@@ -33,7 +33,7 @@ def test_a_stored_draft_keeps_its_unpublished_change(store):
 
 def test_a_stored_review_can_go_on(store):
     assert [candidate.value for candidate in dqs.review.list("shop")] == ["Reno"]
-    assert dqs.review.undo("shop") == 1
+    assert dqs.review.undo("shop", by="steward") == 1
 
 
 def test_stored_runs_are_listed(store):

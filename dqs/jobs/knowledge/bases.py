@@ -19,6 +19,7 @@ from dqs.store import versions as published
 from dqs.store.bundled import REFERENCE, reference
 from dqs.store.drafts import Draft
 from dqs.store.formats import folder_reader, folder_writer, snapshot
+from dqs.store.history.recording import refuse_unseen_edits
 from dqs.text.keys import key
 
 
@@ -50,6 +51,8 @@ def create(
     if description is not None:
         content = dataclasses.replace(content, description=check_text(description, "description"))
     with session.editing(_checked_new_name(name), create=True) as draft:
+        if from_:
+            draft.journal.title = f"Copied {content.label}"
         draft.replace(content)
 
 
@@ -86,6 +89,7 @@ def show(session: Session, name: str) -> Details:
 def publish(session: Session, name: str, message: str = "") -> Publication:
     """Freeze the draft as the next version. A draft that equals the newest version adds none."""
     with session.editing(name) as draft:
+        refuse_unseen_edits(draft, "Nothing was published")
         version, is_new = published.publish(draft, check_text(message, "message"), session.actor)
     return Publication(
         name=draft.name, version=version.number, content_hash=version.content_hash, new=is_new
@@ -107,6 +111,8 @@ def restore(session: Session, version: str) -> None:
     if not kb_names.is_published(version):
         raise InputError(f"Name the version to restore, as in {name}@1.")
     with session.editing(name) as draft:
+        refuse_unseen_edits(draft, "Nothing was restored")
+        draft.journal.title = f"Restored version {published.number_of(draft, selector)}"
         draft.replace(published.load(draft, selector))
 
 
@@ -150,6 +156,7 @@ def import_(
     name = name or content.label
     try:
         with session.editing(_checked_new_name(name), create=True, exist_ok=replace) as draft:
+            draft.journal.title = "Imported a knowledge base"
             draft.replace(content)
     except ConflictError as error:
         or_replace = ""
@@ -171,6 +178,7 @@ def delete(session: Session, name: str, *, yes: bool = False) -> None:
     if kb_names.parse(name).selector is not None:
         raise InputError("A knowledge base is deleted whole, so name it without a version.")
     with session.editing(name) as draft:
+        refuse_unseen_edits(draft, "Nothing was deleted")
         if not yes and (at_stake := _lost_by_deleting(draft)):
             raise ConflictError(
                 f"{draft.name} has {at_stake}, which would be lost for good.",

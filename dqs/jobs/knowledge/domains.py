@@ -10,6 +10,7 @@ from dqs.jobs.session import Session
 from dqs.knowledge.checks import check_name
 from dqs.knowledge.records import Domain, Kind, Settings
 from dqs.knowledge.settings import checked_settings
+from dqs.store.drafts.queue.places import new_ticket
 
 
 def create(session: Session, kb: str, domain: str, settings: dict[str, Any]) -> None:
@@ -67,8 +68,7 @@ def rename(session: Session, kb: str, domain: str, new_name: str) -> None:
 def delete(session: Session, kb: str, domain: str) -> None:
     """Delete a domain from the draft, together with its candidates for review."""
     with session.editing(kb) as draft:
-        draft.delete_domain(draft.domain(domain))
-        draft.queue.clear(domain)
+        draft.delete_domain(draft.domain(domain), ticket=new_ticket())
 
 
 def list_domains(session: Session, kb: str) -> Sequence[outlines.Overview]:

@@ -49,10 +49,14 @@ class ListOf:
 
 
 def read(
-    source: ListSource, columns: Sequence[str], headings: Collection[str], header: bool | None
+    source: ListSource,
+    columns: Sequence[str],
+    headings: Collection[str],
+    header: bool | None,
+    optional: Sequence[str] = (),
 ) -> Listing:
     """Read a list as `read_verbatim` does, but take `DQS_NULL` for the blank that it stands for."""
-    listing = read_verbatim(source, columns, headings, header)
+    listing = read_verbatim(source, columns, headings, header, optional)
     rows = []
     for row in listing.rows:
         cells = ["" if cell.strip() == DQS_NULL else cell for cell in row.cells]
@@ -62,7 +66,11 @@ def read(
 
 
 def read_verbatim(
-    source: ListSource, columns: Sequence[str], headings: Collection[str], header: bool | None
+    source: ListSource,
+    columns: Sequence[str],
+    headings: Collection[str],
+    header: bool | None,
+    optional: Sequence[str] = (),
 ) -> Listing:
     """Read the named columns of a list, or all of them if none is named.
 
@@ -77,7 +85,7 @@ def read_verbatim(
     elif not isinstance(source, Source | pd.DataFrame):
         rows = (row if isinstance(row, list | tuple) else [row] for row in iterable(source))
         source = pd.DataFrame([dict(enumerate(row)) for row in rows], dtype=object)
-    return read_list(source, columns, headings, header)
+    return read_list(source, columns, headings, header, optional)
 
 
 def iterable(items: Iterable[T]) -> Iterable[T]:

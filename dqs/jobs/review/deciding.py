@@ -8,6 +8,7 @@ from dqs.errors import ConflictError, DqsError, counted, quoted
 from dqs.jobs.review.targets import mistyped_targets
 from dqs.knowledge.candidates import Action, Candidate, Choice, add_to
 from dqs.knowledge.checks import entered
+from dqs.knowledge.history.deltas import DECISIONS
 from dqs.knowledge.value_edits import Groups
 from dqs.messages import Message
 from dqs.store.drafts import Draft
@@ -41,6 +42,7 @@ def decide(
     If `strict`, one decision that cannot be made stops all. Otherwise it is skipped.
     """
     proposed = {candidate.id: candidate for candidate in candidates}
+    _rely_on_closed(draft, [choice.id for choice in choices if choice.id not in proposed])
     problems: list[str] = []
     usable_choices = []
     for choice in choices:
@@ -88,10 +90,28 @@ def rejected_guesses(decisions: Iterable[Candidate | Decision]) -> list[tuple[st
     ]
 
 
+def changed_proposal(candidate: Candidate) -> str:
+    """Say that a candidate is no longer proposed as a steward saw it."""
+    proposal = f"{candidate.action} of {quoted(candidate.target)}" if candidate.target else None
+    return (
+        f"{quoted(candidate.value)} has been proposed anew since you looked,"
+        f" as {proposal or candidate.action}."
+    )
+
+
+def _rely_on_closed(draft: Draft, ids: Sequence[int]) -> None:
+    """Have a refusal say who closed these candidates, if the steward has not seen that."""
+    for domain, value in draft.queue.values_of(ids):
+        for part_name in DECISIONS, "values":
+            draft.journal.rely_on(domain, part_name, [value])
+
+
 def _fault_of(choice: Choice, candidate: Candidate | None) -> str | None:
     """Say why a choice cannot be made whatever the domain holds, or return None."""
     if candidate is None:
         return "it is not an open candidate."
+    if choice.shown and choice.shown != (candidate.action, candidate.target):
+        return changed_proposal(candidate)
     action = choice.action or candidate.action
     if choice.target and action not in _ACTIONS_WITH_A_TARGET:
         return (

@@ -41,7 +41,7 @@ def list_candidates(
     limit: int | None = None,
 ) -> Sequence[Candidate]:
     """List open candidates, the most frequent first, each new value followed by its cluster."""
-    _check_page(offset, limit)
+    check_page(offset, limit)
     with reading(session, kb, domain) as draft:
         return draft.queue.page(domain, min_confidence, offset=offset, limit=limit)
 
@@ -50,7 +50,7 @@ def page_of_candidates(
     session: Session, kb: str, *, domain: str | None = None, offset: int, limit: int
 ) -> CandidatePage:
     """Return one page of the open candidates, with their total."""
-    _check_page(offset, limit)
+    check_page(offset, limit)
     with reading(session, kb, domain) as draft:
         candidates = draft.queue.page(domain, offset=offset, limit=limit)
         return CandidatePage(draft.queue.count(domain), candidates)
@@ -77,15 +77,15 @@ def log(
     session: Session, kb: str, *, offset: int = 0, limit: int | None = None
 ) -> Sequence[Decision]:
     """List the decisions, the newest first, with those that were undone."""
-    _check_page(offset, limit)
+    check_page(offset, limit)
     with reading(session, kb) as draft:
         return draft.decisions.page(offset, limit)
 
 
 def last_decision(session: Session, kb: str) -> Decision | None:
-    """Return the newest decision that has not been undone."""
+    """Return the actor's newest decision that has not been undone."""
     with reading(session, kb) as draft:
-        return draft.decisions.last_standing()
+        return draft.decisions.last_standing(session.actor)
 
 
 @contextmanager
@@ -98,7 +98,8 @@ def reading(session: Session, kb: str, domain: str | None = None) -> Iterator[Dr
         yield draft
 
 
-def _check_page(offset: int, limit: int | None) -> None:
+def check_page(offset: int, limit: int | None) -> None:
+    """Refuse an offset or a limit that no page can have."""
     for name, number in ("offset", offset), ("limit", limit or 0):
         if not isinstance(number, int) or number < 0:
             raise InputError(

@@ -9,7 +9,7 @@ from dqs.jobs.review import deciding, undoing
 from dqs.jobs.review.deciding import TURNED_DOWN, ReviewResult
 from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Action, Candidate, Choice
-from dqs.messages import Message, Option
+from dqs.messages import Command, Message, Option, Remedy
 from dqs.store.drafts import Draft
 from dqs.store.drafts.queue.decisions import Decision
 from dqs.text.keys import key
@@ -88,10 +88,10 @@ def decide(session: Session, kb: str, choices: Sequence[Choice]) -> ReviewResult
 def undo(session: Session, kb: str, *ids: int) -> int:
     """Undo the decisions on these candidates, and return how many that was.
 
-    Without ids, the decisions that were last made together are undone.
+    Without ids, the decisions that the actor last made together are undone.
     """
     with session.editing(kb) as draft:
-        decisions = _decisions_on(draft, ids) if ids else _last_decisions(draft)
+        decisions = _decisions_on(draft, ids) if ids else _last_decisions(draft, session.actor)
         undoing.undo(draft, decisions, session.actor)
     return len(decisions)
 
@@ -104,10 +104,13 @@ def _decisions_on(draft: Draft, ids: Sequence[int]) -> list[Decision]:
     return decisions
 
 
-def _last_decisions(draft: Draft) -> list[Decision]:
-    last = draft.decisions.last_standing()
+def _last_decisions(draft: Draft, actor: str) -> list[Decision]:
+    last = draft.decisions.last_standing(actor)
     if last is None:
-        raise NotFoundError("There is no decision to undo.")
+        raise NotFoundError(
+            f"There is no decision to undo that {actor} made.",
+            remedy=Remedy("For another person's, give its id from ", Command("review log"), "."),
+        )
     return draft.decisions.standing_in_batch(last.batch)
 
 

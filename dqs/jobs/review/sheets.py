@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import pandas as pd
 import pyarrow as pa
@@ -12,9 +12,12 @@ from dqs.errors import InputError, quoted
 from dqs.jobs.knowledge import importing
 from dqs.jobs.results import Result
 from dqs.jobs.review import listing, queue
-from dqs.jobs.review.deciding import ReviewResult
+from dqs.jobs.review.deciding import ReviewResult, changed_proposal
 from dqs.jobs.session import Session
-from dqs.knowledge.candidates import Action, Candidate, Choice
+from dqs.knowledge.candidates import Action, Candidate, Choice, Shown
+from dqs.store.drafts import Draft
+from dqs.store.drafts.queue.decisions import Decision
+from dqs.store.history.entries import Filter
 from dqs.tables.places import Destination
 from dqs.tables.table import Column
 from dqs.text.keys import key
@@ -31,6 +34,8 @@ _HOW_TO_RETARGET = (
     "Of is the value that a synonym or an error belongs to. Change it if it is wrong."
 )
 
+_Target: TypeAlias = tuple[str, str]  # a domain, and a value that is proposed as a target in it
+
 
 class _SheetRow(NamedTuple):
     """The cells of one row that matter to an import. `id` is None if its cell is not a number."""
@@ -40,6 +45,7 @@ class _SheetRow(NamedTuple):
     value: str
     of: str
     decision: str
+    proposed: str
 
 
 def export(
@@ -58,13 +64,19 @@ def export(
 
 
 def import_(session: Session, kb: str, source: importing.ListSource) -> ReviewResult:
-    """Make the sheet's decisions, or none if any is bad. Those made already are skipped."""
-    sheet = importing.read(source, ["Id", "Value", "Of", "Decision"], (), None)
+    """Make the sheet's decisions, or none if any is bad. Those made already are skipped.
+
+    A row is bad too if what its author saw no longer holds.
+    """
+    sheet = importing.read(
+        source, ["Id", "Value", "Of", "Decision"], (), None, optional=["Proposed"]
+    )
     rows = {number: _sheet_row(cells) for number, cells in sheet.rows}
     ids = [row.id for row in rows.values() if row.id is not None]
     with listing.reading(session, kb) as draft:
         open_candidates = {candidate.id: candidate for candidate in draft.queue.open_among(ids)}
-        decided_ids = {decision.id for decision in draft.decisions.standing_on(ids)}
+        decided = {decision.id: decision for decision in draft.decisions.standing_on(ids)}
+        removers = _removers_of_targets(draft, list(open_candidates.values()))
     choices: dict[int, Choice] = {}
     problems: dict[int, str] = {}
     skipped = []
@@ -72,16 +84,48 @@ def import_(session: Session, kb: str, source: importing.ListSource) -> ReviewRe
         try:
             if row.id is not None and row.id in open_candidates:
                 choice = _choice(open_candidates[row.id], row)
+                if choice:
+                    _refuse_lost_target(open_candidates[row.id], choice, removers)
                 if choice and choices.setdefault(row.id, choice) != choice:
                     raise InputError(f"An earlier row has another decision for {row.id}.")
-            elif row.decision and row.id in decided_ids:
-                skipped.append(f"{row.id}: it was decided already.")
+            elif row.decision and row.id in decided:
+                skipped.append(_decided_already(decided[row.id], session.actor))
             elif row.decision:
                 raise InputError(f"{quoted(row.id_as_written)} is not the id of an open candidate.")
         except InputError as error:
             problems[number] = error.message
     importing.refuse_bad_rows(sheet, problems)
     return queue.decide(session, kb, list(choices.values()))._replace(skipped=skipped)
+
+
+def _decided_already(decision: Decision, actor: str) -> str:
+    if decision.decided_by == actor:
+        return f"{decision.id}: it was decided already."
+    return f"{decision.id}: it was decided already, by {decision.decided_by}: {decision.action}."
+
+
+def _removers_of_targets(draft: Draft, candidates: Sequence[Candidate]) -> dict[_Target, str]:
+    """Find who removed each proposed target that its domain has lost and does not have queued."""
+    removers = {}
+    for domain in {candidate.domain for candidate in candidates}:
+        row = draft.domain(domain)
+        targets = {its.target for its in candidates if its.target and its.domain == domain}
+        missing = targets - row.values.stored_among(targets)
+        for target in missing - row.queue.heads_among(missing).keys():
+            wanted = Filter(domain, target)
+            for entry in draft.history.with_lines(draft.history.page(wanted, limit=1), wanted, 1):
+                if entry.undoes is None and entry.changes[0].action == "removed":
+                    removers[domain, target] = entry.edited_by
+    return removers
+
+
+def _refuse_lost_target(candidate: Candidate, choice: Choice, removers: dict[_Target, str]) -> None:
+    """Refuse a choice that would bring back a value which someone has removed on purpose."""
+    if choice.target and (remover := removers.get((candidate.domain, choice.target))):
+        raise InputError(
+            f"{remover} has removed {quoted(choice.target)} from {candidate.domain}.",
+            remedy="Write another value under Of, or add that one again first.",
+        )
 
 
 def _columns(candidates: Sequence[Candidate]) -> dict[str, pa.Array]:
@@ -99,7 +143,7 @@ def _columns(candidates: Sequence[Candidate]) -> dict[str, pa.Array]:
 
 
 def _sheet_row(cells: Sequence[str]) -> _SheetRow:
-    id_as_written, value, of, decision = (cell.strip() for cell in cells)
+    id_as_written, value, of, decision, *proposed = (cell.strip() for cell in cells)
     number = _ID.fullmatch(id_as_written)
     return _SheetRow(
         id=int(number[1]) if number else None,
@@ -107,6 +151,7 @@ def _sheet_row(cells: Sequence[str]) -> _SheetRow:
         value=value,
         of=of,
         decision=key(decision),
+        proposed=key("".join(proposed)),
     )
 
 
@@ -128,13 +173,17 @@ def _choice(candidate: Candidate, row: _SheetRow) -> Choice | None:
             remedy="Restore or clear the cell under Value. A correction goes under Of.",
         )
     action = _ACTIONS[row.decision] or candidate.action
+    goes_by_proposal = _ACTIONS[row.decision] in (None, Action.REJECT)
+    if goes_by_proposal and _ACTIONS.get(row.proposed) not in (None, candidate.action):
+        raise InputError(changed_proposal(candidate), remedy="Export the sheet again.")
+    shown = Shown(candidate.action, candidate.target)  # in case it changes before the decision
     if action in (Action.SYNONYM, Action.ERROR):
         if not target:
             raise InputError(f"Write under Of which value it is the {action} of.")
-        return Choice(candidate.id, action, target)
+        return Choice(candidate.id, action, target, shown)
     if retargeted:
         raise InputError("A value under Of goes with the decision synonym or error.")
-    return Choice(candidate.id, action)
+    return Choice(candidate.id, action, shown=shown)
 
 
 def _is_copy(cell: str, text: str) -> bool:

@@ -19,7 +19,7 @@ def undo(draft: Draft, decisions: Sequence[Decision], by: str) -> None:
     for domain, its_decisions in by_domain.items():
         _undo_in_domain(draft, draft.domain(domain), its_decisions)
     draft.remove_exclusions(draft.exclusions_among(excluded_terms(decisions)))
-    draft.decisions.mark_undone({decision.id for decision in decisions}, by)
+    draft.decisions.take_back(decisions, by)
     refresh_queue(draft, decisions)
 
 

@@ -1,7 +1,7 @@
 """The parts that belong to a knowledge base as a whole."""
 
 from dqs.knowledge.checks import check_text, entered
-from dqs.knowledge.parts.part import Lines, Part
+from dqs.knowledge.parts.part import Items, Lines, Part
 from dqs.knowledge.parts.sections import SectionReader, SectionWriter
 from dqs.knowledge.records import KnowledgeBase
 from dqs.text.keys import key
@@ -39,3 +39,9 @@ class Exclusions(Part):
 
     def lines(self, kb: KnowledgeBase) -> Lines:
         return dict.fromkeys(kb.exclusions, "excluded")
+
+    def items(self, terms: tuple[str, ...]) -> Items:
+        return dict.fromkeys(terms, True)
+
+    def from_items(self, items: Items) -> tuple[str, ...]:
+        return tuple(items)

@@ -6,7 +6,7 @@ from dqs.errors import not_found
 from dqs.knowledge.checks import check_text
 from dqs.knowledge.composites import check_delimiter, check_members, combination
 from dqs.knowledge.parts.of_domain import Rules
-from dqs.knowledge.parts.part import Lines, Part
+from dqs.knowledge.parts.part import Items, Lines, Part
 from dqs.knowledge.parts.sections import SectionReader, SectionWriter
 from dqs.knowledge.records import Composite, Settings
 
@@ -89,3 +89,12 @@ class Combinations(Part):
 
     def lines(self, composite: Composite) -> Lines:
         return {json.dumps(cells, ensure_ascii=False): "known" for cells in composite.combinations}
+
+    def items(self, combinations: tuple[tuple[str, ...], ...]) -> Items:
+        return {json.dumps(cells, ensure_ascii=False): cells for cells in combinations}
+
+    def from_items(self, items: Items) -> tuple[tuple[str, ...], ...]:
+        return tuple(sorted(map(tuple, items.values())))
+
+    def spellings(self, cells: list[str]) -> list[str]:
+        return cells

@@ -7,7 +7,7 @@ from typing import Any
 from dqs.errors import DqsError, InputError
 from dqs.knowledge.checks import entered
 from dqs.knowledge.composites import with_rule
-from dqs.knowledge.parts.part import Lines, Part
+from dqs.knowledge.parts.part import Items, Lines, Part
 from dqs.knowledge.parts.sections import SectionReader, SectionWriter
 from dqs.knowledge.records import (
     REJECTED,
@@ -74,6 +74,12 @@ class DomainSettings(Part):
                 after["unknown"] += " (default)"
         return before, after
 
+    def items(self, settings: Settings) -> Items:
+        return {name.replace("_", "-"): value for name, value in settings.chosen().items()}
+
+    def from_items(self, items: Items) -> Settings:
+        return Settings(**{name.replace("-", "_"): value for name, value in items.items()})
+
 
 class Values(Part):
     """A domain's values. The snapshot maps each kind to its texts, and each text to its target."""
@@ -130,6 +136,16 @@ class Values(Part):
             value.text: f"{value.kind} of {value.target}" if value.target else str(value.kind)
             for value in domain.values
         }
+
+    def items(self, values: tuple[Value, ...]) -> Items:
+        return {text: (kind, target) for text, kind, target in values}
+
+    def from_items(self, items: Items) -> tuple[Value, ...]:
+        return tuple(Value(text, _KINDS[kind], target) for text, (kind, target) in items.items())
+
+    def spellings(self, item: tuple[str, str | None]) -> list[str]:
+        _, target = item
+        return [target] if target else []
 
 
 class Rewrites(Part):
@@ -190,6 +206,12 @@ class TermRelations(Part):
             for term, replacement, suffix in domain.relations
         }
 
+    def items(self, relations: tuple[Relation, ...]) -> Items:
+        return {term: (replacement, suffix) for term, replacement, suffix in relations}
+
+    def from_items(self, items: Items) -> tuple[Relation, ...]:
+        return tuple(sorted(Relation(term, *item) for term, item in items.items()))
+
 
 class Rules(Part):
     """The named rules that a domain's values must meet."""
@@ -219,6 +241,12 @@ class Rules(Part):
     def lines(self, owner: Domain | Composite) -> Lines:
         return {rule.name: rule.text for rule in owner.rules}
 
+    def items(self, rules: tuple[Rule, ...]) -> Items:
+        return dict(rules)
+
+    def from_items(self, items: Items) -> tuple[Rule, ...]:
+        return tuple(sorted(Rule(*item) for item in items.items()))
+
 
 class Rejections(Part):
     """The guesses that a steward turned down, each as a cell and the value it was taken for."""
@@ -245,6 +273,15 @@ class Rejections(Part):
 
     def lines(self, domain: Domain) -> Lines:
         return {f"{text} -> {target}": "rejected" for text, target in domain.rejections}
+
+    def items(self, rejections: tuple[tuple[str, str], ...]) -> Items:
+        return {f"{text} -> {target}": (text, target) for text, target in rejections}
+
+    def from_items(self, items: Items) -> tuple[tuple[str, str], ...]:
+        return self.from_snapshot(sorted(map(list, items.values())))
+
+    def spellings(self, guess: list[str]) -> list[str]:
+        return guess
 
 
 def _sets_unknown_to_its_default(domain: Domain) -> bool:

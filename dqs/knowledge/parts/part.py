@@ -1,14 +1,16 @@
-"""What the snapshot, the folder format and the diff need to know about one part."""
+"""What the snapshot, the folder format, the diff and the history need to know about one part."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 from dqs.knowledge.parts.sections import SectionReader, SectionWriter
 
 # What a diff compares: the name of each item of a part, and the text to show for that item.
 Lines: TypeAlias = dict[str, str]
+# What the history keeps: each item of a part as JSON data, by its name.
+Items: TypeAlias = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,27 @@ class Part(ABC):
     def lines_to_compare(self, old: Any, new: Any, /) -> tuple[Lines, Lines]:
         """List the items of two states. Override it where the wording depends on both."""
         return self.lines(old), self.lines(new)
+
+    def items(self, content: Any, /) -> Items:
+        """Split the content into what can be edited and undone apart. By default it is one item."""
+        stored = self.to_snapshot(content)
+        return {self.field.replace("_", "-"): stored} if stored else {}
+
+    def from_items(self, items: Items, /) -> Any:
+        """Put one or more items together as content."""
+        (stored,) = items.values()
+        return self.from_snapshot(stored)
+
+    def spellings(self, item: Any, /) -> Iterable[str]:
+        """List the values that an item speaks of, apart from its name."""
+        return ()
+
+    def shown(self, blank: Any, name: str, item: Any, /) -> str:
+        """Word one item as a diff would. `blank` is an owner with no content."""
+        lines = self.lines(replace(blank, **{self.field: self.from_items({name: item})}))
+        if name in lines:
+            return lines[name]
+        return "; ".join(f"{line}: {text}" for line, text in lines.items()) or ", ".join(item)
 
 
 def snapshot_of(owner: Any, parts: Iterable[Part]) -> dict[str, Any]:

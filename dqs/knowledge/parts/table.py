@@ -7,11 +7,12 @@ To add a part:
    own, as a domain has, is entered as a `Collection`.
 3. Give it a table in `store/schema/`, and a migration that creates the table.
 4. Load, store and delete its rows with those of its owner, in `store/drafts/`. For a domain that is
-   `DomainRow.outline`, `fill` and `delete`. For the whole base it is `Draft.load` and `replace`.
+   `DomainRow.outline`, `set_checks` and `delete`. For the base it is `Draft.load` and `replace`.
+   What writes the rows reports the old and the new content to the journal, as its neighbours do.
 5. Give it an example in `tests/knowledge/examples.py`. The tests then try each of these steps.
 
-It can then be published, compared, exported and imported. Commands that edit it need a job in
-`jobs/knowledge/` and a file in each face. Those of rewrites are a short example.
+It can then be published, compared, exported, imported and undone. Commands that edit it need a job
+in `jobs/knowledge/` and a file in each face. Those of rewrites are a short example.
 
 Parts are read from a folder, and shown in a diff, in the order in which they stand here. So a part
 stands after those that its checks depend on.

@@ -1,13 +1,15 @@
 """Reading and editing the composite domains of a draft."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sqlalchemy as sa
 
 from dqs.errors import not_found
+from dqs.knowledge.parts.table import COMPOSITES
 from dqs.knowledge.records import Composite, Rule
+from dqs.store.drafts.journal import journal_of
 from dqs.store.drafts.policies import PolicyRows
 from dqs.store.rows import Row, insert
 from dqs.store.schema import combinations, composite_rules, composites, key_hash
@@ -43,12 +45,15 @@ class CompositeRows:
     def add(self, composite: Composite) -> None:
         """Store a new composite domain."""
         self.connection.execute(composites.insert().values(kb_id=self.kb_id, **_columns(composite)))
+        self._report(None, self.load(composite.name))
         self.update(composite.name, composite, whole=True)
 
     def update(self, name: str, composite: Composite, *, whole: bool = False) -> None:
         """Replace the composite domain of that name. If `whole` is off, its combinations stay."""
         row = self._row(name)
         composite_id = row.id
+        edited = composite if whole else replace(composite, combinations=())
+        self._report(self.load(name, whole=whole), edited)
         self._policies.rename_domain(row.name, composite.name)
         self.connection.execute(
             composites.update().where(composites.c.id == composite_id).values(_columns(composite))
@@ -62,11 +67,13 @@ class CompositeRows:
             ]
             self._replace_rows(combinations, composite_id, rows)
 
-    def delete(self, name: str) -> None:
-        """Delete a composite domain, unless a policy maps to it. Its members stay."""
+    def delete(self, name: str, *, comes_back: bool = False) -> None:
+        """Delete a composite domain, but not its members. One in a policy must come back."""
         row = self._row(name)
         composite_id = row.id
-        self._policies.refuse_mapped(row.name)
+        if not comes_back:
+            self._policies.refuse_mapped(row.name)
+        self._report(self.load(name), None)
         for table in composite_rules, combinations:
             self._replace_rows(table, composite_id, [])
         self.connection.execute(composites.delete().where(composites.c.id == composite_id))
@@ -74,6 +81,9 @@ class CompositeRows:
     @property
     def _policies(self) -> PolicyRows:
         return PolicyRows(self.connection, self.kb_id, self.kb_name)
+
+    def _report(self, old: Composite | None, new: Composite | None) -> None:
+        journal_of(self.connection).changes.replaced(COMPOSITES.field, old, new)
 
     def _row(self, name: str) -> Row:
         named = composites.c.kb_id == self.kb_id, composites.c.name_hash == key_hash(name)

@@ -7,16 +7,19 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from dqs.knowledge.records import Domain, Relation, Rewrite, Rule, Settings
+from dqs.knowledge.history.deltas import BOOKKEEPING
+from dqs.knowledge.parts.table import DOMAINS
+from dqs.knowledge.records import Domain, Kind, Relation, Rewrite, Rule, Settings, Value
 from dqs.knowledge.relations import Relations
 from dqs.knowledge.value_edits import Groups
 from dqs.store import schema
+from dqs.store.drafts.journal import journal_of
 from dqs.store.drafts.queue import offers
 from dqs.store.drafts.queue.listing import Queue
 from dqs.store.drafts.queue.places import DomainQueue
 from dqs.store.drafts.rejections import Guess, RejectionRows
 from dqs.store.drafts.summary import Summary
-from dqs.store.drafts.unlisted import UnlistedPolicy
+from dqs.store.drafts.unlisted import STATE, UnlistedPolicy
 from dqs.store.drafts.values import ValueRows
 from dqs.store.rows import Edit, Query, insert
 from dqs.store.schema import key_hash
@@ -26,7 +29,8 @@ from dqs.store.schema import key_hash
 class DomainRow:
     """One domain of a draft, inside a transaction.
 
-    Edit its values and rejections through the methods here, which keep the review queue in step.
+    Edit its values and rejections through the methods here, which keep the review queue in step
+    and report to the journal.
     """
 
     connection: sa.Connection
@@ -74,20 +78,35 @@ class DomainRow:
         """Store the content of a domain in this one, which is empty."""
         groups = Groups(domain.values, self.settings.case_sensitive)
         self.values.add(list(groups), groups)
-        if domain.relations:
-            self._set_relations(domain.relations)
-        if domain.rules:
-            self.set_rules(domain.rules)
-        self.set_rewrites(domain.rewrites)
+        self._report("values", (), tuple(groups))
+        self.set_checks(domain)
         if domain.rejections:
-            RejectionRows(self.connection, self.id).add(domain.rejections)
+            added = RejectionRows(self.connection, self.id).add(domain.rejections)
+            self._report("rejections", (), added)
         self._requeue()
+
+    def set_checks(self, domain: Domain) -> None:
+        """Replace the domain's relations, rules and rewrites with those of another."""
+        self._set_relations(domain.relations)
+        self.set_rules(domain.rules)
+        self.set_rewrites(domain.rewrites)
+
+    def report_behaviour(self) -> None:
+        """Tell the journal what the domain does with unlisted values, before its first change."""
+        delta = journal_of(self.connection).of_domain(self.name)
+        if STATE not in delta.parts.get(BOOKKEEPING, {}):
+            delta.note(BOOKKEEPING, {STATE: (self.unlisted.state(), None)})
 
     def delete(self) -> None:
         """Delete the domain. Its candidates are closed, and reopen if a restore brings it back."""
+        journal = journal_of(self.connection)
+        if journal.is_kept:
+            self.report_behaviour()
+            stored = replace(self.load(), settings=self.settings)
+            journal.changes.replaced(DOMAINS.field, stored, None)
         self.queue.close_all()
-        self.set_rewrites(())
-        for table in schema.rules, schema.rejections, schema.values, schema.relations:
+        checks = schema.rewrites, schema.rules, schema.relations
+        for table in *checks, schema.rejections, schema.values:
             self._replace_rows(table, [])
         self.connection.execute(schema.domains.delete().where(schema.domains.c.id == self.id))
 
@@ -114,6 +133,7 @@ class DomainRow:
 
     def set_rules(self, rules: Sequence[Rule]) -> None:
         """Replace the domain's rules."""
+        self._report("rules", self.rules(), rules)
         rows = [{"name_hash": key_hash(rule.name), **rule._asdict()} for rule in rules]
         self._replace_rows(schema.rules, rows)
 
@@ -124,6 +144,7 @@ class DomainRow:
 
     def set_rewrites(self, rewrites: Sequence[Rewrite]) -> None:
         """Replace the domain's rewrites."""
+        self._report("rewrites", self.rewrites(), tuple(rewrites))
         rows = [
             {"position": position, **rewrite._asdict()} for position, rewrite in enumerate(rewrites)
         ]
@@ -143,8 +164,8 @@ class DomainRow:
         if not (add or remove):
             return
         rejections = RejectionRows(self.connection, self.id)
-        rejections.add(add)
-        rejections.remove(remove)
+        self._report("rejections", (), rejections.add(add))
+        self._report("rejections", rejections.remove(remove), ())
         self.queue.refresh({text for text, _ in (*add, *remove)})
 
     @contextmanager
@@ -161,11 +182,14 @@ class DomainRow:
         groups = Groups(stored.values(), self.settings.case_sensitive)
         heads_before = {value: groups.head(value) for value in groups}
         edit = Edit()
+        named = [(groups.get(text) or Value(text, Kind.LEADING)).text for text in spellings or ()]
+        journal_of(self.connection).rely_on(self.name, "values", named)
         yield groups, edit
         # A value's row also names its group, so it changes when the value gets another head.
         unchanged = {value for value in groups if heads_before.get(value) == groups.head(value)}
         stale = {hashed: value for hashed, value in stored.items() if value not in unchanged}
         fresh = [value for value in groups if value not in unchanged]
+        self._report("values", stale.values(), fresh)
         self.values.remove(stale)
         fresh_hashes = self.values.add(fresh, groups)
         self.queue.refresh([value.text for value in (*stale.values(), *fresh)])
@@ -199,10 +223,19 @@ class DomainRow:
         self.queue.refresh_all()
 
     def _set_relations(self, relations: Sequence[Relation]) -> None:
+        self._report("relations", self.relations(), relations)
         rows = [
             {"key_hash": key_hash(relation.term), **relation._asdict()} for relation in relations
         ]
         self._replace_rows(schema.relations, rows)
+
+    def _report(self, part: str, old: Any, new: Any) -> None:
+        """Tell the journal that some content of a part is about to replace some other."""
+        if old or new:
+            self.report_behaviour()
+            blank = Domain(self.name)
+            before, after = replace(blank, **{part: old}), replace(blank, **{part: new})
+            journal_of(self.connection).changes.replaced(DOMAINS.field, before, after)
 
     def _select(self, table: sa.Table, *columns: str) -> Query:
         return sa.select(*table.c[columns]).where(table.c.domain_id == self.id)

@@ -8,19 +8,28 @@ import sqlalchemy as sa
 
 from dqs.errors import ConflictError, not_found, quoted
 from dqs.knowledge.composites import with_member
+from dqs.knowledge.history.deltas import BASE, BOOKKEEPING
+from dqs.knowledge.parts.part import snapshot_of
+from dqs.knowledge.parts.table import DOMAINS
 from dqs.knowledge.records import Composite, Domain, KnowledgeBase, Settings
 from dqs.knowledge.rules import recheck
 from dqs.store import schema
 from dqs.store.drafts.composites import CompositeRows
 from dqs.store.drafts.domains import DomainRow
 from dqs.store.drafts.exclusions import ExclusionRows
+from dqs.store.drafts.journal import Journal, journal_of
 from dqs.store.drafts.policies import PolicyRows
 from dqs.store.drafts.queue import offers
 from dqs.store.drafts.queue.decisions import DecisionLog
 from dqs.store.drafts.queue.listing import Queue
+from dqs.store.drafts.summary import checksum_of
+from dqs.store.drafts.unlisted import STATE
+from dqs.store.history.entries import History
 from dqs.store.pairs import PairRows
 from dqs.store.rows import Condition, Edit
 from dqs.store.schema import key_hash
+
+PARKED = "candidates"  # in a delta's bookkeeping, the ticket of a deleted domain's candidates
 
 
 @dataclass(frozen=True)
@@ -66,6 +75,16 @@ class Draft:
         """The decisions on pairs of records."""
         return PairRows(self.connection, self.id, self.name)
 
+    @property
+    def history(self) -> History:
+        """The edits that the draft has had."""
+        return History(self.connection, self.id)
+
+    @property
+    def journal(self) -> Journal:
+        """What the edit that is under way has done so far."""
+        return journal_of(self.connection)
+
     def load(self) -> KnowledgeBase:
         """Load the whole draft."""
         return KnowledgeBase(
@@ -82,14 +101,21 @@ class Draft:
         self.policies.clear()
         for name in self.composites.names():
             self.composites.delete(name)
+        wanted = {domain.name: domain for domain in kb.domains}
+        staying = {}
         for row in self.domains():
-            self.delete_domain(row)
+            if row.name in wanted and _holds(row, wanted[row.name]):
+                staying[row.name] = row
+            else:
+                self.delete_domain(row)
         self.describe(kb.description)
-        # The queue need not follow these, since each domain's part is refreshed as it is added.
+        # The queue need not follow these, since each domain's part is refreshed below.
         self._exclusions.remove(self.exclusions())
         self._exclusions.add(kb.exclusions)
         for domain in kb.domains:
-            self.add_domain(domain).unlisted.settle()
+            if domain.name in staying:
+                staying[domain.name].queue.refresh_all()
+            (staying.get(domain.name) or self.add_domain(domain)).unlisted.settle()
         for composite in kb.composites:
             self.add_composite(composite)
         for policy in kb.policies:
@@ -97,6 +123,8 @@ class Draft:
 
     def describe(self, description: str) -> None:
         """Set the knowledge base's description."""
+        before, after = KnowledgeBase(self.description), KnowledgeBase(description)
+        self.journal.changes.replaced(BASE, before, after)
         table = schema.knowledge_bases
         self.connection.execute(
             table.update().where(table.c.id == self.id).values(description=description)
@@ -118,6 +146,7 @@ class Draft:
         """Return the domain of that name, or fail with the names that there are."""
         if row := self.find_domain(name):
             return row
+        self.journal.rely_on(name)
         raise not_found("domain", name, (row.name for row in self.domains()), self.name)
 
     def find_domain(self, name: str) -> DomainRow | None:
@@ -125,9 +154,14 @@ class Draft:
         rows = self._domains_where(schema.domains.c.name_hash == key_hash(name))
         return rows[0] if rows else None
 
-    def add_domain(self, domain: Domain) -> DomainRow:
-        """Add a domain with all of its content."""
+    def add_domain(self, domain: Domain, *, ticket: str | None = None) -> DomainRow:
+        """Add a domain with all of its content, and the candidates that have this ticket."""
         self.refuse_taken(domain.name)
+        self.journal.changes.replaced(DOMAINS.field, None, Domain(domain.name, domain.settings))
+        delta = self.journal.of_domain(domain.name)
+        delta.note(BOOKKEEPING, {STATE: (None, None), PARKED: (ticket, None)})
+        if ticket:
+            self.queue.unpark(ticket, domain.name)
         columns = _domain_columns(domain.name, domain.settings)
         self.connection.execute(schema.domains.insert().values(kb_id=self.id, **columns))
         row = self.domain(domain.name)
@@ -137,6 +171,9 @@ class Draft:
     def update_domain(self, row: DomainRow, name: str, settings: Settings) -> None:
         """Give a domain this name and these settings, unless a rule would no longer hold."""
         self.refuse_taken(name, but=row.name)
+        row.report_behaviour()
+        before, after = Domain(row.name, row.settings), Domain(name, settings)
+        self.journal.changes.replaced(DOMAINS.field, before, after)
         update = schema.domains.update().where(schema.domains.c.id == row.id)
         self.connection.execute(update.values(_domain_columns(name, settings)))
         recheck(row.rules(), settings)
@@ -151,14 +188,21 @@ class Draft:
         if settings.case_sensitive != row.settings.case_sensitive:
             replace(row, name=name, settings=settings).rekey()
 
-    def delete_domain(self, row: DomainRow) -> None:
-        """Delete a domain, unless it is a member of a composite domain or a policy maps to it."""
+    def delete_domain(self, row: DomainRow, *, ticket: str | None = None) -> None:
+        """Delete a domain, unless it is a member of a composite domain or a policy maps to it.
+
+        Its candidates wait for the next domain of its name, or with a `ticket` only for an undo.
+        """
         self.policies.refuse_mapped(row.name)
         if composites := self._composites_with(row):
             raise ConflictError(
                 f"{row.name} is a member of {composites[0].name}.", remedy="Delete that first."
             )
         row.delete()
+        if ticket:
+            self.queue.park(row.name, ticket)
+            delta = self.journal.changes.of(DOMAINS.field, row.name, None)
+            delta.note(BOOKKEEPING, {PARKED: (None, ticket)})
 
     def is_composite(self, name: str) -> bool:
         """Tell whether this is the name of a composite domain."""
@@ -228,6 +272,14 @@ class Draft:
                 )
             )
         return sorted(domains, key=lambda domain: domain.name)
+
+
+def _holds(row: DomainRow, domain: Domain) -> bool:
+    """Tell whether a stored domain has just this content, without loading its values."""
+    outline = replace(domain, values=(), rejections=())
+    if snapshot_of(row.outline(), DOMAINS.parts) != snapshot_of(outline, DOMAINS.parts):
+        return False
+    return row.summary.checksum() == checksum_of(domain.values) ^ checksum_of(domain.rejections)
 
 
 def _domain_columns(name: str, settings: Settings) -> dict[str, Any]:

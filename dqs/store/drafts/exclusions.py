@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from dqs.knowledge.history.deltas import BASE
+from dqs.knowledge.records import KnowledgeBase
+from dqs.store.drafts.journal import journal_of
 from dqs.store.rows import execute_among, insert, select_among
 from dqs.store.schema import exclusions, key_hash
 
@@ -47,9 +50,15 @@ class ExclusionRows:
             {"kb_id": self.kb_id, "key_hash": hashed, "term": term} for hashed, term in new.items()
         ]
         insert(self.connection, exclusions, rows)
+        self._report(added=tuple(new.values()))
         return list(new.values())
 
     def remove(self, terms: Collection[str]) -> None:
-        """Delete these terms, where they are stored."""
+        """Delete these terms, which are spelled as they are stored."""
+        self._report(removed=tuple(terms))
         delete = exclusions.delete().where(exclusions.c.kb_id == self.kb_id)
         execute_among(self.connection, delete, exclusions.c.key_hash, set(map(key_hash, terms)))
+
+    def _report(self, added: tuple[str, ...] = (), removed: tuple[str, ...] = ()) -> None:
+        before, after = KnowledgeBase(exclusions=removed), KnowledgeBase(exclusions=added)
+        journal_of(self.connection).changes.replaced(BASE, before, after)

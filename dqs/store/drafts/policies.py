@@ -10,6 +10,7 @@ from dqs.knowledge.parts.part import snapshot_of
 from dqs.knowledge.parts.table import POLICIES
 from dqs.knowledge.policies import mapped_domains, with_domain_renamed
 from dqs.knowledge.records import Policy
+from dqs.store.drafts.journal import journal_of
 from dqs.store.schema import key_hash, policies
 
 
@@ -38,6 +39,7 @@ class PolicyRows:
         """Store a new policy, unless its name is taken."""
         if taken := self._find(policy.name):
             raise ConflictError(f"{self.kb_name} already has a policy {quoted(taken.name)}.")
+        journal_of(self.connection).changes.replaced(POLICIES.field, None, policy)
         parts = json.dumps(snapshot_of(policy, POLICIES.parts), ensure_ascii=False)
         self.connection.execute(
             policies.insert().values(
@@ -47,18 +49,22 @@ class PolicyRows:
 
     def update(self, name: str, policy: Policy) -> None:
         """Replace the policy of that name."""
+        old_name = self.load(name).name
         self.delete(name)
+        journal_of(self.connection).changes.of(POLICIES.field, old_name, policy.name)
         self.add(policy)
 
     def delete(self, name: str) -> None:
         """Delete the policy of that name."""
         stored = self.load(name)
+        journal_of(self.connection).changes.replaced(POLICIES.field, stored, None)
         named = policies.c.kb_id == self.kb_id, policies.c.name_hash == key_hash(stored.name)
         self.connection.execute(policies.delete().where(*named))
 
     def clear(self) -> None:
         """Delete all the policies."""
-        self.connection.execute(policies.delete().where(policies.c.kb_id == self.kb_id))
+        for policy in self.load_all():
+            self.delete(policy.name)
 
     def rename_domain(self, old: str, new: str) -> None:
         """Follow a domain or a composite domain to its new name."""

@@ -34,8 +34,8 @@ class RejectionRows:
             return set()
         return {guess for guess in guesses if _hashes(guess) in stored}
 
-    def add(self, guesses: Sequence[Guess]) -> None:
-        """Store guesses as rejected. One that is stored already keeps its spelling."""
+    def add(self, guesses: Sequence[Guess]) -> list[Guess]:
+        """Store guesses as rejected, and return the new ones. The others keep their spelling."""
         stored = self._stored(guesses)
         offered = {_hashes(guess): guess for guess in guesses}
         new = {hashes: guess for hashes, guess in offered.items() if hashes not in stored}
@@ -51,13 +51,14 @@ class RejectionRows:
         ]
         insert(self.connection, rejections, rows)
         Summary(self.connection, self.domain_id).follow_rejections(new.values())
+        return list(new.values())
 
-    def remove(self, guesses: Sequence[Guess]) -> None:
-        """Lift the rejection of these guesses, where there is one."""
+    def remove(self, guesses: Sequence[Guess]) -> list[Guess]:
+        """Lift the rejection of these guesses, where there is one, and return them as stored."""
         stored = self._stored(guesses)
         lifted = {hashes: stored[hashes] for hashes in map(_hashes, guesses) if hashes in stored}
         if not lifted:
-            return
+            return []
         delete = rejections.delete().where(
             rejections.c.domain_id == self.domain_id,
             rejections.c.key_hash == sa.bindparam("of_text"),
@@ -67,6 +68,7 @@ class RejectionRows:
             delete, [{"of_text": text, "of_target": target} for text, target in lifted]
         )
         Summary(self.connection, self.domain_id).follow_rejections(lifted.values())
+        return list(lifted.values())
 
     def _stored(self, guesses: Collection[Guess]) -> dict[_Hashes, Guess]:
         """Load at least the rejections that are about the cells of these guesses."""

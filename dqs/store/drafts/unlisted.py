@@ -10,6 +10,7 @@ leaves no trace.
 """
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -17,6 +18,16 @@ from dqs.knowledge.records import Kind, Settings, Unknown, default_unknown
 from dqs.messages import Message, Option, Remedy
 from dqs.store import schema
 from dqs.store.drafts.summary import Summary
+
+STATE = "unlisted"  # the name of a `State` among a delta's bookkeeping
+
+
+class State(NamedTuple):
+    """What a domain's content would have it do, what it does, and whether that is for good."""
+
+    by_content: Unknown
+    behaviour: Unknown
+    settled: bool
 
 
 @dataclass(frozen=True)
@@ -41,6 +52,21 @@ class UnlistedPolicy:
         kept = self._kept_against_content()
         return replace(self.settings, unknown=kept) if kept else self.settings
 
+    def state(self) -> State:
+        """Return all that an undo needs to bring the present behaviour back."""
+        query = sa.select(*schema.domains.c["settled", "kept_unknown"])
+        row = self.connection.execute(query.where(schema.domains.c.id == self.domain_id)).one()
+        by_content = self.by_content()
+        return State(by_content, row.kept_unknown or by_content, row.settled)
+
+    def go_back_to(self, earlier: State, *, settled_too: bool = False) -> None:
+        """Behave as earlier, provided that the content again says what it said then."""
+        present = self.state()
+        if present.by_content == earlier.by_content:
+            settled = earlier.settled if settled_too else present.settled
+            is_kept = settled or earlier.behaviour != earlier.by_content
+            self._store(settled=settled, kept_unknown=earlier.behaviour if is_kept else None)
+
     def notes(self) -> list[str]:
         """Return what to tell a steward who might expect the content to decide."""
         kept = self._kept_against_content()
@@ -54,10 +80,8 @@ class UnlistedPolicy:
 
     def settle(self) -> None:
         """Keep the present behaviour from now on, whatever becomes of the content."""
-        query = sa.select(*schema.domains.c["settled", "kept_unknown"])
-        row = self.connection.execute(query.where(schema.domains.c.id == self.domain_id)).one()
-        if not row.settled:
-            self._store(settled=True, kept_unknown=row.kept_unknown or self.by_content())
+        if not self._is_settled():
+            self._store(settled=True, kept_unknown=self.state().behaviour)
 
     def reset(self) -> None:
         """Go by the present content again. A settled domain then keeps that behaviour."""

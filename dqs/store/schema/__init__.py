@@ -11,6 +11,7 @@ read without reading everything. Each edit keeps them up to date, and each upgra
 
 from dqs.store.schema.accounts import sign_ins, tokens, users
 from dqs.store.schema.columns import key_hash, metadata
+from dqs.store.schema.history import edit_pieces, edits
 from dqs.store.schema.knowledge import (
     SORT_KEY_BYTES,
     combinations,
@@ -32,7 +33,7 @@ from dqs.store.schema.projects import project_work, projects
 from dqs.store.schema.review import candidates, decisions
 from dqs.store.schema.run_records import runs
 
-REVISION = "0008"
+REVISION = "0009"
 REVISION_TABLE = "dqs_schema"
 
 __all__ = [
@@ -45,6 +46,8 @@ __all__ = [
     "composites",
     "decisions",
     "domains",
+    "edit_pieces",
+    "edits",
     "exclusions",
     "key_hash",
     "knowledge_bases",

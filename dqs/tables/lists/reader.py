@@ -61,15 +61,17 @@ def read_list(
     columns: Sequence[str],
     headings: Collection[str],
     header: bool | None,
+    optional: Sequence[str] = (),
 ) -> Listing:
     """Read the named columns of a list, or all its columns if none is named.
 
     `header` says whether the list has one. With None, a row that starts with one of `headings` is
-    the header, and if no row does, the user is asked.
+    the header, and if no row does, the user is asked. Those `optional` columns that the list has
+    follow the named ones.
     """
     if isinstance(source, pd.DataFrame):
         numbered = source.set_axis(pd.RangeIndex(1, len(source) + 1))
-        return _from_table(table_of_frame(numbered), columns)
+        return _from_table(table_of_frame(numbered), columns, optional)
     if columns and header is False:
         no_header = Option("header", False)
         raise InputError(
@@ -77,7 +79,7 @@ def read_list(
         )
     if columns or is_url(source.location) or is_parquet_folder(source.location):
         with open_table(source, columns) as table:
-            return _from_table(table, columns)
+            return _from_table(table, columns, optional)
     with open_file(source) as file:
         if file.format in (formats.CSV, formats.EXCEL):
             return _from_grid(file, source, headings, header)
@@ -118,9 +120,10 @@ def _lines_of_text(file: OpenFile, name: str) -> list[str]:
     return lines
 
 
-def _from_table(table: Table, columns: Sequence[str]) -> Listing:
+def _from_table(table: Table, columns: Sequence[str], optional: Sequence[str] = ()) -> Listing:
     """Read the named columns of a table as text, or all its columns if none is named."""
     positions = [find_column(name, table.names, table.name) for name in columns]
+    positions += [table.names.index(name) for name in optional if name in table.names]
     rows = []
     for batch in table.batches:
         texts = [

@@ -5,7 +5,7 @@ from pydantic import Field
 
 from dqs.jobs.review import queue
 from dqs.jobs.review.listing import page_of_candidates
-from dqs.knowledge.candidates import Action, Choice
+from dqs.knowledge.candidates import Action, Choice, Shown
 from dqs.web.access import Permission, needs
 from dqs.web.api.answers import Body, Limit, Offset, answer, new_router
 from dqs.web.dependencies import LibraryToEdit, LibraryToRead
@@ -13,15 +13,29 @@ from dqs.web.dependencies import LibraryToEdit, LibraryToRead
 router = new_router()
 
 
+class ShownProposal(Body):
+    """What was proposed for a candidate when it was listed."""
+
+    action: Action
+    target: str | None = None
+
+
 class Decision(Body):
     """A decision on one candidate. With no action, the candidate is approved as proposed.
 
     `target` is the value that a synonym or an error belongs to, or the guess that is rejected.
+    With `shown`, the decision is refused if something else is proposed by now.
     """
 
     id: int
     action: Action | None = None
     target: str | None = None
+    shown: ShownProposal | None = None
+
+    def as_choice(self) -> Choice:
+        """Return the decision as the job takes it."""
+        shown = Shown(self.shown.action, self.shown.target) if self.shown else None
+        return Choice(self.id, self.action, self.target, shown)
 
 
 class Decisions(Body):
@@ -31,7 +45,7 @@ class Decisions(Body):
 
 
 class Undoing(Body):
-    """The decisions to undo. With no ids, they are the decisions that were last made together."""
+    """The decisions to undo. With no ids, they are those that the caller last made together."""
 
     ids: list[int] = Field(default_factory=list)
 
@@ -55,7 +69,7 @@ def list_candidates(
 @needs(Permission.EDIT)
 def decide(kb: str, body: Decisions, library: LibraryToEdit) -> Response:
     """Make all of these decisions, or none."""
-    choices = [Choice(decision.id, decision.action, decision.target) for decision in body.decisions]
+    choices = [decision.as_choice() for decision in body.decisions]
     return answer({"decided": queue.decide(library.session, kb, choices).done})
 
 

@@ -26,6 +26,7 @@ def render(request: Request, template: str, status: int = 200, /, **variables: o
         may_edit=caller.may(Permission.EDIT),
         path=request.url.path,
         query=query,
+        seen=getattr(request.state, "seen", None),
         link=partial(_link, query),
     )
     return HTMLResponse(page.encode(errors="replace"), status)

@@ -4,6 +4,7 @@ A decision *stands* until it is undone. Decisions that were made together share 
 """
 
 import json
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,10 +13,13 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from dqs.knowledge.candidates import Action
-from dqs.store.drafts.queue.places import DomainQueue
+from dqs.knowledge.history.deltas import DECISIONS, ChangedItems, DecisionItem
+from dqs.store.drafts.journal import journal_of
+from dqs.store.drafts.queue.places import IS_PARKED, DomainQueue
 from dqs.store.rows import Query, Row, execute_among, insert, paged, possible_ids, select_among
 from dqs.store.schema import candidates, decisions
 from dqs.store.stamps import in_utc, now
+from dqs.text.keys import key
 
 _RECENT_DECISIONS = 50
 _STANDS = decisions.c.undone_at.is_(None)
@@ -51,7 +55,7 @@ class Decision(NamedTuple):
 class DecisionLog:
     """Reads and writes one knowledge base's decisions. Every list has the newest first.
 
-    After `record` or `mark_undone`, the caller refreshes the queue for the values concerned.
+    After making or undoing any, the caller refreshes the queue for the values concerned.
     """
 
     connection: sa.Connection
@@ -62,15 +66,17 @@ class DecisionLog:
         query = _select().where(decisions.c.kb_id == self.kb_id).order_by(*_NEWEST_FIRST)
         return self._decisions(self.connection.execute(paged(query, offset, limit)))
 
-    def last_standing(self) -> Decision | None:
-        """Return the newest decision that stands."""
+    def last_standing(self, by: str) -> Decision | None:
+        """Return a person's newest decision that stands."""
         # It is nearly always among the newest. Asked for it outright, a database that has no
         # statistics yet would sort the whole log.
         for decision in self.page(limit=_RECENT_DECISIONS):
-            if decision.undone_at is None:
+            if decision.undone_at is None and key(decision.decided_by) == key(by):
                 return decision
         query = _select().where(decisions.c.kb_id == self.kb_id, _STANDS).order_by(*_NEWEST_FIRST)
-        return next(iter(self._decisions(self.connection.execute(query.limit(1)))), None)
+        query = query.where(decisions.c.decided_by == by)
+        with self.connection.execute(query) as rows:  # a collation may let other names through
+            return next((_decision(row) for row in rows if key(row.decided_by) == key(by)), None)
 
     def standing_in_batch(self, batch: int) -> list[Decision]:
         """Return the decisions of one batch that stand."""
@@ -92,12 +98,8 @@ class DecisionLog:
     def record(self, pending: Sequence[PendingDecision], by: str) -> None:
         """Log decisions as one batch, and mark their candidates as decided."""
         newest = sa.select(sa.func.max(decisions.c.batch)).where(decisions.c.kb_id == self.kb_id)
-        shared = {
-            "kb_id": self.kb_id,
-            "batch": (self.connection.scalar(newest) or 0) + 1,
-            "decided_by": by,
-            "decided_at": now(),
-        }
+        batch = (self.connection.scalar(newest) or 0) + 1
+        shared = {"kb_id": self.kb_id, "batch": batch, "decided_by": by, "decided_at": now()}
         rows = [
             {
                 "candidate_id": decision.candidate_id,
@@ -110,6 +112,25 @@ class DecisionLog:
         ]
         insert(self.connection, decisions, rows)
         self._mark([decision.candidate_id for decision in pending], decided=True)
+        self._report(self.standing_in_batch(batch), stand=True)
+
+    def take_back(self, standing: Sequence[Decision], by: str) -> None:
+        """Log that a person undid these decisions."""
+        self.mark_undone({decision.id for decision in standing}, by)
+        self._report(standing, stand=False)
+
+    def make_again(self, undone: Sequence[DecisionItem]) -> None:
+        """Let decisions that were undone stand again, where their candidates are still there."""
+        ids_by_batch = defaultdict(list)
+        for item in undone:
+            ids_by_batch[item.batch].append(item.candidate_id)
+        for batch, ids in ids_by_batch.items():
+            update = decisions.update().where(decisions.c.batch == batch)
+            update = update.values(undone_by=None, undone_at=None)
+            execute_among(self.connection, update, decisions.c.candidate_id, ids)
+        standing = self.standing_on(item.candidate_id for item in undone)
+        self._mark([decision.id for decision in standing], decided=True)
+        self._report(standing, stand=True)
 
     def mark_undone(self, ids: Collection[int], by: str) -> None:
         """Log that the decisions on these candidates were undone, and mark them as undecided."""
@@ -123,6 +144,14 @@ class DecisionLog:
             decisions.c.candidate_id == decision.id, decisions.c.batch == decision.batch
         )
         self.connection.execute(update.values(added=json.dumps([spelling, *decision.added])))
+
+    def _report(self, made_or_undone: Iterable[Decision], stand: bool) -> None:
+        by_domain: dict[str, ChangedItems] = defaultdict(dict)
+        for decision in made_or_undone:
+            item = DecisionItem(decision.id, decision.batch, decision.action, decision.target)
+            by_domain[decision.domain][decision.value] = (None, item) if stand else (item, None)
+        for domain, items in by_domain.items():
+            journal_of(self.connection).of_domain(domain).note(DECISIONS, items)
 
     def _mark(self, ids: Collection[int], decided: bool) -> None:
         update = candidates.update().values(decided=decided)
@@ -143,7 +172,7 @@ def _select() -> Query:
         *logged,
         *decisions.c["added", "kb_id"],
     )
-    return query.join_from(decisions, candidates)
+    return query.join_from(decisions, candidates).where(~IS_PARKED)
 
 
 def _decision(row: Row) -> Decision:

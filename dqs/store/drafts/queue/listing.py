@@ -97,6 +97,25 @@ class Queue:
         update = candidates.update().where(self._in_domain(old))
         self.connection.execute(update.values(domain=new, domain_hash=key_hash(new)))
 
+    def park(self, domain: str, ticket: str) -> None:
+        """Put a deleted domain's candidates and decisions out of sight, under a ticket."""
+        update = candidates.update().where(self._in_domain(domain))
+        self.connection.execute(update.values(domain_hash=ticket))
+
+    def unpark(self, ticket: str, domain: str) -> None:
+        """Give a domain the candidates that have this ticket, in place of any others."""
+        self.clear(domain)
+        parked = candidates.update().where(
+            self._in_domain(None), candidates.c.domain_hash == ticket
+        )
+        self.connection.execute(parked.values(domain_hash=key_hash(domain)))
+
+    def values_of(self, ids: Iterable[int]) -> list[tuple[str, str]]:
+        """Return the domain and the value of each candidate with one of these ids, open or not."""
+        query = sa.select(*candidates.c["domain", "value", "kb_id"])
+        rows = select_among(self.connection, query, candidates.c.id, possible_ids(ids))
+        return [(row.domain, row.value) for row in rows if row.kb_id == self.kb_id]
+
     def clear(self, domain: str | None = None) -> None:
         """Delete the candidates and decisions of a domain that is gone, or of all domains."""
         ids = sa.select(candidates.c.id).where(self._in_domain(domain))

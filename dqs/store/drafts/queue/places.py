@@ -10,6 +10,7 @@ Whatever changes a draft or its queue tells `DomainQueue` which values it touche
 candidates and their clusters are then read and written.
 """
 
+import secrets
 import struct
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -34,6 +35,10 @@ from dqs.store.schema import candidates, domains, key_hash
 
 IS_OPEN = candidates.c.is_open == sa.true()
 IS_UNDECIDED = candidates.c.decided == sa.false()
+# A deleted domain's candidates are *parked*: they have a ticket in place of their domain's hash.
+_TICKET_START = "parked"
+_TICKET_BYTES = 12
+IS_PARKED = candidates.c.domain_hash.startswith(_TICKET_START)
 
 _LARGEST_FREQUENCY = 2**63 - 1
 # Big-endian numbers sort as bytes the way that they do as numbers.
@@ -71,6 +76,11 @@ class Rank(NamedTuple):
 
     frequency: int
     arrival: int
+
+
+def new_ticket() -> str:
+    """Make a ticket under which a domain's candidates can be parked."""
+    return _TICKET_START + secrets.token_hex(_TICKET_BYTES)
 
 
 def place_of(rank: Rank, head: Rank | None) -> bytes:

@@ -1,0 +1,1 @@
+"""What an edit changed, as plain data: to be collected, put into words, and turned around."""
