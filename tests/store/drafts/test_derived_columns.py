@@ -19,6 +19,7 @@ from dqs.jobs.review import proposing
 from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Action, Candidate, Proposal
 from dqs.store import schema, versions
+from dqs.store.drafts.queue.places import IS_PARKED
 from dqs.store.formats import snapshot
 from dqs.text.keys import key
 
@@ -115,7 +116,7 @@ class Steward:
 def undecided_candidates(draft):
     table = schema.candidates
     query = sa.select(*table.c[Candidate._fields])
-    query = query.where(table.c.kb_id == draft.id, table.c.decided == sa.false())
+    query = query.where(table.c.kb_id == draft.id, table.c.decided == sa.false(), ~IS_PARKED)
     return [
         Candidate(*row)._replace(action=Action(row.action), origins=tuple(json.loads(row.origins)))
         for row in draft.connection.execute(query)
