@@ -2,7 +2,7 @@
 
 import { csrfToken, Failure } from "../api.js";
 import { refresh } from "../refresh.js";
-import { carryToNextPage, clearStatus, showDone, showFailure } from "../status.js";
+import { clearStatus, showDone, showFailure } from "../status.js";
 
 const zone = document.getElementById("upload");
 const choosing = document.getElementById("choosing");
@@ -27,7 +27,6 @@ async function upload(file) {
     const project = await send(file);
     request = null;
     if (project) {
-      carryToNextPage(`Uploaded ${project.name}.`);
       location.assign(`/projects/${project.id}`);
     } else {
       showDone("The upload was cancelled.");
