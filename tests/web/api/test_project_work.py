@@ -67,6 +67,9 @@ def test_work_waits_its_turn_and_a_cancelled_cleanse_leaves_the_old_result(clien
         ]
         assert [each.json()["work"]["cleanse"]["ahead"] for each in started] == [0, 1, 2]
         running = client.wait_for(first, "cleanse", "running")
+        for page in "", "/profile", "/discover", "/terms":
+            assert "Cleansing has been started." in client.get(f"/{first}{page}").text
+        assert "Waiting" in client.get("/projects").text
         repeated = client.post(f"{first}/cleanse", 202, json=CLEANSE).json()
         assert repeated["work"]["cleanse"]["id"] == running["id"]
         client.post(f"{first}/cleanse", 409, json={"map": {"State": "country"}})

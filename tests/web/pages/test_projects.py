@@ -153,12 +153,12 @@ def test_a_file_that_cannot_be_read_unaided_is_read_as_the_steward_says(page, si
 
 
 def test_a_failure_is_told_and_leads_back_to_the_choices(page):
-    upload(page, "in.csv", "State,State_Status\nOH,x\n")
+    upload(page, "in.csv", "State,Note\n" + f"OH,{'x' * 1000}\n" * 10_000 + "OH,a,late,fault\n")
     click(page, "Cleanse")
     expect(page.get_by_role("status")).to_contain_text("Cleansing failed.")
     check_page(page, "project-failed")
     click(page, "Back to your choices", "link")
-    expect(page.get_by_role("status")).to_contain_text("State_Status")
+    expect(page.get_by_role("status")).to_contain_text("10002")
 
 
 def test_an_upload_is_tried_again_after_a_network_cut_and_refused_without_room(page, site):
