@@ -1,9 +1,11 @@
 """Remembering for a moment what the store answered, so that a busy service need not ask again."""
 
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Generic, NamedTuple, TypeVar
+from weakref import WeakValueDictionary
 
 from dqs.store.connection import Store
 
@@ -30,6 +32,7 @@ class RecentAnswers(Generic[_Answer]):
     def __init__(self, store: Store) -> None:
         self._store_file = store.file
         self._answers: dict[str, tuple[_Answer, _Stamp]] = {}
+        self._turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 
     def at_hand(self, question: str) -> _Answer | None:
         """Return the answer if it is still trusted, and otherwise None."""
@@ -43,18 +46,20 @@ class RecentAnswers(Generic[_Answer]):
 
     def get(self, question: str, ask_the_store: Callable[[str], _Answer]) -> _Answer:
         """Return the answer, asking the store if need be. None is never remembered."""
-        answer = self.at_hand(question)
-        if answer is not None:
+        # Many who ask the same at once share one reading of the store.
+        with self._turns.setdefault(question, threading.Lock()):
+            answer = self.at_hand(question)
+            if answer is not None:
+                return answer
+            # These are taken before the store is read, so that an edit meanwhile voids the answer.
+            answers = self._answers
+            stamp = _Stamp(time.monotonic(), self._file_changed_at())
+            answer = ask_the_store(question)
+            if answer is not None:
+                if len(answers) >= _MOST_ANSWERS:
+                    answers.clear()
+                answers[question] = answer, stamp
             return answer
-        # These are taken before the store is read, so that an edit meanwhile voids the answer.
-        answers = self._answers
-        stamp = _Stamp(time.monotonic(), self._file_changed_at())
-        answer = ask_the_store(question)
-        if answer is not None:
-            if len(answers) >= _MOST_ANSWERS:
-                answers.clear()
-            answers[question] = answer, stamp
-        return answer
 
     def forget(self) -> None:
         """Forget all answers, after an edit. That covers those that are still being sought."""
