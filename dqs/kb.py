@@ -167,6 +167,11 @@ def rename(name: str, new_name: str, *, store: StoreLocation = None) -> None:
     bases.rename(Session(store), name, new_name)
 
 
+def describe(name: str, description: str, *, store: StoreLocation = None) -> None:
+    """Say what a knowledge base is for. The description is part of its draft."""
+    bases.describe(Session(store), name, description)
+
+
 def delete(name: str, *, yes: bool = False, store: StoreLocation = None) -> None:
     """Delete a knowledge base. If it has published versions, confirm with `yes=True`."""
     bases.delete(Session(store), name, yes=yes)

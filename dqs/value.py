@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from dqs.jobs.knowledge import values as value_jobs
 from dqs.jobs.knowledge.importing import ImportResult, ListSource
+from dqs.jobs.knowledge.values import ImportPreview
 from dqs.jobs.session import Session, StoreLocation
 from dqs.knowledge.records import Value
 from dqs.store.rows import Edit
@@ -24,9 +25,40 @@ def lead(kb: str, domain: str, value: str, *, store: StoreLocation = None) -> Ed
     return value_jobs.lead(Session(store), kb, domain, value)
 
 
-def correct(kb: str, domain: str, wrong: str, right: str, *, store: StoreLocation = None) -> Edit:
-    """Record that `wrong` is an error for `right`, which is added if the domain lacks it."""
-    return value_jobs.correct(Session(store), kb, domain, wrong, right)
+def rename(
+    kb: str,
+    domain: str,
+    value: str,
+    new_text: str,
+    *,
+    keep: bool = False,
+    store: StoreLocation = None,
+) -> Edit:
+    """Give a value another text. With `keep`, the old text stays in its group as a synonym."""
+    return value_jobs.rename(Session(store), kb, domain, value, new_text, keep=keep)
+
+
+def mark(
+    kb: str,
+    domain: str,
+    kind: str,
+    *values: str,
+    target: str | None = None,
+    new: bool = False,
+    store: StoreLocation = None,
+) -> Edit:
+    """Change the kind of stored values to leading, synonym, error, invalid or placeholder.
+
+    Synonyms and errors need a `target`. If the domain lacks it, it is added only with `new`.
+    """
+    return value_jobs.mark(Session(store), kb, domain, kind, *values, target=target, new=new)
+
+
+def correct(
+    kb: str, domain: str, wrong: str, right: str, *, new: bool = True, store: StoreLocation = None
+) -> Edit:
+    """Record that `wrong` is an error for `right`. With `new`, `right` is added if need be."""
+    return value_jobs.correct(Session(store), kb, domain, wrong, right, new=new)
 
 
 def invalid(kb: str, domain: str, *values: str, store: StoreLocation = None) -> Edit:
@@ -65,5 +97,21 @@ def import_(
     `synonyms` name the columns. `header` says whether a file's first row is a header.
     """
     return value_jobs.import_(
+        Session(store), kb, domain, source, leading=leading, synonyms=synonyms, header=header
+    )
+
+
+def preview_import(
+    kb: str,
+    domain: str,
+    source: ListSource,
+    *,
+    leading: str | None = None,
+    synonyms: Sequence[str] = (),
+    header: bool | None = None,
+    store: StoreLocation = None,
+) -> ImportPreview:
+    """Tell what `import_` would add, and which rows it would refuse, without storing anything."""
+    return value_jobs.preview_import(
         Session(store), kb, domain, source, leading=leading, synonyms=synonyms, header=header
     )

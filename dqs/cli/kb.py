@@ -209,6 +209,19 @@ def rename(name: Kb, new_name: NewName, store: Store = None) -> None:
 
 
 @app.command()
+def describe(
+    name: Kb,
+    description: Annotated[str, Argument(metavar="TEXT", help="What it is for.")],
+    store: Store = None,
+) -> None:
+    """Change the description of a knowledge base."""
+    from dqs.jobs.knowledge import bases
+
+    bases.describe(Session(store), name, description)
+    tell(f"Changed the description in the draft of {name}.")
+
+
+@app.command()
 def delete(
     name: Kb,
     yes: Annotated[bool, Option("--yes", "-y", help="Even with versions or decisions.")] = False,

@@ -1,15 +1,21 @@
 """The `dqs value` commands, which edit the values of a domain."""
 
-from typing import Annotated
+import sys
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from dqs.cli.options import Domain, Header, Json, Kb, Store, Values
-from dqs.cli.printing import print_listing, tell_edit, tell_imported
+from dqs.cli.printing import print_listing, tell, tell_edit, tell_imported
 from dqs.cli.tables import reads
+from dqs.errors import InputError, counted, quoted
 from dqs.jobs.session import Session
+from dqs.knowledge.records import Kind
 from dqs.tables.places import Source
+
+if TYPE_CHECKING:
+    from dqs.jobs.knowledge.values import ImportPreview
 
 app = typer.Typer(help="Edit the values of a domain.")
 
@@ -60,6 +66,40 @@ def lead(
 
 
 @app.command()
+def rename(
+    kb: Kb,
+    domain: Domain,
+    value: Annotated[str, Argument(metavar="VALUE", help="A stored value.")],
+    new_text: Annotated[str, Argument(metavar="NEW_TEXT", help="What it becomes.")],
+    keep: Annotated[bool, Option("--keep", help="Keep the old text as a synonym.")] = False,
+    store: Store = None,
+) -> None:
+    """Give a value another text. Its synonyms and errors follow it."""
+    from dqs.jobs.knowledge import values as value_jobs
+
+    tell_edit(value_jobs.rename(Session(store), kb, domain, value, new_text, keep=keep), "value")
+
+
+@app.command()
+def mark(
+    kb: Kb,
+    domain: Domain,
+    kind: Annotated[Kind, Argument(metavar="KIND", help=f"One of {', '.join(Kind)}.")],
+    values: Values,
+    target: Annotated[
+        str | None, Option(metavar="VALUE", help="What a synonym or an error belongs to.")
+    ] = None,
+    new: Annotated[bool, Option("--new", help="Add the target if the domain lacks it.")] = False,
+    store: Store = None,
+) -> None:
+    """Change the kind of stored values."""
+    from dqs.jobs.knowledge import values as value_jobs
+
+    edit = value_jobs.mark(Session(store), kb, domain, kind, *values, target=target, new=new)
+    tell_edit(edit, "value")
+
+
+@app.command()
 def correct(
     kb: Kb,
     domain: Domain,
@@ -67,10 +107,16 @@ def correct(
     right: Annotated[str, Argument(metavar="RIGHT", help="Its correction.")],
     store: Store = None,
 ) -> None:
-    """Record an error with its correction."""
+    """Record an error with its correction. A terminal asks before a new correction is added."""
     from dqs.jobs.knowledge import values as value_jobs
 
-    tell_edit(value_jobs.correct(Session(store), kb, domain, wrong, right), "value")
+    session = Session(store)
+    try:
+        edit = value_jobs.correct(session, kb, domain, wrong, right, new=not sys.stdin.isatty())
+    except value_jobs.UnknownTargetError as error:
+        typer.confirm(f"{error}\nAdd {quoted(right)} as a new value?", abort=True, err=True)
+        edit = value_jobs.correct(session, kb, domain, wrong, right)
+    tell_edit(edit, "value")
 
 
 @app.command()
@@ -119,12 +165,36 @@ def import_(
         list[str] | None, Option(metavar="COLUMN", help="Their synonyms. May be repeated.")
     ] = None,
     header: Header = None,
+    preview: Annotated[bool, Option("--preview", help="Only say what would be added.")] = False,
     store: Store = None,
 ) -> None:
     """Add values from a table: in each row a leading value, then its synonyms."""
     from dqs.jobs.knowledge import values as value_jobs
 
+    if preview:
+        _tell_preview(
+            value_jobs.preview_import(
+                Session(store),
+                kb,
+                domain,
+                source,
+                leading=leading,
+                synonyms=synonyms or (),
+                header=header,
+            )
+        )
+        return
     imported = value_jobs.import_(
         Session(store), kb, domain, source, leading=leading, synonyms=synonyms or (), header=header
     )
     tell_imported(imported, "value")
+
+
+def _tell_preview(preview: "ImportPreview") -> None:
+    if preview.problems:
+        raise InputError("Nothing would be imported.", preview.problems)
+    rows = [(leading, ", ".join(filter(None, rest))) for leading, *rest in preview.first_rows]
+    print_listing(rows, ["Leading value", "Synonyms"], as_json=False)
+    tell(f"Read {counted(preview.rows, 'row')}, which would add {counted(preview.added, 'value')}.")
+    for note in preview.notes:
+        tell(note)

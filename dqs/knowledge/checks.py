@@ -36,6 +36,14 @@ def entered(text: object, noun: str = "value") -> str:
 
 def check_name(name: object, noun: str) -> str:
     """Return a name as it is kept, if it is fit to name a domain, a rule or a knowledge base."""
+    name = check_stored_name(name, noun)
+    if name in (".", ".."):  # in an address these mean a folder, so its page could not be opened
+        raise InputError(f"{quoted(name)} cannot name a {noun}: use a letter or a digit too.")
+    return name
+
+
+def check_stored_name(name: object, noun: str) -> str:
+    """Check a name in an export. That may hold one which is no longer given, and must open."""
     name = entered(name, f"{noun} name")
     banned = _BANNED_IN_NAMES.get(noun, _BANNED_IN_OTHER_NAMES)
     if len(name) > LONGEST_NAME or not name.isprintable() or set(name) & set(banned):

@@ -14,6 +14,7 @@ from dqs.text.keys import key
 
 _LEAD = Command("value lead")
 _LIST = Command("value list")
+_MARK = Command("value mark")
 _MERGE = Command("value merge")
 _REMOVE = Command("value remove")
 
@@ -133,6 +134,45 @@ class Groups:
         elif stored.kind is not kind:
             raise self._must_be_removed(stored)
 
+    def add_as(self, text: str, kind: Kind, target: str | None) -> None:
+        """Add a value of any kind. A synonym joins the group of `target`, which may be new."""
+        if target is None:
+            if kind is Kind.LEADING:
+                self.add(text)
+            else:
+                self.mark(text, kind)
+        elif kind is Kind.ERROR:
+            self.correct(text, target)
+        else:
+            self.add(self._leading_value_of(target) if self.get(target) else target, [text])
+
+    def change_kind(self, texts: Iterable[str], kind: Kind, target: str | None) -> None:
+        """Make stored values into values of another kind, or move them to another target.
+
+        A leading value that joins another group takes its own group along.
+        """
+        stored_values = [self._require(text) for text in texts]
+        # With the members gone first, a whole group can be made invalid.
+        for text, *_ in sorted(stored_values, key=lambda value: value.kind is Kind.LEADING):
+            if target is not None:
+                self._move(self._require(text), kind, target)
+            else:
+                self._set_apart(self._require(text), kind)
+
+    def rename(self, text: str, new_text: str, *, keep: bool) -> None:
+        """Give a value another text. With `keep`, the old one stays in its group as a synonym."""
+        stored = self._require(text)
+        new_text = entered(new_text)
+        twin = self.get(new_text)
+        if twin and twin != stored:
+            way = _LEAD if self.head(twin) == self.head(stored) else _MERGE
+            raise ConflictError(f"{self.describe(twin)} already.", remedy=Remedy("See ", way, "."))
+        self._retarget(stored.text, new_text)
+        del self._values[self.key(stored.text)]
+        self._put(stored._replace(text=new_text))
+        if keep and not twin:
+            self.add(self._leading_value_of(new_text), [stored.text])
+
     def merge(self, leading: str, others: Iterable[str]) -> None:
         """Move the groups of the other values into the group of the first."""
         head = self._leading_value_of(leading)
@@ -236,8 +276,37 @@ class Groups:
             self._put(synonym._replace(target=new_leading))
         self._put(Value(old_leading, Kind.SYNONYM, new_leading))
 
+    def _move(self, stored: Value, kind: Kind, target: str) -> None:
+        """Make a value a synonym of, or an error for, `target`, which may be new."""
+        if not self.get(target):
+            self.add(target)
+        head = self._leading_value_of(target)
+        if stored.text == head or self.key(stored.text) == self.key(target):
+            raise ConflictError(
+                f"{self.describe(stored)}, so it cannot belong to {quoted(target)}.",
+                remedy=Remedy("To change which value leads, use ", _LEAD, "."),
+            )
+        if stored.kind is Kind.LEADING:
+            self._demote(stored.text, head)
+        self._put(Value(stored.text, Kind.SYNONYM, head))
+        if kind is Kind.ERROR:
+            self.correct(stored.text, target)
+
+    def _set_apart(self, stored: Value, kind: Kind) -> None:
+        """Take a value out of its group, to lead a new one or to stand alone."""
+        if kind is not Kind.LEADING and stored.kind is Kind.SYNONYM:
+            self._retarget(stored.text, self.head(stored))
+        elif kind is not Kind.LEADING and any(value.target == stored.text for value in self):
+            raise ConflictError(
+                f"{quoted(stored.text)} has synonyms or errors, which would be left without it.",
+                remedy="Remove them first, or make one of them the leading value.",
+            )
+        self._put(Value(stored.text, kind))
+
     def _must_be_removed(self, stored: Value) -> ConflictError:
-        return ConflictError(f"{self.describe(stored)}.", remedy=Remedy("Use ", _REMOVE, " first."))
+        or_mark = Remedy(", or change its kind with ", _MARK)
+        remedy = Remedy("Use ", _REMOVE, " first", or_mark, ".")
+        return ConflictError(f"{self.describe(stored)}.", remedy=remedy)
 
     def _spelling_is_taken(self, stored: Value, leading: str) -> ConflictError:
         """Build the error for a stored value that was to lead or join the group of `leading`."""

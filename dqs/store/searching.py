@@ -24,12 +24,12 @@ def search_key(text: str) -> bytes:
     return without_accents(key(text)).encode(errors="surrogatepass")
 
 
-def sort_key(text: str) -> bytes:
+def sort_key(text: str, prefix: bytes = b"") -> bytes:
     """Return bytes that put texts in order, first regardless of case and then as written.
 
     An index cannot hold a long key. Long texts that begin alike are therefore ordered by a hash.
     """
-    whole = f"{key(text)}\0{text}".encode()
+    whole = prefix + f"{key(text)}\0{text}".encode()
     if len(whole) < SORT_KEY_BYTES:
         return whole
     tie_break = blake2b(whole, digest_size=_TIE_BREAK_BYTES).digest()

@@ -173,6 +173,12 @@ def rename(session: Session, name: str, new_name: str) -> None:
         catalog.rename(draft, _checked_new_name(new_name))
 
 
+def describe(session: Session, name: str, description: str) -> None:
+    """Say what a knowledge base is for. The description is part of its draft."""
+    with session.editing(name) as draft:
+        draft.describe(check_text(description, "description"))
+
+
 def delete(session: Session, name: str, *, yes: bool = False) -> None:
     """Delete a knowledge base. If it has versions or decisions on pairs, `yes` must confirm."""
     if kb_names.parse(name).selector is not None:

@@ -4,6 +4,7 @@ A draft changes with each edit, so it is asked for just what is shown. A version
 it is loaded once and kept in the library. In all of these jobs, a name without `@` means the draft.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -14,7 +15,7 @@ from dqs.jobs.knowledge.library import Library, LoadedVersion
 from dqs.jobs.knowledge.outlines import Outline, means_draft, overviews
 from dqs.knowledge.checks import check_text
 from dqs.knowledge.diff import Change, diff
-from dqs.knowledge.records import Domain, KnowledgeBase
+from dqs.knowledge.records import Domain, Kind, KnowledgeBase, Value
 from dqs.store import versions
 from dqs.store.value_pages import Page, SortedValues
 
@@ -68,16 +69,41 @@ def changes(library: Library, spec: str) -> Sequence[Change]:
     return diff(published, state_of(library, name).kb)
 
 
-def values(library: Library, spec: str, domain: str, search: str, offset: int, size: int) -> Page:
+def values(
+    library: Library,
+    spec: str,
+    domain: str,
+    search: str,
+    offset: int,
+    size: int,
+    kind: Kind | None = None,
+) -> Page:
     """Return one page of a domain's groups that have a spelling with the search text in it.
 
-    The search ignores case and accents.
+    The search ignores case and accents. With a `kind`, only values of that kind are listed.
     """
     check_text(search, "search")
     if not means_draft(spec):
-        return _sorted_values(library.get(spec), domain).page(search, offset, size)
+        return _sorted_values(library.get(spec), domain).page(search, offset, size, kind)
     with library.session.reading(kb_names.parse(spec).name) as draft:
-        return draft.domain(domain).values.page(search, offset, size)
+        return draft.domain(domain).values.page(search, offset, size, kind)
+
+
+def value_counts(library: Library, spec: str, domain: str) -> Counter[Kind]:
+    """Count a domain's values of each kind."""
+    if not means_draft(spec):
+        return _sorted_values(library.get(spec), domain).counts
+    with library.session.reading(kb_names.parse(spec).name) as draft:
+        return draft.domain(domain).summary.value_counts()
+
+
+def completions(library: Library, spec: str, domain: str, start: str, limit: int) -> list[Value]:
+    """List the leading values and synonyms that a text may be the start or a part of."""
+    check_text(start, "search")
+    if not means_draft(spec):
+        return _sorted_values(library.get(spec), domain).completing(start, limit)
+    with library.session.reading(kb_names.parse(spec).name) as draft:
+        return draft.domain(domain).values.completing(start, limit)
 
 
 def about_domain(library: Library, spec: str, domain: str) -> Domain:

@@ -23,6 +23,17 @@ def mistyped_targets(draft: Draft, row: DomainRow, targets: Set[str]) -> dict[st
     """Return an error for each target that is unknown, and nearly the same as a stored value."""
     unknown = set(targets) - row.values.stored_among(targets)
     unknown -= draft.queue.mentioned_among(row.queue, unknown)
+    return {
+        target: NotFoundError(
+            f"No value {quoted(target)} in {row.name}. Did you mean {quoted(nearest)}?",
+            remedy="If it is a value of its own, add it first.",
+        )
+        for target, nearest in nearest_values(row, unknown).items()
+    }
+
+
+def nearest_values(row: DomainRow, unknown: Set[str]) -> dict[str, str]:
+    """Map each text that is a slip away from a stored value to that value."""
     if not unknown:
         return {}
     fragments: list[str] | None = None
@@ -32,7 +43,7 @@ def mistyped_targets(draft: Draft, row: DomainRow, targets: Set[str]) -> dict[st
             fragments += _pieces(key(target), _edits_allowed(target))
     values_by_key = {key(text): text for text in row.values.containing(fragments)}
     value_keys = list(values_by_key)
-    errors = {}
+    meant = {}
     for target in unknown:
         nearest = process.extractOne(
             key(target), value_keys, scorer=OSA.distance, score_cutoff=_edits_allowed(target)
@@ -41,12 +52,8 @@ def mistyped_targets(draft: Draft, row: DomainRow, targets: Set[str]) -> dict[st
             continue
         nearest_key, distance, _ = nearest
         if distance > 0:
-            errors[target] = NotFoundError(
-                f"No value {quoted(target)} in {row.name}."
-                f" Did you mean {quoted(values_by_key[nearest_key])}?",
-                remedy="If it is a value of its own, add it first.",
-            )
-    return errors
+            meant[target] = values_by_key[nearest_key]
+    return meant
 
 
 def _edits_allowed(target: str) -> int:

@@ -9,10 +9,26 @@ import sqlalchemy as sa
 from dqs.knowledge.records import Kind, Value
 from dqs.knowledge.value_edits import Groups
 from dqs.store.drafts.summary import Summary
-from dqs.store.rows import MOST_LOOKUPS, Query, execute_among, insert, paged, select_among
+from dqs.store.rows import (
+    MOST_LOOKUPS,
+    Condition,
+    Query,
+    execute_among,
+    insert,
+    paged,
+    select_among,
+)
 from dqs.store.schema import key_hash, values
-from dqs.store.searching import contains, search_key, sort_key
-from dqs.store.value_pages import Page, groups_of
+from dqs.store.searching import contains, search_key
+from dqs.store.value_pages import (
+    KINDS_TO_COMPLETE,
+    MEMBER_KINDS,
+    Page,
+    groups_of,
+    place_of,
+    places_of,
+    rows_of,
+)
 
 _KINDS = {kind.value: kind for kind in Kind}
 _KINDS_THAT_HEAD_A_GROUP = Kind.LEADING, Kind.INVALID, Kind.PLACEHOLDER
@@ -69,20 +85,37 @@ class ValueRows:
             query = query.where(sa.or_(*matches))
         return sorted(self.connection.scalars(query))
 
-    def page(self, search: str, offset: int, limit: int) -> Page:
-        """Return one page of the groups that have a spelling with the search text in it."""
+    def completing(self, start: str, limit: int) -> list[Value]:
+        """List leading values and synonyms that begin with a text, or if none do, that hold it."""
+        query = self._select("text", "kind", "target")
+        rows: list[Any] = []
+        for kind in KINDS_TO_COMPLETE:
+            beginning = query.where(_placed(kind, start)).order_by(values.c.sort_key)
+            rows += self.connection.execute(beginning.limit(limit))
+        if not rows:
+            holding = query.where(contains(values.c.search_key, search_key(start)))
+            holding = holding.where(values.c.kind.in_([kind.value for kind in KINDS_TO_COMPLETE]))
+            rows = sorted(self.connection.execute(holding.limit(limit)))
+        return [Value(text, _KINDS[kind], target) for text, kind, target in rows[:limit]]
+
+    def page(self, search: str, offset: int, limit: int, kind: Kind | None = None) -> Page:
+        """Return one page of the groups, or of the values of one kind, that hold the search."""
         if fragment := search_key(search):
-            total, group_hashes = self._search_groups(fragment, offset, limit)
+            total, hashes = self._search(fragment, offset, limit, kind)
         else:
             counts = self._summary.value_counts()
-            total = sum(counts[kind] for kind in _KINDS_THAT_HEAD_A_GROUP)
-            heads = self._select("key_hash").where(values.c.sort_key.is_not(None))
-            in_order = paged(heads.order_by(values.c.sort_key), offset, limit)
-            group_hashes = list(self.connection.scalars(in_order))
-        members: dict[str, list[Value]] = {group_hash: [] for group_hash in group_hashes}
-        query = self._select("group_hash", "text", "kind", "target")
-        for row in select_among(self.connection, query, values.c.group_hash, members):
-            members[row.group_hash].append(Value(row.text, _KINDS[row.kind], row.target))
+            total = counts[kind] if kind else sum(counts[head] for head in _KINDS_THAT_HEAD_A_GROUP)
+            in_order = self._select("key_hash").where(_placed(kind)).order_by(values.c.sort_key)
+            hashes = list(self.connection.scalars(paged(in_order, offset, limit)))
+        column = values.c.key_hash if kind in MEMBER_KINDS else values.c.group_hash
+        members: dict[str, list[Value]] = {hashed: [] for hashed in hashes}
+        query = self._select(column.name, "text", "kind", "target")
+        for hashed, text, stored_kind, target in select_among(
+            self.connection, query, column, hashes
+        ):
+            members[hashed].append(Value(text, _KINDS[stored_kind], target))
+        if kind in MEMBER_KINDS:
+            return Page(total, rows_of(value for [value] in members.values()))
         return Page(total, groups_of(members.values()))
 
     def add(self, new_values: Sequence[Value], groups: Groups) -> set[str]:
@@ -103,20 +136,25 @@ class ValueRows:
         """Compute each row's search key and sort key again, and change nothing else."""
         query = self._select("domain_id", "key_hash", "group_hash", "text", "kind", "target")
         rows = [
-            {**row, **_keys(row["text"], row["target"])}
+            {**row, **_keys(Value(row["text"], _KINDS[row["kind"]]))}
             for row in self.connection.execute(query).mappings()
         ]
         # Some drivers send one statement for each updated row, but many rows in one insert.
         self.connection.execute(self._delete())
         insert(self.connection, values, rows)
 
-    def _search_groups(self, fragment: bytes, offset: int, limit: int) -> tuple[int, list[str]]:
-        """Count the groups with the fragment in a spelling, and return the hashes of a page."""
-        matching = self._select("group_hash").where(contains(values.c.search_key, fragment))
-        groups = matching.distinct().subquery()
+    def _search(
+        self, fragment: bytes, offset: int, limit: int, kind: Kind | None
+    ) -> tuple[int, list[str]]:
+        """Count the groups or values that hold the fragment, and return the hashes of a page."""
+        column = "key_hash" if kind in MEMBER_KINDS else "group_hash"
+        matching = self._select(column).where(contains(values.c.search_key, fragment))
+        found = matching.distinct().subquery()
         # The total comes with each row, so that the values are searched only once.
-        heads = self._select("key_hash").add_columns(sa.func.count().over().label("total"))
-        heads = heads.join(groups, values.c.key_hash == groups.c.group_hash)
+        listed = self._select("key_hash").join(found, values.c.key_hash == found.c[column])
+        if kind:
+            listed = listed.where(values.c.kind == kind.value)
+        heads = listed.add_columns(sa.func.count().over().label("total"))
         rows = self.connection.execute(
             paged(heads.order_by(values.c.sort_key), offset, limit)
         ).all()
@@ -124,7 +162,7 @@ class ValueRows:
             return rows[0].total, [row.key_hash for row in rows]
         if offset == 0 and limit > 0:
             return 0, []
-        counting = sa.select(sa.func.count()).select_from(groups)
+        counting = sa.select(sa.func.count()).select_from(listed.subquery())
         return self.connection.execute(counting).scalar_one(), []
 
     def _row(self, value: Value, groups: Groups) -> dict[str, Any]:
@@ -136,7 +174,7 @@ class ValueRows:
             "text": value.text,
             "kind": value.kind.value,
             "target": value.target,
-            **_keys(value.text, value.target),
+            **_keys(value),
         }
 
     def _select(self, *columns: str) -> Query:
@@ -146,6 +184,10 @@ class ValueRows:
         return values.delete().where(values.c.domain_id == self.domain_id)
 
 
-def _keys(text: str, target: str | None) -> dict[str, bytes | None]:
-    """Every value can be searched for, but only the head of a group has a place in the order."""
-    return {"search_key": search_key(text), "sort_key": None if target else sort_key(text)}
+def _keys(value: Value) -> dict[str, bytes]:
+    return {"search_key": search_key(value.text), "sort_key": place_of(value)}
+
+
+def _placed(kind: Kind | None, start: str = "") -> Condition:
+    first, end = places_of(kind, start)
+    return sa.and_(values.c.sort_key >= first, values.c.sort_key < end)

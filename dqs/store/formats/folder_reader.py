@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from dqs.errors import ConflictError, InputError, counted, quoted
-from dqs.knowledge.checks import check_name
+from dqs.knowledge.checks import check_stored_name
 from dqs.knowledge.parts.part import Part
 from dqs.knowledge.parts.sections import MANIFEST, FolderReading, RowsByLine, SectionReader
 from dqs.knowledge.parts.table import BASE_PARTS, COLLECTIONS, Collection
@@ -32,7 +32,9 @@ def read(folder: Path, *, is_built_in: bool = False) -> KnowledgeBase:
     reading = FolderReading(read_csv=partial(_csv_rows, folder), is_built_in=is_built_in)
     manifest = SectionReader(_manifest(folder), reading)
     _check_format(manifest.take_unchecked("format", None), folder)
-    name = check_name(manifest.take_unchecked("name", folder.resolve().name), "knowledge base")
+    name = check_stored_name(
+        manifest.take_unchecked("name", folder.resolve().name), "knowledge base"
+    )
     kb: KnowledgeBase = _with_parts(KnowledgeBase(label=name), BASE_PARTS, manifest)
 
     taken_names: set[tuple[str, str]] = set()
@@ -63,7 +65,7 @@ def _records(
     for table in manifest.take_tables(collection.field):
         with manifest.folder.noting(f"{MANIFEST}, {table.get('name')!r}"):
             section = SectionReader(table, manifest.folder, part_keys)
-            name = check_name(section.take_unchecked("name", ""), collection.noun)
+            name = check_stored_name(section.take_unchecked("name", ""), collection.noun)
             record = _with_parts(replace(collection.blank, name=name), collection.parts, section)
             section.refuse_unknown_keys()
             if (collection.noun, key(name)) in taken_names:

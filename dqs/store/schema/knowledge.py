@@ -58,7 +58,7 @@ values = sa.Table(
     sa.Column("text", TEXT, nullable=False),
     sa.Column("kind", sa.String(16), nullable=False),
     sa.Column("target", TEXT),
-    # Derived: see searching.py. Only the head of a group has a sort key.
+    # Derived: see searching.py and value_pages.py.
     sa.Column("search_key", BYTES),
     sa.Column("sort_key", indexable_bytes(SORT_KEY_BYTES)),
     sa.Index("dqs_values_group", "domain_id", "group_hash"),
