@@ -73,8 +73,14 @@ rewrites = st.lists(
     unique=True,
 ).map(tuple)
 
+
+def _add_or_respell(groups, text, other):
+    groups.add(text)
+    groups.lead(text)
+
+
 EDITS = {
-    "add": lambda groups, text, other: groups.add(text),
+    "add": _add_or_respell,
     "synonym": lambda groups, text, other: groups.add(text, [other]),
     "correct": lambda groups, text, other: groups.correct(text, other),
     "invalid": lambda groups, text, other: groups.mark(text, Kind.INVALID),

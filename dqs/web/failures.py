@@ -13,11 +13,12 @@ from dqs.errors import ConflictError, DqsError, NotFoundError, StorageError
 from dqs.messages import worded
 from dqs.web.access.callers import STRANGER, caller_of
 from dqs.web.pages.rendering import render
+from dqs.web.questions import Choice, Question
 
 HANDLED = (DqsError, RequestValidationError, HTTPException, UnicodeError, ClientDisconnect)
 
 _BAD_INPUT = 422
-_STATUSES = {NotFoundError: 404, ConflictError: 409, StorageError: 503}
+_STATUSES = {NotFoundError: 404, ConflictError: 409, Question: 409, StorageError: 503}
 _MOST_PROBLEMS = 20
 
 
@@ -38,17 +39,22 @@ def answer_failure(request: Request, exception: Exception) -> Response:
         return render(request, "error.html", status, message=message, problems=problems)
     wording = caller_of(request).wording
     problems = [worded(problem, wording) for problem in problems]
-    response = error_response(status, worded(message, wording), problems)
+    choices = exception.choices if isinstance(exception, Question) else ()
+    response = error_response(status, worded(message, wording), problems, choices)
     if isinstance(exception, HTTPException):
         response.headers.update(exception.headers or {})
     return response
 
 
-def error_response(status: int, message: str, problems: Collection[str] = ()) -> Response:
+def error_response(
+    status: int, message: str, problems: Collection[str] = (), choices: Sequence[Choice] = ()
+) -> Response:
     """Make the JSON answer that the API gives for every error."""
-    body = json.dumps({"error": message, "problems": list(problems)})
+    fields: dict[str, object] = {"error": message, "problems": list(problems)}
+    if choices:
+        fields["choices"] = [choice._asdict() for choice in choices]
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
-    return Response(body, status, headers, "application/json")
+    return Response(json.dumps(fields), status, headers, "application/json")
 
 
 def _described(exception: Exception) -> _Failure:

@@ -16,6 +16,9 @@ _PAGE_FIELDS = {
     "encoding": "Encoding",
     "delimiter": "Delimiter",
     "quotes": "Quote marks",
+    "header": "The first row is a header",
+    "leading": "Leading values",
+    "synonyms": "Synonyms",
     "data_only": "Only the cleansed values",
     "fill": "Fill blanks from composite domains",
     "propose": "Queue new values and suggestions for review",
@@ -26,10 +29,13 @@ _PAGE_ACTIONS = {
     "runs list": "the page “Runs”",
     "review list": "the page “Review queue”",
     "review undo": "“Undo”",
-    "value add": "the form “Add”",
-    "value lead": "the button ↑",
+    "value add": "“Add values”",
+    "value lead": "“Make it lead its group”",
     "value list": "the list of values",
-    "value remove": "the button ×",
+    "value mark": "“Change kind”",
+    "value merge": "“Merge”",
+    "value remove": "“Remove”",
+    "value rename": "“Rename”",
 }
 
 # The options that a request can set, under the same name.
@@ -59,7 +65,9 @@ _API_ACTIONS = {
     "value add": "the action `add`",
     "value lead": "the action `lead`",
     "value list": "the list of values",
+    "value mark": "`mark-values`",
     "value merge": "the action `merge`",
+    "value rename": "`rename-value`",
     "value remove": "the action `remove`",
 }
 

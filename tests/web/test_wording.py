@@ -81,7 +81,7 @@ def unpublished(shared_store):
             VALUES,
             {"action": "correct", "values": ["tn", "TN"]},
             409,
-            "change that with the button ↑.",
+            "change that with “Make it lead its group”.",
             "change that with the action `lead`.",
             id="correcting a value to itself",
         ),
@@ -206,7 +206,7 @@ def test_a_target_is_refused_where_the_decision_has_no_use_for_it(program, actio
 def test_a_decision_that_clashes_with_the_draft_is_worded_for_its_reader(steward, program):
     [candidate] = steward.get("kbs/towns/candidates").json()["candidates"]
     body = {"decisions": [{"id": candidate["id"], "action": "error", "target": "paris"}]}
-    for caller, remedy in (steward, "the button ↑"), (program, "the action `lead`"):
+    for caller, remedy in (steward, "“Make it lead its group”"), (program, "the action `lead`"):
         [problem] = caller.post("kbs/towns/decisions", 409, json=body).json()["problems"]
         assert_told(problem, remedy)
 

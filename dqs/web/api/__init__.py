@@ -9,6 +9,7 @@ from dqs.web.api import (
     account,
     bases,
     cleansing,
+    domains,
     health,
     history,
     project_work,
@@ -20,6 +21,7 @@ from dqs.web.api import (
     tokens,
     uploads,
     users,
+    value_lists,
     values,
 )
 
@@ -28,8 +30,10 @@ ROUTERS = (
     cleansing.router,
     terms.router,
     bases.router,
+    domains.router,
     values.router,
     history.router,
+    value_lists.router,
     review.router,
     runs.router,
     projects.router,

@@ -56,6 +56,18 @@ class Done(Answer):
         return cls(message=worded(message, wording), warnings=warnings, **fields)
 
 
+class Renaming(Body):
+    """The new name."""
+
+    name: str
+
+
+class Named(Done):
+    """What was created or renamed, with its name as it is kept."""
+
+    name: str
+
+
 class Completion(Answer):
     """A text that a field may be completed to, with a note to show beside it."""
 
@@ -70,10 +82,14 @@ class Completions(Answer):
 
 
 class Error(BaseModel):
-    """What went wrong. `problems` lists each fault, if there are several."""
+    """What went wrong. `problems` lists each fault, if there are several.
+
+    `choices` are ways to go on: send the request again with the fields of one's `body` set.
+    """
 
     error: str
     problems: list[str]
+    choices: list[dict[str, Any]] = []
 
 
 def new_router() -> APIRouter:

@@ -1,39 +1,46 @@
-"""The routes that create domains, and list and edit their values."""
+"""The routes that list, complete and edit a domain's values."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Annotated, Literal
 
-from fastapi import Response
 from pydantic import Field
 
-from dqs.errors import InputError, counted
-from dqs.jobs.knowledge import browsing, domains
+from dqs.errors import InputError, counted, quoted
+from dqs.jobs.knowledge import browsing
 from dqs.jobs.knowledge import values as value_jobs
-from dqs.knowledge.records import Unknown
-from dqs.valuetypes.registry import TypeName
-from dqs.web.access import Permission, needs
-from dqs.web.api.answers import Body, Limit, Offset, answer, new_router
-from dqs.web.dependencies import LibraryToEdit, LibraryToRead
+from dqs.knowledge.records import Kind
+from dqs.messages import worded
+from dqs.store.rows import Edit
+from dqs.web.access import Caller, Permission, needs
+from dqs.web.api.answers import (
+    Answer,
+    Body,
+    Completion,
+    Completions,
+    Done,
+    Limit,
+    Offset,
+    new_router,
+)
+from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead
+from dqs.web.questions import Choice, Question
 
 router = new_router()
 
+_DOMAIN = "/kbs/{kb}/domains/{domain:path}"
+_MOST_COMPLETIONS = 8
 # The other actions take any number of values.
 _VALUES_TAKEN = {"lead": 1, "correct": 2}
+_ROLES = {
+    Kind.LEADING: ("a leading value", "leading values"),
+    Kind.SYNONYM: ("a synonym of", "synonyms of"),
+    Kind.ERROR: ("an error for", "errors for"),
+    Kind.INVALID: ("an invalid value", "invalid values"),
+    Kind.PLACEHOLDER: ("a placeholder", "placeholders"),
+}
 
-
-class NewDomain(Body):
-    """A domain to create. `unknown` is the verdict on values outside its list.
-
-    `format`, `locale`, `region` and `scheme` are the options of its type.
-    """
-
-    name: str
-    description: str = ""
-    type: TypeName = "text"
-    unknown: Unknown | None = None
-    format: str | None = None
-    locale: str | None = None
-    region: str | None = None
-    scheme: str | None = None
+Texts = Annotated[list[str], Field(min_length=1, max_length=1000)]
 
 
 class ValueEdit(Body):
@@ -45,37 +52,215 @@ class ValueEdit(Body):
     """
 
     action: Literal["add", "merge", "lead", "correct", "invalid", "placeholder", "remove"]
-    values: Annotated[list[str], Field(min_length=1, max_length=1000)]
+    values: Texts
 
 
-@router.post("/kbs/{kb}/domains", status_code=201)
-@needs(Permission.EDIT)
-def create_domain(kb: str, body: NewDomain, library: LibraryToEdit) -> Response:
-    """Add a domain to the draft."""
-    domains.create(library.session, kb, body.name, body.model_dump(exclude={"name"}))
-    return answer({"name": body.name.strip()}, 201)
+class Marking(Body):
+    """Values, and the kind that they are to have. Synonyms and errors belong to `target`.
+
+    A target that the domain lacks is added as a leading value only with `new`.
+    """
+
+    values: Texts
+    kind: Kind
+    target: str | None = None
+    new: bool = False
 
 
-@router.get("/kbs/{kb}/domains/{domain:path}/values")
+class Adding(Marking):
+    """Values to add, all of one kind. One leading value may come with `synonyms`."""
+
+    synonyms: list[str] = Field(default_factory=list, max_length=1000)
+
+
+class Merging(Body):
+    """Values whose groups are to join the group of `target`."""
+
+    values: Texts
+    target: str
+
+
+class ValueRenaming(Body):
+    """A value and its new text. With `keep`, the old text stays as a synonym."""
+
+    value: str
+    new_text: str
+    keep: bool = False
+
+
+class ValueGroup(Answer):
+    """A value with its other spellings. A synonym or an error that is listed alone has a target."""
+
+    value: str
+    kind: Kind
+    synonyms: list[str]
+    errors: list[str]
+    target: str | None
+
+
+class ValuePage(Answer):
+    """Some of a domain's groups. `total` counts the matching ones on all pages."""
+
+    total: int
+    groups: list[ValueGroup]
+
+
+class Edited(Done):
+    """How many values an edit added, changed and removed. `notes` repeats its warnings."""
+
+    added: int
+    changed: int
+    removed: int
+    notes: list[str]
+
+
+@router.get(f"{_DOMAIN}/values")
 @needs(Permission.READ)
 def list_values(
     kb: str,
     domain: str,
     library: LibraryToRead,
     search: str = "",
+    kind: Kind | None = None,
     offset: Offset = 0,
     limit: Limit = 50,
-) -> Response:
-    """List the groups of values that hold the search text, in the draft or the version named."""
-    return answer(browsing.values(library, kb, domain, search, offset, limit))
+) -> ValuePage:
+    """List the groups, or the values of one kind, that hold the search text."""
+    page = browsing.values(library, kb, domain, search, offset, limit, kind)
+    return ValuePage.model_validate(page)
 
 
-@router.post("/kbs/{kb}/domains/{domain:path}/values")
+@router.get(f"{_DOMAIN}/completions")
+@needs(Permission.READ)
+def complete_value(kb: str, domain: str, library: LibraryToRead, search: str = "") -> Completions:
+    """List leading values and synonyms that begin with a text, or if none do, that hold it."""
+    found = browsing.completions(library, kb, domain, search, _MOST_COMPLETIONS)
+    return Completions(
+        completions=[
+            Completion(value=text, note=f"synonym of {target}" if target else "")
+            for text, _, target in found
+        ]
+    )
+
+
+@router.post(f"{_DOMAIN}/values")
 @needs(Permission.EDIT)
-def edit_values(kb: str, domain: str, body: ValueEdit, library: LibraryToEdit) -> Response:
+def edit_values(
+    kb: str, domain: str, body: ValueEdit, library: LibraryToEdit, caller: CurrentCaller
+) -> Edited:
     """Edit the values of a domain in the draft."""
     expected = _VALUES_TAKEN.get(body.action)
     if expected is not None and len(body.values) != expected:
         raise InputError(f"{body.action} takes exactly {counted(expected, 'value')}.")
-    job = getattr(value_jobs, body.action)
-    return answer(job(library.session, kb, domain, *body.values))
+    edit = getattr(value_jobs, body.action)(library.session, kb, domain, *body.values)
+    message = "Saved the values."
+    if body.action == "lead":
+        message = f"{_named(body.values)} now leads its group."
+    elif body.action == "remove":
+        others = edit.removed - len(body.values)
+        along = f", with {counted(others, 'other spelling')}" if others > 0 else ""
+        message = f"Removed {_named(body.values)}{along}."
+    return _edited(caller, edit, message)
+
+
+@router.post(f"{_DOMAIN}/add-values")
+@needs(Permission.EDIT)
+def add_values(
+    kb: str, domain: str, body: Adding, library: LibraryToEdit, caller: CurrentCaller
+) -> Edited:
+    """Add values of one kind. One leading value that is stored in another spelling is respelt."""
+    session, texts = library.session, body.values
+    is_one_group = body.kind is Kind.LEADING and len(texts) == 1 and body.target is None
+    if body.synonyms and not is_one_group:
+        raise InputError("Synonyms go with one leading value. For many groups, import a list.")
+    if any("\t" in text.strip() for text in texts + body.synonyms):
+        raise InputError("That is more than one column. Paste one column, or import it as a list.")
+    if is_one_group:
+        edit = value_jobs.add(session, kb, domain, texts[0], *body.synonyms)
+    else:
+        with _asking_about_the_target():
+            edit = value_jobs.add_each(
+                session, kb, domain, body.kind, *texts, target=body.target, new=body.new
+            )
+    return _edited(caller, edit, _addition_in_words(body, edit))
+
+
+@router.post(f"{_DOMAIN}/mark-values")
+@needs(Permission.EDIT)
+def mark_values(
+    kb: str, domain: str, body: Marking, library: LibraryToEdit, caller: CurrentCaller
+) -> Edited:
+    """Change the kind of stored values, or move them to another target."""
+    with _asking_about_the_target():
+        edit = value_jobs.mark(
+            library.session, kb, domain, body.kind, *body.values, target=body.target, new=body.new
+        )
+    return _edited(caller, edit, f"Marked {_named(body.values)} as {_role(body)}.")
+
+
+@router.post(f"{_DOMAIN}/merge-values")
+@needs(Permission.EDIT)
+def merge_values(
+    kb: str, domain: str, body: Merging, library: LibraryToEdit, caller: CurrentCaller
+) -> Edited:
+    """Join groups into one. Their leading values become synonyms."""
+    edit = value_jobs.merge(library.session, kb, domain, body.target, *body.values)
+    others = [text for text in body.values if text != body.target]
+    return _edited(caller, edit, f"Merged {_named(others)} into {quoted(body.target)}.")
+
+
+@router.post(f"{_DOMAIN}/rename-value")
+@needs(Permission.EDIT)
+def rename_value(
+    kb: str, domain: str, body: ValueRenaming, library: LibraryToEdit, caller: CurrentCaller
+) -> Edited:
+    """Give a value another text. Its synonyms and errors follow it."""
+    edit = value_jobs.rename(library.session, kb, domain, body.value, body.new_text, keep=body.keep)
+    return _edited(caller, edit, f"Renamed {_named([body.value])} to {_named([body.new_text])}.")
+
+
+@contextmanager
+def _asking_about_the_target() -> Iterator[None]:
+    """Turn an unknown target into a question: was a stored value meant, or a new one?"""
+    try:
+        yield
+    except value_jobs.UnknownTargetError as error:
+        choices = [Choice(f"Use {quoted(text)}", {"target": text}) for text in error.nearest]
+        choices.append(Choice(f"Add {quoted(error.target)} as a new value", {"new": True}))
+        raise Question(error.message, choices) from None
+
+
+def _edited(caller: Caller, edit: Edit, message: str) -> Edited:
+    if not (edit.added or edit.changed or edit.removed):
+        message = "Nothing changed: the draft has that already."
+    notes = [worded(note, caller.wording) for note in edit.notes]
+    return Edited(
+        message=message,
+        warnings=notes,
+        added=edit.added,
+        changed=edit.changed,
+        removed=edit.removed,
+        notes=notes,
+    )
+
+
+def _addition_in_words(body: Adding, edit: Edit) -> str:
+    if body.synonyms:
+        return f"Added {_named(body.values)} with {counted(len(body.synonyms), 'synonym')}."
+    if body.kind is Kind.LEADING and not edit.added:
+        return f"Changed the spelling to {_named(body.values)}."
+    known = len(body.values) - edit.added - edit.changed
+    if known > 0:
+        stored = counted(edit.added + edit.changed, "value")
+        return f"Added {stored}, and skipped {known:,} that the domain has."
+    return f"Added {_named(body.values)} as {_role(body)}."
+
+
+def _named(texts: Sequence[str]) -> str:
+    return quoted(texts[0].strip()) if len(texts) == 1 else counted(len(texts), "value")
+
+
+def _role(body: Marking) -> str:
+    for_one, for_several = _ROLES[body.kind]
+    role = for_one if len(body.values) == 1 else for_several
+    return f"{role} {_named([body.target])}" if body.target else role

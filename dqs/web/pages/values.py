@@ -2,9 +2,10 @@
 
 from fastapi import APIRouter, Request, Response
 
-from dqs.jobs import kb_names
 from dqs.jobs.cleanse.explaining import explain_with
 from dqs.jobs.knowledge import browsing
+from dqs.knowledge.records import Kind
+from dqs.web import reading_options
 from dqs.web.access import Permission, needs
 from dqs.web.dependencies import LibraryToRead
 from dqs.web.pages.paging import PageNumber, fetch_page
@@ -21,25 +22,27 @@ def domain_page(
     domain: str,
     library: LibraryToRead,
     search: str = "",
+    kind: Kind | None = None,
     page: PageNumber = 1,
     value: str = "",
 ) -> Response:
     """Show a page of the domain's values, and the verdict on `value` if one is being tried."""
     values, paging = fetch_page(
-        page, lambda offset, limit: browsing.values(library, kb, domain, search, offset, limit)
+        page,
+        lambda offset, limit: browsing.values(library, kb, domain, search, offset, limit, kind),
     )
+    counts = browsing.value_counts(library, kb, domain)
     explanation = None
     if value:  # this loads the whole draft, which the list of values does not need
         [explanation] = explain_with(browsing.state_of(library, kb).judges, domain, [value])
     return render(
         request,
-        "domain.html",
-        kb_in_path=kb,
+        "values/page.html",
+        spec=kb,
         domain=browsing.about_domain(library, kb, domain),
-        editable=not (kb_names.is_published(kb) or kb_names.is_reference(kb)),
-        values=values,
-        search=search,
+        groups=values.groups,
         paging=paging,
-        tried_value=value,
+        counts={each.value: counts[each] for each in Kind if counts[each] or each is kind},
         explanation=explanation,
+        reading_choices=reading_options.CHOICES,
     )

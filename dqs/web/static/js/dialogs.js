@@ -44,7 +44,7 @@ function open(dialog, opener) {
   // A copy, since a refresh may give the button to another row while the dialog is open.
   openers.set(dialog, { dataset: { seen: seenNow(), ...opener.dataset } });
   dialog.querySelector(".failure")?.remove();
-  dialog.querySelector("form")?.reset();
+  for (const form of dialog.querySelectorAll("form")) form.reset();
   const texts = JSON.parse(opener.dataset.fill ?? "{}");
   for (const place of dialog.querySelectorAll("[name], [data-text]")) {
     const text = texts[place.dataset.text ?? place.name];

@@ -6,6 +6,7 @@ import "./double-clicks.js";
 import "./actions.js";
 import "./completion.js";
 import "./dialogs.js";
+import "./fields.js";
 import "./navigation.js";
 import "./polling.js";
 import "./row-keys.js";

@@ -33,9 +33,8 @@ export function showFailure(failure, { dialog, onRetry } = {}) {
   if (dialog?.open) {
     note.setAttribute("role", "alert");
     dialog.querySelector(".failure")?.remove();
-    const buttons = dialog.querySelector(".buttons");
-    if (buttons) buttons.before(note);
-    else dialog.append(note);
+    dialog.append(note);
+    note.scrollIntoView({ block: "nearest" });
   } else {
     alertLines.append(note);
   }

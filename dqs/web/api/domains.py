@@ -1,0 +1,56 @@
+"""The routes that create, rename and delete domains.
+
+A domain's name may hold a slash. So each route of one domain has a word after the name.
+"""
+
+from dqs.errors import quoted
+from dqs.jobs.knowledge import domains
+from dqs.knowledge.records import Unknown
+from dqs.valuetypes.registry import TypeName
+from dqs.web.access import Permission, needs
+from dqs.web.api.answers import Body, Done, Named, Renaming, new_router
+from dqs.web.dependencies import LibraryToEdit
+
+router = new_router()
+
+
+class NewDomain(Body):
+    """A domain to create. `unknown` is the verdict on values outside its list.
+
+    `format`, `locale`, `region` and `scheme` are the options of its type.
+    """
+
+    name: str
+    description: str = ""
+    type: TypeName = "text"
+    unknown: Unknown | None = None
+    format: str | None = None
+    locale: str | None = None
+    region: str | None = None
+    scheme: str | None = None
+
+
+@router.post("/kbs/{kb}/domains", status_code=201)
+@needs(Permission.EDIT)
+def create_domain(kb: str, body: NewDomain, library: LibraryToEdit) -> Named:
+    """Add a domain to the draft."""
+    domains.create(library.session, kb, body.name, body.model_dump(exclude={"name"}))
+    name = body.name.strip()
+    return Named(message=f"Created the domain {quoted(name)}.", name=name)
+
+
+@router.post("/kbs/{kb}/domains/{domain:path}/rename")
+@needs(Permission.EDIT)
+def rename_domain(kb: str, domain: str, body: Renaming, library: LibraryToEdit) -> Named:
+    """Rename a domain of the draft."""
+    domains.rename(library.session, kb, domain, body.name)
+    name = body.name.strip()
+    return Named(message=f"Renamed the domain {quoted(domain)} to {quoted(name)}.", name=name)
+
+
+@router.post("/kbs/{kb}/domains/{domain:path}/delete")
+@needs(Permission.EDIT)
+def delete_domain(kb: str, domain: str, library: LibraryToEdit) -> Done:
+    """Delete a domain from the draft, with its candidates. Published versions keep it."""
+    domains.delete(library.session, kb, domain)
+    return Done(message=f"Deleted the domain {quoted(domain)} from the draft.")
