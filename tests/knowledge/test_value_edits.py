@@ -1,5 +1,6 @@
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
+from hypothesis import strategies as st
 
 from dqs.errors import ConflictError, InputError
 from dqs.knowledge.records import Kind
@@ -64,3 +65,23 @@ def test_after_any_edits_each_target_is_a_stored_value_of_the_right_kind(domain)
     allowed = {Kind.SYNONYM: {Kind.LEADING}, Kind.ERROR: {Kind.LEADING, Kind.SYNONYM}}
     for value in domain.values:
         assert kinds.get(value.target) in allowed.get(value.kind, {None})
+
+
+@given(strategies.domains(), st.data())
+def test_renaming_and_changing_kinds_lose_no_value_and_break_no_group(domain, data):
+    assume(domain.values)
+    stored = st.sampled_from([value.text for value in domain.values])
+    kind = data.draw(st.sampled_from(list(Kind)))
+    target = data.draw(stored) if kind in (Kind.SYNONYM, Kind.ERROR) else None
+    groups = Groups(domain.values, domain.settings.case_sensitive)
+    try:
+        groups.change_kind(data.draw(st.lists(stored, min_size=1, max_size=3)), kind, target)
+        groups.rename(data.draw(stored), data.draw(strategies.texts), keep=False)
+    except (ConflictError, InputError):
+        return
+    kinds = {value.text: value.kind for value in groups}
+    allowed = {Kind.SYNONYM: {Kind.LEADING}, Kind.ERROR: {Kind.LEADING, Kind.SYNONYM}}
+    assert len(kinds) == len(domain.values)
+    for value in groups:
+        assert kinds.get(value.target) in allowed.get(value.kind, {None})
+        assert (value.target is None) == (value.kind not in allowed)

@@ -30,6 +30,7 @@ router = new_router()
 
 _DOMAIN = "/kbs/{kb}/domains/{domain:path}"
 _MOST_COMPLETIONS = 8
+_MOST_ADDED = 2_000
 # The other actions take any number of values.
 _VALUES_TAKEN = {"lead": 1, "correct": 2}
 _ROLES = {
@@ -70,7 +71,8 @@ class Marking(Body):
 class Adding(Marking):
     """Values to add, all of one kind. One leading value may come with `synonyms`."""
 
-    synonyms: list[str] = Field(default_factory=list, max_length=1000)
+    values: Annotated[list[str], Field(min_length=1)]
+    synonyms: list[str] = Field(default_factory=list)
 
 
 class Merging(Body):
@@ -173,8 +175,7 @@ def add_values(
     is_one_group = body.kind is Kind.LEADING and len(texts) == 1 and body.target is None
     if body.synonyms and not is_one_group:
         raise InputError("Synonyms go with one leading value. For many groups, import a list.")
-    if any("\t" in text.strip() for text in texts + body.synonyms):
-        raise InputError("That is more than one column. Paste one column, or import it as a list.")
+    _refuse_what_needs_an_import(texts + body.synonyms)
     if is_one_group:
         edit = value_jobs.add(session, kb, domain, texts[0], *body.synonyms)
     else:
@@ -217,6 +218,13 @@ def rename_value(
     """Give a value another text. Its synonyms and errors follow it."""
     edit = value_jobs.rename(library.session, kb, domain, body.value, body.new_text, keep=body.keep)
     return _edited(caller, edit, f"Renamed {_named([body.value])} to {_named([body.new_text])}.")
+
+
+def _refuse_what_needs_an_import(texts: Sequence[str]) -> None:
+    if len(texts) > _MOST_ADDED:
+        raise InputError(f"That is over {_MOST_ADDED:,} values. Import them as a list.")
+    if any("\t" in text.strip() for text in texts):
+        raise InputError("That is more than one column. Paste one column, or import it as a list.")
 
 
 @contextmanager

@@ -6,7 +6,8 @@ import { focusRow, refresh, rowsOf } from "./refresh.js";
 import { noteOwnEdit, seenHeader, seenNow } from "./seen.js";
 import { carryToNextPage, clearStatus, showDone, showFailure } from "./status.js";
 
-const pending = new Set();
+const pending = [];
+let isLeaving = false;
 let tail = Promise.resolve();
 
 /**
@@ -15,13 +16,13 @@ let tail = Promise.resolve();
  * An edit has `path`, and may have `method`, `body`, `seen` (see seen.js), `done` (what to say if the answer
  * has no message), `next` (a page to open instead) and `dialog` (which is closed on success, and
  * shows a failure). In `done` and `next`, {name} stands for that field of the answer.
- * Resolves to the answer, or to null if the edit failed or is in the queue already.
+ * Resolves to the answer, or to null if the edit failed or repeats the one that is being saved.
  */
 export function saveEdit(edit) {
   const signature = JSON.stringify([edit.method, edit.path, edit.body]);
-  if (pending.has(signature)) return Promise.resolve(null);
+  if (pending.at(-1) === signature) return Promise.resolve(null);
   if (!isSaving()) clearStatus();
-  pending.add(signature);
+  pending.push(signature);
   document.body.classList.add("saving");
   const seen = edit.seen ?? seenNow();
   tail = tail
@@ -31,14 +32,14 @@ export function saveEdit(edit) {
       return null;
     })
     .finally(() => {
-      pending.delete(signature);
+      pending.shift();
       document.body.classList.toggle("saving", isSaving());
     });
   return tail;
 }
 
 export function isSaving() {
-  return pending.size > 0;
+  return pending.length > 0;
 }
 
 /** Wait for the edits that are queued. Resolves to the last one's answer, or null if it failed. */
@@ -60,7 +61,7 @@ async function carryOut(edit) {
   const message = answer.message ?? filledIn(edit.done ?? "", answer, String);
   if (edit.next) {
     carryToNextPage(message, answer.warnings);
-    pending.clear();
+    isLeaving = true;
     location.assign(filledIn(edit.next, answer, encodeURIComponent));
     return answer;
   }
@@ -118,5 +119,5 @@ function filledIn(template, answer, write) {
 }
 
 addEventListener("beforeunload", (event) => {
-  if (isSaving()) event.preventDefault();
+  if (isSaving() && !isLeaving) event.preventDefault();
 });

@@ -27,5 +27,5 @@ document.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
   if (!event.target.matches("[data-enter-submits]")) return;
   event.preventDefault();
-  if (!event.repeat) event.target.form.requestSubmit();
+  if (!event.repeat && event.target.value.trim()) event.target.form.requestSubmit();
 });

@@ -68,6 +68,11 @@ document.getElementById("dismiss").addEventListener("click", () => clearStatus({
 // The style sheets keep other bars, and whatever has the focus, clear of the status line.
 new ResizeObserver(() => {
   document.documentElement.style.setProperty("--status-height", `${bar.offsetHeight}px`);
+  const { top, bottom } = document.activeElement.getBoundingClientRect();
+  const isCovered = top > 0 && top < innerHeight && bottom > bar.getBoundingClientRect().top;
+  if (isCovered && document.activeElement.matches("main :not([data-rows])")) {
+    document.activeElement.scrollIntoView({ block: "nearest" });
+  }
 }).observe(bar);
 
 const carried = sessionStorage.getItem(CARRIED);
