@@ -73,8 +73,8 @@ def unpublished(shared_store):
             VALUES,
             {"action": "invalid", "values": ["TN"]},
             409,
-            "Use the button × first.",
-            "Use the action `remove` first.",
+            "Use “Remove” first",
+            "Use the action `remove` first",
             id="giving a value a second kind",
         ),
         pytest.param(
