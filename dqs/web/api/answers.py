@@ -1,7 +1,7 @@
 """What all routes of the API share: strict bodies, paging, and answers in JSON."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, Query, Response
@@ -89,7 +89,7 @@ class Error(BaseModel):
 
     error: str
     problems: list[str]
-    choices: list[dict[str, Any]] = []
+    choices: Sequence[Any] = ()
 
 
 def new_router() -> APIRouter:
