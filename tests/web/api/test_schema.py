@@ -8,13 +8,16 @@ from pathlib import Path
 import dqs
 
 ABOUT_USERS = "/api/v1/(users|tokens|me|sign-in|sign-out)"
+# These rename or delete what the other routes are tried on, so they come last.
+ENDING_THE_EXAMPLE = r"/kbs/\{kb\}(/rename|/domains/\{domain\}/(rename|delete))?$"
 
 
 def test_schemathesis_finds_no_server_error(geo, service):
     Path("schemathesis.toml").write_text(
         '[parameters]\n"path.kb" = "geo"\n"path.domain" = "state"\n'
     )
-    fuzz(service, service.edit, "--exclude-path-regex", ABOUT_USERS)
+    fuzz(service, service.edit, "--exclude-path-regex", f"{ABOUT_USERS}|{ENDING_THE_EXAMPLE}")
+    fuzz(service, service.edit, "--include-path-regex", ENDING_THE_EXAMPLE)
 
 
 def test_schemathesis_finds_no_server_error_for_an_admin(service):
