@@ -149,8 +149,9 @@ class CleanseJob(JobDescription):
         if not self.output and any(getattr(self, name) is not None for name in self.EXTRA_PLACES):
             raise InputError("A job that has rejects, a report or a summary needs an output.")
         if self.output:
+            key = () if self.in_place else self.key
             check_nightly_options(
-                self.output, key=self.key, merge=self.merge, since=self.since, full=self.full
+                self.output, key=key, merge=self.merge, since=self.since, full=self.full
             )
         result = self.destinations.result  # options that contradict each other add up to none
         if self.output and (self.merge or self.since) and not (result and result.table):

@@ -25,6 +25,9 @@ def check_nightly_options(
         )
     if merge and output.append:
         faults.add(InputError(Message(_MERGE, " cannot go with ", _APPEND, ".")))
+    if key and output.append and not (merge or since):
+        cause = Message(_APPEND, " adds every record, whatever its ", Option("key"), ".")
+        faults.add(InputError(cause, remedy=Remedy("Give ", _MERGE, " in its place.")))
     if full and not (since or merge):
         faults.add(
             InputError(Message(_FULL, " starts a job with ", _SINCE, " over, and this has none."))

@@ -67,9 +67,8 @@ class Increment:
         self.result = result
         self.rejects = rejects
         url = databases.parse_url(result.location)
-        facts = inspect_source(source, url)
-        self._primary_key = facts.primary_key
-        self._source_id = marks.digest(facts.identity, key(since.column))
+        self._facts = inspect_source(source, url)
+        self._source_id = marks.digest(self._facts.identity, key(since.column))
         self._stored: Mark | None = None  # also if it is of no use
         self.earlier: Mark | None = None
         self._notes: list[str] = []
@@ -111,7 +110,7 @@ class Increment:
         of_other_tables = sum(
             mark.rows_added[name]
             for mark in other_marks
-            if self._source.table and mark.source_is_table and mark.source != self._source.name
+            if self._facts.table_name and mark.source_table not in (None, self._facts.table_name)
         )
         has_no_marks = not (self._stored or other_marks)
         if rows == of_other_tables or (self._since.full and has_no_marks):
@@ -147,7 +146,7 @@ class Increment:
 
     def _identifying_columns(self, table: Table, since_position: int) -> list[str]:
         """A merge takes a row again if any cell has changed. An append must know it by its key."""
-        key_columns = self._since.key or self._primary_key
+        key_columns = self._since.key or self._facts.primary_key
         if self._since.merging or not key_columns:
             return table.names
         return [table.names[since_position], *key_columns]
@@ -204,8 +203,8 @@ class Increment:
         state = _state_of(database, table, target_column)
         mark = Mark(
             source_id=self._source_id,
-            source=ascii(self._source.name)[1:-1],
-            source_is_table=bool(self._source.table),
+            source=self._source.name.encode(errors="backslashreplace").decode(),
+            source_table=self._facts.table_name,
             since_column=self._since.column,
             stamp=render(self._rows.mark, exact=True),
             fingerprints=self._rows.fingerprints,

@@ -33,7 +33,7 @@ class Mark:
 
     source_id: str
     source: str  # as messages name it
-    source_is_table: bool
+    source_table: str | None  # as its database names it
     since_column: str
     stamp: str | None  # None until a row has one
     fingerprints: bytes = field(repr=False)

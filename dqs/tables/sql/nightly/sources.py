@@ -23,29 +23,27 @@ from dqs.tables.table import Table
 
 
 class SourceFacts(NamedTuple):
-    """What tells a source from all others, however it was typed, and its primary key if any."""
+    """What tells a source from all others, however it was typed, and what is known of a table."""
 
     identity: list[object]
-    primary_key: list[str]
+    table_name: str | None = None
+    primary_key: Sequence[str] = ()
 
 
 def inspect_source(source: Source, target_url: sa.URL) -> SourceFacts:
     """Identify a source. One beside the target is still the same after the database has moved."""
     if not is_url(source.location):
         path = source.location if source.location == "-" else os.path.realpath(source.location)
-        return SourceFacts([path, source.sheet], primary_key=[])
+        return SourceFacts([path, source.sheet])
     url = databases.parse_url(source.location)
     home = None if _address(url) == _address(target_url) else _address(url)
     if not source.table:
-        return SourceFacts([home, (source.query or "").split()], primary_key=[])
+        return SourceFacts([home, (source.query or "").split()])
     with connect(url) as database, reporting("read", database):
         table = existing_table(database, source.table)
-        # MariaDB's schemas are its databases, and the address has the name of the current one.
-        is_current = table.schema == database.current_database()
-        name = [None if is_current else table.schema, table.name]
-        if table.database != url.database:
-            name.append(table.database)
-        return SourceFacts([home, *filter(None, name)], database.primary_key(table))
+        # The database's own name, which MariaDB has for the schema, is a part of the address.
+        parts = [part for part in (table.database, table.schema) if part != url.database]
+        return SourceFacts([home, *parts, table.name], table.name, database.primary_key(table))
 
 
 def _address(url: sa.URL) -> list[object]:

@@ -171,6 +171,7 @@ def test_a_query_may_look_at_its_own_target(db, night, mode):
     [
         ("--to-table t --merge", "--merge needs --key"),
         (f"--to-table t {MERGE} --append", "--merge cannot go with --append"),
+        ("--to-table t --key id --append", "Give --merge in its place"),
         (f"-o out.csv {MERGE}", "--merge writes to a database table"),
         ("--since stamp", "--since writes to a database table"),
         ("--to-table t --since stamp", "the table must keep its old ones"),
