@@ -65,11 +65,15 @@ class InColumn(Body):
 
 
 class ResultSelection(Body):
-    """Values everywhere, single cells, or all that a filter shows, as they were at `revision`."""
+    """Values everywhere, single cells, or all that a filter shows, as they were at `revision`.
+
+    With `everywhere`, each of the `cells` stands for all that have its value.
+    """
 
     revision: str
     values: Annotated[tuple[InColumn, ...], Field(max_length=MOST_SELECTED)] = ()
     cells: Annotated[tuple[InColumn, ...], Field(max_length=MOST_SELECTED)] = ()
+    everywhere: bool = False
     shown: ResultFilter | None = None
 
     def selection(self) -> deciding.Selection:
@@ -78,6 +82,7 @@ class ResultSelection(Body):
             self.revision,
             values=[deciding.InColumn(value.column, value.id) for value in self.values],
             cells=[deciding.InColumn(cell.column, cell.id) for cell in self.cells],
+            everywhere=self.everywhere,
             shown=self.shown.filter() if self.shown else None,
         )
 

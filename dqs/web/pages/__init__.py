@@ -5,7 +5,7 @@ A page is a function that calls jobs and renders a template of `web/templates`. 
 the script in `static/js` sends their forms' edits to the API.
 """
 
-from dqs.web.pages import bases, project_learning, projects, review, runs, users, values
+from dqs.web.pages import bases, project_learning, projects, result, review, runs, users, values
 
 ROUTERS = (
     bases.router,
@@ -13,6 +13,7 @@ ROUTERS = (
     values.router,
     runs.router,
     projects.router,
+    result.router,
     project_learning.router,
     users.router,
 )

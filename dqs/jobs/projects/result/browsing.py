@@ -137,6 +137,15 @@ def overview(result: Result) -> Overview:
         )
 
 
+def least_certain_column(result: Result) -> str:
+    """Name the column in which a steward should begin: the one with the least certain change."""
+
+    def lowest_certainty(column: CleansedColumn) -> float:
+        return float(orders.certainty_of(column.kept[:1]).min(initial=np.inf))
+
+    return min(result.columns.values(), key=lowest_certainty).name
+
+
 def values(result: Result, wanted: Filter, paging: Paging) -> Page[Value]:
     """List distinct values of the filter's column."""
     if wanted.column is None:

@@ -42,12 +42,14 @@ class InColumn(NamedTuple):
 class Selection:
     """What a decision is about: values everywhere, single cells, or all that a filter shows.
 
-    `revision` is that of the page on which they were chosen.
+    `revision` is that of the page on which they were chosen. With `everywhere`, each cell stands
+    for its value.
     """
 
     revision: str
     values: Sequence[InColumn] = ()
     cells: Sequence[InColumn] = ()
+    everywhere: bool = False
     shown: Filter | None = None
 
 
@@ -71,8 +73,10 @@ def decide(
     `text` is what they are retyped as. Approving all that a filter shows leaves out the cells that
     are decided already.
     """
-    if (action is Action.RETYPE) != (text is not None):
-        raise InputError("A text is given for retyping, and for nothing else.")
+    if action is not Action.RETYPE:
+        text = None
+    elif text is None:
+        raise InputError("Give the text that the cells are to have.")
     warnings: list[str] = []
     with result.current(writing=True) as log:
         changes = []
@@ -140,7 +144,10 @@ def selected_cells(result: Result, selection: Selection) -> dict[CleansedColumn,
         parts[column].append(column.cells_of(ids))
     for column, ids in _by_column(result, selection.cells).items():
         _check_ids(ids, result.record_count, "record")
-        parts[column].append(np.unique(ids))
+        if selection.everywhere:
+            parts[column].append(column.cells_of(column.value_of_cell.take(ids).tolist()))
+        else:
+            parts[column].append(np.unique(ids))
     if selection.shown:
         if selection.shown.column is None:
             raise InputError("Choose the column whose cells are to be decided.")

@@ -151,7 +151,9 @@ def _index_mapped(folder: Path, position: int, spool: _VerdictSpool) -> NDArray[
     counts, ranks, certainty = counts[order], ranks[order], certainty[order]
     verdict_of_record = words.places_in(order)[verdict_of_record]
 
-    by_count, by_source = orders.order_by(-counts), orders.order_by(ranks)
+    # Counts are mostly read from the top, and equal ones then come with the least certain first.
+    by_count = orders.order_by(-counts)[::-1].copy()
+    by_source = orders.order_by(ranks)
     values = {
         "count": counts,
         "by_count": by_count,
