@@ -3,8 +3,8 @@
 //   data-download   on a form: the route. Its fields are the query, and `filter` is a query too
 
 import { Failure } from "../api.js";
-import { element } from "../elements.js";
 import { whenSaved } from "../edits.js";
+import { element } from "../elements.js";
 import { clearStatus, showDone, showFailure } from "../status.js";
 
 const MILLISECONDS_TO_START_SAVING = 60_000;
