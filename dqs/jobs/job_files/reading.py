@@ -145,7 +145,7 @@ def match_reads_result(document: Options) -> bool:
 def _check_top_level(document: Options) -> None:
     faults = Faults()
     if document.get("format") != FORMAT or isinstance(document["format"], bool):
-        faults.add(InputError(f"Its first line must be `format = {FORMAT}`."))
+        faults.add(InputError(f"It needs `format = {FORMAT}` at its top, without quotes."))
     for key in document:
         if key not in _TOP_KEYS:
             faults.add(not_found("key", key, _TOP_KEYS, "a job file"))

@@ -121,9 +121,13 @@ def test_the_match_never_writes_the_source_or_a_file_of_the_cleanse(run, check):
     text = CLEANSE + 'report = "r.html"\n' + match + 'report = "r.html"'
     assert "same place" in faults_of(text, check=check)
 
-    run("cleanse orders.csv --kb geo --map State=state --data-only -o sqlite:///c.db --to-table t")
+    run("match orders.csv -o sqlite:///c.db --to-table t")  # so that it has all the columns
     text = CLEANSE.replace('"orders.csv"', '{ location = "sqlite:///c.db", table = "t" }')
-    text += "output.overwrite = true\n" + match + 'output.location = "sqlite:///c.db"\n'
+    text += (
+        "data_only = true\noutput.overwrite = true\n"
+        + match
+        + 'output.location = "sqlite:///c.db"\n'
+    )
     assert "source" in faults_of(text + 'output.to_table = "t"', check=check)
 
 
