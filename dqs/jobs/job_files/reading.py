@@ -4,7 +4,7 @@ import os
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import MISSING, dataclass, fields
+from dataclasses import MISSING, dataclass, fields, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -165,7 +165,8 @@ def _store(store: Any, folder: Path) -> str | None:
 
 
 def _starting_over(step: Step) -> Step:
-    return step
+    """A step without `since` reads all of its source anyway."""
+    return replace(step, full=True) if isinstance(step, CleanseJob) and step.since else step
 
 
 def _files_of(step: Step) -> list[Destination]:
@@ -180,6 +181,9 @@ def _files_of(step: Step) -> list[Destination]:
 def _result_of(cleanse: Step) -> Options:
     """Describe the result of a cleanse as the source of the match that follows it."""
     assert isinstance(cleanse, CleanseJob)
+    if cleanse.in_place:
+        table = cleanse.needed_source()
+        return {"location": table.location, "table": table.table}
     result = cleanse.destinations.result
     if result is None or result.location == STANDARD_OUTPUT:
         raise InputError(

@@ -11,6 +11,7 @@ import tomli_w
 
 from dqs.errors import DqsError, InputError
 from dqs.jobs import kb_names
+from dqs.jobs.cleanse.description import CleanseJob
 from dqs.jobs.faults import JobError
 from dqs.jobs.job_files import layout, paths, reading
 from dqs.jobs.job_files.layout import FORMAT, Options, Step
@@ -18,7 +19,7 @@ from dqs.jobs.job_files.passwords import Passwords
 from dqs.jobs.job_files.variables import VARIABLE
 from dqs.jobs.output import STANDARD_OUTPUT
 from dqs.jobs.session import Session
-from dqs.messages import Command, Message
+from dqs.messages import Command, Message, Option, Remedy
 from dqs.system.urls import is_url
 from dqs.tables.places import Destination, Source
 from dqs.tables.writing import refuse_overlap, staged_text
@@ -98,7 +99,6 @@ def _document(session: Session, job: Step, folder: Path, passwords: Passwords) -
 
     data = _for_every_night(job).to_data()
     options = {layout.key_of(option): value for option, value in data.items()}
-    options.pop("full", None)  # starting over is for one run
     options = layout.with_places_changed(type(job), options, saved_place)
     for section, internal in layout.SET_BY_THE_FACE.items():
         options.get(section, {}).pop(internal, None)
@@ -116,7 +116,18 @@ def _document(session: Session, job: Step, folder: Path, passwords: Passwords) -
 
 
 def _for_every_night(job: Step) -> Step:
-    """Let a job replace its outputs, which from the second night on are those of the first."""
+    """Let a job replace its outputs, which from the second night on are those of the first.
+
+    Starting over is for one run, and is not kept.
+    """
+    if isinstance(job, CleanseJob) and job.full:
+        try:
+            job = replace(job, full=False)
+        except JobError:
+            raise InputError(
+                Message("A saved job with ", Option("since"), " keeps the rows of earlier nights."),
+                remedy=Remedy("Give ", Option("merge", True), " or ", Option("append", True), "."),
+            ) from None
     if job.output and any(
         place and place.location != STANDARD_OUTPUT for place in vars(job.destinations).values()
     ):
@@ -133,11 +144,12 @@ def _reads_result(new: Options, old: Options) -> bool:
         return False
     its_source, output = (_as_section(cleanse.get(name)) for name in ("source", "output"))
     location = output.get("location")
-    if location is None and "to_table" in output:
+    table = its_source.get("table") if cleanse.get("in_place") else output.get("to_table")
+    if location is None and table:
         location = its_source.get("location")
     return (
         _is_same_place(location, source["location"])
-        and source.get("table") == output.get("to_table")
+        and source.get("table") == table
         and source.keys() <= {"location", "table", "encoding", "delimiter"}
     )
 

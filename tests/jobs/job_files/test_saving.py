@@ -140,3 +140,39 @@ def test_an_awkward_password_reaches_a_real_server(run, mariadb, monkeypatch):
     assert "denied" in run("run --check job.toml", 1).stderr
     monkeypatch.setenv("DQS_PASSWORD", SECRET)
     assert dqs.run("job.toml").cleanse.records["Corrected"] == 2
+
+
+@pytest.fixture
+def customers(run, database):
+    """The orders as the table `t` of a database, and the start of a command that cleanses it."""
+    database.rows(
+        'CREATE TABLE t ("Id" integer PRIMARY KEY, "Name" varchar(20), "State" varchar(20))',
+        "INSERT INTO t VALUES (1, 'Ann Lee', 'Tennessee'), (2, 'Bob Stone', 'Alberta')",
+    )
+    return f"cleanse '{database.url}' --table t --kb geo --map State=state --key Id"
+
+
+@pytest.mark.parametrize("adding", ["--merge", "--append"])
+def test_a_saved_job_reads_only_what_is_new_until_it_is_told_otherwise(
+    run, database, customers, files, adding
+):
+    run(f"{customers} --to-table c --since Id {adding} --full --report r.html --save-job job.toml")
+    database.rows("INSERT INTO t VALUES (3, 'Cy Young', 'TN')")
+    before = files()
+    run("run --check job.toml")
+    assert files() == before
+    assert "Cleansed 1 record " in run("run job.toml").stderr
+    assert sum(dqs.run("job.toml").cleanse.records.values()) == 0
+    assert sum(dqs.run("job.toml", full=True).cleanse.records.values()) == 3
+    assert "Cleansed 3 records" in run("run job.toml --full").stderr
+    assert database.rows("SELECT count(*) FROM c") == [(3,)]
+
+
+def test_a_match_follows_a_cleanse_in_place(run, database, customers):
+    run(f"{customers} --in-place --save-job job.toml")
+    run(f"match '{database.url}' --table t --key Id -o matched.csv --save-job job.toml")
+    database.rows("INSERT INTO t VALUES (3, 'Cy Young', 'Alberta')")
+    dqs.run("job.toml", check=True)
+    assert database.rows("SELECT count(*) FROM dqs_changes") == [(2,)]
+    dqs.run("job.toml")
+    assert "3,Cy Young,AB," in Path("matched.csv").read_text()
