@@ -73,8 +73,8 @@ def read(
 ) -> JobFile:
     """Read a job file, with its variables filled in and its paths resolved.
 
-    With `full`, a cleanse that has `since` starts over. `to_terminal` says
-    that standard output is a terminal, as in `Output`.
+    With `full`, a cleanse that has `since` starts over. `to_terminal` says that standard output is
+    a terminal, as in `Output`.
     """
     path = Path(location)
     document = parse(text_of(path), path)
@@ -98,7 +98,7 @@ def read(
                 source = _result_of(steps[0]) if steps else {"location": "sqlite://", "table": "t"}
             steps.append(_step(kind, document[name], folder, source, to_terminal))
     with faults.collecting():
-        refuse_overlap(None, [place for step in steps for place in _files_of(step)])
+        refuse_overlap(None, [place for step in steps for place in _destinations_of(step)])
     faults.raise_if_any()
     if full:
         steps = [_starting_over(step) for step in steps]
@@ -169,7 +169,7 @@ def _starting_over(step: Step) -> Step:
     return replace(step, full=True) if isinstance(step, CleanseJob) and step.since else step
 
 
-def _files_of(step: Step) -> list[Destination]:
+def _destinations_of(step: Step) -> list[Destination]:
     places = vars(step.destinations).values()
     return [
         place

@@ -143,8 +143,9 @@ def test_an_awkward_password_reaches_a_real_server(run, mariadb, monkeypatch):
 
 
 @pytest.fixture
-def customers(run, database):
+def customers(database, monkeypatch):
     """The orders as the table `t` of a database, and the start of a command that cleanses it."""
+    monkeypatch.setenv("DQS_PASSWORD", sa.make_url(database.url).password or "")
     database.rows(
         'CREATE TABLE t ("Id" integer PRIMARY KEY, "Name" varchar(20), "State" varchar(20))',
         "INSERT INTO t VALUES (1, 'Ann Lee', 'Tennessee'), (2, 'Bob Stone', 'Alberta')",
