@@ -7,8 +7,6 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-import pandas as pd
-
 from dqs.cleansing.judges import Judges
 from dqs.cleansing.plan import ALONE
 from dqs.columnar.cells import as_text, columns_of
@@ -117,16 +115,18 @@ def _read_start(source: Source) -> _Start:
 
 def _first_rows(table: Table) -> list[PreviewRow]:
     """Look at the first rows of a table, and leave them there to be read."""
-    batch: pd.DataFrame | None = next((batch for batch in table.batches if len(batch)), None)
-    if batch is None:
-        return []
-    table.batches = chain([batch], table.batches)
-    shown = batch[:_ROWS]
-    columns = [as_text(column).to_pylist() for column in columns_of(shown)]
-    return [
-        PreviewRow(int(number), list(map(_shortened, cells)))
-        for number, *cells in zip(shown.index, *columns, strict=True)
-    ]
+    rows: list[PreviewRow] = []
+    batches_seen = []
+    for batch in table.batches:
+        batches_seen.append(batch)
+        shown = batch[: _ROWS - len(rows)]
+        columns = [as_text(column).to_pylist() for column in columns_of(shown)]
+        for number, *cells in zip(shown.index, *columns, strict=True):
+            rows.append(PreviewRow(int(number), list(map(_shortened, cells))))
+        if len(rows) == _ROWS:
+            break
+    table.batches = chain(batches_seen, table.batches)
+    return rows
 
 
 def _shortened(cell: str | None) -> str | None:

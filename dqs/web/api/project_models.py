@@ -15,18 +15,25 @@ from dqs.web.api.answers import Body
 from dqs.web.reading_options import ReadingOptions
 
 Confidence = Annotated[float, Field(ge=0, le=1)]
+# What a project stores is loaded for every list of projects, so it must be small, and valid text.
+Name = Annotated[str, Field(max_length=1000)]
+ColumnMap = Annotated[dict[Name, Name], Field(max_length=1000)]
 
 
 class ReadingChoice(ReadingOptions, Body):
     """How to read a project's file. Each option is detected unless it is given."""
+
+    sheet: Name | None = None
+    encoding: Name | None = None
+    delimiter: Name | None = None
 
 
 class Choosing(Body):
     """Choices for a project. Those that are left out stay as they are."""
 
     reading: ReadingChoice = ReadingChoice()
-    kb: str = ""
-    map: dict[str, str] | None = None
+    kb: Name = ""
+    map: ColumnMap | None = None
     fill: bool = False
     auto_correct: Confidence | None = None
     suggest: Confidence | None = None

@@ -11,7 +11,7 @@ from dqs.jobs.profile.result import Profile
 from dqs.jobs.projects.work import cleansing, learning, profiling
 from dqs.web.access import Permission, needs
 from dqs.web.api.answers import Body, new_router
-from dqs.web.api.project_models import Choosing, ProjectDetails, details_of
+from dqs.web.api.project_models import Choosing, ColumnMap, Name, ProjectDetails, details_of
 from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead, ProjectQueue
 from dqs.web.project_access import ReachedProject, refuse_proposing
 
@@ -27,14 +27,14 @@ class Discovering(Body):
     """
 
     kb: str
-    map: dict[str, str]
+    map: ColumnMap
     create_domains: bool = False
 
 
 class ExtractingColumn(Body):
     """A column of free text, and the domain to which its terms are proposed."""
 
-    column: str
+    column: Name
     kb: str
     domain: str
     create_domains: bool = False

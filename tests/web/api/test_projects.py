@@ -119,6 +119,19 @@ def test_an_odd_file_gets_its_pages(steward, content):
         assert "store.db" not in steward.get(f"/{project}{page}").text
 
 
+def test_the_preview_has_a_last_row_that_ends_in_no_line_break(program):
+    rows = program.get(f"{program.new_project(STATES.strip())}/preview").json()["rows"]
+    assert [(row["number"], row["cells"][1]) for row in rows] == [(2, "TX"), (3, "Tenn.")]
+
+
+@pytest.mark.parametrize("text", ["\ud800", "x" * 1001], ids=["half a character", "too long"])
+def test_a_choice_that_could_not_be_listed_is_refused(program, text):
+    project = program.new_project(STATES)
+    for body in {"map": {text: "country"}}, {"map": {"Id": text}}, {"reading": {"sheet": text}}:
+        program.request("PATCH", project, 422, json=body)
+    program.get("projects")
+
+
 def test_the_profile_is_of_the_file_as_it_is_read_now(program):
     project = program.new_project(b"a;b,c\n1;2,3\n")
     for delimiter, names in (",", ["a;b", "c"]), (";", ["a", "b,c"]):

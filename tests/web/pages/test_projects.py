@@ -166,6 +166,11 @@ def test_an_upload_is_tried_again_after_a_network_cut_and_refused_without_room(p
     page = site.page_by_link()
     Path("in.csv").write_text("State\n" + "Ohio\n" * 150_000)
     page.goto("/projects")
+    with slow_saving(page):
+        page.get_by_label("Choose a file").set_input_files("in.csv")
+        expect(page.get_by_role("progressbar")).to_be_visible()
+        click(page, "Cancel")
+        expect_status(page, "The upload was cancelled.")
     page.context.set_offline(True)
     page.get_by_label("Choose a file").set_input_files("in.csv")
     expect_status(page, "in.csv did not arrive.")
