@@ -27,10 +27,11 @@ async function upload(file) {
     const project = await send(file);
     request = null;
     if (project) {
+      showOpening(project);
       location.assign(`/projects/${project.id}`);
-    } else {
-      showDone("The upload was cancelled.");
+      return;
     }
+    showDone("The upload was cancelled.");
   } catch (failure) {
     request = null;
     const tryAgain = async () => {
@@ -73,6 +74,13 @@ function showSending(file) {
   sending.querySelector("strong").textContent = file ? `Uploading ${file.name}` : "";
   bar.value = 0;
   (file ? cancel : input).focus();
+}
+
+/** The first look at a large workbook takes some seconds. */
+function showOpening(project) {
+  sending.querySelector("strong").textContent = `Reading ${project.name}…`;
+  bar.removeAttribute("value");
+  cancel.hidden = true;
 }
 
 input.addEventListener("change", () => {
