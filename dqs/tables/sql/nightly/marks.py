@@ -10,6 +10,7 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from itertools import groupby
 from typing import Any
 
 import pyarrow as pa
@@ -62,15 +63,21 @@ def load_marks(database: Database, target: TableName) -> dict[str, Mark]:
         f"SELECT source_id, details, fingerprints FROM {_rows_of(database, target)}"
         " ORDER BY source_id, part"
     ).all()
-    marks = {}
-    for source_id, details, _ in rows:
-        if details:
-            fields = json.loads(details)
-            if fields.pop("format") != _FORMAT:
-                raise ConflictError(f"A newer release of dqs has marked {target.name}. Upgrade.")
-            parts = [base64.b64decode(row[2] or "") for row in rows if row[0] == source_id]
-            marks[source_id] = Mark(**fields, fingerprints=b"".join(parts))
-    return marks
+    parts_by_source = groupby(rows, key=lambda row: row.source_id)
+    return {source_id: _mark_of(list(parts), target) for source_id, parts in parts_by_source}
+
+
+def _mark_of(parts: Sequence[Any], target: TableName) -> Mark:
+    """Put a mark together from its rows, of which the first has the details."""
+    with suppress(ValueError, TypeError, KeyError):
+        fields = json.loads(parts[0].details)
+        if fields.pop("format") == _FORMAT:
+            pieces = [base64.b64decode(part.fingerprints or "") for part in parts]
+            return Mark(**fields, fingerprints=b"".join(pieces))
+    raise ConflictError(
+        f"The mark of {target.name} is damaged, or a newer release of dqs has written it.",
+        remedy=f"To start over, delete its rows in {MARKS_TABLE}.",
+    )
 
 
 def create_marks_table(database: Database, target: TableName) -> None:

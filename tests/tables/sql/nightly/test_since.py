@@ -244,3 +244,12 @@ def test_a_run_that_another_has_overtaken_writes_nothing(
     monkeypatch.setattr(delivery.Delivery, "finish", overtaken)
     assert "Another run has changed clean" in night(mode, status=1)
     assert states(db) == [*FIRST_NIGHT, (4, "AB")]
+
+
+@only_sqlite
+def test_a_damaged_mark_is_an_error_with_a_way_out(db, night):
+    night(SINCE)
+    db.rows("UPDATE dqs_marks SET details = '{'")
+    assert "delete its rows in dqs_marks" in night(SINCE, status=1)
+    db.rows("DELETE FROM dqs_marks WHERE target = 'clean'")
+    assert "left 3 unchanged" in night(SINCE)
