@@ -32,12 +32,14 @@ def record_gates_met(
         return []
     from dqs.tables.contents import has_records  # a job's description must not load the readers
 
+    replaced = [place for place in destinations if place and place.overwrite]
+    return [emptying_gate(place) for place in replaced if has_records(place)]
+
+
+def emptying_gate(place: Destination) -> str:
+    """Say that a destination which has records would be left without any."""
     remedy = Remedy("If that is intended, give ", Option("min_records", 0), ".")
-    return [
-        Message(f"The result has no records, and would replace those of {place.name}. ", remedy)
-        for place in destinations
-        if place and place.overwrite and has_records(place)
-    ]
+    return Message(f"The result has no records, and would replace those of {place.name}. ", remedy)
 
 
 def refuse_too_few(count: int, min_records: int | None, destination: Destination | None) -> None:

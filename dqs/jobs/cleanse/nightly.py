@@ -4,13 +4,12 @@ from contextlib import AbstractContextManager, ExitStack
 
 from dqs.cleansing.batches.cleanser import CleansedBatch
 from dqs.cleansing.layout import ResultLayout
-from dqs.cleansing.verdict import Status
 from dqs.columnar.column_names import find_column
 from dqs.errors import InputError, counted, quoted
 from dqs.jobs.cleanse.description import CleanseJob
 from dqs.jobs.cleanse.sinks import ResultWriter
 from dqs.jobs.cleanse.summary import Summary
-from dqs.jobs.gates import record_gates_met
+from dqs.jobs.gates import emptying_gate
 from dqs.messages import Message, Option, Remedy
 from dqs.store.formats import snapshot
 from dqs.tables.places import Source
@@ -80,11 +79,12 @@ class NightlyWriter(ResultWriter):
         if self._marking:
             summary.notes.extend(self._marking.increment.notes())
             summary.notes.extend(_notes_on_changes(self._marking))
-        if not summary.failed:
-            summary.gates_met = self._emptying_gate(summary)
         if summary.failed:
             return
         counts, *rejects_counts = self._delivery.finish()
+        if self._delivery.empties_result and self._job.min_records is None:
+            summary.gates_met = [emptying_gate(self._table)]
+            return
         summary.rows = counts._asdict()
         summary.notes.append(self._counts_line(counts))
         if rejects_counts and rejects_counts[0].deleted:
@@ -95,13 +95,6 @@ class NightlyWriter(ResultWriter):
         super().commit(summary)
         if not summary.failed:
             self._delivery.commit()
-
-    def _emptying_gate(self, summary: Summary) -> list[str]:
-        """An append that starts over replaces its rows, which the job's own gates do not know."""
-        count = sum(summary.records.values())
-        if self._destinations.rejects:
-            count -= summary.records[Status.INVALID]
-        return record_gates_met(count, self._job.min_records, [self._table])
 
     def _counts_line(self, counts: RowCounts) -> str:
         inserted = f"Inserted {counted(counts.inserted, 'row')}"

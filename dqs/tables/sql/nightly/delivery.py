@@ -65,6 +65,7 @@ class Delivery:
         self._connection = connection
         self._marking = marking
         self._is_committed = False
+        self.empties_result = False  # whether `finish` has left no row in a table that had some
 
     def add(self, accepted: pd.DataFrame, rejected: pd.DataFrame | None) -> None:
         """Keep a batch in temporary files."""
@@ -91,7 +92,9 @@ class Delivery:
                 table.prepare(database)
             if self._marking:
                 marks.create_marks_table(database, name)
+            had_rows = database.has_rows(name)
             counts = [table.write(database) for table in self._tables]
+            self.empties_result = had_rows and not database.has_rows(name)
             if self._marking:
                 self._save_mark(database, self._marking, counts)
         return counts

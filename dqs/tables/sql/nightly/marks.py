@@ -7,7 +7,7 @@ rows, since a server limits the size of a statement.
 import base64
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from itertools import groupby
@@ -92,18 +92,19 @@ def save_mark(database: Database, target: TableName, mark: Mark) -> None:
     """Put a mark in the place of its source's old one, without committing."""
     _lock(database, target)
     database.execute(f"DELETE FROM {_rows_of(database, target)} AND source_id = '{mark.source_id}'")
+    database.load(_beside(target), _columns(database), _parts_of(mark, target))
+
+
+def _parts_of(mark: Mark, target: TableName) -> Iterator[list[pa.Array]]:
+    """Give each row of a mark as a batch."""
     details = {"format": _FORMAT, **asdict(mark)}
     fingerprints = details.pop("fingerprints")
-    batches = []
     for part, start in enumerate(range(0, len(fingerprints) or 1, _BYTES_PER_PART)):
         key = [digest(target.name), mark.source_id, part]
         texts = [target.name, mark.source, mark.since_column, mark.stamp]
         texts.append(json.dumps(details) if part == 0 else None)
         texts.append(base64.b64encode(fingerprints[start : start + _BYTES_PER_PART]).decode())
-        batches.append(
-            [pa.array([cell]) for cell in key] + [pa.array([text], pa.string()) for text in texts]
-        )
-    database.load(_beside(target), _columns(database), batches)
+        yield [pa.array([cell]) for cell in key] + [pa.array([text], pa.string()) for text in texts]
 
 
 def forget_marks(database: Database, target: TableName) -> None:

@@ -12,7 +12,7 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 import pandas as pd
 
-from dqs.columnar.cells import cells_of, render
+from dqs.columnar.cells import as_text, cells_of, render
 from dqs.tables.sql.nightly.stamps import Stamp, is_before, stamp_of
 
 # The mark stays this far behind the clock. A row that is committed a little after it was stamped is
@@ -127,8 +127,10 @@ def _fingerprints(batch: pd.DataFrame, rows: list[int], positions: Sequence[int]
 
 def _texts(column: pd.Series) -> list[str | None]:
     """Write cells as text, and times in UTC, since a driver gives them in the session's zone."""
+    if column.dtype != object:  # then it is in Arrow, as a driver's times never are
+        return list(as_text(column).to_pylist())
     return [
-        render(stamp_of(cell) if isinstance(cell, datetime) else cell) for cell in cells_of(column)
+        render(stamp_of(cell) if isinstance(cell, datetime) else cell) for cell in column.tolist()
     ]
 
 

@@ -186,3 +186,12 @@ def test_a_query_may_look_at_its_own_target(db, night, mode):
 def test_what_cannot_be_right_is_refused(db, run, options, error):
     assert error in run(f"cleanse {db.url} --table src {MAP} {options}", 1).stderr
     assert db.tables() == ["src"]
+
+
+def test_a_merge_empties_its_table_only_if_that_is_allowed(db, night):
+    night(MERGE)
+    db.rows("UPDATE src SET state = 'Mu'")
+    assert "--min-records 0" in night(f"{MERGE} --rejects-table bad", status=3)
+    assert (states(db), db.tables()) == (FIRST_NIGHT, ["clean", "src"])
+    night(f"{MERGE} --rejects-table bad --min-records 0")
+    assert states(db) == []
