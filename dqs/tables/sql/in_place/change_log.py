@@ -176,10 +176,15 @@ class ChangeLog:
             self._database.execute(statement)
         due = _escaped(self._database.sql_name(update.due.table))
         for name, staged in zip(column_names, update.staged, strict=True):
+            restored = f"SELECT {RECORD} AS listed FROM {due} WHERE {staged.reason} IS NOT NULL"
+            marking = self._dialect.update_listed(
+                self._sql_name,
+                "reverted_at = :now, reverted_by = :actor",
+                "record_number",
+                restored,
+            )
             self._database.execute_with(
-                f"UPDATE {self._sql_name} SET reverted_at = :now, reverted_by = :actor"
-                f" WHERE run_id = {run} AND column_name = :name AND record_number IN"
-                f" (SELECT {RECORD} FROM {due} WHERE {staged.reason} IS NOT NULL)",
+                f"{marking} AND run_id = {run} AND column_name = :name",
                 now=_now(),
                 actor=actor,
                 name=name,

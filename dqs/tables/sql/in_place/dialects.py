@@ -38,6 +38,10 @@ class Dialect:
         """Write SQL that turns a recorded value into one that a column of this type takes."""
         return value
 
+    def update_listed(self, table: str, assignments: str, column: str, query: str) -> str:
+        """Start an UPDATE of the rows whose `column` a query gives as `listed`. AND may follow."""
+        return f"UPDATE {table} SET {assignments} WHERE {column} IN ({query})"
+
     def cascades(self, table: TableName) -> Sequence[tuple[str, str]]:
         """List the columns on which a foreign key acts if they change, each with its table."""
         names = {"schema": table.schema, "name": table.name, "table": self.database.sql_name(table)}
@@ -91,6 +95,13 @@ class _MariaDb(Dialect):
         if declared.kind in _BYTES:
             return f"UNHEX({value})"
         return f"CAST({value} AS UNSIGNED)" if declared.kind is TypeKind.BITS else value
+
+    def update_listed(self, table: str, assignments: str, column: str, query: str) -> str:
+        """Join the query, since the server would run a subquery again for every row."""
+        return (
+            f"UPDATE {table} JOIN ({query}) AS s ON s.listed = {column}"
+            f" SET {assignments} WHERE 1 = 1"
+        )
 
     def self_updating_columns(self, table: TableName) -> list[str]:
         rows = self.database.fetch_all(self._SELF_UPDATING, schema=table.schema, name=table.name)
