@@ -50,9 +50,11 @@ def publish(
     return bases.publish(Session(store, actor=by), name, message)
 
 
-def changes(name: str, *, store: StoreLocation = None) -> Sequence[unpublished.UnpublishedChange]:
+def changes(
+    name: str, *, offset: int = 0, limit: int | None = None, store: StoreLocation = None
+) -> Sequence[unpublished.UnpublishedChange]:
     """List what publishing would freeze, and who changed each thing."""
-    return unpublished.page(Session(store), name).changes
+    return unpublished.page(Session(store), name, offset=offset, limit=limit).changes
 
 
 def log(

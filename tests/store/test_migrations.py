@@ -1,44 +1,24 @@
 """Upgrading a store that release 0.1.0 filled, on each kind of database."""
 
-import sqlite3
-from contextlib import closing
-from pathlib import Path
-
 import pandas as pd
 import pytest
-import sqlalchemy as sa
-from alembic import command
 
 import dqs
 from dqs.jobs.knowledge import browsing
 from dqs.jobs.knowledge.library import Library
 from dqs.jobs.review import listing
 from dqs.jobs.session import Session
-from dqs.store import migration, schema, versions
+from dqs.store import schema, versions
 from dqs.store.connection import Store
+from tests.store import old_stores
 
-RELEASED_STORE = Path(__file__).with_name("released") / "0.1.0" / "store.sql"
 RELEASED_HASH = "b166087107a2d8f2cee6f53683350642c27281c8e2af7b60432b002e040fc6ca"
 
 
 @pytest.fixture
-def old_store(any_store, monkeypatch):
+def old_store(any_store):
     """The released store's rows, in the tables of the first migration."""
-    upgrade = command.upgrade
-    with monkeypatch.context() as patch:
-        patch.setattr(command, "upgrade", lambda config, _: upgrade(config, "0001"))
-        patch.setattr(migration, "_rebuild_derived_columns", lambda connection: None)
-        Store.at(None).upgrade()
-    with closing(sqlite3.connect("released.db")) as connection:
-        connection.executescript(RELEASED_STORE.read_text("utf-8"))
-    released = sa.create_engine("sqlite:///released.db", poolclass=sa.NullPool)
-    with released.connect() as source, any_store.engine.connect() as destination:
-        for table in schema.metadata.sorted_tables:
-            if not sa.inspect(source).has_table(table.name):
-                continue  # a later migration adds it
-            names = [column["name"] for column in sa.inspect(source).get_columns(table.name)]
-            for row in source.execute(sa.select(*table.c[tuple(names)])).mappings():
-                destination.execute(table.insert().values(dict(row)))
+    old_stores.fill(any_store, "0001")
     return any_store
 
 

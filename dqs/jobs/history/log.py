@@ -11,17 +11,18 @@ from dqs.knowledge.checks import check_text
 from dqs.messages import Command, Remedy
 from dqs.store import versions
 from dqs.store.drafts import Draft
-from dqs.store.history.entries import Entry, Filter, without_undone_pairs
-from dqs.store.rows import LARGEST_INTEGER
+from dqs.store.history import listing
+from dqs.store.history.entries import Entry, without_undone_pairs
+from dqs.store.history.listing import Filter, LogPage
+from dqs.text.keys import key
 
-CHANGES_LISTED = 20  # with each entry
 
+class FilterChoices(NamedTuple):
+    """What the history can be narrowed to. The domains include those that are gone."""
 
-class LogPage(NamedTuple):
-    """Some entries of the history. `total` counts those on all pages."""
-
-    total: int
-    edits: Sequence[Entry]
+    domains: list[str]
+    authors: list[str]
+    newest_version: int
 
 
 def page(
@@ -43,9 +44,7 @@ def page(
         check_text(text or "", noun)
     with reading(session, kb) as draft:
         wanted = Filter(domain, value, by, version=_version_meant(draft, kb))
-        entries = draft.history.page(wanted, offset, limit)
-        with_lines = draft.history.with_lines(entries, wanted, CHANGES_LISTED)
-        return LogPage(draft.history.count(wanted), with_lines)
+        return listing.page(draft.history, wanted, offset, limit)
 
 
 def entry(
@@ -56,14 +55,26 @@ def entry(
     with reading(session, kb) as draft:
         found = find(draft, id)
         start = min(offset, found.change_count)
-        end = min(start + (LARGEST_INTEGER if limit is None else limit), found.change_count)
-        return found._replace(changes=draft.history.lines(found.id, start, end - start))
+        count = found.change_count if limit is None else min(limit, found.change_count)
+        return found._replace(changes=listing.changes(draft.history, found.id, start, count))
 
 
 def in_effect(session: Session, kb: str) -> Sequence[Entry]:
     """List the edits of `NAME@3` or `NAME@draft`, without those that were undone within it."""
     with reading(session, kb) as draft:
-        return without_undone_pairs(draft.history.page(Filter(version=_version_meant(draft, kb))))
+        return without_undone_pairs(draft.history.of_version(_version_meant(draft, kb) or "draft"))
+
+
+def filter_choices(session: Session, kb: str) -> FilterChoices:
+    """List the domains and the people that the history may speak of."""
+    with reading(session, kb) as draft:
+        present = [*(row.name for row in draft.domains()), *draft.composites.names()]
+        names = {key(name): name for name in (*draft.history.deleted_domains(), *present)}
+        return FilterChoices(
+            domains=[names[its_key] for its_key in sorted(names)],
+            authors=sorted(draft.history.authors(), key=key),
+            newest_version=len(versions.history(draft)),
+        )
 
 
 def newest_id(session: Session, kb: str) -> int:
@@ -74,15 +85,15 @@ def newest_id(session: Session, kb: str) -> int:
 
 def authors(entries: Sequence[Entry]) -> list[str]:
     """Name who made some edits, in alphabetical order."""
-    return sorted({entry.edited_by for entry in entries}, key=str.casefold)
+    return sorted({entry.edited_by for entry in entries}, key=key)
 
 
 def find(draft: Draft, id: int) -> Entry:
     """Return the entry that has this id, or fail."""
     if found := draft.history.among([id]):
         return found[0]
-    listing = Remedy("See ", Command("kb log", (draft.name,)), ".")
-    raise NotFoundError(f"{draft.name} has no edit {id}.", remedy=listing)
+    remedy = Remedy("See ", Command("kb log", (draft.name,)), ".")
+    raise NotFoundError(f"{draft.name} has no edit {id}.", remedy=remedy)
 
 
 def _version_meant(draft: Draft, kb: str) -> int | str | None:

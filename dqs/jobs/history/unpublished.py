@@ -17,7 +17,7 @@ from dqs.messages import Command, Message, Remedy
 from dqs.store import versions
 from dqs.store.drafts import Draft
 from dqs.store.history import applying
-from dqs.store.history.entries import Entry, Filter, without_undone_pairs
+from dqs.store.history.entries import Entry, without_undone_pairs
 from dqs.text.keys import key
 
 _NOT_CONTENT = KB_NAME, DECISIONS
@@ -68,7 +68,7 @@ def page(session: Session, kb: str, *, offset: int = 0, limit: int | None = None
     """List how the draft differs from the newest version, and by whose edits."""
     check_page(offset, limit)
     with reading(session, kb) as draft:
-        entries = draft.history.page(Filter(version="draft"))
+        entries = draft.history.of_version("draft")
         subject = str(session.store), tuple(entries)
         total = _last_sum.get(subject) or _sum_of(draft)
         version = len(versions.history(draft)) or None
@@ -76,7 +76,7 @@ def page(session: Session, kb: str, *, offset: int = 0, limit: int | None = None
     _last_sum[subject] = total
     in_effect = without_undone_pairs(entries)
     authors = {entry.id: entry.edited_by for entry in in_effect}
-    lines = total.lines[offset:][:limit]
+    lines = total.lines[offset : None if limit is None else offset + limit]
     changes = [_worded(line, total.steps[id(line.delta)], authors) for line in lines]
     return Unpublished(version, len(total.lines), changes, in_effect)
 

@@ -5,7 +5,6 @@ it is loaded once and kept in the library. In all of these jobs, a name without 
 """
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -14,8 +13,7 @@ from dqs.jobs.knowledge import bases
 from dqs.jobs.knowledge.library import Library, LoadedVersion
 from dqs.jobs.knowledge.outlines import Outline, means_draft, overviews
 from dqs.knowledge.checks import check_text
-from dqs.knowledge.diff import Change, diff
-from dqs.knowledge.records import Domain, Kind, KnowledgeBase, Value
+from dqs.knowledge.records import Domain, Kind, Value
 from dqs.store import versions
 from dqs.store.value_pages import Page, SortedValues
 
@@ -58,15 +56,6 @@ def overview(library: Library, spec: str) -> dict[str, Any]:
         "composites": {composite.name: composite.members for composite in composites},
         "versions": bases.versions(library.session, name),
     }
-
-
-def changes(library: Library, spec: str) -> Sequence[Change]:
-    """List how the draft differs from the newest version, or from nothing if there is none."""
-    name = kb_names.parse(spec).name
-    kb_names.refuse_reference(name)
-    is_published = bool(bases.versions(library.session, name))
-    published = library.get(name).kb if is_published else KnowledgeBase()
-    return diff(published, state_of(library, name).kb)
 
 
 def values(

@@ -17,7 +17,7 @@ from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Action, Candidate, Choice, Shown
 from dqs.store.drafts import Draft
 from dqs.store.drafts.queue.decisions import Decision
-from dqs.store.history.entries import Filter
+from dqs.store.history import listing as history
 from dqs.tables.places import Destination
 from dqs.tables.table import Column
 from dqs.text.keys import key
@@ -112,9 +112,11 @@ def _removers_of_targets(draft: Draft, candidates: Sequence[Candidate]) -> dict[
         targets = {its.target for its in candidates if its.target and its.domain == domain}
         missing = targets - row.values.stored_among(targets)
         for target in missing - row.queue.heads_among(missing).keys():
-            wanted = Filter(domain, target)
-            for entry in draft.history.with_lines(draft.history.page(wanted, limit=1), wanted, 1):
-                if entry.undoes is None and entry.changes[0].action == "removed":
+            for entry in history.page(draft.history, history.Filter(domain, target), limit=1).edits:
+                is_removal = any(
+                    (change.action, change.part) == ("removed", "value") for change in entry.changes
+                )
+                if is_removal and entry.undoes is None:
                     removers[domain, target] = entry.edited_by
     return removers
 

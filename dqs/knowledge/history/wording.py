@@ -100,7 +100,7 @@ def _clauses(delta: Delta) -> Iterator[str]:
             what = counted(count, noun)
             if count <= _MOST_NAMED:
                 names = [quoted(name) for name, pair in items.items() if _action(*pair) == action]
-                what = f"the {noun}{'s' if count > 1 else ''} {', '.join(names)}"
+                what = f"the {noun}{'s' if count > 1 else ''} {', '.join(sorted(names))}"
             yield _done(action, heading, what, place_of(delta))
 
 

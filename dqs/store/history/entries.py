@@ -1,4 +1,4 @@
-"""The entries of one knowledge base's history: adding, listing and reading them.
+"""The entries of one knowledge base's history: adding, finding and loading them.
 
 An entry *stands* until it is undone. An undo is an entry too, and can be undone in turn.
 """
@@ -12,13 +12,12 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from dqs.knowledge.diff import Change
-from dqs.knowledge.history import wording
 from dqs.knowledge.history.deltas import DECISIONS, Delta
+from dqs.knowledge.parts.table import POLICIES
 from dqs.store.history import pieces
-from dqs.store.rows import Condition, Query, Row, insert, paged, possible_ids, select_among
+from dqs.store.rows import Condition, Query, Row, insert, possible_ids, select_among
 from dqs.store.schema import edit_pieces, edits, key_hash
 from dqs.store.stamps import in_utc, now
-from dqs.text.keys import key
 
 _IN_ORDER = edit_pieces.c.edit_id, edit_pieces.c.position
 
@@ -42,16 +41,6 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Filter:
-    """Which entries to list. `version` is a version's number, or `draft` for the unpublished."""
-
-    domain: str | None = None
-    value: str | None = None
-    by: str | None = None
-    version: int | str | None = None
-
-
-@dataclass(frozen=True)
 class History:
     """Reads and writes the entries of one knowledge base."""
 
@@ -72,14 +61,22 @@ class History:
         """Return the entries that are newer than this one, the newest first."""
         return self._newest_first(self._select().where(edits.c.id > id))
 
-    def page(self, wanted: Filter, offset: int = 0, limit: int | None = None) -> list[Entry]:
-        """Return a page of the entries that pass a filter, the newest first."""
-        return self._newest_first(self._select().where(*self._passing(wanted)), offset, limit)
+    def of_version(self, version: int | str) -> list[Entry]:
+        """Return the entries that a version froze, or for `draft` the unpublished, newest first."""
+        return self._newest_first(self._select().where(in_version(version)))
 
-    def count(self, wanted: Filter) -> int:
-        """Count the entries that pass a filter."""
-        query = sa.select(sa.func.count()).where(edits.c.kb_id == self.kb_id)
-        return self.connection.execute(query.where(*self._passing(wanted))).scalar_one()
+    def authors(self) -> list[str]:
+        """Name everyone who has made an edit."""
+        last_ids = sa.select(sa.func.max(edits.c.id)).where(edits.c.kb_id == self.kb_id)
+        ids = self.connection.scalars(last_ids.group_by(edits.c.author_hash)).all()
+        return [entry.edited_by for entry in self.among(ids)]
+
+    def deleted_domains(self) -> list[str]:
+        """Name the domains and composite domains that have ever been deleted."""
+        query = pieces.select(self.kb_id).where(edit_pieces.c.part == pieces.RECORD)
+        query = query.where(edit_pieces.c.new_hash.is_(None))
+        deleted = self.connection.execute(query.where(edit_pieces.c.collection != POLICIES.field))
+        return [pieces.delta_of(piece).name for piece in deleted]
 
     def last_standing(self, by: str) -> Entry | None:
         """Return a person's newest entry that stands and is not itself an undo."""
@@ -105,29 +102,6 @@ class History:
         query = pieces.select(self.kb_id).where(edits.c.version.is_(None), pieces.IS_SHOWN)
         rows = self.connection.execute(query.order_by(*_IN_ORDER))
         return [(id, pieces.joined(its)) for id, its in groupby(rows, lambda row: row.edit_id)]
-
-    def lines(self, id: int, offset: int, limit: int) -> list[Change]:
-        """Return a page of one entry's changes. Only the pieces that hold them are read."""
-        position = edit_pieces.c.position
-        query = pieces.select(self.kb_id).where(edit_pieces.c.edit_id == id, pieces.IS_SHOWN)
-        query = query.where(position > offset - pieces.ITEMS_PER_PIECE, position < offset + limit)
-        found = []
-        for piece in self.connection.execute(query.order_by(position)):
-            numbered = enumerate(_lines_of(piece), start=piece.position)
-            found += [line for number, line in numbered if offset <= number < offset + limit]
-        return found
-
-    def with_lines(self, entries: Sequence[Entry], wanted: Filter, most: int) -> list[Entry]:
-        """Give each entry its first changes, or its first that concern a filter's subject."""
-        concerning = self._concerning(wanted) or [edit_pieces.c.position < most]
-        query = pieces.select(self.kb_id).where(pieces.IS_SHOWN, *concerning)
-        ids = [entry.id for entry in entries]
-        rows = select_among(self.connection, query, edit_pieces.c.edit_id, ids)
-        lines: dict[int, list[Change]] = {id: [] for id in ids}
-        for piece in sorted(rows, key=lambda piece: piece.position):
-            if len(lines[piece.edit_id]) < most:
-                lines[piece.edit_id] += _lines_of(piece, wanted.value, most)
-        return [entry._replace(changes=lines[entry.id][:most]) for entry in entries]
 
     def add(self, deltas: Sequence[Delta], by: str, summary: str, undoes: int | None = None) -> int:
         """Store an entry, and return its id."""
@@ -168,41 +142,17 @@ class History:
             id = self.connection.scalar(sa.select(edits.c.undoes).where(edits.c.id == id))
             stands = not stands
 
-    def _passing(self, wanted: Filter) -> list[Condition]:
-        conditions = []
-        if wanted.by:
-            conditions.append(edits.c.author_hash == key_hash(wanted.by))
-        if wanted.version == "draft":
-            conditions.append(edits.c.version.is_(None))
-        elif wanted.version is not None:
-            conditions.append(edits.c.version == wanted.version)
-        if concerning := self._concerning(wanted):
-            of_entry = edit_pieces.c.edit_id == edits.c.id
-            conditions.append(sa.exists().where(of_entry, pieces.IS_SHOWN, *concerning))
-        return conditions
-
-    def _concerning(self, wanted: Filter) -> list[Condition]:
-        """Build the conditions that a piece is about a filter's domain, and about its value."""
-        conditions = []
-        if wanted.domain:
-            names = {key(wanted.domain)}
-            under_any_name = [pieces.is_about(wanted.domain)]
-            for id, renamed in reversed(list(pieces.renames(self.connection, self.kb_id))):
-                if renamed.old_name and key(renamed.name) in names:
-                    names.add(key(renamed.old_name))
-                    until_then = edit_pieces.c.edit_id <= id
-                    under_any_name.append(sa.and_(pieces.is_about(renamed.old_name), until_then))
-            conditions.append(sa.or_(*under_any_name))
-        if wanted.value:
-            conditions.append(pieces.mentions_any([wanted.value]))
-        return conditions
-
-    def _newest_first(self, query: Query, offset: int = 0, limit: int | None = None) -> list[Entry]:
-        query = paged(query.order_by(edits.c.id.desc()), offset, limit)
-        return [_entry(row) for row in self.connection.execute(query)]
+    def _newest_first(self, query: Query, limit: int | None = None) -> list[Entry]:
+        rows = self.connection.execute(query.order_by(edits.c.id.desc()).limit(limit))
+        return [_entry(row) for row in rows]
 
     def _select(self) -> Query:
         return sa.select(*edits.c[Entry._fields[:-1]]).where(edits.c.kb_id == self.kb_id)
+
+
+def in_version(version: int | str) -> Condition:
+    """Build the condition that a version froze an entry, or for `draft` that none has."""
+    return edits.c.version.is_(None) if version == "draft" else edits.c.version == version
 
 
 def without_undone_pairs(newest_first: Collection[Entry]) -> list[Entry]:
@@ -217,16 +167,3 @@ def without_undone_pairs(newest_first: Collection[Entry]) -> list[Entry]:
 
 def _entry(row: Row) -> Entry:
     return Entry(*row)._replace(edited_at=in_utc(row.edited_at))
-
-
-def _lines_of(piece: Row, value: str | None = None, most: int | None = None) -> list[Change]:
-    """Word a piece's first changes, or its first that speak of a value."""
-    delta = pieces.delta_of(piece)
-    if piece.part == pieces.RECORD:
-        return [wording.record_line(delta)]
-    names = [
-        name
-        for name, states in delta.parts[piece.part].items()
-        if not value or key(value) in map(key, delta.spellings(piece.part, name, *states))
-    ]
-    return [wording.item_line(delta, piece.part, name) for name in names[:most]]

@@ -23,6 +23,7 @@ from dqs.web.api import (
     users,
     value_lists,
     values,
+    versions,
 )
 
 ROUTERS = (
@@ -34,6 +35,7 @@ ROUTERS = (
     values.router,
     history.router,
     value_lists.router,
+    versions.router,
     review.router,
     runs.router,
     projects.router,

@@ -1,9 +1,8 @@
-"""The routes that list, create, rename, delete, compare and publish knowledge bases."""
+"""The routes that list, create, rename and delete knowledge bases."""
 
 from datetime import datetime
 from typing import Annotated
 
-from fastapi import Response
 from pydantic import Field, PlainSerializer
 
 from dqs.errors import quoted
@@ -13,11 +12,8 @@ from dqs.web.api.answers import (
     Answer,
     Body,
     Done,
-    Limit,
     Named,
-    Offset,
     Renaming,
-    answer,
     new_router,
 )
 from dqs.web.dependencies import LibraryToEdit, LibraryToRead
@@ -83,12 +79,6 @@ class KbOverview(Answer):
     versions: list[VersionEntry]
 
 
-class Publishing(Body):
-    """What the new version is to say about its changes."""
-
-    message: str = ""
-
-
 @router.get("/kbs")
 @needs(Permission.READ)
 def list_kbs(library: LibraryToRead) -> list[KbEntry]:
@@ -135,18 +125,3 @@ def delete_kb(kb: str, library: LibraryToEdit, yes: bool = False) -> Done:
     """Delete a knowledge base. If it has versions or decisions on pairs, `yes` must confirm."""
     bases.delete(library.session, kb, yes=yes)
     return Done(message=f"Deleted the knowledge base {quoted(kb)}.")
-
-
-@router.get("/kbs/{kb}/changes")
-@needs(Permission.READ)
-def changes(kb: str, library: LibraryToRead, offset: Offset = 0, limit: Limit = 100) -> Response:
-    """List how the draft differs from the newest version."""
-    all_changes = browsing.changes(library, kb)
-    return answer({"total": len(all_changes), "changes": all_changes[offset : offset + limit]})
-
-
-@router.post("/kbs/{kb}/publish")
-@needs(Permission.EDIT)
-def publish(kb: str, body: Publishing, library: LibraryToEdit) -> Response:
-    """Publish the draft as a new version."""
-    return answer(bases.publish(library.session, kb, body.message))

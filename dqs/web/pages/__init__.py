@@ -5,12 +5,25 @@ A page is a function that calls jobs and renders a template of `web/templates`. 
 the script in `static/js` sends their forms' edits to the API.
 """
 
-from dqs.web.pages import bases, project_learning, projects, result, review, runs, users, values
+from dqs.web.pages import (
+    bases,
+    history,
+    project_learning,
+    projects,
+    result,
+    review,
+    runs,
+    users,
+    values,
+    versions,
+)
 
 ROUTERS = (
     bases.router,
     review.router,
     values.router,
+    history.router,
+    versions.router,
     runs.router,
     projects.router,
     result.router,

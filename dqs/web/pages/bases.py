@@ -1,13 +1,11 @@
-"""The pages about whole knowledge bases: the list of them, one of them, and its changes."""
+"""The pages about whole knowledge bases: the list of them, and one of them."""
 
 from fastapi import APIRouter, Request, Response
 
-from dqs.jobs import kb_names
 from dqs.jobs.knowledge import bases, browsing
 from dqs.valuetypes.registry import TYPE_CLASSES, TYPES_BY_OPTION
 from dqs.web.access import Permission, needs
 from dqs.web.dependencies import LibraryToRead
-from dqs.web.pages.paging import PageNumber, Paging
 from dqs.web.pages.rendering import render
 
 router = APIRouter()
@@ -36,22 +34,4 @@ def kb_page(request: Request, kb: str, library: LibraryToRead) -> Response:
         else "",
         type_names=list(TYPE_CLASSES),
         types_by_option=TYPES_BY_OPTION,
-    )
-
-
-@router.get("/kbs/{kb}/changes")
-@needs(Permission.READ)
-def changes_page(
-    request: Request, kb: str, library: LibraryToRead, page: PageNumber = 1
-) -> Response:
-    """Show how the draft differs from the newest version, with a form to publish it."""
-    changes = browsing.changes(library, kb)
-    name, _ = kb_names.parse(kb)
-    paging = Paging.nearest(page, len(changes))
-    return render(
-        request,
-        "changes.html",
-        kb=browsing.overview(library, name),
-        changes=changes[paging.offset : paging.end],
-        paging=paging,
     )
