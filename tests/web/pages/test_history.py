@@ -101,7 +101,9 @@ def test_only_what_was_shown_is_published_and_a_version_is_restored(site, geo):
     ann.get_by_role("dialog").get_by_role("button", name="Restore").click()
     expect_status(ann, "The draft now equals version 1.")
     assert dqs.kb.diff("geo@1") == []
-    button(ann, "Undo").click()
+    ann.locator("#status-bar").get_by_role("button", name="Undo").click()
+    expect_status(ann, "Undone: Restored version 1")
+    ann.get_by_role("link", name="Changes", exact=True).click()
     expect(ann.get_by_text("Nothing to publish")).to_be_visible()
 
 
