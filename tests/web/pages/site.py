@@ -79,6 +79,7 @@ class Site:
         page.locator("[autocomplete=current-password]").fill(PASSWORD)
         page.keyboard.press("Enter")
         expect(page.get_by_role("banner")).to_contain_text(name)
+        page.wait_for_load_state()
         return page
 
     def close(self):

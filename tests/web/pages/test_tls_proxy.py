@@ -75,7 +75,7 @@ def test_an_admin_signs_in_and_works_through_a_tls_proxy(site, browser, set_up):
         page.get_by_label("Name").fill("ann")
         page.get_by_label("Password").fill(PASSWORD)
         page.keyboard.press("Enter")
-        expect(page).to_have_url(f"{url}/users")
+        page.wait_for_url(f"{url}/users")
         flags = [(cookie["secure"], cookie["httpOnly"]) for cookie in context.cookies()]
         assert flags == [(True, True), (True, True)]
 
