@@ -32,6 +32,7 @@ from dqs.store.value_pages import (
 
 _KINDS = {kind.value: kind for kind in Kind}
 _KINDS_THAT_HEAD_A_GROUP = Kind.LEADING, Kind.INVALID, Kind.PLACEHOLDER
+_MANY_VALUES = 20_000
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class ValueRows:
 
     def containing(self, fragments: Iterable[str] | None) -> list[str]:
         """Return the spellings that a search for any of the fragments finds, or all with None."""
-        query = self._select("text")
+        query = self._scan("text")
         if fragments is not None:
             matches = [contains(values.c.search_key, search_key(text)) for text in fragments]
             query = query.where(sa.or_(*matches))
@@ -93,7 +94,9 @@ class ValueRows:
             beginning = query.where(_placed(kind, start)).order_by(values.c.sort_key)
             rows += self.connection.execute(beginning.limit(limit))
         if not rows:
-            holding = query.where(contains(values.c.search_key, search_key(start)))
+            holding = self._scan("text", "kind", "target").where(
+                contains(values.c.search_key, search_key(start))
+            )
             holding = holding.where(values.c.kind.in_([kind.value for kind in KINDS_TO_COMPLETE]))
             rows = sorted(self.connection.execute(holding.limit(limit)))
         return [Value(text, _KINDS[kind], target) for text, kind, target in rows[:limit]]
@@ -148,7 +151,7 @@ class ValueRows:
     ) -> tuple[int, list[str]]:
         """Count the groups or values that hold the fragment, and return the hashes of a page."""
         column = "key_hash" if kind in MEMBER_KINDS else "group_hash"
-        matching = self._select(column).where(contains(values.c.search_key, fragment))
+        matching = self._scan(column).where(contains(values.c.search_key, fragment))
         found = matching.distinct().subquery()
         # The total comes with each row, so that the values are searched only once.
         listed = self._select("key_hash").join(found, values.c.key_hash == found.c[column])
@@ -179,6 +182,16 @@ class ValueRows:
 
     def _select(self, *columns: str) -> Query:
         return sa.select(*values.c[columns]).where(values.c.domain_id == self.domain_id)
+
+    def _scan(self, *columns: str) -> Query:
+        """Select from the domain for a condition that has to look at every value.
+
+        An index leads to the rows in random order. For a large domain, reading the whole table is
+        several times as quick, and adding 0 keeps SQLite from using the index.
+        """
+        if self._summary.value_counts().total() < _MANY_VALUES:
+            return self._select(*columns)
+        return sa.select(*values.c[columns]).where(values.c.domain_id + 0 == self.domain_id)
 
     def _delete(self) -> sa.Delete:
         return values.delete().where(values.c.domain_id == self.domain_id)
