@@ -204,3 +204,24 @@ def test_a_list_is_previewed_before_it_is_imported(cities):
     button(page, "Import").click()
     expect(page.get_by_role("rowheader").last).to_have_text("Zürich")
     assert stored().items() >= {("Zuerich", "Zürich"), ("Rome, Italy", "leading")}
+
+
+def test_a_stale_page_removes_nothing_unseen_and_an_edit_can_be_undone(geo, site):
+    ann, bob = site.page_of("ann"), site.page_of("bob")
+    for page in ann, bob:
+        page.goto("/kbs/geo/domains/state")
+    ann.get_by_label("New synonym of TN").press_sequentially("Tenn.\n")
+    expect_status(ann, "Added 'Tenn.'")
+
+    bob.get_by_label("New synonym of AB").fill("Alta.")
+    button(bob, "Remove TN").click()
+    button(bob, "Remove").click()
+    expect_status(bob, "ann")
+    expect(button(bob, "Edit Tenn.")).to_be_visible()
+    expect(bob.get_by_label("New synonym of AB")).to_have_value("Alta.")
+
+    button(bob, "Remove TN").click()
+    button(bob, "Remove").click()
+    expect_status(bob, "Removed 'TN', with 2 other spellings.")
+    bob.keyboard.press("u")
+    expect(bob.locator("tr:focus")).to_contain_text("Tenn.")
