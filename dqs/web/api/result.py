@@ -3,6 +3,7 @@
 import tempfile
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import quote
 
 from fastapi import Depends, Query, Response
 from fastapi.responses import FileResponse, JSONResponse
@@ -122,10 +123,14 @@ def teach_from_result(
     warnings = taught.skipped[:_MOST_NAMED]
     if unnamed := len(taught.skipped) - len(warnings):
         warnings.append(f"{counted(unnamed, 'other value')} could not be taught either.")
+    undo = None
+    if edits := library.session.seen.added:
+        undo = Undo(path=f"/kbs/{quote(taught.kb, safe='')}/undo", body={"id": edits[-1]})
     return models.TaughtFromResult.saying(
         caller.wording,
         message if taught.taught else "Nothing was taught.",
         warnings,
+        undo=undo,
         taught=taught.taught,
         new_values=taught.new_values,
     )

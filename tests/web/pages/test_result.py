@@ -80,6 +80,10 @@ def test_deciding_on_values_by_keyboard_teaching_and_downloading(page, site, geo
         (value.text, value.kind, value.target) for value in dqs.value.list("geo", "state")
     ]
 
+    page.keyboard.press("u")
+    expect_status(page, "Undone: Decided the candidate 'Narnia'")
+    assert "Narnia" not in [value.text for value in dqs.value.list("geo", "state")]
+
     name, content = download(page)
     assert name == "Zoë's #1-cleansed.csv" and content.startswith(b"\xef\xbb\xbf")
     assert column_of(content, "State")[:4] == ["TN", "TN", "Québec", "TN"]
@@ -157,8 +161,8 @@ def test_two_users_a_restart_and_another_version(site, geo):
     dqs.value.add("geo", "state", "NA", "Narnia")
     dqs.kb.publish("geo")
     press(ann, "Cleanse again", "link")
-    ann.get_by_role("button", name="Cleanse again").click()
-    ann.wait_for_url(f"**/{id}/result")
+    ann.wait_for_url(f"**/projects/{id}")
+    press(ann, "Cleanse again")
     expect(ann.get_by_text("cleansed with geo@2")).to_be_visible()
     expect(row_of(ann, "Narnia")).to_contain_text("Kept by ann")
     press(row_of(bob, "Tennessee"), "Approve")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from dqs.cleansing.layout import ResultLayout
+from dqs.errors import InputError
 from dqs.jobs.cleanse.description import CleanseJob
 from dqs.jobs.cleanse.sinks import ResultWriter, column_to_write
 from dqs.jobs.cleanse.summary import Summary
@@ -15,6 +16,7 @@ from dqs.jobs.projects.result.opened import Result
 from dqs.jobs.projects.result.replaying import Replay
 from dqs.messages import PythonWording, Wording
 from dqs.tables import formats
+from dqs.tables.formats.excel.writer import MOST_RECORDS
 from dqs.tables.table import Table
 
 _EVERYTHING = Filter()
@@ -33,7 +35,13 @@ def write(
 
     Without a `bom`, Excel shows a CSV's Zoë as ZoÃ«.
     """
-    is_delimited = formats.format_with_suffix(path.suffix) is formats.CSV
+    replay = Replay(result, wanted)
+    file_format = formats.format_with_suffix(path.suffix)
+    if file_format is formats.EXCEL and replay.record_count > MOST_RECORDS:
+        raise InputError(
+            f"A sheet holds {MOST_RECORDS:,} records.", remedy="Choose CSV, or filter the records."
+        )
+    is_delimited = file_format is formats.CSV
     job = CleanseJob(
         source=result.source,
         output=Output(str(path), to_encoding="utf-8-sig" if bom and is_delimited else None),
@@ -41,7 +49,7 @@ def write(
         map={column.name: column.domain for column in result.manifest.mapped},
         data_only=data_only,
     )
-    return Replay(result, wanted).run(job, [ResultWriter(job, wording or PythonWording())])
+    return replay.run(job, [ResultWriter(job, wording or PythonWording())])
 
 
 @contextmanager

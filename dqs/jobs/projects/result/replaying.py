@@ -40,13 +40,13 @@ class Replay:
         self._result = result
         self._columns = {}
         with result.current():
-            self.revision = result.revision
             self._shown = filters.shown_records(result, wanted)
             for column in result.columns.values():
                 # Values are only ever added, so only the cells need a copy of their own.
                 self._columns[column.mapped.name] = moment = copy(column)
                 moment.value_of_cell = column.value_of_cell.copy()
         self._records_of_batches: deque[Numbers] = deque()
+        self.record_count = int(np.count_nonzero(self._shown))
         self.plan = _KeptPlan(result)
 
     def run(self, job: CleanseJob, sinks: Sequence[Sink]) -> Summary:

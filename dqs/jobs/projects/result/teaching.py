@@ -131,7 +131,7 @@ def _unanswered_by_domain(
         by_domain[domain] = draft.domain(domain).queue.drop_answered(of_domain)
         unanswered = set(by_domain[domain])
         skipped += [
-            f"The draft has a word on {quoted(lesson.value)} already. Change it in {domain}."
+            f"The domain {domain} has an entry for {quoted(lesson.value)}, which stays as it is."
             for lesson in of_domain
             if lesson not in unanswered
         ]

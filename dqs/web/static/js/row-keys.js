@@ -3,7 +3,7 @@
 //
 //   data-rows="focus"    on a table or a list: its first row is focused when the page opens
 //   aria-keyshortcuts    on a button or a link: the key that presses it. One in the focused row
-//                        comes first, and then one outside the rows
+//                        comes first, then one in the status line, and then any outside the rows
 //
 // Keys that are pressed while an edit is being saved, or a page turned, are taken afterwards.
 
@@ -29,7 +29,9 @@ function controlFor(key) {
   const hasKey = (control) => control.getAttribute("aria-keyshortcuts").split(" ").includes(key);
   const controls = [...document.querySelectorAll("[aria-keyshortcuts]")].filter(hasKey);
   const inRow = (row) => controls.find((control) => control.closest("[data-row]") === row);
-  return inRow(focusedRow()) ?? inRow(null);
+  // What the status line offers is about the latest action, so it comes before the page's own.
+  const inStatusLine = controls.find((control) => control.closest("#status-bar"));
+  return (focusedRow() && inRow(focusedRow())) ?? inStatusLine ?? inRow(null);
 }
 
 async function move(step) {

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -203,3 +204,11 @@ def test_what_a_later_release_stored_is_refused(states):
     manifest.write_text(json.dumps({"format": 2}))
     with pytest.raises(StorageError, match="later release"):
         states.reopen()
+
+
+def test_a_log_of_the_first_format_still_applies(states):
+    """It has the table's hash, so this also fails if a table comes to be hashed otherwise."""
+    with closing(sqlite3.connect(states.folder / "decisions.db")) as log:
+        log.executescript(Path(__file__).with_name("decisions_format_1.sql").read_text("utf-8"))
+    assert states.outputs("State") == ["Tennesee", "TN", "Tennesee", "Québec", "TN", "TN"]
+    assert states.rows()[3]["State_Reason"] == "Retyped by bob"

@@ -173,3 +173,12 @@ def test_libreoffice_shows_accents_and_leading_zeros_and_runs_no_formula(
                 "=2+2",
                 "",
             ]
+
+
+def test_more_records_than_a_sheet_holds_are_refused_before_any_is_read(bench, monkeypatch):
+    bench.cleanse_text("Id,State\n1,Tenn.\n2,Alberta\n", {"State": "us-ca-state"})
+    monkeypatch.setattr(downloading, "MOST_RECORDS", 1)
+    assert bench.download("xlsx", search="alberta").exists()
+    Path("in.csv").unlink()
+    with pytest.raises(InputError, match="A sheet holds"):
+        bench.download("xlsx")

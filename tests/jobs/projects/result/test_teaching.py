@@ -4,6 +4,7 @@ import pytest
 
 import dqs
 from dqs.errors import ConflictError
+from dqs.jobs.history import undoing
 from dqs.jobs.projects.result.teaching import teach
 from dqs.jobs.session import Session
 
@@ -40,6 +41,8 @@ def test_each_decision_becomes_what_review_would_store(states):
         "Volunteer": ("error", "TN"),
     }
     assert dqs.review.list("geo") == []
+    assert undoing.undo(Session(actor="ann"), "geo")
+    assert learnt() == {}
 
 
 def test_a_new_leading_value_needs_consent(states):
@@ -61,7 +64,7 @@ def test_what_holds_for_some_cells_only_or_contradicts_the_draft_is_not_taught(s
     assert teaching.taught == 0 and learnt() == {}
     assert sorted(teaching.skipped) == [
         "'Volunteer' is not decided alike in all cells of s.",
-        "The draft has a word on 'Alberta' already. Change it in state.",
+        "The domain state has an entry for 'Alberta', which stays as it is.",
         "What a blank cell of s should hold cannot be taught.",
     ]
 
