@@ -14,7 +14,10 @@ from dqs.tables.sql.names import Definition, TableName
 from dqs.tables.sql.types import ColumnType, TableColumn, TypeKind
 
 _LONGEST_NAME_BYTES = 63
-_EXACTLY_COMPARED = TypeKind.INTEGER, TypeKind.BOOLEAN, TypeKind.DATE, TypeKind.TIMESTAMP
+_EXACTLY_COMPARED = {
+    *(TypeKind.INTEGER, TypeKind.FLOAT32, TypeKind.FLOAT64, TypeKind.BOOLEAN),
+    *(TypeKind.DATE, TypeKind.TIMESTAMP, TypeKind.UUID, TypeKind.BYTES),
+}
 _IDENTITY = "SELECT extract(epoch FROM pg_postmaster_start_time()), current_database()"
 _TABLES = """
     SELECT relname, relkind IN ('v', 'm') FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace

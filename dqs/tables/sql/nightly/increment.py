@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import datetime
 from typing import NamedTuple
 
 from dqs.columnar.cells import render
@@ -49,7 +50,7 @@ class Since(NamedTuple):
 
 class _TargetState(NamedTuple):
     rows: int
-    newest: str | None
+    newest: str | None  # the greatest stamp, if the database can tell it
 
 
 class Increment:
@@ -222,7 +223,8 @@ class Increment:
 def _still_holds(database: Database, table: TableName, mark: Mark) -> bool:
     """Whether the table still has what the mark vouches for. Old rows may have been purged."""
     state = _state_of(database, table, mark.target_column)
-    if state.rows < mark.target_rows and (not state.rows or state.newest != mark.target_newest):
+    has_its_newest = state.newest is not None and state.newest == mark.target_newest
+    if state.rows < mark.target_rows and not has_its_newest:
         return False
     newest, newest_then = stamp_of(state.newest), stamp_of(mark.target_newest)
     return newest is None or newest_then is None or not is_before(newest, newest_then)
@@ -236,7 +238,10 @@ def _state_of(database: Database, table: TableName, column: str) -> _TargetState
     greatest = f"MAX({database.quote(column)})" if is_ordered else "NULL"
     with database.run(f"SELECT COUNT(*), {greatest} FROM {database.sql_name(table)}") as result:
         [(rows, newest)] = result.rows
-    return _TargetState(rows, render(stamp_of(newest), exact=True))
+    stamp = stamp_of(newest)
+    if isinstance(newest, str) and not isinstance(stamp, datetime):
+        stamp = None  # as text, 999 is greater than 1000
+    return _TargetState(rows, render(stamp, exact=True))
 
 
 def _rows_in(database: Database, typed_name: str) -> tuple[str, int]:

@@ -253,3 +253,11 @@ def test_a_damaged_mark_is_an_error_with_a_way_out(db, night):
     assert "delete its rows in dqs_marks" in night(SINCE, status=1)
     db.rows("DELETE FROM dqs_marks WHERE target = 'clean'")
     assert "left 3 unchanged" in night(SINCE)
+
+
+@only_sqlite
+def test_lost_rows_are_noticed_where_numbers_are_kept_as_text(db, from_file):
+    lines = "id,state", "9,TN", "10,AB"
+    from_file(f"{MERGE} --since id", *lines)
+    db.rows("DELETE FROM clean WHERE id = '10'")
+    assert "Inserted 1 row," in from_file(f"{MERGE} --since id", *lines)
