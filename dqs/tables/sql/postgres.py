@@ -18,6 +18,10 @@ _EXACTLY_COMPARED = {
     *(TypeKind.INTEGER, TypeKind.FLOAT32, TypeKind.FLOAT64, TypeKind.BOOLEAN),
     *(TypeKind.DATE, TypeKind.TIMESTAMP, TypeKind.UUID, TypeKind.BYTES),
 }
+# With the usual 4 MB, a join is split into many parts, and an update jumps about in the table.
+_MORE_MEMORY_FOR_JOINS = """
+    SELECT set_config('work_mem', '64MB', true)
+    WHERE pg_size_bytes(current_setting('work_mem')) < pg_size_bytes('64MB')"""
 _IDENTITY = "SELECT extract(epoch FROM pg_postmaster_start_time()), current_database()"
 _TABLES = """
     SELECT relname, relkind IN ('v', 'm') FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace
@@ -209,7 +213,9 @@ class Postgres(Database):
         return table
 
     def prepare_for_joins(self, table: TableName, key: Sequence[str]) -> None:
-        """Gather statistics, which the server never does by itself for a temporary table."""
+        """Also gather statistics, which the server never does by itself for a temporary table."""
+        self.execute(_MORE_MEMORY_FOR_JOINS)
+        self.execute("SET LOCAL jit = off")  # compiling a comparison of every column is not repaid
         self.execute(f"ANALYZE {self.sql_name(table)} ({', '.join(map(self.quote, key))})")
 
     def exact(self, cell: str, declared: ColumnType) -> str:
