@@ -27,10 +27,12 @@ def upload(page, name, content=None):
     page.goto("/projects")
     page.get_by_label("Choose a file").set_input_files(name)
     expect(page.get_by_role("heading", name=name)).to_be_visible()
+    page.wait_for_load_state()
     return page.url.rpartition("/")[2]
 
 
 def click(page, name, role="button"):
+    page.wait_for_load_state()
     page.get_by_role(role, name=name, exact=True).last.click()
 
 

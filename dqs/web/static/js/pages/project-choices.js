@@ -17,6 +17,11 @@ function save(field) {
 
 form.addEventListener("change", ({ target }) => save(target));
 
+// On a slow connection, a list can be used before this script has arrived.
+for (const list of form.querySelectorAll("select")) {
+  if (list.selectedIndex > 0 && !list.selectedOptions[0].defaultSelected) save(list);
+}
+
 // Enter in a field ends its editing. It must not start a cleanse.
 form.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.target.type !== "number") return;
