@@ -17,6 +17,8 @@ from dqs.system.urls import is_url
 
 # With its default of 2 MB, SQLite writes the same index pages many times in a large edit.
 _SQLITE_CACHE_KILOBYTES = 32_000
+# Changes wait in memory up to this size. Once they spill into the file, readers are locked out.
+_SQLITE_SPILL_KILOBYTES = 500_000
 _UPGRADE = Command("store upgrade")
 
 
@@ -69,6 +71,7 @@ class Store:
             revision = self._revision(connection)
             if self.file and writing:
                 connection.exec_driver_sql(f"PRAGMA cache_size = -{_SQLITE_CACHE_KILOBYTES}")
+                connection.exec_driver_sql(f"PRAGMA cache_spill = -{_SQLITE_SPILL_KILOBYTES}")
             if revision in (None, REVISION):
                 yield connection if revision else None
                 return
