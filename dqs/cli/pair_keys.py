@@ -1,10 +1,8 @@
 """`dqs pair review`, which goes through pairs of records in the terminal, one key for each."""
 
-import re
 import sys
 from collections import deque
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
 from rich import box
 from rich.console import Console
@@ -15,13 +13,13 @@ from dqs.cli.keyboard import read_key, telling_errors
 from dqs.cli.printing import tell, visible
 from dqs.errors import counted
 from dqs.jobs.pairs import deciding, sheets, transfer
-from dqs.jobs.pairs.sheets import CellPair, SheetRow
+from dqs.jobs.pairs.sheets import SheetRow
 from dqs.jobs.session import Session
+from dqs.text.differences import stretches
 
 _KEYS = "[s]ame [d]ifferent  [space] skip [u]ndo [q]uit"
 _IS_SAME = {"s": True, "d": False}
 _LONGEST_CELL = 300
-_WORDS_AND_GAPS = re.compile(r"\w+|\W")
 _DIFFERENCE_STYLE = "bold reverse"
 # The marks say what the style says, to a terminal or a reader that shows none.
 _MARKS = {"same": "=", "similar": "~", "different": "x"}
@@ -66,7 +64,8 @@ def _show(row: SheetRow, left: int) -> None:
     for heading in pair.key, pair.first, "", pair.second:
         table.add_column(Text(visible(heading)), overflow="fold")
     for cells in row.cell_pairs():
-        first, second = _with_differences_marked(cells)
+        first = _with_differences_marked(cells.first, cells.second)
+        second = _with_differences_marked(cells.second, cells.first)
         mark = _MARKS.get(cells.agreement, "")
         table.add_row(Text(visible(cells.column)), first, mark, second)
     tell("")
@@ -75,22 +74,13 @@ def _show(row: SheetRow, left: int) -> None:
     tell(f"  {row.cell(sheets.REASON)}")
 
 
-def _with_differences_marked(cells: CellPair) -> tuple[Text, Text]:
-    """Highlight the words of each cell that the other lacks. A blank differs from nothing."""
-    first_words, second_words = _words(cells.first), _words(cells.second)
-    if not first_words or not second_words:
-        return Text("".join(first_words)), Text("".join(second_words))
-    first, second = Text(), Text()
-    matcher = SequenceMatcher(
-        a=[word.casefold() for word in first_words], b=[word.casefold() for word in second_words]
-    )
-    for operation, first_start, first_end, second_start, second_end in matcher.get_opcodes():
-        style = "" if operation == "equal" else _DIFFERENCE_STYLE
-        first.append("".join(first_words[first_start:first_end]), style)
-        second.append("".join(second_words[second_start:second_end]), style)
-    return first, second
+def _with_differences_marked(cell: str, other: str) -> Text:
+    """Highlight the words of a cell that the other lacks."""
+    text = Text()
+    for stretch in stretches(_shown(cell), _shown(other)):
+        text.append(stretch.text, _DIFFERENCE_STYLE if stretch.differs else "")
+    return text
 
 
-def _words(cell: str) -> list[str]:
-    shown = cell if len(cell) <= _LONGEST_CELL else f"{cell[:_LONGEST_CELL]}…"
-    return _WORDS_AND_GAPS.findall(visible(shown))
+def _shown(cell: str) -> str:
+    return visible(cell if len(cell) <= _LONGEST_CELL else f"{cell[:_LONGEST_CELL]}…")

@@ -28,12 +28,14 @@ class Remark(IntEnum):
     DECIDED_SAME = 2
     KEPT_APART = 3
     CONTESTED = 4
+    LEFT_TOGETHER = 5  # the record that linked the two was taken out of their cluster
 
 
 _REMARK_WORDS = {
     Remark.DECIDED_SAME: "decided to be the same",
     Remark.KEPT_APART: "the rest of the cluster does not agree",
     Remark.CONTESTED: "another record fits too",
+    Remark.LEFT_TOGETHER: "matched through a record that was taken out",
 }
 
 

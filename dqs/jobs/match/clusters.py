@@ -13,6 +13,7 @@ from dqs.jobs.match.records import Records
 from dqs.jobs.match.survival import rows_in_key_order
 from dqs.matching.survivorship import golden
 from dqs.matching.survivorship.members import Members
+from dqs.matching.survivorship.parts import Fact
 from dqs.matching.survivorship.rules import SurvivalRules
 from dqs.similarity.arrays import Ints
 
@@ -31,6 +32,7 @@ class Clusters:
     members: Members
     member_rows: Ints
     rules: SurvivalRules
+    facts: list[Fact] | None = None
 
     @cached_property
     def survivors(self) -> Ints:
@@ -39,7 +41,7 @@ class Clusters:
 
     def cell_sources(self) -> dict[str, Ints]:
         """Return for each field the row that gives each cluster's golden record its cell."""
-        sources = golden.cell_sources(self.members, self.rules)
+        sources = golden.cell_sources(self.members, self.rules, self.facts)
         return {name: self._rows(chosen) for name, chosen in sources.items()}
 
     def _rows(self, chosen_members: Ints) -> Ints:
@@ -72,4 +74,5 @@ def make_clusters(comparison: Comparison, cluster: Ints, previous: Records | Non
         members=members,
         member_rows=rows,
         rules=survival.rules,
+        facts=survival.facts,
     )

@@ -13,6 +13,7 @@ from dqs.jobs.match.records import Records
 from dqs.matching import MatchSetup, Role, choose_setup
 from dqs.matching.survivorship.members import MemberColumn, Members
 from dqs.matching.survivorship.merits import Merits, read_merits
+from dqs.matching.survivorship.parts import Fact
 from dqs.matching.survivorship.rules import SurvivalRule, SurvivalRules
 from dqs.matching.threads import in_threads
 from dqs.similarity.arrays import Ints
@@ -25,11 +26,14 @@ class Survival:
     """The rules with their columns looked up, and the merits of those that go by a column.
 
     `statuses` has the status of each cell in the fields that were cleansed, now or before.
+    `roles` and `facts` are worked out from the members of all clusters, unless they are given.
     """
 
     rules: SurvivalRules
     merits: Sequence[Merits]
     statuses: Mapping[str, pa.ChunkedArray]
+    roles: Mapping[str, Role] | None = None
+    facts: list[Fact] | None = None
 
     @classmethod
     def of(
@@ -68,7 +72,7 @@ class Survival:
         self, records: Records, compared: pa.Table, setup: MatchSetup, rows: Ints, cluster: Ints
     ) -> Members:
         """Describe the records in these rows, each with the number of its cluster."""
-        roles = _roles(records, setup, rows)
+        roles = self.roles or _roles(records, setup, rows)
 
         def member_column(name: str) -> MemberColumn:
             written, cells = (

@@ -78,7 +78,7 @@ def match_table(
             if summary.failed:
                 run.outcome = FAILED
             else:
-                commit(writers, _summary_sheet(summary, wording))
+                commit(writers, summary_sheet(summary, wording))
         run.counts = summary.counts()
     return summary
 
@@ -152,7 +152,7 @@ def _report(summary: MatchSummary, matches: Matches, wording: Wording) -> str:
     return render(summary.figures(wording), summary.findings(), summary.columns, examples)
 
 
-def _summary_sheet(summary: MatchSummary, wording: Wording) -> list[list[Any]]:
+def summary_sheet(summary: MatchSummary, wording: Wording) -> list[list[Any]]:
     """Lay out the summary for a workbook's second sheet."""
     about = {"Source": summary.source, "Linked with": summary.other, "Knowledge base": summary.kb}
     heading = [[name, value] for name, value in about.items() if value]

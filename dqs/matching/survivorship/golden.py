@@ -23,12 +23,17 @@ def survivors(members: Members, rules: SurvivalRules) -> Ints:
     return members.best(members.places(rules.for_column(None)))
 
 
-def cell_sources(members: Members, rules: SurvivalRules) -> dict[str, Ints]:
-    """Return for each column the member that gives each cluster's golden record its cell."""
+def cell_sources(
+    members: Members, rules: SurvivalRules, facts: list[Fact] | None = None
+) -> dict[str, Ints]:
+    """Return for each column the member that gives each cluster's golden record its cell.
+
+    Unless the `facts` are given, they are worked out from these members.
+    """
     places = members.places(rules.for_column(None))
     survivor = members.best(places)
     sources: dict[str, Ints] = {}
-    facts = facts_of(members)
+    facts = facts or facts_of(members)
     for fact in facts:
         sources |= _chosen_by_rules(members, fact, rules, places, survivor)
     if rules.fills_blanks:

@@ -3,9 +3,9 @@
 from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 
+from dqs.jobs.projects.open_folders import close_all_of
 from dqs.jobs.projects.preview import Preview, preview_of
 from dqs.jobs.projects.records import Choices
-from dqs.jobs.projects.result.opened import close_results
 from dqs.jobs.projects.shelf import MEGABYTE
 from dqs.store.bundled import REFERENCE
 from dqs.web.access import Permission, needs
@@ -83,5 +83,5 @@ def preview_project(project: ReachedProject, library: LibraryToRead) -> Response
 def delete_project(project: ReachedProject, caller: CurrentCaller, queue: ProjectQueue) -> None:
     """Delete a project with its file, results and decisions. Any work on it stops."""
     refuse_deleting(caller, project)
-    close_results(project.folder)
+    close_all_of(project)
     queue.remove_project(project)

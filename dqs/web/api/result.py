@@ -1,13 +1,11 @@
 """The routes of a project's result: looking through it, deciding on it, and downloading it."""
 
-import tempfile
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import Depends, Query, Response
 from fastapi.responses import FileResponse, JSONResponse
-from starlette.types import Receive, Scope, Send
 
 from dqs.errors import counted, some_quoted
 from dqs.jobs.projects.result import browsing, deciding, downloading, teaching
@@ -17,6 +15,7 @@ from dqs.web.access import Permission, needs
 from dqs.web.api import result_models as models
 from dqs.web.api.answers import Limit, Offset, Undo, new_router
 from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead
+from dqs.web.downloads import download
 from dqs.web.project_access import ReachedProject
 
 router = new_router()
@@ -146,31 +145,16 @@ def download_result(
 ) -> Response:
     """Download the records that a filter shows, with the decisions in them."""
     wanted = query.filter()
-    folder = tempfile.TemporaryDirectory(prefix="dqs-download-", ignore_cleanup_errors=True)
-    path = Path(folder.name) / f"result.{query.format}"
-    try:
+    kind = "cleansed" if query.data_only else "result"
+
+    def write(path: Path) -> None:
         downloading.write(
             result, path, wanted, data_only=query.data_only, bom=query.bom, wording=caller.wording
         )
-    except BaseException:
-        folder.cleanup()
-        raise
-    stem = Path(project.name.removesuffix(".gz")).stem
-    kind = "cleansed" if query.data_only else "result"
-    name = f"{stem}-{kind}{'' if wanted == Filter() else '-filtered'}{path.suffix}"
-    return _TemporaryFileResponse(path, name, folder)
 
-
-class _TemporaryFileResponse(FileResponse):
-    """Sends a file, and deletes its folder however the sending ends."""
-
-    def __init__(self, path: Path, name: str, folder: tempfile.TemporaryDirectory[str]) -> None:
-        super().__init__(path, filename=name)
-        self._folder = folder
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with self._folder:
-            await super().__call__(scope, receive, send)
+    return download(
+        project, kind if wanted == Filter() else f"{kind}-filtered", query.format, write
+    )
 
 
 def _question(taught: teaching.Teaching) -> models.ConsentNeeded:

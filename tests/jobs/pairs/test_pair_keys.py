@@ -9,7 +9,6 @@ import time
 
 import dqs
 from dqs.cli import pair_keys
-from dqs.jobs.pairs.sheets import CellPair
 
 
 def review(keys):
@@ -61,6 +60,7 @@ def test_a_review_shows_only_undecided_pairs_side_by_side(sheet, club):
 
 
 def test_only_the_words_that_differ_are_marked():
-    cells = pair_keys._with_differences_marked(CellPair("", "12 ALDER Row", "12 Alder Rd", ""))
+    row, road = "12 ALDER Row", "12 Alder Rd"
+    cells = [pair_keys._with_differences_marked(*texts) for texts in [(row, road), (road, row)]]
     marked = [[cell.plain[span.start : span.end] for span in cell.spans] for cell in cells]
     assert marked == [["Row"], ["Rd"]]

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import secrets
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -68,7 +69,7 @@ class ResultKeeper(Sink):
             self._index(cells)
             Manifest(
                 id=secrets.token_hex(4),
-                table_hash=_table_hash(self._names, cells),
+                table_hash=hash_of_table(self._names, cells.columns[1:]),
                 kb=summary.kb,
                 names=self._names,
                 mapped=[self._described(*column) for column in self._layout.mapped.items()],
@@ -177,10 +178,10 @@ def _write_order_and_words(
     files.write_arrays(folder, f"words-{position}", words.index_words(texts, text_of_record))
 
 
-def _table_hash(names: list[str], cells: pa.Table) -> str:
+def hash_of_table(names: list[str], columns: Iterable[pa.ChunkedArray]) -> str:
     """Hash the names and the cells, in a way that does not depend on where batches end."""
     whole = hashlib.sha256(json.dumps(names).encode())
-    for column in cells.columns[1:]:
+    for column in columns:
         lengths, contents = hashlib.sha256(), hashlib.sha256()
         for chunk in filter(len, column.chunks):
             texts = chunk.fill_null("")

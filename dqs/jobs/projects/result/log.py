@@ -20,6 +20,7 @@ from dqs.errors import StorageError
 from dqs.jobs.projects.result.files import Numbers, refuse_newer
 
 FORMAT = 1
+_FILE = "decisions.db"
 _SECONDS_TO_WAIT = 30
 _BITS_PER_NUMBER = 32
 _TABLES = f"""
@@ -128,16 +129,33 @@ class Log:
 @contextmanager
 def open_log(project_folder: Path, table_hash: str, *, writing: bool = False) -> Iterator[Log]:
     """Open a project's log. While it is open for `writing`, nobody else can add to it."""
-    path = project_folder / "decisions.db"
+    with connected(project_folder / _FILE, _TABLES, FORMAT, writing=writing) as connection:
+        yield Log(connection, table_hash)
+
+
+def copy_log(project_folder: Path, folder: Path) -> None:
+    """Copy a project's log, as it is at this moment, into another folder."""
+    with (
+        connected(project_folder / _FILE, _TABLES, FORMAT) as original,
+        connected(folder / _FILE, _TABLES, FORMAT) as copy,
+    ):
+        original.backup(copy)
+
+
+@contextmanager
+def connected(
+    path: Path, tables: str, known_format: int, *, writing: bool = False
+) -> Iterator[sqlite3.Connection]:
+    """Open a file of decisions, and make its `tables` if it is new."""
     try:
         with closing(sqlite3.connect(path, _SECONDS_TO_WAIT, isolation_level=None)) as connection:
             [(stored_format,)] = connection.execute("PRAGMA user_version")
-            refuse_newer(stored_format, FORMAT)
+            refuse_newer(stored_format, known_format)
             if not stored_format:
-                connection.executescript(_TABLES)
+                connection.executescript(tables)
             if writing:
                 connection.execute("BEGIN IMMEDIATE")
-            yield Log(connection, table_hash)
+            yield connection
     except sqlite3.Error as error:
         raise StorageError(f"Cannot reach the project's decisions: {error}.") from None
 

@@ -1,4 +1,4 @@
-"""An open result, which follows the log of decisions. The last few stay open between requests."""
+"""An open result, which follows the log of decisions."""
 
 import threading
 from collections.abc import Iterator
@@ -9,15 +9,14 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from dqs.errors import ConflictError, StorageError, not_found
+from dqs.errors import ConflictError, not_found
+from dqs.jobs.projects.open_folders import opened, reading_files
 from dqs.jobs.projects.records import Project
 from dqs.jobs.projects.result import files
 from dqs.jobs.projects.result.column import CleansedColumn
 from dqs.jobs.projects.result.files import Manifest, Numbers
 from dqs.jobs.projects.result.log import Entry, Log, open_log
 from dqs.tables.places import Source
-
-_MOST_OPEN_RESULTS = 8
 
 
 class Result:
@@ -68,7 +67,7 @@ class Result:
     def index(self, name: str) -> pa.RecordBatch:
         """Return one of the files that order or index the records."""
         if name not in self._indexes:
-            with _reading_files():
+            with reading_files("result", "Cleanse"):
                 self._indexes[name] = files.read_arrays(self._folder, name)
         return self._indexes[name]
 
@@ -97,43 +96,11 @@ class Result:
         self._severities = None
 
 
-_open_results: dict[Path, Result] = {}
-_opening = threading.Lock()
-
-
 def result_of(project: Project) -> Result:
     """Open the result of a project's last cleanse that ended well, unless it is still open."""
     work = project.finished.get("cleanse")
     if work is None:
         raise ConflictError(f"{project.name} has not been cleansed yet.")
-    with _opening, _reading_files():
-        result = _open_results.pop(work.folder, None)
-        result = result or Result(work.folder, project.folder, project.source(work.reading))
-        _drop(project.folder)
-        _open_results[work.folder] = result
-        if len(_open_results) > _MOST_OPEN_RESULTS:
-            del _open_results[next(iter(_open_results))]
-    return result
-
-
-def close_results(project_folder: Path) -> None:
-    """Let go of a project's result. Windows cannot delete a file that is mapped into memory."""
-    with _opening:
-        _drop(project_folder)
-
-
-def _drop(project_folder: Path) -> None:
-    for folder, result in list(_open_results.items()):
-        if result.project_folder == project_folder or not folder.exists():
-            del _open_results[folder]
-
-
-@contextmanager
-def _reading_files() -> Iterator[None]:
-    try:
-        yield
-    except (OSError, ValueError):
-        raise StorageError(
-            "The result's files are missing or damaged.",
-            remedy="Cleanse again: the decisions are kept apart from them.",
-        ) from None
+    source = project.source(work.reading)
+    with reading_files("result", "Cleanse"):
+        return opened(project, work, lambda: Result(work.folder, project.folder, source))
