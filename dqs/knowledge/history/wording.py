@@ -6,8 +6,8 @@ from typing import Any
 
 from dqs.errors import counted, quoted
 from dqs.knowledge.diff import Change
-from dqs.knowledge.history.deltas import DECISIONS, KB_NAME, UNLISTED, DecisionItem, Delta
-from dqs.knowledge.parts.table import COLLECTIONS, POLICIES
+from dqs.knowledge.history.deltas import BASE, DECISIONS, KB_NAME, UNLISTED, DecisionItem, Delta
+from dqs.knowledge.parts.table import COLLECTIONS, DOMAINS, POLICIES
 
 _RECORD_HEADINGS = {collection.field: collection.heading for collection in COLLECTIONS}
 _OTHER_HEADINGS = {KB_NAME: "name", DECISIONS: "decision", UNLISTED: "behaviour"}
@@ -44,20 +44,26 @@ def item_line(delta: Delta, part_name: str, name: str) -> Change:
     """Word the change of one item."""
     heading = heading_of(delta, part_name)
     before, after = (_shown(delta, part_name, name, item) for item in delta.parts[part_name][name])
-    if heading == "setting" and not delta.changes_record:
+    if heading == "setting" and None not in (delta.old_name, delta.new_name):
         before, after = before or "default", after or "default"
     return Change(_action(before, after), place_of(delta), heading, name, before, after)
 
 
 def heading_of(delta: Delta, part_name: str) -> str:
     """Return what a line calls a part."""
+    if delta.collection == POLICIES.field or part_name == "members":
+        return "setting"
     part = delta.part(part_name)
     return part.heading if part else _OTHER_HEADINGS[part_name]
 
 
 def summary(deltas: Sequence[Delta]) -> str:
     """Say what an edit did, as in `added 200 values to city; deleted the domain town`."""
-    clauses = [clause for delta in deltas for clause in _clauses(delta)]
+    if any(delta.changes_record and delta.old_name and delta.new_name for delta in deltas):
+        # Composite domains and policies only follow what is renamed.
+        deltas = [its for its in deltas if its.changes_record or its.collection == DOMAINS.field]
+    records_first = sorted(deltas, key=lambda delta: delta.collection == BASE)
+    clauses = [clause for delta in records_first for clause in _clauses(delta)]
     if len(clauses) > _MOST_CLAUSES:
         clauses[_MOST_CLAUSES:] = ["and more"]
     return "; ".join(clauses) or "changed nothing"
@@ -67,10 +73,12 @@ def clause(line: Change) -> str:
     """Say what one change did, as in `removed the value 'TN' from state`."""
     if line.part == "name":
         return f"renamed the knowledge base from {line.before} to {line.after}"
-    if line.part in _RECORD_HEADINGS.values() and line.name in (line.before, line.after):
+    if line.part in _RECORD_HEADINGS.values():
         if line.action == "changed":
             return f"renamed the {line.part} {line.before} to {line.after}"
         return f"{_RECORD_VERBS[line.action]} the {line.part} {line.name}"
+    if line.part == "rewrite":
+        return f"changed the rewrites of {line.domain}"
     what = f"the {_NOUNS.get(line.part, line.part)} {quoted(line.name)}"
     text = _done(line.action, line.part, what, line.domain)
     if line.action == "changed":

@@ -33,6 +33,9 @@ class Members(Part):
         """List nothing, because the line for the composite domain itself shows its members."""
         return {}
 
+    def shown(self, blank: Composite, name: str, members: list[str]) -> str:
+        return ", ".join(members)
+
 
 class Delimiter(Part):
     """The text between the members' values where one cell holds them all."""

@@ -59,6 +59,9 @@ class Texts(Part):
     def lines(self, policy: Policy) -> Lines:
         return dict.fromkeys(getattr(policy, self.field), "yes")
 
+    def shown(self, blank: Policy, name: str, texts: list[str]) -> str:
+        return ", ".join(texts)
+
 
 class OtherNames(Part):
     """The name that each of some columns has in the other table."""

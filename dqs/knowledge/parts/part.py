@@ -79,7 +79,7 @@ class Part(ABC):
         lines = self.lines(replace(blank, **{self.field: self.from_items({name: item})}))
         if name in lines:
             return lines[name]
-        return "; ".join(f"{line}: {text}" for line, text in lines.items()) or ", ".join(item)
+        return "; ".join(f"{line}: {text}" for line, text in lines.items())
 
 
 def snapshot_of(owner: Any, parts: Iterable[Part]) -> dict[str, Any]:

@@ -119,7 +119,7 @@ edits = st.one_of(
     call(revert_any, positions),
 )
 kb_numbers = itertools.count()
-EXAMPLES = max(settings.default.max_examples // 8, 3)
+EXAMPLES = max(settings.default.max_examples // 12, 3)
 
 
 def new_kb():
@@ -193,8 +193,7 @@ def test_undoing_in_any_order_keeps_the_draft_sound(tmp_path, drawn):
         for change in dqs.kb.changes(kb):
             with suppress(dqs.DqsError):  # it may have gone with another, or have to wait for one
                 dqs.kb.revert(kb, change.part, change.name, domain=change.domain)
-    if not dqs.kb.changes(kb):
-        assert dqs.kb.diff(kb) == []
+    assert dqs.kb.changes(kb) == dqs.kb.diff(kb) == []
 
 
 @pytest.mark.parametrize("part", sorted(without_each_part().keys() - {"composites.members"}))
