@@ -30,6 +30,11 @@ def decide_and_undo(decision, candidate_id, **options):
     return job
 
 
+def edit_and_undo(session):
+    dqs.value.remove("kb", "part", "Gadget 7", store=session.location)
+    dqs.kb.undo("kb", store=session.location)
+
+
 def search_values(text):
     return lambda session: browsing.values(Library(session), "kb", "part", text, 0, 10)
 
@@ -48,6 +53,7 @@ INDEXED_JOBS = {
     "queue one": lambda session: proposing.propose(
         session, "kb", [Proposal("part", "Widget 7", 1)], "test many"
     ),
+    "edit and undo": edit_and_undo,
     "values": search_values(""),
     "domain show": lambda session: dqs.domain.show("kb", "part", store=session.location),
     "domain list": lambda session: dqs.domain.list("kb", store=session.location),
@@ -148,6 +154,8 @@ def test_every_statement_compiles_for_sql_server(sessions, listen):
     listen("before_execute", lambda connection, statement, *_: statements.append(statement))
     for job in ALL_JOBS.values():
         job(sessions[SMALL])
+    for filters in {}, {"domain": "part", "value": "Gadget 7", "by": "ann"}:
+        dqs.kb.log("kb", offset=1, limit=2, store=sessions[SMALL].location, **filters)
     listing.page_of_candidates(sessions[SMALL], "kb", offset=10, limit=10)
     compiled = {str(statement.compile(dialect=mssql.dialect())) for statement in statements}
     assert any("charindex(" in sql for sql in compiled)

@@ -3,12 +3,18 @@
 from collections import defaultdict
 from collections.abc import Sequence, Set
 
+from dqs.errors import ConflictError
 from dqs.jobs.review.deciding import TURNED_DOWN, excluded_terms, refresh_queue, rejected_guesses
 from dqs.knowledge.candidates import take_back
+from dqs.knowledge.history import wording
+from dqs.knowledge.history.deltas import ChangedItems, Delta
+from dqs.knowledge.parts.table import DOMAINS
 from dqs.knowledge.value_edits import Groups
 from dqs.store.drafts import Draft
 from dqs.store.drafts.domains import DomainRow
 from dqs.store.drafts.queue.decisions import Decision
+from dqs.store.history import clashes
+from dqs.text.keys import key
 
 
 def undo(draft: Draft, decisions: Sequence[Decision], by: str) -> None:
@@ -17,10 +23,36 @@ def undo(draft: Draft, decisions: Sequence[Decision], by: str) -> None:
     for decision in decisions:
         by_domain[decision.domain].append(decision)
     for domain, its_decisions in by_domain.items():
-        _undo_in_domain(draft, draft.domain(domain), its_decisions)
+        row = draft.domain(domain)
+        _refuse_colleagues_work(draft, row, its_decisions, by)
+        _undo_in_domain(draft, row, its_decisions)
     draft.remove_exclusions(draft.exclusions_among(excluded_terms(decisions)))
     draft.decisions.take_back(decisions, by)
     refresh_queue(draft, decisions)
+
+
+def _refuse_colleagues_work(
+    draft: Draft, row: DomainRow, decisions: Sequence[Decision], by: str
+) -> None:
+    """Fail if the undo would remove a value that someone else has edited since it was decided."""
+    by_batch: dict[int, list[Decision]] = defaultdict(list)
+    for decision in decisions:
+        if decision.action not in TURNED_DOWN:
+            by_batch[decision.batch].append(decision)
+    for batch in by_batch.values():
+        since = draft.history.last_about_decision(batch[0].value)
+        if since is None:
+            continue  # it was made before the history began
+        stored = row.values.stored_among([decision.value for decision in batch])
+        items: ChangedItems = dict.fromkeys(stored, (None, None))
+        removal = Delta(DOMAINS.field, row.name, row.name, {"values": items})
+        for entry, change in clashes.with_unseen(draft.history, [removal], since, but=()):
+            if change.part == "value" and key(entry.edited_by) != key(by):
+                raise ConflictError(
+                    f"Nothing was undone: in edit {entry.id}, {entry.edited_by} has since"
+                    f" {wording.clause(change)}.",
+                    remedy="Undo that first.",
+                )
 
 
 def _undo_in_domain(draft: Draft, row: DomainRow, decisions: Sequence[Decision]) -> None:

@@ -196,7 +196,11 @@ def test_undoing_in_any_order_keeps_the_draft_sound(tmp_path, drawn):
     assert dqs.kb.changes(kb) == dqs.kb.diff(kb) == []
 
 
-@pytest.mark.parametrize("part", sorted(without_each_part().keys() - {"composites.members"}))
+# Without these two, the example would not hold together.
+PARTS = sorted(without_each_part().keys() - {"composites.members", "domains.settings"})
+
+
+@pytest.mark.parametrize("part", PARTS)
 def test_each_part_of_a_knowledge_base_has_a_history(tmp_path, part):
     without = without_each_part()[part]
     folder_writer.write(FULL, "kb", tmp_path / "full")

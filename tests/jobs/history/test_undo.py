@@ -136,6 +136,15 @@ def test_the_two_ways_to_undo_a_decision_agree(any_store, ann, bob, candidates):
     assert dqs.kb.diff("geo") == []
 
 
+def test_an_undo_in_review_leaves_a_colleagues_later_edit_alone(ann, bob, candidates):
+    queue.decide(ann, "geo", candidates[:1])
+    values.merge(bob, "geo", "state", "TN", "KY")
+    with pytest.raises(ConflictError, match="bob has since changed the value 'KY'"):
+        queue.undo(ann, "geo")
+    dqs.kb.undo("geo", by="bob")
+    assert queue.undo(ann, "geo") == 1
+
+
 def test_reverting_takes_along_only_what_cannot_stay(ann, candidates, run):
     values.add(ann, "geo", "state", "OH", "Ohio", "O.")
     values.remove(ann, "geo", "state", "AB")
