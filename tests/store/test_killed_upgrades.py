@@ -15,6 +15,7 @@ HASHES = {
 }
 # Among the first changes of tables, between a table and its indexes, and at the very end.
 LAST_STATEMENTS = "(ALTER|CREATE) TABLE", "CREATE TABLE dqs_edits", "INSERT INTO dqs_edits"
+REBUILT = {"value_counts", "sort_key", "search_key"}  # derived, so a release may write them anew
 KILLING = """
 import os, re, signal, sqlalchemy as sa
 
@@ -26,11 +27,10 @@ def kill(connection, cursor, statement, *rest):
 
 
 def all_rows(database, columns):
-    """Read these columns of each table, but for a derived one whose text may come out otherwise."""
     with database.engine.connect() as connection:
         return {
             table.name: set(
-                connection.execute(sa.select(*table.c[tuple(sorted({*names} - {"value_counts"}))]))
+                connection.execute(sa.select(*table.c[tuple(sorted({*names} - REBUILT))]))
             )
             for table, names in columns.items()
         }
