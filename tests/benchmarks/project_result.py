@@ -55,6 +55,7 @@ def pages(size):
         "values, the last page": streets | {"page": last},
         "values, sorted, a middle page": streets | {"sort": "source", "page": middle},
         "values, filtered and sorted": streets | {"status": "Corrected", "sort": "-source"},
+        "values, by confidence": streets | {"min_confidence": 0.9},
         "values, a search that finds half": streets | {"search": "oak"},
         "records, the first page": records,
         "records, the last page": records | {"page": last},

@@ -29,10 +29,11 @@ class ResultFilter(Body):
     search: Annotated[str, Field(max_length=LONGEST_SEARCH)] = ""
     decided: bool | None = None
     value: Id | None = None
+    min_confidence: Annotated[float, Field(ge=0, le=1)] | None = None
 
     def filter(self) -> filters.Filter:
         """Return the filter as the jobs take it."""
-        return filters.Filter(self.column, self.status, self.search, self.decided, self.value)
+        return filters.Filter(**self.model_dump(include=set(ResultFilter.model_fields)))
 
 
 class ResultListing(ResultFilter):

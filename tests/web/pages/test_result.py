@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from pathlib import Path
 
 import openpyxl
@@ -54,6 +55,10 @@ def test_deciding_on_values_by_keyboard_teaching_and_downloading(page, site, geo
     expect(rows).to_have_count(6)
     expect(page.get_by_role("region", name="Values")).to_contain_text(MARKUP)
     check_page(page, "result-values")
+    page.get_by_label("Lowest confidence").select_option("0.99")
+    expect(page).to_have_url(re.compile("min_confidence=0.99"))
+    press(page, "Show all", "link")
+    expect(page.get_by_label("Lowest confidence")).to_have_value("")
 
     row_of(page, "Tennesee").get_by_role("rowheader").click()
     page.keyboard.press("r")

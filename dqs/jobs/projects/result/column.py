@@ -84,6 +84,12 @@ class CleansedColumn:
         """Return the decision that made a value, or None if the value is a kept verdict."""
         return self._rulings[value - self.kept_count] if value >= self.kept_count else None
 
+    def are_as_sure_as(self, confidence: float) -> Mask:
+        """Mark the values that have at least this confidence, as every decided one has."""
+        are_sure = np.ones(self.value_count, bool)
+        are_sure[: self.kept_count] = np.asarray(self.kept["Confidence"]) >= confidence
+        return are_sure
+
     def cells_of(self, values: list[int]) -> Numbers:
         """List the records whose cell has one of these values."""
         if len(values) == 1:

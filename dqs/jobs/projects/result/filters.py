@@ -20,7 +20,7 @@ class Filter:
     """What to show. With a `column`, the other fields are about its cell, and else the record.
 
     `decided` asks for what a steward has decided on, or with False for the rest. `value` asks for
-    the records that have one of the column's values.
+    the records that have one of the column's values. A record's confidence is its cells' lowest.
     """
 
     column: str | None = None
@@ -28,6 +28,7 @@ class Filter:
     search: str = ""
     decided: bool | None = None
     value: int | None = None
+    min_confidence: float | None = None
 
     def __post_init__(self) -> None:
         if self.value is not None and self.column is None:
@@ -47,6 +48,9 @@ def shown_records(result: Result, wanted: Filter) -> Mask:
         shown &= reduce(np.logical_or, are_decided) == wanted.decided
     if column and wanted.value is not None:
         shown &= column.value_of_cell == wanted.value
+    if wanted.min_confidence:
+        for each in columns:
+            shown &= each.are_as_sure_as(wanted.min_confidence).take(each.value_of_cell)
     positions = [column.mapped.position] if column else range(len(result.manifest.names))
     for term in words.terms_of(wanted.search):
         found = np.zeros(result.record_count, bool)
@@ -70,6 +74,8 @@ def shown_values(result: Result, column: CleansedColumn, wanted: Filter) -> Mask
         shown[column.kept_count :] = False
     if wanted.value is not None:
         shown &= np.arange(column.value_count) == wanted.value
+    if wanted.min_confidence:
+        shown &= column.are_as_sure_as(wanted.min_confidence)
     for term in words.terms_of(wanted.search):
         found = np.zeros(column.value_count, bool)
         found[column.value_of_cell.take(_records_with(result, column.mapped.position, term))] = True

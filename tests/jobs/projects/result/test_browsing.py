@@ -33,6 +33,7 @@ filters = st.builds(
     status=st.sampled_from([None, None, *Status]),
     search=st.sampled_from(["", "", "ten", "QUE", "*nne", "tn zoe", "atl", ".", "1"]),
     decided=st.sampled_from([None, None, True, False]),
+    min_confidence=st.sampled_from([None, None, 0.5, 1]),
 )
 steps = st.tuples(
     st.sampled_from(["approve", "keep", "retype", "invalid", "reset", "undo"]),
@@ -102,6 +103,7 @@ class SlowResult:
         text = without_accents(key(" ".join(texts)))
         return (
             wanted.status in (None, status)
+            and all(float(cell["Confidence"]) >= (wanted.min_confidence or 0) for cell, _ in cells)
             and wanted.decided in (None, is_decided)
             and all(has_term(text, term) for term in wanted.search.lower().split())
         )
