@@ -1,5 +1,6 @@
 """Adding, renaming and re-marking values, and the checks before a value comes to lead."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -70,6 +71,17 @@ def test_an_unknown_correction_is_asked_about_with_what_may_be_meant(cities, typ
         dqs.value.correct("kb", "city", "Nville", typed, new=False)
     assert asked.value.nearest == nearest
     assert "Nville" not in stored()
+
+
+@pytest.mark.parametrize(("reply", "is_added"), [(b"n\n", False), (b"y\n", True)])
+def test_a_terminal_asks_before_a_correction_is_added(cities, spawn, reply, is_added):
+    keyboard, terminal = pytest.importorskip("pty").openpty()
+    os.write(keyboard, reply)
+    asked = spawn("value correct kb city Nville Nashv", stdin=terminal)
+    os.close(keyboard)
+    os.close(terminal)
+    assert "Did you mean 'Nashville'?" in asked.stderr
+    assert ("Nashv" in stored()) is is_added
 
 
 def test_a_renamed_value_keeps_its_group(cities, run):
