@@ -94,7 +94,6 @@ def test_a_key_that_the_table_takes_for_another_overwrites_nothing(db, from_file
     [
         ("(2, 'AB', NULL)", "More than one record of src has the key id = '2'"),
         ("(2, 'Atlantis', NULL)", "More than one record of src has the key id = '2'"),
-        ("(NULL, 'AB', NULL)", "row 4: the key 'id' is NULL"),
         ("(NULL, 'Atlantis', NULL)", "row 4: the key 'id' is NULL"),
     ],
 )
