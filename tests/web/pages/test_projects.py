@@ -215,7 +215,7 @@ def test_two_users_share_the_queue_through_a_cut_and_a_restart(site):
 
 
 def test_discovery_and_term_extraction_lead_to_the_review_queue(page):
-    rows = "Nashville,The printer jams.\n" * 3 + "Memphis,A new printer came.\n"
+    rows = "Nashville,The printer is slow.\n" * 3 + "Memphis,A new printer came.\n"
     upload(page, "in.csv", "City,Note\n" + rows)
     click(page, "Discover", "link")
     click(page, "New knowledge base…")
