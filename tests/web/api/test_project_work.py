@@ -61,6 +61,7 @@ def test_work_waits_its_turn_and_a_cancelled_cleanse_leaves_the_old_result(clien
     first, second, third = (client.new_project(STATES) for _ in range(3))
     client.post(f"{first}/cleanse", 202, json=CLEANSE)
     old = client.wait_for(first, "cleanse", "done")
+    client.get(f"{first}/preview")  # so that the pages need not read the stalled file
     with stalled(id_of(first)):
         started = [
             client.post(f"{each}/cleanse", 202, json=CLEANSE) for each in (first, second, third)
