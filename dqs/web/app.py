@@ -58,7 +58,6 @@ def create_app(
         redoc_url=None,
         redirect_slashes=False,
         lifespan=_lifespan,
-        dependencies=[Depends(note_what_is_shown)],
     )
     session = Session(store, actor=SERVICE_ACTOR)
     cookies = Cookies(session.store)
@@ -89,11 +88,12 @@ def _add_routes(app: FastAPI) -> None:
     # This copy of the busiest route comes first, and skips FastAPI's overhead. The one in the
     # router is never reached, but describes the route in the OpenAPI schema.
     app.router.add_route(f"{_API_ROOT}/kbs/{{kb}}/cleanse", api.cleansing.cleanse, ["POST"])
+    for_all = [Depends(note_what_is_shown)]
     for router in api.ROUTERS:
-        app.include_router(router, prefix=_API_ROOT)
+        app.include_router(router, prefix=_API_ROOT, dependencies=for_all)
     app.add_api_route("/health", api.health.health, include_in_schema=False)
     for router in pages.ROUTERS:
-        app.include_router(router, include_in_schema=False)
+        app.include_router(router, include_in_schema=False, dependencies=for_all)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
 
 

@@ -16,9 +16,9 @@ export function seenHeader(seen) {
 
 /** Note the entry that an edit made in the history, if any. Return the request that undoes it. */
 export function noteOwnEdit(path, responseHeaders) {
-  const id = Number(responseHeaders.get("Dqs-Edit"));
+  const ids = responseHeaders.get("Dqs-Edit")?.split(",").map(Number);
   const kbPath = path.match(/^\/kbs\/[^/]+/)?.[0];
-  if (!id || !kbPath) return null;
-  ownEdits.push(id);
-  return { path: `${kbPath}/undo`, body: { id } };
+  if (!ids || !kbPath) return null;
+  ownEdits.push(...ids);
+  return ids.length === 1 ? { path: `${kbPath}/undo`, body: { id: ids[0] } } : null;
 }
