@@ -192,4 +192,5 @@ def _name_of(record: Any) -> str | None:
 
 def _paired(before: Mapping[str, Any], after: Mapping[str, Any]) -> ChangedItems:
     pairs = {name: (before.get(name), item) for name, item in after.items()}
-    return pairs | {name: (item, None) for name, item in before.items() if name not in after}
+    pairs |= {name: (item, None) for name, item in before.items() if name not in after}
+    return pairs

@@ -189,6 +189,8 @@ class DomainRow:
         unchanged = {value for value in groups if heads_before.get(value) == groups.head(value)}
         stale = {hashed: value for hashed, value in stored.items() if value not in unchanged}
         fresh = [value for value in groups if value not in unchanged]
+        if self.summary.value_counts()[Kind.LEADING] <= len(stale):  # a list may begin or end
+            self.report_behaviour()
         self._report("values", stale.values(), fresh)
         self.values.remove(stale)
         fresh_hashes = self.values.add(fresh, groups)
@@ -232,7 +234,8 @@ class DomainRow:
     def _report(self, part: str, old: Any, new: Any) -> None:
         """Tell the journal that some content of a part is about to replace some other."""
         if old or new:
-            self.report_behaviour()
+            if part not in ("values", "rejections"):
+                self.report_behaviour()
             blank = Domain(self.name)
             before, after = replace(blank, **{part: old}), replace(blank, **{part: new})
             journal_of(self.connection).changes.replaced(DOMAINS.field, before, after)

@@ -90,16 +90,20 @@ def renames(connection: sa.Connection, kb_id: int) -> Iterator[tuple[int, Delta]
 
 
 def _row(delta: Delta, part_name: str, names: Sequence[str], position: int) -> dict[str, Any]:
-    items = [(name, *delta.parts[part_name][name]) for name in names]
+    changes, part = delta.parts.get(part_name, {}), delta.part(part_name)
+    items = [(name, *changes[name]) for name in names]
     document = json.dumps([delta.old_name, delta.new_name, items], separators=(",", ":"))
-    texts = {text for item in items for text in delta.spellings(part_name, *item)}
+    texts = dict.fromkeys(names)
+    if part:
+        states = [state for name in names for state in changes[name] if state is not None]
+        texts |= dict.fromkeys(text for state in states for text in part.spellings(state))
     return {
         "position": position,
         "collection": delta.collection,
         "old_hash": None if delta.old_name is None else key_hash(delta.old_name),
         "new_hash": None if delta.new_name is None else key_hash(delta.new_name),
         "part": part_name,
-        "mentions": _delimited(sorted(texts)),
+        "mentions": _delimited(texts),
         "data": zlib.compress(document.encode(), _COMPRESSION_LEVEL),
     }
 
