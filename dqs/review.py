@@ -1,10 +1,14 @@
 """Decide on the values that jobs have proposed. Decisions change the draft, and can be undone.
 
 A decision covers the candidates whose ids you give, or with `all=True` every open candidate.
-`cluster` adds the errors that were proposed for them. `domain` and `min_confidence` narrow them.
+`cluster` adds the errors that were proposed for them.
+
+The options of `Narrowing` narrow a list or a decision. With no ids, any of them but `domain`
+implies `all`.
 """
 
 from collections.abc import Sequence
+from typing import TypedDict, Unpack
 
 from dqs.jobs.review import listing, queue
 from dqs.jobs.review.deciding import ReviewResult
@@ -12,23 +16,40 @@ from dqs.jobs.review.queue import Selection
 from dqs.jobs.session import Session, StoreLocation
 from dqs.knowledge.candidates import Candidate
 from dqs.store.drafts.queue.decisions import Decision
+from dqs.store.drafts.queue.filters import Filter
+
+
+class Narrowing(TypedDict, total=False):
+    """The options that choose candidates. Each bound is inclusive.
+
+    `proposed` is "new", "synonym", "error" or "placeholder", and `target` is the value that a
+    candidate is proposed for. `search` is any part of its own value.
+    """
+
+    domain: str | None
+    proposed: str | None
+    target: str | None
+    min_count: int | None
+    max_count: int | None
+    min_confidence: float
+    max_confidence: float | None
+    search: str | None
 
 
 def list(
     kb: str,
     *,
-    domain: str | None = None,
-    min_confidence: float = 0,
     offset: int = 0,
     limit: int | None = None,
     store: StoreLocation = None,
+    **narrowing: Unpack[Narrowing],
 ) -> Sequence[Candidate]:
     """List the open candidates, the most frequent first, cluster by cluster.
 
     For one page of a long queue, pass over the first `offset` and list at most `limit`.
     """
     return listing.list_candidates(
-        Session(store), kb, domain=domain, min_confidence=min_confidence, offset=offset, limit=limit
+        Session(store), kb, Filter(**narrowing), offset=offset, limit=limit
     )
 
 
@@ -39,18 +60,15 @@ def approve(
     of: str | None = None,
     all: bool = False,
     cluster: bool = False,
-    domain: str | None = None,
-    min_confidence: float = 0,
     store: StoreLocation = None,
+    **narrowing: Unpack[Narrowing],
 ) -> ReviewResult:
     """Add candidates to the draft as they were proposed, or as what `as_` says.
 
     `as_` is "new", "placeholder", "synonym" or "error". For the last two, `of` is the value that
     they belong to.
     """
-    selection = Selection(
-        ids, all=all, cluster=cluster, domain=domain, min_confidence=min_confidence
-    )
+    selection = Selection(ids, all, cluster, Filter(**narrowing))
     return queue.approve(Session(store), kb, selection, as_=as_, of=of)
 
 
@@ -59,14 +77,11 @@ def reject(
     *ids: int,
     all: bool = False,
     cluster: bool = False,
-    domain: str | None = None,
-    min_confidence: float = 0,
     store: StoreLocation = None,
+    **narrowing: Unpack[Narrowing],
 ) -> ReviewResult:
     """Turn candidates down, so that they are not proposed or guessed again."""
-    selection = Selection(
-        ids, all=all, cluster=cluster, domain=domain, min_confidence=min_confidence
-    )
+    selection = Selection(ids, all, cluster, Filter(**narrowing))
     return queue.reject(Session(store), kb, selection)
 
 
@@ -75,14 +90,11 @@ def invalid(
     *ids: int,
     all: bool = False,
     cluster: bool = False,
-    domain: str | None = None,
-    min_confidence: float = 0,
     store: StoreLocation = None,
+    **narrowing: Unpack[Narrowing],
 ) -> ReviewResult:
     """Add candidates to the draft as invalid values."""
-    selection = Selection(
-        ids, all=all, cluster=cluster, domain=domain, min_confidence=min_confidence
-    )
+    selection = Selection(ids, all, cluster, Filter(**narrowing))
     return queue.invalid(Session(store), kb, selection)
 
 
@@ -91,14 +103,11 @@ def exclude(
     *ids: int,
     all: bool = False,
     cluster: bool = False,
-    domain: str | None = None,
-    min_confidence: float = 0,
     store: StoreLocation = None,
+    **narrowing: Unpack[Narrowing],
 ) -> ReviewResult:
     """Add candidates to the draft's exclusions."""
-    selection = Selection(
-        ids, all=all, cluster=cluster, domain=domain, min_confidence=min_confidence
-    )
+    selection = Selection(ids, all, cluster, Filter(**narrowing))
     return queue.exclude(Session(store), kb, selection)
 
 
@@ -108,7 +117,7 @@ def undo(kb: str, *ids: int, by: str | None = None, store: StoreLocation = None)
     Without ids, the decisions that you last made together are undone. `by` acts in place of
     your own name.
     """
-    return queue.undo(Session(store, actor=by), kb, *ids)
+    return len(queue.undo(Session(store, actor=by), kb, *ids))
 
 
 def log(

@@ -1,7 +1,7 @@
 """The `dqs review` commands, which list the candidates in the queue and decide on them."""
 
 from operator import attrgetter
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Argument, Option
@@ -17,6 +17,7 @@ from dqs.tables.places import Source
 
 if TYPE_CHECKING:
     from dqs.jobs.review.deciding import ReviewResult
+    from dqs.store.drafts.queue.filters import Filter
 
 app = typer.Typer(help="Decide on the values that jobs have proposed.")
 
@@ -34,29 +35,58 @@ _LOG_COLUMNS = {
 
 Ids = Annotated[list[int] | None, Argument(metavar="[ID...]", help="Candidates, by their ids.")]
 OneDomain = Annotated[str | None, Option("--domain", metavar="NAME", help="Only this domain's.")]
-MinConfidence = Annotated[float, Option(metavar="0..1", help="Only those at least so sure.")]
 
 
-def _selection(
-    all: Annotated[bool, Option("--all", help="Every open candidate.")] = False,
-    cluster: Annotated[
-        bool, Option("--cluster", help="Also the errors proposed for them.")
-    ] = False,
+def _filter(
     domain: OneDomain = None,
-    min_confidence: MinConfidence = 0,
-) -> dict[str, Any]:
-    """Gather the options that say which candidates a decision is about."""
-    return {"all": all, "cluster": cluster, "domain": domain, "min_confidence": min_confidence}
+    proposed: Annotated[
+        Literal["new", "synonym", "error", "placeholder"] | None,
+        Option(help="Only those proposed as this."),
+    ] = None,
+    target: Annotated[
+        str | None, Option(metavar="VALUE", help="Only those proposed for this value.")
+    ] = None,
+    min_count: Annotated[
+        int | None, Option(metavar="N", help="Only those seen at least so often.")
+    ] = None,
+    max_count: Annotated[
+        int | None, Option(metavar="N", help="Only those seen at most so often.")
+    ] = None,
+    min_confidence: Annotated[
+        float, Option(metavar="0..1", help="Only those at least so sure.")
+    ] = 0,
+    max_confidence: Annotated[
+        float | None, Option(metavar="0..1", help="Only those at most so sure.")
+    ] = None,
+    search: Annotated[
+        str | None, Option(metavar="TEXT", help="Only those whose value holds this.")
+    ] = None,
+) -> "Filter":
+    """Gather the options that narrow the candidates."""
+    from dqs.store.drafts.queue.filters import Filter
+
+    return Filter(
+        domain=domain,
+        proposed=proposed,
+        target=target,
+        min_count=min_count,
+        max_count=max_count,
+        min_confidence=min_confidence,
+        max_confidence=max_confidence,
+        search=search,
+    )
 
 
-selects = expanding("selection", _selection)
+filters = expanding("wanted", _filter)
+All = Annotated[bool, Option("--all", help="Every open candidate.")]
+Cluster = Annotated[bool, Option("--cluster", help="Also the errors proposed for them.")]
 
 
 @app.command("list")
+@filters
 def list_(
     kb: Kb,
-    domain: OneDomain = None,
-    min_confidence: MinConfidence = 0,
+    wanted: "Filter",
     offset: Offset = 0,
     limit: Limit = None,
     as_json: Json = False,
@@ -65,9 +95,7 @@ def list_(
     """List the open candidates, the most frequent first, cluster by cluster."""
     from dqs.jobs.review import listing
 
-    candidates = listing.list_candidates(
-        Session(store), kb, domain=domain, min_confidence=min_confidence, offset=offset, limit=limit
-    )
+    candidates = listing.list_candidates(Session(store), kb, wanted, offset=offset, limit=limit)
     headings = ["Id", "Domain", "Value", "Count", "Proposed", "Of", "Confidence", "From"]
     rows = [candidate.as_json() for candidate in candidates] if as_json else candidates
     print_listing(rows, headings, as_json)
@@ -82,11 +110,13 @@ def start(kb: Kb, domain: OneDomain = None, store: Store = None) -> None:
 
 
 @app.command()
-@selects
+@filters
 def approve(
     kb: Kb,
-    selection: dict[str, Any],
+    wanted: "Filter",
     ids: Ids = None,
+    all: All = False,
+    cluster: Cluster = False,
     as_: Annotated[
         Literal["new", "synonym", "error", "placeholder"] | None,
         Option("--as", help="Default: as proposed."),
@@ -97,16 +127,22 @@ def approve(
     """Add candidates to the draft."""
     from dqs.jobs.review import queue
 
-    selected = queue.Selection(ids or (), **selection)
+    selected = queue.Selection(ids or (), all, cluster, wanted)
     _tell("Approved", queue.approve(Session(store), kb, selected, as_=as_, of=of))
 
 
 @app.command("reject", help="Turn candidates down. They are not proposed or guessed again.")
 @app.command("invalid", help="Add candidates to the draft as invalid values.")
 @app.command("exclude", help="Add candidates to the draft's exclusions.")
-@selects
+@filters
 def turn_down(
-    context: typer.Context, kb: Kb, selection: dict[str, Any], ids: Ids = None, store: Store = None
+    context: typer.Context,
+    kb: Kb,
+    wanted: "Filter",
+    ids: Ids = None,
+    all: All = False,
+    cluster: Cluster = False,
+    store: Store = None,
 ) -> None:
     """Run `reject`, `invalid` or `exclude`, which take the same options."""
     from dqs.jobs.review import queue
@@ -117,7 +153,7 @@ def turn_down(
         "exclude": (queue.exclude, "Excluded"),
     }
     job, past_tense = jobs[context.info_name or ""]
-    _tell(past_tense, job(Session(store), kb, queue.Selection(ids or (), **selection)))
+    _tell(past_tense, job(Session(store), kb, queue.Selection(ids or (), all, cluster, wanted)))
 
 
 @app.command()
@@ -125,7 +161,8 @@ def undo(kb: Kb, ids: Ids = None, store: Store = None) -> None:
     """Undo the decisions on some candidates, or else your last that were made together."""
     from dqs.jobs.review import queue
 
-    tell(f"Undid {counted(queue.undo(Session(store), kb, *ids or ()), 'decision')}.")
+    undone = queue.undo(Session(store), kb, *ids or ())
+    tell(f"Undid {counted(len(undone), 'decision')}.")
 
 
 @app.command()
@@ -142,11 +179,12 @@ def log(
 
 @app.command()
 @writes
-def export(kb: Kb, output: Output, domain: OneDomain = None, store: Store = None) -> None:
+@filters
+def export(kb: Kb, output: Output, wanted: "Filter", store: Store = None) -> None:
     """Write the open candidates as a sheet for a colleague to fill in."""
     from dqs.jobs.review import sheets
 
-    sheet = sheets.export(Session(store), kb, output.destination(Source("-")), domain=domain)
+    sheet = sheets.export(Session(store), kb, output.destination(Source("-")), wanted)
     if len(sheet):
         print_table(list(sheet.columns), sheet.astype(object).fillna("").to_numpy().tolist())
     tell(f"The sheet has {counted(sheet.attrs['length'], 'candidate')}.")

@@ -41,7 +41,7 @@ def walk(session: Session, kb: str, domain: str | None) -> None:
             elif pressed == "u" and decided_batches:
                 undone = queue.undo(session, kb, *decided_batches[-1])
                 decided_batches.pop()
-                tell(f"  Undid {counted(undone, 'decision')}.")
+                tell(f"  Undid {counted(len(undone), 'decision')}.")
             elif pressed in _ACTIONS or (pressed == "c" and shown.members):
                 decided_batches.append(_decide(session, kb, _choices(pressed, shown)))
             else:

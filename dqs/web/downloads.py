@@ -13,6 +13,12 @@ from dqs.jobs.projects.records import Project
 
 def download(project: Project, kind: str, ending: str, write: Callable[[Path], object]) -> Response:
     """Have a file written, and send it under a name such as `customers-golden.csv`."""
+    stem = Path(project.name.removesuffix(".gz")).stem
+    return download_as(f"{stem}-{kind}", ending, write)
+
+
+def download_as(stem: str, ending: str, write: Callable[[Path], object]) -> Response:
+    """Have a file written, and send it under a name with this stem and this ending."""
     folder = tempfile.TemporaryDirectory(prefix="dqs-download-", ignore_cleanup_errors=True)
     path = Path(folder.name) / f"result.{ending}"
     try:
@@ -20,8 +26,7 @@ def download(project: Project, kind: str, ending: str, write: Callable[[Path], o
     except BaseException:
         folder.cleanup()
         raise
-    stem = Path(project.name.removesuffix(".gz")).stem
-    return _TemporaryFileResponse(path, f"{stem}-{kind}.{ending}", folder)
+    return _TemporaryFileResponse(path, f"{stem}.{ending}", folder)
 
 
 class _TemporaryFileResponse(FileResponse):

@@ -47,6 +47,13 @@ def listed_projects(caller: Caller, shelf: Shelf) -> list[Project]:
     return [project for project in lasting if may_reach(caller, project)]
 
 
+def _projects_in_reach(caller: CurrentCaller, queue: ProjectQueue) -> frozenset[str] | None:
+    """Give the ids of the projects and uploads that a caller reaches, or None for all."""
+    if caller.may(Permission.ALL_PROJECTS):
+        return None
+    return frozenset(project.id for project in queue.shelf.all() if may_reach(caller, project))
+
+
 def _reach(caller: Caller, shelf: Shelf, id: str, *, is_temporary: bool) -> Project:
     project = shelf.get(id)
     if project.is_temporary != is_temporary or not may_reach(caller, project):
@@ -67,4 +74,5 @@ def _reached_upload(id: str, caller: CurrentCaller, queue: ProjectQueue) -> Proj
 
 
 ReachedProject = Annotated[Project, Depends(_reached_project)]
+ProjectsInReach = Annotated[frozenset[str] | None, Depends(_projects_in_reach)]
 ReachedUpload = Annotated[Project, Depends(_reached_upload)]

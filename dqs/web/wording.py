@@ -27,7 +27,7 @@ _PAGE_ACTIONS = {
     "kb create": "the form “New knowledge base”",
     "kb publish": "“Publish”",
     "runs list": "the page “Runs”",
-    "review list": "the page “Review queue”",
+    "review list": "the page “Review”",
     "review undo": "“Undo”",
     "value add": "“Add values”",
     "value lead": "“Make it lead its group”",

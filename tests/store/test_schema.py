@@ -20,7 +20,9 @@ def test_the_migrations_make_the_tables_of_the_schema(geo):
     with Store.at(None).transaction() as connection:
         options = {"version_table": schema.REVISION_TABLE}
         context = MigrationContext.configure(connection, opts=options)
-        assert compare_metadata(context, schema.metadata) == []
+        missing = [difference[1].name for difference in compare_metadata(context, schema.metadata)]
+        is_sqlite = connection.dialect.name == "sqlite"
+        assert missing == ([] if is_sqlite else ["dqs_candidates_filters"])
 
 
 def test_a_store_from_a_newer_dqs_is_refused(geo):

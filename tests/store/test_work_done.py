@@ -17,6 +17,7 @@ from dqs.jobs.knowledge.library import Library
 from dqs.jobs.review import listing, proposing
 from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Action, Proposal
+from dqs.store.drafts.queue.filters import Filter
 
 SMALL, LARGE = 50, 1_000
 HEAD, MEMBER = 1, 2  # the ids of the first candidate, and of the error proposed for it
@@ -42,11 +43,18 @@ def search_values(text):
 INDEXED_JOBS = {
     "candidates": lambda session: listing.page_of_candidates(session, "kb", offset=0, limit=10),
     "candidates of a domain": lambda session: listing.page_of_candidates(
-        session, "kb", domain="part", offset=0, limit=10
+        session, "kb", Filter("part"), offset=0, limit=10
     ),
     "next candidate": lambda session: listing.next_candidate(session, "kb", None, {HEAD}),
     "log": lambda session: listing.log(session, "kb", limit=10),
-    "last decision": lambda session: listing.last_decision(session, "kb"),
+    "candidates for a target": lambda session: listing.page_of_candidates(
+        session, "kb", Filter("part", target="sprocket"), offset=0, limit=10
+    ),
+    "a filter that shows many": lambda session: listing.page_of_candidates(
+        session, "kb", Filter("part", proposed="new", search="w"), offset=0, limit=10
+    ),
+    "page of the log": lambda session: listing.page_of_log(session, "kb", offset=0, limit=10),
+    "what is waiting": listing.waiting,
     "approve": decide_and_undo(dqs.review.approve, HEAD, cluster=True),
     "approve as an error": decide_and_undo(dqs.review.approve, MEMBER, as_="error", of="Gadget 7"),
     "reject": decide_and_undo(dqs.review.reject, MEMBER),
@@ -64,6 +72,12 @@ INDEXED_JOBS = {
 # No index finds a word inside a text. The database reads on, but it hands over only what it finds.
 SEARCHING_JOBS = {
     "search": search_values("dget"),
+    "sort": lambda session: listing.page_of_candidates(
+        session, "kb", Filter("part"), order="-count", offset=0, limit=10
+    ),
+    "search the queue": lambda session: listing.page_of_candidates(
+        session, "kb", Filter(search="sprok"), order="value", offset=0, limit=10
+    ),
     "exclude": decide_and_undo(dqs.review.exclude, HEAD),
     "approve with a new target": decide_and_undo(
         dqs.review.approve, MEMBER, as_="error", of="Thingamajig"
@@ -95,6 +109,11 @@ def filled_store(path, size):
 def sessions(tmp_path_factory):
     folder = tmp_path_factory.mktemp("stores")
     return {size: filled_store(folder / f"{size}.db", size) for size in (SMALL, LARGE)}
+
+
+@pytest.fixture(autouse=True)
+def _counting_only_a_few_ahead(monkeypatch):
+    monkeypatch.setattr(listing, "COUNTED_AHEAD", SMALL // 2)
 
 
 @pytest.fixture

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from dqs.errors import ConflictError, DqsError, counted, quoted
-from dqs.jobs.review.targets import mistyped_targets
+from dqs.jobs.review.targets import check_targets
 from dqs.knowledge.candidates import Action, Candidate, Choice, add_to
 from dqs.knowledge.checks import entered
 from dqs.knowledge.history.deltas import DECISIONS
@@ -19,6 +19,8 @@ from dqs.text.keys import key
 # These decisions store no value in the domain.
 TURNED_DOWN = Action.REJECT, Action.EXCLUDE
 _ACTIONS_WITH_A_TARGET = Action.SYNONYM, Action.ERROR, Action.REJECT
+
+_Fault: TypeAlias = tuple[int, str]  # a candidate's id, and why it cannot be decided
 
 
 class ReviewResult(NamedTuple):
@@ -34,8 +36,29 @@ class ReviewResult(NamedTuple):
     new_targets: Sequence[str] = ()
 
 
+class Manner(NamedTuple):
+    """What differs between the ways of deciding.
+
+    `names_ids` is for a steward who knows candidates by their ids. `adds_targets` says what becomes
+    of a named target that the domain lacks: it is added, or raises an `UnknownTargetError`. With
+    None it is added unless it looks like a slip in typing.
+    """
+
+    names_ids: bool = True
+    adds_targets: bool | None = None
+
+
+AS_A_COMMAND = Manner()
+
+
 def decide(
-    draft: Draft, candidates: Sequence[Candidate], choices: Sequence[Choice], by: str, strict: bool
+    draft: Draft,
+    candidates: Sequence[Candidate],
+    choices: Sequence[Choice],
+    by: str,
+    manner: Manner = AS_A_COMMAND,
+    *,
+    strict: bool,
 ) -> ReviewResult:
     """Make a decision for each choice. `candidates` are the open ones that the choices are about.
 
@@ -43,18 +66,26 @@ def decide(
     """
     proposed = {candidate.id: candidate for candidate in candidates}
     _rely_on_closed(draft, [choice.id for choice in choices if choice.id not in proposed])
-    problems: list[str] = []
+    faults: list[_Fault] = []
     usable_choices = []
     for choice in choices:
         if fault := _fault_of(choice, proposed.get(choice.id)):
-            problems.append(f"{choice.id}: {fault}")
+            faults.append((choice.id, fault))
         else:
             usable_choices.append(choice)
     pending: list[PendingDecision] = []
     for domain, decisions in _decisions_by_domain(proposed, usable_choices).items():
-        carried_out, failures = _decide_in_domain(draft, draft.domain(domain), decisions, proposed)
+        row = draft.domain(domain)
+        mistyped = check_targets(
+            draft, row, _named_targets(decisions, proposed), manner.adds_targets
+        )
+        carried_out, failures = _decide_in_domain(draft, row, decisions, mistyped)
         pending += carried_out
-        problems += failures
+        faults += failures
+    if manner.names_ids:
+        problems: list[str] = [Message(f"{id}: ", fault) for id, fault in faults]
+    else:
+        problems = [_naming_the_value(fault, proposed.get(id)) for id, fault in faults]
     if strict and problems:
         count = counted(len(problems), "candidate")
         raise ConflictError(f"Nothing was decided, because of {count}:", problems)
@@ -137,34 +168,46 @@ def _decisions_by_domain(
     return by_domain
 
 
+def _naming_the_value(fault: str, candidate: Candidate | None) -> str:
+    """Word a fault for a steward who sees no ids."""
+    if candidate is None:
+        return "A value is no longer waiting."
+    value = quoted(candidate.value)
+    return fault if value in fault else Message(f"{value}: ", fault)
+
+
+def _named_targets(decisions: Sequence[Candidate], proposed: Mapping[int, Candidate]) -> set[str]:
+    """Return the targets that a steward typed, as opposed to those that were proposed."""
+    targets = {decision.target for decision in decisions if decision.target}
+    return targets - {proposed[decision.id].target for decision in decisions}
+
+
 def _decide_in_domain(
-    draft: Draft, row: DomainRow, decisions: Sequence[Candidate], proposed: Mapping[int, Candidate]
-) -> tuple[list[PendingDecision], list[str]]:
+    draft: Draft, row: DomainRow, decisions: Sequence[Candidate], mistyped: Mapping[str, DqsError]
+) -> tuple[list[PendingDecision], list[_Fault]]:
     """Carry out one domain's decisions. Return those that were made, and why the others failed."""
     targets = {decision.target for decision in decisions if decision.target}
-    proposed_targets = {proposed[decision.id].target for decision in decisions}
-    mistyped = mistyped_targets(draft, row, targets - proposed_targets)
     turned_down = _turned_down_among(draft, row, targets, decisions)
     to_exclude = [decision.value for decision in decisions if decision.action is Action.EXCLUDE]
     excluded_keys = {key(term) for term in draft.exclusions_among(to_exclude)}
     spellings = [*(decision.value for decision in decisions), *targets]
     carried_out: list[PendingDecision] = []
-    problems: list[str] = []
+    faults: list[_Fault] = []
     with row.editing_values(spellings, makes_list=False) as (groups, _):
         for decision in _targets_first(decisions, targets):
             try:
-                if decision.target in mistyped:
+                if decision.target and decision.target in mistyped:
                     raise mistyped[decision.target]
                 added = _carry_out(decision, groups, excluded_keys, turned_down)
             except DqsError as error:
-                problems.append(Message(f"{decision.id}: ", error.message))
+                faults.append((decision.id, error.message))
                 continue
             carried_out.append(
                 PendingDecision(decision.id, decision.action, target=decision.target, added=added)
             )
     draft.add_exclusions(excluded_terms(carried_out))
     row.edit_rejections(add=rejected_guesses(decisions))
-    return carried_out, problems
+    return carried_out, faults
 
 
 def _targets_first(decisions: Sequence[Candidate], targets: Set[str]) -> list[Candidate]:

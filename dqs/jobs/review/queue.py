@@ -4,30 +4,40 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dqs.errors import InputError, NotFoundError
+from dqs.errors import ConflictError, InputError, NotFoundError, counted
 from dqs.jobs.review import deciding, undoing
-from dqs.jobs.review.deciding import TURNED_DOWN, ReviewResult
+from dqs.jobs.review.deciding import AS_A_COMMAND, TURNED_DOWN, Manner, ReviewResult
+from dqs.jobs.review.filtering import check_filter
+from dqs.jobs.review.listing import fingerprint_of
 from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Action, Candidate, Choice
 from dqs.messages import Command, Message, Option, Remedy
 from dqs.store.drafts import Draft
 from dqs.store.drafts.queue.decisions import Decision
-from dqs.text.keys import key
+from dqs.store.drafts.queue.filters import EVERY_CANDIDATE, Filter
 
 
 @dataclass(frozen=True)
 class Selection:
     """Which candidates a decision is about: those with these `ids`, or `all` that are open.
 
-    `cluster` adds the candidates that are proposed as errors for those with the ids. `domain` and
-    `min_confidence` narrow the selection. With no ids, `min_confidence` implies `all`.
+    `cluster` adds the candidates that are proposed as errors for those with the ids. `wanted`
+    narrows the selection. With no ids, a filter that asks for more than a domain implies `all`.
     """
 
     ids: Sequence[int] = ()
     all: bool = False
     cluster: bool = False
-    domain: str | None = None
-    min_confidence: float = 0
+    wanted: Filter = EVERY_CANDIDATE
+
+
+class UnconfirmedError(ConflictError):
+    """A decision on all that a filter shows was not made: it is not known what its maker saw."""
+
+    def __init__(self, count: int, fingerprint: str) -> None:
+        super().__init__(f"The filter shows {counted(count, 'candidate')}.")
+        self.count = count
+        self.fingerprint = fingerprint
 
 
 def approve(
@@ -78,22 +88,56 @@ def exclude(session: Session, kb: str, selection: Selection) -> ReviewResult:
     return _decide_selected(session, kb, selection, Action.EXCLUDE)
 
 
-def decide(session: Session, kb: str, choices: Sequence[Choice]) -> ReviewResult:
+def decide(
+    session: Session, kb: str, choices: Sequence[Choice], manner: Manner = AS_A_COMMAND
+) -> ReviewResult:
     """Make a separate decision on each of several candidates: all of them, or none."""
     with session.editing(kb) as draft:
         candidates = draft.queue.open_among(choice.id for choice in choices)
-        return deciding.decide(draft, candidates, choices, session.actor, strict=True)
+        return deciding.decide(draft, candidates, choices, session.actor, manner, strict=True)
 
 
-def undo(session: Session, kb: str, *ids: int) -> int:
-    """Undo the decisions on these candidates, and return how many that was.
+def decide_shown(
+    session: Session,
+    kb: str,
+    wanted: Filter,
+    fingerprint: str | None,
+    action: Action | None = None,
+    target: str | None = None,
+    manner: Manner = AS_A_COMMAND,
+) -> ReviewResult:
+    """Make one decision on all that a filter shows, if that is still what a steward saw.
+
+    The `fingerprint` is from a page of candidates, or from the `UnconfirmedError` that is raised
+    without one. A candidate for which the decision cannot be made is skipped.
+    """
+    check_filter(wanted)
+    with session.editing(kb) as draft:
+        if wanted.domain:
+            draft.domain(wanted.domain)
+        candidates = draft.queue.page(wanted)
+        present = fingerprint_of((each.id, each.action, each.target) for each in candidates)
+        if fingerprint is None and candidates:
+            raise UnconfirmedError(len(candidates), present)
+        if fingerprint not in (None, present):
+            raise ConflictError(
+                "Nothing was decided, because the queue has changed since you looked."
+                f" The filter now shows {counted(len(candidates), 'candidate')}.",
+                remedy="Look at them, and try again.",
+            )
+        choices = [Choice(candidate.id, action, target) for candidate in candidates]
+        return deciding.decide(draft, candidates, choices, session.actor, manner, strict=False)
+
+
+def undo(session: Session, kb: str, *ids: int) -> list[Decision]:
+    """Undo the decisions on these candidates, and return them.
 
     Without ids, the decisions that the actor last made together are undone.
     """
     with session.editing(kb) as draft:
         decisions = _decisions_on(draft, ids) if ids else _last_decisions(draft, session.actor)
         undoing.undo(draft, decisions, session.actor)
-    return len(decisions)
+    return decisions
 
 
 def _decisions_on(draft: Draft, ids: Sequence[int]) -> list[Decision]:
@@ -123,21 +167,24 @@ def _decide_selected(
 ) -> ReviewResult:
     """Make one decision on all selected candidates. With no action, each is taken as proposed."""
     ids = set(selection.ids)
-    if (ids and selection.all) or not (ids or selection.all or selection.min_confidence):
+    wanted = selection.wanted
+    check_filter(wanted)
+    if (ids and selection.all) or not (ids or selection.all or wanted.narrows_a_domain):
         raise InputError(Message("Give the ids of candidates, or ", Option("all", True), "."))
     with session.editing(kb) as draft:
-        if selection.domain:
-            draft.domain(selection.domain)
+        if wanted.domain:
+            draft.domain(wanted.domain)
         if ids:
             candidates = _named_candidates(draft, selection)
+            narrowed = draft.queue.open_among((candidate.id for candidate in candidates), wanted)
         else:
-            candidates = draft.queue.page(selection.domain, selection.min_confidence)
+            candidates = narrowed = draft.queue.page(wanted)
         # An id that is not open stays among the choices, so that it is reported.
         not_open = ids - {candidate.id for candidate in candidates}
         choices = [Choice(id) for id in not_open]
         # If a head is approved as something else, its cluster is still approved as proposed.
         applies_to_all = not ids or action in (Action.INVALID, *TURNED_DOWN)
-        for candidate in _narrowed(candidates, selection):
+        for candidate in narrowed:
             if applies_to_all or candidate.id in ids:
                 choices.append(Choice(candidate.id, action, target))
             else:
@@ -158,13 +205,3 @@ def _named_candidates(draft: Draft, selection: Selection) -> list[Candidate]:
         members = draft.queue.proposed_for(draft.domain(domain).queue, values)
         ids.update(member.id for member in members)
     return draft.queue.open_among(ids)
-
-
-def _narrowed(candidates: Sequence[Candidate], selection: Selection) -> list[Candidate]:
-    """Keep the candidates that are confident enough, and in the selection's domain."""
-    kept = [
-        candidate for candidate in candidates if candidate.confidence >= selection.min_confidence
-    ]
-    if selection.domain:
-        return [candidate for candidate in kept if key(candidate.domain) == key(selection.domain)]
-    return kept

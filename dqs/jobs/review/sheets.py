@@ -17,6 +17,7 @@ from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Action, Candidate, Choice, Shown
 from dqs.store.drafts import Draft
 from dqs.store.drafts.queue.decisions import Decision
+from dqs.store.drafts.queue.filters import EVERY_CANDIDATE, Filter
 from dqs.store.history import listing as history
 from dqs.tables.places import Destination
 from dqs.tables.table import Column
@@ -49,10 +50,10 @@ class _SheetRow(NamedTuple):
 
 
 def export(
-    session: Session, kb: str, to: Destination, *, domain: str | None = None
+    session: Session, kb: str, to: Destination, wanted: Filter = EVERY_CANDIDATE
 ) -> pd.DataFrame:
     """Write the open candidates as a sheet, with an empty column for the decisions."""
-    columns = _columns(listing.list_candidates(session, kb, domain=domain))
+    columns = _columns(listing.list_candidates(session, kb, wanted))
     choices = {"Decision": ("approve", *Action)}
     headings = [
         Column(name, cells.type, choices=choices.get(name, ())) for name, cells in columns.items()

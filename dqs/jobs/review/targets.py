@@ -10,6 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from dqs.errors import NotFoundError, quoted
+from dqs.jobs.knowledge.values.checking import refuse_unknown_target, refuse_wrong_type
 from dqs.store.drafts import Draft
 from dqs.store.drafts.domains import DomainRow
 from dqs.text.keys import key
@@ -17,6 +18,22 @@ from dqs.text.keys import key
 _CHARACTERS_PER_EDIT = 4
 _MOST_EDITS = 2
 _MOST_SEARCHES = 10  # with more targets, it is quicker to read the domain's values once
+
+
+def check_targets(
+    draft: Draft, row: DomainRow, targets: Set[str], may_add: bool | None
+) -> dict[str, NotFoundError]:
+    """Check the targets that a steward named, and return an error for each that is a slip.
+
+    If the steward has said whether new ones may be added, none is taken for a slip.
+    """
+    if may_add is None:
+        return mistyped_targets(draft, row, targets)
+    for target in sorted(set(targets) - row.values.stored_among(targets)):
+        if not may_add:
+            refuse_unknown_target(row, target)
+        refuse_wrong_type(row.settings, target)
+    return {}
 
 
 def mistyped_targets(draft: Draft, row: DomainRow, targets: Set[str]) -> dict[str, NotFoundError]:

@@ -1,7 +1,8 @@
 """Jobs that list, show and delete the recorded runs."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
+from typing import NamedTuple
 
 from dqs.errors import InputError, NotFoundError
 from dqs.jobs.session import Session
@@ -12,14 +13,30 @@ from dqs.store.stamps import now
 _LARGEST_ID = 2**31 - 1  # a database would refuse to compare its integer column with a larger one
 
 
-def list_runs(session: Session, *, limit: int | None = 50) -> Sequence[runs.Run]:
+class RunPage(NamedTuple):
+    """Some runs. `total` counts those on all pages."""
+
+    total: int
+    runs: Sequence[runs.Run]
+
+
+def list_runs(
+    session: Session, wanted: runs.Filter = runs.EVERY_RUN, *, limit: int | None = 50
+) -> Sequence[runs.Run]:
     """List the runs, the newest first."""
-    return runs.newest(session.store, limit)
+    return runs.newest(session.store, limit, wanted)
 
 
-def show(session: Session, id: int) -> runs.Run:
-    """Return the run that has this id."""
-    matching = runs.newest(session.store, 1, id) if 1 <= id <= _LARGEST_ID else []
+def page_of_runs(session: Session, wanted: runs.Filter, *, offset: int, limit: int) -> RunPage:
+    """Return one page of the runs that a filter shows, with their total."""
+    store = session.store
+    return RunPage(runs.count(store, wanted), runs.newest(store, limit, wanted, offset))
+
+
+def show(session: Session, id: int, projects: Collection[str] | None = None) -> runs.Run:
+    """Return the run that has this id. With `projects`, a run of any other project is not found."""
+    wanted = runs.Filter(id, projects=projects)
+    matching = runs.newest(session.store, 1, wanted) if 1 <= id <= _LARGEST_ID else []
     if not matching:
         raise NotFoundError(f"No run {id}.", remedy=Remedy("See ", Command("runs list"), "."))
     return matching[0]

@@ -33,7 +33,7 @@ from dqs.store.schema.projects import project_work, projects
 from dqs.store.schema.review import candidates, decisions
 from dqs.store.schema.run_records import runs
 
-REVISION = "0009"
+REVISION = "0010"
 REVISION_TABLE = "dqs_schema"
 
 __all__ = [

@@ -38,6 +38,13 @@ candidates = sa.Table(
     sa.UniqueConstraint("kb_id", "domain_hash", "key_hash", name="dqs_candidates_value"),
     sqlite_autoincrement=True,  # an id on someone's sheet must never come to mean another value
 )
+# SQLite filters and sorts the queue from this index alone, without reading the table.
+# The other databases cannot index a key of any length.
+sa.Index(
+    "dqs_candidates_filters",
+    *candidates.c["kb_id", "is_open", "place"],
+    *candidates.c["action", "frequency", "confidence", "search_key", "domain_hash"],
+).ddl_if(dialect="sqlite")
 
 decisions = sa.Table(
     "dqs_decisions",

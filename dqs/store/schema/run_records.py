@@ -19,5 +19,6 @@ runs = sa.Table(
     sa.Column("outcome", sa.String(16), nullable=False),
     sa.Column("options", TEXT, nullable=False),  # JSON
     sa.Column("counts", TEXT, nullable=False),  # JSON
+    sa.Column("project", sa.String(32)),  # as in the options, for choosing who sees the run
     sqlite_autoincrement=True,
 )

@@ -1,7 +1,6 @@
 """The routes that list, complete and edit a domain's values."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -24,7 +23,7 @@ from dqs.web.api.answers import (
     new_router,
 )
 from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead
-from dqs.web.questions import Choice, Question
+from dqs.web.questions import asking_about_the_target
 
 router = new_router()
 
@@ -179,7 +178,7 @@ def add_values(
     if is_one_group:
         edit = value_jobs.add(session, kb, domain, texts[0], *body.synonyms)
     else:
-        with _asking_about_the_target():
+        with asking_about_the_target():
             edit = value_jobs.add_each(
                 session, kb, domain, body.kind, *texts, target=body.target, new=body.new
             )
@@ -192,7 +191,7 @@ def mark_values(
     kb: str, domain: str, body: Marking, library: LibraryToEdit, caller: CurrentCaller
 ) -> Edited:
     """Change the kind of stored values, or move them to another target."""
-    with _asking_about_the_target():
+    with asking_about_the_target():
         edit = value_jobs.mark(
             library.session, kb, domain, body.kind, *body.values, target=body.target, new=body.new
         )
@@ -225,17 +224,6 @@ def _refuse_what_needs_an_import(texts: Sequence[str]) -> None:
         raise InputError(f"That is over {_MOST_ADDED:,} values. Import them as a list.")
     if any("\t" in text.strip() for text in texts):
         raise InputError("That is more than one column. Paste one column, or import it as a list.")
-
-
-@contextmanager
-def _asking_about_the_target() -> Iterator[None]:
-    """Turn an unknown target into a question: was a stored value meant, or a new one?"""
-    try:
-        yield
-    except value_jobs.UnknownTargetError as error:
-        choices = [Choice(f"Use {quoted(text)}", {"target": text}) for text in error.nearest]
-        choices.append(Choice(f"Add {quoted(error.target)} as a new value", {"new": True}))
-        raise Question(error.message, choices) from None
 
 
 def _edited(caller: Caller, edit: Edit, message: str) -> Edited:

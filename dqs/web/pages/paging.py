@@ -1,7 +1,7 @@
 """Showing a long list a page at a time. A page beyond the end is shown as the last one."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Protocol, Self, TypeVar
 
 from fastapi import Query
@@ -21,11 +21,15 @@ _Page = TypeVar("_Page", bound=_Counted)
 
 @dataclass(frozen=True)
 class Paging:
-    """Which page of a list is shown. Pages count from 1."""
+    """Which page of a list is shown. Pages count from 1.
+
+    With `has_more`, counting stopped at `total`, which is some pages beyond this one.
+    """
 
     page: int
     total: int
     size: int = PAGE_SIZE
+    has_more: bool = False
 
     @classmethod
     def nearest(cls, page: int, total: int, size: int = PAGE_SIZE) -> Self:
@@ -56,4 +60,4 @@ def fetch_page(
     paging = Paging.nearest(page, items.total, size)
     if paging.page != page:
         items = fetch(paging.offset, size)
-    return items, paging
+    return items, replace(paging, has_more=getattr(items, "has_more", False))

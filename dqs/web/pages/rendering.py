@@ -1,6 +1,7 @@
 """Rendering a template as a page, with what every page needs."""
 
 from functools import partial
+from http import HTTPStatus
 from urllib.parse import urlencode
 
 from fastapi import Request, Response
@@ -9,6 +10,7 @@ from jinja2 import ChoiceLoader, PackageLoader
 
 from dqs.jobs import kb_names
 from dqs.jobs.knowledge.outlines import means_draft
+from dqs.jobs.review import listing
 from dqs.messages import Message, worded
 from dqs.reports.cleansing import TEMPLATES, environment
 from dqs.web.access import Permission, caller_of
@@ -28,8 +30,17 @@ def render(request: Request, template: str, status: int = 200, /, **variables: o
         query=query,
         seen=getattr(request.state, "seen", None),
         link=partial(_link, query),
+        count_waiting=partial(_count_waiting, request, status),
     )
     return HTMLResponse(page.encode(errors="replace"), status)
+
+
+def _count_waiting(request: Request, status: int) -> int:
+    """Count the candidates of all queues, for the menu. An error page does without the store."""
+    if status != HTTPStatus.OK:
+        return 0
+    by_base = listing.waiting(request.app.state.library.session)
+    return sum(sum(by_domain.values()) for by_domain in by_base.values())
 
 
 def _link(query: dict[str, str], /, **changes: object) -> str:

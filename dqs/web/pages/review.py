@@ -1,11 +1,16 @@
-"""The page on which a steward decides the candidates in the review queue."""
+"""The pages on which a steward decides the candidates in the review queue."""
 
-from fastapi import APIRouter, Request, Response
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field
 
 from dqs.jobs import kb_names
-from dqs.jobs.knowledge import bases
-from dqs.jobs.review.listing import last_decision, page_of_candidates
+from dqs.jobs.review import listing
+from dqs.store.drafts.queue.filters import Order
+from dqs.store.drafts.queue.offers import AUTOMATIC_AUTHOR
 from dqs.web.access import Permission, needs
+from dqs.web.api.review_models import FilterQuery
 from dqs.web.dependencies import LibraryToRead
 from dqs.web.pages.paging import PageNumber, fetch_page
 from dqs.web.pages.rendering import render
@@ -13,35 +18,59 @@ from dqs.web.pages.rendering import render
 router = APIRouter()
 
 
+class _QueueQuery(FilterQuery):
+    sort: Order = None
+    page: Annotated[int, Field(ge=1, le=10**6)] = 1
+
+
 @router.get("/review")
 @needs(Permission.READ)
 def queues_page(request: Request, library: LibraryToRead) -> Response:
-    """List the knowledge bases with how many candidates wait in each."""
-    names = [entry.name for entry in bases.list_bases(library.session)]
-    waiting = {
-        name: page_of_candidates(library.session, name, offset=0, limit=1).total
-        for name in names
-        if not kb_names.is_reference(name)
-    }
-    return render(request, "review/queues.html", waiting=waiting)
+    """Show in which knowledge bases and domains candidates are waiting."""
+    return render(request, "review/queues.html", waiting=listing.waiting(library.session))
 
 
 @router.get("/kbs/{kb}/review")
 @needs(Permission.READ)
 def review_page(
-    request: Request, kb: str, library: LibraryToRead, page: PageNumber = 1
+    request: Request, kb: str, asked: Annotated[_QueueQuery, Query()], library: LibraryToRead
 ) -> Response:
-    """Show a page of candidates, and the last decision, which can be undone."""
-    name, _ = kb_names.parse(kb)
-    waiting, paging = fetch_page(
-        page,
-        lambda offset, limit: page_of_candidates(library.session, kb, offset=offset, limit=limit),
+    """Show a page of the candidates that a filter lets through."""
+    session = library.session
+    shown, paging = fetch_page(
+        asked.page,
+        lambda offset, limit: listing.page_of_candidates(
+            session, kb, asked.as_filter(), order=asked.sort, offset=offset, limit=limit
+        ),
     )
     return render(
         request,
         "review/queue.html",
-        name=name,
-        candidates=waiting.candidates,
+        name=kb_names.parse(kb).name,
+        shown=shown,
         paging=paging,
-        last_decision=last_decision(library.session, kb),
+        filter=asked.given(),
+        sort=asked.sort or "",
+        domains=listing.waiting_in(session, kb),
+    )
+
+
+@router.get("/kbs/{kb}/review/decisions")
+@needs(Permission.READ)
+def past_decisions_page(
+    request: Request, kb: str, library: LibraryToRead, page: PageNumber = 1
+) -> Response:
+    """Show who decided what, the newest first."""
+    session = library.session
+    log, paging = fetch_page(
+        page, lambda offset, limit: listing.page_of_log(session, kb, offset=offset, limit=limit)
+    )
+    return render(
+        request,
+        "review/decisions.html",
+        name=kb_names.parse(kb).name,
+        decisions=log.decisions,
+        paging=paging,
+        domains=listing.waiting_in(session, kb),
+        automatic_author=AUTOMATIC_AUTHOR,
     )

@@ -1,48 +1,73 @@
-"""The page that lists the runs, and charts the quality of the cleansed data over time."""
+"""The pages that list the runs, chart the quality of each source, and show one run."""
 
-from fastapi import APIRouter, Request, Response
+from typing import Annotated
 
-from dqs.cleansing.verdict import Status
-from dqs.jobs import kb_names
-from dqs.jobs.runs import listing
-from dqs.store.runs import Run
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field
+
+from dqs.jobs.runs import listing, quality
+from dqs.store.runs import Filter
 from dqs.web.access import Permission, needs
-from dqs.web.dependencies import LibraryToRead
+from dqs.web.api.runs import RunFilter
+from dqs.web.dependencies import CurrentCaller, LibraryToRead, ProjectQueue
+from dqs.web.pages import run_words
+from dqs.web.pages.paging import fetch_page
 from dqs.web.pages.rendering import render
+from dqs.web.project_access import ProjectsInReach, listed_projects
 
 router = APIRouter()
 
-_MOST_RUNS = 200
+_MOST_RECENT = 500  # runs from which the charts and the filters' choices are taken
+
+
+class _RunsQuery(RunFilter):
+    page: Annotated[int, Field(ge=1, le=10**6)] = 1
 
 
 @router.get("/runs")
 @needs(Permission.READ)
-def runs_page(request: Request, library: LibraryToRead, kb: str = "") -> Response:
-    """Show the latest runs: all of them, or those that used the knowledge base `kb`."""
-    latest = listing.list_runs(library.session, limit=_MOST_RUNS)
-    runs = [run for run in latest if not kb or _kb_name(run) == kb]
+def runs_page(
+    request: Request,
+    asked: Annotated[_RunsQuery, Query()],
+    library: LibraryToRead,
+    projects: ProjectsInReach,
+) -> Response:
+    """Show a page of the runs that a filter lets through, under a chart for each source."""
+    session = library.session
+    wanted = asked.as_filter(projects)
+    shown, paging = fetch_page(
+        asked.page,
+        lambda offset, limit: listing.page_of_runs(session, wanted, offset=offset, limit=limit),
+    )
     return render(
         request,
-        "runs.html",
-        runs=runs,
-        quality=_quality_by_run(runs),
-        kb_names=sorted({_kb_name(run) for run in latest if run.kb}),
-        chosen_kb=kb,
+        "runs/list.html",
+        runs=shown.runs,
+        paging=paging,
+        recent=listing.list_runs(session, Filter(projects=projects), limit=_MOST_RECENT),
+        trends=quality.trends(listing.list_runs(session, wanted, limit=_MOST_RECENT)),
+        share_clean=quality.share_clean,
+        words=run_words,
     )
 
 
-def _kb_name(run: Run) -> str:
-    name, _ = kb_names.parse(run.kb or "")
-    return name
-
-
-def _quality_by_run(runs: list[Run]) -> dict[int, float]:
-    """Give each cleansing's share of Correct and Corrected records, oldest first."""
-    quality = {}
-    for run in reversed(runs):
-        if run.job != "cleanse":
-            continue
-        counts = run.counts.get("records", {})
-        if total := sum(counts.values()):
-            quality[run.id] = (counts[Status.CORRECT] + counts[Status.CORRECTED]) / total
-    return quality
+@router.get("/runs/{run_id}")
+@needs(Permission.READ)
+def run_page(
+    request: Request,
+    run_id: int,
+    library: LibraryToRead,
+    projects: ProjectsInReach,
+    caller: CurrentCaller,
+    queue: ProjectQueue,
+) -> Response:
+    """Show one run, with a link to its project if that is still there."""
+    run = listing.show(library.session, run_id, projects)
+    reached = listed_projects(caller, queue.shelf) if run.project else []
+    return render(
+        request,
+        "runs/run.html",
+        run=run,
+        project=next((project for project in reached if project.id == run.project), None),
+        words=run_words,
+    )

@@ -125,7 +125,7 @@ def test_the_two_ways_to_undo_a_decision_agree(any_store, ann, bob, candidates):
     values.add(ann, "geo", "state", "OH")
     queue.decide(ann, "geo", candidates[:1])
     queue.decide(bob, "geo", candidates[1:])
-    assert queue.undo(ann, "geo") == 1
+    assert len(queue.undo(ann, "geo")) == 1
     assert waiting() == ["KY"]
     assert dqs.kb.undo("geo", by="ann").edit.summary == "Added the value 'OH' to state"
     dqs.kb.undo("geo", by="bob")

@@ -19,6 +19,7 @@ from dqs.jobs.review import proposing
 from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Action, Candidate, Proposal
 from dqs.store import schema, versions
+from dqs.store.drafts.queue.filters import Filter
 from dqs.store.drafts.queue.places import IS_PARKED
 from dqs.store.formats import snapshot
 from dqs.text.keys import key
@@ -158,7 +159,7 @@ def assert_equal_to_the_slow_twins(name):
         assert draft.queue.count() == len(queue)
         for row, domain in zip(draft.domains(), kb.domains, strict=True):
             its_queue = [candidate for candidate in queue if candidate.domain == row.name]
-            assert draft.queue.page(row.name) == its_queue
+            assert draft.queue.page(Filter(row.name)) == its_queue
             assert draft.queue.count(row.name) == len(its_queue)
             assert row.summary.value_counts() == Counter(value.kind for value in domain.values)
         has_changed = snapshot.content_hash(kb) != versions.history(draft)[-1].content_hash

@@ -66,6 +66,12 @@ class DecisionLog:
         query = _select().where(decisions.c.kb_id == self.kb_id).order_by(*_NEWEST_FIRST)
         return self._decisions(self.connection.execute(paged(query, offset, limit)))
 
+    def count(self, most: int) -> int:
+        """Count the lines of the log, but no further than `most`."""
+        query = sa.select(decisions.c.batch).join_from(decisions, candidates)
+        lines = query.where(decisions.c.kb_id == self.kb_id, ~IS_PARKED).limit(most).subquery()
+        return self.connection.execute(sa.select(sa.func.count()).select_from(lines)).scalar_one()
+
     def last_standing(self, by: str) -> Decision | None:
         """Return a person's newest decision that stands."""
         # It is nearly always among the newest. Asked for it outright, a database that has no

@@ -3,16 +3,17 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
 import sqlalchemy as sa
 
 from dqs.knowledge.candidates import Action, Candidate
+from dqs.store.drafts.queue.filters import EVERY_CANDIDATE, Filter, Order, columns_of
 from dqs.store.drafts.queue.places import IS_OPEN, IS_UNDECIDED, DomainQueue
 from dqs.store.rows import Condition, Query, Row, paged, possible_ids, select_among
-from dqs.store.schema import candidates, decisions, domains, key_hash
+from dqs.store.schema import candidates, decisions, domains, key_hash, knowledge_bases
 from dqs.store.searching import contains, search_key
 
 _LETTERS_AND_DIGITS = re.compile(r"[^\W_]+")
@@ -22,24 +23,46 @@ _MOST_RUNS = 4  # of an exclusion's letters or digits that are searched for
 
 @dataclass(frozen=True)
 class Queue:
-    """The candidates of one knowledge base. Every list of them is in the order of the queue."""
+    """The candidates of one knowledge base. Unless sorted, they are in the queue's order."""
 
     connection: sa.Connection
     kb_id: int
 
     def page(
-        self,
-        domain: str | None = None,
-        min_confidence: float = 0,
-        offset: int = 0,
-        limit: int | None = None,
+        self, wanted: Filter = EVERY_CANDIDATE, offset: int = 0, limit: int | None = None
     ) -> list[Candidate]:
-        """Return a page of the open candidates, of one domain or of all."""
-        query = _select_open().where(self._in_domain(domain)).order_by(candidates.c.place)
-        if min_confidence:
-            query = query.where(candidates.c.confidence >= min_confidence)
-        rows = self.connection.execute(paged(query, offset, limit)).all()
-        return [_candidate(row) for row in rows]
+        """Return a page of the open candidates that a filter shows."""
+        query = _select_open().where(self._in_domain(None), *wanted.conditions())
+        rows = self.connection.execute(paged(query.order_by(candidates.c.place), offset, limit))
+        return [_candidate(row) for row in rows.all()]
+
+    def sorted_page(self, wanted: Filter, order: Order, offset: int, limit: int) -> list[Candidate]:
+        """Return a short page in any order. Only its own candidates are read whole."""
+        query = self._shown(wanted, is_scan=order is not None)
+        return self._page_of_ids(query, order, offset, limit)
+
+    def sorted_page_among(
+        self, ids: Sequence[int], order: Order, offset: int, limit: int
+    ) -> list[Candidate]:
+        """Return a short page of the open candidates with these ids, in any order."""
+        listed = sa.bindparam("ids", ids, sa.Integer, expanding=True, literal_execute=True)
+        query = sa.select(candidates.c.id).where(candidates.c.id.in_(listed))
+        return self._page_of_ids(query, order, offset, limit) if ids else []
+
+    def some_ids(self, wanted: Filter, most: int) -> list[int]:
+        """Return the ids of the candidates that a filter shows, or of any `most` of them."""
+        return list(self.connection.scalars(self._shown(wanted).limit(most)))
+
+    def proposals(self, ids: Collection[int]) -> list[Row]:
+        """Return the id, the action and the target of each of these candidates."""
+        query = sa.select(*candidates.c["id", "action", "target"])
+        return select_among(self.connection, query, candidates.c.id, ids)
+
+    def counts_by_domain(self) -> dict[str, int]:
+        """Return how many candidates are open in each domain that has any."""
+        query = sa.select(*domains.c["name", "open_candidates"])
+        query = query.where(domains.c.kb_id == self.kb_id, domains.c.open_candidates > 0)
+        return {row.name: row.open_candidates for row in sorted(self.connection.execute(query))}
 
     def count(self, domain: str | None = None) -> int:
         """Return how many candidates are open, in one domain or in all."""
@@ -49,9 +72,11 @@ class Queue:
             query = query.where(domains.c.name_hash == key_hash(domain))
         return int(self.connection.scalar(query) or 0)
 
-    def open_among(self, ids: Iterable[int]) -> list[Candidate]:
-        """Return the open candidates that have one of these ids."""
-        query = _select_open().add_columns(candidates.c.kb_id)
+    def open_among(self, ids: Iterable[int], wanted: Filter = EVERY_CANDIDATE) -> list[Candidate]:
+        """Return the open candidates that have one of these ids, and that a filter shows."""
+        query = (
+            _select_open().add_columns(candidates.c.kb_id).where(*wanted.conditions_for_a_scan())
+        )
         rows = select_among(self.connection, query, candidates.c.id, possible_ids(ids))
         return _in_order(row for row in rows if row.kb_id == self.kb_id)
 
@@ -122,9 +147,34 @@ class Queue:
         self.connection.execute(decisions.delete().where(decisions.c.candidate_id.in_(ids)))
         self.connection.execute(candidates.delete().where(self._in_domain(domain)))
 
+    def _shown(self, wanted: Filter, is_scan: bool = False) -> Query:
+        query = sa.select(candidates.c.id).where(IS_OPEN)
+        if wanted.target is not None:  # the cast leaves the index on targets as the one to use
+            in_kb = sa.cast(candidates.c.kb_id, sa.Integer) == self.kb_id
+            return query.where(in_kb, *wanted.conditions_for_a_scan())
+        if is_scan or wanted.narrows_a_domain:
+            return query.where(self._in_domain(None), *wanted.conditions_for_a_scan())
+        return query.where(self._in_domain(wanted.domain))
+
+    def _page_of_ids(self, query: Query, order: Order, offset: int, limit: int) -> list[Candidate]:
+        ordered = paged(query.order_by(*columns_of(order)), offset, limit)
+        ids = self.connection.scalars(ordered).all()
+        by_id = {candidate.id: candidate for candidate in self.open_among(ids)}
+        return [by_id[id] for id in ids if id in by_id]
+
     def _in_domain(self, domain: str | None) -> Condition:
         in_kb = candidates.c.kb_id == self.kb_id
         return sa.and_(in_kb, candidates.c.domain_hash == key_hash(domain)) if domain else in_kb
+
+
+def waiting_by_base(connection: sa.Connection) -> dict[str, dict[str, int]]:
+    """Count the open candidates in each domain that has any, by its knowledge base."""
+    query = sa.select(knowledge_bases.c.name, *domains.c["name", "open_candidates"])
+    query = query.join_from(domains, knowledge_bases).where(domains.c.open_candidates > 0)
+    waiting: dict[str, dict[str, int]] = {}
+    for kb, domain, count in sorted(connection.execute(query)):
+        waiting.setdefault(kb, {})[domain] = count
+    return waiting
 
 
 def _may_hold(exclusions: Collection[str]) -> Condition:

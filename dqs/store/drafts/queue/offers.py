@@ -16,7 +16,7 @@ from dqs.store.searching import search_key
 
 _MOST_ORIGINS = 20
 _MOST_CACHED_ORIGINS = 1_000  # most candidates are rare, and so have the same few counts
-_AUTOMATIC_AUTHOR = "dqs"
+AUTOMATIC_AUTHOR = "dqs"
 
 _Columns: TypeAlias = dict[str, Any]
 
@@ -133,19 +133,20 @@ def _known_candidates(
 def _reopen_lapsed(
     queue: DomainQueue, known: Mapping[str, _KnownCandidate], offered: Mapping[str, Proposal]
 ) -> set[int]:
-    """Undo the decisions that the draft has lost, as by a restore. Return their candidates' ids.
+    """End the decisions that do not answer what is offered now. Return their candidates' ids.
 
-    A value is offered only if the draft says nothing about it, so a decision on it has been lost.
-    A rejection is different: it leaves a trace in the draft only for the guess that it was about.
+    A value is offered only if the draft says nothing about it, so a decision on it has been lost,
+    as by a restore. A rejection is different: it keeps the value from being proposed by itself.
+    It does not keep out a guess that the draft has not rejected, such as the next best one.
     """
     proposals = {row.id: offered[hashed] for hashed, row in known.items() if row.decided}
     log = DecisionLog(queue.connection, queue.kb_id)
-    lapsed = set()
-    for decision in log.standing_on(proposals):
-        same_guess = decision.target and decision.target == proposals[decision.id].target
-        if decision.action is not Action.REJECT or same_guess:
-            lapsed.add(decision.id)
-    log.mark_undone(lapsed, _AUTOMATIC_AUTHOR)
+    lapsed = {
+        decision.id
+        for decision in log.standing_on(proposals)
+        if decision.action is not Action.REJECT or proposals[decision.id].target
+    }
+    log.mark_undone(lapsed, AUTOMATIC_AUTHOR)
     return lapsed
 
 

@@ -43,6 +43,8 @@ function show(page) {
 
   document.title = page.title;
   morph(document.querySelector("meta[name=csrf]"), page.querySelector("meta[name=csrf]"));
+  const [menu, freshMenu] = [document, page].map((each) => each.querySelector(".menu"));
+  if (menu && freshMenu) morph(menu, freshMenu);
   morph(main, page.querySelector("main"));
 
   if (!focused.isConnected) {
