@@ -8,6 +8,8 @@ import pytest
 
 import dqs
 from dqs.store.formats import folder_reader, snapshot
+from dqs.system.databases import parse_url
+from dqs.tables.sql.connecting import connect
 
 CLEANSE = "cleanse in.csv --kb geo --map state=state --data-only"
 FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))"
@@ -64,10 +66,12 @@ def test_a_file_survives_a_full_disk(geo, spawn, name):
 
 def test_a_table_survives_a_killed_cleanse(geo, database, spawn):
     database.rows("CREATE TABLE old (value TEXT, state TEXT)", "INSERT INTO old VALUES ('a', 'b')")
+    with connect(parse_url(database.url)) as connected:
+        kind = type(connected)
     for table in "old --overwrite", "new":
         process = spawn(
             f"{CLEANSE} -o {database.url} --to-table {table}",
-            stop_after("dqs.tables.sql.writer", "_load"),
+            stop_after(f"{kind.__module__}:{kind.__name__}", "load"),
         )
         assert process.returncode == -signal.SIGKILL
     assert database.rows("SELECT * FROM old") == [("a", "b")]

@@ -14,7 +14,7 @@ Description = TypeVar("Description")
 _ADVICE_FOR_TYPE: dict[object, str] = {
     str: "Give a text.",
     str | None: "Give a text.",
-    bool: "Give True or False.",
+    bool: "Give true or false.",
     bool | None: "Give True or False.",
     int | None: "Give a whole number.",
 }

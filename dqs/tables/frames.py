@@ -83,8 +83,13 @@ def _polars_frame(schema: Any, columns: list[tuple[str, pd.Series, str | None]])
     return polars.DataFrame(series)
 
 
-def _is_only_in_polars(dtype: object) -> bool:
-    return any(name in str(dtype) for name in _ONLY_IN_POLARS) and "Enum" not in str(dtype)
+def _is_only_in_polars(dtype: Any) -> bool:
+    """Whether Arrow lacks a type, or that of a list's items or of a struct's fields."""
+    if hasattr(dtype, "inner"):
+        return _is_only_in_polars(dtype.inner)
+    if hasattr(dtype, "fields"):
+        return any(_is_only_in_polars(field.dtype) for field in dtype.fields)
+    return str(dtype) in _ONLY_IN_POLARS
 
 
 def _chunks(cells: pd.Series) -> pa.ChunkedArray:

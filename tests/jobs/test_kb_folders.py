@@ -45,6 +45,12 @@ def test_a_folder_needs_no_store_and_creates_none(run, folder, kb, command, expe
     assert not Path("data").exists()
 
 
+@pytest.mark.parametrize("command", ["match", "cleanse --map State=state", "profile"])
+def test_a_failed_job_with_a_folder_creates_no_store(run, folder, command):
+    assert "No file" in run(f"{command} missing.csv --kb ./exported", 1).stderr
+    assert not Path("data").exists()
+
+
 def test_a_folder_is_known_by_the_hash_of_its_version(folder):
     shutil.move("exported", "ann@home")
     result = dqs.cleanse(ORDERS, Path("ann@home"), {"State": "state"})

@@ -125,3 +125,15 @@ import dqs, pyarrow
 dqs.cleanse(pyarrow.table({"a": ["Ohio"]}), "reference", {"a": "us-ca-state"})
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_profile_and_discover_read_them_too(frame, geo):
+    assert dqs.profile(frame).records == 3
+    assert list(dqs.discover(frame, "geo", {"State": "state"}).profiles) == ["state"]
+
+
+def test_a_field_that_is_named_like_a_type_keeps_its_cells():
+    polars = pytest.importorskip("polars")
+    moments = polars.Series("ObjectSeen", [1, 2, 3], polars.Datetime("ns"))
+    frame = polars.DataFrame(PEOPLE).with_columns(Nested=moments.to_frame().to_struct())
+    assert dqs.cleanse(frame, "reference", MAP)["Nested"].equals(frame["Nested"])

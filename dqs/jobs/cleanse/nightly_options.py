@@ -28,6 +28,10 @@ def check_nightly_options(
     if key and output.append and not (merge or since):
         cause = Message(_APPEND, " adds every record, whatever its ", Option("key"), ".")
         faults.add(InputError(cause, remedy=Remedy("Give ", _MERGE, " in its place.")))
+    if key and output.to_table and not (merge or since or output.append or output.overwrite):
+        cause = Message(Option("key"), " does nothing by itself.")
+        remedy = Remedy("To update the rows that have the key, give ", _MERGE, " too.")
+        faults.add(InputError(cause, remedy=remedy))
     if full and not (since or merge):
         faults.add(
             InputError(Message(_FULL, " starts a job with ", _SINCE, " over, and this has none."))

@@ -27,11 +27,10 @@ from dqs.jobs.match.description import MatchJob
 from dqs.jobs.match.policies import with_policy
 from dqs.jobs.match.runner import prepare
 from dqs.jobs.match.tables import protected_sources, read_sources, tables_to_write
-from dqs.jobs.runs.recording import RunInProgress
 from dqs.jobs.runs.saving import without_recording
 from dqs.jobs.session import Session, StoreLocation
 from dqs.tables.files.opening import StagedFile, reporting
-from dqs.tables.places import Source
+from dqs.tables.places import Destination, Source
 from dqs.tables.reading import open_table
 from dqs.tables.table import Column, Table, styled_columns
 from dqs.tables.writing import open_results
@@ -56,6 +55,8 @@ def check_file(path: str | os.PathLike[str], store: StoreLocation) -> None:
                 _check_match(session, step, job_file.cleansed_sources, None)
             elif cleansed:
                 _check_match(session, step, job_file.cleansed_sources, cleansed)
+            else:  # its columns are not known, so only its files can be tried
+                _check_files(reading.destinations_of(step))
     faults.raise_if_any()
 
 
@@ -136,12 +137,19 @@ def _check_match(
             yield replace(table, batches=islice(table.batches, 1))
 
     records, other, _ = read_sources(job, None, opening)
-    comparison = prepare(session, job, records, other, RunInProgress())
+    comparison = prepare(job, records, other, session.load(job.kb) if job.kb else None)
     results = [
         (place, styled_columns(table.columns, job.names))
         for place, table in tables_to_write(job.destinations, comparison)
     ]
     with open_results(sources[1:] if cleansed else sources, results):
-        for place in filter(None, [job.destinations.report, job.destinations.summary]):
-            with reporting(place.location):
+        _check_files([job.destinations.report, job.destinations.summary])
+
+
+def _check_files(places: Sequence[Destination | None]) -> None:
+    faults = Faults()
+    for place in places:
+        if place and not place.table:
+            with faults.collecting(), reporting(place.location):
                 StagedFile(place.location, place.overwrite).close()
+    faults.raise_if_any()

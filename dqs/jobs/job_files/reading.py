@@ -98,7 +98,9 @@ def read(
                 source = _result_of(steps[0]) if steps else {"location": "sqlite://", "table": "t"}
             steps.append(_step(kind, document[name], folder, source, to_terminal))
     with faults.collecting():
-        refuse_overlap(None, [place for step in steps for place in _destinations_of(step)])
+        refuse_overlap(None, [place for step in steps for place in destinations_of(step)])
+    with faults.collecting():
+        _refuse_shared_tables(steps)
     faults.raise_if_any()
     if full:
         steps = [_starting_over(step) for step in steps]
@@ -169,13 +171,28 @@ def _starting_over(step: Step) -> Step:
     return replace(step, full=True) if isinstance(step, CleanseJob) and step.since else step
 
 
-def _destinations_of(step: Step) -> list[Destination]:
+def destinations_of(step: Step) -> list[Destination]:
+    """List the files and the tables that a step writes."""
     places = vars(step.destinations).values()
     return [
         place
         for place in places
         if isinstance(place, Destination) and place.location != STANDARD_OUTPUT
     ]
+
+
+def _refuse_shared_tables(steps: list[Step]) -> None:
+    """Refuse a match that would write over a table which the cleanse has just written."""
+    written: set[tuple[str, str]] = set()
+    for step in steps:
+        tables = {(place.location, place.table) for place in destinations_of(step) if place.table}
+        if shared := written & tables:
+            _, table = min(shared)
+            raise InputError(
+                f"The cleanse and the match both write the table {table}.",
+                remedy="Give each its own.",
+            )
+        written |= tables
 
 
 def _result_of(cleanse: Step) -> Options:

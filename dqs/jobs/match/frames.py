@@ -86,7 +86,7 @@ def match_frame(
         previous = previous.records
     with recording_match(session, job) as run:
         records, other_records, previous_records = read_frames(job, frame, other, previous)
-        comparison = prepare(session, job, records, other_records, run)
+        comparison = prepare(job, records, other_records, run.kb)
         matches = find_matches(session, job, comparison, previous_records, progress)
         summary = MatchSummary.of(matches, run.kb.label if run.kb else None)
         run.counts = summary.counts()

@@ -1,6 +1,7 @@
 """Running a match on tables that have been read. Every face comes through here."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,6 +17,7 @@ from dqs.jobs.pairs import obeying
 from dqs.jobs.progress import Progress
 from dqs.jobs.runs.recording import RunInProgress, described, recording
 from dqs.jobs.session import Session
+from dqs.knowledge.records import KnowledgeBase
 from dqs.matching import Links, MatchStatus, find_duplicates, link_records
 
 
@@ -29,10 +31,14 @@ class Matches:
     notes: list[str]
 
 
-def recording_match(session: Session, job: MatchJob) -> AbstractContextManager[RunInProgress]:
-    """Record a run with the job's options. Places are named without password or query."""
+@contextmanager
+def recording_match(session: Session, job: MatchJob) -> Iterator[RunInProgress]:
+    """Record a run with the job's options, and load its knowledge before any source is read.
+
+    Places are named without password or query.
+    """
     places = job.destinations
-    return recording(
+    with recording(
         session,
         "match",
         job.source,
@@ -52,18 +58,19 @@ def recording_match(session: Session, job: MatchJob) -> AbstractContextManager[R
         destination=places.result and described(places.result),
         golden=places.golden and described(places.golden),
         pairs=places.pairs and described(places.pairs),
-    )
+    ) as run:
+        if job.kb:
+            run.kb = session.load(job.kb)
+        yield run
 
 
 def prepare(
-    session: Session, job: MatchJob, records: Records, other: Records | None, run: RunInProgress
+    job: MatchJob, records: Records, other: Records | None, kb: KnowledgeBase | None
 ) -> Comparison:
     """Settle what is compared, with the knowledge that the job names. Nothing is matched yet."""
-    if job.kb:
-        run.kb = session.load(job.kb)
-    comparison = prepare_comparison(job, records, other, run.kb)
-    if run.kb and job.policy:
-        return with_held_weights(comparison, run.kb.policy(job.policy))
+    comparison = prepare_comparison(job, records, other, kb)
+    if kb and job.policy:
+        return with_held_weights(comparison, kb.policy(job.policy))
     return comparison
 
 

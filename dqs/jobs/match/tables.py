@@ -53,7 +53,7 @@ def match_table(
             for place in (places.report, places.summary)
         )
         records, other, previous = read_sources(job, progress)
-        comparison = prepare(session, job, records, other, run)
+        comparison = prepare(job, records, other, run.kb)
         tables = tables_to_write(places, comparison)
         results = [(place, styled_columns(table.columns, job.names)) for place, table in tables]
         with open_results(sources, results) as opened:

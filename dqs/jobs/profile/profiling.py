@@ -9,7 +9,7 @@ import pandas as pd
 
 from dqs.cleansing.judges import Judges
 from dqs.columnar.column_names import find_column
-from dqs.errors import DqsError, InputError
+from dqs.errors import DqsError
 from dqs.jobs.cleanse.domain_finder import DomainFinder
 from dqs.jobs.cleanse.domain_fit import ColumnSample, Fit
 from dqs.jobs.profile.result import MapWording, Profile, map_as_keywords
@@ -23,6 +23,7 @@ from dqs.profiling.concerns import concerns_about
 from dqs.profiling.records import ColumnProfile, FittingDomain
 from dqs.profiling.table_profiler import profile_columns
 from dqs.store.bundled import REFERENCE
+from dqs.tables.frames import as_pandas
 from dqs.tables.places import Destination, Source
 from dqs.tables.reading import open_table
 from dqs.tables.table import Table, table_of_frame
@@ -70,10 +71,7 @@ def profile(
 def _checked(source: object) -> Source | pd.DataFrame:
     if isinstance(source, str | os.PathLike):
         return Source(os.fspath(source))
-    if isinstance(source, Source | pd.DataFrame):
-        return source
-    kind = f"{type(source).__module__}.{type(source).__name__}"
-    raise InputError(f"A profile is made of a pandas DataFrame or a file, not of a {kind}.")
+    return source if isinstance(source, Source) else as_pandas(source)
 
 
 def _profile_table(

@@ -21,6 +21,7 @@ from dqs.jobs.review import proposing
 from dqs.jobs.runs.recording import described, recording
 from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Proposal
+from dqs.tables.frames import as_pandas
 from dqs.tables.places import Source
 from dqs.tables.reading import open_table
 from dqs.tables.table import Table, table_of_frame
@@ -96,6 +97,6 @@ def _profile(judge: Judge, totals: Totals) -> tuple[Profile, Sequence[Proposal]]
 
 
 def _opening(source: Source | pd.DataFrame, wanted: list[str]) -> AbstractContextManager[Table]:
-    if isinstance(source, pd.DataFrame):
-        return nullcontext(table_of_frame(source))
-    return open_table(source, wanted)
+    if isinstance(source, Source):
+        return open_table(source, wanted)
+    return nullcontext(table_of_frame(as_pandas(source)))

@@ -35,6 +35,8 @@ _UNTYPED = ColumnType("BLOB", TypeKind.VERBATIM)  # the one type that leaves eac
 # What `pragma_table_xinfo` says of a column.
 _HIDDEN = 1
 _GENERATED = (2, 3)
+# Some programs end each whole second so. Such a time is read, and so written, without it.
+_NO_MICROSECONDS = ".000000"
 _READ_ONLY = "PRAGMA query_only = ON"
 # Each collation but the usual one, with a text that it takes as equal to `a`.
 _COLLATIONS = {"NOCASE": "A", "RTRIM": "a "}
@@ -136,7 +138,7 @@ class Sqlite(Database):
             if isinstance(cell, str):
                 with suppress(ValueError):
                     parsed = python_type.fromisoformat(cell)
-                    if str(parsed) == cell.removesuffix(".000000"):
+                    if str(parsed) == cell.removesuffix(_NO_MICROSECONDS):
                         return parsed
             return cell
 
@@ -194,6 +196,42 @@ class Sqlite(Database):
         listed = ", ".join(map(self.quote, key))
         self.execute(f"CREATE INDEX temp.{table.name}_key ON {table.name} ({listed})")
         self.execute(f"ANALYZE {self.sql_name(table)}")
+
+    def respell_as_stored(
+        self,
+        stage: TableName,
+        table: TableName,
+        columns: Mapping[str, TableColumn],
+        key: Sequence[str],
+    ) -> None:
+        """Give back to staged times the ending of zeros that they have in the table."""
+        times = [name for name, column in columns.items() if column.type.kind is TypeKind.TIMESTAMP]
+        if times_in_key := [name for name in key if name in times]:
+            self._respell_key(stage, table, key, times_in_key)
+        for name in times:
+            if name not in key:
+                staged, stored = self.quote(name), f"t.{self.quote(columns[name].name)}"
+                self.execute(
+                    f"UPDATE {self.sql_name(stage)} AS s SET {staged} = {stored}"
+                    f" FROM {self.sql_name(table)} AS t WHERE {self.same_key(key)}"
+                    f" AND {stored} = s.{staged} || '{_NO_MICROSECONDS}'"
+                )
+
+    def _respell_key(
+        self, stage: TableName, table: TableName, key: Sequence[str], times: Sequence[str]
+    ) -> None:
+        """Respell the keys that find no row as they are."""
+        stored = {name: f"t.{self.quote(name)}" for name in key}
+        as_read = stored | {
+            name: f"replace({stored[name]}, '{_NO_MICROSECONDS}', '')" for name in times
+        }
+        is_same = " AND ".join(f"s.{self.quote(name)} = {as_read[name]}" for name in key)
+        staged, real = f"{self.sql_name(stage)} AS s", f"{self.sql_name(table)} AS t"
+        found = f"SELECT s._rowid_ FROM {staged} JOIN {real} ON {self.same_key(key)}"
+        self.execute(
+            f"UPDATE {staged} SET {self.set_list({name: stored[name] for name in times})}"
+            f" FROM {real} WHERE {is_same} AND s._rowid_ NOT IN ({found})"
+        )
 
     def exact(self, cell: str, declared: ColumnType) -> str:
         return f"{cell} COLLATE BINARY"

@@ -33,6 +33,8 @@ class Stage:
         added: Sequence[TableColumn] = (),
     ) -> None:
         self._database = database
+        self._like = like
+        self._copied = columns
         copies = [TableColumn(name, column.type) for name, column in columns.items()]
         self.columns = [*copies, *added]
         self._key = [TableColumn(name, columns[name].type) for name in key]
@@ -46,6 +48,8 @@ class Stage:
         """Insert batches, each of which has an array for each column."""
         self._database.load(self.table, self.columns, batches)
         self.prepare_for_joins()
+        key = [column.name for column in self._key]
+        self._database.respell_as_stored(self.table, self._like, self._copied, key)
 
     def prepare_for_joins(self) -> None:
         """Help the planner with the rows that have just been inserted."""

@@ -83,6 +83,18 @@ class Statements:
     def prepare_for_joins(self, table: TableName, key: Sequence[str]) -> None:
         """Help the planner with a temporary table that has just been filled."""
 
+    def respell_as_stored(
+        self,
+        stage: TableName,
+        table: TableName,
+        columns: Mapping[str, TableColumn],
+        key: Sequence[str],
+    ) -> None:
+        """Rewrite each cell of a `Stage` that the table holds too, but in another spelling.
+
+        Only a database that keeps one value in several spellings has anything to do.
+        """
+
     def exact(self, cell: str, declared: ColumnType) -> str:
         """Write SQL for a form of a cell that is equal only for the very same value."""
         return cell

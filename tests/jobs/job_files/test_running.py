@@ -165,3 +165,18 @@ def test_a_check_lists_each_wrong_column_and_domain():
 def test_a_check_knows_the_columns_that_the_match_will_get():
     dqs.run(job(CLEANSE + MATCH + 'on = ["Name", "State_Output"]'), check=True)
     assert "[match] No column 'Town'" in faults_of(CLEANSE + MATCH + 'on = ["Town"]', check=True)
+
+
+def test_a_check_tries_the_files_of_a_match_whose_cleanse_is_faulty():
+    dqs.run(job(CLEANSE + MATCH))
+    faults = faults_of(CLEANSE + MATCH, check=True)
+    assert "clean.csv already exists" in faults and "matched.csv already exists" in faults
+
+
+@pytest.mark.parametrize("check", [False, True])
+def test_a_match_does_not_write_over_the_rejects_of_its_cleanse(check):
+    output = 'output.location = "sqlite:///c.db"\noutput.overwrite = true\n'
+    text = CLEANSE.replace('output.location = "clean.csv"\n', output)
+    text += f'output.to_table = "clean"\nrejects_table = "odd"\n[match]\n{output}'
+    assert "both write the table odd" in faults_of(text + 'output.to_table = "odd"', check=check)
+    assert not Path("c.db").exists()

@@ -11,21 +11,16 @@ _BYTES = TypeKind.BYTES, TypeKind.PACKED
 
 
 class Dialect:
-    """What SQLite does. Each other kind of database has a subclass."""
+    """What most databases do. Each kind has a subclass."""
 
-    value_type = "BLOB"  # of the recorded values. This one keeps each as it is, in its own type.
+    value_type: str  # of the recorded values
     before_updating: Sequence[str] = ()
     before_marking: Sequence[str] = ()  # statements that precede marking changes as reverted
     lock_hint = ""  # follows the table `t` in a query that locks its rows
     lock_clause = ""  # ends such a query
     goes_on_after_error = True  # whether a savepoint saves the transaction from a failed statement
     # Lists the columns of a table that change another table when they do, each with that table.
-    cascades_query = """
-        SELECT coalesce(k."to", (SELECT c.name FROM pragma_table_info(:name) AS c
-            WHERE c.pk = k.seq + 1)), m.name
-        FROM sqlite_master AS m, pragma_foreign_key_list(m.name) AS k
-        WHERE m.type = 'table' AND k."table" = :name COLLATE NOCASE
-        AND k.on_update IN ('CASCADE', 'SET NULL', 'SET DEFAULT')"""
+    cascades_query: str
 
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -37,6 +32,9 @@ class Dialect:
     def from_recorded(self, value: str, declared: ColumnType) -> str:
         """Write SQL that turns a recorded value into one that a column of this type takes."""
         return value
+
+    def keep_types(self, stage: TableName, old: str, new: str, declared: ColumnType) -> None:
+        """Give the `new` cells of a stage the types of the `old` ones, if each cell has its own."""
 
     def update_listed(self, table: str, assignments: str, column: str, query: str) -> str:
         """Start an UPDATE of the rows whose `column` a query gives as `listed`. AND may follow."""
@@ -50,6 +48,34 @@ class Dialect:
     def self_updating_columns(self, table: TableName) -> list[str]:
         """Name the columns that the server stamps at each update, unless it assigns them."""
         return []
+
+
+class _Sqlite(Dialect):
+    value_type = "BLOB"  # which keeps each value as it is, in its own type
+    cascades_query = """
+        SELECT coalesce(k."to", (SELECT c.name FROM pragma_table_info(:name) AS c
+            WHERE c.pk = k.seq + 1)), m.name
+        FROM sqlite_master AS m, pragma_foreign_key_list(m.name) AS k
+        WHERE m.type = 'table' AND k."table" = :name COLLATE NOCASE
+        AND k.on_update IN ('CASCADE', 'SET NULL', 'SET DEFAULT')"""
+
+    def keep_types(self, stage: TableName, old: str, new: str, declared: ColumnType) -> None:
+        """In a column without a type, text stays text, and a number stays one if it can.
+
+        It cannot if that would change it, as `02108` would lose its zero.
+        """
+        if declared.kind is not TypeKind.VERBATIM:
+            return
+        text, integer, real = (f"CAST({new} AS {name})" for name in ("TEXT", "INTEGER", "REAL"))
+        self.database.execute(
+            f"""UPDATE {self.database.sql_name(stage)} SET {new} = CASE
+                WHEN typeof({old}) = 'text' THEN {text}
+                WHEN typeof({old}) = 'real' AND CAST({real} AS TEXT) = {text} || '.0' THEN {real}
+                WHEN CAST({integer} AS TEXT) = {text} THEN {integer}
+                WHEN CAST({real} AS TEXT) = {text} THEN {real}
+                ELSE {new} END
+            WHERE typeof({old}) IN ('text', 'integer', 'real')"""
+        )
 
 
 class _Postgres(Dialect):
@@ -143,7 +169,7 @@ class _SqlServer(Dialect):
 
 
 _DIALECTS: dict[str, type[Dialect]] = {
-    "sqlite": Dialect,
+    "sqlite": _Sqlite,
     "postgresql": _Postgres,
     "mysql": _MariaDb,
     "mssql": _SqlServer,

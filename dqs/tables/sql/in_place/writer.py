@@ -138,6 +138,8 @@ class InPlaceWriter(ExitStack):
         rows = OutgoingRows(self._database, target, self._columns, self._spool)
         rows.refuse_misfits(self._source.name)
         update.wanted.fill(rows.batches())
+        for column, old, new, _ in update.staged:
+            update.dialect.keep_types(update.wanted.table, old, new, column.type)
 
     def _reporting(self) -> AbstractContextManager[None]:
         return reporting(f"write {self._source.name} in", self._database)

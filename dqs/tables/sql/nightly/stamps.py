@@ -17,6 +17,8 @@ ORDERED_KINDS = (*NUMBERS, TypeKind.DATE, TypeKind.TIMESTAMP, TypeKind.TEXT)
 _NUMBER = re.compile(r"-?\d{1,65}(\.\d+)?", re.ASCII)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _ROWVERSION_BYTES = 8
+# These have dates that are no stamps, and that come before all others: 0000-00-00 and -infinity.
+_WITH_ZERO_DATES = "mysql", "postgresql"
 
 
 def stamp_of(cell: object) -> Stamp | None:
@@ -77,6 +79,8 @@ def condition_from(
     kind = declared.kind if declared else None
     if isinstance(mark, datetime):
         condition = _from_time(database, column, declared, mark.replace(microsecond=0))
+        if kind in (TypeKind.DATE, TypeKind.TIMESTAMP) and database.family in _WITH_ZERO_DATES:
+            condition = f"{condition} OR {column} < '0001-01-01'"
     elif kind in NUMBERS and kind not in (TypeKind.FLOAT32, TypeKind.MONEY):
         condition = f"{column} >= {math.floor(mark)}"
     elif database.family == "sqlite" and kind is not TypeKind.TEXT:

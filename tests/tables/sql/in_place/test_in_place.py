@@ -192,3 +192,43 @@ def test_what_a_trigger_makes_of_a_correction_is_recorded(db, in_place):
     )
     in_place(WORK)
     assert db.rows("SELECT old_value, new_value FROM dqs_changes") == [("Tennessee", "tn")]
+
+
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+def test_times_that_end_in_zeros_are_found_as_keys_and_as_cells(db, in_place, revert):
+    dqs.domain.create("geo", "day")
+    dqs.value.add("geo", "day", "2024-01-01 08:00:00", "1900-01-01 08:00:00")
+    dqs.kb.publish("geo")
+    endings = [".000000", "", ".500000"]
+    rows = [(1, f"2024-05-0{day} 10:00:00{ending}") for day, ending in enumerate(endings, 1)]
+    db.rows("CREATE TABLE t (id int, seen datetime, born timestamp, work text)")
+    for row in rows:
+        db.rows(f"INSERT INTO t VALUES {(*row, '1900-01-01 08:00:00.000000', 'Alberta')}")
+    before = db.rows("SELECT * FROM t")
+    told = in_place("--table t --key id --key seen --map born=day --map work=state")
+    assert "Changed 6 cells" in told and "Skipped" not in told
+    assert db.rows("SELECT * FROM t") == [(*row, "2024-01-01 08:00:00", "AB") for row in rows]
+    revert()
+    assert db.rows("SELECT * FROM t") == before
+
+
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+@pytest.mark.parametrize(
+    "corrected",
+    [
+        {5: 6, "5": "6", 7.5: 6.0, 8: 0.25, 2108: "02108", 9: "nine", "x": "x"},
+        {5: 6, 8: 0.25},
+        {"5": "6"},
+    ],
+)
+def test_a_cell_of_an_untyped_column_keeps_its_type(db, in_place, revert, corrected):
+    dqs.domain.create("geo", "code")
+    for group in ("6", "5", "7.5"), ("0.25", "8"), ("02108", "2108"), ("nine", "9"):
+        dqs.value.add("geo", "code", *group)
+    dqs.kb.publish("geo")
+    rows = ", ".join(map(repr, enumerate(corrected)))
+    db.rows("CREATE TABLE t (id, code)", f"INSERT INTO t VALUES {rows}")
+    in_place("--table t --key id --map code=code")
+    assert repr(db.rows("SELECT * FROM t")) == repr(list(enumerate(corrected.values())))
+    revert()
+    assert repr(db.rows("SELECT * FROM t")) == repr(list(enumerate(corrected)))

@@ -175,6 +175,7 @@ def test_a_query_may_look_at_its_own_target(db, night, mode):
         ("--since stamp", "--since writes to a database table"),
         ("--to-table t --since stamp", "the table must keep its old ones"),
         ("--to-table t --since stamp --overwrite", "the table must keep its old ones"),
+        ("--to-table t --key id", "give --merge too"),
         ("--to-table t --full", "--full starts a job with --since over"),
         ("--to-table t --key idd --merge", "Did you mean 'id'?"),
         (f"--to-table t {MERGE} --since stump", "Did you mean 'stamp'?"),
@@ -194,3 +195,15 @@ def test_a_merge_empties_its_table_only_if_that_is_allowed(db, night):
     assert (states(db), db.tables()) == (FIRST_NIGHT, ["clean", "src"])
     night(f"{MERGE} --rejects-table bad --min-records 0")
     assert states(db) == []
+
+
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("key", ["--key id", "--key id --key stamp"])
+def test_a_time_that_ends_in_zeros_is_the_same_time(db, night, key):
+    db.rows(
+        "UPDATE src SET stamp = stamp || '.000000' WHERE id < 3",
+        "CREATE TABLE clean (id int, state text, stamp timestamp)",
+        "INSERT INTO clean SELECT * FROM src",
+    )
+    assert "Inserted 0 rows, updated 2, and left 1 unchanged" in night(f"{key} --merge")
+    assert db.rows("SELECT id, stamp FROM clean") == db.rows("SELECT id, stamp FROM src")

@@ -261,3 +261,12 @@ def test_lost_rows_are_noticed_where_numbers_are_kept_as_text(db, from_file):
     from_file(f"{MERGE} --since id", *lines)
     db.rows("DELETE FROM clean WHERE id = '10'")
     assert "Inserted 1 row," in from_file(f"{MERGE} --since id", *lines)
+
+
+@pytest.mark.parametrize("database", ["postgresql", "mariadb"], indirect=True)
+def test_a_new_record_with_a_zero_date_is_read(db, night):
+    night(SINCE)
+    zero = "-infinity" if db.kind == "postgresql" else "0000-00-00"
+    db.rows(f"INSERT INTO src VALUES (4, 'Alberta', '{zero}')")
+    night(SINCE)
+    assert states(db) == [*FIRST_NIGHT, (4, "AB")]
