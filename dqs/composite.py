@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from dqs.jobs.knowledge import composites
+from dqs.jobs.knowledge import combinations, composites
 from dqs.jobs.knowledge.importing import ImportResult, ListSource
 from dqs.jobs.session import Session, StoreLocation
 from dqs.knowledge.records import Composite
@@ -23,6 +23,16 @@ def create(
     )
 
 
+def set(kb: str, name: str, *, store: StoreLocation = None, **settings: str | None) -> None:
+    """Change the `delimiter` or the `description`. None is the default delimiter."""
+    composites.change_settings(Session(store), kb, name, settings)
+
+
+def add(kb: str, name: str, *values: str, store: StoreLocation = None) -> Edit:
+    """Add one known combination, given as a value for each member."""
+    return combinations.add(Session(store), kb, name, *values)
+
+
 def import_(
     kb: str,
     name: str,
@@ -37,12 +47,12 @@ def import_(
     Each member is read from the column of its name, unless `map` gives it another column.
     `replace` drops the combinations that were known before.
     """
-    return composites.import_(Session(store), kb, name, source, map=map, replace=replace)
+    return combinations.import_(Session(store), kb, name, source, map=map, replace=replace)
 
 
 def remove(kb: str, name: str, *values: str, store: StoreLocation = None) -> Edit:
     """Remove one known combination, given as a value for each member."""
-    return composites.remove(Session(store), kb, name, *values)
+    return combinations.remove(Session(store), kb, name, values)
 
 
 def list(kb: str, *, store: StoreLocation = None) -> Sequence[composites.Overview]:

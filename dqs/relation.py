@@ -16,10 +16,16 @@ def add(
     replacement: str,
     *,
     suffix: bool = False,
+    replacing: str | None = None,
     store: StoreLocation = None,
 ) -> Edit:
-    """Add a relation that replaces `term`. With `suffix`, only where it ends a name."""
-    return relations.add(Session(store), kb, domain, term, replacement, suffix=suffix)
+    """Add a relation that replaces `term`. With `suffix`, only where it ends a name.
+
+    With `replacing`, it takes the place of the relation of that term.
+    """
+    return relations.add(
+        Session(store), kb, domain, term, replacement, suffix=suffix, replacing=replacing
+    )
 
 
 def list(kb: str, domain: str, *, store: StoreLocation = None) -> Sequence[Relation]:

@@ -8,13 +8,26 @@ from dqs.knowledge.records import Rewrite
 
 
 def add(
-    kb: str, domain: str, name: str, pattern: str, replacement: str, *, store: StoreLocation = None
+    kb: str,
+    domain: str,
+    name: str,
+    pattern: str,
+    replacement: str,
+    *,
+    replacing: str | None = None,
+    store: StoreLocation = None,
 ) -> Sequence[str]:
     r"""Add a rewrite after the others. The pattern is RE2, and `\1` is its first group.
 
+    With `replacing`, it takes the place of the rewrite of that name.
     The result is the leading values that the rewrite would change. They stay as they are stored.
     """
-    return rewrites.add(Session(store), kb, domain, name, pattern, replacement)
+    return rewrites.add(Session(store), kb, domain, name, pattern, replacement, replacing=replacing)
+
+
+def move(kb: str, domain: str, name: str, position: int, *, store: StoreLocation = None) -> None:
+    """Make a rewrite run at another position among the others. The first is 1."""
+    rewrites.move(Session(store), kb, domain, name, position)
 
 
 def list(kb: str, domain: str, *, store: StoreLocation = None) -> Sequence[Rewrite]:

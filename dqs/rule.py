@@ -8,10 +8,19 @@ from dqs.knowledge.records import Rule
 
 
 def add(
-    kb: str, domain: str, name: str, rule: str, *, store: StoreLocation = None
+    kb: str,
+    domain: str,
+    name: str,
+    rule: str,
+    *,
+    replacing: str | None = None,
+    store: StoreLocation = None,
 ) -> Sequence[str]:
-    """Add a rule, and return the stored values or known combinations that break it."""
-    return rules.add(Session(store), kb, domain, name, rule)
+    """Add a rule, and return the stored values or known combinations that break it.
+
+    With `replacing`, it takes the place of the rule of that name.
+    """
+    return rules.add(Session(store), kb, domain, name, rule, replacing=replacing)
 
 
 def list(kb: str, domain: str, *, store: StoreLocation = None) -> Sequence[Rule]:

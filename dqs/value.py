@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from dqs.jobs.knowledge import values as value_jobs
-from dqs.jobs.knowledge.importing import ImportResult, ListSource
-from dqs.jobs.knowledge.values import ImportPreview
+from dqs.jobs.knowledge.importing import ImportPreview, ImportResult, ListSource
 from dqs.jobs.session import Session, StoreLocation
 from dqs.knowledge.records import Value
 from dqs.store.rows import Edit

@@ -49,9 +49,8 @@ class Judges:
 
     def judge(self, name: str) -> Judge | CompositeJudge:
         """Return the judge of the domain that has this name, whether it is composite or not."""
-        for composite in self.kb.composites:
-            if key(composite.name) == key(name):
-                return self.composite(composite)
+        if composite := self.kb.find_composite(name):
+            return self.composite(composite)
         try:
             return self.domain(name)
         except NotFoundError:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from dqs.cli.options import Json, Kb, NewName, Store, Values, parse_map
+from dqs.cli.options import Json, Kb, NewName, Store, Values, chosen_settings, parse_map
 from dqs.cli.printing import (
     print_fields,
     print_json,
@@ -24,6 +24,10 @@ app = typer.Typer(help="Group domains that are checked together, such as city, s
 _SHOWN_COMBINATIONS = 20
 
 Name = Annotated[str, Argument(metavar="NAME", help="A composite domain.")]
+Delimiter = Annotated[
+    str | None,
+    Option(metavar="TEXT", help="Between members in one cell. Default: spaces and commas."),
+]
 
 
 @app.command()
@@ -31,10 +35,7 @@ def create(
     kb: Kb,
     name: Name,
     members: Annotated[list[str], Argument(metavar="MEMBER...", help="Its domains, in order.")],
-    delimiter: Annotated[
-        str | None,
-        Option(metavar="TEXT", help="Between members in one cell. Default: spaces and commas."),
-    ] = None,
+    delimiter: Delimiter = None,
     description: Annotated[str, Option(metavar="TEXT", help="What it holds.")] = "",
     store: Store = None,
 ) -> None:
@@ -45,6 +46,37 @@ def create(
         Session(store), kb, name, *members, delimiter=delimiter, description=description
     )
     tell(f"Created {name} in the draft of {kb}.")
+
+
+@app.command("set")
+def set_(
+    kb: Kb,
+    name: Name,
+    delimiter: Delimiter = None,
+    description: Annotated[str | None, Option(metavar="TEXT", help="What it holds.")] = None,
+    reset: Annotated[
+        list[str] | None,
+        Option(metavar="SETTING", help="Put one back to its default. May be repeated."),
+    ] = None,
+    store: Store = None,
+) -> None:
+    """Change the delimiter or the description of a composite domain."""
+    from dqs.jobs.knowledge import composites
+
+    options = {"delimiter": delimiter, "description": description}
+    settings = chosen_settings(options, {"delimiter": None, "description": ""}, reset or ())
+    if not settings:
+        raise typer.BadParameter("Give at least one setting.")
+    composites.change_settings(Session(store), kb, name, settings)
+    tell(f"Changed {name} in the draft of {kb}.")
+
+
+@app.command()
+def add(kb: Kb, name: Name, values: Values, store: Store = None) -> None:
+    """Add a known combination, given as a value for each member."""
+    from dqs.jobs.knowledge import combinations
+
+    tell_edit(combinations.add(Session(store), kb, name, *values), "combination")
 
 
 @app.command("import")
@@ -63,19 +95,19 @@ def import_(
     store: Store = None,
 ) -> None:
     """Add known combinations from a table with a column for each member."""
-    from dqs.jobs.knowledge import composites
+    from dqs.jobs.knowledge import combinations
 
     mapping = parse_map(map or [])
-    imported = composites.import_(Session(store), kb, name, source, map=mapping, replace=replace)
+    imported = combinations.import_(Session(store), kb, name, source, map=mapping, replace=replace)
     tell_imported(imported, "combination")
 
 
 @app.command()
 def remove(kb: Kb, name: Name, values: Values, store: Store = None) -> None:
     """Remove a known combination, given as a value for each member."""
-    from dqs.jobs.knowledge import composites
+    from dqs.jobs.knowledge import combinations
 
-    tell_edit(composites.remove(Session(store), kb, name, *values), "combination")
+    tell_edit(combinations.remove(Session(store), kb, name, values), "combination")
 
 
 @app.command("list")

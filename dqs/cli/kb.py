@@ -20,7 +20,7 @@ from dqs.tables.places import Source
 
 app = typer.Typer(help="Create, publish, compare and move knowledge bases.")
 
-Folder = Annotated[str, Argument(metavar="DIR", help="A folder.")]
+Folder = Annotated[str, Argument(metavar="DIR", help="A folder, or a .zip file.")]
 
 
 @app.command()

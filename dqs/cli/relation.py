@@ -25,12 +25,17 @@ def add(
     term: Annotated[str, Argument(metavar="TERM", help="A word or a phrase.")],
     replacement: Annotated[str, Argument(metavar="REPLACEMENT", help="What it becomes.")],
     suffix: Suffix = False,
+    replacing: Annotated[
+        str | None, Option(metavar="TERM", help="A relation whose place it takes.")
+    ] = None,
     store: Store = None,
 ) -> None:
     """Add a term relation."""
     from dqs.jobs.knowledge import relations
 
-    edit = relations.add(Session(store), kb, domain, term, replacement, suffix=suffix)
+    edit = relations.add(
+        Session(store), kb, domain, term, replacement, suffix=suffix, replacing=replacing
+    )
     tell_edit(edit, "relation")
 
 

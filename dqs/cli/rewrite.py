@@ -3,7 +3,7 @@
 from typing import Annotated
 
 import typer
-from typer import Argument
+from typer import Argument, Option
 
 from dqs.cli.options import Domain, Json, Kb, Store
 from dqs.cli.printing import print_listing, tell
@@ -26,13 +26,18 @@ def add(
     replacement: Annotated[
         str, Argument(metavar="REPLACEMENT", help=r"What to put there. \1 is the first group.")
     ],
+    replacing: Annotated[
+        str | None, Option(metavar="NAME", help="A rewrite whose place it takes.")
+    ] = None,
     store: Store = None,
 ) -> None:
     """Add a rewrite. It runs after the earlier ones, and before values, types and rules."""
     from dqs.jobs.knowledge import domains, rewrites
 
     session = Session(store)
-    exempt_values = rewrites.add(session, kb, domain, name, pattern, replacement)
+    exempt_values = rewrites.add(
+        session, kb, domain, name, pattern, replacement, replacing=replacing
+    )
     tell(f"Added the rewrite {name} to the draft.")
     for note in domains.unlisted_notes(session, kb, domain):
         tell(note)
@@ -40,6 +45,21 @@ def add(
         count = counted(len(exempt_values), "stored value")
         examples = some_quoted(exempt_values, _MOST_VALUES_SHOWN)
         tell(f"It matches {count}, which it will leave alone: {examples}.")
+
+
+@app.command()
+def move(
+    kb: Kb,
+    domain: Domain,
+    name: Name,
+    position: Annotated[int, Argument(metavar="POSITION", help="1 makes it run first.")],
+    store: Store = None,
+) -> None:
+    """Make a rewrite run earlier or later."""
+    from dqs.jobs.knowledge import rewrites
+
+    rewrites.move(Session(store), kb, domain, name, position)
+    tell(f"Moved the rewrite {name} to position {position} in the draft.")
 
 
 @app.command("list")

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 import typer
-from typer import Argument
+from typer import Argument, Option
 
 from dqs.cli.options import Json, Kb, Store
 from dqs.cli.printing import print_listing, tell
@@ -25,6 +25,9 @@ def add(
     domain: DomainOrComposite,
     name: Name,
     rule: Annotated[str, Argument(metavar="RULE", help="Its conditions, as one argument.")],
+    replacing: Annotated[
+        str | None, Option(metavar="NAME", help="A rule whose place it takes.")
+    ] = None,
     store: Store = None,
 ) -> None:
     """Add a rule, and list what is stored that breaks it.
@@ -40,7 +43,7 @@ def add(
     from dqs.jobs.knowledge import domains, rules
 
     session = Session(store)
-    breaking_values = rules.add(session, kb, domain, name, rule)
+    breaking_values = rules.add(session, kb, domain, name, rule, replacing=replacing)
     tell(f"Added the rule {name} to the draft.")
     for note in domains.unlisted_notes(session, kb, domain):
         tell(note)

@@ -15,7 +15,7 @@ from dqs.knowledge.records import Kind
 from dqs.tables.places import Source
 
 if TYPE_CHECKING:
-    from dqs.jobs.knowledge.values import ImportPreview
+    from dqs.jobs.knowledge.importing import ImportPreview
 
 app = typer.Typer(help="Edit the values of a domain.")
 

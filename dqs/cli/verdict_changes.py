@@ -2,7 +2,7 @@
 
 from dqs.cli.printing import print_json, print_table, tell
 from dqs.cli.progress import showing_progress
-from dqs.errors import counted, quoted
+from dqs.errors import counted
 from dqs.jobs.session import Session
 from dqs.tables.places import Source
 
@@ -26,12 +26,7 @@ def show_verdict_changes(
             change.column,
             change.value,
             change.records,
-            _verdict(
-                change.value, change.status_before, change.output_before, change.suggestion_before
-            ),
-            _verdict(
-                change.value, change.status_after, change.output_after, change.suggestion_after
-            ),
+            *change.in_words(),
             change.reason_after,
         ]
         for change in changes
@@ -39,15 +34,3 @@ def show_verdict_changes(
     print_table(["Column", "Value", "Records", "Before", "After", "Reason"], rows)
     cells = counted(sum(change.records for change in changes), "cell")
     tell(f"The verdict changes for {counted(len(changes), 'value')}, in {cells}.")
-
-
-def _verdict(
-    value: str | None, status: str | None, output: str | None, suggestion: str | None
-) -> str:
-    """Put a verdict into a few words, such as `Corrected to 'TN'`."""
-    words = status or "(no such domain)"
-    if status and (output or "") != (value or ""):
-        words += f" to {quoted(output or '')}"
-    if suggestion:
-        words += f"; suggests {quoted(suggestion)}"
-    return words

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -25,6 +25,10 @@ if TYPE_CHECKING:
 
 # A SQLite file or a database's URL. None means DQS_STORE, or else the user's data folder.
 StoreLocation: TypeAlias = str | os.PathLike[str] | None
+
+
+class _EndOfRehearsal(Exception):
+    """Rolls back the transaction of a rehearsal."""
 
 
 class Session:
@@ -144,6 +148,13 @@ class Session:
             locking = catalog.opening(self.store, name, writing=True)
         with locking as draft, recording(draft, self.actor, self.seen):
             yield draft
+
+    @contextmanager
+    def rehearsing(self, kb: str) -> Iterator[Draft]:
+        """Lock a draft for changes that are all dropped at the end, to see what they would do."""
+        with suppress(_EndOfRehearsal), self.editing(kb) as draft:
+            yield draft
+            raise _EndOfRehearsal
 
     def check_editable(self, kb: str, domain: str) -> None:
         """Fail now if the domain cannot be edited, before a long read that holds no lock."""

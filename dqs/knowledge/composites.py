@@ -1,16 +1,18 @@
 """Edits of composite domains, and of the lists of rules that they and domains have."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from dqs.errors import ConflictError, InputError, not_found, quoted
 from dqs.knowledge.checks import check_name, check_text, entered
-from dqs.knowledge.records import Composite, Rule
+from dqs.knowledge.records import Composite, Domain, Rule
 from dqs.knowledge.rule_language import with_member_renamed
 from dqs.messages import Command, Remedy
 from dqs.text.keys import key
 
 _FEWEST_MEMBERS = 2
+_SETTINGS = "delimiter", "description"
 
 
 def new_composite(
@@ -47,6 +49,16 @@ def combination(composite: Composite, cells: Sequence[str]) -> tuple[str, ...]:
     return tuple(entered(cell, f"value of {member}") for cell, member in pairs)
 
 
+def with_settings(composite: Composite, settings: Mapping[str, Any]) -> Composite:
+    """Return the composite domain with another `delimiter`, another `description` or both."""
+    if unknown := settings.keys() - _SETTINGS:
+        raise not_found("setting", min(unknown), _SETTINGS)
+    changed = replace(composite, **settings)
+    check_delimiter(changed.delimiter)
+    check_text(changed.description, "description")
+    return changed
+
+
 def with_member(composite: Composite, old: str, new: str) -> Composite:
     """Return the composite domain with a member renamed, in its list and in its rules."""
     return replace(
@@ -70,6 +82,14 @@ def with_rule(rules: Iterable[Rule], name: str, text: str) -> tuple[Rule, ...]:
             remedy=Remedy("Use ", Command("rule remove"), " first."),
         )
     return tuple(sorted(rules_by_key.values()))
+
+
+def with_rule_entered(
+    owner: Domain | Composite, new: Rule, replacing: str | None
+) -> tuple[Rule, ...]:
+    """Return the rules of a domain or a composite domain with one added, perhaps for another."""
+    others = owner.rules if replacing is None else without_rule(owner.rules, replacing, owner.name)
+    return with_rule(others, *new)
 
 
 def without_rule(rules: Sequence[Rule], name: str, place: str) -> tuple[Rule, ...]:

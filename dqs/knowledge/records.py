@@ -206,6 +206,17 @@ class KnowledgeBase:
                 return domain
         raise not_found("domain", name, (domain.name for domain in self.domains), self.label)
 
+    def composite(self, name: str) -> Composite:
+        """Find a composite domain by its name, in any letter case."""
+        if composite := self.find_composite(name):
+            return composite
+        names = (composite.name for composite in self.composites)
+        raise not_found("composite domain", name, names, self.label)
+
+    def find_composite(self, name: str) -> Composite | None:
+        """Return the composite domain of this name, in any letter case, if there is one."""
+        return next((each for each in self.composites if key(each.name) == key(name)), None)
+
     def policy(self, name: str) -> Policy:
         """Find a policy by its name, in any letter case."""
         for policy in self.policies:

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from dqs.errors import ConflictError, InputError, not_found, quoted
 from dqs.knowledge.checks import check_name, check_text
-from dqs.knowledge.records import Rewrite
+from dqs.knowledge.records import Domain, Rewrite
 from dqs.messages import Command, Remedy
 from dqs.text.keys import key
 
@@ -59,6 +59,31 @@ def without_rewrite(rewrites: Sequence[Rewrite], name: str, domain: str) -> tupl
     if len(kept) == len(rewrites):
         raise not_found("rewrite", name, (rewrite.name for rewrite in rewrites), domain)
     return kept
+
+
+def with_rewrite_moved(
+    rewrites: Sequence[Rewrite], name: str, position: int, domain: str
+) -> tuple[Rewrite, ...]:
+    """Return the rewrites with one at another position. The first is 1."""
+    others = without_rewrite(rewrites, name, domain)
+    if not 1 <= position <= len(rewrites):
+        raise InputError(f"A position is from 1 to {len(rewrites)}, not {position}.")
+    [moved] = set(rewrites) - set(others)
+    return (*others[: position - 1], moved, *others[position - 1 :])
+
+
+def with_rewrite_entered(
+    domain: Domain, new: Rewrite, replacing: str | None
+) -> tuple[Rewrite, ...]:
+    """Return a domain's rewrites with one added at their end, or in the place of another."""
+    if replacing is None:
+        return with_rewrite(domain.rewrites, *new)
+    others = without_rewrite(domain.rewrites, replacing, domain.name)
+    position = [key(rewrite.name) for rewrite in domain.rewrites].index(key(replacing)) + 1
+    rewrites = with_rewrite(others, *new)
+    if rewrites == others:
+        raise ConflictError(f"There is already a rewrite {quoted(new.name)}.")
+    return with_rewrite_moved(rewrites, new.name, position, domain.name)
 
 
 def replacement_for_re2(replacement: str) -> str:

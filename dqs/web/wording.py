@@ -19,6 +19,14 @@ _PAGE_FIELDS = {
     "header": "The first row is a header",
     "leading": "Leading values",
     "synonyms": "Synonyms",
+    "term": "Terms",
+    "replacement": "Replacements",
+    "unknown": "Values outside its list",
+    "keep_case": "Keep the case of cells",
+    "type": "Type",
+    "locale": "Locale",
+    "region": "Region",
+    "scheme": "Scheme",
     "data_only": "Only the cleansed values",
     "fill": "Fill blanks from composite domains",
     "propose": "Queue new values and suggestions for review",
@@ -26,6 +34,9 @@ _PAGE_FIELDS = {
 _PAGE_ACTIONS = {
     "kb create": "the form “New knowledge base”",
     "kb publish": "“Publish”",
+    "relation remove": "“Remove”",
+    "rewrite remove": "“Remove”",
+    "rule remove": "“Remove”",
     "runs list": "the page “Runs”",
     "review list": "the page “Review”",
     "review undo": "“Undo”",
@@ -59,6 +70,9 @@ _API_ACTIONS = {
     "kb create": "`POST /kbs`",
     "kb list": "`GET /kbs`",
     "kb publish": "`POST /kbs/{kb}/publish`",
+    "relation remove": "`remove-relations`",
+    "rewrite remove": "`remove-rewrite`",
+    "rule remove": "`remove-rule`",
     "runs list": "`GET /runs`",
     "review list": "`GET /kbs/{kb}/candidates`",
     "review undo": "`POST /kbs/{kb}/decisions/undo`",
@@ -71,7 +85,7 @@ _API_ACTIONS = {
     "value remove": "the action `remove`",
 }
 
-# Settings of a domain that an explanation names. The service cannot change them.
+# Settings of a domain that an explanation names in the middle of a sentence.
 _SETTINGS = {
     "auto_correct": "the threshold for corrections",
     "suggest": "the threshold for suggestions",
@@ -138,6 +152,8 @@ def _choice_in_field(option: Option) -> str | None:
     """Give the text that a field shows for the option's value. A ticked box shows none."""
     if option.name == "quotes" and isinstance(option.value, bool):
         return QUOTE_CHOICES[option.value]
+    if option == Option("keep_case", False):
+        return "off"
     if not isinstance(option.value, str):
         return None
     value = str(_unquoted(option.value))

@@ -18,7 +18,7 @@ from dqs.store import catalog
 from dqs.store import versions as published
 from dqs.store.bundled import REFERENCE, reference
 from dqs.store.drafts import Draft
-from dqs.store.formats import folder_reader, folder_writer, snapshot
+from dqs.store.formats import archive, folder_reader, folder_writer, snapshot
 from dqs.store.history.recording import refuse_unseen_edits
 from dqs.text.keys import key
 
@@ -138,9 +138,14 @@ def states_to_compare(
 def export(
     session: Session, name: str, path: str | os.PathLike[str], *, overwrite: bool = False
 ) -> str:
-    """Write a version as a folder, and return which version that was."""
+    """Write a version as a folder, or as a `.zip` file, and return which version that was."""
     kb = session.load(name)
-    folder_writer.write(kb, kb_names.parse(kb.label).name, Path(path), overwrite=overwrite)
+    stored_name = kb_names.parse(kb.label).name
+    path = Path(path)
+    if path.suffix.lower() == archive.SUFFIX and not path.is_dir():
+        archive.write(kb, stored_name, path, overwrite=overwrite)
+    else:
+        folder_writer.write(kb, stored_name, path, overwrite=overwrite)
     return kb.label
 
 
@@ -151,13 +156,30 @@ def import_(
     name: str | None = None,
     replace: bool = False,
 ) -> str:
-    """Read an exported folder into a draft, and return the knowledge base's name."""
-    content = folder_reader.read(Path(path))
+    """Read an exported folder or `.zip` file into a draft, and return the knowledge base's name."""
+    path = Path(path)
+    if path.suffix.lower() == archive.SUFFIX and path.is_file():
+        content = archive.read(path, str(path))
+    else:
+        content = folder_reader.read(path)
+    return import_content(session, content, name=name, replace=replace)
+
+
+def replace_draft(session: Session, name: str, content: KnowledgeBase) -> None:
+    """Make the draft of a knowledge base that exists equal to what an export holds."""
+    with session.editing(name) as draft:
+        refuse_unseen_edits(draft, "Nothing was imported")
+        _fill_from_export(draft, content)
+
+
+def import_content(
+    session: Session, content: KnowledgeBase, *, name: str | None = None, replace: bool = False
+) -> str:
+    """Put what an export holds into a draft, and return the knowledge base's name."""
     name = name or content.label
     try:
         with session.editing(_checked_new_name(name), create=True, exist_ok=replace) as draft:
-            draft.journal.title = "Imported a knowledge base"
-            draft.replace(content)
+            _fill_from_export(draft, content)
     except ConflictError as error:
         or_replace = ""
         if not replace and not kb_names.is_reference(name):
@@ -198,6 +220,11 @@ def lost_by_deleting(session: Session, name: str) -> str:
     kb_names.refuse_reference(name)
     with session.reading(kb_names.parse(name).name) as draft:
         return _lost_by_deleting(draft)
+
+
+def _fill_from_export(draft: Draft, content: KnowledgeBase) -> None:
+    draft.journal.title = "Imported a knowledge base"
+    draft.replace(content)
 
 
 def _lost_by_deleting(draft: Draft) -> str:

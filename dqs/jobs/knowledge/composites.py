@@ -1,17 +1,13 @@
-"""Jobs on composite domains and their known combinations."""
+"""Jobs on composite domains as wholes. Their rules and combinations have files of their own."""
 
 import dataclasses
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from dqs.errors import DqsError, InputError, NotFoundError, not_found, quoted
-from dqs.jobs.knowledge import importing
 from dqs.jobs.session import Session
 from dqs.knowledge.checks import check_name
-from dqs.knowledge.composites import combination, new_composite
+from dqs.knowledge.composites import new_composite, with_settings
 from dqs.knowledge.records import Composite
-from dqs.store.rows import Edit
-from dqs.text.keys import key
 
 
 class Overview(NamedTuple):
@@ -22,6 +18,12 @@ class Overview(NamedTuple):
     rules: int
     combinations: int
     description: str
+
+    @classmethod
+    def of(cls, composite: Composite, combinations: int) -> "Overview":
+        """Sum up a composite domain that has so many known combinations."""
+        rules = len(composite.rules)
+        return cls(composite.name, composite.members, rules, combinations, composite.description)
 
 
 def create(
@@ -38,71 +40,16 @@ def create(
         draft.add_composite(new_composite(name, member_names, description, delimiter))
 
 
-def import_(
-    session: Session,
-    kb: str,
-    name: str,
-    source: importing.ListSource,
-    *,
-    map: Mapping[str, str] | None = None,
-    replace: bool = False,
-) -> importing.ImportResult:
-    """Add a known combination for each row, reading each member from the column of its name.
-
-    `map` gives a member another column. A member that has a list gains the values that it lacks.
-    """
-    # The source is read between two edits, so that the draft is not locked during a long read.
+def change_settings(session: Session, kb: str, name: str, settings: Mapping[str, Any]) -> None:
+    """Change the `delimiter`, the `description` or both. None is the default delimiter."""
     with session.editing(kb) as draft:
-        members = draft.composites.load(name, whole=False).members
-    listing = importing.read(source, _columns_of_members(name, members, map or {}), (), None)
-    with session.editing(kb) as draft:
-        composite = draft.composites.load(name)
-        imported = []
-        problems = {}
-        for number, cells in listing.rows:
-            try:
-                imported.append(combination(composite, cells))
-            except DqsError as error:
-                problems[number] = error.message
-        importing.refuse_bad_rows(listing, problems)
-
-        kept = () if replace else composite.combinations
-        combinations = tuple(sorted({*kept, *imported}))
-        edited = dataclasses.replace(composite, combinations=combinations)
-        draft.composites.update(name, edited, whole=True)
-        # Judging loads Arrow, which the other jobs here do not need.
-        from dqs.jobs.knowledge.composite_members import take_in_column
-
-        notes = []
-        for position, member in enumerate(composite.members):
-            notes += take_in_column(draft, member, [row[position] for row in imported])
-    return importing.ImportResult(
-        rows=len(imported),
-        added=len(combinations) - len(kept),
-        notes=[*notes, *listing.notes.lines()],
-    )
-
-
-def remove(session: Session, kb: str, name: str, *values: str) -> Edit:
-    """Remove one known combination, given as a value for each member."""
-    with session.editing(kb) as draft:
-        composite = draft.composites.load(name)
-        unwanted = _keys(combination(composite, values))
-        kept = tuple(row for row in composite.combinations if _keys(row) != unwanted)
-        if len(kept) == len(composite.combinations):
-            raise NotFoundError(f"{composite.name} has no such combination.")
-        draft.composites.update(name, dataclasses.replace(composite, combinations=kept), whole=True)
-    return Edit(removed=len(composite.combinations) - len(kept))
+        composite = draft.composites.load(name, whole=False)
+        draft.composites.update(name, with_settings(composite, settings))
 
 
 def show(session: Session, kb: str, name: str) -> Composite:
     """Return a composite domain of the draft, or of the version that `kb` selects."""
-    knowledge = session.load(kb, bare="draft")
-    for composite in knowledge.composites:
-        if key(composite.name) == key(name):
-            return composite
-    names = [composite.name for composite in knowledge.composites]
-    raise not_found("composite domain", name, names, knowledge.label)
+    return session.load(kb, bare="draft").composite(name)
 
 
 def rename(session: Session, kb: str, name: str, new_name: str) -> None:
@@ -122,35 +69,5 @@ def delete(session: Session, kb: str, name: str) -> None:
 
 def list_composites(session: Session, kb: str) -> Sequence[Overview]:
     """List the composite domains of the draft, or of the version that `kb` selects."""
-    return [
-        Overview(
-            name=composite.name,
-            members=composite.members,
-            rules=len(composite.rules),
-            combinations=len(composite.combinations),
-            description=composite.description,
-        )
-        for composite in session.load(kb, bare="draft").composites
-    ]
-
-
-def _keys(values: Sequence[str]) -> list[str]:
-    return [key(value) for value in values]
-
-
-def _columns_of_members(
-    composite_name: str, members: Sequence[str], member_of_column: Mapping[str, str]
-) -> list[str]:
-    """Return the column to read for each member, in the members' order."""
-    mapped_columns: dict[str, str] = {}
-    for column, member in member_of_column.items():
-        if key(member) not in _keys(members):
-            raise not_found("member", member, members, composite_name)
-        if key(member) in mapped_columns:
-            earlier = mapped_columns[key(member)]
-            raise InputError(
-                f"Both {quoted(earlier)} and {quoted(column)} are mapped to {member}."
-                " A member takes one column."
-            )
-        mapped_columns[key(member)] = column
-    return [mapped_columns.get(key(member), member) for member in members]
+    composites = session.load(kb, bare="draft").composites
+    return [Overview.of(composite, len(composite.combinations)) for composite in composites]

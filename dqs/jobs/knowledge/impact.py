@@ -14,7 +14,7 @@ from dqs.cleansing.judges import Judges
 from dqs.cleansing.layout import ResultLayout
 from dqs.cleansing.plan import Plan
 from dqs.columnar.totals import Totals, summed
-from dqs.errors import NotFoundError
+from dqs.errors import NotFoundError, quoted
 from dqs.jobs.description import checked_map
 from dqs.jobs.knowledge import bases
 from dqs.jobs.progress import Progress
@@ -43,6 +43,13 @@ class VerdictChange(NamedTuple):
     output_after: str | None
     suggestion_after: str | None
     reason_after: str
+
+    def in_words(self) -> tuple[str, str]:
+        """Word the verdicts before and after."""
+        return (
+            _verdict(self.value, self.status_before, self.output_before, self.suggestion_before),
+            _verdict(self.value, self.status_after, self.output_after, self.suggestion_after),
+        )
 
 
 _COMPARED = ("Status", "Output", "Suggestion")
@@ -129,3 +136,15 @@ def _differences(before: JudgedColumn | None, after: JudgedColumn) -> pa.Table:
         differs = pc.or_(differs, pc.not_equal(old_field.fill_null(""), new_field.fill_null("")))
     columns = [new["Source"], *old_fields, *new_fields, new["Reason"], pairs["records"]]
     return pa.table(columns, schema=_COUNTS).filter(differs)
+
+
+def _verdict(
+    value: str | None, status: str | None, output: str | None, suggestion: str | None
+) -> str:
+    """Put a verdict into a few words, such as `Corrected to 'TN'`."""
+    words = status or "(no such domain)"
+    if status and (output or "") != (value or ""):
+        words += f" to {quoted(output or '')}"
+    if suggestion:
+        words += f"; suggests {quoted(suggestion)}"
+    return words

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
 
-from dqs.errors import InputError, counted
+from dqs.errors import ConflictError, InputError, counted
 from dqs.knowledge.result_lines import DQS_NULL
 from dqs.messages import Message
 from dqs.tables.places import Source
@@ -15,11 +15,15 @@ from dqs.tables.places import Source
 if TYPE_CHECKING:
     import pandas as pd
 
+    from dqs.jobs.session import Session
+    from dqs.store.drafts import Draft
     from dqs.tables.lists.reader import Listing
 
 ListSource: TypeAlias = "str | os.PathLike[str] | Source | pd.DataFrame | Iterable[object]"
 
 T = TypeVar("T")
+
+ROWS_PREVIEWED = 10
 
 _TERM_HEADINGS = ("term", "terms", "value", "word", "exclusion")
 
@@ -29,6 +33,20 @@ class ImportResult(NamedTuple):
 
     rows: int
     added: int
+    notes: Sequence[str]
+
+
+class ImportPreview(NamedTuple):
+    """What an import would do. With any `problems`, it would do nothing.
+
+    `heading` is the list's header, if it has one and no columns were named.
+    """
+
+    rows: int
+    added: int
+    heading: Sequence[str]
+    first_rows: Sequence[Sequence[str]]
+    problems: Sequence[str]
     notes: Sequence[str]
 
 
@@ -106,3 +124,28 @@ def refuse_bad_rows(listing: Listing, problems: Mapping[int, str]) -> None:
             f"Nothing was imported: {listing.name} has {counted(len(problems), 'bad row')}.",
             [Message(f"Row {number}: ", problem) for number, problem in sorted(problems.items())],
         )
+
+
+def preview(
+    session: Session, kb: str, listing: Listing, store: Callable[[Draft], ImportResult]
+) -> ImportPreview:
+    """Tell what an import would do, by letting `store` do it in a rehearsal."""
+    problems: Sequence[str] = []
+    result = ImportResult(len(listing.rows), 0, listing.notes.lines())
+    with session.rehearsing(kb) as draft:
+        try:
+            result = store(draft)
+        except (InputError, ConflictError) as error:
+            problems = error.problems or [error.message]
+    first_rows = [row.cells for row in listing.rows[:ROWS_PREVIEWED]]
+    return ImportPreview(
+        result.rows, result.added, listing.heading, first_rows, problems, result.notes
+    )
+
+
+def column_names(source: Source) -> list[str]:
+    """Name the columns of a table, so that a user can choose among them."""
+    from dqs.tables.reading import open_table
+
+    with open_table(source) as table:
+        return list(table.names)

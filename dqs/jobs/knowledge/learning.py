@@ -84,6 +84,22 @@ def learn(
     return results
 
 
+def preview(
+    session: Session, kb: str, source: Source, *, map: Mapping[str, str] | None = None
+) -> list[LearningResult]:
+    """Tell what `learn` would add and queue, without storing anything."""
+    columns = _read_result(source, map or {})
+    _refuse_other_language(columns, source.name)
+    with session.rehearsing(kb) as draft:
+        return [_teach(draft, column.domain, column.lines, "learn") for column in columns]
+
+
+def cleansed_columns(source: Source) -> list[str]:
+    """Name each column `X` of a result that has `X_Source`, `X_Output` and `X_Status`."""
+    with open_table(source, []) as table:
+        return [column.domain for column in _choose_columns(table, {})]
+
+
 def _read_result(source: Source, domain_of_column: Mapping[str, str]) -> list[_CleansedColumn]:
     with open_table(source, [f"{name}_Source" for name in domain_of_column]) as table:
         columns = _choose_columns(table, domain_of_column)

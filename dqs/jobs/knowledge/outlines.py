@@ -15,7 +15,6 @@ from dqs.errors import not_found
 from dqs.jobs import kb_names
 from dqs.jobs.session import Session
 from dqs.knowledge.records import Domain, Kind, Rule, Unknown, default_unknown
-from dqs.text.keys import key
 
 if TYPE_CHECKING:  # the built-in knowledge base is described without loading SQLAlchemy
     from dqs.store.drafts import Draft
@@ -110,10 +109,7 @@ def rules(session: Session, kb: str, name: str) -> tuple[Rule, ...]:
                 return draft.composites.load(name, whole=False).rules
             return _domain_row(draft, name).rules()
     version = session.load(kb)
-    for composite in version.composites:
-        if key(composite.name) == key(name):
-            return composite.rules
-    return version.domain(name).rules
+    return (version.find_composite(name) or version.domain(name)).rules
 
 
 def exclusions(session: Session, kb: str) -> tuple[str, ...]:

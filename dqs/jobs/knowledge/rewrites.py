@@ -5,20 +5,37 @@ from collections.abc import Sequence
 from dqs.jobs.knowledge import outlines
 from dqs.jobs.session import Session
 from dqs.knowledge.records import Domain, Kind, Rewrite
-from dqs.knowledge.rewrites import with_rewrite, without_rewrite
+from dqs.knowledge.rewrites import with_rewrite_entered, with_rewrite_moved, without_rewrite
 
 
 def add(
-    session: Session, kb: str, domain: str, name: str, pattern: str, replacement: str
+    session: Session,
+    kb: str,
+    domain: str,
+    name: str,
+    pattern: str,
+    replacement: str,
+    *,
+    replacing: str | None = None,
 ) -> Sequence[str]:
-    """Add a rewrite after the others, and return the leading values that it would change.
+    """Add a rewrite after the others, or in the place of the one that `replacing` names.
 
-    Those stay as they are, since a stored value outranks a rewrite.
+    Return the leading values that it would change. Those stay as they are, since a stored value
+    outranks a rewrite.
     """
+    rewrite = Rewrite(name, pattern, replacement)
     with session.editing(kb) as draft:
         row = draft.domain(domain)
-        row.set_rewrites(with_rewrite(row.rewrites(), name, pattern, replacement))
-        return _leading_values_changed_by(Rewrite(name, pattern, replacement), row.load())
+        stored = row.load()
+        row.set_rewrites(with_rewrite_entered(stored, rewrite, replacing))
+        return _leading_values_changed_by(rewrite, stored)
+
+
+def move(session: Session, kb: str, domain: str, name: str, position: int) -> None:
+    """Make a rewrite run at another position among the others. The first is 1."""
+    with session.editing(kb) as draft:
+        row = draft.domain(domain)
+        row.set_rewrites(with_rewrite_moved(row.rewrites(), name, position, row.name))
 
 
 def remove(session: Session, kb: str, domain: str, name: str) -> None:

@@ -7,21 +7,26 @@ from dqs.jobs.knowledge import outlines
 from dqs.jobs.session import Session
 from dqs.knowledge import rules
 from dqs.knowledge.checks import entered
-from dqs.knowledge.composites import with_rule, without_rule
+from dqs.knowledge.composites import with_rule_entered, without_rule
 from dqs.knowledge.records import Composite, Domain, Kind, Rule
 from dqs.store.drafts import Draft
 
 
-def add(session: Session, kb: str, domain: str, name: str, rule: str) -> Sequence[str]:
-    """Add a rule, and return the stored values or known combinations that break it."""
-    rule = entered(rule, "rule")
+def add(
+    session: Session, kb: str, domain: str, name: str, rule: str, *, replacing: str | None = None
+) -> Sequence[str]:
+    """Add a rule, and return the stored values or known combinations that break it.
+
+    `replacing` names a rule that goes in the same edit, which may have the same name.
+    """
+    new_rule = Rule(name, entered(rule, "rule"))
     with session.editing(kb) as draft:
         if draft.is_composite(domain):
-            return _add_to_composite(draft, domain, name, rule)
+            return _add_to_composite(draft, domain, new_rule, replacing)
         row = draft.domain(domain)
-        rules.checked(rule, row.settings)
-        row.set_rules(with_rule(row.rules(), name, rule))
-        return _values_that_break(Rule(name, rule), row.load())
+        rules.checked(new_rule.text, row.settings)
+        row.set_rules(with_rule_entered(row.outline(), new_rule, replacing))
+        return _values_that_break(new_rule, row.load())
 
 
 def remove(session: Session, kb: str, domain: str, name: str) -> None:
@@ -41,13 +46,15 @@ def list_rules(session: Session, kb: str, domain: str) -> Sequence[Rule]:
     return sorted(outlines.rules(session, kb, domain))
 
 
-def _add_to_composite(draft: Draft, composite_name: str, name: str, rule: str) -> Sequence[str]:
+def _add_to_composite(
+    draft: Draft, composite_name: str, rule: Rule, replacing: str | None
+) -> Sequence[str]:
     composite = draft.composites.load(composite_name)
     members = [draft.domain(member).load() for member in composite.members]
-    rules.checked(rule, {member.name: member.settings for member in members})
-    edited = replace(composite, rules=with_rule(composite.rules, name, rule))
+    rules.checked(rule.text, {member.name: member.settings for member in members})
+    edited = replace(composite, rules=with_rule_entered(composite, rule, replacing))
     draft.composites.update(composite_name, edited)
-    return _combinations_that_break(Rule(name, rule), composite, members)
+    return _combinations_that_break(rule, composite, members)
 
 
 def _values_that_break(rule: Rule, domain: Domain) -> Sequence[str]:

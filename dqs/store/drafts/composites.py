@@ -42,6 +42,20 @@ class CompositeRows:
             combinations=self._combinations(row.id) if whole else (),
         )
 
+    def count_combinations(self, name: str) -> int:
+        """Count the known combinations of a composite domain."""
+        query = sa.select(sa.func.count()).where(combinations.c.composite_id == self._row(name).id)
+        return self.connection.scalar(query) or 0
+
+    def combinations(self, name: str, offset: int, limit: int) -> list[tuple[str, ...]]:
+        """Load a stretch of the known combinations, in the order in which they are stored."""
+        query = sa.select(combinations.c.cells).where(
+            combinations.c.composite_id == self._row(name).id,
+            combinations.c.position.between(offset, offset + limit - 1),
+        )
+        stored = self.connection.scalars(query.order_by(combinations.c.position))
+        return [tuple(json.loads(cells)) for cells in stored]
+
     def add(self, composite: Composite) -> None:
         """Store a new composite domain."""
         self.connection.execute(composites.insert().values(kb_id=self.kb_id, **_columns(composite)))
@@ -63,7 +77,7 @@ class CompositeRows:
         if whole:
             rows = [
                 {"position": position, "cells": json.dumps(cells, ensure_ascii=False)}
-                for position, cells in enumerate(composite.combinations)
+                for position, cells in enumerate(sorted(composite.combinations))
             ]
             self._replace_rows(combinations, composite_id, rows)
 

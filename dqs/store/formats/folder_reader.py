@@ -7,10 +7,10 @@ import csv
 import io
 import tomllib
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from dqs.errors import ConflictError, InputError, counted, quoted
 from dqs.knowledge.checks import check_stored_name
@@ -27,14 +27,31 @@ _MOST_BITS_IN_A_NUMBER = 64
 _TOO_DEEP = "its lists or tables are nested too deeply"
 
 
+class ExportedFiles(Protocol):
+    """The files of an export, wherever they lie. `place` is what messages call them all."""
+
+    place: Path
+
+    def content_of(self, file_name: str) -> bytes:
+        """Read a file, or raise an `InputError`. No name may lead out of the export."""
+
+
 def read(folder: Path, *, is_built_in: bool = False) -> KnowledgeBase:
     """Read the knowledge base in a folder. Its label is the name that the folder holds."""
-    reading = FolderReading(read_csv=partial(_csv_rows, folder), is_built_in=is_built_in)
-    manifest = SectionReader(_manifest(folder), reading)
-    _check_format(manifest.take_unchecked("format", None), folder)
-    name = check_stored_name(
-        manifest.take_unchecked("name", folder.resolve().name), "knowledge base"
-    )
+    if not folders.current(folder, MANIFEST).is_file():
+        hint = "Name the folder that it is in" if folder.is_file() else f"It has no {MANIFEST}"
+        raise InputError(f"{folder} is not the folder of an exported knowledge base. {hint}.")
+    return read_files(_Folder(folder), folder.resolve().name, is_built_in=is_built_in)
+
+
+def read_files(
+    files: ExportedFiles, default_name: str, *, is_built_in: bool = False
+) -> KnowledgeBase:
+    """Read the knowledge base that the files of an export hold."""
+    reading = FolderReading(read_csv=partial(_csv_rows, files), is_built_in=is_built_in)
+    manifest = SectionReader(_manifest(files), reading)
+    _check_format(manifest.take_unchecked("format", None), files.place)
+    name = check_stored_name(manifest.take_unchecked("name", default_name), "knowledge base")
     kb: KnowledgeBase = _with_parts(KnowledgeBase(label=name), BASE_PARTS, manifest)
 
     taken_names: set[tuple[str, str]] = set()
@@ -45,8 +62,28 @@ def read(folder: Path, *, is_built_in: bool = False) -> KnowledgeBase:
         manifest.refuse_unknown_keys()
     if reading.problems:
         count = counted(len(reading.problems), "problem")
-        raise InputError(f"{folder} has {count}:", reading.problems)
+        raise InputError(f"{files.place} has {count}:", reading.problems)
     return replace(kb, **collections)
+
+
+@dataclass
+class _Folder:
+    place: Path
+
+    def content_of(self, file_name: str) -> bytes:
+        # A folder from someone else must not make dqs read a file outside it.
+        if file_name != MANIFEST and not self._holds(file_name):
+            raise InputError(f"{quoted(file_name)} must be a file in the folder.")
+        path = folders.current(self.place, Path(file_name).name)
+        try:
+            return path.read_bytes()
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+    def _holds(self, file_name: str) -> bool:
+        if "\0" in file_name:
+            return False
+        return (self.place / file_name).resolve().parent == self.place.resolve()
 
 
 def _check_format(format: object, folder: Path) -> None:
@@ -82,18 +119,14 @@ def _with_parts(record: Any, parts: Sequence[Part], section: SectionReader) -> A
     return record
 
 
-def _manifest(folder: Path) -> dict[str, Any]:
-    path = folders.current(folder, MANIFEST)
-    if not path.is_file():
-        hint = "Name the folder that it is in" if folder.is_file() else f"It has no {MANIFEST}"
-        raise InputError(f"{folder} is not the folder of an exported knowledge base. {hint}.")
+def _manifest(files: ExportedFiles) -> dict[str, Any]:
     try:
-        manifest = tomllib.loads(_text(path))
+        manifest = tomllib.loads(_text(files, MANIFEST))
         _refuse_extremes(manifest)
     except RecursionError:
-        raise InputError(f"Cannot read {folder / MANIFEST}: {_TOO_DEEP}.") from None
+        raise InputError(f"Cannot read {files.place / MANIFEST}: {_TOO_DEEP}.") from None
     except ValueError as error:
-        raise InputError(f"Cannot read {folder / MANIFEST}: {error}.") from None
+        raise InputError(f"Cannot read {files.place / MANIFEST}: {error}.") from None
     return manifest
 
 
@@ -110,13 +143,9 @@ def _refuse_extremes(value: object, depth: int = 0) -> None:
             _refuse_extremes(item, depth + 1)
 
 
-def _csv_rows(folder: Path, file_name: str, header: Sequence[str]) -> RowsByLine:
+def _csv_rows(files: ExportedFiles, file_name: str, header: Sequence[str]) -> RowsByLine:
     """Read the rows below the header of a CSV file, and skip blank ones."""
-    # A folder from someone else must not make dqs read a file outside it.
-    if "\0" in file_name or (folder / file_name).resolve().parent != folder.resolve():
-        raise InputError(f"{quoted(file_name)} must be a file in the folder.")
-    text = _text(folders.current(folder, Path(file_name).name))
-    reader = csv.reader(io.StringIO(text, newline=""), strict=True)
+    reader = csv.reader(io.StringIO(_text(files, file_name), newline=""), strict=True)
     rows = {}
     try:
         for row in reader:
@@ -130,10 +159,9 @@ def _csv_rows(folder: Path, file_name: str, header: Sequence[str]) -> RowsByLine
     return rows
 
 
-def _text(path: Path) -> str:
+def _text(files: ExportedFiles, file_name: str) -> str:
     try:
-        return path.read_bytes().decode("utf-8-sig")
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+        return files.content_of(file_name).decode("utf-8-sig")
     except UnicodeDecodeError:
+        path = files.place / file_name
         raise InputError(f"{path} is not UTF-8.", remedy="Save it as UTF-8.") from None

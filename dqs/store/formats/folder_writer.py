@@ -32,7 +32,7 @@ _LEADING_KEYS = ("values", "members", "description", "rules")
 
 def write(kb: KnowledgeBase, name: str, folder: Path, *, overwrite: bool = False) -> None:
     """Write the knowledge base. Files in the folder that are not part of an export are kept."""
-    files = _Export(kb, name).files
+    files = files_of(kb, name)
     try:
         earlier_files = _files_of_earlier_export(folder)
         if earlier_files and not overwrite:
@@ -50,6 +50,11 @@ def write(kb: KnowledgeBase, name: str, folder: Path, *, overwrite: bool = False
                 (scratch / file_name).write_bytes(text.encode())
     except OSError as error:
         raise StorageError(f"Cannot write {folder}: {error.strerror}.") from None
+
+
+def files_of(kb: KnowledgeBase, name: str) -> dict[str, str]:
+    """Return the text of each file of an export, by the file's name."""
+    return _Export(kb, name).files
 
 
 class _Export:

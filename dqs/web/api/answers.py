@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, Query, Response
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from dqs.errors import InputError
 from dqs.messages import Wording, worded
@@ -14,6 +14,8 @@ from dqs.tables.formats.jsonl import exact_json
 from dqs.web.wording import API
 
 MOST_RECORDS = 10_000
+# A domain's name may hold a slash. So each route of one domain has one word after the name.
+DOMAIN = "/kbs/{kb}/domains/{domain:path}"
 
 Offset = Annotated[int, Query(ge=0, le=10**9)]
 Limit = Annotated[int, Query(ge=1, le=500)]
@@ -60,6 +62,12 @@ class Renaming(Body):
     """The new name."""
 
     name: str
+
+
+class Terms(Body):
+    """Some words or phrases."""
+
+    terms: Annotated[list[str], Field(min_length=1, max_length=MOST_RECORDS)]
 
 
 class Named(Done):

@@ -1,4 +1,4 @@
-"""The routes that create, rename and delete domains.
+"""The routes that create, copy, rename and delete domains.
 
 A domain's name may hold a slash. So each route of one domain has a word after the name.
 """
@@ -30,6 +30,20 @@ class NewDomain(Body):
     scheme: str | None = None
 
 
+class Original(Body):
+    """A domain, and the draft or the version that has it."""
+
+    kb: str
+    domain: str
+
+
+class DomainCopy(Body):
+    """A domain to copy, and the copy's name if it is to differ."""
+
+    original: Original
+    name: str | None = None
+
+
 @router.post("/kbs/{kb}/domains", status_code=201)
 @needs(Permission.EDIT)
 def create_domain(kb: str, body: NewDomain, library: LibraryToEdit) -> Named:
@@ -37,6 +51,16 @@ def create_domain(kb: str, body: NewDomain, library: LibraryToEdit) -> Named:
     domains.create(library.session, kb, body.name, body.model_dump(exclude={"name"}))
     name = body.name.strip()
     return Named(message=f"Created the domain {quoted(name)}.", name=name)
+
+
+@router.post("/kbs/{kb}/copy-domain", status_code=201)
+@needs(Permission.EDIT)
+def copy_domain(kb: str, body: DomainCopy, library: LibraryToEdit) -> Named:
+    """Add a copy of a domain to the draft, with all that it holds."""
+    original = body.original
+    domains.copy(library.session, original.kb, original.domain, kb, name=body.name)
+    name = (body.name or original.domain).strip()
+    return Named(message=f"Copied {quoted(original.domain)} from {original.kb}.", name=name)
 
 
 @router.post("/kbs/{kb}/domains/{domain:path}/rename")

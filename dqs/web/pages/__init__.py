@@ -8,6 +8,7 @@ the script in `static/js` sends their forms' edits to the API.
 from dqs.web.pages import (
     bases,
     history,
+    knowledge,
     project_learning,
     projects,
     result,
@@ -22,6 +23,7 @@ ROUTERS = (
     bases.router,
     review.router,
     values.router,
+    knowledge.router,
     history.router,
     versions.router,
     runs.router,

@@ -13,6 +13,7 @@ from dqs.jobs.knowledge.outlines import means_draft
 from dqs.jobs.review import listing
 from dqs.messages import Message, worded
 from dqs.reports.cleansing import TEMPLATES, environment
+from dqs.web import reading_options
 from dqs.web.access import Permission, caller_of
 from dqs.web.pages.filters import FILTERS
 from dqs.web.wording import PAGES
@@ -65,4 +66,5 @@ def _in_page_words(value: object) -> object:
 templates = environment(ChoiceLoader([PackageLoader("dqs.web"), TEMPLATES]))
 templates.finalize = _in_page_words
 templates.filters |= FILTERS
+templates.globals["READING_CHOICES"] = reading_options.CHOICES
 templates.tests |= {"draft": means_draft, "published": _names_a_version}

@@ -5,7 +5,6 @@ from fastapi import APIRouter, Request, Response
 from dqs.jobs.cleanse.explaining import explain_with
 from dqs.jobs.knowledge import browsing
 from dqs.knowledge.records import Kind
-from dqs.web import reading_options
 from dqs.web.access import Permission, needs
 from dqs.web.dependencies import LibraryToRead
 from dqs.web.pages.paging import PageNumber, fetch_page
@@ -44,5 +43,4 @@ def domain_page(
         paging=paging,
         counts={each.value: counts[each] for each in Kind if counts[each] or each is kind},
         explanation=explanation,
-        reading_choices=reading_options.CHOICES,
     )

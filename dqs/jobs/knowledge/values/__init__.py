@@ -14,10 +14,9 @@ from dqs.jobs.knowledge.values.editing import (
     remove,
     rename,
 )
-from dqs.jobs.knowledge.values.lists import ImportPreview, import_, preview_import
+from dqs.jobs.knowledge.values.lists import import_, preview_import
 
 __all__ = [
-    "ImportPreview",
     "UnknownTargetError",
     "add",
     "add_each",

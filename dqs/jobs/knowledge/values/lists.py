@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from dqs.errors import DqsError, InputError, quoted
 from dqs.jobs import kb_names
@@ -20,21 +20,6 @@ if TYPE_CHECKING:
     from dqs.tables.lists.reader import Listing
 
 _HEADINGS = ("value", "leading value", "term")
-_ROWS_PREVIEWED = 10
-
-
-class ImportPreview(NamedTuple):
-    """What an import would do. With any `problems`, it would do nothing.
-
-    `heading` is the list's header, if it has one and no columns were named.
-    """
-
-    rows: int
-    added: int
-    heading: Sequence[str]
-    first_rows: Sequence[Sequence[str]]
-    problems: Sequence[str]
-    notes: Sequence[str]
 
 
 def import_(
@@ -74,7 +59,7 @@ def preview_import(
     leading: str | None = None,
     synonyms: Sequence[str] = (),
     header: bool | None = None,
-) -> ImportPreview:
+) -> importing.ImportPreview:
     """Read a list as `import_` does, and tell what it would add, without storing anything."""
     kb_names.refuse_uneditable(kb)
     columns = _columns(leading, synonyms)
@@ -89,11 +74,11 @@ def preview_import(
         importing.refuse_bad_rows(listing, _add_rows(groups, row.settings, listing))
     except InputError as error:
         problems = error.problems or [error.message]
-    return ImportPreview(
+    return importing.ImportPreview(
         rows=len(listing.rows),
         added=0 if problems else len(list(groups)) - len(stored),
         heading=listing.heading,
-        first_rows=[cells for _, cells in listing.rows[:_ROWS_PREVIEWED]],
+        first_rows=[cells for _, cells in listing.rows[: importing.ROWS_PREVIEWED]],
         problems=problems,
         notes=_list_notes(listing, groups),
     )

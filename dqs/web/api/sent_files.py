@@ -1,0 +1,134 @@
+"""What the routes share that read a file sent as the body, and preview what it would do."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Self
+
+from fastapi import Depends, Request
+from pydantic import Field
+
+from dqs.errors import DqsError, InputError, NotFoundError, counted, quoted
+from dqs.jobs.knowledge.importing import ImportPreview, ImportResult
+from dqs.messages import Wording, worded
+from dqs.tables.places import Source
+from dqs.tables.reading import sheet_names
+from dqs.web.api.answers import Answer, Done
+from dqs.web.reading_options import ReadingOptions
+
+_FILE_ENDING = re.compile(r"(\.[A-Za-z]{1,8}){0,2}\Z")  # such as `.csv` or `.csv.gz`
+_MOST_PROBLEMS = 20
+
+FileName = Annotated[str, Field(min_length=1, max_length=255)]
+
+
+class FileOptions(ReadingOptions):
+    """How to read a file, and its name, whose ending tells its format."""
+
+    name: FileName = "the list"
+
+
+class MappedFileOptions(FileOptions):
+    """Each `map` is `COLUMN=DOMAIN`."""
+
+    map: list[str] = Field(default_factory=list)
+
+    def mapping(self) -> dict[str, str]:
+        """Return the domain of each column. One with nothing after its `=` is left out."""
+        mapping: dict[str, str] = {}
+        for pair in self.map:
+            column, equals, domain = pair.rpartition("=")
+            if not equals:
+                raise InputError(f"{quoted(pair)} is not COLUMN=DOMAIN.")
+            if domain and mapping.setdefault(column, domain) != domain:
+                raise InputError(f"The column {quoted(column)} is chosen twice.")
+        return mapping
+
+
+class Imported(Done):
+    """How many rows an import read, and how many entries it added."""
+
+    rows: int
+    added: int
+
+    @classmethod
+    def of(cls, result: ImportResult, noun: str, wording: Wording) -> Self:
+        """Say what an import did. `noun` is what it adds."""
+        rows, added, notes = result
+        message = f"Read {counted(rows, 'row')} and added {counted(added, noun)}."
+        return cls.saying(wording, message, notes, rows=rows, added=added)
+
+
+class Preview(Answer):
+    """What a file would do. With any `problems`, of which the first are listed, it does nothing.
+
+    `heading` has the columns that can be chosen, and `first_rows` the start of what would be done.
+    """
+
+    summary: str = ""
+    sheets: Sequence[str] = ()
+    heading: Sequence[str] = ()
+    first_rows: Sequence[Sequence[str]] = ()
+    rows: int = 0
+    added: int = 0
+    problems: Sequence[str] = ()
+    notes: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, preview: ImportPreview, noun: str, wording: Wording) -> Self:
+        """Say what an import would do. `noun` is what it adds."""
+        return cls(
+            summary=f"{counted(preview.rows, 'row')} would add {counted(preview.added, noun)}.",
+            heading=preview.heading,
+            first_rows=preview.first_rows,
+            rows=preview.rows,
+            added=preview.added,
+            problems=[worded(problem, wording) for problem in preview.problems[:_MOST_PROBLEMS]],
+            notes=[worded(note, wording) for note in preview.notes],
+        )
+
+    @classmethod
+    def of_error(cls, error: DqsError, wording: Wording) -> Self:
+        """Say why a file cannot be used."""
+        problems = [error.message, *error.problems[:_MOST_PROBLEMS]]
+        return cls(problems=[worded(problem, wording) for problem in problems])
+
+
+async def _content_of(request: Request) -> bytes:
+    return await request.body()
+
+
+Content = Annotated[bytes, Depends(_content_of)]
+
+
+@contextmanager
+def as_source(content: bytes, options: FileOptions) -> Iterator[Source]:
+    """Keep a body as a file while it is read. Of its name, only the ending is used on disk."""
+    ending = _FILE_ENDING.search(options.name)
+    reading = options.model_dump(include=set(ReadingOptions.model_fields))
+    with TemporaryDirectory(prefix="dqs-list-") as folder:
+        path = Path(folder, f"list{ending[0] if ending else ''}")
+        path.write_bytes(content)
+        yield Source(str(path), label=options.name, **reading)
+
+
+def previewed(
+    content: bytes,
+    options: FileOptions,
+    wording: Wording,
+    preview: Callable[[Source], Preview],
+    columns: Callable[[Source], Sequence[str]] | None = None,
+) -> Preview:
+    """Preview a file. If that fails, its sheets and `columns` still help to choose others."""
+    choices: dict[str, Sequence[str]] = {}
+    try:
+        with as_source(content, options) as source:
+            choices["sheets"] = sheet_names(source)
+            if columns:
+                choices["heading"] = columns(source)
+            answer = preview(source)
+    except (InputError, NotFoundError) as error:
+        answer = Preview.of_error(error, wording)
+    return answer.model_copy(update=choices)
