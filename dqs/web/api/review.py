@@ -18,7 +18,7 @@ from dqs.tables.places import Destination
 from dqs.web.access import Caller, Permission, needs
 from dqs.web.api import review_models as models
 from dqs.web.api.answers import Limit, Offset, new_router
-from dqs.web.api.value_lists import Content, ListOptions, _as_source
+from dqs.web.api.sent_files import Content, FileOptions, as_source
 from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead
 from dqs.web.downloads import download_as
 from dqs.web.file_bodies import BODY_IS_A_FILE
@@ -159,7 +159,7 @@ def import_review_sheet(
     caller: CurrentCaller,
 ) -> models.Decided:
     """Make the decisions in a sheet that was filled in, or none if any row is bad."""
-    with _as_source(content, ListOptions(**options.model_dump())) as source:
+    with as_source(content, FileOptions(**options.model_dump())) as source:
         result = sheets.import_(library.session, kb, source)
     return _decided(caller, f"Decided {counted(result.done, 'candidate')} from the sheet.", result)
 
