@@ -30,6 +30,8 @@ _PAGE_FIELDS = {
     "data_only": "Only the cleansed values",
     "fill": "Fill blanks from composite domains",
     "propose": "Queue new values and suggestions for review",
+    "key": "Id column",
+    "on": "Compare as",
 }
 _PAGE_ACTIONS = {
     "kb create": "the form “New knowledge base”",

@@ -1,4 +1,4 @@
-"""Making a project that has a result, through the API."""
+"""Making a project that has a result or a match, through the API."""
 
 import time
 
@@ -18,3 +18,12 @@ def cleansed_project(client, content, map, kb="reference", name="a.csv"):
         assert not work["error"], work
         time.sleep(0.05)
     raise AssertionError("The cleanse did not end.")
+
+
+def matched_project(client, content, name="a.csv", **options):
+    """Upload a file, match it, and return the project's path."""
+    project = client.new_project(content, name)
+    client.post(f"{project}/match", 202, json=options)
+    work = client.wait_for(project, "match")
+    assert work["state"] == "done", work
+    return project

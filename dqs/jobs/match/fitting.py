@@ -1,5 +1,6 @@
 """Fitting a policy's weights on a table, and keeping them in the draft."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -15,6 +16,7 @@ from dqs.jobs.match.tables import read_sources
 from dqs.jobs.progress import Progress
 from dqs.jobs.session import Session
 from dqs.knowledge.records import KnowledgeBase, Policy, Weights
+from dqs.matching import MatchColumn, MatchModel
 from dqs.tables.places import Source
 
 
@@ -65,25 +67,41 @@ def _match(
     return find_matches(session, job, comparison, None, progress)
 
 
-def _store(session: Session, kb: str, policy: Policy, matches: Matches) -> Policy:
-    """Keep the weights, with the columns and roles that they are for.
+def with_weights(
+    policy: Policy,
+    columns: Sequence[MatchColumn],
+    model: MatchModel,
+    record_count: int,
+    *,
+    is_linked: bool,
+) -> Policy:
+    """Give a policy weights, with the columns and roles that they are for.
 
     Roles and counterparts are guessed from the cells, so they could change as the table grows.
     """
-    comparison, model = matches.comparison, matches.links.model
-    columns = comparison.setup.columns
-    fitted = replace(
+    return replace(
         policy,
         on=tuple(f"{column.name}:{column.role}" for column in columns),
         with_column=tuple(
             (column.name, column.other_name) for column in columns if column.other_name
         ),
         weights=Weights.of(
-            records=len(comparison.records),
-            is_linked=comparison.other is not None,
+            records=record_count,
+            is_linked=is_linked,
             shares=model.column_weights(),
             model=model.to_data(),
         ),
+    )
+
+
+def _store(session: Session, kb: str, policy: Policy, matches: Matches) -> Policy:
+    comparison = matches.comparison
+    fitted = with_weights(
+        policy,
+        comparison.setup.columns,
+        matches.links.model,
+        len(comparison.records),
+        is_linked=comparison.other is not None,
     )
     with session.editing(kb) as draft:
         if draft.policies.load(policy.name) != policy:

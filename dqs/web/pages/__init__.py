@@ -7,6 +7,7 @@ the script in `static/js` sends their forms' edits to the API.
 
 from dqs.web.pages import (
     bases,
+    duplicates,
     history,
     knowledge,
     project_learning,
@@ -29,6 +30,7 @@ ROUTERS = (
     runs.router,
     projects.router,
     result.router,
+    duplicates.router,
     project_learning.router,
     users.router,
 )

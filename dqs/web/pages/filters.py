@@ -8,8 +8,10 @@ from urllib.parse import quote
 from markupsafe import Markup, escape
 
 from dqs.errors import counted
+from dqs.text.differences import stretches
 
 _LONGEST_CELL = 300
+_CELL = Markup('<span class="cell">{}</span>')
 _ODD_SPACING = re.compile(
     r"\A +| +\Z| {2,}"  # spaces at an end, or several together
     r"|[^\S ]"  # any other white space
@@ -20,15 +22,18 @@ _SIGNS = {"\t": "→", "\n": "↵", "\r": "↵", "\xa0": "°"}
 
 def cell(text: object, longest: int = _LONGEST_CELL) -> Markup:
     """Show a user's text with its odd white space marked, and cut it if it is very long."""
-    whole = "" if text is None else str(text)
-    shown = whole if len(whole) <= longest else whole[:longest] + "…"
+    return _CELL.format(_with_spacing_marked(_cut(text, longest)))
+
+
+def cell_beside(text: str, other: str | None) -> Markup:
+    """Show a cell with the words marked that another lacks."""
+    if not other or text == other:
+        return cell(text)
     pieces = []
-    position = 0
-    for odd in _ODD_SPACING.finditer(shown):
-        pieces += [escape(shown[position : odd.start()]), _marked(odd[0])]
-        position = odd.end()
-    pieces.append(escape(shown[position:]))
-    return Markup('<span class="cell">{}</span>').format(Markup().join(pieces))
+    for stretch in stretches(_cut(text, _LONGEST_CELL), _cut(other, _LONGEST_CELL)):
+        is_marked = stretch.differs and any(map(str.isalnum, stretch.text))
+        pieces.append(Markup("<mark>{}</mark>").format(stretch.text) if is_marked else stretch.text)
+    return _CELL.format(Markup().join(pieces))
 
 
 def plural(number: int, noun: str, nouns: str | None = None) -> str:
@@ -54,6 +59,21 @@ def file_size(size: int) -> str:
     return f"{math.ceil(size / 1024):,} kB"
 
 
+def _cut(text: object, longest: int) -> str:
+    whole = "" if text is None else str(text)
+    return whole if len(whole) <= longest else whole[:longest] + "…"
+
+
+def _with_spacing_marked(text: str) -> Markup:
+    pieces = []
+    position = 0
+    for odd in _ODD_SPACING.finditer(text):
+        pieces += [escape(text[position : odd.start()]), _marked(odd[0])]
+        position = odd.end()
+    pieces.append(escape(text[position:]))
+    return Markup().join(pieces)
+
+
 def _marked(spacing: str) -> Markup:
     if spacing.startswith(" "):
         return Markup('<span class="odd" title="Extra space">{}</span>').format(spacing)
@@ -62,4 +82,6 @@ def _marked(spacing: str) -> Markup:
     )
 
 
-FILTERS = {each.__name__: each for each in (cell, plural, path_segment, local_time, file_size)}
+FILTERS = {
+    each.__name__: each for each in (cell, cell_beside, plural, path_segment, local_time, file_size)
+}

@@ -20,6 +20,7 @@ class PagesOfWork(NamedTuple):
 
 PAGE_OF_KIND = {
     "cleanse": PagesOfWork("", "/result"),
+    "match": PagesOfWork("/duplicates/setup", "/duplicates"),
     "profile": PagesOfWork("/profile", "/profile"),
     "discover": PagesOfWork("/discover", "/discover"),
     "extract": PagesOfWork("/terms", "/terms"),

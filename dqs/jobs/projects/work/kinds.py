@@ -56,6 +56,7 @@ KINDS = {
     "profile": WorkKind("Profiling", "dqs.jobs.projects.work.profiling:run"),
     "cleanse": WorkKind("Cleansing", "dqs.jobs.projects.work.cleansing:run"),
     "upload": WorkKind("Cleansing", "dqs.jobs.projects.work.cleansing:run_into_file"),
+    "match": WorkKind("Matching", "dqs.jobs.projects.work.matching:run"),
     "discover": WorkKind("Discovery", "dqs.jobs.projects.work.learning:run_discovery"),
     "extract": WorkKind("Term extraction", "dqs.jobs.projects.work.learning:run_extraction"),
 }

@@ -1,4 +1,4 @@
-// Downloading a project's result. A plain link could show neither the wait nor a refusal.
+// Downloading a table of a project. A plain link could show neither the wait nor a refusal.
 //
 //   data-download   on a form: the route. Its fields are the query, and `filter` is a query too
 
