@@ -182,9 +182,9 @@ def test_a_note_loses_a_remedy_that_needs_a_terminal(program):
 def test_an_explanation_names_a_setting_in_words(steward, program):
     ambiguous = {"domain": "founded", "value": "03/04/2020"}
     steps = program.post("kbs/towns@draft/explain", json=ambiguous).json()["steps"]
-    assert_told(" ".join(steps.values()), "” would decide.")
+    assert_told(" ".join(steps.values()), "`locale` would decide.")
     page = steward.get("/kbs/towns/domains/founded", params={"value": "03/04/2020"})
-    assert_told(text_of(page), "” would decide.")
+    assert_told(text_of(page), "“Locale” would decide.")
 
 
 def test_a_decision_that_cannot_be_made_says_what_is_missing(steward):
@@ -230,6 +230,9 @@ def test_an_error_page_is_worded_for_a_steward(steward):
         "/kbs/geo@1",
         "/kbs/towns/changes",
         "/kbs/towns/review",
+        "/kbs/towns/rules/town",
+        "/kbs/towns/settings/town",
+        "/kbs/towns/transfer",
         "/kbs/geo/domains/state?value=Tenesee",
         "/kbs/reference/domains/street?value=1+Main+Street",
     ],

@@ -9,12 +9,16 @@ import dqs
 
 ABOUT_USERS = "/api/v1/(users|tokens|me|sign-in|sign-out)"
 # These rename or delete what the other routes are tried on, so they come last.
-ENDING_THE_EXAMPLE = r"/kbs/\{kb\}(/rename|/domains/\{domain\}/(rename|delete))?$"
+ENDING_THE_EXAMPLE = r"/kbs/\{kb\}(/rename|/\w+/\{\w+\}/(rename|delete))?$"
 
 
 def test_schemathesis_finds_no_server_error(geo, service):
+    dqs.domain.create("geo", "town")
+    dqs.composite.create("geo", "place", "town", "state")
+    dqs.policy.create("geo", "nightly")
     Path("schemathesis.toml").write_text(
         '[parameters]\n"path.kb" = "geo"\n"path.domain" = "state"\n'
+        '"path.composite" = "place"\n"path.policy" = "nightly"\n'
     )
     fuzz(service, service.edit, "--exclude-path-regex", f"{ABOUT_USERS}|{ENDING_THE_EXAMPLE}")
     fuzz(service, service.edit, "--include-path-regex", ENDING_THE_EXAMPLE)

@@ -20,7 +20,7 @@ def test_a_domains_rewrites_are_counted_and_shown_as_text(geo, client):
     dqs.rewrite.add("geo", "state", "bold", "</?b>", "")
     [domain] = client.get("kbs/geo").json()["domains"]
     assert domain["rewrites"] == 1
-    assert "&lt;/?b&gt;" in client.get("/kbs/geo/domains/state").text
+    assert "&lt;/?b&gt;" in client.get("/kbs/geo/rewrites/state").text
 
 
 def test_a_draft_and_a_version_are_filtered_and_completed_alike(any_store, geo, client):

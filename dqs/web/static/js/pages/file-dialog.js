@@ -15,6 +15,9 @@ import { element } from "../elements.js";
 
 const TYPING_PAUSE_MILLISECONDS = 300;
 const NOT_IN_QUERY = ["file", "pasted", "header"];
+const PROBLEMS_IN_SIGHT = 3;
+const HEADER_HINT =
+  "If the first row names the columns, tick “The first row is a header”. You can then choose them.";
 
 let latestPreview = 0;
 let typingTimer;
@@ -124,13 +127,23 @@ function hideChosenColumns(form) {
 
 function show(form, { summary, first_rows: firstRows, problems, notes }) {
   const line = (text, className) => element("p", { className }, text);
+  const mayHaveHeader = problems.length > 0 && form.elements.header?.checked === false;
   part(form, "preview").replaceChildren(
     element("strong", {}, problems.length ? "This cannot be used yet." : summary),
-    ...problems.map((text) => line(text, "notice bad")),
+    ...(mayHaveHeader ? [line(HEADER_HINT, "notice")] : []),
+    ...(problems.length ? [listOf(problems)] : []),
     ...(firstRows.length ? [tableOf(JSON.parse(form.dataset.heads), firstRows)] : []),
     ...notes.map((text) => line(text, "notice warn")),
   );
   allowSending(form, problems.length === 0);
+}
+
+/** Show the first problems, and fold the others away so that the buttons stay in sight. */
+function listOf(problems) {
+  const lines = problems.map((text) => element("p", {}, text));
+  const folded = lines.splice(PROBLEMS_IN_SIGHT);
+  if (folded.length) lines.push(element("details", {}, element("summary", {}, "More"), ...folded));
+  return element("div", { className: "notice bad" }, ...lines);
 }
 
 function tableOf(heads, rows) {
