@@ -46,10 +46,14 @@ class Group(NamedTuple):
 
 
 class Page(NamedTuple):
-    """Some of a domain's groups. `total` counts the matching groups on all pages."""
+    """Some of a domain's groups. `total` counts the matching groups on all pages.
+
+    With `has_more`, counting stopped there.
+    """
 
     total: int
     groups: list[Group]
+    has_more: bool = False
 
 
 def groups_of(members_by_group: Iterable[Sequence[Value]]) -> list[Group]:

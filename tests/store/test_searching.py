@@ -93,3 +93,22 @@ def test_a_page_beyond_the_last_still_has_the_total(state):
 def test_a_search_compiles_for_sql_server():
     query = sa.select(schema.values.c.text).where(contains(schema.values.c.search_key, b"a"))
     assert "charindex(" in str(query.compile(dialect=mssql.dialect()))
+
+
+@pytest.mark.parametrize("kind", [None, Kind.SYNONYM])
+def test_a_search_that_stops_counting_gives_the_same_pages(any_store, monkeypatch, kind):
+    monkeypatch.setattr("dqs.store.drafts.values._MANY_VALUES", 10)
+    monkeypatch.setattr("dqs.store.drafts.values._COUNTED_AHEAD", 5)
+    dqs.kb.create("parts")
+    dqs.domain.create("parts", "part")
+    dqs.value.import_("parts", "part", [(f"Gadget {n}", f"Widget {n}") for n in range(40)])
+    for search, offset, stops in (
+        ("wid", 0, True),
+        ("wid", 9, True),
+        ("wid", 36, False),
+        ("7", 0, False),
+    ):
+        arguments = Library(Session()), "parts", "part", search, offset, 3, kind
+        exact, quick = browsing.values(*arguments), browsing.values(*arguments, count_all=False)
+        assert (quick.groups, quick.has_more) == (exact.groups, stops)
+        assert quick.total < exact.total if stops else quick.total == exact.total

@@ -66,16 +66,19 @@ def values(
     offset: int,
     size: int,
     kind: Kind | None = None,
+    *,
+    count_all: bool = True,
 ) -> Page:
     """Return one page of a domain's groups that have a spelling with the search text in it.
 
     The search ignores case and accents. With a `kind`, only values of that kind are listed.
+    Without `count_all`, a search that finds very many may stop counting them.
     """
     check_text(search, "search")
     if not means_draft(spec):
         return _sorted_values(library.get(spec), domain).page(search, offset, size, kind)
     with library.session.reading(kb_names.parse(spec).name) as draft:
-        return draft.domain(domain).values.page(search, offset, size, kind)
+        return draft.domain(domain).values.page(search, offset, size, kind, count_all)
 
 
 def value_counts(library: Library, spec: str, domain: str) -> Counter[Kind]:

@@ -32,6 +32,7 @@ from dqs.store.value_pages import (
 
 _KINDS = {kind.value: kind for kind in Kind}
 _KINDS_THAT_HEAD_A_GROUP = Kind.LEADING, Kind.INVALID, Kind.PLACEHOLDER
+_COUNTED_AHEAD = 250
 _MANY_VALUES = 20_000
 
 
@@ -101,9 +102,22 @@ class ValueRows:
             rows = sorted(self.connection.execute(holding.limit(limit)))
         return [Value(text, _KINDS[kind], target) for text, kind, target in rows[:limit]]
 
-    def page(self, search: str, offset: int, limit: int, kind: Kind | None = None) -> Page:
-        """Return one page of the groups, or of the values of one kind, that hold the search."""
-        if fragment := search_key(search):
+    def page(
+        self, search: str, offset: int, limit: int, kind: Kind | None = None, count_all: bool = True
+    ) -> Page:
+        """Return one page of the groups, or of the values of one kind, that hold the search.
+
+        Without `count_all`, a search that finds most of a large domain stops some pages ahead.
+        """
+        fragment = search_key(search)
+        enough = offset + max(limit, _COUNTED_AHEAD)
+        first_hits = (
+            self._first_hits(fragment, 2 * enough, kind) if fragment and not count_all else []
+        )
+        has_more = len(first_hits) > enough
+        if has_more:
+            total, hashes = enough, first_hits[offset : offset + limit]
+        elif fragment:
             total, hashes = self._search(fragment, offset, limit, kind)
         else:
             counts = self._summary.value_counts()
@@ -118,8 +132,8 @@ class ValueRows:
         ):
             members[hashed].append(Value(text, _KINDS[stored_kind], target))
         if kind in MEMBER_KINDS:
-            return Page(total, rows_of(value for [value] in members.values()))
-        return Page(total, groups_of(members.values()))
+            return Page(total, rows_of(value for [value] in members.values()), has_more)
+        return Page(total, groups_of(members.values()), has_more)
 
     def add(self, new_values: Sequence[Value], groups: Groups) -> set[str]:
         """Store values that are among these groups, and return their hashes."""
@@ -145,6 +159,19 @@ class ValueRows:
         # Some drivers send one statement for each updated row, but many rows in one insert.
         self.connection.execute(self._delete())
         insert(self.connection, values, rows)
+
+    def _first_hits(self, fragment: bytes, searched: int, kind: Kind | None) -> list[str]:
+        """Search only the first groups or values of a large domain. Return the hashes of hits."""
+        if self._summary.value_counts().total() < _MANY_VALUES:
+            return []
+        in_order = self._select("key_hash", "sort_key").where(_placed(kind))
+        first = in_order.order_by(values.c.sort_key).limit(searched).subquery()
+        column = values.c.key_hash if kind in MEMBER_KINDS else values.c.group_hash
+        holding = self._select("key_hash").where(
+            column == first.c.key_hash, contains(values.c.search_key, fragment)
+        )
+        hits = sa.select(first.c.key_hash).where(holding.exists()).order_by(first.c.sort_key)
+        return list(self.connection.scalars(hits))
 
     def _search(
         self, fragment: bytes, offset: int, limit: int, kind: Kind | None

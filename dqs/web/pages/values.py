@@ -28,7 +28,9 @@ def domain_page(
     """Show a page of the domain's values, and the verdict on `value` if one is being tried."""
     values, paging = fetch_page(
         page,
-        lambda offset, limit: browsing.values(library, kb, domain, search, offset, limit, kind),
+        lambda offset, limit: browsing.values(
+            library, kb, domain, search, offset, limit, kind, count_all=False
+        ),
     )
     counts = browsing.value_counts(library, kb, domain)
     explanation = None
