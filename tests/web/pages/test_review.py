@@ -146,3 +146,6 @@ def test_a_sheet_is_downloaded_filled_in_and_uploaded(geo, page):
     press(page, "More for all…")
     press(page, "Placeholder")
     expect_status(page, "Marked 'x' as a placeholder.")
+    page.keyboard.type("uuu")  # the third has nothing left to undo, and must not redo
+    expect_status(page, "There is no decision to undo")
+    expect(page.get_by_role("rowheader")).to_have_text(["Québec", "007", "x"])

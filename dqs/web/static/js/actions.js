@@ -9,6 +9,7 @@
 //   data-next       a page to open afterwards. Here and in data-done, {name} is from the answer
 //   data-clear      on a form: its text is cleared at once for the next entry, and put back if
 //                   the edit fails
+//   data-undoes     on a button that takes an edit back: the status line offers no Undo of that
 //   data-auto       on a form: it is sent as soon as a field changes
 //
 // The button that submits a form, and the one that opened its dialog, add their attributes to the
@@ -34,9 +35,10 @@ async function isAgreed({ confirm: question }, control) {
   return Boolean(await ask(question, [{ label, isDanger: control?.matches(".danger") }]));
 }
 
-async function send({ api, method, body, done, next, selected, seen }, dialog) {
+async function send({ api, method, body, done, next, selected, seen, undoes }, dialog) {
+  const isUndo = undoes !== undefined;
   const sentValues = selectedValues();
-  const answer = await saveEdit({ path: api, method, body, done, next, seen, dialog });
+  const answer = await saveEdit({ path: api, method, body, done, next, seen, dialog, isUndo });
   if (answer && selected) clearSelection(sentValues);
   return answer;
 }
