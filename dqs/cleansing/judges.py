@@ -1,5 +1,7 @@
 """A knowledge base made ready for cleansing: a judge for each of its domains."""
 
+from dataclasses import replace
+
 from dqs.cleansing.composites.judge import CompositeJudge
 from dqs.cleansing.values.judge import Judge
 from dqs.errors import NotFoundError, not_found
@@ -31,6 +33,13 @@ class Judges:
     def in_date_system(self, year: int) -> "Judges":
         """Return the judges for a source whose day numbers count from this year."""
         return Judges(self.kb, self._auto_correct, self._suggest, year)
+
+    def with_composite(self, composite: Composite) -> "Judges":
+        """Return judges that know only this composite domain, and share those of the members."""
+        kb = replace(self.kb, composites=(composite,))
+        judges = Judges(kb, self._auto_correct, self._suggest, self.date_system)
+        judges._domains = self._domains
+        return judges
 
     def domain(self, name: str) -> Judge:
         """Return the judge of a domain that is not composite."""

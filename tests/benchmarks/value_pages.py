@@ -59,7 +59,8 @@ def actions(client, kb):
     }
 
 
-def main(large="200000"):
+def compare_sizes(fill, actions, large="200000"):
+    """Time each action on a small and a large knowledge base, and report the ratio."""
     sizes = {"small": SMALL, "large": int(large)}
     times = defaultdict(lambda: defaultdict(list))
     with harness.workspace():
@@ -80,4 +81,4 @@ def main(large="200000"):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    compare_sizes(fill, actions, *sys.argv[1:])

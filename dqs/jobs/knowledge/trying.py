@@ -52,16 +52,18 @@ def try_values(
     A change that could not be saved is refused in the same words.
     """
     state = browsing.state_of(library, spec)
-    before = explain_with(state.judges, name, values)
-    if change == Change():
-        return [Trial(verdict, verdict) for verdict in before]
     kb = state.kb
-    if composite := kb.find_composite(name):
-        changed = replace(kb, composites=(_changed_composite(composite, change, kb),))
+    if change == Change():
+        changed = state.judges
+    elif composite := kb.find_composite(name):
+        changed = state.judges.with_composite(_changed_composite(composite, change, kb))
     else:
-        domain = _keeping_unlisted(library, spec, kb.domain(name))
-        changed = replace(kb, domains=(_changed_domain(domain, change),), composites=())
-    after = explain_with(Judges(changed), name, values)
+        domain = _changed_domain(_keeping_unlisted(library, spec, kb.domain(name)), change)
+        changed = Judges(replace(kb, domains=(domain,), composites=()))
+    if not values:  # the change has been checked, and judges are slow to build
+        return []
+    before = explain_with(state.judges, name, values)
+    after = explain_with(changed, name, values)
     return [Trial(*verdicts) for verdicts in zip(before, after, strict=True)]
 
 

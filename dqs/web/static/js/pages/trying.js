@@ -13,7 +13,7 @@ const TYPING_PAUSE_MILLISECONDS = 300;
 const MOST_VALUES = 100;
 const NAME_WHILE_UNNAMED = "this one";
 
-const latestTrials = new WeakMap();
+const outdated = new WeakSet(); // the boxes that have changed during their trial
 let typingTimer;
 
 /** What the form around a box holds, as part of the request. Null while it is not filled in. */
@@ -29,15 +29,18 @@ function changeBeside(box) {
   return { [key]: { ...name, ...bodyOf(form) } };
 }
 
+/** Try what the box holds. A large domain takes seconds, so one trial runs at a time. */
 async function tryOut(box) {
-  const lines = box.querySelector("textarea").value.split("\n");
-  const values = lines.filter((line) => line.trim()).slice(0, MOST_VALUES);
-  const change = changeBeside(box);
-  const trial = resultsOf(box, values, change);
-  latestTrials.set(box, trial);
-  const results = await trial;
-  if (latestTrials.get(box) === trial)
-    box.querySelector("[role=status]").replaceChildren(...results);
+  const results = box.querySelector("[role=status]");
+  if (results.ariaBusy) return outdated.add(box);
+  results.ariaBusy = "true";
+  do {
+    outdated.delete(box);
+    const lines = box.querySelector("textarea").value.split("\n");
+    const values = lines.filter((line) => line.trim()).slice(0, MOST_VALUES);
+    results.replaceChildren(...(await resultsOf(box, values, changeBeside(box))));
+  } while (outdated.has(box));
+  results.ariaBusy = null;
 }
 
 async function resultsOf(box, values, change) {
