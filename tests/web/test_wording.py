@@ -248,7 +248,9 @@ def test_the_guard_names_no_flag_or_command(shared_service):
 
 
 def test_the_schema_names_no_flag_or_command():
-    assert not TERMINAL_TALK.search(str(create_app(None, {}).openapi()))
+    schema = str(create_app(None, {}).openapi())
+    without_choices = re.sub(r"'enum': \[.*?\]", "", schema)  # an order such as -count is no flag
+    assert not TERMINAL_TALK.search(without_choices)
 
 
 def test_every_field_that_messages_name_is_on_a_page():

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from fastapi import Query, Response
 from fastapi.responses import FileResponse
-from pydantic import Field
 
 from dqs.errors import counted, quoted
 from dqs.jobs import kb_names
@@ -23,7 +22,6 @@ from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead
 from dqs.web.downloads import download_as
 from dqs.web.file_bodies import BODY_IS_A_FILE
 from dqs.web.questions import Choice, Question, asking_about_the_target
-from dqs.web.reading_options import ReadingOptions
 
 router = new_router()
 
@@ -39,12 +37,6 @@ _WHAT_WAS_DONE = {
     Action.REJECT: "Rejected {}.",
     Action.EXCLUDE: "Excluded {}.",
 }
-
-
-class SheetOptions(ReadingOptions):
-    """The name of a sheet's file, whose ending gives its format, and how to read it."""
-
-    name: Annotated[str, Field(min_length=1, max_length=255)] = "the sheet"
 
 
 @router.get("/review")
@@ -153,13 +145,13 @@ def download_review_sheet(
 @needs(Permission.EDIT)
 def import_review_sheet(
     kb: str,
-    options: Annotated[SheetOptions, Query()],
+    options: Annotated[FileOptions, Query()],
     content: Content,
     library: LibraryToEdit,
     caller: CurrentCaller,
 ) -> models.Decided:
     """Make the decisions in a sheet that was filled in, or none if any row is bad."""
-    with as_source(content, FileOptions(**options.model_dump())) as source:
+    with as_source(content, options) as source:
         result = sheets.import_(library.session, kb, source)
     return _decided(caller, f"Decided {counted(result.done, 'candidate')} from the sheet.", result)
 
