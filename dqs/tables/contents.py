@@ -1,10 +1,21 @@
-"""Finding out whether a destination has records, which writing to it would replace."""
+"""Finding out whether an earlier result is there, and whether it has records."""
 
 from pathlib import Path
 
 from dqs.errors import InputError, NotFoundError
 from dqs.tables.places import Destination, Source
 from dqs.tables.reading import open_table
+
+
+def exists(source: Source) -> bool:
+    """Whether the file or the table is there, with or without records."""
+    if not source.table:
+        return Path(source.location).exists()
+    try:
+        with open_table(source):
+            return True
+    except NotFoundError:
+        return False
 
 
 def has_records(destination: Destination) -> bool:

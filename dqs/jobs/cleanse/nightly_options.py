@@ -12,6 +12,7 @@ _APPEND = Option("append", True)
 _OVERWRITE = Option("overwrite", True)
 _FULL = Option("full", True)
 _SINCE = Option("since")
+_KEY = Option("key")
 
 
 def check_nightly_options(
@@ -19,30 +20,32 @@ def check_nightly_options(
 ) -> None:
     """Refuse each of these options that lacks another, or contradicts one."""
     faults = Faults()
+
+    def refuse(*cause: str | Option, remedy: Remedy | None = None) -> None:
+        faults.add(InputError(Message(*cause), remedy=remedy))
+
     if merge and not key:
-        faults.add(
-            InputError(Message(_MERGE, " needs ", Option("key"), ", to know a record again."))
-        )
+        refuse(_MERGE, " needs ", _KEY, ", to know a record again.")
     if merge and output.append:
-        faults.add(InputError(Message(_MERGE, " cannot go with ", _APPEND, ".")))
-    if key and output.append and not (merge or since):
-        cause = Message(_APPEND, " adds every record, whatever its ", Option("key"), ".")
-        faults.add(InputError(cause, remedy=Remedy("Give ", _MERGE, " in its place.")))
-    if key and output.to_table and not (merge or since or output.append or output.overwrite):
-        cause = Message(Option("key"), " does nothing by itself.")
-        remedy = Remedy("To update the rows that have the key, give ", _MERGE, " too.")
-        faults.add(InputError(cause, remedy=remedy))
+        refuse(_MERGE, " cannot go with ", _APPEND, ".")
+    if key and not (merge or since):
+        if output.append:
+            remedy = Remedy("Give ", _MERGE, " in its place.")
+            refuse(_APPEND, " adds every record, whatever its ", _KEY, ".", remedy=remedy)
+        elif output.to_table and not output.overwrite:
+            remedy = Remedy("To update the rows that have the key, give ", _MERGE, " too.")
+            refuse(_KEY, " does nothing by itself.", remedy=remedy)
     if full and not (since or merge):
-        faults.add(
-            InputError(Message(_FULL, " starts a job with ", _SINCE, " over, and this has none."))
-        )
+        refuse(_FULL, " starts a job with ", _SINCE, " over, and this has none.")
     if (merge or since) and not output.to_table:
         faults.add(no_table_error(merge))
     elif since and not (merge or output.append or (full and output.overwrite)):
-        cause = Message(_SINCE, " reads only the new records, so the table must keep its old ones.")
         starting_over = Message("start over with ", _FULL, " and ", _OVERWRITE)
-        remedy = Remedy("Give ", _MERGE, " or ", _APPEND, ", or ", starting_over, ".")
-        faults.add(InputError(cause, remedy=remedy))
+        refuse(
+            _SINCE,
+            " reads only the new records, so the table must keep its old ones.",
+            remedy=Remedy("Give ", _MERGE, " or ", _APPEND, ", or ", starting_over, "."),
+        )
     faults.raise_if_any()
 
 

@@ -11,7 +11,14 @@ from dqs.system.urls import hide_passwords, is_url, secrets_in
 _VARIABLE_NAME = "DQS_PASSWORD"
 # Drivers have names of their own, such as `password2` and `passphrase`. A file's name is no secret.
 _SECRET_OPTION = re.compile(r"(?i)(pass|pwd|secret|token|credential|api_?key)(?!.*(file|path)$)")
-_SQL_STRING = re.compile(r"'((?:[^']|'')*)'")
+# The parts of a query that hold free text. They are found together, since each may hold a quote.
+_SQL_TEXT = re.compile(
+    r"""(?P<quote>['"]) (?P<string>(?:(?!(?P=quote)).|(?P=quote){2})*) (?P=quote)
+    | (?P<tag>\$\w*\$) (?P<dollar_quoted>.*?) (?P=tag)
+    | /\* (?P<comment>.+?) \*/
+    | (?P<line_comment>--[^\n]*)""",
+    re.VERBOSE | re.DOTALL,
+)
 _ODBC_PASSWORD = re.compile(
     r"(?i)(?P<name>(?:^|;)\s*(?:pwd|password))\s*=\s*"
     r"(?:\{(?P<braced>(?:[^}]|\}\})*)\}|(?P<bare>[^;]+))"
@@ -51,14 +58,11 @@ class Passwords:
         return location if url == original else url.render_as_string(hide_password=False)
 
     def out_of_query(self, query: str) -> str:
-        """Take out each string that connects to another server with a password, as for dblink."""
+        """Take out each string that connects to another server with a password, as for dblink.
 
-        def hidden(string: re.Match[str]) -> str:
-            if is_url(string[1]) and hide_passwords(string[1]) != string[1]:
-                return f"'{self._mark(string[1], 'a connection string in the query')}'"
-            return string[0]
-
-        return _SQL_STRING.sub(hidden, query)
+        A password in a comment is not needed again, and is only hidden.
+        """
+        return _SQL_TEXT.sub(self._out_of_sql_text, query)
 
     def written(self, text: str) -> str:
         """Write a text as it stands in the file."""
@@ -66,6 +70,19 @@ class Passwords:
         for mark, name in self._names_by_mark.items():
             text = text.replace(mark, f"${{{name}}}")
         return text
+
+    def _out_of_sql_text(self, part: re.Match[str]) -> str:
+        if part["comment"]:
+            return f"/*{hide_passwords(part['comment'])}*/"
+        if part["line_comment"]:
+            return hide_passwords(part["line_comment"])
+        text = part["string"] or part["dollar_quoted"] or ""
+        if is_url(text) and hide_passwords(text) != text:
+            quote = part["quote"] or "'"  # after a dollar sign, a variable would be read as $${
+            return f"{quote}{self._mark(text, 'a connection string in the query')}{quote}"
+        if part["tag"]:  # it may be a query of its own
+            return f"{part['tag']}{self.out_of_query(text)}{part['tag']}"
+        return part[0]
 
     def _out_of_option(self, option: str, value: str, server: str) -> str:
         if value and _SECRET_OPTION.search(option):

@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from dqs.errors import GateError
 from dqs.jobs.cleanse.description import CleanseJob
@@ -16,7 +15,7 @@ from dqs.jobs.match.tables import match_table
 from dqs.jobs.progress import Progress
 from dqs.jobs.session import Session, StoreLocation
 from dqs.messages import Wording, worded
-from dqs.tables.places import Source
+from dqs.tables.contents import exists
 
 
 @dataclass
@@ -82,20 +81,6 @@ def for_tonight(match: MatchJob) -> MatchJob:
     if previous is None or result is None:
         return match
     is_own_result = (previous.location, previous.table) == (result.location, result.table)
-    if is_own_result and not _exists(previous):
+    if is_own_result and not exists(previous):
         return replace(match, previous=None, previous_table=None)
     return match
-
-
-def _exists(source: Source) -> bool:
-    if not source.table:
-        return Path(source.location).exists()
-    from dqs.system import databases  # these load SQLAlchemy, which is slow
-    from dqs.tables.sql.connecting import connect, reporting
-    from dqs.tables.sql.lookup import find_table
-
-    url = databases.parse_url(source.location)
-    if (file := databases.sqlite_file(url)) and not file.exists():
-        return False
-    with connect(url) as database, reporting("read", database):
-        return find_table(database, source.table).exists

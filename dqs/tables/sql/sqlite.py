@@ -226,11 +226,11 @@ class Sqlite(Database):
             name: f"replace({stored[name]}, '{_NO_MICROSECONDS}', '')" for name in times
         }
         is_same = " AND ".join(f"s.{self.quote(name)} = {as_read[name]}" for name in key)
-        staged, real = f"{self.sql_name(stage)} AS s", f"{self.sql_name(table)} AS t"
-        found = f"SELECT s._rowid_ FROM {staged} JOIN {real} ON {self.same_key(key)}"
+        found = f"SELECT s._rowid_ FROM {self.joined(table, stage, key)}"
+        assignments = self.set_list({name: stored[name] for name in times})
         self.execute(
-            f"UPDATE {staged} SET {self.set_list({name: stored[name] for name in times})}"
-            f" FROM {real} WHERE {is_same} AND s._rowid_ NOT IN ({found})"
+            f"UPDATE {self.sql_name(stage)} AS s SET {assignments}"
+            f" FROM {self.sql_name(table)} AS t WHERE {is_same} AND s._rowid_ NOT IN ({found})"
         )
 
     def exact(self, cell: str, declared: ColumnType) -> str:

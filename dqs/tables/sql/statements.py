@@ -116,12 +116,16 @@ class Statements:
         """Write the condition that joins `t` and `s` by the columns of these names."""
         return " AND ".join(f"t.{name} = s.{name}" for name in map(self.quote, key))
 
+    def joined(self, table: TableName, other: TableName, key: Iterable[str], hint: str = "") -> str:
+        """Write what follows FROM, to join two tables by a key. A `hint` applies to `table`."""
+        return (
+            f"{self.sql_name(table)} AS t{hint} JOIN {self.sql_name(other)} AS s"
+            f" ON {self.same_key(key)}"
+        )
+
     def delete_matching(self, table: TableName, other: TableName, key: Sequence[str]) -> None:
         """Delete the rows of `table` whose key is also in `other`."""
-        self.execute(
-            f"DELETE t FROM {self.sql_name(table)} AS t"
-            f" JOIN {self.sql_name(other)} AS s ON {self.same_key(key)}"
-        )
+        self.execute(f"DELETE t FROM {self.joined(table, other, key)}")
 
     def insert_all(
         self, table: TableName, other: TableName, columns: Sequence[TableColumn]

@@ -113,12 +113,23 @@ def test_a_password_in_any_part_of_a_url_comes_from_the_environment(url, monkeyp
         Source("mssql+pyodbc:///?odbc_connect=DSN=crm;Pwd = hunter two;UID=ann", table="t"),
         Source("postgresql:///crm?conninfo=user%3Dann+password%3D'hunter+two'", table="t"),
         Source("postgresql:///crm", query="SELECT * FROM dblink('host=h password=hunter', 'x')"),
+        Source("postgresql:///crm", query="SELECT * FROM dblink($$host=h password=hunter$$, 'x')"),
+        Source("postgresql:///crm", query="SELECT f($q$SELECT dblink('password=hunter')$q$)"),
+        Source("postgresql:///crm", query="-- Ann's\nSELECT dblink('host=h password=hunter')"),
+        Source("postgresql:///crm", query="SELECT f('pwd=hunter') /* was pwd=two*/ -- pwd=two"),
     ],
 )
 def test_a_password_in_a_connection_string_is_not_saved(source):
     save(source)
     text = Path("job.toml").read_text()
     assert "hunter" not in text and "two" not in text and "${DQS_PASSWORD}" in text
+
+
+def test_a_string_in_dollar_quotes_gets_its_variable_back(monkeypatch):
+    save(Source("postgresql:///crm", query="SELECT dblink($$password=a$$) /* pwd=b*/, 1"))
+    monkeypatch.setenv("DQS_PASSWORD", "password=c")
+    query = reading.read("job.toml").steps[0].source.query
+    assert query == "SELECT dblink('password=c') /* pwd=****/, 1"
 
 
 def test_a_query_is_saved_as_it_is():

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from dqs.columnar.cells import render
 from dqs.errors import ConflictError, StorageError, quoted
+from dqs.messages import Option, Remedy
 from dqs.tables.sql.connecting import reporting
 from dqs.tables.sql.database import Database
 from dqs.tables.sql.in_place.checks import KeyedTable
@@ -71,6 +72,7 @@ class CellUpdate:
             self._update_or_name_misfit()
         else:
             self._update()
+        self._refuse_changed_keys()
         return self.count(self.wanted)
 
     def count(self, stage: Stage) -> int:
@@ -83,8 +85,7 @@ class CellUpdate:
 
     def joined(self, stage: Stage, hint: str = "") -> str:
         """Write what follows FROM, to join the table as `t` and a stage as `s`."""
-        table, other = map(self.database.sql_name, (self.table.name, stage.table))
-        return f"{table} AS t{hint} JOIN {other} AS s ON {self.database.same_key(self._key_names)}"
+        return self.database.joined(self.table.name, stage.table, self._key_names, hint)
 
     def cell(self, column: TableColumn) -> str:
         """Write SQL for the cell that the table has now."""
@@ -117,6 +118,17 @@ class CellUpdate:
             f" WHERE {is_wanted}{self.dialect.lock_clause}"
         )
         self.due.prepare_for_joins()
+
+    def _refuse_changed_keys(self) -> None:
+        """Refuse an update that has changed a key too, since its cells could not be reverted."""
+        found = self.database.execute(f"SELECT COUNT(*) FROM {self.joined(self.due)}").scalar_one()
+        if found != self.database.count_rows(self.due.table):
+            raise ConflictError(
+                f"Updating a record of {self.table.name.name} also changes its key"
+                f" ({', '.join(self._key_names)}), as a trigger may. No change could be found"
+                " again, so nothing was changed.",
+                remedy=Remedy("Give a ", Option("key"), " that stays the same."),
+            )
 
     def _update(self, only: str = "1 = 1") -> None:
         """Change all cells of a row at once, since a constraint or a trigger may need them all."""

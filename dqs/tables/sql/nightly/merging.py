@@ -143,10 +143,7 @@ class Merge:
         return matched, int(updated or 0)
 
     def _joined(self, table: TableName, stage: TableName) -> str:
-        return (
-            f"{self._database.sql_name(table)} AS t JOIN {self._database.sql_name(stage)} AS s"
-            f" ON {self._database.same_key(self._key_names)}"
-        )
+        return self._database.joined(table, stage, self._key_names)
 
     def _any_differs(self, columns: Sequence[TableColumn]) -> str:
         conditions = [

@@ -232,3 +232,26 @@ def test_a_cell_of_an_untyped_column_keeps_its_type(db, in_place, revert, correc
     assert repr(db.rows("SELECT * FROM t")) == repr(list(enumerate(corrected.values())))
     revert()
     assert repr(db.rows("SELECT * FROM t")) == repr(list(enumerate(corrected)))
+
+
+MOVING_THE_KEY = {
+    "sqlite": [
+        "CREATE TRIGGER moving AFTER UPDATE OF work ON people"
+        " BEGIN UPDATE people SET id = id + 10 WHERE id = NEW.id; END"
+    ],
+    "postgresql": [
+        "CREATE FUNCTION moving() RETURNS trigger LANGUAGE plpgsql"
+        " AS 'BEGIN NEW.id = NEW.id + 10; RETURN NEW; END'",
+        "CREATE TRIGGER moving BEFORE UPDATE ON people FOR EACH ROW EXECUTE FUNCTION moving()",
+    ],
+    "mariadb": [
+        "CREATE TRIGGER moving BEFORE UPDATE ON people FOR EACH ROW SET NEW.id = NEW.id + 10"
+    ],
+}
+
+
+@pytest.mark.parametrize("database", list(MOVING_THE_KEY), indirect=True)
+def test_a_key_that_a_trigger_changes_is_refused(db, in_place):
+    db.rows(*MOVING_THE_KEY[db.kind])
+    assert "also changes its key (id)" in in_place(WORK, status=1)
+    assert db.rows(PEOPLE) == DIRTY
