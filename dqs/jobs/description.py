@@ -117,7 +117,7 @@ def checked_map(mapping: object) -> dict[str, str]:
 def checked_flag(name: str, value: object) -> bool:
     """Take what equals True or False, such as NumPy's booleans, but not a text such as `no`."""
     if not (isinstance(value, Hashable) and value in {True, False, None}):
-        raise WrongValueError(name, value, "Give True or False.")
+        raise WrongValueError(name, value, "Give true or false.")
     return bool(value)
 
 

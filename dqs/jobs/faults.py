@@ -15,7 +15,7 @@ _ADVICE_FOR_TYPE: dict[object, str] = {
     str: "Give a text.",
     str | None: "Give a text.",
     bool: "Give true or false.",
-    bool | None: "Give True or False.",
+    bool | None: "Give true or false.",
     int | None: "Give a whole number.",
 }
 
