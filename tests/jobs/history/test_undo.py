@@ -142,7 +142,7 @@ def test_an_undo_in_review_leaves_a_colleagues_later_edit_alone(ann, bob, candid
     with pytest.raises(ConflictError, match="bob has since changed the value 'KY'"):
         queue.undo(ann, "geo")
     dqs.kb.undo("geo", by="bob")
-    assert queue.undo(ann, "geo") == 1
+    assert len(queue.undo(ann, "geo")) == 1
 
 
 def test_reverting_takes_along_only_what_cannot_stay(ann, candidates, run):
