@@ -63,7 +63,7 @@ class Plan:
     def __init__(self, judges: Judges, mapping: Mapping[str, str], fill: bool = False) -> None:
         self._all_judges = judges
         self._mapping = mapping
-        self._fill = fill
+        self.fill = fill
         self.judges = {
             column: self._judge(domain.removesuffix(ALONE)) for column, domain in mapping.items()
         }
@@ -85,7 +85,7 @@ class Plan:
         """Return the plan for a source whose day numbers count from this year: 1900 or 1904."""
         if year == self._all_judges.date_system:
             return self
-        return Plan(self._all_judges.in_date_system(year), self._mapping, self._fill)
+        return Plan(self._all_judges.in_date_system(year), self._mapping, self.fill)
 
     def members(self, column: str) -> list[str]:
         """List the members that each cell of a column holds, if it is mapped to a composite."""
@@ -127,7 +127,7 @@ class Plan:
 
     def _judge(self, domain: str) -> Judge | CompositeJudge:
         judge = self._all_judges.judge(domain)
-        return judge.filling() if self._fill and isinstance(judge, CompositeJudge) else judge
+        return judge.filling() if self.fill and isinstance(judge, CompositeJudge) else judge
 
     def _applies(self, composite: Composite, mapped_members: list[str]) -> bool:
         """Whether a composite domain has anything to say about these of its members.
@@ -137,7 +137,7 @@ class Plan:
         if len(mapped_members) == 1:
             has_no_list = self._all_judges.domain(mapped_members[0]).unknown == "correct"
             return has_no_list and bool(composite.combinations)
-        return bool(mapped_members and (composite.rules or composite.combinations or self._fill))
+        return bool(mapped_members and (composite.rules or composite.combinations or self.fill))
 
     def _groups_of(self, composite: Composite) -> list[ColumnGroup]:
         """Pair up the members' columns: the first of each member, then the second, and so on."""
@@ -154,7 +154,7 @@ class Plan:
                 f" COLUMN={member}{ALONE}.",
             )
         judge = self._all_judges.composite(composite)
-        if self._fill:
+        if self.fill:
             judge = judge.filling()
         return [
             ColumnGroup(judge, dict(zip(columns_of, together, strict=True)))

@@ -9,6 +9,7 @@ from fastapi.responses import FileResponse, JSONResponse
 
 from dqs.errors import counted, some_quoted
 from dqs.jobs.projects.result import browsing, deciding, downloading, teaching
+from dqs.jobs.projects.result.contradictions import ContradictionError
 from dqs.jobs.projects.result.filters import Filter
 from dqs.jobs.projects.result.opened import Result, result_of
 from dqs.web.access import Permission, needs
@@ -17,6 +18,7 @@ from dqs.web.api.answers import Limit, Offset, Undo, new_router
 from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead
 from dqs.web.downloads import download
 from dqs.web.project_access import ReachedProject
+from dqs.web.questions import Choice, Question
 
 router = new_router()
 
@@ -75,9 +77,12 @@ def decide_on_result(
     caller: CurrentCaller,
 ) -> models.DecidedOnResult:
     """Make a decision that holds for this project. It is refused if a cell has changed unseen."""
-    decision, warnings = deciding.decide(
-        library.session, result, body.selection(), body.action, body.text
-    )
+    try:
+        decision, warnings = deciding.decide(
+            library, result, body.selection(), body.action, body.text, overrule=body.overrule
+        )
+    except ContradictionError as error:
+        raise Question(error.message, [Choice("Decide anyway", {"overrule": True})]) from None
     undo = Undo(path=f"/projects/{project.id}/result/undo", body={"id": decision.id})
     return models.DecidedOnResult.saying(
         caller.wording, decision.description, warnings, undo=undo, decision=decision

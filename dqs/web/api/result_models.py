@@ -89,10 +89,14 @@ class ResultSelection(Body):
 
 
 class DecidingOnResult(ResultSelection):
-    """A decision on the selected cells. `text` is what they are retyped as."""
+    """A decision on the selected cells. `text` is what they are retyped as.
+
+    With `overrule`, it is made even if a composite domain objects.
+    """
 
     action: Action
     text: str | None = None
+    overrule: StrictBool = False
 
 
 class TeachingFromResult(ResultSelection):

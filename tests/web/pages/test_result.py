@@ -67,7 +67,7 @@ def test_deciding_on_values_by_keyboard_teaching_and_downloading(page, site, geo
     for key in "u", "a", "t":  # none waits for the one before
         page.keyboard.press(key)
     expect_status(page, "Taught 1 value to the draft of geo.")
-    expect(row_of(page, "Tennesee")).to_contain_text("Approved by the service")
+    expect(row_of(page, "Tennesee")).to_contain_text("Approved by a steward")
 
     row_of(page, "Narnia").get_by_role("rowheader").click()
     page.keyboard.press("e")
@@ -98,7 +98,7 @@ def test_deciding_on_values_by_keyboard_teaching_and_downloading(page, site, geo
     [headings, record] = openpyxl.load_workbook(io.BytesIO(content)).active.values
     assert name == "Zoë's #1-result-filtered.xlsx"
     assert record[:2] == ("Zoë 2", "00502")
-    assert record[headings.index("State_Reason")] == "Retyped by the service"
+    assert record[headings.index("State_Reason")] == "Retyped by a steward"
 
 
 def test_records_cells_selections_and_all_that_is_shown(page, site, geo):

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dqs.errors import ConflictError, InputError, NotFoundError, counted, quoted
-from dqs.jobs.projects.result import filters, outputs
+from dqs.jobs.knowledge.library import Library
+from dqs.jobs.projects.result import contradictions, filters, outputs
 from dqs.jobs.projects.result.column import CleansedColumn
 from dqs.jobs.projects.result.files import Numbers
 from dqs.jobs.projects.result.filters import Filter
@@ -66,12 +67,18 @@ class Decision:
 
 
 def decide(
-    session: Session, result: Result, selection: Selection, action: Action, text: str | None = None
+    library: Library,
+    result: Result,
+    selection: Selection,
+    action: Action,
+    text: str | None = None,
+    *,
+    overrule: bool = False,
 ) -> tuple[Decision, list[str]]:
     """Make one decision on the selected cells, and return it with any warnings.
 
     `text` is what they are retyped as. Approving all that a filter shows leaves out the cells that
-    are decided already.
+    are decided already. A decision that a composite domain objects to needs `overrule`.
     """
     if action is not Action.RETYPE:
         text = None
@@ -90,7 +97,7 @@ def decide(
             if action is Action.APPROVE:
                 change = outputs.approved(column, records)
             elif text is not None:
-                output = outputs.retyped(session, result.manifest.kb, column, text, warnings)
+                output = outputs.retyped(library, result.manifest.kb, column, text, warnings)
                 change = Change(column.mapped.position, records, [output])
             else:
                 change = Change(column.mapped.position, records, [Output()])
@@ -98,7 +105,11 @@ def decide(
                 changes.append(change)
         if not changes:
             raise ConflictError(_NOTHING_TO_DO.get(action, "Nothing is selected."))
-        entry = log.add(session.actor, action, changes)
+        if contradiction := contradictions.described(library, result, action, changes):
+            if not overrule:
+                raise contradictions.ContradictionError(contradiction)
+            warnings.append(contradiction)
+        entry = log.add(library.session.actor, action, changes)
         result.play(entry)
         return _described(result, entry), warnings
 

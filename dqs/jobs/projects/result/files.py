@@ -16,7 +16,7 @@ mapped into memory so that a page reads only what it shows. N is a column's posi
 
 import json
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -50,6 +50,7 @@ class Manifest:
 
     `id` is new for each cleanse. `table_hash` stands for the source as it was read, with all its
     cells, so it changes with the sheet or the header row but not with the knowledge base.
+    `together` has the domain of each column that a composite domain checked, in mapping order.
     """
 
     id: str
@@ -59,6 +60,8 @@ class Manifest:
     mapped: list[MappedColumn]
     date_system: int
     notes: list[str]
+    together: dict[str, str] = field(default_factory=dict)
+    fill: bool = False
 
     def write(self, folder: Path) -> None:
         """Put the manifest in a result's folder."""

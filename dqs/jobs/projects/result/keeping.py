@@ -18,6 +18,7 @@ from dqs.cleansing.batches.cache import VERDICTS
 from dqs.cleansing.batches.cleanser import CleansedBatch
 from dqs.cleansing.batches.columns import JudgedColumn
 from dqs.cleansing.layout import VERDICT_FIELDS, ResultLayout
+from dqs.cleansing.plan import Plan
 from dqs.cleansing.values.judge import Judge
 from dqs.columnar.cells import as_text, bytes_of, columns_of
 from dqs.jobs.cleanse.runner import Sink
@@ -75,6 +76,8 @@ class ResultKeeper(Sink):
                 mapped=[self._described(*column) for column in self._layout.mapped.items()],
                 date_system=self._date_system,
                 notes=self._layout.plan.notes(),
+                together=_checked_together(self._layout.plan),
+                fill=self._layout.plan.fill,
             ).write(self._folder)
 
     def _index(self, cells: pa.Table) -> None:
@@ -130,6 +133,11 @@ class _VerdictSpool:
 
     def delete(self) -> None:
         files.path_of(self._folder, self._name).unlink()
+
+
+def _checked_together(plan: Plan) -> dict[str, str]:
+    grouped = {column for group in plan.groups for column in group.columns.values()}
+    return {column: judge.name for column, judge in plan.judges.items() if column in grouped}
 
 
 def _index_unmapped(folder: Path, position: int, cells: pa.ChunkedArray) -> None:

@@ -5,15 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dqs.cleansing.judges import Judges
 from dqs.cleansing.plan import Plan, judge_with_members
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Status
-from dqs.errors import InputError, quoted
+from dqs.errors import InputError, NotFoundError, quoted
+from dqs.jobs.knowledge.library import Library
 from dqs.jobs.projects.result.column import CleansedColumn, one_if_all_alike
 from dqs.jobs.projects.result.files import Numbers
 from dqs.jobs.projects.result.log import Change, Output
-from dqs.jobs.session import Session
 from dqs.knowledge.checks import check_text
 
 
@@ -41,18 +40,18 @@ def approved(column: CleansedColumn, records: Numbers) -> Change:
 
 
 def retyped(
-    session: Session, kb: str, column: CleansedColumn, text: str, warnings: list[str]
+    library: Library, kb: str, column: CleansedColumn, text: str, warnings: list[str]
 ) -> Output:
     """Check a text that a steward typed. A number or a date is written in its domain's format.
 
-    The steward has the last word on any other text, and is warned if its type objects to it.
+    The steward has the last word on any other text, and is warned if its domain objects to it.
     """
     check_text(text, "value")
     text = text.strip()
     if not text:
         return Output("")
     if column.mapped.members:
-        return Output(text, _split(session, kb, column, text))
+        return Output(text, _split(library, kb, column, text))
     value_type = column.value_type
     reading = value_type.read(text)
     if value_type.kind.keeps_typed_cells:
@@ -64,7 +63,26 @@ def retyped(
         return Output(value_type.write(reading.value) or text)
     if reading.fault:
         warnings.append(f"{quoted(text)} does not look right for {column.name}. {reading.fault}.")
+    else:
+        warnings += _doubts(library, kb, column, text)
     return Output(text)
+
+
+def _doubts(library: Library, kb: str, column: CleansedColumn, text: str) -> list[str]:
+    """Say so if cleansing would not let a typed text stand. It may be a slip, or half a name."""
+    try:
+        judge = library.get(kb).judges.domain(column.mapped.domain)
+    except NotFoundError:  # the knowledge has been deleted since
+        return []
+    [verdict] = judge.judge([text])
+    meant = verdict.suggestion or verdict.output
+    if meant and meant != text:
+        return [f"{judge.name} would not write {quoted(text)}. Did you mean {quoted(meant)}?"]
+    if verdict.status is Status.INVALID:
+        return [f"{quoted(text)} does not look right for {column.name}. {verdict.reason}."]
+    if verdict.status is Status.NEW:
+        return [f"{quoted(text)} is not among the values of {judge.name}."]
+    return []
 
 
 def _proposed(verdict: dict[str, Any], members: list[str]) -> Output | None:
@@ -79,9 +97,9 @@ def _best(verdict: dict[str, Any]) -> str | None:
     return verdict["Output"] or "" if suggestion is None else suggestion
 
 
-def _split(session: Session, kb: str, column: CleansedColumn, text: str) -> dict[str, str | None]:
+def _split(library: Library, kb: str, column: CleansedColumn, text: str) -> dict[str, str | None]:
     """Cut a text into the members of the column's composite domain, each as it was typed."""
-    judge = Plan(Judges(session.load(kb)), {column.name: column.mapped.domain}).judges[column.name]
+    judge = Plan(library.get(kb).judges, {column.name: column.mapped.domain}).judges[column.name]
     if isinstance(judge, Judge):
         return {}
     [[_, *parts]] = judge_with_members(judge, [text])

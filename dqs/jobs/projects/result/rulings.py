@@ -9,6 +9,7 @@ from dqs.jobs.projects.result import verdicts
 from dqs.jobs.projects.result.column import CleansedColumn, Ruling
 from dqs.jobs.projects.result.files import Numbers
 from dqs.jobs.projects.result.log import Action
+from dqs.jobs.users.roles import SERVICE_ACTOR
 from dqs.reasons import Reason, ReasonCode
 from dqs.valuetypes.protocol import ValueType
 
@@ -49,7 +50,9 @@ def _ruled(
     """Give a cell, or one member in it, the verdict that a steward's decision means."""
     entry, output = ruling
     assert entry.action
-    reason = Reason(_REASONS[entry.action], (entry.author,))
+    # Without users everyone is "the service", which in a result would read as dqs itself.
+    author = "a steward" if entry.author == SERVICE_ACTOR else entry.author
+    reason = Reason(_REASONS[entry.action], (author,))
     if entry.action is Action.INVALID:
         return Verdict.invalid(cell, reason, step=kept.step)
     text = output.text

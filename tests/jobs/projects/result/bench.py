@@ -6,6 +6,7 @@ from pathlib import Path
 
 from dqs.jobs.cleanse.description import CleanseJob
 from dqs.jobs.cleanse.in_store import run_in_store
+from dqs.jobs.knowledge.library import Library
 from dqs.jobs.projects.result import browsing, deciding, downloading
 from dqs.jobs.projects.result.browsing import Paging
 from dqs.jobs.projects.result.deciding import InColumn, Selection
@@ -57,9 +58,13 @@ class Bench:
     def shown(self, column, **wanted):
         return Selection(self.revision, shown=Filter(column, **wanted))
 
-    def decide(self, selection, action, text=None, by="ann"):
-        session = Session(actor=by)
-        return deciding.decide(session, self.result, selection, Action(action), text)[0]
+    def decide(self, selection, action, text=None, by="ann", overrule=False):
+        """Make a decision and return it. Its warnings are then in `warnings`."""
+        library = Library(Session(actor=by))
+        decision, self.warnings = deciding.decide(
+            library, self.result, selection, Action(action), text, overrule=overrule
+        )
+        return decision
 
     def undo(self, id=None, by="ann"):
         return deciding.undo(Session(actor=by), self.result, id)

@@ -10,9 +10,7 @@ import pytest
 
 import dqs
 from dqs.errors import ConflictError, InputError, NotFoundError, StorageError
-from dqs.jobs.projects.result import browsing, deciding
-from dqs.jobs.projects.result.log import Action
-from dqs.jobs.session import Session
+from dqs.jobs.projects.result import browsing
 
 STATES = "Id,State\n1,Tennesee\n2,Tenn.\n3,Tennesee\n4,Narnia\n5,TN\n6,Tennesee\n"
 STATE = {"State": "us-ca-state"}
@@ -190,7 +188,8 @@ def test_a_type_refuses_a_wrong_number_and_warns_of_a_wrong_text(bench):
     with pytest.raises(InputError, match=r"'abc' cannot stand in n\. Not an integer"):
         bench.decide(bench.cells("n", 0), "retype", "abc")
     selection = bench.cells("mail", 0)
-    _, [warning] = deciding.decide(Session(), bench.result, selection, Action.RETYPE, "nobody")
+    bench.decide(selection, "retype", "nobody")
+    [warning] = bench.warnings
     assert "Not an e-mail address" in warning
 
 

@@ -1,0 +1,98 @@
+"""A decision is held against the rest of its record, and a typed text against its domain."""
+
+from pathlib import Path
+
+import pytest
+
+import dqs
+from dqs.jobs.projects.result.contradictions import ContradictionError
+
+MAP = {"City": "city", "State": "state"}
+
+
+@pytest.fixture
+def shop():
+    dqs.kb.create("shop")
+    for domain, values in {"city": ["Los Angeles", "Boston"], "state": ["CA", "NV", "MA"]}.items():
+        dqs.domain.create("shop", domain)
+        for value in values:
+            dqs.value.add("shop", domain, value)
+    dqs.value.correct("shop", "city", "LA", "Los Angeles")
+    dqs.composite.create("shop", "place", "city", "state")
+    return "shop@draft"
+
+
+@pytest.fixture
+def ruled(bench, shop):
+    dqs.rule.add("shop", "place", "la", "if city equals 'Los Angeles' then state equals CA")
+    bench.cleanse_text(
+        "City,State\nLos Angeles,CA\nLos Angles,NV\nBoston,MA\nBoston,MA\n", MAP, shop
+    )
+    return bench
+
+
+def test_a_decision_that_breaks_a_rule_needs_overruling(ruled):
+    with pytest.raises(ContradictionError) as refusal:
+        ruled.decide(ruled.everywhere("City", "Boston"), "retype", "Los Angeles")
+    assert str(refusal.value) == (
+        "This does not fit the other cells of 2 records."
+        " Row 4: State is 'MA', where 'CA' is expected (Corrected by rule 'la')."
+    )
+    with pytest.raises(ContradictionError, match="Row 2: State is 'NV', where 'CA'"):
+        ruled.decide(ruled.cells("State", 0, 2), "retype", "NV")
+    assert ruled.outputs("State") == ["CA", "CA", "MA", "MA"]
+
+    ruled.decide(ruled.cells("State", 0), "retype", "NV", overrule=True)
+    assert ruled.outputs("State")[0] == "NV" and "Row 2" in ruled.warnings[0]
+
+
+@pytest.mark.parametrize("action", ["keep", "invalid"])
+def test_a_correction_that_rested_on_the_overruled_cell_is_named(ruled, action):
+    with pytest.raises(ContradictionError, match="Row 3: State is 'CA' only because"):
+        ruled.decide(ruled.cells("City", 1), action)
+
+
+def test_earlier_decisions_count_and_so_does_taking_one_back(ruled):
+    ruled.decide(ruled.cells("State", 2), "retype", "CA")
+    ruled.decide(ruled.cells("City", 2), "retype", "Los Angeles")
+    with pytest.raises(ContradictionError, match="Row 4: State is 'MA'"):
+        ruled.decide(ruled.cells("State", 2), "reset")
+
+
+def test_decisions_that_fit_or_answer_a_shown_objection_are_not_questioned(ruled):
+    ruled.decide(ruled.shown("City"), "approve")
+    ruled.decide(ruled.cells("State", 1), "keep")
+    assert ruled.outputs("State") == ["CA", "NV", "MA", "MA"] and not ruled.warnings
+
+
+def test_known_combinations_are_checked_and_fillings_stand(bench, shop):
+    Path("places.csv").write_text("city,state\nBoston,MA\nLos Angeles,CA\n")
+    dqs.composite.import_("shop", "place", "places.csv")
+    bench.cleanse_text("City,State\nBoston,MA\nLA,\n", MAP, shop, fill=True)
+    bench.decide(bench.cells("City", 1), "approve")
+    with pytest.raises(ContradictionError, match="Not a known combination"):
+        bench.decide(bench.cells("State", 0), "retype", "NV")
+    with pytest.raises(ContradictionError, match="State is 'CA', where 'MA' is expected"):
+        bench.decide(bench.cells("City", 1), "retype", "Boston")
+
+
+def test_a_column_on_its_own_or_deleted_knowledge_objects_to_nothing(ruled, shop):
+    ruled.cleanse("in.csv", {"City": "city", "State": "state:alone"}, shop)
+    ruled.decide(ruled.cells("State", 0), "retype", "NV")
+    ruled.cleanse("in.csv", MAP, shop)
+    dqs.kb.delete("shop")
+    ruled.decide(ruled.cells("State", 1), "retype", "MA")
+    assert ruled.outputs("State")[:2] == ["NV", "MA"]
+
+
+@pytest.mark.parametrize(
+    ("text", "warnings"),
+    [
+        ("Boston", []),
+        ("Bostn", ["city would not write 'Bostn'. Did you mean 'Boston'?"]),
+        ("Zürich", ["'Zürich' is not among the values of city."]),
+    ],
+)
+def test_a_typed_text_that_its_domain_lacks_gets_a_warning(ruled, text, warnings):
+    ruled.decide(ruled.cells("City", 2), "retype", text)
+    assert (ruled.outputs("City")[2], ruled.warnings) == (text, warnings)
