@@ -103,6 +103,38 @@ def test_a_guess_that_was_rejected_stays_rejected_after_a_rename(cities, run):
     assert stored()["Nashvile"] == ("rejected", "Nashvillle")
 
 
+def test_queued_candidates_follow_a_rename_a_respelling_and_an_undo(cities, run):
+    Path("in.csv").write_text("c\nNashvile\n")
+    run("discover in.csv --kb kb --map c=city")
+
+    def targets():
+        return [candidate.target for candidate in dqs.review.list("kb")]
+
+    dqs.value.rename("kb", "city", "nashville", "Nashville-Davidson")
+    assert targets() == ["Nashville-Davidson"]
+    dqs.kb.undo("kb")
+    assert targets() == ["Nashville"]
+    dqs.value.add("kb", "city", "NASHVILLE")
+    dqs.review.approve("kb", all=True)
+    assert stored()["Nashvile"] == ("error", "NASHVILLE")
+
+
+def test_known_combinations_follow_a_rename_and_its_undo(cities):
+    dqs.domain.create("kb", "state")
+    dqs.composite.create("kb", "place", "state", "city")
+    Path("places.csv").write_text("state,city\nTN,Nashville\nNashville,NYC\n")
+    dqs.composite.import_("kb", "place", "places.csv")
+    before = set(dqs.composite.show("kb", "place").combinations)
+    dqs.value.rename("kb", "city", "nashville", "Nashville-Davidson")
+    after = set(dqs.composite.show("kb", "place").combinations)
+    assert (before - after, after - before) == (
+        {("TN", "Nashville")},
+        {("TN", "Nashville-Davidson")},
+    )
+    dqs.kb.undo("kb")
+    assert set(dqs.composite.show("kb", "place").combinations) == before
+
+
 @pytest.mark.parametrize(
     ("arguments", "changes"),
     [

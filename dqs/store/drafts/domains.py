@@ -1,6 +1,6 @@
 """Reading and editing one domain of a draft."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -195,6 +195,8 @@ class DomainRow:
         self.values.remove(stale)
         fresh_hashes = self.values.add(fresh, groups)
         self.queue.refresh([value.text for value in (*stale.values(), *fresh)])
+        if spellings is not None:
+            self._follow_new_leader(stale.values(), fresh)
         edit.changed = len(fresh_hashes & stale.keys())
         edit.added = len(fresh) - edit.changed
         edit.removed = len(stale) - edit.changed
@@ -214,6 +216,14 @@ class DomainRow:
         edit.removed = len(set(before) - after)
         if after and not before:
             edit.notes += self.unlisted.notes()
+
+    def _follow_new_leader(self, stale: Iterable[Value], fresh: Iterable[Value]) -> None:
+        """Move candidates to a leading value that replaces another, as in a rename or its undo."""
+        before = {value.text for value in stale if value.kind is Kind.LEADING}
+        after = {value.text for value in fresh if value.kind is Kind.LEADING}
+        if len(before - after) == len(after - before) == 1:
+            [old], [new] = before - after, after - before
+            offers.retarget(self.queue, old, new)
 
     def _requeue(self) -> None:
         """Fit the candidates to a domain whose content and settings may all have changed."""

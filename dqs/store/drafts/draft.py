@@ -28,6 +28,7 @@ from dqs.store.history.entries import History
 from dqs.store.pairs import PairRows
 from dqs.store.rows import Condition, Edit
 from dqs.store.schema import key_hash
+from dqs.text.keys import key
 
 PARKED = "candidates"  # in a delta's bookkeeping, the ticket of a deleted domain's candidates
 
@@ -203,6 +204,23 @@ class Draft:
             self.queue.park(row.name, ticket)
             delta = self.journal.changes.of(DOMAINS.field, row.name, None)
             delta.note(BOOKKEEPING, {PARKED: (None, ticket)})
+
+    def rename_in_combinations(self, row: DomainRow, old: str, new: str) -> None:
+        """Put the new text of a domain's value in the known combinations that had the old."""
+        is_case_sensitive = row.settings.case_sensitive
+        old_key = key(old, is_case_sensitive)
+        for outline in self._composites_with(row):
+            composite = self.composites.load(outline.name)
+            place = composite.members.index(row.name)
+            renamed = {
+                (*cells[:place], new, *cells[place + 1 :])
+                if key(cells[place], is_case_sensitive) == old_key
+                else cells
+                for cells in composite.combinations
+            }
+            if renamed != set(composite.combinations):
+                edited = replace(composite, combinations=tuple(sorted(renamed)))
+                self.composites.update(composite.name, edited, whole=True)
 
     def is_composite(self, name: str) -> bool:
         """Tell whether this is the name of a composite domain."""

@@ -27,6 +27,17 @@ class RejectionRows:
         rows = self.connection.execute(self._select())
         return tuple(sorted((row.text, row.target) for row in rows))
 
+    def page(self, offset: int, limit: int) -> list[Guess]:
+        """Load some rejected guesses. Their order is that of the table's key, so it is quick."""
+        query = self._select().order_by(rejections.c.key_hash, rejections.c.target_hash)
+        rows = self.connection.execute(query.offset(offset).limit(limit))
+        return sorted((row.text, row.target) for row in rows)
+
+    def count(self) -> int:
+        """Count the rejected guesses."""
+        query = sa.select(sa.func.count()).where(rejections.c.domain_id == self.domain_id)
+        return self.connection.scalar(query) or 0
+
     def rejected_among(self, guesses: Collection[Guess]) -> set[Guess]:
         """Return those of the guesses that were rejected."""
         stored = self._stored(guesses)

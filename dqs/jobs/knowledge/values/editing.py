@@ -102,6 +102,7 @@ def rename(
         with _editing_row(row, [value, new_text]) as (groups, edit):
             groups.rename(value, new_text, keep=keep)
         _carry_rejections_over(row, value, entered(new_text))
+        draft.rename_in_combinations(row, entered(value), entered(new_text))
     return edit
 
 

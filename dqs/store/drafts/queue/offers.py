@@ -9,7 +9,14 @@ import sqlalchemy as sa
 
 from dqs.knowledge.candidates import Action, Proposal
 from dqs.store.drafts.queue.decisions import DecisionLog
-from dqs.store.drafts.queue.places import IS_OPEN, DomainQueue, Rank, place_of, update_each
+from dqs.store.drafts.queue.places import (
+    IS_OPEN,
+    IS_UNDECIDED,
+    DomainQueue,
+    Rank,
+    place_of,
+    update_each,
+)
 from dqs.store.rows import Row, insert
 from dqs.store.schema import candidates, key_hash
 from dqs.store.searching import search_key
@@ -59,6 +66,20 @@ def offer(queue: DomainQueue, proposals: Iterable[Proposal], origin: str) -> int
     queue.add_to_count(len(rows) - open_before)
     queue.refresh(other_members)  # their heads may have moved
     return len(rows)
+
+
+def retarget(queue: DomainQueue, old: str, new: str) -> None:
+    """Make the undecided candidates that were proposed for a value follow it to its new text."""
+    query = sa.select(*candidates.c["id", "value", "target"]).where(IS_UNDECIDED)
+    old_hash = queue.values.hash_of(old)
+    rows = [
+        row
+        for row in queue.find(query, candidates.c.target_hash, [old])
+        if queue.values.hash_of(row.target) == old_hash
+    ]
+    target = {"target": new, "target_hash": key_hash(new)}
+    update_each(queue.connection, [{"candidate_id": row.id, **target} for row in rows])
+    queue.refresh([row.value for row in rows])
 
 
 def rekey(queue: DomainQueue) -> None:
