@@ -29,12 +29,14 @@ def run_in_store(
     *,
     findings: Findings | None = None,
     progress: Progress | None = None,
+    recorded_as: CleanseJob | None = None,
 ) -> Summary:
     """Load a job's version, run it, record the run, and queue its proposals if it has `propose`.
 
     `findings` are fed too. A caller whose sinks need them passes its own, so that they are shared.
+    `recorded_as` is the job that was asked for, if the caller has adapted it to its sinks.
     """
-    with recording_cleanse(session, job, job.source) as run:
+    with recording_cleanse(session, recorded_as or job, job.source) as run:
         run.kb = session.load(job.kb)
         all_sinks = [*sinks, RunCounts(run)]
         if job.propose:

@@ -124,6 +124,8 @@ def teach_from_result(
     if taught.needs_consent:
         return JSONResponse(_question(taught).model_dump(), 409)
     message = f"Taught {counted(taught.taught, 'value')} to the draft of {taught.kb}."
+    if not project.choices.kb.endswith("@draft"):
+        message += " Publish it to have later cleanses use that."
     warnings = taught.skipped[:_MOST_NAMED]
     if unnamed := len(taught.skipped) - len(warnings):
         warnings.append(f"{counted(unnamed, 'other value')} could not be taught either.")

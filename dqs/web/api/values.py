@@ -8,6 +8,7 @@ from pydantic import Field
 from dqs.errors import InputError, counted, quoted
 from dqs.jobs.knowledge import browsing
 from dqs.jobs.knowledge import values as value_jobs
+from dqs.jobs.knowledge.values import rejections
 from dqs.knowledge.records import Kind
 from dqs.messages import worded
 from dqs.store.rows import Edit
@@ -113,6 +114,13 @@ class Edited(Done):
     changed: int
     removed: int
     notes: list[str]
+
+
+class RejectedGuess(Body):
+    """A cell, and the value that it must not be taken for."""
+
+    value: str
+    target: str
 
 
 @router.get(f"{_DOMAIN}/values")
@@ -260,3 +268,21 @@ def _role(body: Marking) -> str:
     for_one, for_several = _ROLES[body.kind]
     role = for_one if len(body.values) == 1 else for_several
     return f"{role} {_named([body.target])}" if body.target else role
+
+
+@router.get(f"{_DOMAIN}/rejected-guesses")
+@needs(Permission.READ)
+def list_rejected_guesses(
+    kb: str, domain: str, library: LibraryToRead, offset: Offset = 0, limit: Limit = 50
+) -> list[RejectedGuess]:
+    """List the guesses that were rejected in a domain of the draft."""
+    guesses = rejections.page(library.session, kb, domain, offset, limit)
+    return [RejectedGuess(value=value, target=target) for value, target in guesses]
+
+
+@router.post(f"{_DOMAIN}/allow-guess")
+@needs(Permission.EDIT)
+def allow_guess(kb: str, domain: str, body: RejectedGuess, library: LibraryToEdit) -> Done:
+    """Lift the rejection of a guess, so that cleansing may make it again."""
+    rejections.allow(library.session, kb, domain, body.value, body.target)
+    return Done(message=f"{quoted(body.value)} may be taken for {quoted(body.target)} again.")

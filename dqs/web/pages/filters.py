@@ -8,6 +8,7 @@ from urllib.parse import quote
 from markupsafe import Markup, escape
 
 from dqs.errors import counted
+from dqs.store.bundled import REFERENCE
 from dqs.text.differences import stretches
 
 _LONGEST_CELL = 300
@@ -39,6 +40,14 @@ def cell_beside(text: str, other: str | None) -> Markup:
 def plural(number: int, noun: str, nouns: str | None = None) -> str:
     """Write a count with its noun: `1 record`, `1,200 records`. `nouns` is an irregular plural."""
     return f"{number:,} {nouns}" if nouns and number != 1 else counted(number, noun)
+
+
+def kb_in_words(label: str) -> str:
+    """Name a state of a knowledge base in a sentence: `geo@2` is `version 2 of geo`."""
+    name, _, selector = label.partition("@")
+    if selector:
+        return f"the draft of {name}" if selector == "draft" else f"version {selector} of {name}"
+    return "the built-in reference" if name == REFERENCE else name
 
 
 def path_segment(name: str) -> str:
@@ -83,5 +92,6 @@ def _marked(spacing: str) -> Markup:
 
 
 FILTERS = {
-    each.__name__: each for each in (cell, cell_beside, plural, path_segment, local_time, file_size)
+    each.__name__: each
+    for each in (cell, cell_beside, plural, kb_in_words, path_segment, local_time, file_size)
 }

@@ -6,16 +6,19 @@ from pydantic import TypeAdapter
 
 from dqs.errors import NotFoundError, not_found
 from dqs.jobs.knowledge import bases
+from dqs.jobs.knowledge.library import Library
 from dqs.jobs.profile.result import Profile
 from dqs.jobs.projects.preview import preview_of
 from dqs.jobs.projects.shelf import MEGABYTE
 from dqs.jobs.projects.work import profiling
 from dqs.jobs.projects.work.kinds import KINDS
 from dqs.jobs.session import Session
+from dqs.knowledge.records import KnowledgeBase
 from dqs.profiling import wording
 from dqs.store.bundled import REFERENCE
 from dqs.store.projects import WorkState
 from dqs.tables.formats import FORMATS
+from dqs.text.keys import key
 from dqs.web import reading_options
 from dqs.web.access import Permission, needs
 from dqs.web.dependencies import CurrentCaller, LibraryToRead, ProjectQueue
@@ -73,6 +76,7 @@ def columns_page(request: Request, project: ReachedProject, library: LibraryToRe
         kb=kb,
         lost_kb=lost_kb,
         knowledge=version.kb,
+        built_in=_built_in_domains_missing_from(version.kb, library),
         versions=_versions_by_kb(library.session),
     )
 
@@ -105,6 +109,13 @@ def progress_page(request: Request, project: ReachedProject, kind: str) -> Respo
     if work.state is WorkState.DONE:
         return RedirectResponse(f"/projects/{project.id}{PAGE_OF_KIND[kind].outcome}", 303)
     return render_project(request, "projects/progress.html", project, work=work)
+
+
+def _built_in_domains_missing_from(kb: KnowledgeBase, library: Library) -> list[str]:
+    own = {key(domain.name) for domain in kb.domains}
+    return sorted(
+        each.name for each in library.get(REFERENCE).kb.domains if key(each.name) not in own
+    )
 
 
 def _versions_by_kb(session: Session) -> dict[str, int]:

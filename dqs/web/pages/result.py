@@ -46,6 +46,8 @@ def result_page(
     request: Request, project: ReachedProject, asked: Annotated[_View, Query()]
 ) -> Response:
     """Show a page of the result. A project that has none yet shows how to get one."""
+    if "cleanse" not in project.latest:
+        return render_project(request, "result/none.html", project)
     if "cleanse" not in project.finished:
         return RedirectResponse(f"/projects/{project.id}/progress/cleanse", 303)
     result = result_of(project)
@@ -81,6 +83,7 @@ def result_page(
         items=items,
         paging=paging,
         revision=revision,
+        has_same_choices=project.finished["cleanse"].options == project.choices.to_data(),
         has_draft=not kb_names.is_reference(overview.kb),
     )
 

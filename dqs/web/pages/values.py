@@ -2,7 +2,6 @@
 
 from fastapi import APIRouter, Request, Response
 
-from dqs.jobs.cleanse.explaining import explain_with
 from dqs.jobs.knowledge import browsing
 from dqs.knowledge.records import Kind
 from dqs.web.access import Permission, needs
@@ -23,9 +22,8 @@ def domain_page(
     search: str = "",
     kind: Kind | None = None,
     page: PageNumber = 1,
-    value: str = "",
 ) -> Response:
-    """Show a page of the domain's values, and the verdict on `value` if one is being tried."""
+    """Show a page of the domain's values."""
     values, paging = fetch_page(
         page,
         lambda offset, limit: browsing.values(
@@ -33,9 +31,6 @@ def domain_page(
         ),
     )
     counts = browsing.value_counts(library, kb, domain)
-    explanation = None
-    if value:  # this loads the whole draft, which the list of values does not need
-        [explanation] = explain_with(browsing.state_of(library, kb).judges, domain, [value])
     return render(
         request,
         "values/page.html",
@@ -44,5 +39,4 @@ def domain_page(
         groups=values.groups,
         paging=paging,
         counts={each.value: counts[each] for each in Kind if counts[each] or each is kind},
-        explanation=explanation,
     )

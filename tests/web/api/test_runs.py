@@ -60,7 +60,7 @@ def test_the_run_of_a_project_exists_only_for_those_who_reach_it(team):
     dqs.cleanse(pd.DataFrame({"project": ["Ohio"]}), "reference", {"project": "us-ca-state"})
     for client in owner, team.client("sue", "steward"):
         [run] = client.get("runs?source=layoffs&job=cleanse").json()
-        assert run["project"] == id
+        assert run["project"] == id and "data_only" not in run["options"]
         assert f'href="/projects/{id}"' in client.get(f"/runs/{run['id']}").text
     for client in team.client("otto", "operator"), team.client("vic", "viewer"):
         assert [other["source"] for other in client.get("runs").json()] == ["data in Python"]

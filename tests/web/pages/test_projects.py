@@ -70,7 +70,9 @@ def test_from_an_empty_store_to_a_result_with_no_set_up(page, site):
     click(page, "Columns", "link")
     assert cleanse(page, site, id)["work"]["cleanse"]["outcome"]["statuses"]["Corrected"] == 1
     page.goto("/projects")
-    expect(page.get_by_role("row").last).to_contain_text("Cleansed 3 records, with reference")
+    expect(page.get_by_role("row").last).to_contain_text(
+        "Cleansed 3 records, with the built-in reference"
+    )
     check_page(page, "projects")
     click(page, "Delete 50% <b>é#.csv")
     page.get_by_role("dialog").get_by_role("button", name="Delete").click()
@@ -227,6 +229,15 @@ def test_discovery_and_term_extraction_lead_to_the_review_queue(page):
     expect(found).to_contain_text("Queued 2 candidates.")
     expect(page.get_by_label("Domain of City")).to_have_value("City")
     check_page(page, "project-discover")
+    click(page, "Use these domains to cleanse")
+    expect(page.locator("#start")).to_contain_text("City, with the draft of my towns.")
+    click(page, "Add a built-in domain…")
+    page.get_by_role("dialog").get_by_label("Domain").select_option("us-zip")
+    page.get_by_role("dialog").get_by_role("button", name="Add").click()
+    expect(page.get_by_label("Domain of Note")).to_contain_text("us-zip")
+    expect(page.get_by_label("Domain of City")).to_have_value("City")
+    click(page, "Result", "link")
+    expect(page.get_by_text("This file has not been cleansed yet")).to_be_visible()
 
     click(page, "Terms", "link")
     page.get_by_label("Column of text").select_option("Note")

@@ -148,9 +148,9 @@ def test_records_cells_selections_and_all_that_is_shown(page, site, geo):
 
 def test_two_users_a_restart_and_another_version(site, geo):
     ann, bob = site.page_of("ann", "operator"), site.page_of("bob", "steward")
-    id = open_result(ann, site.team.client("ann", "operator"))
+    open_result(ann, site.team.client("ann", "operator"))
     bob.goto(ann.url)
-    press(row_of(bob, "Tennesee"), "Keep")
+    press(row_of(bob, "Tennesee"), "Reject")
     expect(row_of(bob, "Tennesee").get_by_role("button", name="Teach")).to_be_visible()
 
     press(row_of(ann, "Tennesee"), "Invalid")
@@ -165,12 +165,33 @@ def test_two_users_a_restart_and_another_version(site, geo):
     site.restart()
     dqs.value.add("geo", "state", "NA", "Narnia")
     dqs.kb.publish("geo")
-    press(ann, "Cleanse again", "link")
-    ann.wait_for_url(f"**/projects/{id}")
     press(ann, "Cleanse again")
-    expect(ann.get_by_text("cleansed with geo@2")).to_be_visible()
+    expect(ann.get_by_text("cleansed with version 2 of geo")).to_be_visible()
     expect(row_of(ann, "Narnia")).to_contain_text("Kept by ann")
     press(row_of(bob, "Tennessee"), "Approve")
     expect(bob.locator("#alert")).to_contain_text("has been cleansed again")
     press(ann, "Undo my last")
     expect(row_of(ann, "Narnia")).to_contain_text("Corrected to leading value")
+
+
+def test_a_broken_rule_is_asked_about_and_buttons_stay_in_their_places(page, site, geo):
+    dqs.domain.set("geo", "state", auto_correct=1)
+    dqs.domain.create("geo", "town")
+    dqs.composite.create("geo", "place", "town", "state")
+    dqs.rule.add("geo", "place", "memphis", "if town equals Memphis then state equals TN")
+    dqs.kb.publish("geo")
+    content = "Town,State\nMemphis,Tennessee\nBanff,Tennesee\n"
+    id = open_result(page, site.program, content, {"Town": "town", "State": "state"})
+    page.goto(f"/projects/{id}/result?column=State")
+    retype = row_of(page, "Tennessee").get_by_role("button", name="Retype…")
+    left = retype.bounding_box()["x"]
+    retype.click()
+    page.get_by_role("dialog").get_by_label("New value").fill("AB")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Row 2: State is 'AB', where 'TN' is expected")).to_be_visible()
+    check_page(page, "result-contradiction")
+    press(page, "Decide anyway")
+    expect(row_of(page, "Tennessee")).to_contain_text("Retyped by a steward")
+    assert retype.bounding_box()["x"] == left
+    press(page, "Download…")
+    expect(page.get_by_role("dialog")).to_contain_text("1 cell has a suggestion that nobody")

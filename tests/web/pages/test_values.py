@@ -71,8 +71,7 @@ def test_what_is_added_is_what_the_steward_meant(cities):
         "Pariss": "Paris",
     }
 
-    page.get_by_label("Value to try").fill("music city")
-    page.keyboard.press("Enter")
+    page.get_by_label("Values to try").fill("music city")
     expect(page.locator("#try")).to_contain_text("Corrected to leading value")
     check_page(page, "values")
 
@@ -225,3 +224,16 @@ def test_a_stale_page_removes_nothing_unseen_and_an_edit_can_be_undone(geo, site
     expect_status(bob, "Removed 'TN', with 2 other spellings.")
     bob.keyboard.press("u")
     expect(bob.locator("tr:focus")).to_contain_text("Tenn.")
+
+
+def test_rejected_guesses_are_listed_and_can_be_allowed_again(page, geo, run):
+    Path("in.csv").write_text("s\nTennesee\n")
+    run("discover in.csv --kb geo --map s=state")
+    dqs.review.reject("geo", all=True)
+    page.goto("/kbs/geo/domains/state")
+    page.get_by_role("link", name="Rejected guesses").click()
+    expect(page.locator("[data-row]")).to_contain_text("Tennesee")
+    check_page(page, "values-rejected")
+    page.get_by_role("button", name="Allow again").click()
+    expect(page.get_by_text("No guess is rejected")).to_be_visible()
+    assert "Tennesee" not in [value.text for value in dqs.value.list("geo", "state")]

@@ -42,12 +42,14 @@ def start(
 
 def run(task: Task) -> dict[str, Any]:
     """Cleanse the project's file into its stored result."""
-    job = Choices.from_data(task.work.options).cleanse_job(task.source)
+    chosen = Choices.from_data(task.work.options).cleanse_job(task.source)
     # The layout is chosen at each download, so a heading such as Record Status is no obstacle yet.
-    job = replace(job, data_only=True)
+    job = replace(chosen, data_only=True)
     table = open_table(task.source, list(job.map))
     sinks = [ResultKeeper(task.work.folder)]
-    return _outcome(run_in_store(task.session, job, table, sinks, progress=task.progress))
+    return _outcome(
+        run_in_store(task.session, job, table, sinks, progress=task.progress, recorded_as=chosen)
+    )
 
 
 def start_into_file(

@@ -17,16 +17,16 @@ def shop():
         dqs.domain.create("shop", domain)
         for value in values:
             dqs.value.add("shop", domain, value)
-    dqs.value.correct("shop", "city", "LA", "Los Angeles")
     dqs.composite.create("shop", "place", "city", "state")
     return "shop@draft"
 
 
 @pytest.fixture
 def ruled(bench, shop):
+    dqs.domain.set("shop", "city", auto_correct=0.5)
     dqs.rule.add("shop", "place", "la", "if city equals 'Los Angeles' then state equals CA")
     bench.cleanse_text(
-        "City,State\nLos Angeles,CA\nLos Angles,NV\nBoston,MA\nBoston,MA\n", MAP, shop
+        "City,State\nLos Angeles,CA\nLos Angelez,NV\nBoston,MA\nBoston,MA\n", MAP, shop
     )
     return bench
 
@@ -68,7 +68,7 @@ def test_decisions_that_fit_or_answer_a_shown_objection_are_not_questioned(ruled
 def test_known_combinations_are_checked_and_fillings_stand(bench, shop):
     Path("places.csv").write_text("city,state\nBoston,MA\nLos Angeles,CA\n")
     dqs.composite.import_("shop", "place", "places.csv")
-    bench.cleanse_text("City,State\nBoston,MA\nLA,\n", MAP, shop, fill=True)
+    bench.cleanse_text("City,State\nBoston,MA\nlos angeles,\n", MAP, shop, fill=True)
     bench.decide(bench.cells("City", 1), "approve")
     with pytest.raises(ContradictionError, match="Not a known combination"):
         bench.decide(bench.cells("State", 0), "retype", "NV")

@@ -74,8 +74,9 @@ def test_a_value_that_waits_in_review_is_taught_unless_it_was_rejected_there(sta
     run("discover in.csv --kb geo --map s=state")
     waiting = {candidate.value: candidate.id for candidate in dqs.review.list("geo")}
     dqs.review.reject("geo", waiting["Narnia"])
-    states.decide(states.everywhere("s", "Narnia", "Volunteer"), "retype", "AB")
-    [skipped] = taught(states, states.shown("s")).skipped
+    states.decide(states.everywhere("s", "Volunteer"), "retype", "AB")
+    states.decide(states.everywhere("s", "Narnia"), "keep")
+    [skipped] = taught(states, states.shown("s"), add_values=True).skipped
     assert skipped == "'Narnia' was rejected in review. Undo that first."
     assert learnt() == {"Volunteer": ("error", "AB")}
 

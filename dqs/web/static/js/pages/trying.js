@@ -59,7 +59,9 @@ async function resultsOf(box, values, change) {
 function verdictOf({ value, before, after }, showsMembers) {
   const lines = [element("p", {}, ...outcomeOf(value, after)), note(after.reason)];
   if (after.suggestion) lines.push(note(`Suggestion: ${after.suggestion}`));
-  if (showsMembers) lines.push(...Object.entries(after.steps).map((step) => note(step.join(": "))));
+  const steps = Object.entries(after.steps).map((step) => note(step.join(": ")));
+  if (showsMembers) lines.push(...steps);
+  else lines.push(element("details", {}, element("summary", {}, "The steps"), ...steps));
   if (before.status !== after.status || before.output !== after.output) {
     const output = before.output === value ? "" : ` → ${before.output || "(blank)"}`;
     lines.push(note(`Without this change: ${before.status}${output}`));
