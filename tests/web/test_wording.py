@@ -233,8 +233,9 @@ def test_an_error_page_is_worded_for_a_steward(steward):
         "/kbs/towns/rules/town",
         "/kbs/towns/settings/town",
         "/kbs/towns/transfer",
-        "/kbs/geo/domains/state?value=Tenesee",
-        "/kbs/reference/domains/street?value=1+Main+Street",
+        "/kbs/geo/domains/state",
+        "/kbs/geo/rejected/state",
+        "/kbs/reference/domains/street",
     ],
 )
 def test_a_page_names_no_flag_or_command(steward, path):

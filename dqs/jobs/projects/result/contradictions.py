@@ -111,7 +111,7 @@ def _records_to_check(column: CleansedColumn, action: Action, change: Change) ->
         return change.records
     kept_rows = column.verdict_of_value.take(column.value_of_cell.take(change.records))
     steps = column.kept["step"].take(kept_rows).to_numpy(zero_copy_only=False)
-    return change.records[steps != Step.COMPOSITE.name]
+    return change.records[np.flatnonzero(steps != Step.COMPOSITE.name)]
 
 
 def _cells_after(
