@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from dqs.jobs.history import log as history
-from dqs.jobs.history import undoing, unpublished
+from dqs.jobs.history import reverting, undoing, unpublished
 from dqs.jobs.knowledge import bases
 from dqs.jobs.session import Session, StoreLocation
 from dqs.knowledge.diff import Change
@@ -93,7 +93,7 @@ def revert(kb: str, part: str, name: str, *, domain: str = "", store: StoreLocat
 
     Return how many changes that took back.
     """
-    return unpublished.revert(Session(store), kb, part, name, domain=domain)
+    return reverting.revert(Session(store), kb, part, name, domain=domain)
 
 
 def versions(name: str, *, store: StoreLocation = None) -> Sequence[Version]:

@@ -85,9 +85,9 @@ def revert(
     store: Store = None,
 ) -> None:
     """Make one changed thing again as the newest version has it."""
-    from dqs.jobs.history import unpublished
+    from dqs.jobs.history import reverting
 
-    count = unpublished.revert(Session(store), kb, part, name, domain=domain)
+    count = reverting.revert(Session(store), kb, part, name, domain=domain)
     tell(f"Reverted {counted(count, 'change')} in the draft.")
 
 

@@ -66,6 +66,16 @@ class Delta:
         return self.old_name != self.new_name
 
     @property
+    def ever_existed(self) -> bool:
+        """False for a record that was created and deleted again."""
+        return self.old_name is not None or self.new_name is not None
+
+    @property
+    def shown_part_names(self) -> tuple[str, ...]:
+        """The parts that people are shown, in the order in which they are."""
+        return KB_NAME, DECISIONS, *_PARTS[self.collection], UNLISTED
+
+    @property
     def blank(self) -> Any:
         """A record of this kind with no content."""
         return _BLANKS[self.collection]
@@ -75,8 +85,8 @@ class Delta:
         return _PARTS[self.collection].get(name)
 
     def shown_parts(self) -> Iterator[tuple[str, ChangedItems]]:
-        """Go through the parts that people are shown, in the order in which they are."""
-        for name in KB_NAME, DECISIONS, *_PARTS[self.collection], UNLISTED:
+        """Go through the shown parts that have changes."""
+        for name in self.shown_part_names:
             if items := self.parts.get(name):
                 yield name, items
 
@@ -152,13 +162,6 @@ class Deltas:
             if before or after:
                 delta.note(name, _paired(before, after))
 
-    def add(self, later: Delta) -> Delta:
-        """Take in the delta of a later edit, and return the one that it has become part of."""
-        delta = self.of(later.collection, later.old_name, later.new_name)
-        for name, items in later.parts.items():
-            delta.note(name, items)
-        return delta
-
     def net(self) -> list[Delta]:
         """Drop the items that have ended as they began, and return the deltas that remain."""
         deltas = []
@@ -168,8 +171,7 @@ class Deltas:
                 if changed := {name: pair for name, pair in items.items() if pair[0] != pair[1]}:
                     parts[part_name] = changed
             delta.parts = parts
-            ever_existed = (delta.old_name, delta.new_name) != (None, None)
-            if ever_existed and (delta.changes_record or parts):
+            if delta.ever_existed and (delta.changes_record or parts):
                 deltas.append(delta)
         return deltas
 

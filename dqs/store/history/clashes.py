@@ -19,7 +19,6 @@ from dqs.store.rows import Condition
 from dqs.store.schema import edit_pieces
 from dqs.text.keys import key
 
-_MOST_SEARCHES = 30  # with more texts, it is quicker to read every later piece of the record
 # These parts can be long, and no other part's checks depend on them.
 _LISTS = "values", "rejections", "combinations", "exclusions", DECISIONS, UNLISTED
 
@@ -68,7 +67,7 @@ def building_on(history: History, entry: Entry, inverse: Sequence[Delta]) -> lis
     courses = list(_courses(history, entry, inverse))
     for delta, course in courses:
         keys = {key(text) for part in delta.parts for text in _texts(delta, part)}
-        for id, later in _read(history, course.later_pieces, _narrowed_to(keys)):
+        for id, later in _read(history, course.later_pieces, pieces.may_mention(keys)):
             for part_name, items in later.parts.items():
                 for name, states in items.items():
                     if not keys.isdisjoint(map(key, later.spellings(part_name, name, *states))):
@@ -78,7 +77,7 @@ def building_on(history: History, entry: Entry, inverse: Sequence[Delta]) -> lis
     in_other_kinds = sa.and_(
         edit_pieces.c.edit_id > entry.id,
         sa.or_(
-            edit_pieces.c.part == pieces.RECORD,
+            pieces.IS_ON_RECORD,
             edit_pieces.c.collection.not_in({delta.collection for delta in inverse}),
         ),
     )
@@ -124,7 +123,7 @@ def _on_same_items(
     conditions = [later_pieces, edit_pieces.c.collection == delta.collection]
     if not takes_all:
         names = {name for its_items in items.values() for name in its_items}
-        conditions.append(sa.or_(edit_pieces.c.part == pieces.RECORD, _narrowed_to(names)))
+        conditions.append(sa.or_(pieces.IS_ON_RECORD, pieces.may_mention(names)))
     found: dict[int, Change] = {}
     for id, later in _read(history, *conditions):
         if not later.parts:
@@ -136,10 +135,6 @@ def _on_same_items(
             if shared:
                 found.setdefault(id, wording.item_line(later, part_name, min(shared)))
     return found
-
-
-def _narrowed_to(texts: Collection[str]) -> Condition:
-    return pieces.mentions_any(texts) if len(texts) <= _MOST_SEARCHES else sa.true()
 
 
 def _texts(delta: Delta, part_name: str) -> Iterator[str]:

@@ -6,7 +6,6 @@ An entry *stands* until it is undone. An undo is an entry too, and can be undone
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import groupby
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -73,7 +72,7 @@ class History:
 
     def deleted_domains(self) -> list[str]:
         """Name the domains and composite domains that have ever been deleted."""
-        query = pieces.select(self.kb_id).where(edit_pieces.c.part == pieces.RECORD)
+        query = pieces.select(self.kb_id).where(pieces.IS_ON_RECORD)
         query = query.where(edit_pieces.c.new_hash.is_(None))
         deleted = self.connection.execute(query.where(edit_pieces.c.collection != POLICIES.field))
         return [pieces.delta_of(piece).name for piece in deleted]
@@ -97,11 +96,13 @@ class History:
         query = pieces.select(self.kb_id).where(edit_pieces.c.edit_id == id)
         return pieces.joined(self.connection.execute(query.order_by(*_IN_ORDER)))
 
-    def unpublished_deltas(self) -> list[tuple[int, list[Delta]]]:
-        """Load what each unpublished entry changed, with its id, the oldest first."""
-        query = pieces.select(self.kb_id).where(edits.c.version.is_(None), pieces.IS_SHOWN)
-        rows = self.connection.execute(query.order_by(*_IN_ORDER))
-        return [(id, pieces.joined(its)) for id, its in groupby(rows, lambda row: row.edit_id)]
+    def unpublished_pieces(self, texts: Collection[str] | None = None) -> Sequence[Row]:
+        """Load the unpublished pieces in order, or at least those on records and on some texts."""
+        query = pieces.select(self.kb_id).add_columns(*edit_pieces.c["old_hash", "new_hash"])
+        query = query.where(edits.c.version.is_(None), pieces.IS_SHOWN)
+        if texts is not None:
+            query = query.where(sa.or_(pieces.IS_ON_RECORD, pieces.may_mention(texts)))
+        return self.connection.execute(query.order_by(*_IN_ORDER)).all()
 
     def add(self, deltas: Sequence[Delta], by: str, summary: str, undoes: int | None = None) -> int:
         """Store an entry, and return its id."""

@@ -19,9 +19,11 @@ from dqs.text.keys import key
 
 ITEMS_PER_PIECE = 500
 RECORD = "record"  # the part of the piece which says that a record was created, renamed or deleted
+IS_ON_RECORD = edit_pieces.c.part == RECORD
 IS_SHOWN = edit_pieces.c.part != BOOKKEEPING
 
 _COMPRESSION_LEVEL = 1
+_MOST_SEARCHES = 30  # with more texts, it is quicker to read every piece
 _SEPARATOR = "\n"  # which no key has
 
 
@@ -81,10 +83,15 @@ def mentions_any(texts: Collection[str]) -> Condition:
     return sa.or_(sa.false(), *searches)
 
 
+def may_mention(texts: Collection[str]) -> Condition:
+    """Build a condition like `mentions_any`, which lets all pieces pass if the texts are many."""
+    return mentions_any(texts) if len(texts) <= _MOST_SEARCHES else sa.true()
+
+
 def renames(connection: sa.Connection, kb_id: int) -> Iterator[tuple[int, Delta]]:
     """List the renamings of records, each with its edit's id, the oldest first."""
     has_both_names = edit_pieces.c.old_hash.is_not(None), edit_pieces.c.new_hash.is_not(None)
-    query = select(kb_id).where(edit_pieces.c.part == RECORD, *has_both_names)
+    query = select(kb_id).where(IS_ON_RECORD, *has_both_names)
     for piece in connection.execute(query.order_by(edit_pieces.c.edit_id)).all():
         yield piece.edit_id, delta_of(piece)
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from dqs.errors import counted, quoted
 from dqs.jobs import kb_names
-from dqs.jobs.history import comparing, log, unpublished
+from dqs.jobs.history import comparing, log, reverting, unpublished
 from dqs.jobs.knowledge import bases
 from dqs.web.access import Permission, needs
 from dqs.web.api.answers import Answer, Body, Done, Limit, Offset, new_router
@@ -120,7 +120,7 @@ def publish(kb: str, body: Publishing, library: LibraryToEdit) -> Published:
 @needs(Permission.EDIT)
 def revert_change(kb: str, body: Reverting, library: LibraryToEdit) -> Done:
     """Make one changed thing again as the newest version has it."""
-    count = unpublished.revert(library.session, kb, body.part, body.name, domain=body.domain)
+    count = reverting.revert(library.session, kb, body.part, body.name, domain=body.domain)
     others = f", and {counted(count - 1, 'change')} that went with it" if count > 1 else ""
     return Done(message=f"Reverted the change to {quoted(body.name)}{others}.")
 
