@@ -1,7 +1,6 @@
 """The `dqs kb` commands that list the edits of a draft, and take them back."""
 
 import sys
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -15,6 +14,7 @@ if TYPE_CHECKING:
     from dqs.store.history.entries import Entry
 
 CHANGE_HEADINGS = ["Change", "Domain", "Part", "Name", "Before", "After"]
+_STAMP_HEADINGS = ["Id", "When", "By"]
 _MOST_EDITS_TOLD = 30
 
 
@@ -46,11 +46,11 @@ def log(
     if as_json:
         print_json(entries)
     elif value:
-        rows = [(*entry[:3], *change) for entry in entries for change in entry.changes]
-        print_listing(rows, ["Id", "When", "By", *CHANGE_HEADINGS], as_json)
+        rows = [(*_stamp(entry), *change) for entry in entries for change in entry.changes]
+        print_listing(rows, [*_STAMP_HEADINGS, *CHANGE_HEADINGS], as_json)
     else:
-        headings = ["Id", "When", "By", "Edit", "State"]
-        print_listing([(*entry[:4], _state(entry)) for entry in entries], headings, as_json)
+        rows = [(*_stamp(entry), _state(entry), entry.summary) for entry in entries]
+        print_listing(rows, [*_STAMP_HEADINGS, "State", "Edit"], as_json)
 
 
 def undo(
@@ -99,8 +99,8 @@ def tell_frozen_edits(session: Session, version: str) -> None:
     if not entries:
         return
     tell(f"It has {counted(len(entries), 'edit')} by {', '.join(history.authors(entries))}:")
-    rows: Sequence[tuple[object, ...]] = [entry[:4] for entry in entries[:_MOST_EDITS_TOLD]]
-    print_table(["Id", "When", "By", "Edit"], rows, sys.stderr)
+    rows = [(*_stamp(entry), entry.summary) for entry in entries[:_MOST_EDITS_TOLD]]
+    print_table([*_STAMP_HEADINGS, "Edit"], rows, sys.stderr)
     if len(entries) > _MOST_EDITS_TOLD:
         tell(f"See them all with `dqs kb log {version}`.")
 
@@ -113,6 +113,10 @@ def _print_entry(entry: "Entry", as_json: bool) -> None:
     print_fields({"id": entry.id, **about, "state": _state(entry)})
     print()
     print_listing(entry.changes, CHANGE_HEADINGS, as_json)
+
+
+def _stamp(entry: "Entry") -> tuple[object, ...]:
+    return entry.id, entry.edited_at, entry.edited_by
 
 
 def _state(entry: "Entry") -> str:

@@ -23,7 +23,7 @@ from dqs.web.access.guard import Guard
 from dqs.web.access.identities import Identities, ServiceToken
 from dqs.web.access.rules import PUBLIC, Rule, RuledRoute, ruled_routes
 from dqs.web.access.signing_in import SigningIn
-from dqs.web.seen import SeenHeaders, note_what_is_shown
+from dqs.web.seen import SeenHeaders, describe_answers, note_what_is_shown
 from dqs.web.wording import API
 
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
@@ -81,6 +81,7 @@ def create_app(
         upload_megabytes=upload_megabytes,
     )
     _describe_tokens(app)
+    describe_answers(app.openapi())
     return app
 
 

@@ -6,7 +6,7 @@ edits since. It is then refused if it clashes with any other. It answers with it
 """
 
 from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Header, Request
 from starlette.concurrency import run_in_threadpool
@@ -28,13 +28,18 @@ SeenHeader = Annotated[
     ),
 ]
 
+_ABOUT_SEEN = "The id of the newest edit. Send it back with an edit or a publish."
+_ABOUT_EDIT = "The id of this edit, if it changed the draft. Add it to `Dqs-Seen` after a comma."
+_ABOUT_CONFLICT = "Nothing was changed. If unseen edits are the cause, `problems` lists them."
+
 
 async def note_what_is_shown(request: Request) -> None:
     """Find the newest entry before a GET reads anything, so that it never claims too much."""
     if request.method == "GET" and (kb := request.path_params.get("kb")):
-        session = request.app.state.library.session
+        library = request.app.state.library
         with suppress(DqsError):  # the route says so itself if there is no such knowledge base
-            request.state.seen = await run_in_threadpool(log.newest_id, session, kb)
+            request.state.seen = await run_in_threadpool(log.newest_id, library.session, kb)
+        library.forget_names()  # the draft that it remembers may be older than that entry
 
 
 def seen_by_sender(request: Request, header: str | None) -> Seen:
@@ -46,6 +51,25 @@ def seen_by_sender(request: Request, header: str | None) -> Seen:
     if "kb" in request.path_params:
         request.state.entries_added = seen.added
     return seen
+
+
+def describe_answers(schema: dict[str, Any]) -> None:
+    """Add the two headers of answers, and the conflict, to the OpenAPI schema."""
+    for path, operations in schema["paths"].items():
+        if "{kb}" not in path:
+            continue
+        for method, operation in operations.items():
+            answers = operation["responses"]
+            success = answers[min(answers)]
+            if method == "get":
+                success["headers"] = {"Dqs-Seen": _text_header(_ABOUT_SEEN)}
+            elif any(parameter["name"] == "Dqs-Seen" for parameter in operation["parameters"]):
+                success["headers"] = {"Dqs-Edit": _text_header(_ABOUT_EDIT)}
+                answers["409"] = answers["4XX"] | {"description": _ABOUT_CONFLICT}
+
+
+def _text_header(description: str) -> dict[str, Any]:
+    return {"description": description, "schema": {"type": "string"}}
 
 
 class SeenHeaders:

@@ -53,6 +53,8 @@ def history_jobs():
             session, KB, imported, offset=700, limit=PAGE_SIZE
         ),
         "a page of the unpublished changes": lambda: unpublished.page(session, KB, limit=PAGE_SIZE),
+        "revert one of them": lambda: dqs.kb.revert(KB, "value", "Gadget 555", domain="part"),
+        "undo the revert": lambda: dqs.kb.undo(KB),
     }
 
 
@@ -61,6 +63,7 @@ def measure(size):
     with harness.workspace():
         dqs.kb.create(KB)
         dqs.domain.create(KB, "part")
+        dqs.kb.publish(KB)
         frame = pd.DataFrame({"value": [f"Gadget {number}" for number in range(size)]})
         times = {"import the values": [seconds(lambda: dqs.value.import_(KB, "part", frame))]}
         jobs = {
@@ -68,11 +71,9 @@ def measure(size):
             "remove it": lambda: dqs.value.remove(KB, "part", "Widget"),
         }
         if hasattr(dqs.kb, "log"):
-            times["list the import as unpublished"] = [seconds(lambda: dqs.kb.changes(KB, limit=1))]
             times["undo the import"] = [seconds(lambda: dqs.kb.undo(KB))]
             dqs.kb.undo(KB, dqs.kb.log(KB, limit=1)[0].id)
             jobs |= history_jobs()
-        dqs.kb.publish(KB)
         for _ in range(ROUNDS):
             for title, job in jobs.items():
                 times.setdefault(title, []).append(seconds(job))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dqs.errors import NotFoundError
+from dqs.errors import NotFoundError, not_found
 from dqs.jobs import kb_names
 from dqs.jobs.review.listing import check_page, reading
 from dqs.jobs.session import Session
@@ -44,7 +44,10 @@ def page(
         check_text(text or "", noun)
     with reading(session, kb) as draft:
         wanted = Filter(domain, value, by, version=_version_meant(draft, kb))
-        return listing.page(draft.history, wanted, offset, limit)
+        found = listing.page(draft.history, wanted, offset, limit)
+        if domain and not found.total:
+            _refuse_unknown_domain(draft, domain)
+        return found
 
 
 def entry(
@@ -68,10 +71,8 @@ def in_effect(session: Session, kb: str) -> Sequence[Entry]:
 def filter_choices(session: Session, kb: str) -> FilterChoices:
     """List the domains and the people that the history may speak of."""
     with reading(session, kb) as draft:
-        present = [*(row.name for row in draft.domains()), *draft.composites.names()]
-        names = {key(name): name for name in (*draft.history.deleted_domains(), *present)}
         return FilterChoices(
-            domains=[names[its_key] for its_key in sorted(names)],
+            domains=_domain_names(draft),
             authors=sorted(draft.history.authors(), key=key),
             newest_version=len(versions.history(draft)),
         )
@@ -94,6 +95,22 @@ def find(draft: Draft, id: int) -> Entry:
         return found[0]
     remedy = Remedy("See ", Command("kb log", (draft.name,)), ".")
     raise NotFoundError(f"{draft.name} has no edit {id}.", remedy=remedy)
+
+
+def _domain_names(draft: Draft) -> list[str]:
+    """Name the present and the deleted domains and composite domains, in alphabetical order."""
+    present = [*(row.name for row in draft.domains()), *draft.composites.names()]
+    names = {key(name): name for name in (*draft.history.deleted_domains(), *present)}
+    return sorted(names.values(), key=key)
+
+
+def _refuse_unknown_domain(draft: Draft, domain: str) -> None:
+    """Fail for a name that no domain has ever had, so that a slip does not read as no edits."""
+    names = _domain_names(draft)
+    if key(domain) in map(key, names):
+        return
+    if not listing.page(draft.history, Filter(domain), limit=0).total:
+        raise not_found("domain", domain, names, draft.name)
 
 
 def _version_meant(draft: Draft, kb: str) -> int | str | None:

@@ -54,6 +54,9 @@ def refuse_unseen_edits(draft: Draft, outcome: str) -> None:
     seen = draft.journal.seen
     if seen.newest is None:
         return
+    if seen.newest and not draft.history.among([seen.newest]):
+        cause = f"{outcome}: what you looked at was not the draft of {draft.name}."
+        raise ConflictError(cause, remedy=_LOOK_AGAIN)
     known = seen.known_since
     later = [entry for entry in draft.history.after(seen.newest) if entry.id not in known]
     if unseen := without_undone_pairs(later):

@@ -100,7 +100,11 @@ def list_unpublished(
 @router.post("/kbs/{kb}/publish")
 @needs(Permission.EDIT)
 def publish(kb: str, body: Publishing, library: LibraryToEdit) -> Published:
-    """Publish the draft. With `Dqs-Seen`, any edit since then gets this refused with 409."""
+    """Publish the draft.
+
+    To publish exactly what `GET /unpublished` listed, send the `Dqs-Seen` of that answer. Any edit
+    since then gets this refused with 409. Without the header, the draft is published as it is.
+    """
     publication = bases.publish(library.session, kb, body.message)
     name, number = publication.name, publication.version
     edits = log.in_effect(library.session, f"{name}@{number}") if publication.new else []

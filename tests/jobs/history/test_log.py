@@ -102,3 +102,10 @@ def test_publishing_lists_what_it_freezes_and_whose_edits_those_are(ann, bob, ru
     assert "Oops" not in said
     assert len(summaries("geo@2")) == 4
     assert summaries("geo@draft") == dqs.kb.changes("geo") == []
+
+
+def test_a_misspelt_domain_is_not_taken_for_one_without_edits(geo):
+    with pytest.raises(dqs.DqsError, match="Did you mean 'state'"):
+        dqs.kb.log("geo", domain="stat")
+    dqs.domain.rename("geo", "state", "region")
+    assert summaries(domain="state", by="nobody") == []
