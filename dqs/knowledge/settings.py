@@ -1,6 +1,7 @@
 """Changing a domain's settings, and finding the value type that they choose."""
 
 from dataclasses import fields
+from functools import lru_cache
 from typing import Any
 
 from dqs.errors import not_found
@@ -13,6 +14,7 @@ _SETTING_NAMES = [field.name for field in fields(Settings)]
 _TYPE_OPTION_NAMES = [field.name for field in fields(TypeOptions) if field.name in _SETTING_NAMES]
 
 
+@lru_cache  # an import asks for each of its rows
 def value_type_of(settings: Settings, date_system: int = 1900) -> ValueType:
     """Return the value type of a domain with these settings.
 
