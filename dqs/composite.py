@@ -1,6 +1,7 @@
 """Edit composite domains, which judge the values of several domains together."""
 
 from collections.abc import Mapping, Sequence
+from types import EllipsisType
 
 from dqs.jobs.knowledge import combinations, composites
 from dqs.jobs.knowledge.importing import ImportResult, ListSource
@@ -23,9 +24,18 @@ def create(
     )
 
 
-def set(kb: str, name: str, *, store: StoreLocation = None, **settings: str | None) -> None:
-    """Change the `delimiter` or the `description`. None is the default delimiter."""
-    composites.change_settings(Session(store), kb, name, settings)
+def set(
+    kb: str,
+    name: str,
+    *,
+    delimiter: str | EllipsisType | None = ...,
+    description: str | EllipsisType = ...,
+    store: StoreLocation = None,
+) -> None:
+    """Change the settings that you give, and keep the others. None is the default delimiter."""
+    settings = {"delimiter": delimiter, "description": description}
+    given = {setting: value for setting, value in settings.items() if value is not ...}
+    composites.change_settings(Session(store), kb, name, given)
 
 
 def add(kb: str, name: str, *values: str, store: StoreLocation = None) -> Edit:
