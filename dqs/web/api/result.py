@@ -156,7 +156,13 @@ def download_result(
 
     def write(path: Path) -> None:
         downloading.write(
-            result, path, wanted, data_only=query.data_only, bom=query.bom, wording=caller.wording
+            result,
+            path,
+            wanted,
+            data_only=query.data_only,
+            bom=query.bom,
+            semicolons=query.semicolons,
+            wording=caller.wording,
         )
 
     return download(

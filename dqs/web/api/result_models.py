@@ -51,11 +51,15 @@ class ResultListing(ResultFilter):
 
 
 class ResultDownload(ResultFilter):
-    """Which records to download, and how. `bom` starts CSV and TSV with a byte order mark."""
+    """Which records to download, and how. `bom` starts CSV and TSV with a byte order mark.
+
+    `semicolons` go between the cells of a CSV, in place of commas.
+    """
 
     format: FileEnding = "csv"
     data_only: bool = False
     bom: bool = True
+    semicolons: bool = False
 
 
 class InColumn(Body):

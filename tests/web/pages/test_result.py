@@ -37,9 +37,9 @@ def press(place, name, role="button"):
 def download(page, *labels, format="CSV"):
     press(page, "Download…")
     dialog = page.get_by_role("dialog")
+    dialog.get_by_label("Format").select_option(format)
     for label in labels:
         dialog.get_by_label(label).check()
-    dialog.get_by_label("Format").select_option(format)
     with page.expect_download() as started:
         dialog.get_by_role("button", name="Download").dblclick()
     return started.value.suggested_filename, Path(started.value.path()).read_bytes()
@@ -92,6 +92,7 @@ def test_deciding_on_values_by_keyboard_teaching_and_downloading(page, site, geo
     name, content = download(page)
     assert name == "Zoë's #1-cleansed.csv" and content.startswith(b"\xef\xbb\xbf")
     assert column_of(content, "State")[:4] == ["TN", "TN", "Québec", "TN"]
+    assert "Zoë 0;00500;TN;AB" in download(page, "Semicolons")[1].decode()
     page.get_by_role("searchbox").fill("queb")
     expect(rows).to_have_count(1)
     name, content = download(page, "With each cell", "Only those", format="xlsx")

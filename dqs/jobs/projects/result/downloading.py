@@ -29,11 +29,13 @@ def write(
     *,
     data_only: bool = False,
     bom: bool = True,
+    semicolons: bool = False,
     wording: Wording | None = None,
 ) -> Summary:
     """Write the records that a filter shows to a file, in the format that its name has.
 
-    Without a `bom`, Excel shows a CSV's Zoë as ZoÃ«.
+    Without a `bom`, Excel shows a CSV's Zoë as ZoÃ«. It expects `semicolons` in a CSV wherever the
+    decimal sign is a comma.
     """
     replay = Replay(result, wanted)
     file_format = formats.format_with_suffix(path.suffix)
@@ -44,7 +46,11 @@ def write(
     is_delimited = file_format is formats.CSV
     job = CleanseJob(
         source=result.source,
-        output=Output(str(path), to_encoding="utf-8-sig" if bom and is_delimited else None),
+        output=Output(
+            str(path),
+            to_encoding="utf-8-sig" if bom and is_delimited else None,
+            to_delimiter=";" if semicolons and path.suffix == ".csv" else None,
+        ),
         kb=result.manifest.kb,
         map={column.name: column.domain for column in result.manifest.mapped},
         data_only=data_only,

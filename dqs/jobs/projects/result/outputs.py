@@ -77,7 +77,7 @@ def _doubts(library: Library, kb: str, column: CleansedColumn, text: str) -> lis
     [verdict] = judge.judge([text])
     meant = verdict.suggestion or verdict.output
     if meant and meant != text:
-        return [f"{judge.name} would not write {quoted(text)}. Did you mean {quoted(meant)}?"]
+        return [f"{quoted(text)} is not how {judge.name} spells it. Did you mean {quoted(meant)}?"]
     if verdict.status is Status.INVALID:
         return [f"{quoted(text)} does not look right for {column.name}. {verdict.reason}."]
     if verdict.status is Status.NEW:

@@ -89,7 +89,7 @@ def test_a_column_on_its_own_or_deleted_knowledge_objects_to_nothing(ruled, shop
     ("text", "warnings"),
     [
         ("Boston", []),
-        ("Bostn", ["city would not write 'Bostn'. Did you mean 'Boston'?"]),
+        ("Bostn", ["'Bostn' is not how city spells it. Did you mean 'Boston'?"]),
         ("Zürich", ["'Zürich' is not among the values of city."]),
     ],
 )
