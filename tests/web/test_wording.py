@@ -183,8 +183,8 @@ def test_an_explanation_names_a_setting_in_words(steward, program):
     ambiguous = {"domain": "founded", "value": "03/04/2020"}
     steps = program.post("kbs/towns@draft/explain", json=ambiguous).json()["steps"]
     assert_told(" ".join(steps.values()), "`locale` would decide.")
-    page = steward.get("/kbs/towns/domains/founded", params={"value": "03/04/2020"})
-    assert_told(text_of(page), "“Locale” would decide.")
+    [tried] = steward.post("kbs/towns/domains/founded/try", json={"values": ["03/04/2020"]}).json()
+    assert_told(" ".join(tried["after"]["steps"].values()), "“Locale” would decide.")
 
 
 def test_a_decision_that_cannot_be_made_says_what_is_missing(steward):
