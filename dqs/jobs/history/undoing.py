@@ -13,8 +13,6 @@ from dqs.store.history import applying, clashes
 from dqs.store.history.clashes import Clash
 from dqs.store.history.entries import Entry
 
-_MOST_PROBLEMS = 10
-
 
 class Undone(NamedTuple):
     """The edit that was taken back, and the id of the entry that did so."""
@@ -64,7 +62,9 @@ def _standing(draft: Draft, id: int) -> Entry:
 
 def _refusal(entry: Entry, in_the_way: Sequence[Clash], reason: str = "") -> ConflictError:
     """Say that an edit cannot be undone, and which later ones would have to go first."""
-    parts = [f"Edit {entry.id} cannot be undone.", *([" ", reason] if reason else [])]
+    parts = [f"Edit {entry.id} cannot be undone."]
+    if reason:
+        parts += [" ", reason]
     if not in_the_way:
         return ConflictError(Message(*parts))
     newest = in_the_way[0].entry
@@ -72,7 +72,7 @@ def _refusal(entry: Entry, in_the_way: Sequence[Clash], reason: str = "") -> Con
         Message(*parts, f" Edit {newest.id} by {newest.edited_by} stands in the way."),
         [
             f"In edit {later.id}, {later.edited_by} {wording.clause(change)}."
-            for later, change in in_the_way[:_MOST_PROBLEMS]
+            for later, change in in_the_way[: clashes.MOST_NAMED]
         ],
         remedy="Undo that first.",
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from dqs.errors import ConflictError, InputError, NotFoundError, quoted
 from dqs.jobs.session import Session
 from dqs.jobs.users import accounts
+from dqs.messages import Command, Remedy
 from dqs.store.accounts import credentials
 from dqs.store.accounts.credentials import Token
 
@@ -27,7 +28,8 @@ def create(session: Session, user: str, label: str = "") -> NewToken:
         raise InputError(f"A token's label is plain text of at most {LONGEST_LABEL} characters.")
     with accounts.changing(session, user) as (connection, account):
         if account.user.disabled:
-            raise ConflictError(f"{quoted(account.user.name)} is disabled, and can have no token.")
+            cause = f"{quoted(account.user.name)} is disabled, and can have no token."
+            raise ConflictError(cause, remedy="Enable the user first.")
         id, secret = credentials.add_token(connection, account, label, session.actor)
     return NewToken(id, account.user.name, secret)
 
@@ -53,4 +55,5 @@ def _token(session: Session, id: int) -> Token:
     for token in list_tokens(session):
         if token.id == id:
             return token
-    raise NotFoundError(f"There is no token {id}.")
+    remedy = Remedy("See ", Command("token list"), ".")
+    raise NotFoundError(f"There is no token {id}.", remedy=remedy)

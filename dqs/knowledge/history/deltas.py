@@ -90,6 +90,10 @@ class Delta:
             if items := self.parts.get(name):
                 yield name, items
 
+    def states_of(self, part_name: str, name: str) -> tuple[Any, Any]:
+        """Return what an item was and what it became, or None for both if it has no change."""
+        return self.parts.get(part_name, {}).get(name, (None, None))
+
     def spellings(self, part_name: str, name: str, *states: Any) -> list[str]:
         """List the texts that an item speaks of in any of these states, its own name first."""
         part = self.part(part_name)

@@ -57,8 +57,8 @@ def heading_of(delta: Delta, part_name: str) -> str:
     return part.heading if part else _OTHER_HEADINGS[part_name]
 
 
-def summary(deltas: Sequence[Delta]) -> str:
-    """Say what an edit did, as in `added 200 values to city; deleted the domain town`."""
+def summary(deltas: Sequence[Delta], title: str = "") -> str:
+    """Say what an edit did, as in `Added 200 values to city; deleted the domain town`."""
     if any(delta.changes_record and delta.old_name and delta.new_name for delta in deltas):
         # Composite domains and policies only follow what is renamed.
         deltas = [its for its in deltas if its.changes_record or its.collection == DOMAINS.field]
@@ -66,7 +66,8 @@ def summary(deltas: Sequence[Delta]) -> str:
     clauses = [clause for delta in records_first for clause in _clauses(delta)]
     if len(clauses) > _MOST_CLAUSES:
         clauses[_MOST_CLAUSES:] = ["and more"]
-    return "; ".join(clauses) or "changed nothing"
+    text = "; ".join(clauses) or "changed nothing"
+    return f"{title}: {text}" if title else text[0].upper() + text[1:]
 
 
 def clause(line: Change) -> str:

@@ -41,7 +41,8 @@ def apply(draft: Draft, deltas: Sequence[Delta], by: str) -> None:
     for delta in deltas:
         if delta.collection == BASE:
             _change_base(draft, delta)
-    for delta in sorted(of_domains, key=lambda delta: delta.new_name is not None):
+    deletions_first = sorted(of_domains, key=lambda delta: delta.new_name is not None)
+    for delta in deletions_first:
         if delta.new_name is None:
             _delete_domain(draft, delta)
         elif delta.old_name is None:
@@ -92,7 +93,8 @@ def _take_out_composites(draft: Draft, deltas: Sequence[Delta]) -> list[Composit
 
 def _composites_to_recheck(draft: Draft, deltas: Sequence[Delta]) -> list[Delta]:
     """Add empty deltas for the composite domains whose rules may fail between two new settings."""
-    if sum(delta.collection == DOMAINS.field and "settings" in delta.parts for delta in deltas) < 2:
+    of_domains = [delta for delta in deltas if delta.collection == DOMAINS.field]
+    if sum("settings" in delta.parts for delta in of_domains) < 2:
         return []
     changing = {delta.old_name for delta in deltas if delta.collection == COMPOSITES.field}
     staying = [name for name in draft.composites.names() if name not in changing]
@@ -120,19 +122,19 @@ def _change_base(draft: Draft, delta: Delta) -> None:
 
 
 def _delete_domain(draft: Draft, delta: Delta) -> None:
-    _, ticket = delta.parts.get(BOOKKEEPING, {}).get(PARKED, (None, None))
+    _, ticket = delta.states_of(BOOKKEEPING, PARKED)
     draft.delete_domain(draft.domain(delta.name), ticket=ticket)
 
 
 def _add_domain(draft: Draft, delta: Delta) -> None:
-    ticket, _ = delta.parts.get(BOOKKEEPING, {}).get(PARKED, (None, None))
+    ticket, _ = delta.states_of(BOOKKEEPING, PARKED)
     row = draft.add_domain(delta.applied_to(DOMAINS.blank), ticket=ticket)
     if state := _state_after(delta):
         row.unlisted.go_back_to(state, settled_too=True)
 
 
 def _state_after(delta: Delta) -> State | None:
-    _, state = delta.parts.get(BOOKKEEPING, {}).get(STATE, (None, None))
+    _, state = delta.states_of(BOOKKEEPING, STATE)
     return State(*state) if state else None
 
 

@@ -19,6 +19,8 @@ from dqs.store.rows import Condition
 from dqs.store.schema import edit_pieces
 from dqs.text.keys import key
 
+MOST_NAMED = 10  # of the edits that are in the way, in a message
+
 # These parts can be long, and no other part's checks depend on them.
 _LISTS = "values", "rejections", "combinations", "exclusions", DECISIONS, UNLISTED
 

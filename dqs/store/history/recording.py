@@ -18,7 +18,6 @@ from dqs.store.seen import Seen
 
 UNKNOWN_AUTHOR = "unknown"
 
-_MOST_PROBLEMS = 10
 _LOOK_AGAIN = "Look at the draft as it is now, and try again."
 
 
@@ -43,8 +42,7 @@ def recording(draft: Draft, by: str, seen: Seen) -> Iterator[None]:
     _refuse_clashes(draft, [*shown, *journal.relied_on], seen)
     if journal.undoes is None:
         journal.undoes = _decisions_taken_back(draft, shown)
-    summary = wording.summary(shown)
-    summary = f"{journal.title}: {summary}" if journal.title else summary[0].upper() + summary[1:]
+    summary = wording.summary(shown, journal.title)
     journal.entry_id = draft.history.add(deltas, by, summary, journal.undoes)
     seen.added.append(journal.entry_id)
 
@@ -62,7 +60,7 @@ def refuse_unseen_edits(draft: Draft, outcome: str) -> None:
     if unseen := without_undone_pairs(later):
         raise ConflictError(
             f"{outcome}: the draft has had {counted(len(unseen), 'edit')} since you looked.",
-            [f"{entry.edited_by}: {entry.summary}." for entry in unseen[:_MOST_PROBLEMS]],
+            [f"{entry.edited_by}: {entry.summary}." for entry in unseen[: clashes.MOST_NAMED]],
             remedy=_LOOK_AGAIN,
         )
 
@@ -70,7 +68,7 @@ def refuse_unseen_edits(draft: Draft, outcome: str) -> None:
 def record_earlier_edits(draft: Draft, published: KnowledgeBase) -> None:
     """Begin a history with one entry for all that an earlier release left unpublished."""
     if deltas := between(published, draft.load()):
-        summary = f"Before the history began: {wording.summary(deltas)}"
+        summary = wording.summary(deltas, "Before the history began")
         draft.history.add(deltas, UNKNOWN_AUTHOR, summary)
 
 
@@ -82,7 +80,7 @@ def _refuse_clashes(draft: Draft, deltas: Sequence[Delta], seen: Seen) -> None:
             "Nothing was saved, because this has been changed since you looked.",
             [
                 f"{entry.edited_by} {wording.clause(change)}."
-                for entry, change in found[:_MOST_PROBLEMS]
+                for entry, change in found[: clashes.MOST_NAMED]
             ],
             remedy=_LOOK_AGAIN,
         ) from None
@@ -93,9 +91,11 @@ def _decisions_taken_back(draft: Draft, deltas: Sequence[Delta]) -> int | None:
 
     An undo in the review is then the same as an undo of that entry.
     """
-    decisions = (item for delta in deltas for item in delta.parts.get(DECISIONS, {}).items())
-    value, (decision, _) = next(decisions, ("", (None, None)))
-    id = draft.history.last_about_decision(value) if decision else None
+    decisions = [item for delta in deltas for item in delta.parts.get(DECISIONS, {}).items()]
+    if not decisions:
+        return None
+    value, (earlier_decision, _) = decisions[0]
+    id = draft.history.last_about_decision(value) if earlier_decision else None
     if id is None:
         return None
     inverse = [delta.inverse() for delta in draft.history.deltas(id)]
@@ -115,16 +115,18 @@ def _as_text(deltas: Sequence[Delta]) -> set[str]:
 def _note_behaviours(draft: Draft, journal: Journal) -> None:
     """Add what each edited domain now does with unlisted values, which its content may not tell."""
     for delta in journal.changes:
-        bookkeeping = delta.parts.get(BOOKKEEPING, {})
-        if delta.collection != DOMAINS.field or STATE not in bookkeeping:
-            continue
-        before, _ = bookkeeping[STATE]
-        row = draft.find_domain(delta.new_name) if delta.new_name else None
-        after = row.unlisted.state() if row else None
-        bookkeeping[STATE] = before, after
-        if row and before and after:
-            was_set, _ = delta.parts.get("settings", {}).get(
-                "unknown", (row.settings.unknown, None)
-            )
-            if not (was_set and row.settings.unknown):
-                delta.note(UNLISTED, {"unlisted values": (before.behaviour, after.behaviour)})
+        if delta.collection == DOMAINS.field and STATE in delta.parts.get(BOOKKEEPING, {}):
+            _note_behaviour(draft, delta)
+
+
+def _note_behaviour(draft: Draft, delta: Delta) -> None:
+    row = draft.find_domain(delta.new_name) if delta.new_name else None
+    before, _ = delta.states_of(BOOKKEEPING, STATE)
+    after = row.unlisted.state() if row else None
+    delta.parts[BOOKKEEPING][STATE] = before, after
+    if row is None or before is None or after is None:
+        return  # the domain was created or deleted
+    setting = row.settings.unknown
+    old_setting, _ = delta.parts.get("settings", {}).get("unknown", (setting, setting))
+    if not (old_setting and setting):  # with both, the setting's own line tells the change
+        delta.note(UNLISTED, {"unlisted values": (before.behaviour, after.behaviour)})

@@ -6,7 +6,7 @@ packed, but for the pieces that are asked for and those whose items other entrie
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
@@ -16,6 +16,7 @@ from dqs.knowledge.history.deltas import ChangedItems, Delta, Deltas
 from dqs.store.history import pieces
 from dqs.store.history.entries import Entry, History, without_undone_pairs
 from dqs.store.rows import Row
+from dqs.text.keys import key
 
 
 class PackedItems:
@@ -130,14 +131,8 @@ class RecordSum:
     @cached_property
     def parts(self) -> dict[str, PartSum]:
         """The sum of each part that was edited, in the order in which they are shown."""
-        sums = {}
-        for name in self.delta.shown_part_names:
-            steps = self.steps.get(name, [])
-            if name == "values":
-                steps = _without_undone(steps)
-            if steps:
-                sums[name] = PartSum(steps)
-        return sums
+        names = [name for name in self.delta.shown_part_names if self.steps.get(name)]
+        return {name: PartSum(self.steps[name]) for name in names}
 
     def whole(self) -> Delta:
         """Return the delta with all of its items."""
@@ -151,7 +146,7 @@ def of_unpublished(
 
     With `texts`, only the items of these names are sure to be right, and there is no paging.
     """
-    entries_by_id: Mapping[int, Entry] = {entry.id: entry for entry in entries}
+    entries_by_id = {entry.id: entry for entry in entries}
     names = Deltas()  # follows each record through its renamings
     sums: dict[int, RecordSum] = {}  # by the identity of their deltas
     of_one_step = attrgetter("edit_id", "collection", "old_hash", "new_hash")
@@ -168,7 +163,30 @@ def of_unpublished(
                 record.entries.append(entry)
             else:
                 record.steps[part_name].append(PackedItems(entry, list(part_rows)))
-    return [record for record in sums.values() if record.delta.ever_existed]
+    for record in sums.values():
+        record.steps["values"] = _without_undone(record.steps["values"])
+    return _with_successors_joined([each for each in sums.values() if each.delta.ever_existed])
+
+
+def _with_successors_joined(records: Sequence[RecordSum]) -> list[RecordSum]:
+    """Take a deleted record and a new one that has its published name for the same.
+
+    That is what a restore leaves of a domain that had been renamed.
+    """
+    deleted = {_identity(record): record for record in records if record.delta.new_name is None}
+    joined = []
+    for record in records:
+        if record.delta.old_name is None and (earlier := deleted.pop(_identity(record), None)):
+            record.delta.old_name = earlier.delta.old_name
+            for part_name, steps in earlier.steps.items():
+                record.steps[part_name] = [*steps, *record.steps[part_name]]
+        if record.delta.new_name is not None:
+            joined.append(record)
+    return [*deleted.values(), *joined]
+
+
+def _identity(record: RecordSum) -> tuple[str, str]:
+    return record.delta.collection, key(record.delta.name)
 
 
 def _without_undone(steps: Sequence[PackedItems]) -> list[PackedItems]:

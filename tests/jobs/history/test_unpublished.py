@@ -59,3 +59,12 @@ def test_reverting_leaves_a_value_that_differs_only_in_case_where_case_counts(ge
     assert dqs.kb.revert("geo", "value", "mW", domain="unit") == 2
     left = [change.name for change in dqs.kb.changes("geo") if change.part == "value"]
     assert left == ["MW", "megawatt"]
+
+
+def test_a_restore_leaves_no_change_of_a_domain_that_had_been_renamed(geo):
+    dqs.domain.rename("geo", "state", "region")
+    dqs.value.add("geo", "region", "KY")
+    dqs.kb.restore("geo@1")
+    assert dqs.kb.changes("geo") == []
+    dqs.value.remove("geo", "state", "Alberta")
+    assert [change[:-1] for change in dqs.kb.changes("geo")] == dqs.kb.diff("geo")
