@@ -3,13 +3,15 @@
 Projects hold customers' data. One that the caller may not reach answers as one that does not exist.
 """
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import Depends
 from starlette.exceptions import HTTPException
 
 from dqs.errors import NotFoundError
-from dqs.jobs.projects.records import Project
+from dqs.jobs.projects.records import Project, Work
 from dqs.jobs.projects.shelf import Shelf, gone
 from dqs.web.access import Caller, Permission
 from dqs.web.dependencies import CurrentCaller, ProjectQueue
@@ -17,11 +19,33 @@ from dqs.web.dependencies import CurrentCaller, ProjectQueue
 
 def may_reach(caller: Caller, project: Project) -> bool:
     """Tell whether a caller may open a project and work on it."""
+    return _may_reach_those_of(caller, project.owner, is_temporary=project.is_temporary)
+
+
+def _may_reach_those_of(caller: Caller, owner: str, *, is_temporary: bool = False) -> bool:
     if caller.may(Permission.ALL_PROJECTS):
         return True
     # The token that only reads has no projects, but may fetch what the editing token uploaded.
-    needed = Permission.CLEANSE if project.is_temporary else Permission.PROJECTS
-    return caller.may(needed) and project.owner == caller.name
+    needed = Permission.CLEANSE if is_temporary else Permission.PROJECTS
+    return caller.may(needed) and owner == caller.name
+
+
+def as_seen_by(caller: Caller, project: Project) -> Project:
+    """Leave out a project's work that holds records of another which the caller may not reach.
+
+    Such work names that project's owner, so the same people reach it after that one is deleted.
+    """
+
+    def in_reach(by_kind: Mapping[str, Work]) -> dict[str, Work]:
+        return {
+            kind: work
+            for kind, work in by_kind.items()
+            if _may_reach_those_of(caller, work.other_owner or project.owner)
+        }
+
+    if project.is_temporary:  # an upload is never linked
+        return project
+    return replace(project, latest=in_reach(project.latest), finished=in_reach(project.finished))
 
 
 def may_delete(caller: Caller, project: Project) -> bool:
@@ -44,7 +68,7 @@ def refuse_proposing(caller: Caller) -> None:
 def listed_projects(caller: Caller, shelf: Shelf) -> list[Project]:
     """List the projects that a caller reaches, the last used first."""
     lasting = (project for project in shelf.all() if not project.is_temporary)
-    return [project for project in lasting if may_reach(caller, project)]
+    return [as_seen_by(caller, project) for project in lasting if may_reach(caller, project)]
 
 
 def _projects_in_reach(caller: CurrentCaller, queue: ProjectQueue) -> frozenset[str] | None:
@@ -59,7 +83,12 @@ def _reach(caller: Caller, shelf: Shelf, id: str, *, is_temporary: bool) -> Proj
     if project.is_temporary != is_temporary or not may_reach(caller, project):
         raise gone()
     shelf.note_use(project)
-    return project
+    return as_seen_by(caller, project)
+
+
+def reach_other(caller: Caller, shelf: Shelf, id: str) -> Project:
+    """Find a second project that a request names, as the one in its path is found."""
+    return _reach(caller, shelf, id, is_temporary=False)
 
 
 def _reached_project(project_id: str, caller: CurrentCaller, queue: ProjectQueue) -> Project:

@@ -27,3 +27,9 @@ def matched_project(client, content, name="a.csv", **options):
     work = client.wait_for(project, "match")
     assert work["state"] == "done", work
     return project
+
+
+def link_projects(client, project, other, **options):
+    """Link two projects, given by their paths, and return how that work ended."""
+    client.post(f"{project}/link", 202, json={"with_project": other.split("/")[1], **options})
+    return client.wait_for(project, "link")

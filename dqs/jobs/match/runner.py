@@ -112,11 +112,11 @@ def find_matches(
         progress=tell_share,
     )
     if job.one_to_one:
-        links = _naming_each_partner_once(links)
+        links = naming_each_partner_once(links)
     return Matches(comparison, links, None, notes=decisions.notes)
 
 
-def _naming_each_partner_once(links: Links) -> Links:
+def naming_each_partner_once(links: Links) -> Links:
     """Leave a partner only to the record that is Matched with it, or else to the likeliest.
 
     The others stay Possible, and the pairs still say with whom.

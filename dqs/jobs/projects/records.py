@@ -89,6 +89,11 @@ class Work:
         return Reading(**self.options["reading"])
 
     @property
+    def other_owner(self) -> str | None:
+        """The owner of a second project whose records this work has read, if there is one."""
+        return self.options.get("other_owner")
+
+    @property
     def error(self) -> str | None:
         """Why it failed, if it did, as a message that each face can word."""
         return self.outcome["error"] if self.state is WorkState.FAILED else None

@@ -9,9 +9,10 @@ from fastapi.responses import FileResponse
 
 from dqs.jobs.projects.duplicates import browsing, choices, deciding, downloading, saving
 from dqs.jobs.projects.duplicates.choices import MatchChoices
+from dqs.jobs.projects.duplicates.following import LogFollower
 from dqs.jobs.projects.duplicates.opened import Match, match_of
-from dqs.jobs.projects.records import Project
 from dqs.jobs.projects.work import matching
+from dqs.jobs.session import Session
 from dqs.messages import Wording
 from dqs.web.access import Permission, needs
 from dqs.web.api import duplicate_models as models
@@ -46,7 +47,7 @@ def match_project(
     """Queue a match. Without a body it has the options of the last one that ended well."""
     chosen = body.choices() if body else MatchChoices.of(project.finished.get("match"))
     project = matching.start(queue, library.session, project, chosen)
-    return details_of(project, queue, caller.wording)
+    return details_of(project, queue, caller)
 
 
 @router.get(_MATCH)
@@ -123,7 +124,7 @@ def decide_on_match(
 ) -> models.DecidedOnMatch:
     """Decide on pairs or clusters. What conflicts with an earlier decision is left out."""
     outcome = deciding.decide(library.session, match, body.selection(), same=body.same)
-    return _decided(project, outcome, caller.wording)
+    return decided(f"/projects/{project.id}/match", outcome, caller.wording)
 
 
 @router.post(f"{_MATCH}/take-out")
@@ -137,7 +138,7 @@ def take_out_of_cluster(
 ) -> models.DecidedOnMatch:
     """Take records out of their cluster. They stay together, and so do the others."""
     outcome = deciding.take_out(library.session, match, body.revision, body.records)
-    return _decided(project, outcome, caller.wording)
+    return decided(f"/projects/{project.id}/match", outcome, caller.wording)
 
 
 @router.post(f"{_MATCH}/undo")
@@ -149,10 +150,7 @@ def undo_on_match(
     body: models.UndoingOnMatch | None = None,
 ) -> models.DecidedOnMatch:
     """Undo a decision or a batch, by default the caller's own last batch."""
-    outcome = deciding.undo(library.session, match, **(body.model_dump() if body else {}))
-    return models.DecidedOnMatch.saying(
-        caller.wording, f"Undone: {outcome.description}", batch=outcome.batch, count=outcome.count
-    )
+    return undone(library.session, match, body, caller.wording)
 
 
 @router.get(f"{_MATCH}/download", response_class=FileResponse)
@@ -171,14 +169,23 @@ def download_match(
     return download(project, query.table, query.format, write)
 
 
-def _decided(
-    project: Project, outcome: deciding.Outcome, wording: Wording
+def undone(
+    session: Session, match: LogFollower, body: models.UndoingOnMatch | None, wording: Wording
 ) -> models.DecidedOnMatch:
+    """Undo a decision on a match or a link, and say so."""
+    outcome = deciding.undo(session, match, **(body.model_dump() if body else {}))
+    return models.DecidedOnMatch.saying(
+        wording, f"Undone: {outcome.description}", batch=outcome.batch, count=outcome.count
+    )
+
+
+def decided(path: str, outcome: deciding.Outcome, wording: Wording) -> models.DecidedOnMatch:
+    """Answer a decision on the match or the link at `path`, with the way to undo it."""
     return models.DecidedOnMatch.saying(
         wording,
         outcome.description,
         outcome.warnings,
-        undo=Undo(path=f"/projects/{project.id}/match/undo", body={"batch": outcome.batch}),
+        undo=Undo(path=f"{path}/undo", body={"batch": outcome.batch}),
         batch=outcome.batch,
         count=outcome.count,
     )

@@ -11,7 +11,9 @@ from dqs.jobs.projects.work.kinds import KINDS
 from dqs.jobs.projects.work.queue import WorkQueue
 from dqs.messages import Wording, worded
 from dqs.store.projects import WorkState
+from dqs.web.access import Caller
 from dqs.web.api.answers import Body
+from dqs.web.project_access import as_seen_by
 from dqs.web.reading_options import ReadingOptions
 
 Confidence = Annotated[float, Field(ge=0, le=1)]
@@ -85,8 +87,9 @@ class ProjectList(BaseModel):
     quota: int
 
 
-def details_of(project: Project, queue: WorkQueue, wording: Wording) -> ProjectDetails:
+def details_of(project: Project, queue: WorkQueue, caller: Caller) -> ProjectDetails:
     """Describe a project, with the messages of its work in the caller's words."""
+    latest = as_seen_by(caller, project).latest
     return ProjectDetails(
         id=project.id,
         name=project.name,
@@ -96,7 +99,7 @@ def details_of(project: Project, queue: WorkQueue, wording: Wording) -> ProjectD
         used_at=project.used_at,
         kept_until=queue.shelf.kept_until(project),
         choices=project.choices,
-        work={kind: _status_of(work, queue, wording) for kind, work in project.latest.items()},
+        work={kind: _status_of(work, queue, caller.wording) for kind, work in latest.items()},
     )
 
 

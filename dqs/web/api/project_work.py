@@ -58,7 +58,7 @@ def cleanse_project(
     changes = body.changes() if body else {}
     if changes.get("propose", project.choices.propose):
         refuse_proposing(caller)
-    return details_of(cleansing.start(queue, library, project, changes), queue, caller.wording)
+    return details_of(cleansing.start(queue, library, project, changes), queue, caller)
 
 
 @router.post("/projects/{project_id}/profile", status_code=202)
@@ -67,7 +67,7 @@ def profile_project(
     project: ReachedProject, caller: CurrentCaller, queue: ProjectQueue
 ) -> ProjectDetails:
     """Queue a profile of the whole file."""
-    return details_of(profiling.start(queue, project, caller.name), queue, caller.wording)
+    return details_of(profiling.start(queue, project, caller.name), queue, caller)
 
 
 @router.get("/projects/{project_id}/profile", response_model=Profile)
@@ -93,7 +93,7 @@ def discover_in_project(
     if body.create_domains:
         learning.create_missing_domains(library.session, body.kb, body.map.values())
     project = learning.start_discovery(queue, library.session, project, body.kb, body.map)
-    return details_of(project, queue, caller.wording)
+    return details_of(project, queue, caller)
 
 
 @router.post("/projects/{project_id}/extract", status_code=202)
@@ -112,7 +112,7 @@ def extract_from_project(
     project = learning.start_extraction(
         queue, library.session, project, body.column, extraction, kb=body.kb, domain=body.domain
     )
-    return details_of(project, queue, caller.wording)
+    return details_of(project, queue, caller)
 
 
 @router.delete("/projects/{project_id}/work/{kind}")
@@ -121,4 +121,4 @@ def cancel_work(
     project: ReachedProject, kind: str, caller: CurrentCaller, queue: ProjectQueue
 ) -> ProjectDetails:
     """Cancel the work of one kind, if it still runs or waits. An earlier result stays."""
-    return details_of(queue.cancel(project, kind), queue, caller.wording)
+    return details_of(queue.cancel(project, kind), queue, caller)

@@ -24,7 +24,7 @@ def list_projects(caller: CurrentCaller, queue: ProjectQueue) -> ProjectList:
     """List the projects that the caller reaches, the last used first."""
     projects = listed_projects(caller, queue.shelf)
     return ProjectList(
-        projects=[details_of(project, queue, caller.wording) for project in projects],
+        projects=[details_of(project, queue, caller) for project in projects],
         used=queue.shelf.used_bytes(),
         quota=queue.shelf.keeping.quota_megabytes * MEGABYTE,
     )
@@ -43,7 +43,7 @@ async def create_project(
     """Make a project of a file, which is the body itself. `kb` is its first choice of knowledge."""
     await run_in_threadpool(library.get, kb)  # a wrong name is refused before the file is read
     project = await receive_project(request, name, Choices(kb=kb))
-    return details_of(project, queue, caller.wording)
+    return details_of(project, queue, caller)
 
 
 @router.get("/projects/{project_id}")
@@ -52,7 +52,7 @@ def show_project(
     project: ReachedProject, caller: CurrentCaller, queue: ProjectQueue
 ) -> ProjectDetails:
     """Give a project's choices, and tell how far its work has got."""
-    return details_of(project, queue, caller.wording)
+    return details_of(project, queue, caller)
 
 
 @router.patch("/projects/{project_id}")
@@ -68,7 +68,7 @@ def choose_for_project(
     changes = body.changes()
     if "kb" in changes:
         library.get(body.kb)  # a wrong name is refused
-    return details_of(queue.shelf.choose(project.id, **changes), queue, caller.wording)
+    return details_of(queue.shelf.choose(project.id, **changes), queue, caller)
 
 
 @router.get("/projects/{project_id}/preview", response_model=Preview)

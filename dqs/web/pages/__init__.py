@@ -10,6 +10,7 @@ from dqs.web.pages import (
     duplicates,
     history,
     knowledge,
+    links,
     project_learning,
     projects,
     rejections,
@@ -33,6 +34,7 @@ ROUTERS = (
     projects.router,
     result.router,
     duplicates.router,
+    links.router,
     project_learning.router,
     users.router,
 )

@@ -31,16 +31,15 @@ from dqs.web.project_access import ReachedProject
 
 router = APIRouter()
 
-_CARDS_ON_A_PAGE = 20
+CARDS_ON_A_PAGE = 20
 _NO_STATE = "all"
 
 
-class _View(MatchFilter):
-    """What the page shows. Pairs and clusters are the undecided ones, unless `state` is given."""
+class CardView(MatchFilter):
+    """What a page of pairs or clusters shows: the undecided ones, unless `state` is given."""
 
     model_config = ConfigDict(extra="ignore")
 
-    view: Literal["pairs", "clusters", "golden", "decisions"] | None = None
     state: State | None = State.UNDECIDED
     sort: Sort = Sort.CERTAINTY
     page: Annotated[int, Field(ge=1, le=10**7)] = 1
@@ -52,6 +51,14 @@ class _View(MatchFilter):
         if given.get("state") == _NO_STATE or given.get("view") == "golden":
             given["state"] = None
         return given
+
+    def shown(self) -> dict[str, Any]:
+        """Return the filter as a decision on all that it shows sends it."""
+        return {name: part for name, part in asdict(self.filter()).items() if part is not None}
+
+
+class _View(CardView):
+    view: Literal["pairs", "clusters", "golden", "decisions"] | None = None
 
 
 @router.get("/projects/{project_id}/duplicates")
@@ -83,7 +90,9 @@ def duplicates_page(
         out_of_date=choices.why_out_of_date(project, match.kept.manifest.result_revision),
         view=view,
         asked=asked,
-        shown={name: part for name, part in asdict(asked.filter()).items() if part is not None},
+        shown=asked.shown(),
+        api=f"/projects/{project.id}/match",
+        pair_counts=overview.pairs,
         items=items,
         paging=paging,
         revision=revision,
@@ -143,7 +152,7 @@ def _listed(match: Match, view: str, asked: _View) -> tuple[object, Paging, str]
     page, paging = fetch_page(
         asked.page,
         lambda offset, limit: list_page(match, wanted, browsing.Paging(asked.sort, offset, limit)),
-        PAGE_SIZE if view == "golden" else _CARDS_ON_A_PAGE,
+        PAGE_SIZE if view == "golden" else CARDS_ON_A_PAGE,
     )
     return page.items, paging, page.revision
 

@@ -21,6 +21,7 @@ class PagesOfWork(NamedTuple):
 PAGE_OF_KIND = {
     "cleanse": PagesOfWork("", "/result"),
     "match": PagesOfWork("/duplicates/setup", "/duplicates"),
+    "link": PagesOfWork("/links/setup", "/links"),
     "profile": PagesOfWork("/profile", "/profile"),
     "discover": PagesOfWork("/discover", "/discover"),
     "extract": PagesOfWork("/terms", "/terms"),

@@ -61,10 +61,13 @@ def has_result(project: Project, reading: Reading) -> bool:
     return cleanse is not None and cleanse.reading == reading
 
 
-def copy_result(project: Project, folder: Path) -> None:
-    """Give a match its own copy of the result, which later decisions and cleanses leave alone."""
+def copy_result(project: Project, reading: Reading, folder: Path, source: Source) -> Result | None:
+    """Give a match its own copy of any result, which later decisions and cleanses leave alone."""
+    if not has_result(project, reading):
+        return None
     shutil.copytree(project.finished["cleanse"].folder, folder / _CLEANSED, ignore=_ONLY_FOR_PAGES)
     copy_log(project.folder, folder / _CLEANSED)
+    return copied_result(folder, source)
 
 
 def copied_result(folder: Path, source: Source) -> Result:
@@ -80,9 +83,16 @@ def matched_table(source: Source, result: Result | None) -> AbstractContextManag
 def why_out_of_date(project: Project, matched_revision: str | None) -> str | None:
     """Say what has changed since the last match, which was of this revision of the result."""
     work = project.finished["match"]
-    if work.reading != project.choices.reading:
+    return change_since(project, work.reading, matched_revision, MatchChoices.of(work).cleansed)
+
+
+def change_since(
+    project: Project, reading: Reading, matched_revision: str | None, prefers_cleansed: bool
+) -> str | None:
+    """Say what has changed since a project was read in this way, with its result at a revision."""
+    if reading != project.choices.reading:
         return "The file is now read in another way."
-    if not (MatchChoices.of(work).cleansed and has_result(project, work.reading)):
+    if not (prefers_cleansed and has_result(project, reading)):
         return None
     result = result_of(project)
     with result.current():

@@ -10,8 +10,9 @@ from itertools import islice, takewhile
 
 from dqs.errors import ConflictError, InputError, NotFoundError
 from dqs.jobs.projects.duplicates import descriptions, filters
-from dqs.jobs.projects.duplicates.descriptions import Decision, named, sentence, with_authors
+from dqs.jobs.projects.duplicates.descriptions import Decision, sentence, with_authors
 from dqs.jobs.projects.duplicates.filters import Filter, State
+from dqs.jobs.projects.duplicates.following import LogFollower
 from dqs.jobs.projects.duplicates.grouping import Groups
 from dqs.jobs.projects.duplicates.log import Action, Entry, Log, Sides
 from dqs.jobs.projects.duplicates.opened import PARTED, Match, Standing
@@ -49,17 +50,29 @@ def decide(session: Session, match: Match, selection: Selection, *, same: bool) 
     Those that conflict with earlier decisions are left out. If all do, that is an error.
     """
     with match.current(writing=True) as log:
-        unseen = _unseen_entries(session, match, selection.revision)
+        unseen = unseen_entries(session, match, selection.revision)
         pairs, clusters = _selected(match, selection, unseen)
         if pairs:
             attempts = list(_on_pairs(match, pairs, same=same))
         else:
             attempts = [_on_cluster(match, leader, unseen, same=same) for leader in clusters]
-        conflicts = [each for each in attempts if isinstance(each, ConflictError)]
-        decided = [each for each in attempts if not isinstance(each, ConflictError)]
-        if not decided:
-            raise conflicts[0]
-        outcome = _add(session, match, log, Action.SAME if same else Action.DIFFERENT, decided)
+        return add_attempts(session, match, log, attempts, same=same)
+
+
+def add_attempts(
+    session: Session,
+    match: LogFollower,
+    log: Log,
+    attempts: Sequence[Sides | ConflictError],
+    *,
+    same: bool,
+) -> Outcome:
+    """Add the decisions that nothing stands in the way of, and warn of the others."""
+    conflicts = [each for each in attempts if isinstance(each, ConflictError)]
+    decided = [each for each in attempts if not isinstance(each, ConflictError)]
+    if not decided:
+        raise conflicts[0]
+    outcome = _add(session, match, log, Action.SAME if same else Action.DIFFERENT, decided)
     warnings = [f"Left out: {conflict.cause}" for conflict in conflicts[:_MOST_WARNINGS]]
     if len(conflicts) > _MOST_WARNINGS:
         warnings.append(f"{len(conflicts):,} were left out in all.")
@@ -69,27 +82,27 @@ def decide(session: Session, match: Match, selection: Selection, *, same: bool) 
 def take_out(session: Session, match: Match, revision: str, records: Sequence[int]) -> Outcome:
     """Take records out of their cluster. They stay together, and so do the others."""
     with match.current(writing=True) as log:
-        unseen = _unseen_entries(session, match, revision)
+        unseen = unseen_entries(session, match, revision)
         if not records:
             raise InputError("Tick the records to take out.")
-        _check_ids(records, len(match.kept), "record")
+        check_ids(records, len(match.kept), "record")
         members = match.members(records[0]).tolist()
         if conflict := _changed_unseen(match, members, unseen):
             raise conflict
         taken, rest = set(records), set(members) - set(records)
         if len(members) == 1:
-            raise ConflictError(sentence(f"{named(match.kept, members)} is in no cluster"))
+            raise ConflictError(sentence(f"{match.kept.named(members)} is in no cluster"))
         if not rest or not taken <= set(members):
             raise InputError("Take some of the records of one cluster out, and leave the others.")
         holding = [each for each in _same_among(match, records) if rest & set(each.records)]
         if holding:
-            clause = f"{named(match.kept, list(taken))} cannot be taken out"
-            raise _contradiction(match, clause, holding)
+            clause = f"{match.kept.named(list(taken))} cannot be taken out"
+            raise contradiction(match, clause, holding)
         return _add(session, match, log, Action.TAKE_OUT, [[sorted(taken), sorted(rest)]])
 
 
 def undo(
-    session: Session, match: Match, *, id: int | None = None, batch: int | None = None
+    session: Session, match: LogFollower, *, id: int | None = None, batch: int | None = None
 ) -> Outcome:
     """Undo one decision, or those of one batch. By default that is the caller's own last batch."""
     with match.current(writing=True) as log:
@@ -106,7 +119,7 @@ def undo(
         return Outcome(undone[0].batch, len(undone), descriptions.of_batch(match.kept, undone))
 
 
-def history(match: Match, offset: int, limit: int) -> list[Decision]:
+def history(match: LogFollower, offset: int, limit: int) -> list[Decision]:
     """List the decisions that stand, the newest first."""
     with match.current():
         entries = islice(reversed(match.decisions.values()), offset, offset + limit)
@@ -114,31 +127,31 @@ def history(match: Match, offset: int, limit: int) -> list[Decision]:
 
 
 def _add(
-    session: Session, match: Match, log: Log, action: Action, decided: Sequence[Sides]
+    session: Session, match: LogFollower, log: Log, action: Action, decided: Sequence[Sides]
 ) -> Outcome:
     entries = log.add_decisions(session.actor, action, decided)
     match.play(entries)
     return Outcome(entries[0].batch, len(entries), descriptions.of_batch(match.kept, entries))
 
 
-def _last_batch(session: Session, match: Match) -> int:
+def _last_batch(session: Session, match: LogFollower) -> int:
     for decision in reversed(match.decisions.values()):
         if decision.author == session.actor:
             return decision.batch
     raise ConflictError("You have no decision to undo.")
 
 
-def _entries_after(match: Match, id: int) -> list[Entry]:
+def _entries_after(match: LogFollower, id: int) -> list[Entry]:
     return match.entries[bisect_right(match.entries, id, key=lambda entry: entry.id) :]
 
 
-def _unseen_entries(session: Session, match: Match, revision: str) -> dict[int, Entry]:
+def unseen_entries(session: Session, match: LogFollower, revision: str) -> dict[int, Entry]:
     """Return, by id, what was entered since the revision that the caller saw and may surprise them.
 
     Their own partings do not, since those leave only what they have seen.
     """
     match_id, _, seen = revision.partition(".")
-    if match_id != match.kept.manifest.id or not seen.isdecimal():
+    if match_id != match.id or not seen.isdecimal():
         raise ConflictError("The project has been matched again.", remedy="Look at it once more.")
     entries = _entries_after(match, int(seen))
     return {
@@ -156,31 +169,42 @@ def _selected(
     ways = [selection.pairs, selection.clusters, selection.shown_pairs, selection.shown_clusters]
     if sum(map(bool, ways)) != 1:
         raise InputError("Select either some pairs or some clusters.")
-    if unseen and (selection.shown_pairs or selection.shown_clusters):
-        author = next(iter(unseen.values())).author
-        raise ConflictError(
-            f"What is shown may have changed, since {author} has been deciding meanwhile.",
-            remedy="Look at it once more.",
-        )
-    _check_ids(selection.pairs, len(kept.status), "pair")
-    _check_ids(selection.clusters, len(kept), "cluster")
+    refuse_changed_filter(selection, unseen)
+    check_ids(selection.pairs, len(kept.status), "pair")
+    check_ids(selection.clusters, len(kept), "cluster")
     pairs, records = list(selection.pairs), list(selection.clusters)
     if wanted := selection.shown_pairs:
         pairs = filters.shown_pairs(match, replace(wanted, state=State.UNDECIDED)).tolist()
     if wanted := selection.shown_clusters:
         places = filters.shown_clusters(match, replace(wanted, state=State.UNDECIDED))
         records = kept.order[places].tolist()
-    if not pairs and not records:
-        raise ConflictError("Nothing that is shown is undecided.")
-    if len(pairs) + len(records) > MOST_AT_ONCE:
-        raise InputError(
-            f"At most {MOST_AT_ONCE:,} can be decided at once.", remedy="Narrow the filter."
-        )
+    check_count(len(pairs) + len(records))
     # Where not all pairs can be the same, the likelier ones are.
     return sorted(set(pairs)), list(dict.fromkeys(match.leader[records].tolist()))
 
 
-def _check_ids(ids: Sequence[int], count: int, noun: str) -> None:
+def refuse_changed_filter(selection: Selection, unseen: dict[int, Entry]) -> None:
+    """Refuse to decide on all that a filter shows, if its author has not seen that."""
+    if unseen and (selection.shown_pairs or selection.shown_clusters):
+        author = next(iter(unseen.values())).author
+        raise ConflictError(
+            f"What is shown may have changed, since {author} has been deciding meanwhile.",
+            remedy="Look at it once more.",
+        )
+
+
+def check_count(count: int) -> None:
+    """Refuse to decide on nothing, or on too many at once."""
+    if not count:
+        raise ConflictError("Nothing that is shown is undecided.")
+    if count > MOST_AT_ONCE:
+        raise InputError(
+            f"At most {MOST_AT_ONCE:,} can be decided at once.", remedy="Narrow the filter."
+        )
+
+
+def check_ids(ids: Sequence[int], count: int, noun: str) -> None:
+    """Refuse ids that are not those of `count` pairs, clusters or records."""
     if not all(0 <= id < count for id in ids):
         raise NotFoundError(f"The match has no such {noun}.")
 
@@ -200,7 +224,7 @@ def _on_pairs(match: Match, pairs: Sequence[int], *, same: bool) -> Iterator[Sid
             yield [records]
         else:
             obstacles = [match.decisions[id] for id in joined_so_far.obstacles(*leaders)]
-            yield _contradiction(match, f"{named(kept, records)} cannot be the same", obstacles)
+            yield contradiction(match, f"{kept.named(records)} cannot be the same", obstacles)
 
 
 def settling(match: Match, pair: int) -> list[Entry]:
@@ -216,14 +240,14 @@ def settling(match: Match, pair: int) -> list[Entry]:
 
 
 def _settled(match: Match, pair: int, *, same: bool) -> ConflictError:
-    names = named(match.kept, match.kept.records_of(pair))
+    names = match.kept.named(match.kept.records_of(pair))
     if match.kept.status[pair] == match.pair_status[pair]:
         return ConflictError(
             sentence(f"{names} are in one cluster"), remedy="Decide on the cluster instead."
         )
     verdict = "the same" if same else "different"
     if (match.pair_status[pair] == MatchStatus.MATCHED) != same:
-        return _contradiction(match, f"{names} cannot be {verdict}", settling(match, pair))
+        return contradiction(match, f"{names} cannot be {verdict}", settling(match, pair))
     decisions = with_authors(match.kept, settling(match, pair))
     return ConflictError(sentence(f"{names} are {verdict} already: {decisions}"))
 
@@ -237,15 +261,15 @@ def _on_cluster(
         return conflict
     standing = match.standing_at_place[match.kept.place[leader]]
     if standing == Standing.ALONE:
-        return ConflictError(sentence(f"{named(match.kept, members)} is in no cluster"))
+        return ConflictError(sentence(f"{match.kept.named(members)} is in no cluster"))
     joining = _same_among(match, members)
     if same and standing == Standing.CONFIRMED:
-        names, decisions = named(match.kept, members), with_authors(match.kept, joining)
+        names, decisions = match.kept.named(members), with_authors(match.kept, joining)
         return ConflictError(sentence(f"{names} are the same already: {decisions}"))
     if same:
         return [members]
     if joining:
-        return _contradiction(match, f"{named(match.kept, members)} cannot all differ", joining)
+        return contradiction(match, f"{match.kept.named(members)} cannot all differ", joining)
     return [[member] for member in members]
 
 
@@ -269,7 +293,8 @@ def _changed_unseen(
     )
 
 
-def _contradiction(match: Match, clause: str, obstacles: Sequence[Entry]) -> ConflictError:
+def contradiction(match: LogFollower, clause: str, obstacles: Sequence[Entry]) -> ConflictError:
+    """Make the error for a decision that earlier ones rule out."""
     return ConflictError(
         sentence(f"{clause}: {with_authors(match.kept, obstacles)}"),
         remedy="If that is wrong, undo it first.",

@@ -3,12 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Protocol
 
 from dqs.errors import counted
-from dqs.jobs.projects.duplicates.files import KeptMatch
 from dqs.jobs.projects.duplicates.log import Action, Entry
 
 _MOST_NAMED = 4
+
+
+class Naming(Protocol):
+    """A kept match, or a kept link between two tables."""
+
+    def named(self, records: Sequence[int]) -> str:
+        """Name some of its records."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +31,7 @@ class Decision:
     description: str
 
     @classmethod
-    def of(cls, kept: KeptMatch, entry: Entry) -> "Decision":
+    def of(cls, kept: Naming, entry: Entry) -> "Decision":
         """Describe an entry of the log that is no undoing."""
         assert entry.action is not None
         return cls(
@@ -38,23 +45,12 @@ class Decision:
         )
 
 
-def named(kept: KeptMatch, records: Sequence[int]) -> str:
-    """Name some records: `rows 2 and 7`, or by their keys, `records 1, 3, 5, 9 and 20 more`."""
-    noun = "row" if kept.manifest.key_name is None else "record"
-    names = [kept.key(record) for record in sorted(records)[:_MOST_NAMED]]
-    if len(records) == 1:
-        return f"{noun} {names[0]}"
-    if len(records) > _MOST_NAMED:
-        names.append(f"{len(records) - _MOST_NAMED:,} more")
-    return f"{noun}s {', '.join(names[:-1])} and {names[-1]}"
-
-
 def sentence(clause: str) -> str:
     """Give a clause its capital and its full stop."""
     return f"{clause[0].upper()}{clause[1:]}."
 
 
-def with_authors(kept: KeptMatch, decisions: Sequence[Entry]) -> str:
+def with_authors(kept: Naming, decisions: Sequence[Entry]) -> str:
     """Tell who decided what: `ann decided that rows 2 and 7 are the same`."""
     clauses = [
         f"{each.author} decided that {_clause(kept, each)}" for each in decisions[:_MOST_NAMED]
@@ -64,7 +60,7 @@ def with_authors(kept: KeptMatch, decisions: Sequence[Entry]) -> str:
     return "; ".join(clauses)
 
 
-def of_batch(kept: KeptMatch, decisions: Sequence[Entry]) -> str:
+def of_batch(kept: Naming, decisions: Sequence[Entry]) -> str:
     """Say what the decisions of one request were."""
     if len(decisions) == 1:
         return sentence(_clause(kept, decisions[0]))
@@ -74,10 +70,10 @@ def of_batch(kept: KeptMatch, decisions: Sequence[Entry]) -> str:
     return f"The records of each of {count} are {verdict}."
 
 
-def _clause(kept: KeptMatch, decision: Entry) -> str:
+def _clause(kept: Naming, decision: Entry) -> str:
     if decision.action is Action.TAKE_OUT:
         taken, rest = decision.sides
         verb = "does" if len(taken) == 1 else "do"
-        return f"{named(kept, taken)} {verb} not belong with {named(kept, rest)}"
+        return f"{kept.named(taken)} {verb} not belong with {kept.named(rest)}"
     verdict = "the same" if decision.action is Action.SAME else "different"
-    return f"{named(kept, decision.records)} are {verdict}"
+    return f"{kept.named(decision.records)} are {verdict}"

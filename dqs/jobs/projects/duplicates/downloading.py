@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,7 @@ from dqs.jobs.match.tables import summary_sheet
 from dqs.jobs.pairs import sheets
 from dqs.jobs.pairs.deciding import DIFFERENT, SAME
 from dqs.jobs.projects.duplicates import choices, golden
+from dqs.jobs.projects.duplicates.files import KeptRecords
 from dqs.jobs.projects.duplicates.log import Action, Entry
 from dqs.jobs.projects.duplicates.opened import PARTED, Match
 from dqs.jobs.projects.duplicates.pairs import pairs_now, pairs_with_unlisted
@@ -34,7 +36,7 @@ from dqs.matching import MatchPairs, Remark
 from dqs.matching.results import best_partners
 from dqs.messages import PythonWording, Wording
 from dqs.tables import formats
-from dqs.tables.places import Destination
+from dqs.tables.places import Destination, Source
 from dqs.tables.writing import commit, guard_notes, open_writers
 
 _STATUS_OF_PARTED = "Different"
@@ -60,33 +62,47 @@ def write(
         parted = pairs_now(match, np.flatnonzero(match.pair_status == PARTED))
         joining = [each for each in match.decisions.values() if each.action is Action.SAME]
 
-    comparison = golden.comparison_of(kept, _read_again(match), everyone)
+    records = read_again(match.source, match.folder, kept, kept.manifest)
+    comparison = golden.comparison_of(kept, records, everyone)
     links = best_partners(pairs, kept.model, len(kept), mutual=True)
     matches = Matches(comparison, links, golden.clusters_of(comparison, leaders), notes=[])
     tables: dict[Download, MatchTable] = {
         Download.GOLDEN: GoldenTable(comparison),
         Download.MATCHED: ResultTable(comparison),
-        Download.PAIRS: _DecidedPairsTable(comparison, parted, joining),
+        Download.PAIRS: DecidedPairsTable(comparison, parted, joining),
     }
+    write_table(tables[what], matches, match.source, path, kept.manifest.kb, bom, wording)
+
+
+def write_table(
+    table: MatchTable,
+    matches: Matches,
+    source: Source,
+    path: Path,
+    kb: str | None,
+    bom: bool,
+    wording: Wording | None,
+) -> None:
+    """Write a table of what was found in `source`. A workbook gets the summary too."""
     is_delimited = formats.format_with_suffix(path.suffix) is formats.CSV
     place = Destination(str(path), encoding="utf-8-sig" if bom and is_delimited else None)
-    with open_writers(match.source, [place], tables[what].columns) as [writer]:
+    with open_writers(source, [place], table.columns) as [writer]:
         assert writer is not None
-        for batch in filter(len, tables[what].batches(matches)):
+        for batch in filter(len, table.batches(matches)):
             writer.write(batch)
-        summary = MatchSummary.of(matches, kept.manifest.kb)
+        summary = MatchSummary.of(matches, kb)
         summary.notes += guard_notes(writer.guarded)
         commit([writer], summary_sheet(summary, wording or PythonWording()))
 
 
-class _DecidedPairsTable(PairsTable):
+class DecidedPairsTable(PairsTable):
     """The pairs, followed by those that decisions have parted. A sheet has the decisions in it."""
 
     def __init__(self, comparison: Comparison, parted: MatchPairs, joining: list[Entry]) -> None:
         super().__init__(comparison)
         self._parted = parted
         self._joined_records = [record for decision in joining for record in decision.records]
-        self._is_sheet = comparison.records.key_name is not None
+        self._is_sheet = None not in (comparison.records.key_name, comparison.partners.key_name)
 
     def batches(self, matches: Matches) -> Iterator[pd.DataFrame]:
         pairs = matches.links.pairs
@@ -112,14 +128,24 @@ def _repeated(text: str, count: int) -> pd.api.extensions.ExtensionArray:
     return pd.arrays.ArrowExtensionArray(pa.repeat(text, count))
 
 
-def _read_again(match: Match) -> Records:
+class _MatchedTable(Protocol):
+    """What a manifest says of a table that was matched."""
+
+    @property
+    def names(self) -> list[str]: ...
+    @property
+    def key_position(self) -> int | None: ...
+    @property
+    def result_revision(self) -> str | None: ...
+
+
+def read_again(source: Source, folder: Path, kept: KeptRecords, manifest: _MatchedTable) -> Records:
     """Read what was matched. A later release may read it otherwise, and that is refused."""
-    kept, manifest = match.kept, match.kept.manifest
     with reading_files("match", "Match"):
         result = None
         if manifest.result_revision is not None:
-            result = choices.copied_result(match.folder, match.source)
-    with choices.matched_table(match.source, result) as table:
+            result = choices.copied_result(folder, source)
+    with choices.matched_table(source, result) as table:
         records = replace(read_records(table, None), key_position=manifest.key_position)
     is_as_kept = records.headings == manifest.names and all(
         records.texts(position)

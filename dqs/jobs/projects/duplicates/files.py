@@ -17,6 +17,7 @@ is first, and the records that have no duplicate are last. A match of cleansed d
 of the result in `cleansed/`.
 """
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,7 @@ from dqs.matching import MatchColumn, MatchModel, Role
 
 FORMAT = 1
 _MANIFEST = "match.json"
+_MOST_NAMED = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,20 +81,45 @@ class Manifest:
         return cls(**data)
 
 
-class KeptMatch:
+class KeptRecords:
+    """The cells of a table that was matched, with the indexes by which they are searched."""
+
+    def __init__(self, folder: Path, key_name: str | None) -> None:
+        self.key_name = key_name
+        self.cells = read_arrays(folder, "cells")
+        searched = [name for name in self.cells.schema.names if name != "row"]
+        self.words = {name: read_arrays(folder, f"words-{name}") for name in searched}
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def key(self, record: int) -> str:
+        """Return a record's key, or else its row's number."""
+        return str(self.cells["key"][record].as_py())
+
+    def named(self, records: Sequence[int]) -> str:
+        """Name some records: `rows 2 and 7`, or by their keys, `records 1, 3, 5, 9 and 20 more`."""
+        noun = "row" if self.key_name is None else "record"
+        names = [self.key(record) for record in sorted(records)[:_MOST_NAMED]]
+        if len(records) == 1:
+            return f"{noun} {names[0]}"
+        if len(records) > _MOST_NAMED:
+            names.append(f"{len(records) - _MOST_NAMED:,} more")
+        return f"{noun}s {', '.join(names[:-1])} and {names[-1]}"
+
+
+class KeptMatch(KeptRecords):
     """A match as its run left it, before any of the project's decisions."""
 
     def __init__(self, folder: Path) -> None:
         self.manifest = Manifest.read(folder)
+        super().__init__(folder, self.manifest.key_name)
         self.model = MatchModel.from_data(self.manifest.model)
         self.columns = tuple(
             MatchColumn(name, Role(role), must=name in self.manifest.must)
             for name, role in self.manifest.compared.items()
         )
-        self.cells = read_arrays(folder, "cells")
         self.survival = read_arrays(folder, "survival")
-        searched = [name for name in self.cells.schema.names if name != "row"]
-        self.words = {name: read_arrays(folder, f"words-{name}") for name in searched}
 
         clusters = read_arrays(folder, "clusters")
         self.leader, self.size, self.place, self.order = (
@@ -109,9 +136,6 @@ class KeptMatch:
         self.agreements = np.asarray(pairs["agreements"].flatten()).reshape(-1, column_count)
         self.possible = np.asarray(read_arrays(folder, "possible")["by_certainty"])
 
-    def __len__(self) -> int:
-        return len(self.cells)
-
     def members(self, leader: int) -> Numbers:
         """Return the records of a cluster."""
         return self.order[self.place[leader] : self.place[leader] + self.size[leader]]
@@ -123,7 +147,3 @@ class KeptMatch:
     def records_of(self, pair: int) -> list[int]:
         """Return the two records of a pair, in the table's order."""
         return sorted([int(self.first[pair]), int(self.second[pair])])
-
-    def key(self, record: int) -> str:
-        """Return a record's key, or else its row's number."""
-        return str(self.cells["key"][record].as_py())

@@ -1,11 +1,13 @@
 """Which pairs and clusters a filter shows, and in which order."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
+from numpy.typing import NDArray
 
-from dqs.jobs.projects.duplicates.files import KeptMatch
+from dqs.jobs.projects.duplicates.files import KeptRecords
 from dqs.jobs.projects.duplicates.opened import PARTED, Match, Standing
 from dqs.jobs.projects.result import words
 from dqs.jobs.projects.result.files import Mask, Numbers
@@ -61,15 +63,33 @@ def shown_pairs(match: Match, wanted: Filter, sort: Sort = Sort.CERTAINTY) -> Nu
     pairs: Numbers = kept.possible
     if wanted.state:
         pairs = pairs[match.pair_status[pairs] == STATUS_BY_STATE[wanted.state]]
-    if wanted.at_least is not None:
-        pairs = pairs[kept.confidence[pairs] >= wanted.at_least]
-    if wanted.at_most is not None:
-        pairs = pairs[kept.confidence[pairs] <= wanted.at_most]
-    if wanted.differs is not None:
-        is_column = np.array(kept.manifest.evidence_columns) == wanted.differs
-        pairs = pairs[(kept.agreements[pairs][:, is_column] == Agreement.DIFFERENT).any(axis=1)]
+    columns = kept.manifest.evidence_columns
+    pairs = with_evidence(pairs, wanted, kept.confidence, columns, kept.agreements)
     if (found := found_records(kept, wanted)) is not None:
         pairs = pairs[found[kept.first[pairs]] | found[kept.second[pairs]]]
+    return in_order(pairs, sort)
+
+
+def with_evidence(
+    pairs: Numbers,
+    wanted: Filter,
+    confidence: NDArray[np.float64],
+    columns: Sequence[str],
+    agreements: NDArray[np.uint8],
+) -> Numbers:
+    """Keep the pairs that have the confidence and the difference which a filter asks for."""
+    if wanted.at_least is not None:
+        pairs = pairs[confidence[pairs] >= wanted.at_least]
+    if wanted.at_most is not None:
+        pairs = pairs[confidence[pairs] <= wanted.at_most]
+    if wanted.differs is not None:
+        is_column = np.array(columns) == wanted.differs
+        pairs = pairs[(agreements[pairs][:, is_column] == Agreement.DIFFERENT).any(axis=1)]
+    return pairs
+
+
+def in_order(pairs: Numbers, sort: Sort) -> Numbers:
+    """Sort pairs, which come with the least certain first."""
     if sort is Sort.LIKELIEST:
         return np.sort(pairs)
     return np.sort(pairs)[::-1] if sort is Sort.UNLIKELIEST else pairs
@@ -98,7 +118,7 @@ def shown_clusters(
     return places[::-1] if sort is Sort.LIKELIEST else places
 
 
-def found_records(kept: KeptMatch, wanted: Filter) -> Mask | None:
+def found_records(kept: KeptRecords, wanted: Filter) -> Mask | None:
     """Mark the records that a filter looks for, unless it looks for none in particular."""
     found = None
     if wanted.record is not None:

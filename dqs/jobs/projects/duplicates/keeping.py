@@ -29,13 +29,13 @@ def keep(folder: Path, matches: Matches, kb: str | None, result: Result | None) 
     comparison, pairs, clusters = matches.comparison, matches.links.pairs, matches.clusters
     assert clusters is not None
     records, rules = comparison.records, comparison.survival.rules
-    _write_cells(folder, records)
+    write_cells(folder, records)
     write_arrays(folder, "survival", _survival_arrays(comparison))
     write_arrays(folder, "clusters", _cluster_arrays(clusters.of_row, pairs))
-    _write_pairs(folder, pairs)
+    write_pairs(folder, pairs)
     Manifest(
         id=secrets.token_hex(4),
-        table_hash=result.manifest.table_hash if result else _hash_of_file(records),
+        table_hash=table_hash(records, result),
         result_revision=result.revision if result else None,
         cleansed_with=result.manifest.kb if result else None,
         kb=kb,
@@ -55,8 +55,10 @@ def keep(folder: Path, matches: Matches, kb: str | None, result: Result | None) 
     ).write(folder)
 
 
-def _hash_of_file(records: Records) -> str:
+def table_hash(records: Records, result: Result | None) -> str:
     """Hash the file as a cleanse does, so that decisions hold for its cleansed data too."""
+    if result:
+        return result.manifest.table_hash
     columns = (
         pa.chunked_array(
             [as_text(batch.iloc[:, position], exact=True) for batch in records.batches], pa.string()
@@ -71,7 +73,8 @@ def _whole(texts: pa.ChunkedArray) -> pa.Array:
     return texts.cast(pa.large_string()).combine_chunks()
 
 
-def _write_cells(folder: Path, records: Records) -> None:
+def write_cells(folder: Path, records: Records) -> None:
+    """Write a table's cells, and the index of each column's words."""
     columns = {"key": records.keys}
     columns |= {str(position): records.texts(position) for position in range(len(records.columns))}
     cells = {name: _whole(texts) for name, texts in columns.items()}
@@ -130,7 +133,8 @@ def _pairs_by_record(pairs: MatchPairs, record_count: int) -> pa.Array:
     return pa.LargeListArray.from_arrays(starts, numbers[np.argsort(ends, kind="stable")])
 
 
-def _write_pairs(folder: Path, pairs: MatchPairs) -> None:
+def write_pairs(folder: Path, pairs: MatchPairs) -> None:
+    """Write the pairs, and the order of the Possible ones."""
     evidence = pairs.evidence
     agreements = pa.array(evidence.agreements.ravel(), pa.uint8())
     arrays = {

@@ -119,7 +119,7 @@ class Log:
 
 
 @contextmanager
-def open_log(project_folder: Path, table_hash: str, *, writing: bool = False) -> Iterator[Log]:
-    """Open a project's log. While it is open for `writing`, nobody else can add to it."""
-    with connected(project_folder / "pairs.db", _TABLES, FORMAT, writing=writing) as connection:
+def open_log(path: Path, table_hash: str, *, writing: bool = False) -> Iterator[Log]:
+    """Open a log. While it is open for `writing`, nobody else can add to it."""
+    with connected(path, _TABLES, FORMAT, writing=writing) as connection:
         yield Log(connection, table_hash)

@@ -1,9 +1,7 @@
 """An open match, whose clusters and pairs follow the log of decisions."""
 
-import threading
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from enum import IntEnum
 from pathlib import Path
 
@@ -11,8 +9,9 @@ import numpy as np
 
 from dqs.errors import ConflictError
 from dqs.jobs.projects.duplicates.files import KeptMatch
+from dqs.jobs.projects.duplicates.following import LogFollower
 from dqs.jobs.projects.duplicates.grouping import Partings, Regrouping, parting_decisions
-from dqs.jobs.projects.duplicates.log import Action, Entry, Log, open_log
+from dqs.jobs.projects.duplicates.log import Action, Entry
 from dqs.jobs.projects.open_folders import opened, reading_files
 from dqs.jobs.projects.records import Project
 from dqs.jobs.projects.result.files import Numbers
@@ -32,15 +31,16 @@ class Standing(IntEnum):
     CONFIRMED = 3  # decisions alone hold all the cluster's records together
 
 
-class Match:
-    """A kept match with its project's decisions. It is read or changed only inside `current`."""
+class Match(LogFollower):
+    """A kept match with its project's decisions."""
+
+    kept: KeptMatch
 
     def __init__(self, folder: Path, project_folder: Path, source: Source) -> None:
         self.folder = folder
         self.source = source
         self.kept = kept = KeptMatch(folder)
-        self.entries: list[Entry] = []
-        self.decisions: dict[int, Entry] = {}  # those that are not undone, the oldest first
+        super().__init__(kept.manifest.id, project_folder / "pairs.db", kept.manifest.table_hash)
         self.decisions_of: dict[int, dict[int, Entry]] = defaultdict(dict)
 
         self.leader = kept.leader.copy()
@@ -57,18 +57,6 @@ class Match:
         self._count_possible(kept.possible, 1)
 
         self._members: dict[int, Numbers] = {}  # by leader, for the clusters that were regrouped
-        self._project_folder = project_folder
-        self._lock = threading.RLock()
-
-    @property
-    def last_entry(self) -> int:
-        """The id of the latest entry in the log, or 0."""
-        return self.entries[-1].id if self.entries else 0
-
-    @property
-    def revision(self) -> str:
-        """What stands for the match as it is now. A decision says which its author saw."""
-        return f"{self.kept.manifest.id}.{self.last_entry}"
 
     def members(self, record: int) -> Numbers:
         """Return the records of a record's cluster, the least certain first."""
@@ -84,14 +72,6 @@ class Match:
         """Return the ids of the decisions that keep the clusters of two records apart."""
         one, another = (self.partings.get(int(self.leader[end]), {}) for end in (first, second))
         return parting_decisions(one, another)
-
-    @contextmanager
-    def current(self, *, writing: bool = False) -> Iterator[Log]:
-        """Catch up with the log, and keep other threads out until the block ends."""
-        table_hash = self.kept.manifest.table_hash
-        with self._lock, open_log(self._project_folder, table_hash, writing=writing) as log:
-            self.play(log.after(self.last_entry))
-            yield log
 
     def play(self, entries: Sequence[Entry]) -> None:
         """Carry out the next entries of the log."""

@@ -57,6 +57,7 @@ KINDS = {
     "cleanse": WorkKind("Cleansing", "dqs.jobs.projects.work.cleansing:run"),
     "upload": WorkKind("Cleansing", "dqs.jobs.projects.work.cleansing:run_into_file"),
     "match": WorkKind("Matching", "dqs.jobs.projects.work.matching:run"),
+    "link": WorkKind("Linking", "dqs.jobs.projects.work.linking:run"),
     "discover": WorkKind("Discovery", "dqs.jobs.projects.work.learning:run_discovery"),
     "extract": WorkKind("Term extraction", "dqs.jobs.projects.work.learning:run_extraction"),
 }

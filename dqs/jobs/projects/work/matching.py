@@ -27,9 +27,8 @@ def run(task: Task) -> dict[str, Any]:
     chosen = MatchChoices.of(task.work)
     job = with_policy(session, chosen.match_job(task.source))
     result = None
-    if chosen.cleansed and choices.has_result(task.project, task.work.reading):
-        choices.copy_result(task.project, folder)
-        result = choices.copied_result(folder, task.source)
+    if chosen.cleansed:
+        result = choices.copy_result(task.project, task.work.reading, folder, task.source)
     with recording_match(session, job) as recorded:
         with choices.matched_table(task.source, result) as table:
             records = read_records(table, job.key, task.progress)

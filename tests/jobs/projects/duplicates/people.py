@@ -1,5 +1,6 @@
 """A generated table with many clusters and many Possible pairs."""
 
+import io
 import random
 from pathlib import Path
 
@@ -37,3 +38,10 @@ def people_file(count=400):
     path = Path("people.csv")
     path.write_text(doubtful_people(count), "utf-8")
     return path
+
+
+def two_tables(count=300):
+    """Deal those customers into two CSV tables. The second has other headings for two columns."""
+    people = pd.read_csv(io.StringIO(doubtful_people(count)), dtype=str)
+    other = people[1::2].rename(columns={"Id": "No", "Phone": "Reach.at"})
+    return people[::2].to_csv(index=False).encode(), other.to_csv(index=False).encode()
