@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 from dqs.errors import ConflictError, InputError
+from dqs.jobs.knowledge.library import Library
 from dqs.jobs.projects.duplicates.choices import why_out_of_date
 from dqs.jobs.projects.duplicates.filters import Filter, State
 from dqs.jobs.projects.result import browsing, deciding
@@ -173,7 +174,7 @@ def test_decisions_hold_for_the_cleansed_data_and_the_match_says_when_it_is_out_
     result = result_of(desk.project)
     idaho = ResultFilter("State", search="ID")
     selection = deciding.Selection(browsing.overview(result).revision, shown=idaho)
-    deciding.decide(Session(), result, selection, Action.RETYPE, "Idaho")
+    deciding.decide(Library(Session()), result, selection, Action.RETYPE, "Idaho")
     assert change() == "The result has other decisions by now."
     assert desk.rows("matched")[13]["State"] == "ID"
     assert desk.run().rows("matched")[13]["State"] == "Idaho"
