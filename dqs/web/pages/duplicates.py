@@ -102,17 +102,31 @@ def duplicates_page(
 
 @router.get("/projects/{project_id}/duplicates/setup")
 @needs(Permission.PROJECTS)
-def match_setup_page(request: Request, project: ReachedProject, library: LibraryToRead) -> Response:
-    """Offer a match, with the choices of the last one that was asked for."""
-    return _setup_page(request, project, library.session)
+def match_setup_page(
+    request: Request,
+    project: ReachedProject,
+    library: LibraryToRead,
+    kb: str = "",
+    policy: str = "",
+) -> Response:
+    """Offer a match, with the choices of the last one that was asked for, or with a policy."""
+    offered = MatchChoices(kb=kb, policy=policy) if kb and policy else None
+    return _setup_page(request, project, library.session, offered)
 
 
 def _setup_page(
-    request: Request, project: Project, session: Session, fault: str | None = None
+    request: Request,
+    project: Project,
+    session: Session,
+    offered: MatchChoices | None = None,
+    fault: str | None = None,
 ) -> Response:
     preview = start_of(project)
     work = project.latest.get("match")
-    chosen = MatchChoices.of(work)
+    chosen = offered or MatchChoices.of(work)
+    policies_by_kb = _policies(session)
+    if chosen.kb and chosen.policy:  # it may be of a numbered version, and those are not listed
+        policies_by_kb.setdefault(chosen.kb, [chosen.policy])
     fields = fields_of(preview.headings)
     return render_project(
         request,
@@ -125,7 +139,7 @@ def _setup_page(
         compared=_compared(project, chosen, [field.name for field in fields]),
         roles=list(Role),
         survival=SurvivalRules.parse(chosen.survive),
-        policies=_policies(session),
+        policies=policies_by_kb,
         fault=fault,
         has_result=choices.has_result(project, project.choices.reading),
     )

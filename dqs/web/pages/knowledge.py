@@ -11,12 +11,15 @@ from dqs.knowledge.records import Composite, Domain
 from dqs.matching.roles import Role
 from dqs.valuetypes.registry import TYPE_CLASSES, TYPES_BY_OPTION
 from dqs.web.access import Permission, caller_of, needs
-from dqs.web.dependencies import LibraryToRead
+from dqs.web.dependencies import LibraryToRead, ProjectQueue
 from dqs.web.pages.filters import path_segment
 from dqs.web.pages.paging import PageNumber, fetch_page
 from dqs.web.pages.rendering import render
+from dqs.web.project_access import listed_projects
 
 router = APIRouter()
+
+_PROJECTS_OFFERED = 10
 
 _MOST_MEMBERS = 12  # in the form for a new composite domain
 
@@ -111,10 +114,13 @@ def policies_page(request: Request, kb: str, library: LibraryToRead) -> Response
 
 @router.get("/kbs/{kb}/policies/{policy}")
 @needs(Permission.READ)
-def policy_page(request: Request, kb: str, policy: str, library: LibraryToRead) -> Response:
+def policy_page(
+    request: Request, kb: str, policy: str, library: LibraryToRead, queue: ProjectQueue
+) -> Response:
     """Show a match policy's settings and weights."""
     stored = part_lists.policy(library, kb, policy)
-    return _render(request, "policy", kb, policy=stored, roles=list(Role))
+    projects = listed_projects(caller_of(request), queue.shelf)[:_PROJECTS_OFFERED]
+    return _render(request, "policy", kb, policy=stored, roles=list(Role), projects=projects)
 
 
 @router.get("/kbs/{kb}/exclusions")
