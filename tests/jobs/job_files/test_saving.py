@@ -144,7 +144,7 @@ def test_an_awkward_password_reaches_a_real_server(run, mariadb, monkeypatch):
     for host in "localhost", "%":
         database.rows(f"CREATE USER 'night'@'{host}' IDENTIFIED BY '{SECRET}'")
         database.rows(f"GRANT ALL ON {url.database}.* TO 'night'@'{host}'")
-    login = url.set(username="night", password=SECRET).render_as_string(hide_password=False)
+    login = f"{url.drivername}://night:{ENCODED}@{url.host}:{url.port}/{url.database}"
     run(f"{CLEANSE} -o '{login}' --to-table clean --save-job job.toml")
     assert "DQS_PASSWORD is not set" in run("run job.toml", 1).stderr
     monkeypatch.setenv("DQS_PASSWORD", "wrong")
