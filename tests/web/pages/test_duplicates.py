@@ -191,8 +191,10 @@ def test_a_set_up_is_kept_saved_as_a_policy_and_used_from_there(page, site, geo)
 
     assert policy.weights.records == 16
 
-    other = site.program.new_project(CUSTOMERS.read_bytes())
-    page.goto(f"/{other}/duplicates")
-    page.get_by_label("Saved policy").select_option("customers, of geo (the draft)")
+    site.program.new_project(CUSTOMERS.read_bytes(), "other.csv")
+    page.goto("/kbs/geo/policies/customers")
+    check_page(page, "policy-with-projects")
+    press(page.get_by_role("region", name="Try it"), "other.csv", "link")
+    expect(page.locator("#policy :checked")).to_have_text("customers, of geo (the draft)")
     run_match(page, "Find duplicates")
     assert download(page, "golden records") == golden
