@@ -58,6 +58,18 @@ class Survival:
         }
         return cls(replace(parsed, rules=rules), merits, {**earlier_statuses, **mapped_statuses})
 
+    def with_statuses(self, records: Records, by_position: Mapping[int, pa.Array]) -> "Survival":
+        """Add the statuses of columns that were cleansed before, and came without them.
+
+        Those of a column that the match cleanses itself still come first.
+        """
+        added = {
+            name: pa.chunked_array([by_position[field.position]])
+            for name, field in records.fields.items()
+            if field.position in by_position
+        }
+        return replace(self, statuses={**added, **self.statuses})
+
     @property
     def notes(self) -> list[str]:
         """Say which columns of dates hold something else too."""

@@ -12,7 +12,7 @@ import pyarrow as pa
 from dqs.errors import ConflictError, not_found
 from dqs.jobs.projects.open_folders import opened, reading_files
 from dqs.jobs.projects.records import Project
-from dqs.jobs.projects.result import files
+from dqs.jobs.projects.result import files, verdicts
 from dqs.jobs.projects.result.column import CleansedColumn
 from dqs.jobs.projects.result.files import Manifest, Numbers
 from dqs.jobs.projects.result.log import Entry, Log, open_log
@@ -56,6 +56,14 @@ class Result:
             of_columns = [column.severity_of_cell for column in self.columns.values()]
             self._severities = reduce(np.maximum, of_columns)
         return self._severities
+
+    def cell_statuses(self) -> dict[int, pa.Array]:
+        """Return the status of every cell of each cleansed column, by the column's position."""
+        with self.current():
+            return {
+                position: verdicts.statuses_of(column.severity_of_cell)
+                for position, column in self.columns.items()
+            }
 
     def column(self, name: str) -> CleansedColumn:
         """Find a cleansed column by its name."""

@@ -40,6 +40,11 @@ def severities_of(verdicts: pa.RecordBatch) -> Numbers:
     return np.asarray(pc.index_in(verdicts["Status"], _STATUSES)).astype(np.int8)
 
 
+def statuses_of(severities: Numbers) -> pa.Array:
+    """Return the statuses that these positions stand for, as text."""
+    return _STATUSES.take(severities)
+
+
 def searched(kept: pa.RecordBatch) -> pa.Array:
     """Join what a search looks at in each verdict: the source, the output and the suggestion."""
     source = kept["Source"].fill_null("")

@@ -1,5 +1,6 @@
 """Finding a project's duplicates, in its cleansed data or else in its file."""
 
+from dataclasses import replace
 from typing import Any
 
 from dqs.errors import InputError
@@ -35,6 +36,9 @@ def run(task: Task) -> dict[str, Any]:
         if not len(records):
             raise InputError(f"{records.name} has no records to match.")
         comparison = prepare(job, records, None, recorded.kb)
+        if result:
+            survival = comparison.survival.with_statuses(records, result.cell_statuses())
+            comparison = replace(comparison, survival=survival)
         matches = find_matches(session, job, comparison, None, task.progress)
         summary = MatchSummary.of(matches, recorded.kb.label if recorded.kb else None)
         keeping.keep(folder, matches, summary.kb, result)

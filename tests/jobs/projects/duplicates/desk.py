@@ -108,9 +108,9 @@ class Desk:
     def undo(self, by="ann", **which):
         return deciding.undo(Session(actor=by), self.match, **which)
 
-    def download(self, table, ending="csv"):
+    def download(self, table, ending="csv", *, bom=False):
         path = Path(tempfile.mkdtemp(dir=self.project.folder)) / f"{table}.{ending}"
-        downloading.write(self.match, Download(table), path, bom=False)
+        downloading.write(self.match, Download(table), path, bom=bom)
         return path
 
     def rows(self, table):

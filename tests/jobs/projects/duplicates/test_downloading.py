@@ -15,13 +15,17 @@ import pytest
 
 import dqs
 from dqs.errors import ConflictError, StorageError
+from dqs.jobs.knowledge.library import Library
 from dqs.jobs.projects.duplicates.filters import State
 from dqs.jobs.projects.duplicates.opened import Match
 from dqs.jobs.projects.duplicates.saving import save_policy
-from dqs.jobs.projects.result import downloading
+from dqs.jobs.projects.result import browsing, deciding, downloading
+from dqs.jobs.projects.result.filters import Filter
+from dqs.jobs.projects.result.log import Action
 from dqs.jobs.projects.result.opened import result_of
 from dqs.jobs.session import Session
 from dqs.tables.places import Source
+from tests import spreadsheet
 from tests.jobs.projects.duplicates.desk import CUSTOMERS, Desk
 from tests.jobs.projects.duplicates.people import people_file
 
@@ -96,6 +100,49 @@ def test_so_they_are_for_cleansed_data_even_after_another_cleanse(assert_as_the_
     desk.cleanse({"Street": "street"})
     assert_as_the_command(desk, "clean.csv", "csv")
     assert "Illinois" not in desk.download("matched").read_text()
+
+
+def test_an_invalid_cell_gives_way_to_a_valid_one_also_if_a_steward_found_it_invalid():
+    def golden_phone():
+        [cluster] = desk.run(key="Id").clusters(search="Ada")
+        shown = dict(zip((f.name for f in desk.overview.fields), cluster.golden, strict=True))
+        [written] = [row for row in desk.rows("golden") if row["Member Keys"] == "1; 3; 13"]
+        assert written["Phone"] == shown["Phone"]
+        return shown["Phone"]
+
+    content = CUSTOMERS.read_text().replace("217-555-0101", "217-555-01")
+    Path("in.csv").write_text(content.replace("000-000-0000", "217-555-0199"))
+    desk = Desk("in.csv")
+    desk.cleanse({"Phone": "us-phone"})
+    assert golden_phone() == "(217) 555-0199"
+
+    result = result_of(desk.project)
+    shown = Filter("Phone", search="0199")
+    selection = deciding.Selection(browsing.overview(result).revision, shown=shown)
+    deciding.decide(Library(Session()), result, selection, Action.INVALID)
+    assert golden_phone() == "(217) 555-0101"
+
+
+def test_libreoffice_shows_accents_and_leading_zeros_and_runs_no_formula():
+    Path("in.csv").write_text(
+        "Id,Name,Zip,Note\n007,Zoë Łuk,00501,=1+1\n008,Zoë Łuk,00501,\n009,René Roy,02108,\n",
+        encoding="utf-8",
+    )
+    desk = Desk("in.csv").run(key="Id")
+    if desk.pairs(state=State.UNDECIDED):
+        desk.decide(pairs=[desk.pair("007", "008")], same=True)
+    zoe, rene = ["007", "Zoë Łuk", "00501", "=1+1"], ["009", "René Roy", "02108", ""]
+    for ending in spreadsheet.ENDINGS:
+        paths = [desk.download(table, ending, bom=True) for table in ("golden", "matched")]
+        golden, matched = (
+            [
+                [row[name].removeprefix("'") for name in ("Id", "Name", "Zip", "Note")]
+                for row in rows
+            ]
+            for rows in spreadsheet.shown_by_libreoffice(paths)
+        )
+        assert golden == [zoe, rene]
+        assert matched == [zoe, ["008", "Zoë Łuk", "00501", ""], rene]
 
 
 def test_a_workbooks_types_and_zeros_stay(assert_as_the_command):

@@ -1,7 +1,5 @@
 """Downloads: what `dqs cleanse` writes, with the decisions in it."""
 
-import csv
-import subprocess
 from datetime import date, datetime
 from pathlib import Path
 
@@ -14,7 +12,7 @@ import dqs
 from dqs.errors import ConflictError, InputError
 from dqs.jobs.projects.result import browsing, downloading
 from dqs.tables import limits
-from tests import servers
+from tests import spreadsheet
 
 MAP = {"State": "us-ca-state", "Born": "day", "Amount": "amount"}
 ROWS = [
@@ -137,33 +135,18 @@ def test_no_verdict_lands_on_a_file_that_reads_otherwise(bench):
             bench.download()
 
 
-def test_libreoffice_shows_accents_and_leading_zeros_and_runs_no_formula(
-    bench, typed, workbook, tmp_path
-):
+def test_libreoffice_shows_accents_and_leading_zeros_and_runs_no_formula(bench, typed, workbook):
     bench.cleanse(workbook, MAP, "typed")
     bench.decide(bench.cells("State", 0), "retype", "Québec")
     bench.decide(bench.cells("State", 1), "retype", "007")
     bench.decide(bench.cells("State", 2), "retype", "=2+2")
-    soffice = [servers.program("soffice"), f"-env:UserInstallation={tmp_path.as_uri()}/profile"]
-    soffice += ["--headless", "--convert-to", "csv:Text - txt - csv (StarCalc):44,34,76"]
-    soffice += ["--outdir", "shown"]
-    # Text has no types, so the import is told that each column is text, as its dialog lets one.
-    as_text = "/".join(f"{column}/2" for column in range(1, 30))
-    imports = {
-        "xlsx": [],
-        "csv": [f"--infilter=Text - txt - csv (StarCalc):44,34,,1,{as_text}"],
-        "tsv": [f"--infilter=Text - txt - csv (StarCalc):9,34,,1,{as_text}"],
-    }
-    for ending, options in imports.items():
+    for ending in spreadsheet.ENDINGS:
         paths = [
             bench.download(ending, data_only=data_only, bom=True).rename(f"{name}.{ending}")
             for name, data_only in (("State_Output", False), ("State", True))
         ]
-        subprocess.run([*soffice, *options, *paths], check=True, capture_output=True)
-        for path in paths:
-            shown = Path("shown", f"{path.stem}.csv")
-            rows = list(csv.DictReader(shown.read_text("utf-8").splitlines()))[:4]
-            shown.unlink()
+        for path, shown in zip(paths, spreadsheet.shown_by_libreoffice(paths), strict=True):
+            rows = shown[:4]
             names = [row["Name"].removeprefix("'") for row in rows]
             assert names == ["Zoë", "=1+1", "", "Łukasz"]
             assert [row["Zip"] for row in rows] == ["00501", "02108", "00601", "60606"]
