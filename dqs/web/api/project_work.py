@@ -5,17 +5,19 @@ from typing import Annotated
 from fastapi import Response
 from pydantic import Field
 
-from dqs.errors import ConflictError
+from dqs.errors import ConflictError, some_quoted
 from dqs.freetext.extraction import Extraction, Score, TermType
 from dqs.jobs.profile.result import Profile
 from dqs.jobs.projects.work import cleansing, learning, profiling
 from dqs.web.access import Permission, needs
-from dqs.web.api.answers import Body, new_router
+from dqs.web.api.answers import Body, Done, new_router
 from dqs.web.api.project_models import Choosing, ColumnMap, Name, ProjectDetails, details_of
 from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead, ProjectQueue
 from dqs.web.project_access import ReachedProject, refuse_proposing
 
 router = new_router()
+
+_MOST_NAMED = 8
 
 Count = Annotated[int, Field(ge=1, le=10**9)]
 
@@ -94,6 +96,27 @@ def discover_in_project(
         learning.create_missing_domains(library.session, body.kb, body.map.values())
     project = learning.start_discovery(queue, library.session, project, body.kb, body.map)
     return details_of(project, queue, caller)
+
+
+@router.post("/projects/{project_id}/discover/use")
+@needs(Permission.EDIT)
+def use_discovered_domains(
+    project: ReachedProject, queue: ProjectQueue, library: LibraryToEdit
+) -> Done:
+    """Choose the draft and the domains of the last discovery for the next cleanse.
+
+    Built-in domains that were chosen for other columns are copied into the draft.
+    """
+    switch = learning.cleanse_with_discovered(queue.shelf, library.session, project)
+    message = f"Chose the draft of {switch.kb} and its domains."
+    if switch.copied:
+        copied = some_quoted(switch.copied, _MOST_NAMED)
+        message += f" Copied the built-in {copied} into it, so that no column loses its domain."
+    warnings = []
+    if switch.left_out:
+        columns = some_quoted(switch.left_out, _MOST_NAMED)
+        warnings.append(f"One cleanse uses one knowledge base. Choose again for {columns}.")
+    return Done(message=message, warnings=warnings)
 
 
 @router.post("/projects/{project_id}/extract", status_code=202)
