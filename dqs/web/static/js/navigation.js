@@ -4,7 +4,7 @@
 //   data-in-place   on a GET form: likewise, when it is submitted
 //   data-live       on such a form: it is submitted as the user types or chooses
 
-import { refresh } from "./refresh.js";
+import { focusRow, mainList, refresh } from "./refresh.js";
 import { showFailure } from "./status.js";
 
 const TYPING_PAUSE_MILLISECONDS = 250;
@@ -39,7 +39,12 @@ document.addEventListener("click", async (event) => {
   const turnsPage = link.closest(".pager");
   await visit(link.href);
   resetForms();
-  if (turnsPage) document.querySelector("[data-rows]")?.scrollIntoView();
+  if (turnsPage) mainList()?.scrollIntoView();
+  // After a click the row keys should work at once. Whoever pressed Enter keeps their place.
+  const wasClicked = event.detail > 0;
+  if (wasClicked && document.activeElement === link) {
+    focusRow(document.querySelector("[data-rows=focus]"), 0, { preventScroll: true });
+  }
 });
 
 document.addEventListener("submit", (event) => {

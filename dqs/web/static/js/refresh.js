@@ -20,6 +20,11 @@ export function refresh() {
   return started;
 }
 
+/** Return the list that the page is about, which need not be its first. */
+export function mainList() {
+  return document.querySelector("[data-rows=focus]") ?? document.querySelector("[data-rows]");
+}
+
 export function rowsOf(list) {
   return [...(list?.querySelectorAll("[data-row]") ?? [])];
 }

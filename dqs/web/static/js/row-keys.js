@@ -1,7 +1,8 @@
 // Working through rows by keyboard. ↓ and ↑, or j and k, move, and go on to the next or previous
 // page. Space ticks the row.
 //
-//   data-rows="focus"    on a table or a list: its first row is focused when the page opens
+//   data-rows="focus"    on a table or a list: its first row is focused when the page opens or a
+//                        filter is clicked, and the arrows lead to it from outside
 //   aria-keyshortcuts    on a button or a link: the key that presses it. One in the focused row
 //                        comes first, then one in the status line, and then any outside the rows
 //
@@ -9,7 +10,7 @@
 
 import { isSaving, whenSaved } from "./edits.js";
 import { visit } from "./navigation.js";
-import { focusRow, rowsOf } from "./refresh.js";
+import { focusRow, mainList, rowsOf } from "./refresh.js";
 
 const MOVES = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 };
 const TAKES_KEYS = "input:not([type=checkbox]), select, textarea, dialog *";
@@ -22,7 +23,7 @@ function focusedRow() {
 }
 
 function currentList() {
-  return document.activeElement.closest("[data-rows]") ?? document.querySelector("[data-rows]");
+  return document.activeElement.closest("[data-rows]") ?? mainList();
 }
 
 function controlFor(key) {
@@ -65,7 +66,9 @@ async function takeWaitingKeys() {
 /** Tell whether a key is ours. Holding a key down moves, but acts only once. */
 function isRowKey({ key, target, repeat, ctrlKey, metaKey, altKey }) {
   if (ctrlKey || metaKey || altKey || target.matches(TAKES_KEYS)) return false;
-  if (key.startsWith("Arrow") && key in MOVES) return Boolean(target.closest("[data-rows]"));
+  if (key.startsWith("Arrow") && key in MOVES) {
+    return Boolean(target.closest("[data-rows]") ?? document.querySelector("[data-rows=focus]"));
+  }
   if (key in MOVES) return Boolean(currentList());
   if (repeat) return false;
   if (key === " ") return target === focusedRow();
