@@ -3,11 +3,12 @@
 import { showFailure } from "../status.js";
 
 const form = document.getElementById("match-setup");
+const GO_BY_A_COLUMN = ["newest", "oldest", "source"];
 
 function textOfRule(row) {
   const part = (name) => row.querySelector(`[data-part=${name}]`).value;
   let rule = part("preference");
-  if (["newest", "oldest", "source"].includes(rule)) rule += `:${part("by")}`;
+  if (GO_BY_A_COLUMN.includes(rule)) rule += `:${part("by")}`;
   if (part("preference") === "source") rule += `=${part("sources")}`;
   return part("column") ? `${part("column")}=${rule}` : rule;
 }
@@ -31,14 +32,30 @@ function ownChoices() {
   return choices;
 }
 
+function lacksItsColumn(row) {
+  const preference = row.querySelector("[data-part=preference]").value;
+  return GO_BY_A_COLUMN.includes(preference) && !row.querySelector("[data-part=by]").value;
+}
+
+function whatIsMissing(choices) {
+  if (form.querySelector("#by-hand").checked && !choices.on.length) {
+    return "Choose at least one column to compare.";
+  }
+  if ([...form.querySelectorAll("#rules .rule")].some(lacksItsColumn)) {
+    return "Under “By the column”, choose the column that has the dates or the sources.";
+  }
+  return null;
+}
+
 // This runs before the form is sent, by actions.js, and so can still give it its body.
 form?.addEventListener("submit", (event) => {
   const policy = form.querySelector("#policy")?.value;
   const choices = ownChoices();
   form.dataset.body = policy || JSON.stringify(choices);
-  if (!policy && form.querySelector("#by-hand").checked && !choices.on.length) {
+  const message = policy ? null : whatIsMissing(choices);
+  if (message) {
     event.preventDefault();
-    showFailure({ message: "Choose at least one column to compare." });
+    showFailure({ message });
   }
 });
 
