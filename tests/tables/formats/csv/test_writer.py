@@ -71,7 +71,10 @@ def test_the_rejects_are_written_alike(run, geo):
     Path("in.csv").write_text("Name,State\nZoë,Nowhere\n", "utf-8")
     options = "-o out.xlsx --rejects bad.csv --to-encoding cp1252 --to-delimiter tab"
     run(f"cleanse in.csv --kb geo --map State=state --data-only {options}")
-    assert Path("bad.csv").read_bytes() == b"Name\tState\nZo\xeb\tNowhere\n"
+    assert Path("bad.csv").read_bytes().splitlines() == [
+        b"Name\tState\tReject Reason",
+        b"Zo\xeb\tNowhere\tState: Not in domain",
+    ]
 
 
 @pytest.mark.parametrize(
