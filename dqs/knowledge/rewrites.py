@@ -101,14 +101,14 @@ def _check_pattern(pattern: str) -> None:
                 remedy=r"Match the neighbours in groups, and put them back with \1 and \2.",
             )
     if complaint := _complaint_of_re2(pattern, ""):
-        raise InputError(f"RE2 cannot use this pattern. {complaint}.", remedy=_advice_on(pattern))
+        raise InputError(f"This pattern cannot be used. {complaint}.", remedy=_advice_on(pattern))
 
 
 def _advice_on(bad_pattern: str) -> str:
     if _LOOK_AROUND.search(bad_pattern):
         return (
-            "RE2 cannot look ahead or behind. Match the neighbour in a group, and put it back"
-            r" with \1 in the replacement."
+            "A pattern cannot look ahead or behind. Match the neighbour in a group, and put it"
+            r" back with \1 in the replacement."
         )
     if _BACK_REFERENCE.search(bad_pattern):
         return r"A pattern cannot refer back to a group. Write \1 only in the replacement."

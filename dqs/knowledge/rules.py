@@ -98,7 +98,7 @@ def _check_regex(expression: str) -> None:
     try:
         pc.match_substring_regex(pa.array([""]), expression)
     except pa.ArrowInvalid as error:
-        raise ValueError(f"RE2 cannot use this expression. {error}.") from None
+        raise ValueError(f"This expression cannot be used. {error}.") from None
 
 
 def _pattern_as_regex(pattern: str) -> str:
