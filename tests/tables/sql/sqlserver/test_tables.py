@@ -156,4 +156,6 @@ def test_a_url_with_no_user_signs_in_with_windows(db, run, stand_in):
 def test_the_stores_tables_compile():
     for table in schema.metadata.sorted_tables:
         created = str(sa.schema.CreateTable(table).compile(dialect=mssql.dialect()))
-        assert "NVARCHAR(max)" in created and "NTEXT" not in created
+        texts = [column for column in table.columns if isinstance(column.type, sa.UnicodeText)]
+        assert created.count("NVARCHAR(max)") == len(texts)
+        assert "NTEXT" not in created
