@@ -33,7 +33,8 @@ def test_a_knowledge_base_and_its_domains_are_made_renamed_and_deleted(page):
     page.get_by_label("Region").fill("gb")
     answer_dialog(page, "a/../50% #x?")
     expect(page.get_by_role("heading", level=1)).to_contain_text("a/../50% #x?")
-    expect(page.get_by_role("main")).to_contain_text("Region: GB")
+    page.get_by_role("link", name="Settings", exact=True).click()
+    expect(page.get_by_label("Region")).to_have_value("GB")
 
     page.get_by_role("link", name="50% #é <b>").click()
     press(page, "Rename a/../50% #x?")
