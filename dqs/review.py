@@ -3,12 +3,13 @@
 A decision covers the candidates whose ids you give, or with `all=True` every open candidate.
 `cluster` adds the errors that were proposed for them.
 
-The options of `Narrowing` narrow a list or a decision. With no ids, any of them but `domain`
+The keywords from `domain` to `search` narrow a list or a decision, and each bound is inclusive.
+`proposed` is "new", "synonym", "error" or "placeholder", and `target` is the value that a candidate
+is proposed for. `search` is any part of its own value. With no ids, any of them but `domain`
 implies `all`.
 """
 
 from collections.abc import Sequence
-from typing import TypedDict, Unpack
 
 from dqs.jobs.review import listing, queue
 from dqs.jobs.review.deciding import ReviewResult
@@ -19,38 +20,29 @@ from dqs.store.drafts.queue.decisions import Decision
 from dqs.store.drafts.queue.filters import Filter
 
 
-class Narrowing(TypedDict, total=False):
-    """The options that choose candidates. Each bound is inclusive.
-
-    `proposed` is "new", "synonym", "error" or "placeholder", and `target` is the value that a
-    candidate is proposed for. `search` is any part of its own value.
-    """
-
-    domain: str | None
-    proposed: str | None
-    target: str | None
-    min_count: int | None
-    max_count: int | None
-    min_confidence: float
-    max_confidence: float | None
-    search: str | None
-
-
 def list(
     kb: str,
     *,
     offset: int = 0,
     limit: int | None = None,
+    domain: str | None = None,
+    proposed: str | None = None,
+    target: str | None = None,
+    min_count: int | None = None,
+    max_count: int | None = None,
+    min_confidence: float = 0,
+    max_confidence: float | None = None,
+    search: str | None = None,
     store: StoreLocation = None,
-    **narrowing: Unpack[Narrowing],
 ) -> Sequence[Candidate]:
     """List the open candidates, the most frequent first, cluster by cluster.
 
     For one page of a long queue, pass over the first `offset` and list at most `limit`.
     """
-    return listing.list_candidates(
-        Session(store), kb, Filter(**narrowing), offset=offset, limit=limit
+    wanted = Filter(
+        domain, proposed, target, min_count, max_count, min_confidence, max_confidence, search
     )
+    return listing.list_candidates(Session(store), kb, wanted, offset=offset, limit=limit)
 
 
 def approve(
@@ -60,15 +52,25 @@ def approve(
     of: str | None = None,
     all: bool = False,
     cluster: bool = False,
+    domain: str | None = None,
+    proposed: str | None = None,
+    target: str | None = None,
+    min_count: int | None = None,
+    max_count: int | None = None,
+    min_confidence: float = 0,
+    max_confidence: float | None = None,
+    search: str | None = None,
     store: StoreLocation = None,
-    **narrowing: Unpack[Narrowing],
 ) -> ReviewResult:
     """Add candidates to the draft as they were proposed, or as what `as_` says.
 
     `as_` is "new", "placeholder", "synonym" or "error". For the last two, `of` is the value that
     they belong to.
     """
-    selection = Selection(ids, all, cluster, Filter(**narrowing))
+    wanted = Filter(
+        domain, proposed, target, min_count, max_count, min_confidence, max_confidence, search
+    )
+    selection = Selection(ids, all, cluster, wanted)
     return queue.approve(Session(store), kb, selection, as_=as_, of=of)
 
 
@@ -77,11 +79,21 @@ def reject(
     *ids: int,
     all: bool = False,
     cluster: bool = False,
+    domain: str | None = None,
+    proposed: str | None = None,
+    target: str | None = None,
+    min_count: int | None = None,
+    max_count: int | None = None,
+    min_confidence: float = 0,
+    max_confidence: float | None = None,
+    search: str | None = None,
     store: StoreLocation = None,
-    **narrowing: Unpack[Narrowing],
 ) -> ReviewResult:
     """Turn candidates down, so that they are not proposed or guessed again."""
-    selection = Selection(ids, all, cluster, Filter(**narrowing))
+    wanted = Filter(
+        domain, proposed, target, min_count, max_count, min_confidence, max_confidence, search
+    )
+    selection = Selection(ids, all, cluster, wanted)
     return queue.reject(Session(store), kb, selection)
 
 
@@ -90,11 +102,21 @@ def invalid(
     *ids: int,
     all: bool = False,
     cluster: bool = False,
+    domain: str | None = None,
+    proposed: str | None = None,
+    target: str | None = None,
+    min_count: int | None = None,
+    max_count: int | None = None,
+    min_confidence: float = 0,
+    max_confidence: float | None = None,
+    search: str | None = None,
     store: StoreLocation = None,
-    **narrowing: Unpack[Narrowing],
 ) -> ReviewResult:
     """Add candidates to the draft as invalid values."""
-    selection = Selection(ids, all, cluster, Filter(**narrowing))
+    wanted = Filter(
+        domain, proposed, target, min_count, max_count, min_confidence, max_confidence, search
+    )
+    selection = Selection(ids, all, cluster, wanted)
     return queue.invalid(Session(store), kb, selection)
 
 
@@ -103,11 +125,21 @@ def exclude(
     *ids: int,
     all: bool = False,
     cluster: bool = False,
+    domain: str | None = None,
+    proposed: str | None = None,
+    target: str | None = None,
+    min_count: int | None = None,
+    max_count: int | None = None,
+    min_confidence: float = 0,
+    max_confidence: float | None = None,
+    search: str | None = None,
     store: StoreLocation = None,
-    **narrowing: Unpack[Narrowing],
 ) -> ReviewResult:
     """Add candidates to the draft's exclusions."""
-    selection = Selection(ids, all, cluster, Filter(**narrowing))
+    wanted = Filter(
+        domain, proposed, target, min_count, max_count, min_confidence, max_confidence, search
+    )
+    selection = Selection(ids, all, cluster, wanted)
     return queue.exclude(Session(store), kb, selection)
 
 
