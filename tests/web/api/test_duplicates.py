@@ -1,7 +1,6 @@
 """The routes of a project's duplicates."""
 
 import pytest
-import schemathesis
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -75,6 +74,7 @@ def test_only_those_who_reach_a_project_reach_its_duplicates(team):
 
 @pytest.fixture(scope="module")
 def operations(program):
+    schemathesis = pytest.importorskip("schemathesis")
     schema = schemathesis.openapi.from_dict(program.get("openapi.json").json())
     every = (operation.ok() for operation in schema.get_all_operations())
     return [operation for operation in every if "{project_id}/match/" in operation.path]

@@ -6,7 +6,6 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-import schemathesis
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -172,6 +171,7 @@ def project(program):
 
 @pytest.fixture(scope="module")
 def operations(program):
+    schemathesis = pytest.importorskip("schemathesis")
     schema = schemathesis.openapi.from_dict(program.get("openapi.json").json())
     every = (operation.ok() for operation in schema.get_all_operations())
     return [operation for operation in every if "{project_id}/link/" in operation.path]
