@@ -119,7 +119,8 @@ def test_a_new_table_gets_the_declared_types(db, cleanse, stand_in, source):
         " town varchar(9) COLLATE Polish_CI_AS, seen datetime2(0), place geography)"
     )
     cleanse(f"{source} --to-table Clean")
-    assert stand_in.statements[-1][0] == (
+    [created] = [sql for sql, _ in stand_in.statements if sql.startswith("CREATE TABLE [dbo]")]
+    assert created == (
         "CREATE TABLE [dbo].[Clean] ([id] int NULL, [state] NVARCHAR(max) NULL,"
         " [price] decimal(12,2) NULL, [v] binary(8) NULL,"
         " [town] varchar(9) COLLATE Polish_CI_AS NULL, [seen] datetime2(0) NULL,"
