@@ -89,8 +89,10 @@ class Site:
 
     def _note_console_error(self, message):
         # Chromium logs every refusal and network cut, which tests cause on purpose.
-        is_refusal = message.text.startswith("Failed to load resource")
-        if message.type == "error" and (not is_refusal or "/static/" in message.location["url"]):
+        has_failed_to_load = message.text.startswith("Failed to load resource")
+        is_cut = "net::ERR_" in message.text
+        is_expected = has_failed_to_load and (is_cut or "/static/" not in message.location["url"])
+        if message.type == "error" and not is_expected:
             self.faults.append(f"{message.text} at {message.location['url']}")
 
     def _note_foreign_request(self, request):
