@@ -23,7 +23,7 @@ from dqs.matching.survivorship.rules import SurvivalRules
 from dqs.store.bundled import REFERENCE
 from dqs.store.catalog import Entry
 from dqs.web.access import Permission, needs
-from dqs.web.api.duplicate_models import MatchFilter
+from dqs.web.api.projects.duplicate_models import MatchFilter
 from dqs.web.dependencies import LibraryToRead
 from dqs.web.pages.paging import PAGE_SIZE, Paging, fetch_page
 from dqs.web.pages.project_frame import render_project

@@ -14,7 +14,7 @@ from dqs.jobs.projects.result.browsing import Overview, Sort
 from dqs.jobs.projects.result.filters import Filter
 from dqs.jobs.projects.result.opened import result_of
 from dqs.web.access import Permission, needs
-from dqs.web.api.result_models import ResultFilter
+from dqs.web.api.projects.result_models import ResultFilter
 from dqs.web.pages.paging import PAGE_SIZE, Paging
 from dqs.web.pages.project_frame import render_project
 from dqs.web.project_access import ReachedProject

@@ -11,8 +11,8 @@ from dqs.jobs.projects.duplicates.downloading import Download
 from dqs.jobs.projects.duplicates.filters import Sort, State
 from dqs.jobs.projects.duplicates.log import Action
 from dqs.web.api.answers import Answer, Body, Done
-from dqs.web.api.project_models import Confidence, Name
-from dqs.web.api.result_models import LONGEST_SEARCH, FileEnding, Id
+from dqs.web.api.projects.models import Confidence, Name
+from dqs.web.api.projects.result_models import LONGEST_SEARCH, FileEnding, Id
 
 Names = Annotated[tuple[Name, ...], Field(max_length=1000)]
 Ids = Annotated[tuple[Id, ...], Field(max_length=deciding.MOST_AT_ONCE)]

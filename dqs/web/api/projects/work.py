@@ -11,7 +11,7 @@ from dqs.jobs.profile.result import Profile
 from dqs.jobs.projects.work import cleansing, learning, profiling
 from dqs.web.access import Permission, needs
 from dqs.web.api.answers import Body, Done, new_router
-from dqs.web.api.project_models import Choosing, ColumnMap, Name, ProjectDetails, details_of
+from dqs.web.api.projects.models import Choosing, ColumnMap, Name, ProjectDetails, details_of
 from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead, ProjectQueue
 from dqs.web.project_access import ReachedProject, refuse_proposing
 

@@ -15,11 +15,11 @@ from dqs.jobs.projects.links.downloading import LinkDownload
 from dqs.jobs.projects.links.opened import Link, link_of
 from dqs.jobs.projects.work import linking
 from dqs.web.access import Permission, needs
-from dqs.web.api import duplicate_models as models
 from dqs.web.api.answers import Answer, Body, Limit, Offset, new_router
-from dqs.web.api.duplicates import decided, undone
-from dqs.web.api.project_models import ColumnMap, Name, ProjectDetails, details_of
-from dqs.web.api.result_models import FileEnding
+from dqs.web.api.projects import duplicate_models as models
+from dqs.web.api.projects.duplicates import decided, undone
+from dqs.web.api.projects.models import ColumnMap, Name, ProjectDetails, details_of
+from dqs.web.api.projects.result_models import FileEnding
 from dqs.web.dependencies import CurrentCaller, LibraryToRead, ProjectQueue
 from dqs.web.downloads import download
 from dqs.web.project_access import ReachedProject, reach_other

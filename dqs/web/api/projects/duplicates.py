@@ -15,9 +15,9 @@ from dqs.jobs.projects.work import matching
 from dqs.jobs.session import Session
 from dqs.messages import Wording
 from dqs.web.access import Permission, needs
-from dqs.web.api import duplicate_models as models
 from dqs.web.api.answers import Limit, Named, Offset, Undo, new_router
-from dqs.web.api.project_models import ProjectDetails, details_of
+from dqs.web.api.projects import duplicate_models as models
+from dqs.web.api.projects.models import ProjectDetails, details_of
 from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead, ProjectQueue
 from dqs.web.downloads import download
 from dqs.web.project_access import ReachedProject

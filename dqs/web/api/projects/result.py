@@ -13,8 +13,8 @@ from dqs.jobs.projects.result.contradictions import ContradictionError
 from dqs.jobs.projects.result.filters import Filter
 from dqs.jobs.projects.result.opened import Result, result_of
 from dqs.web.access import Permission, needs
-from dqs.web.api import result_models as models
 from dqs.web.api.answers import Limit, Offset, Undo, new_router
+from dqs.web.api.projects import result_models as models
 from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead
 from dqs.web.downloads import download
 from dqs.web.project_access import ReachedProject

@@ -10,7 +10,7 @@ from dqs.jobs.projects.shelf import MEGABYTE
 from dqs.store.bundled import REFERENCE
 from dqs.web.access import Permission, needs
 from dqs.web.api.answers import answer, new_router
-from dqs.web.api.project_models import Choosing, ProjectDetails, ProjectList, details_of
+from dqs.web.api.projects.models import Choosing, ProjectDetails, ProjectList, details_of
 from dqs.web.dependencies import CurrentCaller, LibraryToRead, ProjectQueue
 from dqs.web.file_bodies import BODY_IS_A_FILE, FileName, receive_project
 from dqs.web.project_access import ReachedProject, listed_projects, refuse_deleting

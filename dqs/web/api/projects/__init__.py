@@ -1,0 +1,12 @@
+"""The routes of projects: their files and work, and the result, duplicates and links of each."""
+
+from dqs.web.api.projects import duplicates, files, links, result, uploads, work
+
+ROUTERS = (
+    files.router,
+    work.router,
+    result.router,
+    duplicates.router,
+    links.router,
+    uploads.router,
+)
