@@ -6,9 +6,9 @@ tables of text. docs/matching-model.md explains the method.
 """
 
 from dqs.matching.decisions import ContradictoryDecisions, PairDecisions
-from dqs.matching.duplicates import find_duplicates
 from dqs.matching.evidence import Agreement, Evidence, Remark
-from dqs.matching.links import link_records
+from dqs.matching.grouping.duplicates import find_duplicates
+from dqs.matching.linking.links import link_records
 from dqs.matching.model import MatchModel
 from dqs.matching.results import (
     MATCHED_FROM,

@@ -8,12 +8,12 @@ from dqs.errors import InputError
 from dqs.matching.arrays import Flags, Floats, Levels, Pairs, chance_of, joined_pairs
 from dqs.matching.comparing.levels import Level
 from dqs.matching.comparing.records import RecordComparer
+from dqs.matching.holding_back.rules import are_held_back, are_told_apart, may_be_one_firm
 from dqs.matching.model import MatchModel
 from dqs.matching.results import MATCHED_BITS
 from dqs.matching.subject import SubjectKind
 from dqs.matching.threads import in_threads
 from dqs.matching.weighing.field_bits import field_bits, rarity_bits
-from dqs.matching.weighing.holding_back import are_held_back, are_told_apart, may_be_one_firm
 from dqs.matching.weighing.named_things import NamedThingScorer
 from dqs.matching.weighing.odds import weigh
 

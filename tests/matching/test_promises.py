@@ -19,7 +19,7 @@ from dqs.matching import (
     find_duplicates,
 )
 from dqs.matching.arrays import pairs_of
-from dqs.matching.clustering import Graph, cluster
+from dqs.matching.grouping.clustering import Graph, cluster
 from tests.matching.examples import (
     PERSON,
     clusters_of,

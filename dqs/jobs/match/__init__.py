@@ -5,8 +5,8 @@ A `MatchJob` (description.py) says what to do. It is done in these steps:
     records.py        reads a table into memory, with the key of each record
     comparison.py     chooses the columns to compare, and cleanses those that are mapped
     runner.py         calls the engine
-    clusters.py       gives the clusters their ids and their survivors
-    result_table.py   lays out the result, as golden_table.py and pairs_table.py do the others
+    clusters/         gives the clusters their ids and their survivors
+    outputs/          lays out the result, the golden records and the pairs
     summary.py        counts what was found
 
 tables.py takes these steps for files and databases, and frames.py for DataFrames.

@@ -6,9 +6,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dqs.errors import InputError, some_quoted
+from dqs.jobs.match.clusters.survival import Survival
 from dqs.jobs.match.description import MatchJob
 from dqs.jobs.match.records import Records
-from dqs.jobs.match.survival import Survival
 from dqs.jobs.match.texts import cleansed_texts, field_texts
 from dqs.knowledge.records import KnowledgeBase
 from dqs.matching import MatchColumn, MatchSetup, Role, choose_setup, role_named

@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 
 from dqs.errors import counted
+from dqs.jobs.match.outputs.result_table import shown_confidences
 from dqs.jobs.match.records import Records
-from dqs.jobs.match.result_table import shown_confidences
 from dqs.jobs.match.runner import Matches
 from dqs.matching import MatchColumn, MatchStatus, Role
 from dqs.similarity.arrays import Ints

@@ -1,7 +1,7 @@
 """Reading the DataFrames that a Python caller hands to a match."""
 
+from dqs.jobs.match.clusters.previous import read_previous
 from dqs.jobs.match.description import MatchJob
-from dqs.jobs.match.previous import read_previous
 from dqs.jobs.match.records import Records, read_linked, read_other, read_records
 from dqs.matching import check_size
 from dqs.tables.frames import as_pandas

@@ -12,10 +12,10 @@ from dqs.columnar.snake_names import styled_names
 from dqs.errors import InputError
 from dqs.jobs.match.description import MatchJob
 from dqs.jobs.match.frame_records import read_frames
-from dqs.jobs.match.golden_table import GoldenTable
-from dqs.jobs.match.pairs_table import PairsTable
+from dqs.jobs.match.outputs.golden_table import GoldenTable
+from dqs.jobs.match.outputs.pairs_table import PairsTable
+from dqs.jobs.match.outputs.result_table import MatchTable, ResultTable
 from dqs.jobs.match.policies import with_policy
-from dqs.jobs.match.result_table import MatchTable, ResultTable
 from dqs.jobs.match.runner import Matches, find_matches, prepare, recording_match
 from dqs.jobs.match.summary import MatchSummary
 from dqs.jobs.progress import Progress

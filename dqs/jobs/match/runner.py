@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from dqs.jobs.match.clusters import Clusters, make_clusters
+from dqs.jobs.match.clusters.making import Clusters, make_clusters
 from dqs.jobs.match.comparison import Comparison, prepare_comparison
 from dqs.jobs.match.description import MatchJob
 from dqs.jobs.match.policies import with_held_weights

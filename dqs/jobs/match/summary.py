@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from dqs.errors import counted
-from dqs.jobs.match.cluster_ids import ClusterChanges
+from dqs.jobs.match.clusters.ids import ClusterChanges
 from dqs.jobs.match.examples import Examples
 from dqs.jobs.match.runner import Matches
 from dqs.matching import MatchStatus

@@ -7,16 +7,16 @@ from typing import Any
 
 from dqs.columnar.snake_names import styled_names
 from dqs.jobs.gates import FAILED, record_gates_met
+from dqs.jobs.match.clusters.previous import read_previous
 from dqs.jobs.match.comparison import Comparison
 from dqs.jobs.match.description import Destinations, MatchJob
 from dqs.jobs.match.examples import pick_examples
-from dqs.jobs.match.golden_table import GoldenTable
 from dqs.jobs.match.headings import CLUSTER_ID
-from dqs.jobs.match.pairs_table import PairsTable
+from dqs.jobs.match.outputs.golden_table import GoldenTable
+from dqs.jobs.match.outputs.pairs_table import PairsTable
+from dqs.jobs.match.outputs.result_table import MatchTable, ResultTable
 from dqs.jobs.match.policies import with_policy
-from dqs.jobs.match.previous import read_previous
 from dqs.jobs.match.records import Records, read_linked, read_other, read_records
-from dqs.jobs.match.result_table import MatchTable, ResultTable
 from dqs.jobs.match.runner import Matches, find_matches, prepare, recording_match
 from dqs.jobs.match.summary import MatchSummary
 from dqs.jobs.progress import Progress

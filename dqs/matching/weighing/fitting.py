@@ -15,6 +15,7 @@ import numpy as np
 from dqs.matching.arrays import Floats, Levels, Pairs, joined_pairs
 from dqs.matching.comparing.levels import Level
 from dqs.matching.comparing.records import RecordComparer
+from dqs.matching.holding_back.rules import can_trust_names
 from dqs.matching.model import FieldWeights, MatchModel, rounded
 from dqs.matching.preparing.fields import Field
 from dqs.matching.preparing.records import Records
@@ -22,7 +23,6 @@ from dqs.matching.roles import Role
 from dqs.matching.subject import Subject, SubjectKind
 from dqs.matching.weighing.dependence import find_dependences
 from dqs.matching.weighing.field_bits import field_bits, rarity_bits
-from dqs.matching.weighing.holding_back import can_trust_names
 from dqs.matching.weighing.odds import Odds, weigh
 from dqs.matching.weighing.priors import expected_by_chance, expected_in_matches, expected_variety
 from dqs.matching.weighing.relatives import (

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import dqs
-from dqs.jobs.match.cluster_ids import ClusterChanges
+from dqs.jobs.match.clusters.ids import ClusterChanges
 
 
 def ids(result):

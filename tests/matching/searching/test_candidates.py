@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from dqs.matching import choose_setup
-from dqs.matching.clustering import components
+from dqs.matching.grouping.clustering import components
 from dqs.matching.preparing.records import read_records
 from dqs.matching.results import MATCHED_BITS
 from dqs.matching.searching import blocking_keys, candidates

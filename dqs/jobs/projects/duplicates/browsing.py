@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dqs.errors import InputError
-from dqs.jobs.match.result_table import shown_confidences
+from dqs.jobs.match.outputs.result_table import shown_confidences
 from dqs.jobs.projects.duplicates import filters
 from dqs.jobs.projects.duplicates.deciding import settling
 from dqs.jobs.projects.duplicates.descriptions import Decision

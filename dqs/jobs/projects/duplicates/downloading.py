@@ -17,10 +17,10 @@ import pyarrow.compute as pc
 from dqs.errors import ConflictError
 from dqs.jobs.match import headings
 from dqs.jobs.match.comparison import Comparison
-from dqs.jobs.match.golden_table import GoldenTable
-from dqs.jobs.match.pairs_table import PairsTable
+from dqs.jobs.match.outputs.golden_table import GoldenTable
+from dqs.jobs.match.outputs.pairs_table import PairsTable
+from dqs.jobs.match.outputs.result_table import MatchTable, ResultTable
 from dqs.jobs.match.records import Records, read_records
-from dqs.jobs.match.result_table import MatchTable, ResultTable
 from dqs.jobs.match.runner import Matches
 from dqs.jobs.match.summary import MatchSummary
 from dqs.jobs.match.tables import summary_sheet

@@ -8,10 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dqs.columnar.cells import batch_of
-from dqs.jobs.match.clusters import Clusters, make_clusters
+from dqs.jobs.match.clusters.making import Clusters, make_clusters
+from dqs.jobs.match.clusters.survival import Survival
 from dqs.jobs.match.comparison import Comparison
 from dqs.jobs.match.records import Records
-from dqs.jobs.match.survival import Survival
 from dqs.jobs.projects.duplicates.files import KeptMatch
 from dqs.jobs.projects.result.files import Numbers
 from dqs.matching import MatchSetup, Role

@@ -6,7 +6,7 @@ from enum import StrEnum
 import numpy as np
 
 from dqs.errors import NotFoundError
-from dqs.jobs.match.result_table import shown_confidences
+from dqs.jobs.match.outputs.result_table import shown_confidences
 from dqs.jobs.projects.duplicates import browsing, filters
 from dqs.jobs.projects.duplicates.choices import change_since
 from dqs.jobs.projects.duplicates.descriptions import Decision

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from dqs.jobs.match.clusters.survival import Survival
 from dqs.jobs.match.comparison import Comparison
-from dqs.jobs.match.result_table import MatchTable, ResultTable
+from dqs.jobs.match.outputs.result_table import MatchTable, ResultTable
 from dqs.jobs.match.runner import Matches, naming_each_partner_once
-from dqs.jobs.match.survival import Survival
 from dqs.jobs.match.texts import field_texts
 from dqs.jobs.projects.duplicates.downloading import DecidedPairsTable, read_again, write_table
 from dqs.jobs.projects.duplicates.log import Action

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dqs.jobs.match.previous import PreviousIds
+from dqs.jobs.match.clusters.previous import PreviousIds
 from dqs.jobs.match.records import Records
 from dqs.profiling.hashing import Hashes
 from dqs.similarity.arrays import Ints

@@ -15,11 +15,12 @@ from dqs.matching.arrays import (
     pairs_of,
     ranks_of,
 )
-from dqs.matching.clustering import Graph, cluster, components, pairs_within
 from dqs.matching.decisions import ContradictoryDecisions, PairDecisions
 from dqs.matching.evidence import Remark
+from dqs.matching.grouping.clustering import Graph, cluster, components, pairs_within
+from dqs.matching.grouping.nodes import Nodes, make_nodes
+from dqs.matching.holding_back.short_names import without_ambiguous_names
 from dqs.matching.listing import listed_pairs
-from dqs.matching.nodes import Nodes, make_nodes
 from dqs.matching.preparing.records import read_records
 from dqs.matching.results import (
     MATCHED_BITS,
@@ -31,7 +32,6 @@ from dqs.matching.results import (
 )
 from dqs.matching.scoring import HELD_BACK_BITS, PairScorer, ScoredPairs, joined_scores
 from dqs.matching.setup import MatchSetup, check_size
-from dqs.matching.short_names import without_ambiguous_names
 from dqs.matching.training import no_progress, scorer_and_candidates
 
 

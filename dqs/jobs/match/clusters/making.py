@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from dqs.jobs.match.cluster_ids import ClusterChanges, continued_ids, new_ids
+from dqs.jobs.match.clusters.ids import ClusterChanges, continued_ids, new_ids
+from dqs.jobs.match.clusters.previous import PreviousIds
+from dqs.jobs.match.clusters.survival import rows_in_key_order
 from dqs.jobs.match.comparison import Comparison
-from dqs.jobs.match.previous import PreviousIds
 from dqs.jobs.match.records import Records
-from dqs.jobs.match.survival import rows_in_key_order
 from dqs.matching.survivorship import golden
 from dqs.matching.survivorship.members import Members
 from dqs.matching.survivorship.parts import Fact

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from dqs.columnar.cells import batch_of
 from dqs.jobs.match.comparison import Comparison
-from dqs.jobs.match.result_table import VERDICT_COLUMNS, shown_confidences
+from dqs.jobs.match.outputs.result_table import VERDICT_COLUMNS, shown_confidences
 from dqs.jobs.match.runner import Matches
 from dqs.jobs.pairs import sheets
 from dqs.matching import status_labels

@@ -7,17 +7,17 @@ import pyarrow as pa
 
 from dqs.matching.arrays import Floats, Levels, Pairs, are_among, first_of_each
 from dqs.matching.comparing.levels import Level
-from dqs.matching.competition import Competition
 from dqs.matching.decisions import ContradictoryDecisions, PairDecisions
 from dqs.matching.evidence import Remark
+from dqs.matching.holding_back.short_names import without_ambiguous_names
+from dqs.matching.linking.competition import Competition
+from dqs.matching.linking.partners import PartnerChooser, Rows
 from dqs.matching.listing import listed_pairs
 from dqs.matching.model import rounded
-from dqs.matching.partners import PartnerChooser, Rows
 from dqs.matching.preparing.records import Records, read_records
 from dqs.matching.results import MATCHED_BITS, POSSIBLE_BITS, Links, MatchProgress, best_partners
 from dqs.matching.scoring import PairScorer, ScoredPairs, joined_scores
 from dqs.matching.setup import MatchSetup, check_size
-from dqs.matching.short_names import without_ambiguous_names
 from dqs.matching.training import no_progress, scorer_and_candidates
 from dqs.similarity.arrays import run_starts
 

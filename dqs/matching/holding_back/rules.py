@@ -11,12 +11,12 @@ import numpy as np
 from dqs.matching.arrays import Flags, Floats, Levels, Pairs
 from dqs.matching.choosing.headings import has_word
 from dqs.matching.comparing.levels import FIRST_DISAGREEMENT, Level, levels_of
+from dqs.matching.holding_back.family_signs import differ_in_birth, differ_in_person, may_be_twins
+from dqs.matching.holding_back.site_names import have_rival_names
 from dqs.matching.model import MatchModel
 from dqs.matching.preparing.records import Records
 from dqs.matching.roles import Role
 from dqs.matching.subject import CONTACT_ROLES, Subject, SubjectKind
-from dqs.matching.weighing.family_signs import differ_in_birth, differ_in_person, may_be_twins
-from dqs.matching.weighing.site_names import have_rival_names
 
 _UNIQUE_ROLES = (Role.PHONE, Role.EMAIL, Role.IDENTIFIER)
 _TELLING_ROLES = (*_UNIQUE_ROLES, Role.ADDRESS, Role.DATE, Role.ORGANISATION)

@@ -12,10 +12,10 @@ from dqs.cleansing.verdict import Status
 from dqs.columnar.cells import batch_of
 from dqs.columnar.snake_names import snake_name
 from dqs.jobs.match import headings
-from dqs.jobs.match.clusters import Clusters
+from dqs.jobs.match.clusters.making import Clusters
 from dqs.jobs.match.comparison import Comparison
+from dqs.jobs.match.outputs.result_table import CLUSTER_COLUMNS
 from dqs.jobs.match.records import Records
-from dqs.jobs.match.result_table import CLUSTER_COLUMNS
 from dqs.jobs.match.runner import Matches
 from dqs.similarity.arrays import Ints
 from dqs.tables.table import Column, NumberFormats
