@@ -2,7 +2,7 @@ import pickle
 
 import pytest
 
-from dqs.cli.wording import COMMAND_LINE
+from dqs.cli.terminal.wording import COMMAND_LINE
 from dqs.errors import InputError
 from dqs.messages import Command, Message, Option, Remedy, worded
 from dqs.web.wording import PAGES

@@ -9,38 +9,25 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from dqs.cli import (
-    cleanse,
+from dqs.cli.commands.cleansing import cleanse, discover, explain, profile, revert, review
+from dqs.cli.commands.freetext import terms, vectors
+from dqs.cli.commands.knowledge import (
     composite,
-    discover,
     domain,
     exclusion,
-    explain,
     kb,
-    match,
-    pair,
-    policy,
-    profile,
     relation,
-    revert,
-    review,
     rewrite,
     rule,
-    run,
-    runs,
-    serve,
-    store,
-    terms,
-    token,
-    user,
     value,
-    vectors,
 )
-from dqs.cli.gates import stop_at_gates
-from dqs.cli.printing import tell
-from dqs.cli.repeats import RefusingRepeats, refuse_repeats
-from dqs.cli.signals import exit_on_stop_signals
-from dqs.cli.wording import COMMAND_LINE
+from dqs.cli.commands.matching import match, pair, policy
+from dqs.cli.commands.operating import run, runs, serve, store, token, user
+from dqs.cli.options.repeats import RefusingRepeats, refuse_repeats
+from dqs.cli.terminal.gates import stop_at_gates
+from dqs.cli.terminal.printing import tell
+from dqs.cli.terminal.signals import exit_on_stop_signals
+from dqs.cli.terminal.wording import COMMAND_LINE
 from dqs.errors import DqsError, GateError
 from dqs.messages import worded
 from dqs.release import RELEASE

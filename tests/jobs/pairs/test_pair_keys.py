@@ -8,7 +8,7 @@ import termios
 import time
 
 import dqs
-from dqs.cli import pair_keys
+from dqs.cli.commands.matching import pair_keys
 
 
 def review(keys):

@@ -1,0 +1,1 @@
+"""The commands that run job files and the service, and look after users and the store."""

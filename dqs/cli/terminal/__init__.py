@@ -1,0 +1,1 @@
+"""How commands deal with the terminal: printing, progress, keys, signals and exit status."""
