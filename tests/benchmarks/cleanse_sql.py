@@ -6,7 +6,7 @@
 import sys
 from pathlib import Path
 
-from dqs.tables.sql.psycopg_driver import copy
+from dqs.tables.sql.vendors.psycopg_driver import copy
 from tests import servers
 from tests.benchmarks import generated, harness
 from tests.benchmarks.cleanse_csv import MAP

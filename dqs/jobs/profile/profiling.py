@@ -10,8 +10,8 @@ import pandas as pd
 from dqs.cleansing.judges import Judges
 from dqs.columnar.column_names import find_column
 from dqs.errors import DqsError
-from dqs.jobs.cleanse.domain_finder import DomainFinder
-from dqs.jobs.cleanse.domain_fit import ColumnSample, Fit
+from dqs.jobs.column_domains.finder import DomainFinder
+from dqs.jobs.column_domains.fit import ColumnSample, Fit
 from dqs.jobs.profile.result import MapWording, Profile, map_as_keywords
 from dqs.jobs.progress import Progress
 from dqs.jobs.runs.recording import described, recording

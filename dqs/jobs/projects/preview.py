@@ -11,7 +11,7 @@ from dqs.cleansing.judges import Judges
 from dqs.cleansing.plan import ALONE
 from dqs.columnar.cells import as_text, columns_of
 from dqs.errors import InputError, NotFoundError, quoted
-from dqs.jobs.cleanse.suggest_map import first_cells, suggest_map
+from dqs.jobs.column_domains.suggest_map import first_cells, suggest_map
 from dqs.jobs.projects.records import Project
 from dqs.knowledge.records import KnowledgeBase
 from dqs.tables.places import Source

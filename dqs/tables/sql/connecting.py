@@ -8,10 +8,10 @@ import sqlalchemy as sa
 from dqs.errors import NotFoundError
 from dqs.system import databases
 from dqs.tables.sql.database import Database
-from dqs.tables.sql.mariadb import MariaDb
-from dqs.tables.sql.postgres import Postgres
-from dqs.tables.sql.sqlite import Sqlite
-from dqs.tables.sql.sqlserver import SqlServer
+from dqs.tables.sql.vendors.mariadb import MariaDb
+from dqs.tables.sql.vendors.postgres import Postgres
+from dqs.tables.sql.vendors.sqlite import Sqlite
+from dqs.tables.sql.vendors.sqlserver import SqlServer
 
 _KINDS: dict[str, type[Database]] = {
     "sqlite": Sqlite,

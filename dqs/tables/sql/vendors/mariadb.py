@@ -13,7 +13,7 @@ import sqlalchemy as sa
 
 from dqs.columnar.cells import is_text
 from dqs.errors import ConflictError, InputError, quoted
-from dqs.tables.sql import fit, mariadb_types
+from dqs.tables.sql import fit
 from dqs.tables.sql.database import (
     CellReader,
     Database,
@@ -23,6 +23,7 @@ from dqs.tables.sql.database import (
 )
 from dqs.tables.sql.names import Definition, TableName
 from dqs.tables.sql.types import ColumnType, TableColumn, TypeKind, shortest_float32
+from dqs.tables.sql.vendors import mariadb_types
 
 _LONGEST_NAME = 64
 _ALL_ROWS = 2**64 - 1  # the largest LIMIT

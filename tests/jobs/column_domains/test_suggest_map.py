@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import dqs
-from dqs.jobs.cleanse.suggest_map import first_cells, suggest_map
+from dqs.jobs.column_domains.suggest_map import first_cells, suggest_map
 from dqs.jobs.knowledge.library import Library
 from dqs.jobs.session import Session
 from dqs.tables.places import Source

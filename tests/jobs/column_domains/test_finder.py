@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 from dqs.cleansing.judges import Judges
-from dqs.jobs.cleanse.domain_finder import DomainFinder
-from dqs.jobs.cleanse.domain_fit import ColumnSample
+from dqs.jobs.column_domains.finder import DomainFinder
+from dqs.jobs.column_domains.fit import ColumnSample
 from dqs.store.bundled import reference
 
 STREETS = "12 High Street|4 Oak Avenue|9 Station Road"

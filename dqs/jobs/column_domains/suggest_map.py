@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from dqs.cleansing.judges import Judges
 from dqs.columnar.cells import as_text, columns_of
-from dqs.jobs.cleanse.domain_finder import DomainFinder
-from dqs.jobs.cleanse.domain_fit import ColumnSample
+from dqs.jobs.column_domains.finder import DomainFinder
+from dqs.jobs.column_domains.fit import ColumnSample
 from dqs.tables.table import Table
 
 _SAMPLE_ROWS = 1000

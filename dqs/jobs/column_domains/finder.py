@@ -8,8 +8,8 @@ import re
 from collections.abc import Sequence
 
 from dqs.cleansing.judges import Judges
-from dqs.jobs.cleanse.domain_fit import Cells, ColumnSample, DomainFit, Fit, share_of
-from dqs.jobs.cleanse.table_country import NEARLY_ALL_STATES, Country, country_of
+from dqs.jobs.column_domains.country import NEARLY_ALL_STATES, Country, country_of
+from dqs.jobs.column_domains.fit import Cells, ColumnSample, DomainFit, Fit, share_of
 from dqs.knowledge.records import Domain
 
 # A direction, a numbered street, a suite, or a state with its ZIP code. Few other countries' have.

@@ -8,10 +8,10 @@ from functools import cached_property
 
 import pyarrow as pa
 
-from dqs.tables.sql import postgres_types
 from dqs.tables.sql.database import Database, QueryResult
 from dqs.tables.sql.names import Definition, TableName
 from dqs.tables.sql.types import ColumnType, TableColumn, TypeKind
+from dqs.tables.sql.vendors import postgres_types
 
 _LONGEST_NAME_BYTES = 63
 _EXACTLY_COMPARED = {
@@ -155,7 +155,7 @@ class Postgres(Database):
             with super().run(statement) as result:
                 yield result
             return
-        from dqs.tables.sql import psycopg_driver
+        from dqs.tables.sql.vendors import psycopg_driver
 
         connection = self.connection.connection.driver_connection
         names, type_ids = psycopg_driver.describe(connection, statement)
@@ -182,7 +182,7 @@ class Postgres(Database):
         if self.connection.dialect.driver != "psycopg":
             super().load(table, columns, batches)
             return
-        from dqs.tables.sql.psycopg_driver import copy
+        from dqs.tables.sql.vendors.psycopg_driver import copy
 
         connection = self.connection.connection.driver_connection
         copy(connection, [table.schema, table.name], [column.name for column in columns], batches)

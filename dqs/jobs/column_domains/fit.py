@@ -14,7 +14,7 @@ from typing import NamedTuple
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Status, Step, Verdict
 from dqs.english.lexicon import spells_a_word
-from dqs.jobs.cleanse.domain_headings import heading_names_domain
+from dqs.jobs.column_domains.headings import heading_names_domain
 from dqs.knowledge.records import Domain, Kind
 from dqs.profiling.counts import Counts
 from dqs.profiling.records import Content

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 
 from dqs.cleansing.judges import Judges
-from dqs.jobs.cleanse.domain_fit import Cells, ColumnSample, share_of
-from dqs.jobs.cleanse.domain_headings import heading_names_domain
+from dqs.jobs.column_domains.fit import Cells, ColumnSample, share_of
+from dqs.jobs.column_domains.headings import heading_names_domain
 from dqs.profiling.headings import promised_content, words_of
 from dqs.profiling.records import Content
 from dqs.store.bundled import reference

@@ -12,10 +12,11 @@ import pyarrow as pa
 import sqlalchemy as sa
 
 from dqs.errors import ConflictError, InputError, quoted
-from dqs.tables.sql import mentions, sqlserver_types
+from dqs.tables.sql import mentions
 from dqs.tables.sql.database import CellReader, Database, QueryResult, convert_texts
 from dqs.tables.sql.names import Definition, TableName
 from dqs.tables.sql.types import ColumnType, TableColumn, TypeKind
+from dqs.tables.sql.vendors import sqlserver_types
 
 _IDENTITY = "SELECT CAST(SERVERPROPERTY('ServerName') AS nvarchar(128))"
 _DATABASES = "SELECT name FROM sys.databases WHERE HAS_DBACCESS(name) = 1"

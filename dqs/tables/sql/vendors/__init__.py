@@ -1,0 +1,1 @@
+"""What each kind of database does differently: a subclass of `Database`, and its types."""
