@@ -23,19 +23,37 @@ def commands(command, words=()):
         yield " ".join(words), command
 
 
+def blocks(language, text):
+    return "".join(re.findall(rf"(?s)```{language}\n(.*?)```", text))
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def printed_by(program, code):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "COLUMNS": "110"}
+    done = subprocess.run([*program, "-c", code], env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout + done.stderr
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run_and_links_lead_somewhere(page):
     text = page.read_text("utf-8")
     shutil.copytree(ROOT / "examples", "examples")
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    for language, program in ("sh", ["bash", "-e"]), ("python", [sys.executable]):
-        code = "".join(re.findall(rf"(?s)```{language}\n(.*?)```", text))
-        done = subprocess.run(
-            [*program, "-c", code], env=os.environ | {"PATH": path}, capture_output=True
-        )
-        assert done.returncode == 0, done.stderr.decode()
-    for link in re.findall(r"\]\((?!http)([^)#]+)", text):
-        assert (page.parent / link).exists(), link
+    printed = printed_by(["bash", "-e"], blocks("sh", text))
+    printed_by([sys.executable], blocks("python", text))
+    if page.name == "tutorial.md":  # other pages show the output for real tables
+        for line in blocks("text", text).splitlines():
+            assert line in printed
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            assert anchor in anchors(target), f"{name}#{anchor}"
 
 
 def test_every_command_has_help_and_is_in_the_reference():
