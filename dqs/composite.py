@@ -1,9 +1,9 @@
 """Edit composite domains, which judge the values of several domains together."""
 
 from collections.abc import Mapping, Sequence
-from types import EllipsisType
 
 from dqs.jobs.knowledge import combinations, composites
+from dqs.jobs.knowledge.given import KEEP, Keep, given
 from dqs.jobs.knowledge.importing import ImportResult, ListSource
 from dqs.jobs.session import Session, StoreLocation
 from dqs.knowledge.records import Composite
@@ -28,14 +28,13 @@ def set(
     kb: str,
     name: str,
     *,
-    delimiter: str | EllipsisType | None = ...,
-    description: str | EllipsisType = ...,
+    delimiter: str | Keep | None = KEEP,
+    description: str | Keep = KEEP,
     store: StoreLocation = None,
 ) -> None:
     """Change the settings that you give, and keep the others. None is the default delimiter."""
     settings = {"delimiter": delimiter, "description": description}
-    given = {setting: value for setting, value in settings.items() if value is not ...}
-    composites.change_settings(Session(store), kb, name, given)
+    composites.change_settings(Session(store), kb, name, given(settings))
 
 
 def add(kb: str, name: str, *values: str, store: StoreLocation = None) -> Edit:

@@ -1,20 +1,14 @@
 """Create and set up the domains of a knowledge base. Changes go to its draft."""
 
 from collections.abc import Sequence
-from enum import Enum
 from typing import Any
 
 from dqs.jobs.knowledge import domains
+from dqs.jobs.knowledge.given import KEEP, Keep, given
 from dqs.jobs.knowledge.outlines import Overview
 from dqs.jobs.session import Session, StoreLocation
 from dqs.knowledge.records import Unknown
 from dqs.valuetypes.registry import TypeName
-
-
-class _Default(Enum):
-    """The default of each setting in `set`, where None would mean "leave the choice to dqs"."""
-
-    KEEP = "keep"
 
 
 def create(
@@ -71,20 +65,20 @@ def set(
     kb: str,
     domain: str,
     *,
-    description: str | _Default = _Default.KEEP,
-    unknown: Unknown | _Default | None = _Default.KEEP,
-    leading: bool | _Default = _Default.KEEP,
-    guess: bool | _Default = _Default.KEEP,
-    auto_correct: float | _Default | None = _Default.KEEP,
-    suggest: float | _Default | None = _Default.KEEP,
-    required: bool | _Default = _Default.KEEP,
-    case_sensitive: bool | _Default = _Default.KEEP,
-    keep_case: bool | _Default = _Default.KEEP,
-    format: str | _Default | None = _Default.KEEP,
-    type: TypeName | _Default = _Default.KEEP,
-    locale: str | _Default | None = _Default.KEEP,
-    region: str | _Default | None = _Default.KEEP,
-    scheme: str | _Default | None = _Default.KEEP,
+    description: str | Keep = KEEP,
+    unknown: Unknown | Keep | None = KEEP,
+    leading: bool | Keep = KEEP,
+    guess: bool | Keep = KEEP,
+    auto_correct: float | Keep | None = KEEP,
+    suggest: float | Keep | None = KEEP,
+    required: bool | Keep = KEEP,
+    case_sensitive: bool | Keep = KEEP,
+    keep_case: bool | Keep = KEEP,
+    format: str | Keep | None = KEEP,
+    type: TypeName | Keep = KEEP,
+    locale: str | Keep | None = KEEP,
+    region: str | Keep | None = KEEP,
+    scheme: str | Keep | None = KEEP,
     store: StoreLocation = None,
 ) -> None:
     """Change the settings that you give, and keep the others. They are described under `create`.
@@ -107,8 +101,7 @@ def set(
         "region": region,
         "scheme": scheme,
     }
-    changes = {name: value for name, value in settings.items() if value is not _Default.KEEP}
-    domains.change_settings(Session(store), kb, domain, changes)
+    domains.change_settings(Session(store), kb, domain, given(settings))
 
 
 def copy(

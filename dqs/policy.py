@@ -3,21 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from enum import Enum
 from typing import TYPE_CHECKING
 
 from dqs.jobs.knowledge import policies
+from dqs.jobs.knowledge.given import KEEP, Keep, given
 from dqs.jobs.session import Session, StoreLocation
 from dqs.knowledge.records import Policy
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-class _Default(Enum):
-    """The default of each setting in `set`, where None clears the setting."""
-
-    KEEP = "keep"
 
 
 def create(
@@ -54,16 +48,16 @@ def set(
     kb: str,
     name: str,
     *,
-    description: str | _Default | None = _Default.KEEP,
-    key: str | _Default | None = _Default.KEEP,
-    on: str | Sequence[str] | _Default | None = _Default.KEEP,
-    must: str | Sequence[str] | _Default | None = _Default.KEEP,
-    map: Mapping[str, str] | _Default | None = _Default.KEEP,
-    with_key: str | _Default | None = _Default.KEEP,
-    with_column: Mapping[str, str] | _Default | None = _Default.KEEP,
-    one_to_one: bool | _Default | None = _Default.KEEP,
-    survive: str | Sequence[str] | _Default | None = _Default.KEEP,
-    weights: _Default | None = _Default.KEEP,
+    description: str | Keep | None = KEEP,
+    key: str | Keep | None = KEEP,
+    on: str | Sequence[str] | Keep | None = KEEP,
+    must: str | Sequence[str] | Keep | None = KEEP,
+    map: Mapping[str, str] | Keep | None = KEEP,
+    with_key: str | Keep | None = KEEP,
+    with_column: Mapping[str, str] | Keep | None = KEEP,
+    one_to_one: bool | Keep | None = KEEP,
+    survive: str | Sequence[str] | Keep | None = KEEP,
+    weights: Keep | None = KEEP,
     store: StoreLocation = None,
 ) -> Sequence[str]:
     """Replace the settings that you give, and keep the others. None clears one, or the weights.
@@ -82,8 +76,7 @@ def set(
         "survive": survive,
         "weights": weights,
     }
-    changes = {name: value for name, value in settings.items() if value is not _Default.KEEP}
-    return policies.change_settings(Session(store), kb, name, changes)
+    return policies.change_settings(Session(store), kb, name, given(settings))
 
 
 def fit(

@@ -9,7 +9,9 @@ is proposed for. `search` is any part of its own value. With no ids, any of them
 implies `all`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from typing import Any
 
 from dqs.jobs.review import listing, queue
 from dqs.jobs.review.deciding import ReviewResult
@@ -39,9 +41,7 @@ def list(
 
     For one page of a long queue, pass over the first `offset` and list at most `limit`.
     """
-    wanted = Filter(
-        domain, proposed, target, min_count, max_count, min_confidence, max_confidence, search
-    )
+    wanted = _filter_among(locals())
     return listing.list_candidates(Session(store), kb, wanted, offset=offset, limit=limit)
 
 
@@ -67,10 +67,7 @@ def approve(
     `as_` is "new", "placeholder", "synonym" or "error". For the last two, `of` is the value that
     they belong to.
     """
-    wanted = Filter(
-        domain, proposed, target, min_count, max_count, min_confidence, max_confidence, search
-    )
-    selection = Selection(ids, all, cluster, wanted)
+    selection = Selection(ids, all, cluster, _filter_among(locals()))
     return queue.approve(Session(store), kb, selection, as_=as_, of=of)
 
 
@@ -90,10 +87,7 @@ def reject(
     store: StoreLocation = None,
 ) -> ReviewResult:
     """Turn candidates down, so that they are not proposed or guessed again."""
-    wanted = Filter(
-        domain, proposed, target, min_count, max_count, min_confidence, max_confidence, search
-    )
-    selection = Selection(ids, all, cluster, wanted)
+    selection = Selection(ids, all, cluster, _filter_among(locals()))
     return queue.reject(Session(store), kb, selection)
 
 
@@ -113,10 +107,7 @@ def invalid(
     store: StoreLocation = None,
 ) -> ReviewResult:
     """Add candidates to the draft as invalid values."""
-    wanted = Filter(
-        domain, proposed, target, min_count, max_count, min_confidence, max_confidence, search
-    )
-    selection = Selection(ids, all, cluster, wanted)
+    selection = Selection(ids, all, cluster, _filter_among(locals()))
     return queue.invalid(Session(store), kb, selection)
 
 
@@ -136,10 +127,7 @@ def exclude(
     store: StoreLocation = None,
 ) -> ReviewResult:
     """Add candidates to the draft's exclusions."""
-    wanted = Filter(
-        domain, proposed, target, min_count, max_count, min_confidence, max_confidence, search
-    )
-    selection = Selection(ids, all, cluster, wanted)
+    selection = Selection(ids, all, cluster, _filter_among(locals()))
     return queue.exclude(Session(store), kb, selection)
 
 
@@ -157,3 +145,8 @@ def log(
 ) -> Sequence[Decision]:
     """List the decisions, the newest first, with who made each and when."""
     return listing.log(Session(store), kb, offset=offset, limit=limit)
+
+
+def _filter_among(arguments: Mapping[str, Any]) -> Filter:
+    """Build a filter from those of a call's arguments that are named as its fields."""
+    return Filter(**{field.name: arguments[field.name] for field in fields(Filter)})

@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -38,8 +39,8 @@ class Session:
     is DQS_USER or else the login name. `seen` is what the actor knows of the draft. A session holds
     no connection outside `transaction`, so it is cheap to make, and threads may share it.
 
-    Exported folders are looked for from `kb_root`. A session that is given an actor reads none:
-    it acts for someone else, as in the service, and this machine's files are not theirs.
+    Exported folders are looked for from `kb_root`, and with None no name means a folder. The
+    session's runs record `project`, the id of the project that it works on.
     """
 
     def __init__(
@@ -47,15 +48,21 @@ class Session:
         location: StoreLocation = None,
         actor: str | None = None,
         *,
-        kb_root: Path = Path(),
+        kb_root: Path | None = Path(),
+        project: str | None = None,
     ) -> None:
         self.location = location
         self.actor = actor or stamps.user()
-        self.kb_root = None if actor else kb_root
-        self.has_read_a_folder = False
-        self.project: str | None = None  # the id of the project that it works on, for its runs
+        self.kb_root = kb_root
+        self.project = project
         self.seen = Seen()
+        self.has_read_a_folder = False  # if it has, no store is created just to record its runs
         self._shared_store: Store | None = None
+
+    @classmethod
+    def in_service(cls, location: StoreLocation, actor: str, project: str | None = None) -> Session:
+        """Make a session for a user of the service, who must not reach this machine's folders."""
+        return cls(location, actor, kb_root=None, project=project)
 
     @property
     def store(self) -> Store:
@@ -81,9 +88,7 @@ class Session:
         the block.
         """
         with self.store.sharing_a_transaction() as shared_store:
-            together = Session(self.location, self.actor)
-            together.kb_root = self.kb_root
-            together.seen = self.seen
+            together = copy(self)
             together._shared_store = shared_store
             yield together
 
@@ -119,11 +124,15 @@ class Session:
         return self.load(kb, bare=bare) if kb else KnowledgeBase()
 
     @contextmanager
-    def reading(self, name: str) -> Iterator[Draft]:
-        """Open a knowledge base, named without `@`, to read its draft, queue or versions."""
+    def reading(self, kb: str) -> Iterator[Draft]:
+        """Open a stored knowledge base to read its draft, queue, history or versions.
+
+        What follows an `@` in the name makes no difference here.
+        """
         from dqs.store import catalog
 
-        with catalog.opening(self.store, name) as draft:
+        kb_names.refuse_reference(kb)
+        with catalog.opening(self.store, kb_names.parse(kb).name) as draft:
             yield draft
 
     @contextmanager

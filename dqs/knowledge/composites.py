@@ -1,15 +1,13 @@
-"""Edits of composite domains, and of the lists of rules that they and domains have."""
+"""Checks and edits of composite domains."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from dqs.errors import ConflictError, InputError, not_found, quoted
+from dqs.errors import InputError, not_found
 from dqs.knowledge.checks import check_name, check_text, entered
-from dqs.knowledge.records import Composite, Domain, Rule
+from dqs.knowledge.records import Composite, Rule
 from dqs.knowledge.rule_language import with_member_renamed
-from dqs.messages import Command, Remedy
-from dqs.text.keys import key
 
 _FEWEST_MEMBERS = 2
 _SETTINGS = "delimiter", "description"
@@ -69,32 +67,3 @@ def with_member(composite: Composite, old: str, new: str) -> Composite:
             for rule in composite.rules
         ),
     )
-
-
-def with_rule(rules: Iterable[Rule], name: str, text: str) -> tuple[Rule, ...]:
-    """Return the rules with one added. Adding the same rule again changes nothing."""
-    new_rule = Rule(check_name(name, "rule"), entered(text, "rule"))
-    rules_by_key = {key(rule.name): rule for rule in rules}
-    stored = rules_by_key.setdefault(key(new_rule.name), new_rule)
-    if stored.text != new_rule.text:
-        raise ConflictError(
-            f"There is already a rule {quoted(name)}.",
-            remedy=Remedy("Use ", Command("rule remove"), " first."),
-        )
-    return tuple(sorted(rules_by_key.values()))
-
-
-def with_rule_entered(
-    owner: Domain | Composite, new: Rule, replacing: str | None
-) -> tuple[Rule, ...]:
-    """Return the rules of a domain or a composite domain with one added, perhaps for another."""
-    others = owner.rules if replacing is None else without_rule(owner.rules, replacing, owner.name)
-    return with_rule(others, *new)
-
-
-def without_rule(rules: Sequence[Rule], name: str, place: str) -> tuple[Rule, ...]:
-    """Return the rules with one removed. `place` names their owner, for the error."""
-    kept = tuple(rule for rule in rules if key(rule.name) != key(name))
-    if len(kept) == len(rules):
-        raise not_found("rule", name, (rule.name for rule in rules), place)
-    return kept

@@ -1,13 +1,18 @@
-"""Checking a rule beyond its grammar: its patterns must work, and its values suit the domain."""
+"""Checking a rule, and editing the list of rules that a domain or a composite domain has.
+
+Beyond its grammar, a rule's patterns must work, and its values must suit the domain.
+"""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
-from dqs.errors import ConflictError, DqsError, quoted
-from dqs.knowledge.records import Rule, Settings
+from dqs.errors import ConflictError, DqsError, not_found, quoted
+from dqs.knowledge.checks import check_name, entered
+from dqs.knowledge.records import Composite, Domain, Rule, Settings
 from dqs.knowledge.rule_language import Condition, ParsedRule, Word, conditions, parse, refuse
 from dqs.knowledge.settings import value_type_of
-from dqs.messages import Message, Option
+from dqs.messages import Command, Message, Option, Remedy
+from dqs.text.keys import key
 from dqs.valuetypes.kinds import ValueKind
 
 _ORDERINGS = ("<", "<=", ">", ">=", "between")
@@ -43,6 +48,35 @@ def recheck(rules: Iterable[Rule], subject: Settings | Mapping[str, Settings]) -
         except DqsError as error:
             cause = Message(f"Rule {quoted(rule.name)}: ", error.message)
             raise ConflictError(cause, error.problems) from None
+
+
+def with_rule(rules: Iterable[Rule], name: str, text: str) -> tuple[Rule, ...]:
+    """Return the rules with one added. Adding the same rule again changes nothing."""
+    new_rule = Rule(check_name(name, "rule"), entered(text, "rule"))
+    rules_by_key = {key(rule.name): rule for rule in rules}
+    stored = rules_by_key.setdefault(key(new_rule.name), new_rule)
+    if stored.text != new_rule.text:
+        raise ConflictError(
+            f"There is already a rule {quoted(name)}.",
+            remedy=Remedy("Use ", Command("rule remove"), " first."),
+        )
+    return tuple(sorted(rules_by_key.values()))
+
+
+def with_rule_entered(
+    owner: Domain | Composite, new: Rule, replacing: str | None
+) -> tuple[Rule, ...]:
+    """Return the rules of a domain or a composite domain with one added, perhaps for another."""
+    others = owner.rules if replacing is None else without_rule(owner.rules, replacing, owner.name)
+    return with_rule(others, *new)
+
+
+def without_rule(rules: Sequence[Rule], name: str, place: str) -> tuple[Rule, ...]:
+    """Return the rules with one removed. `place` names their owner, for the error."""
+    kept = tuple(rule for rule in rules if key(rule.name) != key(name))
+    if len(kept) == len(rules):
+        raise not_found("rule", name, (rule.name for rule in rules), place)
+    return kept
 
 
 def regex_of(kind: str, text: str) -> str:

@@ -59,7 +59,7 @@ def create_app(
         redirect_slashes=False,
         lifespan=_lifespan,
     )
-    session = Session(store, actor=SERVICE_ACTOR)
+    session = Session.in_service(store, SERVICE_ACTOR)
     cookies = Cookies(session.store)
     app.state.library = Library(session)
     app.state.identities = Identities(session, tokens)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dqs.errors import NotFoundError, not_found
 from dqs.jobs import kb_names
-from dqs.jobs.review.listing import check_page, reading
+from dqs.jobs.paging import check_page
 from dqs.jobs.session import Session
 from dqs.knowledge.checks import check_text
 from dqs.messages import Command, Remedy
@@ -42,7 +42,7 @@ def page(
     check_page(offset, limit)
     for noun, text in ("domain", domain), ("value", value), ("name", by):
         check_text(text or "", noun)
-    with reading(session, kb) as draft:
+    with session.reading(kb) as draft:
         wanted = Filter(domain, value, by, version=_version_meant(draft, kb))
         found = listing.page(draft.history, wanted, offset, limit)
         if domain and not found.total:
@@ -55,7 +55,7 @@ def entry(
 ) -> Entry:
     """Return one edit with a page of its changes, or with all of them."""
     check_page(offset, limit)
-    with reading(session, kb) as draft:
+    with session.reading(kb) as draft:
         found = find(draft, id)
         start = min(offset, found.change_count)
         count = found.change_count if limit is None else min(limit, found.change_count)
@@ -64,13 +64,13 @@ def entry(
 
 def in_effect(session: Session, kb: str) -> Sequence[Entry]:
     """List the edits of `NAME@3` or `NAME@draft`, without those that were undone within it."""
-    with reading(session, kb) as draft:
+    with session.reading(kb) as draft:
         return without_undone_pairs(draft.history.of_version(_version_meant(draft, kb) or "draft"))
 
 
 def filter_choices(session: Session, kb: str) -> FilterChoices:
     """List the domains and the people that the history may speak of."""
-    with reading(session, kb) as draft:
+    with session.reading(kb) as draft:
         return FilterChoices(
             domains=_domain_names(draft),
             authors=sorted(draft.history.authors(), key=key),
@@ -80,7 +80,7 @@ def filter_choices(session: Session, kb: str) -> FilterChoices:
 
 def newest_id(session: Session, kb: str) -> int:
     """Return the id of the newest edit, by which an author can later say what they had seen."""
-    with reading(session, kb) as draft:
+    with session.reading(kb) as draft:
         return draft.history.newest_id()
 
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from dqs.jobs.review.listing import check_page, reading
+from dqs.jobs.paging import check_page
 from dqs.jobs.session import Session
 from dqs.knowledge.history import wording
 from dqs.knowledge.history.deltas import DECISIONS, KB_NAME
@@ -52,7 +52,7 @@ class _Section(NamedTuple):
 def page(session: Session, kb: str, *, offset: int = 0, limit: int | None = None) -> Unpublished:
     """List how the draft differs from the newest version, and by whose edits."""
     check_page(offset, limit)
-    with reading(session, kb) as draft:
+    with session.reading(kb) as draft:
         entries = draft.history.of_version("draft")
         records = sums.of_unpublished(draft.history, entries)
         version = len(versions.history(draft)) or None

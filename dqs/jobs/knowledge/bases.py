@@ -100,7 +100,7 @@ def versions(session: Session, name: str) -> Sequence[published.Version]:
     """List the published versions, the oldest first. The built-in knowledge base has none."""
     if kb_names.is_reference(name):
         return []
-    with session.reading(kb_names.parse(name).name) as draft:
+    with session.reading(name) as draft:
         return published.history(draft)
 
 
@@ -217,8 +217,7 @@ def delete(session: Session, name: str, *, yes: bool = False) -> None:
 
 def lost_by_deleting(session: Session, name: str) -> str:
     """Name the versions and the decisions on pairs that would go with a knowledge base, if any."""
-    kb_names.refuse_reference(name)
-    with session.reading(kb_names.parse(name).name) as draft:
+    with session.reading(name) as draft:
         return _lost_by_deleting(draft)
 
 

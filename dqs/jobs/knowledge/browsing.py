@@ -31,7 +31,7 @@ def state_of(library: Library, spec: str) -> LoadedVersion:
 def overview(library: Library, spec: str) -> dict[str, Any]:
     """Describe a draft or a version: its domains with their sizes, and all of its versions."""
     if means_draft(spec):
-        with library.session.reading(kb_names.parse(spec).name) as draft:
+        with library.session.reading(spec) as draft:
             label = draft.label
             description = draft.description
             outlines = [Outline.of_row(row) for row in draft.domains()]
@@ -77,7 +77,7 @@ def values(
     check_text(search, "search")
     if not means_draft(spec):
         return _sorted_values(library.get(spec), domain).page(search, offset, size, kind)
-    with library.session.reading(kb_names.parse(spec).name) as draft:
+    with library.session.reading(spec) as draft:
         return draft.domain(domain).values.page(search, offset, size, kind, count_all)
 
 
@@ -85,7 +85,7 @@ def value_counts(library: Library, spec: str, domain: str) -> Counter[Kind]:
     """Count a domain's values of each kind."""
     if not means_draft(spec):
         return _sorted_values(library.get(spec), domain).counts
-    with library.session.reading(kb_names.parse(spec).name) as draft:
+    with library.session.reading(spec) as draft:
         return draft.domain(domain).summary.value_counts()
 
 
@@ -94,7 +94,7 @@ def completions(library: Library, spec: str, domain: str, start: str, limit: int
     check_text(start, "search")
     if not means_draft(spec):
         return _sorted_values(library.get(spec), domain).completing(start, limit)
-    with library.session.reading(kb_names.parse(spec).name) as draft:
+    with library.session.reading(spec) as draft:
         return draft.domain(domain).values.completing(start, limit)
 
 
@@ -102,7 +102,7 @@ def about_domain(library: Library, spec: str, domain: str) -> Domain:
     """Return a domain for its settings, relations and rules. A draft's comes without its values."""
     if not means_draft(spec):
         return library.get(spec).kb.domain(domain)
-    with library.session.reading(kb_names.parse(spec).name) as draft:
+    with library.session.reading(spec) as draft:
         return draft.domain(domain).outline()
 
 

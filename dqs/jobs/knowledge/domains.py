@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from dqs.jobs import kb_names
 from dqs.jobs.knowledge import outlines
 from dqs.jobs.session import Session
 from dqs.knowledge.checks import check_name
@@ -31,7 +30,7 @@ def change_settings(session: Session, kb: str, domain: str, settings: dict[str, 
 
 def unlisted_notes(session: Session, kb: str, domain: str) -> Sequence[str]:
     """Return a note if the domain treats unlisted values otherwise than its content suggests."""
-    with session.reading(kb_names.parse(kb).name) as draft:
+    with session.reading(kb) as draft:
         return [] if draft.is_composite(domain) else draft.domain(domain).unlisted.notes()
 
 

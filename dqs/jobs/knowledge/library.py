@@ -50,7 +50,7 @@ class Library:
     def for_actor(self, actor: str) -> "Library":
         """Return a library with the same cache, whose session acts as someone else."""
         library = copy.copy(self)
-        library.session = Session(self.session.location, actor)
+        library.session = Session.in_service(self.session.location, actor)
         return library
 
     def at_hand(self, kb: str) -> LoadedVersion | None:

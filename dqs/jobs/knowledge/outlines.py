@@ -7,8 +7,7 @@ and so is loaded whole.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from dqs.errors import not_found
@@ -89,7 +88,7 @@ def all_outlines(session: Session, kb: str) -> list[Outline]:
     """Outline every domain of a draft or a version."""
     if not means_draft(kb):
         return [Outline.of_domain(domain) for domain in session.load(kb).domains]
-    with _reading(session, kb) as draft:
+    with session.reading(kb) as draft:
         return [Outline.of_row(row) for row in draft.domains()]
 
 
@@ -97,14 +96,14 @@ def outline(session: Session, kb: str, domain: str) -> Outline:
     """Outline one domain of a draft or a version."""
     if not means_draft(kb):
         return Outline.of_domain(session.load(kb).domain(domain))
-    with _reading(session, kb) as draft:
+    with session.reading(kb) as draft:
         return Outline.of_row(_domain_row(draft, domain))
 
 
 def rules(session: Session, kb: str, name: str) -> tuple[Rule, ...]:
     """Return the rules of a domain or of a composite domain."""
     if means_draft(kb):
-        with _reading(session, kb) as draft:
+        with session.reading(kb) as draft:
             if draft.is_composite(name):
                 return draft.composites.load(name, whole=False).rules
             return _domain_row(draft, name).rules()
@@ -116,14 +115,8 @@ def exclusions(session: Session, kb: str) -> tuple[str, ...]:
     """Return the terms that a draft or a version excludes."""
     if not means_draft(kb):
         return session.load(kb).exclusions
-    with _reading(session, kb) as draft:
+    with session.reading(kb) as draft:
         return draft.exclusions()
-
-
-@contextmanager
-def _reading(session: Session, kb: str) -> Iterator[Draft]:
-    with session.reading(kb_names.parse(kb).name) as draft:
-        yield draft
 
 
 def _domain_row(draft: Draft, name: str) -> DomainRow:

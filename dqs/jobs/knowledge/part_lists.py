@@ -3,17 +3,14 @@
 As in `browsing`, a name without `@` means the draft, which is asked for just what is shown.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from dqs.jobs import kb_names
 from dqs.jobs.knowledge import browsing, composites
 from dqs.jobs.knowledge.library import Library
 from dqs.jobs.knowledge.outlines import means_draft
 from dqs.knowledge.checks import check_text
 from dqs.knowledge.records import Composite, Domain, Policy, Relation
-from dqs.store.drafts import Draft
 from dqs.store.searching import search_key
 
 T = TypeVar("T")
@@ -31,7 +28,7 @@ def domain_or_composite(library: Library, spec: str, name: str) -> Domain | Comp
     if not means_draft(spec):
         kb = library.get(spec).kb
         return kb.find_composite(name) or kb.domain(name)
-    with _reading(library, spec) as draft:
+    with library.session.reading(spec) as draft:
         if draft.is_composite(name):
             return draft.composites.load(name, whole=False)
         return draft.domain(name).outline()
@@ -41,7 +38,7 @@ def composite(library: Library, spec: str, name: str) -> Composite:
     """Return a composite domain. A draft's comes without its combinations."""
     if not means_draft(spec):
         return library.get(spec).kb.composite(name)
-    with _reading(library, spec) as draft:
+    with library.session.reading(spec) as draft:
         return draft.composites.load(name, whole=False)
 
 
@@ -50,7 +47,7 @@ def all_composites(library: Library, spec: str) -> list[composites.Overview]:
     if not means_draft(spec):
         found = library.get(spec).kb.composites
         return [composites.Overview.of(each, len(each.combinations)) for each in found]
-    with _reading(library, spec) as draft:
+    with library.session.reading(spec) as draft:
         rows = draft.composites
         return [
             composites.Overview.of(rows.load(name, whole=False), rows.count_combinations(name))
@@ -62,7 +59,7 @@ def policies(library: Library, spec: str) -> Sequence[Policy]:
     """List the match policies."""
     if not means_draft(spec):
         return library.get(spec).kb.policies
-    with _reading(library, spec) as draft:
+    with library.session.reading(spec) as draft:
         return draft.policies.load_all()
 
 
@@ -70,7 +67,7 @@ def policy(library: Library, spec: str, name: str) -> Policy:
     """Return one match policy."""
     if not means_draft(spec):
         return library.get(spec).kb.policy(name)
-    with _reading(library, spec) as draft:
+    with library.session.reading(spec) as draft:
         return draft.policies.load(name)
 
 
@@ -93,7 +90,7 @@ def all_exclusions(library: Library, spec: str) -> Sequence[str]:
     """List the excluded terms."""
     if not means_draft(spec):
         return library.get(spec).kb.exclusions
-    with _reading(library, spec) as draft:
+    with library.session.reading(spec) as draft:
         return draft.exclusions()
 
 
@@ -104,7 +101,7 @@ def combinations(
     if not means_draft(spec):
         stored = library.get(spec).kb.composite(name).combinations
     else:
-        with _reading(library, spec) as draft:
+        with library.session.reading(spec) as draft:
             rows = draft.composites
             if not search.strip():
                 return Page(rows.count_combinations(name), rows.combinations(name, offset, limit))
@@ -125,9 +122,3 @@ def _holding(
 
 def _page(entries: Sequence[T], offset: int, limit: int) -> Page[T]:
     return Page(len(entries), entries[offset : offset + limit])
-
-
-@contextmanager
-def _reading(library: Library, spec: str) -> Iterator[Draft]:
-    with library.session.reading(kb_names.parse(spec).name) as draft:
-        yield draft

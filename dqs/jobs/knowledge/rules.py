@@ -7,8 +7,8 @@ from dqs.jobs.knowledge import outlines
 from dqs.jobs.session import Session
 from dqs.knowledge import rules
 from dqs.knowledge.checks import entered
-from dqs.knowledge.composites import with_rule_entered, without_rule
 from dqs.knowledge.records import Composite, Domain, Kind, Rule
+from dqs.knowledge.rules import with_rule_entered, without_rule
 from dqs.store.drafts import Draft
 
 

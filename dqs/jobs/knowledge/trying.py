@@ -8,17 +8,17 @@ from dqs.cleansing.explanation import Explanation
 from dqs.cleansing.judges import Judges
 from dqs.english.exclusions import excluded
 from dqs.errors import InputError
-from dqs.jobs import kb_names
 from dqs.jobs.cleanse.explaining import explain_with
 from dqs.jobs.knowledge import browsing, part_lists
 from dqs.jobs.knowledge.library import Library
 from dqs.jobs.knowledge.outlines import means_draft
 from dqs.knowledge import rules
 from dqs.knowledge.checks import check_text, entered
-from dqs.knowledge.composites import with_rule_entered, with_settings
+from dqs.knowledge.composites import with_settings
 from dqs.knowledge.records import Composite, Domain, KnowledgeBase, Relation, Rewrite, Rule
 from dqs.knowledge.relations import Relations
 from dqs.knowledge.rewrites import with_rewrite_entered
+from dqs.knowledge.rules import with_rule_entered
 from dqs.knowledge.settings import checked_settings
 from dqs.knowledge.value_edits import Groups
 
@@ -70,7 +70,7 @@ def try_values(
 def _keeping_unlisted(library: Library, spec: str, domain: Domain) -> Domain:
     """Fix what a domain does with unlisted values, if saving would not let its content decide."""
     if means_draft(spec):
-        with library.session.reading(kb_names.parse(spec).name) as draft:
+        with library.session.reading(spec) as draft:
             if not draft.domain(domain.name).unlisted.state().settled:
                 return domain
     return replace(domain, settings=replace(domain.settings, unknown=domain.unknown))

@@ -6,12 +6,10 @@ from contextlib import contextmanager
 from hashlib import blake2b
 from typing import NamedTuple
 
-from dqs.errors import InputError
-from dqs.jobs import kb_names
+from dqs.jobs.paging import check_page
 from dqs.jobs.review.filtering import check_filter
 from dqs.jobs.session import Session
 from dqs.knowledge.candidates import Candidate
-from dqs.messages import Message, Option
 from dqs.store.drafts import Draft
 from dqs.store.drafts.queue.decisions import Decision
 from dqs.store.drafts.queue.filters import EVERY_CANDIDATE, Filter, Order
@@ -63,7 +61,7 @@ def list_candidates(
     """List open candidates, the most frequent first, each new value followed by its cluster."""
     check_page(offset, limit)
     check_filter(wanted)
-    with reading(session, kb, wanted.domain) as draft:
+    with _reading_queue(session, kb, wanted.domain) as draft:
         return draft.queue.page(wanted, offset=offset, limit=limit)
 
 
@@ -79,7 +77,7 @@ def page_of_candidates(
     """Return one page of the open candidates that a filter shows, with their total."""
     check_page(offset, limit)
     check_filter(wanted)
-    with reading(session, kb, wanted.domain) as draft:
+    with _reading_queue(session, kb, wanted.domain) as draft:
         queue = draft.queue
         if wanted.narrows_a_domain:
             most = offset + COUNTED_AHEAD
@@ -108,7 +106,7 @@ def waiting(session: Session) -> dict[str, dict[str, int]]:
 
 def waiting_in(session: Session, kb: str) -> dict[str, int]:
     """Count the open candidates in each domain that has any."""
-    with reading(session, kb) as draft:
+    with session.reading(kb) as draft:
         return draft.queue.counts_by_domain()
 
 
@@ -116,7 +114,7 @@ def next_candidate(
     session: Session, kb: str, domain: str | None, skipped_ids: Collection[int]
 ) -> NextCandidate | None:
     """Return the first open candidate that has not been skipped, if there is one."""
-    with reading(session, kb, domain) as draft:
+    with _reading_queue(session, kb, domain) as draft:
         first_few = draft.queue.page(Filter(domain), limit=len(skipped_ids) + 1)
         candidate = next((first for first in first_few if first.id not in skipped_ids), None)
         if candidate is None:
@@ -134,7 +132,7 @@ def log(
 ) -> Sequence[Decision]:
     """List the decisions, the newest first, with those that were undone."""
     check_page(offset, limit)
-    with reading(session, kb) as draft:
+    with session.reading(kb) as draft:
         return draft.decisions.page(offset, limit)
 
 
@@ -142,31 +140,21 @@ def page_of_log(session: Session, kb: str, *, offset: int, limit: int) -> Decisi
     """Return one page of the decisions, the newest first, with their total."""
     check_page(offset, limit)
     most = offset + COUNTED_AHEAD
-    with reading(session, kb) as draft:
+    with session.reading(kb) as draft:
         count = draft.decisions.count(most + 1)
         return DecisionPage(min(count, most), draft.decisions.page(offset, limit), count > most)
 
 
 def last_decision(session: Session, kb: str) -> Decision | None:
     """Return the actor's newest decision that has not been undone."""
-    with reading(session, kb) as draft:
+    with session.reading(kb) as draft:
         return draft.decisions.last_standing(session.actor)
 
 
 @contextmanager
-def reading(session: Session, kb: str, domain: str | None = None) -> Iterator[Draft]:
+def _reading_queue(session: Session, kb: str, domain: str | None) -> Iterator[Draft]:
     """Open a knowledge base to read its queue. If a domain is named, it must exist."""
-    kb_names.refuse_reference(kb)
-    with session.reading(kb_names.parse(kb).name) as draft:
+    with session.reading(kb) as draft:
         if domain:
             draft.domain(domain)
         yield draft
-
-
-def check_page(offset: int, limit: int | None) -> None:
-    """Refuse an offset or a limit that no page can have."""
-    for name, number in ("offset", offset), ("limit", limit or 0):
-        if not isinstance(number, int) or number < 0:
-            raise InputError(
-                Message(Option(name), f" takes a whole number from 0 up, not {number!r}.")
-            )

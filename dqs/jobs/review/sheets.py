@@ -74,7 +74,7 @@ def import_(session: Session, kb: str, source: importing.ListSource) -> ReviewRe
     )
     rows = {number: _sheet_row(cells) for number, cells in sheet.rows}
     ids = [row.id for row in rows.values() if row.id is not None]
-    with listing.reading(session, kb) as draft:
+    with session.reading(kb) as draft:
         open_candidates = {candidate.id: candidate for candidate in draft.queue.open_among(ids)}
         decided = {decision.id: decision for decision in draft.decisions.standing_on(ids)}
         removers = _removers_of_targets(draft, list(open_candidates.values()))

@@ -6,7 +6,6 @@ from typing import Any
 
 from dqs.errors import DqsError, InputError
 from dqs.knowledge.checks import entered
-from dqs.knowledge.composites import with_rule
 from dqs.knowledge.parts.part import Items, Lines, Part
 from dqs.knowledge.parts.sections import SectionReader, SectionWriter
 from dqs.knowledge.records import (
@@ -22,7 +21,7 @@ from dqs.knowledge.records import (
 )
 from dqs.knowledge.relations import Relations
 from dqs.knowledge.rewrites import with_rewrite
-from dqs.knowledge.rules import recheck
+from dqs.knowledge.rules import recheck, with_rule
 from dqs.knowledge.settings import stored_settings
 from dqs.knowledge.value_edits import Groups
 from dqs.text.keys import key

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from dqs.errors import ConflictError, quoted
-from dqs.knowledge.composites import combination, with_rule
+from dqs.knowledge.composites import combination
 from dqs.knowledge.history.deltas import (
     BASE,
     BOOKKEEPING,
@@ -19,7 +19,7 @@ from dqs.knowledge.parts.table import COMPOSITES, DOMAINS, POLICIES
 from dqs.knowledge.policies import with_known_domains
 from dqs.knowledge.records import Composite, Domain, KnowledgeBase, Policy, Rule, Value
 from dqs.knowledge.relations import Relations
-from dqs.knowledge.rules import recheck
+from dqs.knowledge.rules import recheck, with_rule
 from dqs.knowledge.settings import stored_settings
 from dqs.store import catalog
 from dqs.store.drafts import Draft

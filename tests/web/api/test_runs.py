@@ -30,8 +30,7 @@ def test_runs_are_filtered_and_paged(geo, client):
 def test_a_filter_means_the_same_on_every_database(any_store):
     dqs.kb.create("geo")
     for name, project in ("50%.csv", None), ("500.csv", "a" * 32), ("B.csv", "b" * 32):
-        session = Session(actor="ann")
-        session.project = project
+        session = Session.in_service(None, "ann", project)
         with recording(session, "profile", Source(name)):
             pass
 

@@ -64,7 +64,7 @@ def preview_import(
     kb_names.refuse_uneditable(kb)
     columns = _columns(leading, synonyms)
     listing = importing.read_verbatim(source, columns, [*_HEADINGS, domain], header)
-    with session.reading(kb_names.parse(kb).name) as draft:
+    with session.reading(kb) as draft:
         row = draft.domain(domain)
         stored = row.values.load([cell for _, cells in listing.rows for cell in cells])
     groups = Groups(stored.values(), row.settings.case_sensitive)

@@ -123,8 +123,7 @@ def _read_assignments(assignments: SimpleQueue[Assignment | None]) -> None:
 
 def _attempt(assignment: Assignment) -> Report:
     store, project, work, wording = assignment
-    session = Session(store, actor=work.actor)
-    session.project = project.id
+    session = Session.in_service(store, work.actor, project.id)
     task = Task(session, project, work, wording, _report_progress)
     try:
         outcome = KINDS[work.kind].load()(task)

@@ -1,6 +1,6 @@
 """Narrowing and ordering the open candidates."""
 
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal, TypeAlias
 
 import sqlalchemy as sa
@@ -29,6 +29,7 @@ class Filter:
     """
 
     domain: str | None = None
+    _: KW_ONLY
     proposed: str | None = None
     target: str | None = None
     min_count: int | None = None
