@@ -3,10 +3,10 @@
 import sys
 
 import pytest
-from tests.tables.sql.vendors.sqlserver.drivers import MAP, URLS
 
 from tests import servers
 from tests.sqlserver_stand_in import StandIn
+from tests.tables.sql.sqlserver.drivers import MAP, URLS
 
 
 @pytest.fixture

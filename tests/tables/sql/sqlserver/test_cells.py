@@ -6,7 +6,8 @@ from decimal import Decimal
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from tests.tables.sql.vendors.sqlserver.drivers import MAP, each_driver, stand_in_only
+
+from tests.tables.sql.sqlserver.drivers import MAP, each_driver, stand_in_only
 
 INDIA = timezone(timedelta(hours=5, minutes=30))
 

@@ -1,7 +1,8 @@
 """Cleansing in place, and reverting, on SQL Server."""
 
 import pytest
-from tests.tables.sql.vendors.sqlserver.drivers import URLS
+
+from tests.tables.sql.sqlserver.drivers import URLS
 
 SOURCE = "SELECT * FROM Src ORDER BY id"
 

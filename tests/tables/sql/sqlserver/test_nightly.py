@@ -1,6 +1,6 @@
 """Merges and marks on SQL Server."""
 
-from tests.tables.sql.vendors.sqlserver.drivers import MAP, each_driver, stand_in_only
+from tests.tables.sql.sqlserver.drivers import MAP, each_driver, stand_in_only
 
 MERGE = "--table Src --to-table Clean --key id --merge"
 

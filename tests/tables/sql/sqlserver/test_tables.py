@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 from sqlalchemy.dialects import mssql
-from tests.tables.sql.vendors.sqlserver.drivers import MAP, each_driver, stand_in_only
 
 from dqs.store import schema
+from tests.tables.sql.sqlserver.drivers import MAP, each_driver, stand_in_only
 
 
 @each_driver
