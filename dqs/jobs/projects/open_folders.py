@@ -1,5 +1,6 @@
 """Keeping the last few results and matches open between requests."""
 
+import shutil
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -31,11 +32,12 @@ def opened(project: Project, work: Work, open_anew: Callable[[], _Opened]) -> _O
     return cast(_Opened, content)
 
 
-def close_all_of(project: Project) -> None:
-    """Let go of a project's files. Windows cannot delete a file that is mapped into memory."""
+def delete_folder(folder: Path) -> None:
+    """Let go of what was opened from a folder, and delete it. Windows keeps a mapped file."""
     with _lock:
-        for kind in project.latest:
-            _open.pop((project.folder, kind), None)
+        for place in [place for place in _open if _open[place][0].is_relative_to(folder)]:
+            del _open[place]
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager

@@ -89,8 +89,13 @@ class Work:
         return Reading(**self.options["reading"])
 
     @property
+    def other_project(self) -> str | None:
+        """The id of a second project whose records this work copies, if there is one."""
+        return self.options.get("with_project")
+
+    @property
     def other_owner(self) -> str | None:
-        """The owner of a second project whose records this work has read, if there is one."""
+        """The owner of that second project. It is still known once that has been deleted."""
         return self.options.get("other_owner")
 
     @property

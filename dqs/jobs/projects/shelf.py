@@ -1,7 +1,6 @@
 """Keeping projects: finding and listing them, storing their choices, and deleting them."""
 
 import re
-import shutil
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
@@ -13,7 +12,8 @@ from typing import Any
 from dqs.errors import NotFoundError, StorageError
 from dqs.jobs.cleanse.description import check_thresholds
 from dqs.jobs.projects import stored_data
-from dqs.jobs.projects.folder import ProjectsFolder, default_path
+from dqs.jobs.projects.folder import ProjectsFolder, default_path, size_of
+from dqs.jobs.projects.open_folders import delete_folder
 from dqs.jobs.projects.records import Choices, Project, Work
 from dqs.store import projects
 from dqs.store.connection import Store
@@ -124,25 +124,73 @@ class Shelf:
         return project.used_at + timedelta(days=self.keeping.days) if self.keeping.days else None
 
     def remove(self, id: str) -> None:
-        """Delete a project with its files. Work on it stops, and `tidy` clears up after that."""
+        """Delete a project with its files, and the links that other projects have to it.
+
+        Work on it stops, and `tidy` clears up after that.
+        """
         with self.rows(writing=True) as rows:
             rows.change(id, is_deleted=True)
-        shutil.rmtree(self.folder.of_project(id), ignore_errors=True)
+        delete_folder(self.folder.of_project(id))
+        self._remove_links_to_deleted()
+
+    def clear_up(self, id: str) -> None:
+        """Delete the folders of work that failed or was replaced, and note the project's size."""
+        folders = self.folder.work_folders(id)  # listed first, since work may start meanwhile
+        project = self.get(id)
+        wanted = {work.folder for work in (*project.finished.values(), *project.active_work)}
+        for folder in set(folders) - wanted:
+            delete_folder(folder)
+        size = size_of(project.folder)
+        with self.rows(writing=True) as rows:
+            rows.change(id, size=size)
 
     def tidy(self) -> None:
-        """Delete the projects whose time is up, and what is left of those that were deleted."""
+        """Delete the projects whose time is up, and whatever an earlier deletion has left."""
         for project in self.all():
             kept_until = self.kept_until(project)
             if kept_until and kept_until < datetime.now(UTC) and not project.active_work:
                 self.remove(project.id)
+            elif len(self.folder.work_folders(project.id)) > len(project.finished):
+                with suppress(NotFoundError):
+                    self.clear_up(project.id)
+        self._remove_links_to_deleted()
         with self.rows() as rows:
             deleted_ids = rows.deleted_ids()
         for id in deleted_ids:
             folder = self.folder.of_project(id)
-            shutil.rmtree(folder, ignore_errors=True)
+            delete_folder(folder)
             if not folder.exists():  # Windows keeps a file that is still being read
                 with self.rows(writing=True) as rows:
                     rows.drop(id)
+
+    def _remove_links_to_deleted(self) -> None:
+        """Delete each link whose second project is gone, since it holds a copy of that one."""
+        live = {project.id: project for project in self.all()}
+        for project in live.values():
+            links = {
+                work.id: work for work in (*project.finished.values(), *project.latest.values())
+            }
+            for link in links.values():
+                if link.other_project and link.other_project not in live:
+                    with suppress(NotFoundError):
+                        self._remove_link(project.id, link)
+
+    def _remove_link(self, id: str, link: Work) -> None:
+        """Delete a link. If it was the last, cancelled work stays to say what became of it."""
+        with self.rows(writing=True) as rows:
+            latest = self.lock(rows, id).latest.get(link.kind)
+            rows.drop_work(link.id)
+            if latest and latest.id == link.id:
+                options = {name: link.options[name] for name in ("reading", "other_owner", "key")}
+                rows.add_work(
+                    project_id=id,
+                    kind=link.kind,
+                    actor=link.actor,
+                    state=WorkState.CANCELLED.value,
+                    options=stored_data.dumps(options),
+                    outcome="{}",
+                )
+        self.clear_up(id)
 
     def _project(self, row: Row, work: Sequence[Work]) -> Project:
         return Project(

@@ -15,6 +15,7 @@ from dqs.jobs.projects.duplicates import browsing, choices, deciding
 from dqs.jobs.projects.duplicates.choices import MatchChoices
 from dqs.jobs.projects.duplicates.filters import Sort, State
 from dqs.jobs.projects.duplicates.opened import Match, match_of
+from dqs.jobs.projects.links.choices import LinkChoices
 from dqs.jobs.projects.preview import start_of
 from dqs.jobs.projects.records import Project
 from dqs.jobs.session import Session
@@ -124,9 +125,6 @@ def _setup_page(
     preview = start_of(project)
     work = project.latest.get("match")
     chosen = offered or MatchChoices.of(work)
-    policies_by_kb = _policies(session)
-    if chosen.kb and chosen.policy:  # it may be of a numbered version, and those are not listed
-        policies_by_kb.setdefault(chosen.kb, [chosen.policy])
     fields = fields_of(preview.headings)
     return render_project(
         request,
@@ -139,7 +137,7 @@ def _setup_page(
         compared=_compared(project, chosen, [field.name for field in fields]),
         roles=list(Role),
         survival=SurvivalRules.parse(chosen.survive),
-        policies=policies_by_kb,
+        policies=offered_policies(session, chosen),
         fault=fault,
         has_result=choices.has_result(project, project.choices.reading),
     )
@@ -188,8 +186,8 @@ def _stored_bases(session: Session) -> list[Entry]:
     return [entry for entry in bases.list_bases(session) if entry.name != REFERENCE]
 
 
-def _policies(session: Session) -> dict[str, list[str]]:
-    """List the policies of each knowledge base's newest version, and of its draft."""
+def offered_policies(session: Session, chosen: MatchChoices | LinkChoices) -> dict[str, list[str]]:
+    """List the policies of each knowledge base's newest version and draft, and the chosen one."""
     listed = {}
     for entry in _stored_bases(session):
         if entry.version:
@@ -197,4 +195,6 @@ def _policies(session: Session) -> dict[str, list[str]]:
             listed[entry.name] = [policy.name for policy in newest]
         drafted = policies.list_policies(session, entry.name)
         listed[f"{entry.name}@draft"] = [policy.name for policy in drafted]
+    if chosen.kb and chosen.policy and not listed.get(chosen.kb):  # as of an earlier version
+        listed[chosen.kb] = [chosen.policy]
     return {kb: names for kb, names in listed.items() if names}

@@ -1,6 +1,5 @@
 """The pages of a project's links to a second one: the set-up, and what was found."""
 
-from dataclasses import replace
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
@@ -18,11 +17,11 @@ from dqs.jobs.projects.preview import start_of
 from dqs.jobs.projects.records import Project
 from dqs.jobs.projects.shelf import Shelf
 from dqs.web.access import Permission, caller_of, needs
-from dqs.web.dependencies import ProjectQueue
-from dqs.web.pages.duplicates import CARDS_ON_A_PAGE, CardView
+from dqs.web.dependencies import ProjectQueue, library_of
+from dqs.web.pages.duplicates import CARDS_ON_A_PAGE, CardView, offered_policies
 from dqs.web.pages.paging import Paging, fetch_page
 from dqs.web.pages.project_frame import render_project
-from dqs.web.project_access import ReachedProject, listed_projects
+from dqs.web.project_access import ReachedProject, listed_projects, reach_other
 
 router = APIRouter()
 
@@ -63,6 +62,8 @@ def links_page(
         )
         items, revision = page.items, page.revision
     work = project.finished["link"]
+    chosen = LinkChoices.of(work)
+    other = reach_other(caller_of(request), queue.shelf, chosen.with_project)
     return render_project(
         request,
         "links/links.html",
@@ -70,9 +71,9 @@ def links_page(
         api=f"/projects/{project.id}/link",
         overview=overview,
         work=work,
-        chosen=LinkChoices.of(work),
-        other=browsing.other_project(queue.shelf, project),
-        out_of_date=browsing.why_out_of_date(queue.shelf, project, link),
+        chosen=chosen,
+        other=other,
+        out_of_date=browsing.why_out_of_date(project, other, link),
         view=view,
         record_view=Among.LINKS,
         asked=asked,
@@ -104,9 +105,9 @@ def _setup_page(
     listed = listed_projects(caller_of(request), shelf)
     others = {each.id: each for each in listed if each.id != project.id}
     work = project.latest.get("link")
-    chosen = LinkChoices.of(work) if work else LinkChoices(with_project="")
+    chosen = LinkChoices.of(work)
     if other_id is not None and other_id != chosen.with_project:
-        chosen = replace(LinkChoices(with_project=other_id), key=chosen.key)
+        chosen = LinkChoices(with_project=other_id, key=chosen.key)
     other = others.get(chosen.with_project)
     sides = [side for side in (project, other) if side]
     previews = [start_of(side) for side in sides]
@@ -119,6 +120,7 @@ def _setup_page(
         others=others.values(),
         other=other,
         previews=previews,
+        policies=offered_policies(library_of(request).session, chosen),
         fields=[fields_of(preview.headings) for preview in previews],
         has_result=any(has_result(side, side.choices.reading) for side in sides),
         fault=fault,

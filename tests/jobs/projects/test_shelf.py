@@ -10,14 +10,16 @@ import pytest
 from dqs.errors import NotFoundError
 from dqs.jobs.knowledge.library import Library
 from dqs.jobs.projects import stored_data
+from dqs.jobs.projects.links.choices import LinkChoices
 from dqs.jobs.projects.receiving import Intake, remove_abandoned
 from dqs.jobs.projects.records import Choices, Reading
 from dqs.jobs.projects.shelf import Keeping, Shelf
-from dqs.jobs.projects.work import cleansing, profiling
+from dqs.jobs.projects.work import cleansing, linking, profiling
 from dqs.jobs.projects.work.queue import WorkQueue
 from dqs.jobs.projects.work.runner import running
 from dqs.jobs.session import Session
 from dqs.messages import Command, Message, Option, PythonWording, Remedy
+from dqs.store.projects import WorkState
 from dqs.store.stamps import now
 
 
@@ -67,6 +69,25 @@ def test_a_project_is_deleted_when_it_has_not_been_used_for_the_retention():
     shelf.tidy()
     assert {project.name for project in shelf.all()} == {"recent", "opened", "working"}
     assert not projects["stale"].folder.exists()
+
+
+def test_a_project_that_expires_takes_the_links_to_it_along_and_no_others():
+    shelf = new_shelf(days=30)
+    queue, session = WorkQueue(shelf), Session(actor="ann")
+    project, kept, expiring = (upload(shelf) for _ in range(3))
+    linking.start(queue, session, project, kept, LinkChoices(with_project=kept.id))
+    with shelf.rows(writing=True) as rows:
+        rows.move_work(shelf.get(project.id).latest["link"].id, WorkState.DONE)
+    linking.start(queue, session, project, expiring, LinkChoices(with_project=expiring.id))
+    age(shelf, expiring, days=31)
+    shelf.tidy()
+    project = shelf.get(project.id)
+    assert (project.active_work, project.finished["link"].other_project) == ([], kept.id)
+
+    project.finished["link"].folder.mkdir()
+    age(shelf, kept, days=31)
+    shelf.tidy()
+    assert (shelf.get(project.id).finished, shelf.folder.work_folders(project.id)) == ({}, [])
 
 
 def test_a_programs_upload_is_kept_for_an_hour_whatever_the_retention():

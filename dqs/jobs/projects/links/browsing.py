@@ -5,7 +5,6 @@ from enum import StrEnum
 
 import numpy as np
 
-from dqs.errors import NotFoundError
 from dqs.jobs.match.outputs.result_table import shown_confidences
 from dqs.jobs.projects.duplicates import browsing, filters
 from dqs.jobs.projects.duplicates.choices import change_since
@@ -17,7 +16,6 @@ from dqs.jobs.projects.links.files import KeptLink, LinkedTable
 from dqs.jobs.projects.links.opened import Link
 from dqs.jobs.projects.records import Project, Reading
 from dqs.jobs.projects.result.files import Numbers
-from dqs.jobs.projects.shelf import Shelf
 from dqs.matching import MatchStatus
 
 
@@ -93,26 +91,15 @@ def overview(link: Link) -> Overview:
         )
 
 
-def why_out_of_date(shelf: Shelf, project: Project, link: Link) -> str | None:
+def why_out_of_date(project: Project, other: Project, link: Link) -> str | None:
     """Say what has changed in either project since they were linked."""
     chosen = LinkChoices.of(project.finished["link"])
-    linked = [(project, link.kept.table)]
-    if other := other_project(shelf, project):
-        linked.append((other, link.kept.other_table))
-    for now, then in linked:
+    for now, then in (project, link.kept.table), (other, link.kept.other_table):
         if change := change_since(
             now, Reading(**then.reading), then.result_revision, chosen.cleansed
         ):
             return f"{now.name}: {change}"
     return None
-
-
-def other_project(shelf: Shelf, project: Project) -> Project | None:
-    """Find the project that this one is linked with, unless that has been deleted."""
-    try:
-        return shelf.get(LinkChoices.of(project.finished["link"]).with_project)
-    except NotFoundError:
-        return None
 
 
 def pairs(link: Link, among: Among, wanted: Filter, paging: browsing.Paging) -> browsing.PairPage:

@@ -13,19 +13,23 @@ from dqs.tables.places import Source
 class LinkChoices:
     """The options of `dqs match --with` that a project has. `cleansed` prefers results to files."""
 
-    with_project: str
+    with_project: str = ""
     key: str | None = None
     with_key: str | None = None
     with_column: Mapping[str, str] = field(default_factory=dict)
     on: Sequence[str] = ()
     must: Sequence[str] = ()
     one_to_one: bool = False
+    kb: str | None = None
+    policy: str | None = None
     cleansed: bool = True
 
     @classmethod
-    def of(cls, work: Work) -> Self:
-        """Return the choices with which a link was asked for."""
-        return cls(**{option.name: work.options[option.name] for option in fields(cls)})
+    def of(cls, work: Work | None) -> Self:
+        """Return the choices with which a link was asked for, or with None the defaults."""
+        options: Mapping[str, Any] = work.options if work else {}
+        names = {option.name for option in fields(cls)}
+        return cls(**{name: value for name, value in options.items() if name in names})
 
     def to_data(self) -> dict[str, Any]:
         """Return the choices as data that JSON can hold."""
@@ -42,4 +46,6 @@ class LinkChoices:
             with_key=self.with_key,
             with_column=self.with_column,
             one_to_one=self.one_to_one,
+            kb=self.kb,
+            policy=self.policy,
         )

@@ -16,7 +16,7 @@ from dqs.jobs.projects.duplicates.log import Action, Entry
 from dqs.jobs.projects.duplicates.opened import PARTED
 from dqs.jobs.projects.links.files import KeptLink
 from dqs.jobs.projects.open_folders import opened, reading_files
-from dqs.jobs.projects.records import Project
+from dqs.jobs.projects.records import Project, Work
 from dqs.jobs.projects.result.files import Mask, Numbers
 from dqs.matching import Evidence, MatchPairs, MatchStatus, Remark
 
@@ -126,10 +126,15 @@ class Link(LogFollower):
         return self._index.get_indexer(packed)
 
 
+def finished_link(project: Project) -> Work:
+    """Find a project's last link that ended well."""
+    if "link" not in project.finished:
+        raise ConflictError(f"{project.name} is not linked with another project.")
+    return project.finished["link"]
+
+
 def link_of(project: Project) -> Link:
     """Open a project's last link that ended well, unless it is still open."""
-    work = project.finished.get("link")
-    if work is None:
-        raise ConflictError(f"{project.name} has not been linked yet.")
+    work = finished_link(project)
     with reading_files("link", "Link"):
         return opened(project, work, lambda: Link(work.folder, project.folder))

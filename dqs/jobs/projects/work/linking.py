@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from dqs.errors import InputError, NotFoundError
+from dqs.jobs.match.policies import with_policy
 from dqs.jobs.match.records import read_other, read_records
 from dqs.jobs.match.runner import find_matches, prepare, recording_match
 from dqs.jobs.match.summary import MatchSummary
@@ -18,18 +19,20 @@ from dqs.jobs.projects.records import Project
 from dqs.jobs.projects.shelf import Keeping, Shelf
 from dqs.jobs.projects.work.kinds import Task
 from dqs.jobs.projects.work.queue import WorkQueue
+from dqs.jobs.session import Session
 
 
 def start(
-    queue: WorkQueue, actor: str, project: Project, other: Project, chosen: LinkChoices
+    queue: WorkQueue, session: Session, project: Project, other: Project, chosen: LinkChoices
 ) -> Project:
     """Queue a link with `other`, which the caller must have found the actor to reach."""
     if other.id == project.id:
         raise InputError(
             "A project cannot be linked with itself.", remedy="Find its duplicates instead."
         )
-    chosen.match_job(project.source(), other.source())
-    return queue.add(project, "link", actor, {**chosen.to_data(), "other_owner": other.owner})
+    with_policy(session, chosen.match_job(project.source(), other.source()))
+    options = {**chosen.to_data(), "other_owner": other.owner}
+    return queue.add(project, "link", session.actor, options)
 
 
 def run(task: Task) -> dict[str, Any]:
@@ -46,7 +49,7 @@ def run(task: Task) -> dict[str, Any]:
         result = copy_result(project, reading, folder, task.source)
         other_result = copy_result(other, other_reading, other_folder, other_source)
 
-    job = chosen.match_job(task.source, other_source)
+    job = with_policy(task.session, chosen.match_job(task.source, other_source))
     # All who reach this project see its runs, so the record names nothing of the other one.
     unnamed = replace(other_source, label="another project")
     recorded_job = replace(job, with_=unnamed, with_key=None, with_column=None)
@@ -58,7 +61,7 @@ def run(task: Task) -> dict[str, Any]:
         for side in records, others:
             if not len(side):
                 raise InputError(f"{side.name} has no records to link.")
-        comparison = prepare(job, records, others, None)
+        comparison = prepare(job, records, others, recorded.kb)
         matches = find_matches(task.session, job, comparison, None, task.progress)
         tables = [
             LinkedTable.of(project.name, reading, records, result),
@@ -67,7 +70,7 @@ def run(task: Task) -> dict[str, Any]:
         files.keep(folder, matches, tables, one_to_one=job.one_to_one)
         if job.one_to_one:
             refuse_shared_partners(Link(folder, project.folder))
-        summary = MatchSummary.of(matches, None)
+        summary = MatchSummary.of(matches, recorded.kb.label if recorded.kb else None)
         recorded.counts = summary.counts()
     return {**summary.counts(), "records": len(records), "notes": summary.notes}
 

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from dqs.errors import NotFoundError, StorageError
 from dqs.jobs.projects import stored_data
-from dqs.jobs.projects.folder import PRIVATE, size_of
+from dqs.jobs.projects.folder import PRIVATE
 from dqs.jobs.projects.receiving import remove_abandoned
 from dqs.jobs.projects.records import Project, Work
 from dqs.jobs.projects.work.process import Assignment, Report, WorkProcess
@@ -103,7 +103,10 @@ class _Runner:
         finally:
             self._queue.headway.pop(work.id, None)
             self._worked_at = time.monotonic()
-        self._clear_up(projects[0].id)
+        try:
+            self._shelf.clear_up(projects[0].id)
+        except NotFoundError:  # it was deleted, and the work may have written to it since
+            self._shelf.tidy()
         return True
 
     def _attempt(self, project: Project, work: Work) -> None:
@@ -162,20 +165,6 @@ class _Runner:
             replaced = self._shelf.lock(rows, project.id).finished.get(work.kind)
             if rows.move_work(work.id, state, outcome=outcome) and is_done and replaced:
                 rows.drop_work(replaced.id)
-
-    def _clear_up(self, project_id: str) -> None:
-        """Delete the folders of work that failed or was replaced, and note the project's size."""
-        try:
-            project = self._shelf.get(project_id)
-        except NotFoundError:
-            self._shelf.tidy()
-            return
-        wanted = {work.folder for work in project.finished.values()}
-        for folder in set(self._shelf.folder.work_folders(project_id)) - wanted:
-            shutil.rmtree(folder, ignore_errors=True)
-        size = size_of(project.folder)
-        with self._shelf.rows(writing=True) as rows:
-            rows.change(project_id, size=size)
 
     def _stop_process(self) -> None:
         if self._process:

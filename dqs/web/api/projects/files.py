@@ -3,7 +3,6 @@
 from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from dqs.jobs.projects.open_folders import close_all_of
 from dqs.jobs.projects.preview import Preview, preview_of
 from dqs.jobs.projects.records import Choices
 from dqs.jobs.projects.shelf import MEGABYTE
@@ -81,7 +80,6 @@ def preview_project(project: ReachedProject, library: LibraryToRead) -> Response
 @router.delete("/projects/{project_id}", status_code=204)
 @needs(Permission.PROJECTS)
 def delete_project(project: ReachedProject, caller: CurrentCaller, queue: ProjectQueue) -> None:
-    """Delete a project with its file, results and decisions. Any work on it stops."""
+    """Delete a project with its file, results and decisions, and all links to it."""
     refuse_deleting(caller, project)
-    close_all_of(project)
     queue.remove_project(project)

@@ -12,7 +12,8 @@ from dqs.jobs.projects.links import browsing, deciding, downloading
 from dqs.jobs.projects.links.browsing import Among
 from dqs.jobs.projects.links.choices import LinkChoices
 from dqs.jobs.projects.links.downloading import LinkDownload
-from dqs.jobs.projects.links.opened import Link, link_of
+from dqs.jobs.projects.links.opened import Link, finished_link, link_of
+from dqs.jobs.projects.records import Project
 from dqs.jobs.projects.work import linking
 from dqs.web.access import Permission, needs
 from dqs.web.api.answers import Answer, Body, Limit, Offset, new_router
@@ -33,7 +34,8 @@ class LinkingProject(Body):
     """The id of the project to link with, and the options of the link.
 
     `with_column` gives a column's name there, and `with_key` its key if that is not `key`. With
-    `cleansed` false, the files are linked even if they have results.
+    `cleansed` false, the files are linked even if they have results. A `policy` of `kb` supplies
+    the options that are not given.
     """
 
     with_project: Name
@@ -43,6 +45,8 @@ class LinkingProject(Body):
     on: models.Names = ()
     must: models.Names = ()
     one_to_one: bool = False
+    kb: Name | None = None
+    policy: Name | None = None
     cleansed: bool = True
 
 
@@ -95,7 +99,15 @@ class LinkOverview(Answer):
     dormant: int
 
 
-def _link_of(project: ReachedProject) -> Link:
+def _linked_project(project: ReachedProject, caller: CurrentCaller, queue: ProjectQueue) -> Project:
+    """Reach the second project. That counts as a use of it, so it does not expire meanwhile."""
+    return reach_other(caller, queue.shelf, LinkChoices.of(finished_link(project)).with_project)
+
+
+LinkedProject = Annotated[Project, Depends(_linked_project)]
+
+
+def _link_of(project: ReachedProject, _: LinkedProject) -> Link:
     return link_of(project)
 
 
@@ -105,19 +117,24 @@ ReachedLink = Annotated[Link, Depends(_link_of)]
 @router.post(_LINK, status_code=202)
 @needs(Permission.PROJECTS)
 def link_project(
-    project: ReachedProject, body: LinkingProject, caller: CurrentCaller, queue: ProjectQueue
+    project: ReachedProject,
+    body: LinkingProject,
+    caller: CurrentCaller,
+    queue: ProjectQueue,
+    library: LibraryToRead,
 ) -> ProjectDetails:
     """Queue a link with another project that the caller reaches."""
     other = reach_other(caller, queue.shelf, body.with_project)
-    project = linking.start(queue, caller.name, project, other, LinkChoices(**body.model_dump()))
+    chosen = LinkChoices(**body.model_dump())
+    project = linking.start(queue, library.session, project, other, chosen)
     return details_of(project, queue, caller)
 
 
 @router.get(_LINK)
 @needs(Permission.PROJECTS)
-def show_link(project: ReachedProject, link: ReachedLink, queue: ProjectQueue) -> LinkOverview:
+def show_link(project: ReachedProject, other: LinkedProject, link: ReachedLink) -> LinkOverview:
     """Count the records and the pairs, as the decisions have left them."""
-    change = browsing.why_out_of_date(queue.shelf, project, link)
+    change = browsing.why_out_of_date(project, other, link)
     return LinkOverview.model_validate({**vars(browsing.overview(link)), "out_of_date": change})
 
 

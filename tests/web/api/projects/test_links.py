@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import dqs
 from dqs.jobs.match.description import MatchJob
 from dqs.jobs.match.tables import match_table
 from dqs.jobs.output import Output
@@ -16,6 +17,7 @@ from dqs.jobs.session import Session
 from dqs.tables.places import Source
 from tests.jobs.projects.duplicates.people import two_tables
 from tests.web.results import cleansed_project, link_projects
+from tests.web.stalling import projects_folder
 
 OWN, OTHER = two_tables()
 KEYED = {"key": "Id", "with_key": "No", "with_column": {"Phone": "Reach.at"}}
@@ -115,7 +117,7 @@ def test_a_one_to_one_link_stays_so_whatever_is_decided(program):
     assert "cannot be one to one" in refused["error"]
 
 
-def test_a_link_stays_whole_when_the_other_project_is_changed_or_deleted(program):
+def test_a_link_stays_whole_when_the_other_project_is_changed(program):
     project = program.new_project(OWN, "own.csv")
     other = f"projects/{cleansed_project(program, OTHER, {'Reach.at': 'us-phone'})}"
     link_projects(program, project, other, **KEYED)
@@ -126,13 +128,40 @@ def test_a_link_stays_whole_when_the_other_project_is_changed_or_deleted(program
 
     program.request("PATCH", other, 200, json={"reading": {"header_row": 2}})
     assert "read in another way" in program.get(f"{project}/link").json()["out_of_date"]
-    program.request("DELETE", other, 204)
-    assert "has been deleted" in program.get(f"/{project}/links").text
-    program.get(f"/{project}/links/setup")
-    program.post(f"{project}/link", 404, json={"with_project": other.split("/")[1]})
     program.post(f"{project}/link", 422, json={"with_project": project.split("/")[1]})
     assert [download(program, project, table) for table in ("linked", "pairs")] == before
-    decide(program, project, pairs=[pairs(program, project)[0]["id"]], same=True)
+
+
+def test_deleting_the_other_project_leaves_nothing_of_it_but_keeps_the_decisions(team):
+    ann = team.client("ann", "operator")
+    project, other = linked(ann, **KEYED)
+    decide(ann, project, pairs=[pairs(ann, project)[0]["id"]], same=True)
+    before = download(ann, project)
+
+    ann.request("DELETE", other, 204)
+    left = [path for path in projects_folder().glob("*/**/*") if path.is_file()]
+    assert sorted(path.name for path in left) == ["links.db", "source.csv"]
+    assert ann.get(project).json()["size"] == sum(path.stat().st_size for path in left)
+    ann.get(f"{project}/link/download", 409)
+    assert "has been deleted" in ann.get(f"/{project}/links").text
+    ann.post(f"{project}/link", 404, json={"with_project": other.split("/")[1]})
+
+    link_projects(ann, project, ann.new_project(OTHER, "other.csv"), **KEYED)
+    assert download(ann, project) == before
+
+
+def test_a_policy_supplies_the_options_of_a_link(team):
+    sue = team.client("sue", "steward")
+    dqs.kb.create("crm")
+    dqs.policy.create("crm", "partners", **KEYED, one_to_one=True)
+    project, other = linked(sue, **KEYED, one_to_one=True)
+    expected = download(sue, project)
+    assert link_projects(sue, project, other, kb="crm@draft", policy="partners")["state"] == "done"
+    assert download(sue, project) == expected
+    assert "by the policy partners" in sue.get(f"/{project}/links").text
+    assert "selected>partners, of crm" in sue.get(f"/{project}/links/setup").text
+    wrong = {"with_project": other.split("/")[1], "kb": "crm@draft", "policy": "none"}
+    sue.post(f"{project}/link", 404, json=wrong)
 
 
 def test_nobody_sees_through_a_link_a_project_that_they_may_not_reach(team):
@@ -144,24 +173,17 @@ def test_nobody_sees_through_a_link_a_project_that_they_may_not_reach(team):
     assert link_projects(sue, project, other, **KEYED)["state"] == "done"
     assert "secret.csv" in link_projects(sue, project, other, with_key="First Name")["error"]
 
-    def check_who_sees_it():
-        assert pairs(sue, project)
-        for route in "", "/pairs", "/decisions", "/download":
-            ann.get(f"{project}/link{route}", 409)
-            bob.get(f"{project}/link{route}", 404)
-        ann.post(f"{project}/link/undo", 409)
-        pages = ["links", f"links/setup?other={other_id}"]
-        ann.get(f"/{project}/progress/link", 303)
-        paths = [project, "projects", "runs", "/runs", *(f"/{project}/{page}" for page in pages)]
-        answers = [ann.get(path) for path in paths]
-        answers.append(ann.request("PATCH", project, 200, json={"fill": True}))
-        assert not [
-            each.url for each in answers if "secret" in each.text or "Reach.at" in each.text
-        ]
-
-    check_who_sees_it()
-    bob.request("DELETE", other, 204)
-    check_who_sees_it()
+    assert pairs(sue, project)
+    for route in "", "/pairs", "/decisions", "/download":
+        ann.get(f"{project}/link{route}", 409)
+        bob.get(f"{project}/link{route}", 404)
+    ann.post(f"{project}/link/undo", 409)
+    pages = ["links", f"links/setup?other={other_id}"]
+    ann.get(f"/{project}/progress/link", 303)
+    paths = [project, "projects", "runs", "/runs", *(f"/{project}/{page}" for page in pages)]
+    answers = [ann.get(path) for path in paths]
+    answers.append(ann.request("PATCH", project, 200, json={"fill": True}))
+    assert not [each.url for each in answers if "secret" in each.text or "Reach.at" in each.text]
 
 
 @pytest.fixture(scope="module")

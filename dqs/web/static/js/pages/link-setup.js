@@ -1,28 +1,26 @@
-// The set-up of a link: its table of columns is gathered into what the API takes.
+// The set-up of a link: its paired columns are gathered into what the API takes.
 
-import { showFailure } from "../status.js";
+import { columnsOf, gatherOnSubmit } from "./setup.js";
 
-function gather(event) {
-  const form = event.target;
-  if (!form.matches("#link-setup")) return;
-  const key = form.elements.key.value;
-  const paired = new Map();
-  const must = [];
-  for (const row of form.querySelectorAll("[data-column]")) {
-    const { column } = row.dataset;
-    if (column === key) continue;
-    const otherName = row.querySelector("select").value;
-    if (otherName) paired.set(column, otherName);
-    if (row.querySelector("input").checked) must.push(column);
-  }
-  const isOnlyPaired = form.querySelector("#only-paired").checked;
-  const on = isOnlyPaired ? [...paired.keys()] : [];
-  form.dataset.body = JSON.stringify({ with_column: Object.fromEntries(paired), on, must });
-  if (isOnlyPaired && !paired.size) {
-    event.preventDefault();
-    showFailure({ message: "Pair at least one column." });
-  }
+function isOnlyPaired(form) {
+  return form.querySelector("#only-paired").checked;
 }
 
-// Capturing, this runs before the form is sent by actions.js, and so can still give it its body.
-document.addEventListener("submit", gather, { capture: true });
+function choicesOf(form) {
+  const { key, must, chosen } = columnsOf(form);
+  const paired = chosen.filter(([, otherName]) => otherName);
+  return {
+    key,
+    must,
+    with_key: form.querySelector("#with-key").value || null,
+    with_column: Object.fromEntries(paired),
+    on: isOnlyPaired(form) ? paired.map(([column]) => column) : [],
+    one_to_one: form.querySelector("#one-to-one").checked,
+  };
+}
+
+function whatIsMissing(form, choices) {
+  return isOnlyPaired(form) && !choices.on.length ? "Pair at least one column." : null;
+}
+
+gatherOnSubmit("link-setup", choicesOf, whatIsMissing);

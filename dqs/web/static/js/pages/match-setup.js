@@ -1,8 +1,7 @@
 // The set-up of a match: its columns and its rules are gathered into the lists that the API takes.
 
-import { showFailure } from "../status.js";
+import { columnsOf, gatherOnSubmit } from "./setup.js";
 
-const form = document.getElementById("match-setup");
 const GO_BY_A_COLUMN = ["newest", "oldest", "source"];
 
 function textOfRule(row) {
@@ -13,16 +12,12 @@ function textOfRule(row) {
   return part("column") ? `${part("column")}=${rule}` : rule;
 }
 
-function ownChoices() {
-  const key = form.querySelector("#key").value;
-  const isByHand = form.querySelector("#by-hand").checked;
-  const choices = { key: key || null, on: [], must: [] };
-  for (const row of form.querySelectorAll("[data-column]")) {
-    const { column } = row.dataset;
-    if (column === key) continue;
-    const role = row.querySelector(".role").value;
-    if (isByHand && role !== "none") choices.on.push(role ? `${column}:${role}` : column);
-    if (row.querySelector(".must").checked) choices.must.push(column);
+function choicesOf(form) {
+  const { key, must, chosen } = columnsOf(form);
+  const choices = { key, must, on: [] };
+  if (form.querySelector("#by-hand").checked) {
+    const compared = chosen.filter(([, role]) => role !== "none");
+    choices.on = compared.map(([column, role]) => (role ? `${column}:${role}` : column));
   }
   const rules = [...form.querySelectorAll("#rules .rule")];
   choices.survive = rules.map(textOfRule);
@@ -37,7 +32,7 @@ function lacksItsColumn(row) {
   return GO_BY_A_COLUMN.includes(preference) && !row.querySelector("[data-part=by]").value;
 }
 
-function whatIsMissing(choices) {
+function whatIsMissing(form, choices) {
   if (form.querySelector("#by-hand").checked && !choices.on.length) {
     return "Choose at least one column to compare.";
   }
@@ -47,19 +42,11 @@ function whatIsMissing(choices) {
   return null;
 }
 
-// This runs before the form is sent, by actions.js, and so can still give it its body.
-form?.addEventListener("submit", (event) => {
-  const policy = form.querySelector("#policy")?.value;
-  const choices = ownChoices();
-  form.dataset.body = policy || JSON.stringify(choices);
-  const message = policy ? null : whatIsMissing(choices);
-  if (message) {
-    event.preventDefault();
-    showFailure({ message });
-  }
-});
+gatherOnSubmit("match-setup", choicesOf, whatIsMissing);
 
-form?.addEventListener("click", ({ target }) => {
+document.addEventListener("click", ({ target }) => {
+  const form = target.closest("#match-setup");
+  if (!form) return;
   const adding = form.querySelector("#add-rule");
   if (target === adding) {
     const row = form.querySelector("#new-rule").content.firstElementChild.cloneNode(true);
