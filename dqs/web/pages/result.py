@@ -11,10 +11,11 @@ from dqs.cleansing.verdict import Status
 from dqs.jobs import kb_names
 from dqs.jobs.projects.result import browsing, deciding
 from dqs.jobs.projects.result.browsing import Overview, Sort
+from dqs.jobs.projects.result.contradictions import checked_result
 from dqs.jobs.projects.result.filters import Filter
-from dqs.jobs.projects.result.opened import result_of
 from dqs.web.access import Permission, needs
 from dqs.web.api.projects.result_models import ResultFilter
+from dqs.web.dependencies import LibraryToRead
 from dqs.web.pages.paging import PAGE_SIZE, Paging
 from dqs.web.pages.project_frame import render_project
 from dqs.web.project_access import ReachedProject
@@ -43,14 +44,17 @@ class _View(ResultFilter):
 @router.get("/projects/{project_id}/result")
 @needs(Permission.PROJECTS)
 def result_page(
-    request: Request, project: ReachedProject, asked: Annotated[_View, Query()]
+    request: Request,
+    project: ReachedProject,
+    library: LibraryToRead,
+    asked: Annotated[_View, Query()],
 ) -> Response:
     """Show a page of the result. A project that has none yet shows how to get one."""
     if "cleanse" not in project.latest:
         return render_project(request, "result/none.html", project)
     if "cleanse" not in project.finished:
         return RedirectResponse(f"/projects/{project.id}/progress/cleanse", 303)
-    result = result_of(project)
+    result = checked_result(library, project)
     overview = browsing.overview(result)
     columns = {column.name: column for column in overview.columns}
     if asked.column is not None and asked.column not in columns:  # it was cleansed again

@@ -72,13 +72,17 @@ class Value:
 
 @dataclass(frozen=True)
 class Record:
-    """A record, with each cell of the source as text, and the value of each cleansed column."""
+    """A record, with each cell of the source as text, and the value of each cleansed column.
+
+    `objection` is what a composite domain has against it, as the decisions have left it.
+    """
 
     id: int
     row: int
     status: Status
     cells: list[str | None]
     values: dict[str, Value]
+    objection: str | None
 
 
 @dataclass(frozen=True)
@@ -107,7 +111,8 @@ class Overview:
     """A result in figures.
 
     `dormant` counts the decisions that are kept but do not apply: they were made while the file was
-    read in another way, or on a column that is no longer mapped.
+    read in another way, or on a column that is no longer mapped. `misfits` counts the records that
+    have an objection.
     """
 
     revision: str
@@ -117,6 +122,7 @@ class Overview:
     columns: list[ColumnCounts]
     decisions: int
     dormant: int
+    misfits: int
 
 
 def overview(result: Result) -> Overview:
@@ -134,6 +140,7 @@ def overview(result: Result) -> Overview:
             columns=[_counts_of(column) for column in result.columns.values()],
             decisions=len(result.standing) - on_unmapped_columns,
             dormant=log.count_on_other_tables() + on_unmapped_columns,
+            misfits=int(np.count_nonzero(result.objections.number_of_record)),
         )
 
 
@@ -176,7 +183,9 @@ def records(result: Result, wanted: Filter, paging: Paging) -> Page[Record]:
         for place, id in enumerate(ids.tolist()):
             row, *cells = result.cells.slice(id, 1).to_pylist()[0].values()
             cleansed = {name: of_column[place] for name, of_column in values_by_column.items()}
-            listed.append(Record(id, row, _STATUSES[result.severities[id]], cells, cleansed))
+            status = _STATUSES[result.severities[id]]
+            objection = result.objections.of(id).text() or None
+            listed.append(Record(id, row, status, cells, cleansed, objection))
         return Page(result.revision, total, offset, listed)
 
 

@@ -17,7 +17,6 @@ from dqs.jobs.projects.result.files import Numbers
 from dqs.jobs.projects.result.filters import Filter
 from dqs.jobs.projects.result.log import Action, Change, Entry, Output
 from dqs.jobs.projects.result.opened import Result
-from dqs.jobs.session import Session
 
 _VERBS = {
     Action.APPROVE: "Approved",
@@ -78,7 +77,8 @@ def decide(
     """Make one decision on the selected cells, and return it with any warnings.
 
     `text` is what they are retyped as. Approving all that a filter shows leaves out the cells that
-    are decided already. A decision that a composite domain objects to needs `overrule`.
+    are decided already. A decision that a composite domain objects to needs `overrule`, and
+    leaves its records marked.
     """
     if action is not Action.RETYPE:
         text = None
@@ -105,17 +105,22 @@ def decide(
                 changes.append(change)
         if not changes:
             raise ConflictError(_NOTHING_TO_DO.get(action, "Nothing is selected."))
-        if contradiction := contradictions.described(library, result, action, changes):
+        if contradiction := contradictions.against(library, result, action, changes):
             if not overrule:
                 raise contradictions.ContradictionError(contradiction)
             warnings.append(contradiction)
         entry = log.add(library.session.actor, action, changes)
         result.play(entry)
+        contradictions.mark_records(library, result)
         return _described(result, entry), warnings
 
 
-def undo(session: Session, result: Result, id: int | None = None) -> Decision:
-    """Take back a decision. With no id, it is the caller's own last one, never a colleague's."""
+def undo(library: Library, result: Result, id: int | None = None) -> tuple[Decision, list[str]]:
+    """Take back a decision, and return it with a warning if records no longer fit without it.
+
+    With no id, it is the caller's own last decision, never a colleague's.
+    """
+    session = library.session
     with result.current(writing=True) as log:
         newest_first = list(reversed(result.standing.values()))
         if id is None:
@@ -135,7 +140,8 @@ def undo(session: Session, result: Result, id: int | None = None) -> Decision:
                     remedy="Undo that first.",
                 )
         result.play(log.add(session.actor, None, [], undoes=entry.id))
-        return _described(result, entry)
+        contradiction = contradictions.mark_records(library, result)
+        return _described(result, entry), [contradiction] if contradiction else []
 
 
 def history(result: Result, offset: int = 0, limit: int = 50) -> list[Decision]:

@@ -21,6 +21,7 @@ class Filter:
 
     `decided` asks for what a steward has decided on, or with False for the rest. `value` asks for
     the records that have one of the column's values. A record's confidence is its cells' lowest.
+    `misfits` asks for the records that decisions have set against a composite domain.
     """
 
     column: str | None = None
@@ -29,6 +30,7 @@ class Filter:
     decided: bool | None = None
     value: int | None = None
     min_confidence: float | None = None
+    misfits: bool | None = None
 
     def __post_init__(self) -> None:
         if self.value is not None and self.column is None:
@@ -51,6 +53,8 @@ def shown_records(result: Result, wanted: Filter) -> Mask:
     if wanted.min_confidence:
         for each in columns:
             shown &= each.are_as_sure_as(wanted.min_confidence).take(each.value_of_cell)
+    if wanted.misfits is not None:
+        shown &= (result.objections.number_of_record != 0) == wanted.misfits
     positions = [column.mapped.position] if column else range(len(result.manifest.names))
     for term in words.terms_of(wanted.search):
         found = np.zeros(result.record_count, bool)
@@ -76,6 +80,8 @@ def shown_values(result: Result, column: CleansedColumn, wanted: Filter) -> Mask
         shown &= np.arange(column.value_count) == wanted.value
     if wanted.min_confidence:
         shown &= column.are_as_sure_as(wanted.min_confidence)
+    if wanted.misfits is not None:
+        raise InputError("It is records that misfit, not values.")
     for term in words.terms_of(wanted.search):
         found = np.zeros(column.value_count, bool)
         found[column.value_of_cell.take(_records_with(result, column.mapped.position, term))] = True

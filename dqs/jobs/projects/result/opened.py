@@ -1,7 +1,7 @@
 """An open result, which follows the log of decisions."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
@@ -16,6 +16,7 @@ from dqs.jobs.projects.result import files, verdicts
 from dqs.jobs.projects.result.column import CleansedColumn
 from dqs.jobs.projects.result.files import Manifest, Numbers
 from dqs.jobs.projects.result.log import Entry, Log, open_log
+from dqs.jobs.projects.result.objections import Objection, Objections
 from dqs.tables.places import Source
 
 
@@ -34,6 +35,8 @@ class Result:
         }
         self.entries: dict[int, Entry] = {}
         self.standing: dict[int, Entry] = {}  # the decisions that are not undone, oldest first
+        self.objections = Objections(self.record_count)
+        self.unchecked: list[Numbers] = []  # the records whose objections are out of date
         self._folder = folder
         self._indexes: dict[str, pa.RecordBatch] = {}
         self._severities: Numbers | None = None
@@ -51,10 +54,12 @@ class Result:
 
     @property
     def severities(self) -> Numbers:
-        """The status of each record, which is the worst of its cells'."""
+        """The status of each record, which is the worst of its cells' and of any objection."""
         if self._severities is None:
-            of_columns = [column.severity_of_cell for column in self.columns.values()]
-            self._severities = reduce(np.maximum, of_columns)
+            severities = [column.severity_of_cell for column in self.columns.values()]
+            if self.objections:
+                severities.append(self.objections.severities())
+            self._severities = reduce(np.maximum, severities)
         return self._severities
 
     def cell_statuses(self) -> dict[int, pa.Array]:
@@ -91,16 +96,30 @@ class Result:
     def play(self, entry: Entry) -> None:
         """Carry out the next entry of the log. Its changes to an unmapped column lie dormant."""
         if entry.undoes is None:
-            self.standing[entry.id] = entry
-            for change in entry.changes:
-                if column := self.columns.get(change.position):
-                    column.apply(entry, change)
+            decision = self.standing[entry.id] = entry
         else:
-            undone = self.standing.pop(entry.undoes)
-            for change in undone.changes:
-                if column := self.columns.get(change.position):
-                    column.take_back(undone)
+            decision = self.standing.pop(entry.undoes)
+        for change in decision.changes:
+            column = self.columns.get(change.position)
+            if column is None:
+                continue
+            if entry.undoes is None:
+                column.apply(decision, change)
+            else:
+                column.take_back(decision)
+            if column.mapped.name in self.manifest.together:
+                self.unchecked.append(change.records)
         self.entries[entry.id] = entry
+        self._severities = None
+
+    def renew_objections(
+        self, checked: Numbers, findings: Iterable[tuple[Numbers, Objection]]
+    ) -> None:
+        """Replace the objections to all `unchecked` records, which have now been `checked`."""
+        self.objections.withdraw(checked)
+        for records, objection in findings:
+            self.objections.add(records, objection)
+        self.unchecked = []
         self._severities = None
 
 

@@ -12,9 +12,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from dqs.cleansing.batches.cleanser import CleansedBatch
 from dqs.cleansing.batches.columns import JudgedColumn
+from dqs.cleansing.batches.grades import WORST_GRADE_OF
 from dqs.cleansing.layout import ResultLayout
 from dqs.cleansing.plan import Plan
 from dqs.columnar.cells import as_text, columns_of
@@ -26,6 +28,7 @@ from dqs.jobs.cleanse.summary import Summary
 from dqs.jobs.projects.result import filters
 from dqs.jobs.projects.result.files import Numbers
 from dqs.jobs.projects.result.filters import Filter
+from dqs.jobs.projects.result.objections import Objections
 from dqs.jobs.projects.result.opened import Result
 from dqs.jobs.projects.result.rulings import verdicts_of
 from dqs.tables.reading import open_table
@@ -40,6 +43,7 @@ class Replay:
         self._result = result
         self._columns = {}
         with result.current():
+            self._objections = result.objections.snapshot() if result.objections else None
             self._shown = filters.shown_records(result, wanted)
             for column in result.columns.values():
                 # Values are only ever added, so only the cells need a copy of their own.
@@ -71,7 +75,33 @@ class Replay:
             judged[name] = [
                 JudgedColumn(shared_indices, part) for part in verdicts_of(column, values)
             ]
-        return CleansedBatch(batch, layout, judged)
+        cleansed = CleansedBatch(batch, layout, judged)
+        if self._objections:
+            self._add_objections(cleansed, self._objections, records)
+        return cleansed
+
+    def _add_objections(
+        self, batch: CleansedBatch, objections: Objections, records: Numbers
+    ) -> None:
+        """Give the records that misfit their status, and add why to the reasons of their cells."""
+        numbers, distinct = pd.factorize(objections.number_of_record.take(records))
+        in_batch = [objections.distinct[number] for number in distinct]
+        grades = np.array([WORST_GRADE_OF[each.status] for each in in_batch], np.int8)
+        batch.record_grades = np.maximum(batch.record_grades, grades.take(numbers))
+        for name, column in self._columns.items():
+            texts = [objection.text(column.mapped.position) or None for objection in in_batch]
+            if any(texts):
+                [judged] = batch.judged[name]  # a column that is checked with others is not split
+                verdicts = judged.verdicts.take(judged.indices)
+                sentences = pa.array(texts, pa.string()).take(numbers)
+                reasons = pc.binary_join_element_wise(
+                    verdicts["Reason"], sentences, ". ", null_handling="skip"
+                )
+                place = verdicts.schema.get_field_index("Reason")
+                own_rows = pa.array(np.arange(len(records), dtype=np.int32))
+                batch.judged[name] = [
+                    JudgedColumn(own_rows, verdicts.set_column(place, "Reason", reasons))
+                ]
 
     def _shown_batches(self, table: Table) -> Iterator[pd.DataFrame]:
         first = 0

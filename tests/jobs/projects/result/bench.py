@@ -7,7 +7,7 @@ from pathlib import Path
 from dqs.jobs.cleanse.description import CleanseJob
 from dqs.jobs.cleanse.in_store import run_in_store
 from dqs.jobs.knowledge.library import Library
-from dqs.jobs.projects.result import browsing, deciding, downloading
+from dqs.jobs.projects.result import browsing, contradictions, deciding, downloading
 from dqs.jobs.projects.result.browsing import Paging
 from dqs.jobs.projects.result.deciding import InColumn, Selection
 from dqs.jobs.projects.result.filters import Filter
@@ -39,6 +39,7 @@ class Bench:
     def reopen(self):
         """Open the result afresh, as after a restart."""
         self.result = Result(self._result_folder, self.folder, self._source)
+        contradictions.catch_up(Library(Session()), self.result)
 
     @property
     def revision(self):
@@ -67,7 +68,8 @@ class Bench:
         return decision
 
     def undo(self, id=None, by="ann"):
-        return deciding.undo(Session(actor=by), self.result, id)
+        decision, self.warnings = deciding.undo(Library(Session(actor=by)), self.result, id)
+        return decision
 
     def download(self, ending="csv", *, data_only=False, bom=False, **wanted):
         path = Path(tempfile.mkdtemp(dir=self.folder)) / f"result.{ending}"

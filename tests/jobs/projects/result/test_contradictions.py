@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 
 import dqs
+from dqs.jobs.projects.result import browsing
 from dqs.jobs.projects.result.contradictions import ContradictionError
+from dqs.jobs.projects.result.filters import Filter
 
 MAP = {"City": "city", "State": "state"}
 
@@ -46,6 +48,49 @@ def test_a_decision_that_breaks_a_rule_needs_overruling(ruled):
     assert ruled.outputs("State")[0] == "NV" and "Row 2" in ruled.warnings[0]
 
 
+def misfits(bench):
+    """The status and the objection of each record that misfits, by row, as the page has them."""
+    records = browsing.records(bench.result, Filter(misfits=True), browsing.Paging()).items
+    assert browsing.overview(bench.result).misfits == len(records)
+    return {record.row: (record.status, record.objection) for record in records}
+
+
+def test_an_overruled_record_is_marked_on_the_page_and_in_the_download_until_it_fits(ruled):
+    before = ruled.rows()
+    ruled.decide(ruled.cells("City", 2), "retype", "Los Angeles", overrule=True)
+    objection = "State is 'MA', where 'CA' is expected (Corrected by rule 'la')."
+    for _ in "as decided", "after a restart":
+        assert misfits(ruled) == {4: ("Suggested", objection)}
+        *first, marked, last = ruled.rows()
+        assert [*first, last] == [*before[:2], before[3]]
+        assert (marked["Record Status"], marked["State_Output"]) == ("Suggested", "MA")
+        assert marked["State_Reason"] == f"{before[2]['State_Reason']}. {objection}"
+        assert ruled.rows(status="Suggested") == [marked]
+        ruled.reopen()
+
+    ruled.decide(ruled.cells("State", 2), "retype", "CA")
+    assert (misfits(ruled), ruled.rows()[2]["Record Status"]) == ({}, "Corrected")
+    ruled.undo()
+    assert list(misfits(ruled)) == [4]
+    ruled.undo()
+    assert (misfits(ruled), ruled.rows()) == ({}, before)
+
+
+def test_undoing_what_a_later_decision_rests_on_warns_and_marks_the_record(ruled):
+    state = ruled.decide(ruled.cells("State", 2), "retype", "CA")
+    ruled.decide(ruled.cells("City", 2), "retype", "Los Angeles")
+    ruled.undo(state.id)
+    assert "Row 4: State is 'MA'" in ruled.warnings[0]
+    assert list(misfits(ruled)) == [4]
+
+
+def test_a_rule_that_comes_after_a_decision_marks_its_record_at_the_next_cleanse(ruled, shop):
+    ruled.decide(ruled.cells("State", 2), "retype", "NV")
+    dqs.rule.add("shop", "place", "boston", "if city equals Boston then state in (MA, CA)")
+    ruled.cleanse("in.csv", MAP, shop)
+    assert {row: status for row, (status, _) in misfits(ruled).items()} == {4: "Invalid"}
+
+
 @pytest.mark.parametrize("action", ["keep", "invalid"])
 def test_a_correction_that_rested_on_the_overruled_cell_is_named(ruled, action):
     with pytest.raises(ContradictionError, match="Row 3: State is 'CA' only because"):
@@ -63,6 +108,7 @@ def test_decisions_that_fit_or_answer_a_shown_objection_are_not_questioned(ruled
     ruled.decide(ruled.shown("City"), "approve")
     ruled.decide(ruled.cells("State", 1), "keep")
     assert ruled.outputs("State") == ["CA", "NV", "MA", "MA"] and not ruled.warnings
+    assert not misfits(ruled)
 
 
 def test_known_combinations_are_checked_and_fillings_stand(bench, shop):
