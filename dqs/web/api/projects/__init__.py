@@ -1,6 +1,6 @@
 """The routes of projects: their files and work, and the result, duplicates and links of each."""
 
-from dqs.web.api.projects import duplicates, files, links, result, uploads, work
+from dqs.web.api.projects import downloads, duplicates, files, links, result, uploads, work
 
 ROUTERS = (
     files.router,
@@ -8,5 +8,6 @@ ROUTERS = (
     result.router,
     duplicates.router,
     links.router,
+    downloads.router,
     uploads.router,
 )

@@ -11,8 +11,9 @@ from dqs.jobs.projects.duplicates.downloading import Download
 from dqs.jobs.projects.duplicates.filters import Sort, State
 from dqs.jobs.projects.duplicates.log import Action
 from dqs.web.api.answers import Answer, Body, Done
+from dqs.web.api.projects.downloads import DownloadOptions
 from dqs.web.api.projects.models import Confidence, Name
-from dqs.web.api.projects.result_models import LONGEST_SEARCH, FileEnding, Id
+from dqs.web.api.projects.result_models import LONGEST_SEARCH, Id
 
 Names = Annotated[tuple[Name, ...], Field(max_length=1000)]
 Ids = Annotated[tuple[Id, ...], Field(max_length=deciding.MOST_AT_ONCE)]
@@ -77,12 +78,10 @@ class MatchListing(MatchFilter):
         return browsing.Paging(self.sort, self.offset, self.limit, self.first_member)
 
 
-class MatchDownload(Body):
-    """Which table to download, and how. `bom` starts CSV and TSV with a byte order mark."""
+class MatchDownload(DownloadOptions):
+    """Which table to download, and how."""
 
     table: Download = Download.GOLDEN
-    format: FileEnding = "csv"
-    bom: bool = True
 
 
 class DecidingOnMatch(Body):

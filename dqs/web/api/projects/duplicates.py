@@ -5,7 +5,6 @@ from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import Depends, Query, Response
-from fastapi.responses import FileResponse
 
 from dqs.jobs.projects.duplicates import browsing, choices, deciding, downloading, saving
 from dqs.jobs.projects.duplicates.choices import MatchChoices
@@ -17,9 +16,9 @@ from dqs.messages import Wording
 from dqs.web.access import Permission, needs
 from dqs.web.api.answers import Limit, Named, Offset, Undo, new_router
 from dqs.web.api.projects import duplicate_models as models
+from dqs.web.api.projects.downloads import FILE_OR_LATER, download
 from dqs.web.api.projects.models import ProjectDetails, details_of
 from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead, ProjectQueue
-from dqs.web.downloads import download
 from dqs.web.project_access import ReachedProject
 
 router = new_router()
@@ -153,7 +152,7 @@ def undo_on_match(
     return undone(library.session, match, body, caller.wording)
 
 
-@router.get(f"{_MATCH}/download", response_class=FileResponse)
+@router.get(f"{_MATCH}/download", **FILE_OR_LATER)
 @needs(Permission.PROJECTS)
 def download_match(
     project: ReachedProject,
@@ -166,7 +165,7 @@ def download_match(
     def write(path: Path) -> None:
         downloading.write(match, query.table, path, bom=query.bom, wording=caller.wording)
 
-    return download(project, query.table, query.format, write)
+    return download(project, caller, query.table, query, write)
 
 
 def undone(

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Annotated
 
 from fastapi import Depends, Query, Response
-from fastapi.responses import FileResponse
 
 from dqs.jobs.projects.duplicates.deciding import Selection, history
 from dqs.jobs.projects.duplicates.filters import State
@@ -18,11 +17,10 @@ from dqs.jobs.projects.work import linking
 from dqs.web.access import Permission, needs
 from dqs.web.api.answers import Answer, Body, Limit, Offset, new_router
 from dqs.web.api.projects import duplicate_models as models
+from dqs.web.api.projects.downloads import FILE_OR_LATER, DownloadOptions, download
 from dqs.web.api.projects.duplicates import decided, undone
 from dqs.web.api.projects.models import ColumnMap, Name, ProjectDetails, details_of
-from dqs.web.api.projects.result_models import FileEnding
 from dqs.web.dependencies import CurrentCaller, LibraryToRead, ProjectQueue
-from dqs.web.downloads import download
 from dqs.web.project_access import ReachedProject, reach_other
 
 router = new_router()
@@ -70,12 +68,10 @@ class DecidingOnLink(Body):
     among: Among = Among.POSSIBLE
 
 
-class DownloadingLink(Body):
-    """Which table to download, and how. `bom` starts CSV and TSV with a byte order mark."""
+class DownloadingLink(DownloadOptions):
+    """Which table to download, and how."""
 
     table: LinkDownload = LinkDownload.LINKED
-    format: FileEnding = "csv"
-    bom: bool = True
 
 
 class LinkField(models.MatchField):
@@ -183,7 +179,7 @@ def undo_on_link(
     return undone(library.session, link, body, caller.wording)
 
 
-@router.get(f"{_LINK}/download", response_class=FileResponse)
+@router.get(f"{_LINK}/download", **FILE_OR_LATER)
 @needs(Permission.PROJECTS)
 def download_link(
     project: ReachedProject,
@@ -196,4 +192,4 @@ def download_link(
     def write(path: Path) -> None:
         downloading.write(link, query.table, path, bom=query.bom, wording=caller.wording)
 
-    return download(project, query.table, query.format, write)
+    return download(project, caller, query.table, query, write)

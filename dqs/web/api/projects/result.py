@@ -5,18 +5,18 @@ from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import Depends, Query, Response
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import JSONResponse
 
 from dqs.errors import counted, some_quoted
 from dqs.jobs.projects.result import browsing, deciding, downloading, teaching
-from dqs.jobs.projects.result.contradictions import ContradictionError
+from dqs.jobs.projects.result.contradictions import ContradictionError, checked_result
 from dqs.jobs.projects.result.filters import Filter
-from dqs.jobs.projects.result.opened import Result, result_of
+from dqs.jobs.projects.result.opened import Result
 from dqs.web.access import Permission, needs
 from dqs.web.api.answers import Limit, Offset, Undo, new_router
 from dqs.web.api.projects import result_models as models
+from dqs.web.api.projects.downloads import FILE_OR_LATER, download
 from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead
-from dqs.web.downloads import download
 from dqs.web.project_access import ReachedProject
 from dqs.web.questions import Choice, Question
 
@@ -26,8 +26,8 @@ _RESULT = "/projects/{project_id}/result"
 _MOST_NAMED = 8
 
 
-def _result_of(project: ReachedProject) -> Result:
-    return result_of(project)
+def _result_of(project: ReachedProject, library: LibraryToRead) -> Result:
+    return checked_result(library, project)
 
 
 ReachedResult = Annotated[Result, Depends(_result_of)]
@@ -98,9 +98,9 @@ def undo_on_result(
     body: models.UndoingOnResult | None = None,
 ) -> models.DecidedOnResult:
     """Undo a decision, by default the caller's own last one."""
-    decision = deciding.undo(library.session, result, body.id if body else None)
+    decision, warnings = deciding.undo(library, result, body.id if body else None)
     message = f"Undone: {decision.description}"
-    return models.DecidedOnResult.saying(caller.wording, message, decision=decision)
+    return models.DecidedOnResult.saying(caller.wording, message, warnings, decision=decision)
 
 
 @router.post(
@@ -142,7 +142,7 @@ def teach_from_result(
     )
 
 
-@router.get(f"{_RESULT}/download", response_class=FileResponse)
+@router.get(f"{_RESULT}/download", **FILE_OR_LATER)
 @needs(Permission.PROJECTS)
 def download_result(
     project: ReachedProject,
@@ -166,7 +166,7 @@ def download_result(
         )
 
     return download(
-        project, kind if wanted == Filter() else f"{kind}-filtered", query.format, write
+        project, caller, kind if wanted == Filter() else f"{kind}-filtered", query, write
     )
 
 

@@ -1,7 +1,7 @@
 """What the routes of a project's result take and give."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field, StrictBool
 
@@ -10,18 +10,19 @@ from dqs.jobs.projects.result import browsing, deciding, filters
 from dqs.jobs.projects.result.browsing import Sort
 from dqs.jobs.projects.result.log import Action
 from dqs.web.api.answers import Answer, Body, Done, Error
+from dqs.web.api.projects.downloads import DownloadOptions
 
 MOST_SELECTED = 10_000
 LONGEST_SEARCH = 200
 
 Id = Annotated[int, Field(ge=0, lt=2**31)]
-FileEnding = Literal["xlsx", "csv", "tsv", "parquet", "jsonl"]
 
 
 class ResultFilter(Body):
     """What to show. With a `column`, the other fields are about its cell, and else the record.
 
     `search` finds words by their start, and `*text` anywhere. `value` is the id of a value.
+    `misfits` are the records that decisions have set against a composite domain.
     """
 
     column: str | None = None
@@ -30,6 +31,7 @@ class ResultFilter(Body):
     decided: bool | None = None
     value: Id | None = None
     min_confidence: Annotated[float, Field(ge=0, le=1)] | None = None
+    misfits: bool | None = None
 
     def filter(self) -> filters.Filter:
         """Return the filter as the jobs take it."""
@@ -50,15 +52,10 @@ class ResultListing(ResultFilter):
         return browsing.Paging(self.sort, self.by, self.descending, self.offset, self.limit)
 
 
-class ResultDownload(ResultFilter):
-    """Which records to download, and how. `bom` starts CSV and TSV with a byte order mark.
+class ResultDownload(ResultFilter, DownloadOptions):
+    """Which records to download, and how. In a CSV, `semicolons` take the place of commas."""
 
-    `semicolons` go between the cells of a CSV, in place of commas.
-    """
-
-    format: FileEnding = "csv"
     data_only: bool = False
-    bom: bool = True
     semicolons: bool = False
 
 
@@ -95,7 +92,7 @@ class ResultSelection(Body):
 class DecidingOnResult(ResultSelection):
     """A decision on the selected cells. `text` is what they are retyped as.
 
-    With `overrule`, it is made even if a composite domain objects.
+    With `overrule`, it is made even if a composite domain objects, and its records are marked.
     """
 
     action: Action
@@ -135,6 +132,7 @@ class ResultOverview(Answer):
     columns: list[ResultColumnCounts]
     decisions: int
     dormant: int
+    misfits: int
 
 
 class ResultMember(Answer):
@@ -165,13 +163,17 @@ class ResultValue(Answer):
 
 
 class ResultRecord(Answer):
-    """A record: its row in the file, its source `cells`, and the value of each cleansed column."""
+    """A record: its row in the file, its source `cells`, and the value of each cleansed column.
+
+    `objection` is what a composite domain has against it, as the decisions have left it.
+    """
 
     id: int
     row: int
     status: Status
     cells: list[str | None]
     values: dict[str, ResultValue]
+    objection: str | None
 
 
 class _Page(Answer):

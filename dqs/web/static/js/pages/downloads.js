@@ -8,10 +8,16 @@ import { element } from "../elements.js";
 import { clearStatus, showDone, showFailure } from "../status.js";
 
 const MILLISECONDS_TO_START_SAVING = 60_000;
+// A large file is asked for again and again, since a proxy would cut one long request.
+const SECONDS_TO_WAIT = 10;
+const STILL_BEING_WRITTEN = 202;
 
 async function fetchFile(address) {
   try {
-    const response = await fetch(address);
+    let response = await fetch(address);
+    while (response.status === STILL_BEING_WRITTEN) {
+      response = await fetch(`/api/v1${(await response.json()).path}`);
+    }
     if (!response.ok) throw new Failure(response.status, await response.json());
     return { name: fileNameIn(response.headers), content: await response.blob() };
   } catch (error) {
@@ -37,6 +43,7 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   const { filter = "", ...fields } = Object.fromEntries(new FormData(form));
   const query = new URLSearchParams([...Object.entries(fields), ...new URLSearchParams(filter)]);
+  query.set("wait", SECONDS_TO_WAIT);
   form.closest("dialog").close();
   await whenSaved(); // the file has every decision that was made before it was asked for
   clearStatus();
