@@ -12,7 +12,7 @@ from dqs.store import migration, schema
 from dqs.store.connection import Store
 
 RELEASED = Path(__file__).with_name("released")
-FOLDERS_BY_REVISION = {"0001": "0.1.0", "0006": "revision-0006"}
+FOLDERS_BY_REVISION = {"0001": "0.1.0", "0006": "revision-0006", "0010": "0.2.0"}
 
 
 def fill(database, revision):

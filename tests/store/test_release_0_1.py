@@ -1,4 +1,4 @@
-"""What users stored with a release opens, whole, in this one. The files are never regenerated."""
+"""What users stored with release 0.1.0 opens, whole. The files are never written again."""
 
 import sqlite3
 from contextlib import closing
