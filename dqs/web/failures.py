@@ -14,6 +14,7 @@ from dqs.messages import worded
 from dqs.web.access.callers import STRANGER, caller_of
 from dqs.web.pages.rendering import render
 from dqs.web.questions import Choice, Question
+from dqs.web.roots import is_for_api, is_for_reconciling
 
 HANDLED = (DqsError, RequestValidationError, HTTPException, UnicodeError, ClientDisconnect)
 
@@ -35,22 +36,28 @@ def answer_failure(request: Request, exception: Exception) -> Response:
     status, message, problems = _described(exception)
     if isinstance(exception, StorageError) and caller_of(request) is STRANGER:
         message = "The store cannot be reached. Try again later."  # the error says where it is
-    if not request.url.path.startswith("/api/"):
+    if not (is_for_api(request) or is_for_reconciling(request)):
         return render(request, "error.html", status, message=message, problems=problems)
     wording = caller_of(request).wording
     problems = [worded(problem, wording) for problem in problems]
     choices = exception.choices if isinstance(exception, Question) else ()
-    response = error_response(status, worded(message, wording), problems, choices)
+    response = error_response(request, status, worded(message, wording), problems, choices)
     if isinstance(exception, HTTPException):
         response.headers.update(exception.headers or {})
     return response
 
 
 def error_response(
-    status: int, message: str, problems: Collection[str] = (), choices: Sequence[Choice] = ()
+    request: Request,
+    status: int,
+    message: str,
+    problems: Collection[str] = (),
+    choices: Sequence[Choice] = (),
 ) -> Response:
     """Make the JSON answer that the API gives for every error."""
     fields: dict[str, object] = {"error": message, "problems": list(problems)}
+    if is_for_reconciling(request):
+        fields["status"] = "error"  # the package `reconciler` looks at this, not at the HTTP status
     if choices:
         fields["choices"] = [choice._asdict() for choice in choices]
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None

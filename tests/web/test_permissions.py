@@ -67,7 +67,7 @@ def assert_reaches_nothing(client):
 
 
 def test_the_guard_knows_every_route_of_the_app():
-    routes = create_app(None, {}).routes
+    routes = create_app(None, {}, reconcile_origins=()).routes
     if hasattr(routing, "iter_route_contexts"):  # newer FastAPI keeps included routers whole
         routes = routing.iter_route_contexts(routes)
     in_app = {
@@ -76,7 +76,7 @@ def test_the_guard_knows_every_route_of_the_app():
         for method in getattr(route, "methods", None) or ()
         if method != "HEAD"
     }
-    assert in_app | {"GET /static/{file:path}"} == set(map(name_of, ROUTES))
+    assert in_app | {"GET /static/{file:path}"} == set(map(name_of, all_routes(reconciles=True)))
 
 
 def test_every_route_declares_what_it_needs_and_few_are_public():

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
+from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
@@ -14,23 +15,40 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from dqs.errors import DqsError
 from dqs.jobs.users.roles import ACTIVITIES
 from dqs.store.accounts.credentials import digest
-from dqs.web.access.callers import Caller
+from dqs.web.access.callers import SERVICE_READER, Caller
 from dqs.web.access.cookies import Cookies
 from dqs.web.access.identities import Identities
 from dqs.web.access.rules import PUBLIC, Rule, RuledRoute
+from dqs.web.access.sent_tokens import token_in_address, token_in_header
 from dqs.web.failures import answer_failure, error_response
+from dqs.web.roots import is_for_api, is_for_reconciling
 
 _KILOBYTE = 1 << 10
 _MEGABYTE = 1 << 20
 _MOST_BODY_BYTES = 16 * _MEGABYTE
+_MOST_BYTES_TO_RECONCILE = 2 * _MEGABYTE
 _MOST_BYTES_FROM_STRANGERS = 16 * _KILOBYTE
 _NOT_FROM_A_PAGE = "This request did not come from a page of dqs. Reload the page."
+_UNKNOWN_HOST = "This server does not go by that name. Whoever starts it can allow the name."
+_SEND_A_TOKEN = "Send a token, in the header `Authorization: Bearer TOKEN`."
+_SEND_A_TOKEN_TO_RECONCILE = (
+    "Send a valid token: end the address with `?token=TOKEN`, or use `Authorization: Bearer TOKEN`."
+)
+_TOO_STRONG_FOR_AN_ADDRESS = (
+    "This token may do more than read, and clients save an address where others can see it."
+    " Use the token of a viewer, or the service's token for reading."
+)
 _SECURITY_HEADERS = [
-    (b"content-security-policy", b"default-src 'self'; frame-ancestors 'none'; base-uri 'none'"),
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"no-referrer"),
     (b"cache-control", b"no-store"),
 ]
+
+
+def content_policy(framing_origins: Collection[str] = ()) -> str:
+    """Write the Content-Security-Policy of a page that only these origins may hold in a frame."""
+    ancestors = " ".join(framing_origins) or "'none'"
+    return f"default-src 'self'; frame-ancestors {ancestors}; base-uri 'none'"
 
 
 @dataclass
@@ -52,18 +70,20 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message.get("headers", ()), *_SECURITY_HEADERS]
+                headers = MutableHeaders(scope=message)
+                headers.setdefault("content-security-policy", content_policy())
             await send(message)
 
         request = Request(scope)
         route = self._route_for(scope["method"], scope["path"])
-        most_bytes = self._most_bytes(route.rule if route else None)
+        most_bytes = self._most_bytes(request, route.rule if route else None)
         try:
             early_answer = await self._early_answer(request, route)
         except (HTTPException, DqsError) as refusal:
             early_answer = answer_failure(request, refusal)
         length = request.headers.get("content-length", "")
         if early_answer is None and length.isdecimal() and int(length) > most_bytes:
-            early_answer = error_response(413, _too_large(most_bytes))
+            early_answer = error_response(request, 413, _too_large(most_bytes))
         await (early_answer or self.app)(scope, _limited(receive, most_bytes), send_with_headers)
 
     def _route_for(self, method: str, path: str) -> RuledRoute | None:
@@ -72,24 +92,30 @@ class Guard:
                 return route
         return None
 
-    def _most_bytes(self, rule: Rule | None) -> int:
+    def _has_any_route(self, path: str) -> bool:
+        return any(route.pattern.match(path) for route in self.routes)
+
+    def _most_bytes(self, request: Request, rule: Rule | None) -> int:
         if rule is None or rule.permission is None:
             return _MOST_BYTES_FROM_STRANGERS
+        if is_for_reconciling(request):
+            return _MOST_BYTES_TO_RECONCILE
         return self.upload_megabytes * _MEGABYTE if rule.takes_upload else _MOST_BODY_BYTES
 
     async def _early_answer(self, request: Request, route: RuledRoute | None) -> Response | None:
         """Answer or refuse a request that must not reach the routes. Of others, note the caller."""
         host_name = re.sub(r":\d+$", "", request.headers.get("host", "")).lower()
         if host_name not in self.hosts:
-            return error_response(
-                400, "This server does not go by that name. Whoever starts it can allow the name."
-            )
+            return error_response(request, 400, _UNKNOWN_HOST)
         if route and route.rule is PUBLIC:
             _refuse_form_of_other_site(request)
             return None
         if signed_in := await self._sign_in_by_link(request):
             return signed_in
-        caller = await self._caller(request)
+        if is_for_reconciling(request):
+            caller: Caller | None = await self._reconciling_caller(request)
+        else:
+            caller = await self._caller(request)
         if caller is None:
             return await self._ask_to_sign_in(request)
         request.state.caller = caller
@@ -97,11 +123,26 @@ class Guard:
         return None
 
     async def _caller(self, request: Request) -> Caller | None:
-        scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer" and (caller := await self.identities.of_token(token.strip())):
+        token = token_in_header(request)
+        if token and (caller := await self.identities.of_token(token)):
             return caller
         cookie = self.cookies.sign_in.read(request)
         return await self.identities.of_cookie(cookie) if cookie else None
+
+    async def _reconciling_caller(self, request: Request) -> Caller:
+        """Recognise a client such as OpenRefine, which takes nothing but an address.
+
+        A cookie does not count here, as pages of other origins can read these answers.
+        """
+        if not self._has_any_route(request.scope["path"]):
+            raise HTTPException(404, "No reconciliation service is offered at this address.")
+        in_address = token_in_address(request)
+        caller = await self.identities.of_token(in_address or token_in_header(request))
+        if caller is None:
+            raise HTTPException(401, _SEND_A_TOKEN_TO_RECONCILE)
+        if in_address and not caller.permissions <= SERVICE_READER.permissions:
+            raise HTTPException(403, _TOO_STRONG_FOR_AN_ADDRESS)
+        return caller
 
     def _refuse_unless_permitted(
         self, request: Request, caller: Caller, route: RuledRoute | None
@@ -111,8 +152,7 @@ class Guard:
             if not hmac.compare_digest(digest(sent_token), digest(caller.csrf_token)):
                 raise HTTPException(403, _NOT_FROM_A_PAGE)
         if route is None:
-            has_other_method = any(r.pattern.match(request.scope["path"]) for r in self.routes)
-            raise HTTPException(405 if has_other_method else 404)
+            raise HTTPException(405 if self._has_any_route(request.scope["path"]) else 404)
         if route.rule is None:
             raise HTTPException(403, "This route is closed, as it declares no permission.")
         permission = route.rule.permission
@@ -124,7 +164,7 @@ class Guard:
         """Give the browser a cookie, if the link that it followed holds a valid token."""
         if request.scope["path"] != "/" or request.method != "GET":
             return None
-        cookie = await self.identities.sign_in_by_link(request.query_params.get("token", ""))
+        cookie = await self.identities.sign_in_by_link(token_in_address(request))
         if cookie is None:
             return None
         response = RedirectResponse("/", 303)  # which takes the token out of the address bar
@@ -133,10 +173,10 @@ class Guard:
 
     async def _ask_to_sign_in(self, request: Request) -> Response:
         path = request.scope["path"]
-        if path.startswith("/api/"):
+        if is_for_api(request):
             if "x-csrf-token" in request.headers:
-                return error_response(401, "You are signed out. Sign in again to go on.")
-            return error_response(401, "Send a token, in the header `Authorization: Bearer TOKEN`.")
+                raise HTTPException(401, "You are signed out. Sign in again to go on.")
+            raise HTTPException(401, _SEND_A_TOKEN)
         if not await self.identities.has_users():
             return PlainTextResponse("Sign in with the link that dqs printed when it started.", 401)
         if path == "/":

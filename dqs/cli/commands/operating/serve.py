@@ -51,6 +51,17 @@ def serve(
         int,
         Option(min=0, max=36_500, metavar="DAYS", help="After their last use. 0 is for ever."),
     ] = 90,
+    reconcile: Annotated[
+        bool, Option("--reconcile", help="Offer each knowledge base to OpenRefine.")
+    ] = False,
+    allow_origin: Annotated[
+        list[str] | None,
+        Option(
+            metavar="ORIGIN",
+            help="A site whose pages may reconcile, in place of OpenRefine's own,"
+            " http://127.0.0.1:3333. May be repeated.",
+        ),
+    ] = None,
     store: Store = None,
 ) -> None:
     """Start the HTTP API and the pages.
@@ -66,9 +77,12 @@ def serve(
         from dqs.web.access.callers import SERVICE_EDITOR, SERVICE_READER
         from dqs.web.access.identities import ServiceToken
         from dqs.web.app import LOOPBACK, create_app
+        from dqs.web.reconcile.origins import allowed_origins
     except ImportError as error:
         raise InputError(f"The service needs dqs's `web` extra ({error}).") from None
 
+    if allow_origin and not reconcile:
+        raise InputError("--allow-origin needs --reconcile, as no other route is open to sites.")
     read_token = _token_from("DQS_READ_TOKEN")
     edit_token = _token_from("DQS_EDIT_TOKEN")
     if read_token.secret == edit_token.secret:
@@ -83,6 +97,7 @@ def serve(
         hosts=host_names,
         upload_megabytes=max_upload,
         keeping=Keeping(projects, project_quota, keep_projects),
+        reconcile_origins=allowed_origins(allow_origin or ()) if reconcile else None,
     )
     has_users = accounts.any_exist(Session(store))
     listener = _listen(host, port)
@@ -92,6 +107,9 @@ def serve(
     else:
         tell(f"Sign in and edit: {address}/?token={edit_token.shown}")
         tell(f"Token for programs, to read and cleanse: {read_token.shown}")
+    if reconcile:
+        token = "TOKEN" if has_users and not read_token.is_given else read_token.shown
+        tell(f"For OpenRefine, one address for each KB: {address}/reconcile/KB?token={token}")
     del read_token, edit_token  # the service keeps only their hashes
     sys.setswitchinterval(_SWITCH_SECONDS)
     server.run(app, listener)
