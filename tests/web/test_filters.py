@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from dqs.web.pages.filters import cell, plural
+from dqs.web.pages.filters import cell, cell_beside, plural
 from dqs.web.pages.paging import Paging
 
 
@@ -31,3 +31,8 @@ def test_a_count_has_the_right_plural():
 @pytest.mark.parametrize(("total", "page"), [(0, 1), (50, 1), (51, 2), (500, 3)])
 def test_a_page_beyond_the_end_is_the_last_one(total, page):
     assert Paging.nearest(3, total).page == page
+
+
+def test_a_difference_is_marked_without_the_spaces_around_it():
+    shown = cell_beside("restaurant katsu <b>", "katsu <b>")
+    assert "<mark>restaurant</mark> katsu &lt;b&gt;" in shown

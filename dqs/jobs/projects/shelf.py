@@ -167,10 +167,7 @@ class Shelf:
         """Delete each link whose second project is gone, since it holds a copy of that one."""
         live = {project.id: project for project in self.all()}
         for project in live.values():
-            links = {
-                work.id: work for work in (*project.finished.values(), *project.latest.values())
-            }
-            for link in links.values():
+            for link in (*project.finished.values(), *project.latest.values()):
                 if link.other_project and link.other_project not in live:
                     with suppress(NotFoundError):
                         self._remove_link(project.id, link)

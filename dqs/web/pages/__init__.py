@@ -7,14 +7,10 @@ the script in `static/js` sends their forms' edits to the API.
 
 from dqs.web.pages import (
     bases,
-    duplicates,
     history,
     knowledge,
-    links,
-    project_learning,
     projects,
     rejections,
-    result,
     review,
     runs,
     users,
@@ -31,10 +27,6 @@ ROUTERS = (
     history.router,
     versions.router,
     runs.router,
-    projects.router,
-    result.router,
-    duplicates.router,
-    links.router,
-    project_learning.router,
+    *projects.ROUTERS,
     users.router,
 )

@@ -32,8 +32,11 @@ def cell_beside(text: str, other: str | None) -> Markup:
         return cell(text)
     pieces = []
     for stretch in stretches(_cut(text, _LONGEST_CELL), _cut(other, _LONGEST_CELL)):
-        is_marked = stretch.differs and any(map(str.isalnum, stretch.text))
-        pieces.append(Markup("<mark>{}</mark>").format(stretch.text) if is_marked else stretch.text)
+        if stretch.differs and any(map(str.isalnum, stretch.text)):
+            around_words = stretch.text.partition(stretch.text.strip())
+            pieces.append(Markup("{}<mark>{}</mark>{}").format(*around_words))
+        else:
+            pieces.append(escape(stretch.text))
     return _CELL.format(Markup().join(pieces))
 
 

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from dqs.cleansing.guessing.model import AUTO_CORRECT, SUGGEST
 from dqs.jobs.knowledge import bases, browsing, part_lists
 from dqs.jobs.knowledge.outlines import Outline, means_draft
+from dqs.jobs.projects.duplicates.choices import policy_suits
 from dqs.knowledge.records import Composite, Domain
 from dqs.matching.roles import Role
 from dqs.valuetypes.registry import TYPE_CLASSES, TYPES_BY_OPTION
@@ -20,7 +21,6 @@ from dqs.web.project_access import listed_projects
 router = APIRouter()
 
 _PROJECTS_OFFERED = 10
-
 _MOST_MEMBERS = 12  # in the form for a new composite domain
 
 
@@ -120,7 +120,10 @@ def policy_page(
     """Show a match policy's settings and weights."""
     stored = part_lists.policy(library, kb, policy)
     projects = listed_projects(caller_of(request), queue.shelf)[:_PROJECTS_OFFERED]
-    return _render(request, "policy", kb, policy=stored, roles=list(Role), projects=projects)
+    tab = "Duplicates" if policy_suits(stored, linking=False) else "Links"
+    return _render(
+        request, "policy", kb, policy=stored, roles=list(Role), projects=projects, project_tab=tab
+    )
 
 
 @router.get("/kbs/{kb}/exclusions")

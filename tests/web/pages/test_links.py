@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+import dqs
 from tests.jobs.projects.duplicates.people import two_tables
 from tests.web.pages.checks import check_page, expect_status
 from tests.web.pages.test_duplicates import SECONDS_TO_MATCH, download, press
@@ -49,3 +50,13 @@ def test_from_two_files_to_a_linked_table_by_keyboard(page, site):
     press(page, f"Decide all {links}")
     press(page.get_by_role("dialog"), "Different")
     expect(summary).to_contain_text(": 0 of 150 records.")
+
+    dqs.kb.create("crm")
+    dqs.policy.create("crm", "partners", key="Id", with_key="No")
+    page.goto("/kbs/crm/policies/partners")
+    press(page, "own.csv", "link")
+    expect(page.locator("#policy :checked")).to_have_text("partners, of crm (the draft)")
+    expect(page.locator("#own-choices")).to_be_hidden()
+    page.wait_for_load_state()
+    press(page, "Find links")
+    expect(page.locator("#compared")).to_contain_text("partners", timeout=SECONDS_TO_MATCH * 1000)

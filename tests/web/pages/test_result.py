@@ -193,6 +193,7 @@ def test_a_broken_rule_is_asked_about_and_buttons_stay_in_their_places(page, sit
     check_page(page, "result-contradiction")
     press(page, "Decide anyway")
     expect(row_of(page, "Tennessee")).to_contain_text("Retyped by a steward")
+    expect(page.locator("#misfits")).to_contain_text("the cells of 1 record do not fit")
     assert retype.bounding_box()["x"] == left
     press(page, "Download…")
     expect(page.get_by_role("dialog")).to_contain_text("1 cell has a suggestion that nobody")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from dqs.jobs.projects.duplicates.golden import Sources, sources_by_leader
 from dqs.jobs.projects.duplicates.opened import Match, Standing
 from dqs.jobs.projects.duplicates.pairs import pairs_now, pairs_with_unlisted
 from dqs.jobs.projects.result.files import Mask, Numbers
-from dqs.matching import MatchStatus
+from dqs.matching import MatchPairs, MatchStatus
 
 MEMBERS_SHOWN = 8
 _DECISIONS_SHOWN = 5
@@ -71,6 +72,14 @@ class Record:
     key: str
     cells: list[str]
     cluster_size: int
+
+
+class PairEvidence(NamedTuple):
+    """The fields of a `Pair` that say how alike its records are."""
+
+    confidence: float
+    reason: str
+    agreements: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -166,16 +175,12 @@ def pairs(match: Match, wanted: Filter, paging: Paging) -> PairPage:
         shown = filters.shown_pairs(match, wanted, paging.sort)
         ids = shown[paging.offset : paging.offset + paging.limit]
         listed = pairs_now(match, ids)
-        confidences = shown_confidences(listed.confidence).to_pylist()
-        reasons = listed.evidence.reasons().to_pylist()
-        words = {name: listed.evidence.words(name).to_pylist() for name in listed.evidence.columns}
+        evidence = evidence_of(listed)
         items = [
             Pair(
                 id=id,
                 state=_STATE_BY_STATUS[int(listed.status[place])],
-                confidence=confidences[place],
-                reason=reasons[place],
-                agreements={name: column[place] for name, column in words.items()},
+                **evidence[place]._asdict(),
                 records=[_record(match, record) for record in match.kept.records_of(id)],
                 decisions=[
                     Decision.of(match.kept, entry)
@@ -185,6 +190,17 @@ def pairs(match: Match, wanted: Filter, paging: Paging) -> PairPage:
             for place, id in enumerate(ids.tolist())
         ]
         return PairPage(match.revision, len(shown), items)
+
+
+def evidence_of(listed: MatchPairs) -> list[PairEvidence]:
+    """Put the evidence on each of some pairs as it is shown."""
+    confidences = shown_confidences(listed.confidence).to_pylist()
+    reasons = listed.evidence.reasons().to_pylist()
+    words = {name: listed.evidence.words(name).to_pylist() for name in listed.evidence.columns}
+    return [
+        PairEvidence(confidence, reason, {name: column[place] for name, column in words.items()})
+        for place, (confidence, reason) in enumerate(zip(confidences, reasons, strict=True))
+    ]
 
 
 def clusters(

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +12,7 @@ from dqs.jobs.projects.records import Project, Reading, Work
 from dqs.jobs.projects.result.downloading import cleansed_table
 from dqs.jobs.projects.result.log import copy_log
 from dqs.jobs.projects.result.opened import Result, result_of
+from dqs.knowledge.records import Policy
 from dqs.tables.places import Source
 from dqs.tables.reading import open_table
 from dqs.tables.table import Table
@@ -21,26 +22,33 @@ _ONLY_FOR_PAGES = shutil.ignore_patterns("words-*", "order-*", "records.*")
 
 
 @dataclass(frozen=True, kw_only=True)
-class MatchChoices:
-    """The options of `dqs match` that a project has. `cleansed` prefers its result to its file."""
+class ComparingChoices:
+    """What a match and a link both let a steward choose. `cleansed` prefers results to files."""
 
     key: str | None = None
     on: Sequence[str] = ()
     must: Sequence[str] = ()
-    survive: Sequence[str] = ()
     kb: str | None = None
     policy: str | None = None
     cleansed: bool = True
 
     @classmethod
     def of(cls, work: Work | None) -> Self:
-        """Return the choices with which a match was asked for, or with None the defaults."""
+        """Return the choices with which some work was asked for, or with None the defaults."""
         options: Mapping[str, Any] = work.options if work else {}
-        return cls(**{name: value for name, value in options.items() if name != "reading"})
+        names = {option.name for option in fields(cls)}
+        return cls(**{name: value for name, value in options.items() if name in names})
 
     def to_data(self) -> dict[str, Any]:
         """Return the choices as data that JSON can hold."""
         return asdict(self)
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchChoices(ComparingChoices):
+    """The options of `dqs match` that a project has."""
+
+    survive: Sequence[str] = ()
 
     def match_job(self, source: Source) -> MatchJob:
         """Describe the match that these choices ask for. That checks them too."""
@@ -53,6 +61,15 @@ class MatchChoices:
             kb=self.kb,
             policy=self.policy,
         )
+
+
+def policy_suits(policy: Policy, *, linking: bool) -> bool:
+    """Tell whether a policy can be used to link two tables, or else to find duplicates."""
+    if policy.weights and policy.weights.is_linked != linking:
+        return False
+    if linking:
+        return not policy.survive
+    return not (policy.with_key or policy.with_column or policy.one_to_one)
 
 
 def has_result(project: Project, reading: Reading) -> bool:

@@ -5,7 +5,6 @@ from enum import StrEnum
 
 import numpy as np
 
-from dqs.jobs.match.outputs.result_table import shown_confidences
 from dqs.jobs.projects.duplicates import browsing, filters
 from dqs.jobs.projects.duplicates.choices import change_since
 from dqs.jobs.projects.duplicates.descriptions import Decision
@@ -108,18 +107,13 @@ def pairs(link: Link, among: Among, wanted: Filter, paging: browsing.Paging) -> 
     with link.current():
         shown = shown_pairs(link, among, wanted, paging.sort)
         ids = shown[paging.offset : paging.offset + paging.limit]
-        listed = link.pairs_now(ids)
-        confidences = shown_confidences(listed.confidence).to_pylist()
-        reasons = listed.evidence.reasons().to_pylist()
-        words = {name: listed.evidence.words(name).to_pylist() for name in listed.evidence.columns}
+        evidence = browsing.evidence_of(link.pairs_now(ids))
         states = {id: state for state in State for id in _in_state(link, ids, state).tolist()}
         items = [
             browsing.Pair(
                 id=id,
                 state=states[id],
-                confidence=confidences[place],
-                reason=reasons[place],
-                agreements={name: column[place] for name, column in words.items()},
+                **evidence[place]._asdict(),
                 records=_records(kept, fields, *link.records_of(id)),
                 decisions=[Decision.of(kept, entry) for entry in link.settling(id)],
             )

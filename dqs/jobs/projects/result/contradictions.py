@@ -228,5 +228,8 @@ def _misfit(column: str, shown: Verdict, revised: Verdict) -> str:
     if revised.step is not Step.COMPOSITE:
         return f"{cell} only because of what the other cells held."
     if better := revised.output if is_accepted(revised) else revised.suggestion:
+        if revised.reason.code is ReasonCode.CORRECTED_BY_RULE:
+            [rule] = revised.reason.details
+            return f"{cell}, where {quoted(better)} is expected by the rule {quoted(rule)}."
         return f"{cell}, where {quoted(better)} is expected ({revised.reason})."
     return f"{cell} ({revised.reason})."

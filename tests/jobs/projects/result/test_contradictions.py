@@ -38,7 +38,7 @@ def test_a_decision_that_breaks_a_rule_needs_overruling(ruled):
         ruled.decide(ruled.everywhere("City", "Boston"), "retype", "Los Angeles")
     assert str(refusal.value) == (
         "This does not fit the other cells of 2 records."
-        " Row 4: State is 'MA', where 'CA' is expected (Corrected by rule 'la')."
+        " Row 4: State is 'MA', where 'CA' is expected by the rule 'la'."
     )
     with pytest.raises(ContradictionError, match="Row 2: State is 'NV', where 'CA'"):
         ruled.decide(ruled.cells("State", 0, 2), "retype", "NV")
@@ -58,7 +58,7 @@ def misfits(bench):
 def test_an_overruled_record_is_marked_on_the_page_and_in_the_download_until_it_fits(ruled):
     before = ruled.rows()
     ruled.decide(ruled.cells("City", 2), "retype", "Los Angeles", overrule=True)
-    objection = "State is 'MA', where 'CA' is expected (Corrected by rule 'la')."
+    objection = "State is 'MA', where 'CA' is expected by the rule 'la'."
     for _ in "as decided", "after a restart":
         assert misfits(ruled) == {4: ("Suggested", objection)}
         *first, marked, last = ruled.rows()

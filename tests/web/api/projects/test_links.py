@@ -160,6 +160,7 @@ def test_a_policy_supplies_the_options_of_a_link(team):
     assert download(sue, project) == expected
     assert "by the policy partners" in sue.get(f"/{project}/links").text
     assert "selected>partners, of crm" in sue.get(f"/{project}/links/setup").text
+    assert "partners" not in sue.get(f"/{project}/duplicates/setup").text
     wrong = {"with_project": other.split("/")[1], "kb": "crm@draft", "policy": "none"}
     sue.post(f"{project}/link", 404, json=wrong)
 

@@ -1,6 +1,5 @@
-"""The pages of a project's duplicates: the set-up of a match, and what it found."""
+"""The page of a project's duplicates: its pairs, clusters, golden records and decisions."""
 
-from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Annotated, Any, Literal
@@ -8,26 +7,19 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import ConfigDict, Field, model_validator
 
-from dqs.errors import DqsError, StorageError
-from dqs.jobs.knowledge import bases, policies
-from dqs.jobs.match.headings import fields_of
+from dqs.errors import StorageError
+from dqs.jobs.knowledge import bases
 from dqs.jobs.projects.duplicates import browsing, choices, deciding
 from dqs.jobs.projects.duplicates.choices import MatchChoices
 from dqs.jobs.projects.duplicates.filters import Sort, State
 from dqs.jobs.projects.duplicates.opened import Match, match_of
-from dqs.jobs.projects.links.choices import LinkChoices
-from dqs.jobs.projects.preview import start_of
-from dqs.jobs.projects.records import Project
-from dqs.jobs.session import Session
-from dqs.matching import Role, role_named
-from dqs.matching.survivorship.rules import SurvivalRules
 from dqs.store.bundled import REFERENCE
-from dqs.store.catalog import Entry
 from dqs.web.access import Permission, needs
 from dqs.web.api.projects.duplicate_models import MatchFilter
 from dqs.web.dependencies import LibraryToRead
 from dqs.web.pages.paging import PAGE_SIZE, Paging, fetch_page
-from dqs.web.pages.project_frame import render_project
+from dqs.web.pages.projects.frame import render_project
+from dqs.web.pages.projects.setups import render_match_setup
 from dqs.web.project_access import ReachedProject
 
 router = APIRouter()
@@ -72,11 +64,11 @@ def duplicates_page(
 ) -> Response:
     """Show a page of what the match found. A project that has none yet shows how to get one."""
     if "match" not in project.finished:
-        return _setup_page(request, project, library.session)
+        return render_match_setup(request, project)
     try:
         match = match_of(project)
     except StorageError as error:  # a new match is the way to replace a damaged one
-        return _setup_page(request, project, library.session, fault=error.message)
+        return render_match_setup(request, project, fault=error.message)
     overview = browsing.overview(match)
     view = asked.view or ("pairs" if any(overview.pairs.values()) else "clusters")
     items, paging, revision = _listed(match, view, asked)
@@ -97,49 +89,9 @@ def duplicates_page(
         items=items,
         paging=paging,
         revision=revision,
-        drafts=[entry.name for entry in _stored_bases(library.session)],
-    )
-
-
-@router.get("/projects/{project_id}/duplicates/setup")
-@needs(Permission.PROJECTS)
-def match_setup_page(
-    request: Request,
-    project: ReachedProject,
-    library: LibraryToRead,
-    kb: str = "",
-    policy: str = "",
-) -> Response:
-    """Offer a match, with the choices of the last one that was asked for, or with a policy."""
-    offered = MatchChoices(kb=kb, policy=policy) if kb and policy else None
-    return _setup_page(request, project, library.session, offered)
-
-
-def _setup_page(
-    request: Request,
-    project: Project,
-    session: Session,
-    offered: MatchChoices | None = None,
-    fault: str | None = None,
-) -> Response:
-    preview = start_of(project)
-    work = project.latest.get("match")
-    chosen = offered or MatchChoices.of(work)
-    fields = fields_of(preview.headings)
-    return render_project(
-        request,
-        "duplicates/setup.html",
-        project,
-        work=work,
-        preview=preview,
-        fields=fields,
-        chosen=chosen,
-        compared=_compared(project, chosen, [field.name for field in fields]),
-        roles=list(Role),
-        survival=SurvivalRules.parse(chosen.survive),
-        policies=offered_policies(session, chosen),
-        fault=fault,
-        has_result=choices.has_result(project, project.choices.reading),
+        drafts=[
+            entry.name for entry in bases.list_bases(library.session) if entry.name != REFERENCE
+        ],
     )
 
 
@@ -167,34 +119,3 @@ def _listed(match: Match, view: str, asked: _View) -> tuple[object, Paging, str]
         PAGE_SIZE if view == "golden" else CARDS_ON_A_PAGE,
     )
     return page.items, paging, page.revision
-
-
-def _compared(project: Project, chosen: MatchChoices, names: list[str]) -> dict[str, str]:
-    """Give the columns that were chosen, or else last compared, their roles. "" is to guess one."""
-    compared: dict[str, str] = {}
-    for text in chosen.on:
-        name, _, role = (text, "", "") if text in names else text.rpartition(":")
-        with suppress(DqsError):
-            compared[name] = role and role_named(role)
-    if not compared and "match" in project.finished:
-        with suppress(StorageError):
-            compared = match_of(project).kept.manifest.compared
-    return compared if compared.keys() & set(names) else dict.fromkeys(names, "")
-
-
-def _stored_bases(session: Session) -> list[Entry]:
-    return [entry for entry in bases.list_bases(session) if entry.name != REFERENCE]
-
-
-def offered_policies(session: Session, chosen: MatchChoices | LinkChoices) -> dict[str, list[str]]:
-    """List the policies of each knowledge base's newest version and draft, and the chosen one."""
-    listed = {}
-    for entry in _stored_bases(session):
-        if entry.version:
-            newest = policies.list_policies(session, f"{entry.name}@{entry.version}")
-            listed[entry.name] = [policy.name for policy in newest]
-        drafted = policies.list_policies(session, entry.name)
-        listed[f"{entry.name}@draft"] = [policy.name for policy in drafted]
-    if chosen.kb and chosen.policy and not listed.get(chosen.kb):  # as of an earlier version
-        listed[chosen.kb] = [chosen.policy]
-    return {kb: names for kb, names in listed.items() if names}

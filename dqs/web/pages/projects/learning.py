@@ -10,7 +10,7 @@ from dqs.jobs.session import Session
 from dqs.text.keys import key
 from dqs.web.access import Permission, needs
 from dqs.web.dependencies import LibraryToRead
-from dqs.web.pages.project_frame import render_project
+from dqs.web.pages.projects.frame import render_project
 from dqs.web.project_access import ReachedProject
 
 router = APIRouter()

@@ -23,7 +23,7 @@ from dqs.web import reading_options
 from dqs.web.access import Permission, needs
 from dqs.web.dependencies import CurrentCaller, LibraryToRead, ProjectQueue
 from dqs.web.pages.paging import PageNumber, Paging
-from dqs.web.pages.project_frame import PAGE_OF_KIND, render_project
+from dqs.web.pages.projects.frame import PAGE_OF_KIND, render_project
 from dqs.web.pages.rendering import render
 from dqs.web.project_access import ReachedProject, listed_projects, may_delete
 

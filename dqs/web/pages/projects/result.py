@@ -17,7 +17,7 @@ from dqs.web.access import Permission, needs
 from dqs.web.api.projects.result_models import ResultFilter
 from dqs.web.dependencies import LibraryToRead
 from dqs.web.pages.paging import PAGE_SIZE, Paging
-from dqs.web.pages.project_frame import render_project
+from dqs.web.pages.projects.frame import render_project
 from dqs.web.project_access import ReachedProject
 
 router = APIRouter()

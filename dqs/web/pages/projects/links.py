@@ -1,27 +1,23 @@
-"""The pages of a project's links to a second one: the set-up, and what was found."""
+"""The page of a project's links to a second one: its pairs, links and decisions."""
 
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
 from dqs.errors import StorageError
-from dqs.jobs.match.headings import fields_of
 from dqs.jobs.projects.duplicates import browsing as match_browsing
-from dqs.jobs.projects.duplicates.choices import has_result
 from dqs.jobs.projects.duplicates.deciding import history
 from dqs.jobs.projects.links import browsing
 from dqs.jobs.projects.links.browsing import Among
 from dqs.jobs.projects.links.choices import LinkChoices
 from dqs.jobs.projects.links.opened import link_of
-from dqs.jobs.projects.preview import start_of
-from dqs.jobs.projects.records import Project
-from dqs.jobs.projects.shelf import Shelf
 from dqs.web.access import Permission, caller_of, needs
-from dqs.web.dependencies import ProjectQueue, library_of
-from dqs.web.pages.duplicates import CARDS_ON_A_PAGE, CardView, offered_policies
+from dqs.web.dependencies import ProjectQueue
 from dqs.web.pages.paging import Paging, fetch_page
-from dqs.web.pages.project_frame import render_project
-from dqs.web.project_access import ReachedProject, listed_projects, reach_other
+from dqs.web.pages.projects.duplicates import CARDS_ON_A_PAGE, CardView
+from dqs.web.pages.projects.frame import render_project
+from dqs.web.pages.projects.setups import render_link_setup
+from dqs.web.project_access import ReachedProject, reach_other
 
 router = APIRouter()
 
@@ -37,11 +33,11 @@ def links_page(
 ) -> Response:
     """Show a page of what the link found. A project that has none yet shows how to get one."""
     if "link" not in project.finished:
-        return _setup_page(request, project, queue.shelf)
+        return render_link_setup(request, project, queue.shelf)
     try:
         link = link_of(project)
     except StorageError as error:  # a new link is the way to replace a damaged one
-        return _setup_page(request, project, queue.shelf, fault=error.message)
+        return render_link_setup(request, project, queue.shelf, fault=error.message)
     overview = browsing.overview(link)
     view = asked.view or ("possible" if any(overview.pairs[Among.POSSIBLE].values()) else "links")
     among = Among.LINKS if view == "links" else Among.POSSIBLE
@@ -83,45 +79,4 @@ def links_page(
         items=items,
         paging=paging,
         revision=revision,
-    )
-
-
-@router.get("/projects/{project_id}/links/setup")
-@needs(Permission.PROJECTS)
-def link_setup_page(
-    request: Request, project: ReachedProject, queue: ProjectQueue, other: str | None = None
-) -> Response:
-    """Offer a link with the project `other`, or else with that of the last link."""
-    return _setup_page(request, project, queue.shelf, other)
-
-
-def _setup_page(
-    request: Request,
-    project: Project,
-    shelf: Shelf,
-    other_id: str | None = None,
-    fault: str | None = None,
-) -> Response:
-    listed = listed_projects(caller_of(request), shelf)
-    others = {each.id: each for each in listed if each.id != project.id}
-    work = project.latest.get("link")
-    chosen = LinkChoices.of(work)
-    if other_id is not None and other_id != chosen.with_project:
-        chosen = LinkChoices(with_project=other_id, key=chosen.key)
-    other = others.get(chosen.with_project)
-    sides = [side for side in (project, other) if side]
-    previews = [start_of(side) for side in sides]
-    return render_project(
-        request,
-        "links/setup.html",
-        project,
-        work=work,
-        chosen=chosen,
-        others=others.values(),
-        other=other,
-        previews=previews,
-        policies=offered_policies(library_of(request).session, chosen),
-        fields=[fields_of(preview.headings) for preview in previews],
-        has_result=any(has_result(side, side.choices.reading) for side in sides),
-        fault=fault,
     )
