@@ -86,6 +86,11 @@ def is_text(kind: pa.DataType) -> bool:
     return kind in (pa.string(), pa.large_string(), pa.string_view())
 
 
+def value_type(kind: pa.DataType) -> pa.DataType:
+    """Return the type of the cells themselves, even if they are stored in a dictionary."""
+    return kind.value_type if pa.types.is_dictionary(kind) else kind
+
+
 def as_text(column: pd.Series, exact: bool = False) -> pa.Array:
     """Write each cell of a column as `render` does. A column of text is not copied."""
     array = arrow_of(column)
@@ -141,8 +146,11 @@ def columns_of(batch: pd.DataFrame) -> list[pd.Series]:
 def cells_of(column: pd.Series) -> list[object]:
     """List a column's cells as Python values, with None for NULL."""
     array = arrow_of(column)
-    if array is None:
-        return column.tolist()
+    return column.tolist() if array is None else cells_in(array)
+
+
+def cells_in(array: pa.Array) -> list[object]:
+    """List an array's cells as Python values, with None for NULL."""
     if pa.types.is_dictionary(array.type):
         array = array.dictionary_decode()
     if array.type == pa.float32():  # by way of text, so that 0.1 gains no digits

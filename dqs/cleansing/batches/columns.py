@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from dqs.cleansing.batches.cache import CACHE_BYTES, VERDICTS, Cache, to_columns
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Step, Verdict
-from dqs.columnar.cells import arrow_of, as_text, is_text
+from dqs.columnar.cells import arrow_of, as_text, is_text, value_type
 from dqs.system.workers import Workers
 from dqs.valuetypes.protocol import ChecksInBulk
 
@@ -161,5 +161,4 @@ def _has_type(column: pd.Series) -> np.ndarray:
     array = arrow_of(column)
     if array is None:
         return np.array([not isinstance(cell, str) for cell in column.tolist()], bool)
-    kind = array.type.value_type if pa.types.is_dictionary(array.type) else array.type
-    return np.full(len(column), not is_text(kind))
+    return np.full(len(column), not is_text(value_type(array.type)))

@@ -36,7 +36,7 @@ def batches_of_sized_rows(rows: Iterable[SizedRow], names: Sequence[str]) -> Ite
 
     The size is checked after every row, since the next rows may be far longer than those so far.
     """
-    most_rows = max(1, _MOST_CELLS_PER_BATCH // len(names))
+    most_rows = most_rows_per_batch(len(names))
     numbers: list[int] = []
     batch_rows: list[Sequence[Any]] = []
     batch_bytes = 0
@@ -53,12 +53,17 @@ def batches_of_sized_rows(rows: Iterable[SizedRow], names: Sequence[str]) -> Ite
         yield _batch(numbers, batch_rows, names)
 
 
+def most_rows_per_batch(column_count: int) -> int:
+    """Say how many rows a batch may have, however short they are in the source."""
+    return max(1, _MOST_CELLS_PER_BATCH // column_count)
+
+
 def _batch(numbers: list[int], rows: list[Sequence[Any]], names: Sequence[str]) -> pd.DataFrame:
     index = pd.Index(numbers)
-    return batch_of(names, [_column(cells, index) for cells in zip(*rows, strict=True)], index)
+    return batch_of(names, [column_of_cells(cells, index) for cells in zip(*rows, strict=True)], index)
 
 
-def _column(cells: Sequence[Any], index: pd.Index) -> object:
+def column_of_cells(cells: Sequence[Any], index: pd.Index) -> object:
     """Make an Arrow array if that changes no cell, and otherwise keep the Python objects."""
     cell_types = set(map(type, cells)) - {type(None)}
     if not cell_types:

@@ -17,7 +17,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dqs.columnar.cells import arrow_of, as_text, columns_of, render
+from dqs.columnar.cells import arrow_of, as_text, columns_of, render, value_type
 from dqs.tables.files.opening import close_quietly
 from dqs.tables.table import Column
 
@@ -63,13 +63,13 @@ class _ColumnSurvey:
             nanoseconds = array.cast(pa.int64()).drop_null().to_numpy()
             if (nanoseconds % _NANOSECONDS_PER_MICROSECOND).any():
                 self.has_nanoseconds = True
-        self.seen_type = _common_type(self.seen_type, _value_type(array.type))
+        self.seen_type = _common_type(self.seen_type, value_type(array.type))
 
     def exact_type(self, finest: TimeUnit) -> pa.DataType:
         """Choose a type that holds all the cells exactly. Text is the last resort."""
         chosen = self.seen_type
         if chosen == pa.null():
-            chosen = _value_type(self.declared_type)
+            chosen = value_type(self.declared_type)
         elif pa.types.is_decimal(chosen) and pa.types.is_decimal(self.declared_type):
             chosen = _common_type(chosen, self.declared_type)
         loses_digits = self.has_long_integers and pa.types.is_floating(chosen)
@@ -116,13 +116,23 @@ class Spool:
             # Unpickling is safe here: the file has no name, and only this object has written it.
             columns = columns_of(pickle.load(self._file))
             yield [
-                _as_union(column) if position in mixed else _cast(column, types[position])
+                _as_union(column) if position in mixed else cast_column(column, types[position])
                 for position, column in enumerate(columns)
             ]
 
     def close(self) -> None:
         """Delete the temporary file."""
         close_quietly(self._file)
+
+
+def types_for(batch: pd.DataFrame, columns: Sequence[Column]) -> list[pa.DataType]:
+    """Choose the types that a `Spool` would, if it held only this batch."""
+    types = []
+    for cells, column in zip(columns_of(batch), columns, strict=True):
+        survey = _ColumnSurvey(declared_type=column.type, seen_type=pa.null())
+        survey.add(cells)
+        types.append(survey.exact_type("ns"))
+    return types
 
 
 def _as_one_type(column: pd.Series) -> pa.Array | None:
@@ -158,11 +168,6 @@ def _are_compatible(cell_types: set[type]) -> bool:
     return any(cell_types <= compatible for compatible in _COMPATIBLE_TYPES)
 
 
-def _value_type(arrow_type: pa.DataType) -> pa.DataType:
-    """Return the type of the cells themselves, even if they are stored in a dictionary."""
-    return arrow_type.value_type if pa.types.is_dictionary(arrow_type) else arrow_type
-
-
 def _common_type(first: pa.DataType, second: pa.DataType) -> pa.DataType:
     """Find a type that holds the cells of both types. Text is the last resort."""
     if first == pa.null():
@@ -185,7 +190,8 @@ def _common_type(first: pa.DataType, second: pa.DataType) -> pa.DataType:
     return pa.string()
 
 
-def _cast(column: pd.Series, arrow_type: pa.DataType) -> pa.Array:
+def cast_column(column: pd.Series, arrow_type: pa.DataType) -> pa.Array:
+    """Convert a column to the type that was chosen for it."""
     array = None if arrow_type == pa.string() else _as_one_type(column)
     return as_text(column, exact=True) if array is None else array.cast(arrow_type)
 

@@ -14,7 +14,7 @@ from dqs.errors import InputError, quoted
 from dqs.messages import Option, Remedy
 from dqs.tables import limits
 from dqs.tables.files import code_pages
-from dqs.tables.files.blocks import end_of_whole_lines
+from dqs.tables.files.blocks import whole_lines
 from dqs.tables.places import check_encoding
 from dqs.tables.table import Notes
 
@@ -65,10 +65,10 @@ def _detect_and_decode(
         yield from _decoded(blocks, encoding, name, line, at_start)
         return
     with tempfile.TemporaryFile() as sampled:
-        blocks = _whole_lines(blocks)
+        blocks = whole_lines(blocks)
         notes.encoding = _detect_code_page(blocks, sampled, name, line)
         sampled.seek(0)
-        sampled_blocks = _whole_lines(iter(partial(sampled.read, limits.BATCH_BYTES), b""))
+        sampled_blocks = whole_lines(iter(partial(sampled.read, limits.BATCH_BYTES), b""))
         checked = _refusing_utf8(chain(sampled_blocks, blocks), notes.encoding, name, line)
         yield from _decoded(checked, notes.encoding, name, line, at_start)
 
@@ -163,21 +163,6 @@ def _refusing_utf8(blocks: Iterator[bytes], encoding: str, name: str, line: int)
                     )
         line += _count_line_ends(block)
         yield block
-
-
-def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
-    """Cut the blocks anew so that each ends with a line, unless the line is too long for a row."""
-    unfinished = b""
-    for block in blocks:
-        block = unfinished + block
-        end = end_of_whole_lines(block)
-        if len(block) - end > limits.ROW_BYTES:
-            end = len(block)
-        unfinished = block[end:]
-        if end:
-            yield block[:end]
-    if unfinished:
-        yield unfinished
 
 
 def _decoded(

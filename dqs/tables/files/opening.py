@@ -90,7 +90,7 @@ class StagedFile:
             raise NotFoundError(f"No folder {quoted(str(given.parent))} for {given.name}.")
         short_name = self._path.name[:_NAME_LENGTH_IN_TEMPORARY]
         self._temporary = self._path.with_name(f".{short_name}.{secrets.token_hex(4)}.tmp")
-        self.stream = self._temporary.open("xb")
+        self.stream = self._temporary.open("x+b")
         if self._path.exists():  # a private file stays private
             self._temporary.chmod(stat.S_IMODE(self._path.stat().st_mode))
 

@@ -1,6 +1,7 @@
 """Reading and writing JSON so that its numbers keep all their digits."""
 
 import json
+from collections import Counter
 from decimal import Decimal, InvalidOperation
 from math import isfinite
 from typing import Any
@@ -15,11 +16,20 @@ _TOO_DEEP = f"lists and objects are nested over {MAX_DEPTH} deep"
 _encode_text = json.JSONEncoder(ensure_ascii=False).encode
 
 
+def object_with_distinct_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Make a `Decoder`'s object, and refuse a repeated key, of which one value would be lost."""
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        [(repeated_key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {quoted(repeated_key)} is there twice")
+    return record
+
+
 class Decoder(json.JSONDecoder):
     """Reads numbers exactly, and raises `ValueError` for any text that dqs cannot carry."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(parse_float=_parse_number, **options)
+        super().__init__(parse_float=parse_number, **options)
 
     def decode(self, text: str) -> Any:  # type: ignore[override]
         """Parse a JSON text, and refuse one that is nested too deeply."""
@@ -32,7 +42,7 @@ class Decoder(json.JSONDecoder):
         return document
 
 
-def _parse_number(text: str) -> float | Decimal:
+def parse_number(text: str) -> float | Decimal:
     """Read a JSON number: as a float where one holds it as it was written, or else as a Decimal."""
     number = float(text)
     if repr(number) == text:
@@ -50,10 +60,12 @@ def _parse_number(text: str) -> float | Decimal:
 
 def encode(cell: object) -> str:
     """Write a cell as JSON. What JSON has no type for is written as text."""
-    if isinstance(cell, str | int) or cell is None:
-        return _encode_text(cell)
-    if isinstance(cell, float) and isfinite(cell):
+    if type(cell) is int or (isinstance(cell, float) and isfinite(cell)):
         return str(cell)
+    if cell is None:
+        return "null"
+    if isinstance(cell, str | int):
+        return _encode_text(cell)
     if isinstance(cell, Decimal) and cell.is_finite():
         return str(cell)
     try:
