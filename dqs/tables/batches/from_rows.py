@@ -60,7 +60,9 @@ def most_rows_per_batch(column_count: int) -> int:
 
 def _batch(numbers: list[int], rows: list[Sequence[Any]], names: Sequence[str]) -> pd.DataFrame:
     index = pd.Index(numbers)
-    return batch_of(names, [column_of_cells(cells, index) for cells in zip(*rows, strict=True)], index)
+    return batch_of(
+        names, [column_of_cells(cells, index) for cells in zip(*rows, strict=True)], index
+    )
 
 
 def column_of_cells(cells: Sequence[Any], index: pd.Index) -> object:

@@ -108,7 +108,7 @@ def _count(data: bytes | pa.Buffer, character: str) -> int:
 
 
 def _column(texts: pa.Array, index: pd.Index) -> object:
-    """Convert a column's JSON texts to the column that `column_of_cells` would make of their values."""
+    """Convert JSON texts to the column that `column_of_cells` would make of their values."""
     is_null = pc.or_(pc.equal(texts, ""), pc.equal(texts, "null"))
     if is_null.true_count == len(texts):
         return pa.nulls(len(texts))

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dqs.columnar.cells import arrow_of, bytes_of, cells_in, cells_of, columns_of, is_text
+from dqs.errors import InputError
 from dqs.tables.formats.interface import FormatWriter
 from dqs.tables.formats.jsonl.exact_json import encode
 from dqs.tables.places import Destination
@@ -62,6 +63,10 @@ def _encode_array(array: pa.Array) -> pa.Array:
 
 
 def _encode_texts(texts: pa.Array) -> pa.Array:
+    try:
+        texts.validate(full=True)  # Parquet's reader does not
+    except pa.ArrowInvalid:
+        raise InputError("A cell holds text that is not UTF-8, which JSON must be.") from None
     data = np.frombuffer(bytes_of(texts)[0], np.uint8)
     to_escape = data[(data < ord(" ")) | (data == ord('"')) | (data == ord("\\"))]
     # The backslash has the highest code, so it goes first, before the other escapes add more.

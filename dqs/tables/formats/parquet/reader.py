@@ -23,7 +23,7 @@ from dqs.tables.table import Column, Table
 _SAMPLE_ROWS = 16
 # Nothing tells how long the next rows are, so they are read in steps and gathered into batches.
 _MOST_ROWS_A_STEP = 1024
-_MOST_ROWS = 65_536
+_MOST_ROWS = 131_072
 
 
 class _File(NamedTuple):
@@ -193,9 +193,12 @@ def _gathered(steps: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
     """Join steps into tables of about the size of a batch."""
     waiting = []
     byte_count = row_count = 0
+    has_dictionary = None
     for step in steps:
+        if has_dictionary is None:
+            has_dictionary = any(map(pa.types.is_dictionary, step.schema.types))
         waiting.append(step)
-        byte_count += _size(step)
+        byte_count += _size(step) if has_dictionary else step.get_total_buffer_size()
         row_count += len(step)
         if byte_count >= limits.BATCH_BYTES or row_count >= _MOST_ROWS:
             yield pa.Table.from_batches(waiting).combine_chunks()

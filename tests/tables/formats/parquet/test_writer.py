@@ -13,7 +13,7 @@ import pytest
 
 from dqs.columnar.cells import batch_of
 from dqs.tables.batches.spool import Spool
-from dqs.tables.formats.parquet import writer
+from dqs.tables.formats.parquet import row_groups, writer
 from dqs.tables.places import Destination
 from dqs.tables.table import Column
 
@@ -23,6 +23,9 @@ COLUMNS = [
     pa.array(["a", None]),
     pa.array(["a", "b"], pa.large_string()),
     pa.array(["a", "a"]).dictionary_encode(),
+    pa.DictionaryArray.from_arrays([1, 0], ["b", "b"]),
+    pa.DictionaryArray.from_arrays([0, None], pa.array([None], pa.string())),
+    pa.DictionaryArray.from_arrays(pa.array([2, 0], pa.int8()), ["c", "unused", None]),
     pa.array([1, None]),
     pa.array([1, 2**60 + 1]),
     pa.array([1.0, float("inf")]),
@@ -34,6 +37,9 @@ COLUMNS = [
     pa.array([time(1), None], pa.time32("s")),
     pa.array([Decimal("1.50"), None]),
     pa.array([[1], None]),
+    pa.array([b"0123456789abcdef", None], pa.uuid()),
+    pa.array([1, None], pa.duration("s")),
+    pa.array([1, None], pa.uint32()),
     pa.array([{"a": "b"}, None]),
     pd.Series([1, "a"], dtype=object),
     pd.Series([1, 1.5], dtype=object),
@@ -62,9 +68,32 @@ def at_once(batches, columns):
     return pq.read_table("fast.parquet")
 
 
+def test_text_in_dictionaries_is_plain_text_in_the_file():
+    rng = random.Random(0)
+    batches = []
+    for _ in range(20):
+        texts = pa.array(rng.choices(["", "a", "b", "é", None], k=6), pa.string())
+        indices = pa.array(rng.choices([None, *range(6)], k=30), pa.int32())
+        coded = pa.DictionaryArray.from_arrays(indices, texts)[5:]
+        columns = [coded, rng.choice([coded, coded.cast(pa.string())])]
+        batches.append(batch_of(["a", "b"], columns, pd.RangeIndex(25)))
+    columns = [Column("a"), Column("b")]
+    assert at_once(batches, columns) == through_a_spool(batches, columns)
+    assert pq.read_metadata("fast.parquet").metadata == pq.read_metadata("slow.parquet").metadata
+
+
+def test_the_text_of_a_reject_is_nowhere_in_the_result(run):
+    Path("in.csv").write_text("Count\n" + "1\n" * 9 + "Zzyzx\n")
+    run("kb create kb")
+    run("domain create kb count --type integer")
+    run("cleanse in.csv --kb kb@draft --map Count=count -o out.parquet --rejects r.csv")
+    assert "Zzyzx" in Path("r.csv").read_text()
+    assert b"Zzyzx" not in Path("out.parquet").read_bytes()
+
+
 @pytest.mark.parametrize("group_bytes", [1, 10_000])
 def test_types_that_change_midway_give_the_same_table(monkeypatch, group_bytes):
-    monkeypatch.setattr(writer, "_ROW_GROUP_BYTES", group_bytes)
+    monkeypatch.setattr(row_groups, "_ROW_GROUP_BYTES", group_bytes)
     rng = random.Random(group_bytes)
     for _ in range(150):
         columns = [Column(name, rng.choice(DECLARED)) for name in "ab"]
