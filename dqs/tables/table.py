@@ -23,6 +23,7 @@ class Notes:
 
     empty_rows: int = 0
     title_rows: int = 0
+    totals_row: int | None = None  # the number of a last row that adds up the records
     encoding: str | None = None  # the code page, if one had to be detected
     sheet: str | None = None  # the sheet that was read, if there were several to choose from
     heading: str | None = None  # a heading that might instead be the first text
@@ -43,6 +44,8 @@ class Notes:
             lines.append("Read as a query's printout, whose rule and count of rows are no records.")
         if self.title_rows:
             lines.append(f"Skipped {counted(self.title_rows, 'row')} above the header.")
+        if self.totals_row:
+            lines.append(f"Skipped row {self.totals_row}, whose formula adds up the records.")
         if self.empty_rows:
             lines.append(f"Skipped {counted(self.empty_rows, 'empty row')}.")
         return lines
@@ -67,6 +70,11 @@ class NumberFormats:
     def at(self, row: int) -> str | None:
         """Return the format of a row, or None if no row up to that one has any."""
         return self._codes[bisect_right(self._rows, row) - 1]
+
+    def used_in(self, first_row: int, last_row: int) -> set[str | None]:
+        """Return the formats of the rows from one to another."""
+        start = bisect_right(self._rows, first_row) - 1
+        return set(self._codes[start : bisect_right(self._rows, last_row)])
 
 
 class Column(NamedTuple):

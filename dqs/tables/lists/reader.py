@@ -14,7 +14,7 @@ from dqs.system.urls import is_url
 from dqs.tables import formats
 from dqs.tables.files.header import SEARCHED_ROWS, width
 from dqs.tables.formats.csv.printouts import as_delimited
-from dqs.tables.formats.excel.reader import as_texts, choose_sheet
+from dqs.tables.formats.excel.reader import choose_sheet
 from dqs.tables.formats.interface import OpenFile
 from dqs.tables.formats.parquet.parts import is_parquet_folder
 from dqs.tables.lists.splitting import split_rows
@@ -93,7 +93,7 @@ def _from_grid(
     heading_keys = {key(heading) for heading in headings}
     if file.format is formats.EXCEL:
         sheet = choose_sheet(file.seekable(), source, list(headings), file.notes)
-        grid = as_texts(sheet.rows(checked=True))
+        grid = list(sheet.texts(checked=True))
     elif source.is_text and not source.delimiter:
         grid = [[line] for line in _lines_of_text(file, source.name)]
         has_header = bool(has_header or source.header_row)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 # The formats that a workbook refers to by number, without defining them.
 BUILT_IN = {
@@ -46,6 +46,7 @@ BUILT_IN = {
     48: "##0.0E+0",
     49: "@",
 }
+FIRST_CUSTOM_FORMAT = 164
 # East Asian and Thai ones. Their layout follows Excel's language, so an ISO one stands in.
 _LOCAL_BUILT_IN = {
     **dict.fromkeys([*range(27, 32), *range(34, 37), *range(50, 59)], "yyyy-mm-dd"),
@@ -69,8 +70,8 @@ _COMPARISONS = {
 _PLACEHOLDERS = ("0", "#", "?")  # each stands for a digit; only 0 shows a zero if there is none
 _DATE_TOKENS = {"y", "m", "d", "h", "s"}
 _QUANTITY_TOKENS = {"%", ",", "/", "@", "e+", "e-", "general"}
-_LARGEST_EXACT_INTEGER = 2**53  # in a float
-_MILLISECONDS_A_DAY = 86_400_000
+LARGEST_EXACT_INTEGER = 2**53  # in a float
+MILLISECONDS_A_DAY = 86_400_000
 _LEAP_DAY_1900 = 60  # which Excel counts, though there was none
 
 Number = int | float
@@ -87,6 +88,11 @@ class Calendar(NamedTuple):
     has_negative_days: bool = False
     has_leap_day_1900: bool = True
 
+    @property
+    def day_zero(self) -> datetime:
+        """The day from which all dates after February 1900 are counted."""
+        return datetime(1904, 1, 1) if self.year == 1904 else datetime(1899, 12, 30)
+
     def moment(self, days: Number) -> datetime | None:
         """Turn a count of days into a date and time, or into None if no day has that number."""
         if days < 0 and not self.has_negative_days:
@@ -95,9 +101,8 @@ class Calendar(NamedTuple):
             if not 1 <= days < _LEAP_DAY_1900:
                 return None
             days += 1
-        zero = datetime(1904, 1, 1) if self.year == 1904 else datetime(1899, 12, 30)
         try:
-            return zero + _duration(days)
+            return self.day_zero + _duration(days)
         except OverflowError:
             return None
 
@@ -112,12 +117,12 @@ class _Section:
     mask: tuple[str, ...] | None
     decimals: int
 
-    def applies_to(self, number: Number) -> bool:
-        """Whether the number meets the section's condition, if it has one."""
+    def applies_to(self, number: Any) -> Any:
+        """Whether a number, or each one in an array, meets the section's condition, if any."""
         if self.condition is None:
             return True
         comparison, bound = self.condition
-        return bool(_COMPARISONS[comparison](number, bound))
+        return _COMPARISONS[comparison](number, bound)
 
     def shown(self, number: Number) -> str | None:
         """Write the number as the mask shows it, or return None if that would change its value."""
@@ -154,7 +159,7 @@ class NumberFormat:
         if (
             isinstance(number, float)
             and number.is_integer()
-            and abs(number) < _LARGEST_EXACT_INTEGER
+            and abs(number) < LARGEST_EXACT_INTEGER
         ):
             number = int(number)
         if self.kind == "number":
@@ -249,4 +254,4 @@ def _literal(token: str) -> str:
 
 def _duration(days: Number) -> timedelta:
     whole, fraction = divmod(days, 1)
-    return timedelta(whole, milliseconds=round(fraction * _MILLISECONDS_A_DAY))
+    return timedelta(whole, milliseconds=round(fraction * MILLISECONDS_A_DAY))

@@ -1,13 +1,11 @@
 """Choosing a workbook's sheet, and reading it as a table."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import IO, Any
+from typing import IO
 
-from dqs.columnar.cells import render
-from dqs.errors import InputError, counted, not_found
-from dqs.tables.batches.from_rows import batches_of_rows
+from dqs.errors import InputError, not_found
 from dqs.tables.files.header import (
     SEARCHED_ROWS,
     Header,
@@ -16,14 +14,13 @@ from dqs.tables.files.header import (
     count_filled_rows,
     width,
 )
-from dqs.tables.formats.excel.sheets import Sheet, SheetRow
+from dqs.tables.formats.excel.records import batches_below, noting_formats
+from dqs.tables.formats.excel.sheets import SHEETS_OF_A_RESULT, Sheet
 from dqs.tables.formats.excel.workbooks import open_sheets
 from dqs.tables.formats.interface import OpenFile
 from dqs.tables.places import Source
 from dqs.tables.table import Column, Notes, NumberFormats, Table
 from dqs.text.keys import key
-
-_SHEETS_OF_A_RESULT = ["Result", "Summary"]  # a workbook that dqs wrote has only one table
 
 
 def read_excel(file: OpenFile, source: Source, wanted: Sequence[str]) -> Table:
@@ -38,15 +35,14 @@ def read_excel(file: OpenFile, source: Source, wanted: Sequence[str]) -> Table:
     file.notes.title_rows = count_filled_rows(head[: header.position])
 
     formats = [NumberFormats() for _ in names]
-    rows_below_header = islice(_rows_noting_formats(sheet, formats), header.position + 1, None)
-    records = _records(rows_below_header, len(names), source.name, file.notes)
+    blocks = noting_formats(sheet.cells(checked=True), formats)
     return Table(
         name=source.name,
         columns=[
             Column(name, number_formats=column_formats)
             for name, column_formats in zip(names, formats, strict=True)
         ],
-        batches=batches_of_rows(records, names),
+        batches=batches_below(header.position + 1, blocks, names, source.name, file.notes),
         notes=file.notes,
         date_system=sheet.date_system,
     )
@@ -66,7 +62,7 @@ def choose_sheet(stream: IO[bytes], source: Source, wanted: Sequence[str], notes
     most_wanted = max(header.wanted_count for _, header in filled)
     chosen = next(sheet for sheet, header in filled if header.wanted_count == most_wanted)
     names = [sheet.name for sheet, _ in filled]
-    if len(names) > 1 and names != _SHEETS_OF_A_RESULT:
+    if len(names) > 1 and names != SHEETS_OF_A_RESULT:  # which has only one table
         notes.sheet = chosen.name
     return chosen
 
@@ -91,47 +87,5 @@ def _filled_sheets(
     return filled
 
 
-def as_texts(rows: Iterable[SheetRow]) -> list[list[str]]:
-    """Render every cell of these rows as text. An empty cell becomes empty text."""
-    return [_texts(row.cells) for row in rows]
-
-
-def _texts(cells: list[Any]) -> list[str]:
-    return [render(cell) or "" for cell in cells]
-
-
 def _first_rows(sheet: Sheet, source: Source) -> list[list[str]]:
-    return as_texts(islice(sheet.rows(), SEARCHED_ROWS + (source.header_row or 0)))
-
-
-def _rows_noting_formats(
-    sheet: Sheet, formats: list[NumberFormats]
-) -> Iterator[tuple[int, list[Any]]]:
-    """Give the sheet's rows with their numbers, and add each cell's number format to `formats`."""
-    for number, row in enumerate(sheet.rows(checked=True), 1):
-        for position, code in row.formats.items():
-            if position < len(formats):
-                formats[position].add(number, code)
-        yield number, row.cells
-
-
-def _records(
-    rows: Iterable[tuple[int, list[Any]]], column_count: int, name: str, notes: Notes
-) -> Iterator[tuple[int, list[Any]]]:
-    """Fit each row to the header's width, and skip empty rows unless there is one column."""
-    empty_row_count = 0  # these are part of the table only if a filled row follows
-    for number, row in rows:
-        if all(cell in (None, "") for cell in row):
-            empty_row_count += 1
-            continue
-        if column_count == 1:
-            yield from ((blank, [None]) for blank in range(number - empty_row_count, number))
-        else:
-            notes.empty_rows += empty_row_count
-        empty_row_count = 0
-        if len(row) > column_count and (used_width := width(_texts(row))) > column_count:
-            raise InputError(
-                f"{name}, row {number}: a cell in column {used_width}, but the header has"
-                f" {counted(column_count, 'column')}. Give that column a heading."
-            )
-        yield number, row[:column_count] + [None] * (column_count - len(row))
+    return list(islice(sheet.texts(), SEARCHED_ROWS + (source.header_row or 0)))

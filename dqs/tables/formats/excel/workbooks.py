@@ -28,7 +28,7 @@ def open_sheets(stream: IO[bytes], name: str) -> list[Sheet]:
             from dqs.tables.formats.excel import xls
 
             return xls.sheets_of(stream)
-        from dqs.tables.formats.excel.xlsx import Workbook
+        from dqs.tables.formats.excel.from_xlsx.workbook import Workbook
 
         archive = ZipFile(stream)
         _refuse_too_large(archive, stream.seek(0, os.SEEK_END), name)

@@ -1,0 +1,11 @@
+"""Writing the XML of an .xlsx workbook.
+
+XlsxWriter and openpyxl take several steps of Python for each cell. The writers in Rust that take a
+whole table give a format to a column, not to each cell. So Arrow joins the XML of whole columns:
+
+1. cells.py says how one cell of any type is written, and styles.py numbers the styles.
+2. rows.py does the same for the common cells of a whole batch at once.
+3. sheets.py puts the rows into the sheets, and package.py the sheets into a zip archive.
+
+Strings stand in their cells and are not shared, so that memory does not grow with the table.
+"""
