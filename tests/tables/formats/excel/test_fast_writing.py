@@ -119,8 +119,8 @@ def test_other_programs_read_the_same_cells(monkeypatch, is_zip64):
         monkeypatch.setattr(package, "ZIP64_LIMIT", 0)
     path = write([ROW] * 5)
     assert list(openpyxl.load_workbook(path)["Result"].values)[1:] == [tuple(ROW)] * 5
-    calamine = CalamineWorkbook.from_path(path, load_merged_cells=False)
-    assert calamine.get_sheet_by_index(0).to_python()[1:] == [ROW] * 5
+    calamine = CalamineWorkbook.from_path(path)
+    assert calamine.get_sheet_by_index(0, load_merged_cells=False).to_python()[1:] == [ROW] * 5
 
 
 def test_libreoffice_shows_each_cell_in_its_format():
