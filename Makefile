@@ -50,5 +50,6 @@ FLOORS = --python .venv-floors/bin/python
 	.venv/bin/uv pip install -q $(FLOORS) --resolution lowest-direct -e ".[mysql,postgres,web]"
 	.venv/bin/uv pip freeze -q $(FLOORS) --exclude-editable >.venv-floors/floors.txt
 	.venv/bin/uv pip install -q $(FLOORS) --constraints .venv-floors/floors.txt \
-		hypothesis openpyxl polars pycountry pytest pytest-xdist requests scikit-learn sqlglot
+		hypothesis openpyxl polars pycountry pytest pytest-xdist python-calamine requests \
+		scikit-learn sqlglot xlsxwriter
 	touch $@
