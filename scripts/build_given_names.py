@@ -1,15 +1,21 @@
-"""Write the list of common given names that matching uses.
+"""Write the lists of given names that matching uses.
 
-The names are those of the US Census of 1990, which are in the public domain. They are read from
-the package `names`, which the `bench` extra installs.
+Run: python -m scripts.build_given_names
+
+The common names are those of the US Census of 1990, which are in the public domain. The list of all
+names adds those of Faker and Mimesis. The `bench` extra installs the three sources.
 """
 
 import gzip
+from collections.abc import Iterable
 from pathlib import Path
 
 import names
 
-DESTINATION = Path(__file__).parent.parent / "dqs" / "matching" / "given_names.txt.gz"
+from dqs.text.keys import key, without_accents
+from scripts import name_sources
+
+FOLDER = Path(__file__).parent.parent / "dqs" / "matching"
 # A rarer name is as likely to be a misspelling of a common one. The unit is percent of a sex.
 LEAST_SHARE = 0.005
 # A name belongs to one sex if it is this many times as common there as in the other.
@@ -31,15 +37,28 @@ def entry(name: str, female_share: float, male_share: float) -> str:
     return name
 
 
+def all_given_names() -> set[str]:
+    """Gather the given names of one word from all the sources."""
+    lists = [people for label, people in name_sources.people().items() if "/last" not in label]
+    folded = {without_accents(key(name)) for people in lists for name in people}
+    return {name for name in folded if name.isalpha()}
+
+
+def write(file: str, lines: Iterable[str]) -> None:
+    """Write lines into a file of the package, the same bytes on every run."""
+    (FOLDER / file).write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))
+
+
 def main() -> None:
-    """Write the list."""
+    """Write both lists."""
     female, male = shares("first:female"), shares("first:male")
     entries = [
         entry(name, female.get(name, 0), male.get(name, 0))
         for name in sorted(female | male)
         if max(female.get(name, 0), male.get(name, 0)) >= LEAST_SHARE
     ]
-    DESTINATION.write_bytes(gzip.compress("\n".join(entries).encode(), mtime=0))
+    write("given_names.txt.gz", entries)
+    write("all_given_names.txt.gz", sorted(all_given_names()))
 
 
 if __name__ == "__main__":

@@ -12,9 +12,14 @@ def sex_by_given_name() -> dict[str, str]:
 
     scripts/build_given_names.py writes the list.
     """
-    text = gzip.decompress((files(__package__) / "given_names.txt.gz").read_bytes()).decode()
-    entries = (line.partition(" ") for line in text.splitlines())
+    entries = (line.partition(" ") for line in _lines_of("given_names.txt.gz"))
     return {name: sex for name, _, sex in entries}
+
+
+@cache
+def all_given_names() -> frozenset[str]:
+    """Return the given names of many countries, also rare ones. The same script writes them."""
+    return frozenset(_lines_of("all_given_names.txt.gz"))
 
 
 @cache
@@ -23,3 +28,7 @@ def nickname_pairs() -> frozenset[tuple[str, str]]:
     lines = (files(__package__) / "nicknames.txt").read_text("utf-8").splitlines()
     groups = [line.split() for line in lines if not line.startswith("#")]
     return frozenset(pair for group in groups for pair in permutations(group, 2))
+
+
+def _lines_of(file: str) -> list[str]:
+    return gzip.decompress((files(__package__) / file).read_bytes()).decode().splitlines()

@@ -8,9 +8,11 @@ from dqs.errors import InputError
 from dqs.matching.arrays import Flags, Floats, Levels, Pairs, chance_of, joined_pairs
 from dqs.matching.comparing.levels import Level
 from dqs.matching.comparing.records import RecordComparer
-from dqs.matching.holding_back.rules import are_held_back, are_told_apart, may_be_one_firm
+from dqs.matching.holding_back.compared import ComparedPairs, agree
+from dqs.matching.holding_back.rules import are_held_back, are_told_apart
 from dqs.matching.model import MatchModel
 from dqs.matching.results import MATCHED_BITS
+from dqs.matching.roles import Role
 from dqs.matching.subject import SubjectKind
 from dqs.matching.threads import in_threads
 from dqs.matching.weighing.field_bits import field_bits, rarity_bits
@@ -24,6 +26,7 @@ RULED_OUT_BITS = -60.0
 # A pair that is held back gets even odds at most, so it is left to a person.
 HELD_BACK_BITS = 0.0
 _ONE_FIRM_BITS = -1.0  # just enough to be Possible
+_LEAST_FIRMS_PER_RECORD = 0.6  # chosen with generated tables of firms and staff in view
 
 
 @dataclass(frozen=True)
@@ -103,27 +106,25 @@ class PairScorer:
         levels = self.comparer.levels(pairs)
         rarities = rarity_bits(self.model, self.records.fields, pairs, levels)
         evidence = field_bits(self.model, levels, rarities)
-        withheld_bits = np.zeros(pairs.size)
+        compared = ComparedPairs(self.records, self.model, pairs, levels)
         if self._named_things:
             bits, is_conflict, is_doubtful = self._named_things.weigh(
                 self.model, pairs, levels, evidence
             )
-            withheld_bits[is_doubtful] = bits[is_doubtful] - HELD_BACK_BITS
-            bits[is_doubtful] = HELD_BACK_BITS
         else:
-            odds = weigh(self.model, levels, evidence)
-            bits = -np.log2(odds.against)
-            has_likelier_rival = odds.against - odds.strangers > np.maximum(
-                odds.strangers, _CONFLICTING_ODDS
-            )
-            is_conflict = has_likelier_rival | (evidence.sum(axis=0) < 0)
-            likely = np.flatnonzero(bits > HELD_BACK_BITS)
-            likely_pairs = (self.records, self.model, pairs.take(likely), levels[:, likely])
-            apart = likely[are_told_apart(*likely_pairs)]
-            is_conflict[apart] = True
-            bits[apart] = bits[likely[are_held_back(*likely_pairs)]] = HELD_BACK_BITS
-            is_one_firm = may_be_one_firm(self.records, self.model, levels)
-            bits[is_one_firm] = np.maximum(bits[is_one_firm], _ONE_FIRM_BITS)
+            bits, is_conflict = _weighed_against_rivals(self.model, levels, evidence)
+            is_doubtful = compared.none()
+
+        likely = np.flatnonzero(bits > HELD_BACK_BITS)
+        likely_pairs = compared.take(likely)
+        apart = likely[are_told_apart(likely_pairs)]
+        is_conflict[apart] = True
+        bits[apart] = HELD_BACK_BITS
+        bits[likely[are_held_back(likely_pairs)]] = HELD_BACK_BITS
+        withheld_bits = np.where(is_doubtful, bits - HELD_BACK_BITS, 0)
+        bits[is_doubtful] = HELD_BACK_BITS
+        is_one_firm = _may_be_one_firm(compared)
+        bits[is_one_firm] = np.maximum(bits[is_one_firm], _ONE_FIRM_BITS)
 
         is_ruled_out = self._is_ruled_out(pairs)
         bits[is_ruled_out] = RULED_OUT_BITS
@@ -137,3 +138,28 @@ class PairScorer:
             mark, other_mark = pairs.through(marks)
             is_ruled_out |= (mark != other_mark) & (mark * other_mark > 0)
         return np.asarray(is_ruled_out)
+
+
+def _weighed_against_rivals(
+    model: MatchModel, levels: Levels, evidence: Floats
+) -> tuple[Floats, Flags]:
+    """Return each pair's odds in bits, and whether there is evidence that its records differ."""
+    odds = weigh(model, levels, evidence)
+    rival_odds = odds.against - odds.strangers
+    has_likelier_rival = rival_odds > np.maximum(odds.strangers, _CONFLICTING_ODDS)
+    return -np.log2(odds.against), has_likelier_rival | (evidence.sum(axis=0) < 0)
+
+
+def _may_be_one_firm(compared: ComparedPairs) -> Flags:
+    """Tell which pairs of people have one firm, in a table that may be about the firms.
+
+    It may be if few of the people share a firm. Such pairs are Possible at least.
+    """
+    records = compared.records
+    is_of_people = compared.model.subject.kind is SubjectKind.PERSON
+    if not is_of_people or Role.ORGANISATION not in records.roles:
+        return compared.none()
+    position = records.roles.index(Role.ORGANISATION)
+    if len(records.fields[position].values) < _LEAST_FIRMS_PER_RECORD * len(records):
+        return compared.none()
+    return agree(compared.levels[position]) & compared.agree_in(Role.ADDRESS, Role.PHONE)

@@ -8,7 +8,7 @@ import pyarrow as pa
 from dqs.errors import InputError, not_found, quoted
 from dqs.matching.choosing.contact_people import contact_people
 from dqs.matching.choosing.guessing import guess_roles, keeps_the_books
-from dqs.matching.choosing.items import items_by_cells, items_by_heading
+from dqs.matching.choosing.items import items_by_cells, items_by_heading, items_by_heading_pairs
 from dqs.matching.choosing.pairing import pair_columns, surname_beside
 from dqs.matching.choosing.samples import ColumnSample, sample_of
 from dqs.matching.choosing.shared_ids import shared_identifiers
@@ -126,7 +126,7 @@ def _roles_of(
     if other is not None:
         items = [name for name in items if name in other.column_names]
     elif not items and not on:
-        items = items_by_cells(table, samples, roles)
+        items = items_by_cells(table, samples, roles) or items_by_heading_pairs(roles)
     contacts = contact_people(samples, compared)
     if contacts and (
         other is None or Role.ORGANISATION in guess_roles(_samples_of(other)).values()

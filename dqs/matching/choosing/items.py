@@ -29,6 +29,13 @@ _ITEM_HEADING = (
     "|(pet|dog|cat|animal|horse)s?( s)? (name|id)|^pet$"
     "|(bestell|auftrags|rechnungs)(nummer|nr)|kennzeichen"
 )
+_EVENT = rf"(({_DEALING}|purchase|sale|gift|visit|posting) )?"
+# Where a table has a column for each heading of a pair, both columns are items.
+_ITEM_HEADING_PAIRS = (
+    (rf"^{_EVENT}date$", rf"^{_EVENT}(amount|total|quantity|qty)( paid| due)?$"),
+    ("^(course|module|subject|exam)( name| code| title)?$", "^(grade|mark|score|result)$"),
+    ("^((car|vehicle) )?make$", "^((car|vehicle) )?model$"),
+)
 _GOODS_HEADING = "^(product|item|article|sku)( name| code| id| number| no)?$"
 _SUMMARY_WORDS = "last|latest|first|recent"  # `Last Order No` is a fact about a customer
 _ACCOUNT_WORDS = "account|acct|customer|client|member|patient|row|record|^id$|key|uuid|guid"
@@ -64,6 +71,17 @@ def items_by_heading(samples: Mapping[str, ColumnSample], roles: Mapping[str, Ro
     other_roles = {role for name, role in roles.items() if name not in items}
     has_firms = Role.ORGANISATION in other_roles and other_roles & set(_CONTACT_ROLES)
     return items if has_firms or other_roles & set(_NAME_ROLES) else []
+
+
+def items_by_heading_pairs(roles: Mapping[str, Role]) -> list[str]:
+    """List the columns that together make a row an event or a possession: `Date` and `Amount`."""
+    has_owners = not set(roles.values()).isdisjoint(_NAME_ROLES + _CONTACT_ROLES)
+    items: list[str] = []
+    for patterns in _ITEM_HEADING_PAIRS:
+        first, second = ([name for name in roles if has_word(name, words)] for words in patterns)
+        if first and second and (has_owners or roles[first[0]] is Role.DATE):
+            items += first + second
+    return items
 
 
 def items_by_cells(

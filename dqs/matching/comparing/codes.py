@@ -91,13 +91,13 @@ class EmailComparer:
         self._spelling = SpellingComparer(values)
         mailboxes = replaced(values, "@.*", "")
         self._mailboxes = SpellingComparer(mailboxes)
-        self._letters = Part(replaced(values, r"\d+", ""))
+        self._letters = Part(replaced(values, r"\d+|[._][a-z]([._][^@]+@)", r"\1"))
 
     def levels(self, pairs: Pairs) -> Levels:
         """Return the `Level` of each pair."""
         levels = self._spelling.levels(pairs)
         alike = np.flatnonzero(levels == Level.ALIKE)
         levels[alike[self._mailboxes.levels(pairs.take(alike)) > Level.CLOSE]] = Level.DIFFERENT
-        # Namesakes are told apart by a number: jsmith12 and jsmith47.
+        # Namesakes are told apart by a number or an initial: jsmith12, jsmith47, john.k.smith.
         levels[self._letters.agrees(pairs)] = Level.LOOKALIKE
         return levels

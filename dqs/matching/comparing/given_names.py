@@ -1,5 +1,6 @@
 """Comparing given names, which may be nicknames or initials, or a relative's similar name."""
 
+import re
 from collections import defaultdict
 
 import numpy as np
@@ -29,8 +30,9 @@ _SOUNDS = {
     "e$": "",
     "y": "i",
     **{f"{letter}{letter}": letter for letter in "abdfgklmnprst"},
-    "(..)[aeiou]([^aeiou])$": r"\1\2",
 }
+# The last vowel is often spelt in two ways, as in Kristen and Kristin.
+_LOOSE_SOUNDS = {**_SOUNDS, "(..)[aeiou]([^aeiou])$": r"\1\2"}
 
 
 class GivenNameComparer:
@@ -126,6 +128,23 @@ class GivenNameComparer:
         )
 
 
+def are_spellings_of_one_name(name: str, other_name: str) -> bool:
+    """Tell `Brian` and `Bryan` from `Amir` and `Amin`, which are one edit apart too.
+
+    In a name as short as `Mia` or `Mya`, another letter is another sound.
+    """
+    if sorted(name) == sorted(other_name):
+        return True
+    sex, other_sex = map(sex_by_given_name().get, (name, other_name))
+    if sex is not None and other_sex is not None:
+        return sex == other_sex  # the comparer has set apart those that sound different
+    if name[0] != other_name[0] or max(len(name), len(other_name)) <= _SHORTEST_CLIPPED_NAME:
+        return False
+    for spelling, sound in _SOUNDS.items():
+        name, other_name = (re.sub(spelling, sound, text) for text in (name, other_name))
+    return name == other_name
+
+
 def _nickname_pairs(names: np.ndarray, is_known: Flags) -> tuple[Ints, Ints]:
     """Return the packed pairs of a name and its nickname, and then those with a typo as well."""
     code_by_name = {name: code for code, name in enumerate(names)}
@@ -155,6 +174,6 @@ def _nickname_pairs(names: np.ndarray, is_known: Flags) -> tuple[Ints, Ints]:
 
 
 def _sounds(names: pa.Array) -> pa.Array:
-    for spelling, sound in _SOUNDS.items():
+    for spelling, sound in _LOOSE_SOUNDS.items():
         names = replaced(names, spelling, sound)
     return names

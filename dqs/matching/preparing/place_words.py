@@ -23,7 +23,8 @@ _MAY_HAVE_A_SHORT_FORM = rf"\b(st|saint|dr|{'|'.join(_LONG_FORMS)})\b"
 def text_form(texts: pa.Array) -> pa.Array:
     """Keep the words of folded texts, and write `ft. worth` as `fort worth`."""
     may_change = pc.match_substring_regex(texts, _MAY_HAVE_A_SHORT_FORM)
-    words = words_only(texts)
+    # `Galaxy S9+` is not `Galaxy S9`.
+    words = words_only(replaced(texts, r"(\w)\+( |$)|(\w) \+$", r"\1\3 plus "))
     words = pc.replace_with_mask(words, may_change, _spelt_out(words.filter(may_change)))
     return _with_directions(words)
 

@@ -31,6 +31,7 @@ _ADDRESS_WORDS = {
     "floor": "fl",
     "no": "",
 }
+_NO_ADDRESS = "^(homeless|no fixed (abode|address)|nfa|transient|general delivery)$"
 _ORDINAL = re.compile(r"(\d+)(?:st|nd|rd|th)")
 
 LEGAL_FORMS = """inc incorporated corp corporation co company cos ltd limited llc llp lp plc pty
@@ -73,6 +74,7 @@ _PHONE_DIGITS = 10
 def address_form(texts: pa.Array) -> pa.Array:
     """Write `12 North Main Street, #4` as `12 n main st unit 4`."""
     words = words_only(pc.replace_substring(_without_dots_in_initials(texts), "#", " unit "))
+    words = blanked(words, _NO_ADDRESS)
     return replaced(respelt(words, _address_word), r"\bunit unit\b", "unit")
 
 

@@ -15,7 +15,8 @@ import numpy as np
 from dqs.matching.arrays import Floats, Levels, Pairs, joined_pairs
 from dqs.matching.comparing.levels import Level
 from dqs.matching.comparing.records import RecordComparer
-from dqs.matching.holding_back.rules import can_trust_names
+from dqs.matching.holding_back.compared import ComparedPairs
+from dqs.matching.holding_back.namesakes import can_trust_names
 from dqs.matching.model import FieldWeights, MatchModel, rounded
 from dqs.matching.preparing.fields import Field
 from dqs.matching.preparing.records import Records
@@ -96,7 +97,8 @@ def fit_weights(model: MatchModel, comparer: RecordComparer, candidates: Pairs) 
         )
         if model.subject.kind is SubjectKind.PERSON and not are_names_replaced:
             model = without_relatives(model)
-    model = replace(model, trusts_names=can_trust_names(records, levels, scale * chances))
+    compared = ComparedPairs(records, model, pairs.take(kept), levels)
+    model = replace(model, trusts_names=can_trust_names(compared, scale * chances))
     return model if identifies_most_people(model, records) else _with_floors(model, rivals)
 
 

@@ -4,6 +4,7 @@ Weights say how alike two names are, and `Oklahoma City` is very like `Oklahoma`
 that are alike enough to match, or are a slip or two apart, are also read word by word.
 """
 
+import re
 from collections import Counter
 from enum import IntEnum
 from functools import cached_property
@@ -32,6 +33,10 @@ _SHORTEST_RESPACED_SLIP = 8
 _FEWEST_USES_OF_A_KIND = 10
 _LEAST_SHARE_OF_A_KIND = 0.02
 _FILLERS = frozenset(f"the and of at for in com group holding holdings {LEGAL_FORMS}".split())
+_VARIANT_MARK = re.compile(
+    r"\d{1,3}|[a-z]|i{2,3}|iv|vi{1,3}|one|two|three|four|five|plus"
+    "|refill|workbook|supplement|erratum|remix|live|acoustic|instrumental"
+)
 # The University of Miami is not Miami University.
 _WORDS_WHOSE_PLACE_COUNTS = frozenset(["university", "college"])
 
@@ -44,6 +49,7 @@ class Difference(IntEnum):
     SLIP_FOR_A_PLACE = 2  # of which dqs knows the right spelling
     LOOKALIKE = 3  # a word is spelt alike, yet may be another word
     OTHER_WORDS = 4
+    OTHER_VARIANT = 5  # a number, a letter or a word such as `Refill`
 
 
 class NameDifferences:
@@ -77,6 +83,8 @@ class NameDifferences:
             is_another = not _WORDS_WHOSE_PLACE_COUNTS.isdisjoint(words)
             return Difference.OTHER_WORDS if is_another else Difference.UNCLEAR
         typed, meant = _unshared(words, other_words), _unshared(other_words, words)
+        if not self._is_linking and not self._are_organisations and _mark_variants(typed, meant):
+            return Difference.OTHER_VARIANT
         if "".join(typed) == "".join(meant):
             return Difference.UNCLEAR
         typed, meant = _without_joined_words(typed, meant)
@@ -146,6 +154,18 @@ class NameDifferences:
 
 def _unshared(words: list[str], other_words: list[str]) -> list[str]:
     return [word for word in words if word not in other_words and word not in _FILLERS]
+
+
+def _mark_variants(words: list[str], other_words: list[str]) -> bool:
+    """Tell whether the words that two names do not share are such marks as `2`, `B` or `Refill`.
+
+    Each name must have one, or else all the words must be marks. `1.5` is not `15`, but `1,500` is
+    `1500`, which is too long to be a mark.
+    """
+    if any(map(_VARIANT_MARK.fullmatch, words)) and any(map(_VARIANT_MARK.fullmatch, other_words)):
+        return True
+    unshared = [word for word in words + other_words if word != "a"]
+    return bool(unshared) and all(map(_VARIANT_MARK.fullmatch, unshared))
 
 
 def _without_joined_words(words: list[str], other_words: list[str]) -> tuple[list[str], list[str]]:

@@ -108,6 +108,7 @@ class NamedThingScorer:
         is_doubtful &= evidence[self._others].sum(axis=0) < _CONFIRMING_BITS
         is_doubtful &= (levels[self._keys] != Level.SAME).all(axis=0)
         is_doubtful[is_doubtful] = ~self.likeness.share_a_code(pairs.take(is_doubtful))
+        is_doubtful |= (differences == Difference.OTHER_VARIANT) & (bits > 0)
         return bits, is_conflict | (namesake_odds > _CONFLICTING_ODDS), is_doubtful
 
     def _read_differences(self, pairs: Pairs, levels: Levels, bits: Floats) -> Levels:
