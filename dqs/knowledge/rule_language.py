@@ -9,7 +9,7 @@ A member is named only in the rules of a composite domain.
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Literal, NamedTuple, NoReturn, TypeAlias
 
 from dqs.errors import InputError, quoted
@@ -116,10 +116,17 @@ def with_member_renamed(text: str, members: Collection[str], old: str, new: str)
         if word.is_member and word.text == old:
             replacement = _as_member_name(new)
         elif not (word.is_member or word.is_quoted) and key(word.text) == key(new):
-            replacement = "'" + word.text.replace("'", "''") + "'"
+            replacement = _in_quotes(word.text)
         else:
             continue
         text = text[: word.start] + replacement + text[word.end :]
+    return text
+
+
+def with_values_replaced(text: str, words: Iterable[Word], new: str) -> str:
+    """Rewrite a rule with another value in the place of some of its words."""
+    for word in sorted(words, key=lambda word: word.start, reverse=True):
+        text = text[: word.start] + _in_quotes(new) + text[word.end :]
     return text
 
 
@@ -129,6 +136,10 @@ def refuse(text: str, word: Word, complaint: str) -> NoReturn:
     mark = " " * word.start + "^" * max(word.end - word.start, 1)
     cause = Message(f"Bad rule, at character {word.start + 1}: ", complaint)
     raise InputError(cause, [on_one_line, mark])
+
+
+def _in_quotes(value: str) -> str:
+    return "'" + value.replace("'", "''") + "'"
 
 
 def _as_member_name(name: str) -> str:

@@ -99,11 +99,11 @@ def completions(library: Library, spec: str, domain: str, start: str, limit: int
 
 
 def about_domain(library: Library, spec: str, domain: str) -> Domain:
-    """Return a domain for its settings, relations and rules. A draft's comes without its values."""
+    """Return a domain for its settings, rewrites and rules. A draft's has nothing else."""
     if not means_draft(spec):
         return library.get(spec).kb.domain(domain)
     with library.session.reading(spec) as draft:
-        return draft.domain(domain).outline()
+        return draft.domain(domain).outline(with_relations=False)
 
 
 def _sorted_values(version: LoadedVersion, name: str) -> SortedValues:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import dataclasses
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,7 @@ from dqs.text.keys import key
 
 if TYPE_CHECKING:
     from dqs.store.drafts import Draft
+    from dqs.store.drafts.composites import Combination
     from dqs.tables.lists.reader import Listing
 
 
@@ -25,24 +26,27 @@ def add(session: Session, kb: str, name: str, *values: str) -> Edit:
     A member that has a list gains its value, if it lacks it.
     """
     with session.editing(kb) as draft:
-        composite = draft.composites.load(name)
+        composite = draft.composites.load(name, whole=False)
         new = combination(composite, values)
-        if _keys(new) in map(_keys, composite.combinations):
-            return Edit()
-        return _add_combinations(draft, composite, [new])
+        with draft.composites.editing_combinations(name) as known:
+            if _stored_as(draft, composite, known, [new]):
+                return Edit()
+            known.add(new)
+        return Edit(added=1, notes=_give_members_their_values(draft, composite, [new]))
 
 
 def remove(session: Session, kb: str, name: str, *rows: Sequence[str]) -> Edit:
     """Remove known combinations, each given as a value for each member."""
     with session.editing(kb) as draft:
-        composite = draft.composites.load(name)
-        unwanted = {_keys(combination(composite, row)) for row in rows}
-        keys_by_row = {row: _keys(row) for row in composite.combinations}
-        if unwanted.difference(keys_by_row.values()):
-            raise NotFoundError(f"{composite.name} has no such combination.")
-        kept = tuple(row for row, keys in keys_by_row.items() if keys not in unwanted)
-        draft.composites.update(name, dataclasses.replace(composite, combinations=kept), whole=True)
-    return Edit(removed=len(composite.combinations) - len(kept))
+        composite = draft.composites.load(name, whole=False)
+        unwanted = [combination(composite, row) for row in rows]
+        with draft.composites.editing_combinations(name) as known:
+            stored = _stored_as(draft, composite, known, unwanted)
+            if any(cells not in stored for cells in unwanted):
+                raise NotFoundError(f"{composite.name} has no such combination.")
+            removed = {cells for spellings in stored.values() for cells in spellings}
+            known.difference_update(removed)
+    return Edit(removed=len(removed))
 
 
 def import_(
@@ -93,7 +97,7 @@ def _read(
 
 
 def _store(draft: Draft, name: str, listing: Listing, replace: bool) -> importing.ImportResult:
-    composite = draft.composites.load(name, whole=not replace)
+    composite = draft.composites.load(name, whole=False)
     imported = []
     problems = {}
     for number, cells in listing.rows:
@@ -102,26 +106,43 @@ def _store(draft: Draft, name: str, listing: Listing, replace: bool) -> importin
         except DqsError as error:
             problems[number] = error.message
     importing.refuse_bad_rows(listing, problems)
-    edit = _add_combinations(draft, composite, imported)
-    return importing.ImportResult(len(imported), edit.added, [*edit.notes, *listing.notes.lines()])
+    with draft.composites.editing_combinations(name) as known:
+        if replace:
+            known.clear()
+        added = len(set(imported) - known)
+        known.update(imported)
+    notes = _give_members_their_values(draft, composite, imported)
+    return importing.ImportResult(len(imported), added, [*notes, *listing.notes.lines()])
 
 
-def _add_combinations(draft: Draft, composite: Composite, new: Sequence[tuple[str, ...]]) -> Edit:
-    """Store a composite domain with more combinations, and give its members their values."""
+def _give_members_their_values(
+    draft: Draft, composite: Composite, new: Sequence[Combination]
+) -> list[str]:
+    """Add the values of new combinations to the members that lack them, and return notes."""
     # Judging loads Arrow, which removing does not need.
     from dqs.jobs.knowledge.composite_members import take_in_column
 
-    combinations = tuple(sorted({*composite.combinations, *new}))
-    edited = dataclasses.replace(composite, combinations=combinations)
-    draft.composites.update(composite.name, edited, whole=True)
-    edit = Edit(added=len(combinations) - len(composite.combinations))
+    notes = []
     for position, member in enumerate(composite.members):
-        edit.notes += take_in_column(draft, member, [row[position] for row in new])
-    return edit
+        notes += take_in_column(draft, member, [cells[position] for cells in new])
+    return notes
 
 
-def _keys(values: Iterable[str]) -> tuple[str, ...]:
-    return tuple(key(value) for value in values)
+def _stored_as(
+    draft: Draft, composite: Composite, known: Iterable[Combination], wanted: Sequence[Combination]
+) -> dict[Combination, list[Combination]]:
+    """Map each wanted combination that is known to the spellings in which it is stored.
+
+    Letter case tells two values apart only in a member that is case-sensitive.
+    """
+    heeds_case = [draft.domain(member).settings.case_sensitive for member in composite.members]
+    first_keys = {key(cells[0]) for cells in wanted}
+    stored_by_keys = defaultdict(list)
+    for cells in known:
+        if key(cells[0]) in first_keys:  # this spares most rows the keys of their other values
+            stored_by_keys[tuple(map(key, cells, heeds_case))].append(cells)
+    stored = {cells: stored_by_keys[tuple(map(key, cells, heeds_case))] for cells in wanted}
+    return {cells: spellings for cells, spellings in stored.items() if spellings}
 
 
 def _columns_of_members(
@@ -130,7 +151,7 @@ def _columns_of_members(
     """Return the column to read for each member, in the members' order."""
     mapped_columns: dict[str, str] = {}
     for column, member in member_of_column.items():
-        if key(member) not in _keys(members):
+        if key(member) not in map(key, members):
             raise not_found("member", member, members, composite_name)
         if key(member) in mapped_columns:
             earlier = mapped_columns[key(member)]

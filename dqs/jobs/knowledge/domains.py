@@ -36,7 +36,7 @@ def unlisted_notes(session: Session, kb: str, domain: str) -> Sequence[str]:
 
 def copy(session: Session, kb: str, domain: str, to_kb: str, *, name: str | None = None) -> None:
     """Copy a domain, with all that it holds, to the draft of `to_kb`."""
-    original = session.load(kb, bare="draft").domain(domain)
+    original = outlines.whole_domain(session, kb, domain)
     with session.editing(to_kb) as draft:
         row = draft.add_domain(replace(original, name=check_name(name or original.name, "domain")))
         row.unlisted.settle()

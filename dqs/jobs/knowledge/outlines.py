@@ -1,4 +1,4 @@
-"""Describing the domains of a knowledge base, without loading a draft's values.
+"""Describing the domains of a knowledge base, without loading all of a draft.
 
 A draft is asked for just the rows that are needed. A published version is stored in one piece,
 and so is loaded whole.
@@ -86,7 +86,7 @@ def means_draft(kb: str) -> bool:
 
 def all_outlines(session: Session, kb: str) -> list[Outline]:
     """Outline every domain of a draft or a version."""
-    if not means_draft(kb):
+    if not _is_stored_draft(session, kb):
         return [Outline.of_domain(domain) for domain in session.load(kb).domains]
     with session.reading(kb) as draft:
         return [Outline.of_row(row) for row in draft.domains()]
@@ -94,15 +94,23 @@ def all_outlines(session: Session, kb: str) -> list[Outline]:
 
 def outline(session: Session, kb: str, domain: str) -> Outline:
     """Outline one domain of a draft or a version."""
-    if not means_draft(kb):
+    if not _is_stored_draft(session, kb):
         return Outline.of_domain(session.load(kb).domain(domain))
     with session.reading(kb) as draft:
         return Outline.of_row(_domain_row(draft, domain))
 
 
+def whole_domain(session: Session, kb: str, domain: str) -> Domain:
+    """Load one domain with its values. A draft's other domains are not read."""
+    if not _is_stored_draft(session, kb):
+        return session.load(kb).domain(domain)
+    with session.reading(kb) as draft:
+        return _domain_row(draft, domain).load()
+
+
 def rules(session: Session, kb: str, name: str) -> tuple[Rule, ...]:
     """Return the rules of a domain or of a composite domain."""
-    if means_draft(kb):
+    if _is_stored_draft(session, kb):
         with session.reading(kb) as draft:
             if draft.is_composite(name):
                 return draft.composites.load(name, whole=False).rules
@@ -113,10 +121,14 @@ def rules(session: Session, kb: str, name: str) -> tuple[Rule, ...]:
 
 def exclusions(session: Session, kb: str) -> tuple[str, ...]:
     """Return the terms that a draft or a version excludes."""
-    if not means_draft(kb):
+    if not _is_stored_draft(session, kb):
         return session.load(kb).exclusions
     with session.reading(kb) as draft:
         return draft.exclusions()
+
+
+def _is_stored_draft(session: Session, kb: str) -> bool:
+    return not session.folder_named(kb_names.as_name(kb)) and means_draft(kb)
 
 
 def _domain_row(draft: Draft, name: str) -> DomainRow:

@@ -6,7 +6,7 @@ As in `browsing`, a name without `@` means the draft, which is asked for just wh
 from collections.abc import Callable, Iterable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from dqs.jobs.knowledge import browsing, composites
+from dqs.jobs.knowledge import composites
 from dqs.jobs.knowledge.library import Library
 from dqs.jobs.knowledge.outlines import means_draft
 from dqs.knowledge.checks import check_text
@@ -75,7 +75,14 @@ def relations(
     library: Library, spec: str, domain: str, search: str, offset: int, limit: int
 ) -> Page[Relation]:
     """Return a page of the relations whose term or replacement holds the search."""
-    stored = browsing.about_domain(library, spec, domain).relations
+    if not means_draft(spec):
+        stored = library.get(spec).kb.domain(domain).relations
+    else:
+        with library.session.reading(spec) as draft:
+            row = draft.domain(domain)
+            if not search.strip():
+                return Page(*row.page_of_relations(offset, limit))
+            stored = row.relations()
     found = _holding(stored, search, lambda relation: (relation.term, relation.replacement))
     return _page(sorted(found, key=lambda relation: relation.term.casefold()), offset, limit)
 

@@ -21,7 +21,7 @@ from dqs.store.drafts.rejections import Guess, RejectionRows
 from dqs.store.drafts.summary import Summary
 from dqs.store.drafts.unlisted import STATE, UnlistedPolicy
 from dqs.store.drafts.values import ValueRows
-from dqs.store.rows import Edit, Query, insert
+from dqs.store.rows import Edit, Query, execute_among, insert, select_among
 from dqs.store.schema import key_hash
 
 
@@ -64,12 +64,12 @@ class DomainRow:
         values = tuple(self.values.load().values())
         return replace(self.outline(), values=values, rejections=self.rejections())
 
-    def outline(self) -> Domain:
+    def outline(self, *, with_relations: bool = True) -> Domain:
         """Load the domain without its values and rejected guesses."""
         return Domain(
             name=self.name,
             settings=self.unlisted.settings_in_effect(),
-            relations=self.relations(),
+            relations=self.relations() if with_relations else (),
             rules=self.rules(),
             rewrites=self.rewrites(),
         )
@@ -87,7 +87,7 @@ class DomainRow:
 
     def set_checks(self, domain: Domain) -> None:
         """Replace the domain's relations, rules and rewrites with those of another."""
-        self._set_relations(domain.relations)
+        self._replace_relations(self.relations(), domain.relations)
         self.set_rules(domain.rules)
         self.set_rewrites(domain.rewrites)
 
@@ -153,7 +153,16 @@ class DomainRow:
     def relations(self) -> tuple[Relation, ...]:
         """Load the domain's term relations, in order."""
         rows = self.connection.execute(self._select(schema.relations, *Relation._fields))
-        return tuple(sorted(Relation(*row) for row in rows))
+        return tuple(sorted(map(Relation._make, rows.all())))
+
+    def page_of_relations(self, offset: int, limit: int) -> tuple[int, list[Relation]]:
+        """Count the term relations, and load some in alphabetical order."""
+        terms = self.connection.scalars(self._select(schema.relations, "term")).all()
+        shown = sorted(terms, key=str.casefold)[offset : offset + limit]
+        query = self._select(schema.relations, *Relation._fields)
+        hashes = [key_hash(term) for term in shown]
+        rows = select_among(self.connection, query, schema.relations.c.key_hash, hashes)
+        return len(terms), sorted(map(Relation._make, rows), key=lambda row: row.term.casefold())
 
     def rejections(self) -> tuple[Guess, ...]:
         """Load the domain's rejected guesses, in order."""
@@ -210,11 +219,8 @@ class DomainRow:
         edit = Edit()
         yield relations, edit
         relations.check()
-        after = set(relations)
-        self._set_relations(sorted(after))
-        edit.added = len(after - set(before))
-        edit.removed = len(set(before) - after)
-        if after and not before:
+        edit.added, edit.removed = self._replace_relations(before, relations)
+        if edit.added and not before:
             edit.notes += self.unlisted.notes()
 
     def _follow_new_leader(self, stale: Iterable[Value], fresh: Iterable[Value]) -> None:
@@ -234,12 +240,23 @@ class DomainRow:
         offers.rekey(self.queue)
         self.queue.refresh_all()
 
-    def _set_relations(self, relations: Sequence[Relation]) -> None:
-        self._report("relations", self.relations(), relations)
+    def _replace_relations(
+        self, old: Iterable[Relation], new: Iterable[Relation]
+    ) -> tuple[int, int]:
+        """Store only what differs between two lists. Return how many were added and removed."""
+        before, after = set(old), set(new)
+        added, removed = sorted(after - before), sorted(before - after)
+        self._report("relations", removed, added)
+        table = schema.relations
+        delete = table.delete().where(table.c.domain_id == self.id)
+        hashes = [key_hash(relation.term) for relation in removed]
+        execute_among(self.connection, delete, table.c.key_hash, hashes)
         rows = [
-            {"key_hash": key_hash(relation.term), **relation._asdict()} for relation in relations
+            {"domain_id": self.id, "key_hash": key_hash(relation.term), **relation._asdict()}
+            for relation in added
         ]
-        self._replace_rows(schema.relations, rows)
+        insert(self.connection, table, rows)
+        return len(added), len(removed)
 
     def _report(self, part: str, old: Any, new: Any) -> None:
         """Tell the journal that some content of a part is about to replace some other."""

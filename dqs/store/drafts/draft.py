@@ -28,7 +28,6 @@ from dqs.store.history.entries import History
 from dqs.store.pairs import PairRows
 from dqs.store.rows import Condition, Edit
 from dqs.store.schema import key_hash
-from dqs.text.keys import key
 
 PARKED = "candidates"  # in a delta's bookkeeping, the ticket of a deleted domain's candidates
 
@@ -181,7 +180,7 @@ class Draft:
         if name != row.name:
             self.queue.rename_domain(row.name, name)
             self.policies.rename_domain(row.name, name)
-        for composite in self._composites_with(row):
+        for composite in self.composites_with(row):
             edited = with_member(composite, row.name, name)
             member_settings = {member: self.domain(member).settings for member in edited.members}
             recheck(edited.rules, member_settings)
@@ -195,7 +194,7 @@ class Draft:
         Its candidates wait for the next domain of its name, or with a `ticket` only for an undo.
         """
         self.policies.refuse_mapped(row.name)
-        if composites := self._composites_with(row):
+        if composites := self.composites_with(row):
             raise ConflictError(
                 f"{row.name} is a member of {composites[0].name}.", remedy="Delete that first."
             )
@@ -205,22 +204,10 @@ class Draft:
             delta = self.journal.changes.of(DOMAINS.field, row.name, None)
             delta.note(BOOKKEEPING, {PARKED: (None, ticket)})
 
-    def rename_in_combinations(self, row: DomainRow, old: str, new: str) -> None:
-        """Put the new text of a domain's value in the known combinations that had the old."""
-        is_case_sensitive = row.settings.case_sensitive
-        old_key = key(old, is_case_sensitive)
-        for outline in self._composites_with(row):
-            composite = self.composites.load(outline.name)
-            place = composite.members.index(row.name)
-            renamed = {
-                (*cells[:place], new, *cells[place + 1 :])
-                if key(cells[place], is_case_sensitive) == old_key
-                else cells
-                for cells in composite.combinations
-            }
-            if renamed != set(composite.combinations):
-                edited = replace(composite, combinations=tuple(sorted(renamed)))
-                self.composites.update(composite.name, edited, whole=True)
+    def composites_with(self, row: DomainRow) -> list[Composite]:
+        """Load the composite domains of which a domain is a member, without their combinations."""
+        composites = [self.composites.load(name, whole=False) for name in self.composites.names()]
+        return [composite for composite in composites if row.name in composite.members]
 
     def is_composite(self, name: str) -> bool:
         """Tell whether this is the name of a composite domain."""
@@ -274,10 +261,6 @@ class Draft:
         for name, values in values_by_domain.items():
             if row := self.find_domain(name):
                 row.queue.refresh(values)
-
-    def _composites_with(self, row: DomainRow) -> list[Composite]:
-        composites = [self.composites.load(name, whole=False) for name in self.composites.names()]
-        return [composite for composite in composites if row.name in composite.members]
 
     def _domains_where(self, condition: Condition) -> list[DomainRow]:
         query = schema.domains.select().where(schema.domains.c.kb_id == self.id, condition)

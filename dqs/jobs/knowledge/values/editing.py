@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, cast
 
 from dqs.errors import InputError, quoted
-from dqs.jobs.knowledge.values import checking
+from dqs.jobs.knowledge import outlines
+from dqs.jobs.knowledge.values import checking, in_composites
 from dqs.jobs.session import Session
 from dqs.knowledge.checks import check_text, entered
 from dqs.knowledge.records import REJECTED, Kind, Value
@@ -102,7 +103,7 @@ def rename(
         with _editing_row(row, [value, new_text]) as (groups, edit):
             groups.rename(value, new_text, keep=keep)
         _carry_rejections_over(row, value, entered(new_text))
-        draft.rename_in_combinations(row, entered(value), entered(new_text))
+        in_composites.follow_rename(draft, row, entered(value), entered(new_text))
     return edit
 
 
@@ -132,17 +133,20 @@ def remove(session: Session, kb: str, domain: str, *values: str) -> Edit:
         row.edit_rejections(remove=rejections)
         rejected_keys = {key(text) for text, _ in rejections}
         with row.editing_values(values) as (groups, edit):
+            keys_before = _usable_keys(groups)
             # A text that was only a rejected guess is gone now, and is not reported as missing.
             groups.remove(
                 value for value in values if groups.get(value) or key(value) not in rejected_keys
             )
+            gone = keys_before - _usable_keys(groups)
+            in_composites.refuse_written_by_a_rule(draft, row, gone)
     edit.removed += len(rejections)
     return edit
 
 
 def list_values(session: Session, kb: str, domain: str) -> Sequence[Value]:
     """List a domain's values group by group, followed by the guesses that were rejected."""
-    stored = session.load(kb, bare="draft").domain(domain)
+    stored = outlines.whole_domain(session, kb, domain)
     rejected = [Value(text, cast(Kind, REJECTED), target) for text, target in stored.rejections]
     return [*Groups(stored.values, stored.settings.case_sensitive).by_group(), *rejected]
 
@@ -190,8 +194,11 @@ def _editing_as(
         row = draft.domain(domain)
         if target is not None and not new:
             checking.refuse_unknown_target(row, entered(target))
-        with _editing_row(row, spellings, makes_list=kind is not Kind.ERROR) as editing:
-            yield editing
+        with _editing_row(row, spellings, makes_list=kind is not Kind.ERROR) as (groups, edit):
+            keys_before = _usable_keys(groups)
+            yield groups, edit
+            gone = keys_before - _usable_keys(groups)
+            in_composites.refuse_written_by_a_rule(draft, row, gone)
 
 
 @contextmanager
@@ -220,6 +227,12 @@ def _editing_row(
             checking.refuse_wrong_type(row.settings, text)
             type_notes += checking.exception_notes(row.settings, text)
         edit.notes += type_notes[:_MOST_TYPE_NOTES]
+
+
+def _usable_keys(groups: Groups) -> set[str]:
+    """Return the keys of the spellings that lead to a valid value."""
+    unusable = Kind.INVALID, Kind.PLACEHOLDER
+    return {groups.key(value.text) for value in groups if value.kind not in unusable}
 
 
 def _leading_among(groups: Groups, spellings: Iterable[str]) -> set[str]:
