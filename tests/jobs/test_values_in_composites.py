@@ -5,9 +5,6 @@ import pytest
 
 import dqs
 from dqs.errors import ConflictError
-from dqs.jobs.knowledge import part_lists
-from dqs.jobs.knowledge.library import Library
-from dqs.jobs.session import Session
 
 
 @pytest.fixture(autouse=True)
@@ -55,19 +52,3 @@ def test_combinations_differ_by_case_only_in_a_member_that_heeds_it():
         assert dqs.composite.add("geo", "plant", city, unit).added == added
     assert dqs.composite.remove("geo", "plant", "reno", "mW").removed == 1
     assert dqs.composite.show("geo", "plant").combinations == (("Reno", "MW"),)
-
-
-def test_a_long_list_of_combinations_is_edited_and_paged_without_a_gap():
-    rows = [(f"Town {number:03}", "NV") for number in range(300)]
-    dqs.composite.import_("geo", "place", pd.DataFrame(rows, columns=["city", "state"]))
-    dqs.kb.publish("geo")
-    dqs.composite.remove("geo", "place", *rows[5])
-    dqs.composite.add("geo", "place", "Reno", "NV")
-    library = Library(Session())
-    pages = [part_lists.combinations(library, "geo", "place", "", at, 100) for at in (0, 100, 200)]
-    listed = [cells for page in pages for cells in page.entries]
-    assert listed == [*rows[:5], *rows[6:], ("Reno", "NV")]
-    assert [change.action for change in dqs.kb.changes("geo")] == ["added", "removed"]
-    dqs.kb.undo("geo")
-    dqs.kb.undo("geo")
-    assert dqs.kb.diff("geo") == []

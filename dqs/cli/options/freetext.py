@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from dqs.cli.options.tables import expanding
+from dqs.cli.options.groups import expanding
 from dqs.errors import InputError
 from dqs.jobs.knowledge.importing import ListOf
 from dqs.system.urls import is_url

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from dqs.cli.options.tables import expanding
+from dqs.cli.options.groups import expanding
 from dqs.jobs.match.description import other_source
 from dqs.tables.places import Source
 

@@ -1,6 +1,5 @@
 """The options that say what to read and where to write, declared once for every command."""
 
-import functools
 import inspect
 import sys
 from collections.abc import Callable
@@ -9,10 +8,9 @@ from typing import Annotated, Any
 from typer import Argument, BadParameter, Option
 
 from dqs.cli.options.basic import Overwrite
+from dqs.cli.options.groups import expanding
 from dqs.jobs.output import Output
 from dqs.tables.places import Source
-
-Command = Callable[..., None]
 
 
 def _source(
@@ -84,31 +82,6 @@ def _output(
         to_delimiter=to_delimiter,
         to_terminal=sys.stdout.isatty(),
     )
-
-
-def expanding(name: str, build: Callable[..., object]) -> Callable[[Command], Command]:
-    """Make a decorator that gives a command a whole group of options as one parameter.
-
-    Typer sees the parameters of `build` in the place of the command's parameter `name`. The
-    command is then called with what `build` makes of them.
-    """
-    options = inspect.signature(build).parameters
-
-    def decorate(command: Command) -> Command:
-        @functools.wraps(command)
-        def run(**given: Any) -> None:
-            built = build(**{option: given.pop(option) for option in options})
-            command(**{name: built}, **given)
-
-        expanded: list[inspect.Parameter] = []
-        for parameter in inspect.signature(command).parameters.values():
-            expanded += options.values() if parameter.name == name else [parameter]
-        keywords = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in expanded]
-        run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
-        run.__annotations__ = {parameter.name: parameter.annotation for parameter in keywords}
-        return run
-
-    return decorate
 
 
 def _source_after_on() -> Callable[..., Source | None]:

@@ -19,12 +19,10 @@ from dqs.jobs.description import checked_map
 from dqs.jobs.knowledge import bases
 from dqs.jobs.progress import Progress
 from dqs.jobs.session import Session
+from dqs.jobs.sources import open_source
 from dqs.knowledge.records import KnowledgeBase
 from dqs.system.workers import Workers
-from dqs.tables.frames import as_pandas
-from dqs.tables.places import Source
-from dqs.tables.reading import open_table
-from dqs.tables.table import Table, table_of_frame
+from dqs.tables.table import Table
 
 
 class VerdictChange(NamedTuple):
@@ -74,7 +72,7 @@ def verdict_changes(
     plans = Plan(Judges(before), _known_to(before, mapping)), Plan(Judges(after), mapping)
     totals = {column: Totals(_COUNTS, _KEYS) for column in mapping}
     with ExitStack() as cleanup:
-        table = _open(source, list(mapping), cleanup)
+        table = cleanup.enter_context(open_source(source, list(mapping)))
         old_cleanser, new_cleanser = (_cleanser(plan, table, cleanup) for plan in plans)
         records_read = 0
         for batch in table.batches:
@@ -102,14 +100,6 @@ def _known_to(kb: KnowledgeBase, mapping: Mapping[str, str]) -> dict[str, str]:
         except NotFoundError:
             del known[column]
     return known
-
-
-def _open(source: Any, wanted: list[str], cleanup: ExitStack) -> Table:
-    if isinstance(source, str | os.PathLike):
-        source = Source(os.fspath(source))
-    if isinstance(source, Source):
-        return cleanup.enter_context(open_table(source, wanted))
-    return table_of_frame(as_pandas(source))
 
 
 def _cleanser(plan: Plan, table: Table, cleanup: ExitStack) -> Cleanser:

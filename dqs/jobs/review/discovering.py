@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
 import pandas as pd
@@ -20,11 +19,10 @@ from dqs.jobs.progress import Progress
 from dqs.jobs.review import proposing
 from dqs.jobs.runs.recording import described, recording
 from dqs.jobs.session import Session
+from dqs.jobs.sources import open_source
 from dqs.knowledge.candidates import Proposal
-from dqs.tables.frames import as_pandas
 from dqs.tables.places import Source
-from dqs.tables.reading import open_table
-from dqs.tables.table import Table, table_of_frame
+from dqs.tables.table import Table
 
 _COUNTS = pa.schema({"values": pa.string(), "counts": pa.int64()})
 
@@ -54,7 +52,7 @@ def discover(
         run.kb = session.load(kb, bare="draft")
         all_judges = Judges(run.kb)
         judges = {str(column): all_judges.domain(name) for column, name in map.items()}
-        with _opening(source, list(judges)) as table:
+        with open_source(source, list(judges)) as table:
             totals = _count_cells(table, judges, progress)
         profiles = {}
         proposals: list[Proposal] = []
@@ -94,9 +92,3 @@ def _profile(judge: Judge, totals: Totals) -> tuple[Profile, Sequence[Proposal]]
     filled = {cell: count for cell, count in counts.items() if cell and cell.strip()}
     blank_count = sum(counts.values()) - sum(filled.values())
     return proposals_for(filled, blank_count, judge)
-
-
-def _opening(source: Source | pd.DataFrame, wanted: list[str]) -> AbstractContextManager[Table]:
-    if isinstance(source, Source):
-        return open_table(source, wanted)
-    return nullcontext(table_of_frame(as_pandas(source)))

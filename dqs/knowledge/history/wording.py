@@ -95,6 +95,10 @@ def _clauses(delta: Delta) -> Iterator[str]:
         if delta.old_name is None or delta.new_name is None:
             return  # it goes without saying that its items came or went with it
     parts = dict(delta.shown_parts())
+    if parts and delta.collection == POLICIES.field:  # its settings are too long for a sentence
+        _, weights = delta.states_of("weights", "weights")
+        yield f"{'fitted' if weights else 'changed'} the policy {delta.name}"
+        return
     if DECISIONS in parts:
         parts = {DECISIONS: parts[DECISIONS]}  # the other changes follow from these
     elif len(parts) > 1:

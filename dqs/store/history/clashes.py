@@ -32,7 +32,7 @@ class Clash(NamedTuple):
     change: Change
 
 
-class Course(NamedTuple):
+class LaterHistory(NamedTuple):
     """What became of a record since some edit: the pieces about it, and its name now."""
 
     later_pieces: Condition
@@ -54,8 +54,8 @@ def with_unseen(
 def with_undo(history: History, entry: Entry, inverse: Sequence[Delta]) -> list[Clash]:
     """Find the edits after an entry that changed what its undo would change."""
     found: dict[int, Change] = {}
-    for delta, course in _courses(history, entry, inverse):
-        found |= _on_same_items(history, delta, course.later_pieces, minds_renames=False)
+    for delta, since in _later_histories(history, entry, inverse):
+        found |= _on_same_items(history, delta, since.later_pieces, minds_renames=False)
     return _standing(history, found)
 
 
@@ -66,16 +66,16 @@ def building_on(history: History, entry: Entry, inverse: Sequence[Delta]) -> lis
     changed a setting, a rule or the like, in the same record or else in any.
     """
     found: dict[int, Change] = {}
-    courses = list(_courses(history, entry, inverse))
-    for delta, course in courses:
+    later_histories = list(_later_histories(history, entry, inverse))
+    for delta, since in later_histories:
         keys = {key(text) for part in delta.parts for text in _texts(delta, part)}
-        for id, later in _read(history, course.later_pieces, pieces.may_mention(keys)):
+        for id, later in _read(history, since.later_pieces, pieces.may_mention(keys)):
             for part_name, items in later.parts.items():
                 for name, states in items.items():
                     if not keys.isdisjoint(map(key, later.spellings(part_name, name, *states))):
                         found.setdefault(id, wording.item_line(later, part_name, name))
     suspects = _standing(history, found)
-    in_same_records = sa.or_(*(course.later_pieces for _, course in courses))
+    in_same_records = sa.or_(*(since.later_pieces for _, since in later_histories))
     in_other_kinds = sa.and_(
         edit_pieces.c.edit_id > entry.id,
         sa.or_(
@@ -94,13 +94,13 @@ def under_present_names(history: History, entry: Entry, inverse: Sequence[Delta]
     """Make the deltas of an undo follow the records that have been renamed since."""
     return [
         delta if delta.changes_record else replace(delta, old_name=name, new_name=name)
-        for delta, (_, name) in _courses(history, entry, inverse)
+        for delta, (_, name) in _later_histories(history, entry, inverse)
     ]
 
 
-def _courses(
+def _later_histories(
     history: History, entry: Entry, inverse: Sequence[Delta]
-) -> Iterator[tuple[Delta, Course]]:
+) -> Iterator[tuple[Delta, LaterHistory]]:
     """Follow each record of an entry's undo through the names that it has had since."""
     renames = list(pieces.renames(history.connection, history.kb_id))
     id_column = edit_pieces.c.edit_id
@@ -113,7 +113,7 @@ def _courses(
                 spans.append(sa.and_(pieces.is_about(name), id_column > start, id_column <= id))
                 name, start = renamed.name, id
         spans.append(sa.and_(pieces.is_about(name), id_column > start))
-        yield delta, Course(sa.or_(*spans), name)
+        yield delta, LaterHistory(sa.or_(*spans), name)
 
 
 def _on_same_items(

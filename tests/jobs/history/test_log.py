@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import dqs
@@ -109,3 +110,15 @@ def test_a_misspelt_domain_is_not_taken_for_one_without_edits(geo):
         dqs.kb.log("geo", domain="stat")
     dqs.domain.rename("geo", "state", "region")
     assert summaries(domain="state", by="nobody") == []
+
+
+def test_an_edit_of_a_policy_is_summed_up_in_a_few_words(geo):
+    dqs.policy.create("geo", "people", key="Id")
+    dqs.policy.set("geo", "people", must=["Zip"], description="Customers")
+    frame = pd.DataFrame({"Id": range(6), "Name": ["Ann Lee", "Bob Ray"] * 3, "Zip": "02108"})
+    dqs.policy.fit("geo", "people", frame)
+    assert summaries(limit=3) == [
+        "Fitted the policy people",
+        "Changed the policy people",
+        "Created the policy people",
+    ]

@@ -7,7 +7,8 @@ import typer
 from typer import Argument, Option
 
 from dqs.cli.options.basic import Json, Kb, Limit, Offset, Store
-from dqs.cli.options.tables import expanding, reads, writes
+from dqs.cli.options.groups import expanding
+from dqs.cli.options.tables import reads, writes
 from dqs.cli.terminal.printing import print_listing, print_table, tell
 from dqs.errors import counted, quoted
 from dqs.jobs.output import Output
