@@ -9,6 +9,7 @@ AXE = node_modules/axe-core/axe.min.js
 demo: .venv-demo/installed
 	.venv-demo/bin/dqs cleanse examples/addresses.csv --kb reference \
 		--map Address=street --map State=us-ca-state --map Country=country
+	.venv-demo/bin/dqs match examples/shop.csv --key Id
 
 test: .venv/installed $(AXE)
 	.venv/bin/pytest -q -n auto --dist loadgroup
