@@ -26,10 +26,12 @@ CODE_PAGES = {
     "mac-roman": "Western European, Macintosh",
 }
 _DEFAULT_PAGE = "cp1252"
+_LATIN_PAGES = {"cp1250", "cp1254", "cp1257", "cp1258", "cp850", "mac-roman"}
 
 # Chosen on generated files of names, towns and addresses, of 1 to 300 rows.
 _NOISE = 0.02  # chardet's confidences below this say nothing
 _LEAD_OVER_DEFAULT = 1.1  # the default wins unless another is this many times as likely
+_LEAD_OF_LATIN_PAGE = 1.05  # or this many, if it too is Latin and so differs in few letters
 _CLEAR_LEAD = 1.35  # any other must be this many times as likely as the next
 
 _ENOUGH_WORDS = 300
@@ -83,7 +85,8 @@ def choose(sample: Sample, name: str) -> str:
         page_by_text.setdefault(text.decode(page, "replace"), page)
     default = page_by_text[text.decode(_DEFAULT_PAGE, "replace")]
     best, second, *_ = page_by_text.values()
-    if likelihoods[best] < _LEAD_OVER_DEFAULT * likelihoods[default]:
+    lead = _LEAD_OF_LATIN_PAGE if best in _LATIN_PAGES else _LEAD_OVER_DEFAULT
+    if likelihoods[best] < lead * likelihoods[default]:
         return _DEFAULT_PAGE
     if likelihoods[best] < _CLEAR_LEAD * likelihoods[default]:
         raise _doubt_error(lines, best, _DEFAULT_PAGE, name)
