@@ -19,12 +19,16 @@ from dqs.messages import Message, Option
 from dqs.system.urls import is_url
 from dqs.tables import formats, limits
 from dqs.tables.files import opening
+from dqs.tables.files.blocks import read_head
+from dqs.tables.files.code_fence import without_fence
 from dqs.tables.files.decoding import utf8_blocks
+from dqs.tables.files.units_and_totals import records_only
 from dqs.tables.formats.interface import OpenFile
 from dqs.tables.formats.parquet.parts import is_parquet_folder
 from dqs.tables.places import Source
 from dqs.tables.table import Notes, Table
 
+_TELLING_BYTES = 100  # enough to recognise a format by
 _GZIP_START = b"\x1f\x8b"
 _SQLITE_START = b"SQLite format 3\0"
 _MARKUP_START = re.compile(rb"\s*<(\?xml |!doctype html|html[ >]|table[ >])", re.IGNORECASE)
@@ -72,7 +76,10 @@ def open_file(source: Source) -> Iterator[OpenFile]:
         if file_format is not formats.EXCEL:
             _refuse_sheet_option(source)
         if file_format is None:
-            start, blocks = _peek(utf8_blocks(blocks, source.name, source.encoding, notes))
+            blocks = utf8_blocks(blocks, source.name, source.encoding, notes)
+            if not source.is_text:
+                blocks = without_fence(blocks, source.name)
+            start, blocks = _peek(blocks)
             file_format = _text_format(source, start)
         yield OpenFile(
             format=file_format,
@@ -87,7 +94,10 @@ def open_file(source: Source) -> Iterator[OpenFile]:
 def table_of(file: OpenFile, source: Source, wanted: Sequence[str]) -> Table:
     """Read an open file with the reader of its format."""
     read = file.format.load_reader()
-    return with_size_limits(read(file, source, wanted))
+    table = with_size_limits(read(file, source, wanted))
+    if file.format in (formats.CSV, formats.EXCEL):
+        table.batches = records_only(table.batches, table.notes)
+    return table
 
 
 def sheet_names(source: Source) -> list[str]:
@@ -147,8 +157,8 @@ def _blocks(stream: IO[bytes], name: str) -> Iterator[bytes]:
 
 
 def _peek(blocks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
-    """Return the first block, and all the blocks including that one."""
-    first = next(blocks, b"")
+    """Return the start of the content, and all the blocks including that start."""
+    first = read_head(blocks, _TELLING_BYTES)
     return first, chain([first], blocks)
 
 

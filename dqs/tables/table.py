@@ -24,6 +24,8 @@ class Notes:
     empty_rows: int = 0
     title_rows: int = 0
     totals_row: int | None = None  # the number of a last row that adds up the records
+    doubtful_totals_row: int | None = None  # that of one which only looks so, and was kept
+    units_row: int | None = None  # the number of a first row that holds only units
     encoding: str | None = None  # the code page, if one had to be detected
     sheet: str | None = None  # the sheet that was read, if there were several to choose from
     heading: str | None = None  # a heading that might instead be the first text
@@ -44,8 +46,13 @@ class Notes:
             lines.append("Read as a query's printout, whose rule and count of rows are no records.")
         if self.title_rows:
             lines.append(f"Skipped {counted(self.title_rows, 'row')} above the header.")
+        if self.units_row:
+            lines.append(f"Skipped row {self.units_row}, which holds units.")
         if self.totals_row:
-            lines.append(f"Skipped row {self.totals_row}, whose formula adds up the records.")
+            lines.append(f"Skipped row {self.totals_row}, which adds up the records.")
+        if self.doubtful_totals_row:
+            row = self.doubtful_totals_row
+            lines.append(f"Row {row} looks like a row of totals, but was read as a record.")
         if self.empty_rows:
             lines.append(f"Skipped {counted(self.empty_rows, 'empty row')}.")
         return lines

@@ -194,6 +194,11 @@ class _Parser:
 
     def _fit_to_header(self, row: list[str], line: int) -> list[str]:
         """Pad a short row. Cut a long one if that loses nothing, and otherwise refuse it."""
+        if row == ["```"]:  # one that encloses the whole file is gone by now
+            raise InputError(
+                f"{self._name}, line {line}: this is a Markdown code fence, and no record.",
+                remedy="Delete the two fences, and any text outside them.",
+            )
         if len(row) < self._width:
             cells = [] if len(row) == 1 and row[0].isspace() else row
             return cells + [""] * (self._width - len(cells))

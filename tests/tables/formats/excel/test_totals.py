@@ -24,7 +24,7 @@ def read(formulas, row_count=5):
     ["=SUM(B2:B4)", "=SUM($B$1:$B$3)", "=SUBTOTAL(9,B2:B4)", "=SUBTOTAL(109,Orders[Amount])"],
 )
 def test_a_row_of_totals_is_no_record(formula):
-    assert read({5: formula}) == ([2, 3, 4], ["Skipped row 5, whose formula adds up the records."])
+    assert read({5: formula}) == ([2, 3, 4], ["Skipped row 5, which adds up the records."])
 
 
 @pytest.mark.parametrize(
