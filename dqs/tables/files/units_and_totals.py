@@ -6,14 +6,14 @@ To lose a record would be far worse than to keep such a row, so each is left out
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from itertools import chain, islice
 
 import pandas as pd
 
 from dqs.columnar.cells import as_text, columns_of
+from dqs.tables import limits
 from dqs.tables.table import Notes
 
-_MOST_BATCHES_ADDED_UP = 3  # adding up a longer table would slow every job
+_FULL_BATCHES_ADDED_UP = 2  # to keep a longer table would cost every job memory
 _ROWS_BELOW_UNITS = 20  # so many are checked for numbers
 _CURRENCY_SIGNS = "$€£¥₹"
 _UNIT = re.compile(
@@ -26,22 +26,30 @@ _TOTAL = re.compile(r"(grand )?(totals?|totale|totaal|totalt|sum|summe|gesamt|su
 
 def records_only(batches: Iterator[pd.DataFrame], notes: Notes) -> Iterator[pd.DataFrame]:
     """Pass on a table's batches without a first row of units or a last row of totals."""
-    head = list(islice(batches, _MOST_BATCHES_ADDED_UP))
-    if not head:
+    last = next(batches, None)
+    if last is None:
         return
-    if _starts_with_units(head[0]):
-        notes.units_row = int(head[0].index[0])
-        head[0] = head[0].iloc[1:]
-    last = head[-1]
-    is_whole_table = len(head) < _MOST_BATCHES_ADDED_UP
-    if is_whole_table and _looks_like_totals(last) and _last_row_adds_up(head):
-        notes.totals_row = int(last.index[-1])
-        head[-1] = last.iloc[:-1]
-    for last in chain(head, batches):
+    if _starts_with_units(last):
+        notes.units_row = int(last.index[0])
+        last = last.iloc[1:]
+    earlier: list[pd.DataFrame] = []  # all batches before the last, while they are few enough
+    earlier_bytes = 0
+    most_bytes = _FULL_BATCHES_ADDED_UP * limits.BATCH_BYTES  # a reader may start with small ones
+    for batch in batches:
         if len(last):
             yield last
+        if earlier_bytes <= most_bytes:
+            earlier_bytes += last.memory_usage(index=False).sum()
+            earlier = [*earlier, last] if earlier_bytes <= most_bytes else []
+        last = batch
     if not notes.totals_row and _looks_like_totals(last):
-        notes.doubtful_totals_row = int(last.index[-1])
+        if earlier_bytes <= most_bytes and _last_row_adds_up([*earlier, last]):
+            notes.totals_row = int(last.index[-1])
+            last = last.iloc[:-1]
+        else:
+            notes.doubtful_totals_row = int(last.index[-1])
+    if len(last):
+        yield last
 
 
 def _starts_with_units(batch: pd.DataFrame) -> bool:

@@ -1,5 +1,6 @@
 """A last row is left out only if its formula adds up the records."""
 
+import pandas as pd
 import pytest
 import xlsxwriter
 
@@ -41,6 +42,15 @@ def test_a_row_of_totals_is_no_record(formula):
 )
 def test_any_other_row_with_a_sum_is_a_record(formulas):
     assert read(formulas) == ([2, 3, 4, 5], [])
+
+
+def test_a_typed_total_is_added_up_over_all_blocks():
+    rows = [["State", "Amount"], *[["TN", 2]] * 3000, ["Total", 6000]]
+    pd.DataFrame(rows).to_excel("in.xlsx", header=False, index=False)
+    with open_table(Source("in.xlsx")) as table:
+        sizes = list(map(len, table.batches))
+    assert len(sizes) > 2
+    assert (sum(sizes), table.notes.totals_row) == (3000, 3002)
 
 
 def test_a_sum_at_the_end_of_a_block_is_kept_if_a_record_follows(monkeypatch):

@@ -14,7 +14,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dqs.columnar.cells import arrow_of, as_text, cells_of, is_text
+from dqs.columnar.cells import arrow_of, as_text, cells_in, is_text
 from dqs.tables.formats.excel.addresses import letters_of
 from dqs.tables.formats.excel.to_xlsx import cells
 from dqs.tables.formats.excel.to_xlsx.cells import cell_ending, number_style
@@ -102,13 +102,13 @@ def _of_array(array: pa.Array, code: str | None, is_status: bool, styles: Styles
     try:
         encoded = (array.cast(_XML) if is_text(array.type) else array).dictionary_encode()
     except pa.ArrowNotImplementedError:  # such as for lists
-        return _one_by_one(_objects(array), code, styles)
+        return _one_by_one(cells_in(array), code, styles)
     distinct = encoded.dictionary
     holds_text = is_text(distinct.type)
     endings = _of_texts(distinct) if holds_text else _of_numbers(distinct, code, styles)
     if endings.null_count:
         is_left = endings.is_null()
-        others = _one_by_one(_objects(distinct.filter(is_left)), code, styles)
+        others = _one_by_one(cells_in(distinct.filter(is_left)), code, styles)
         endings = pc.replace_with_mask(endings, is_left, others)
     if is_status and holds_text:
         endings = _joined(_status_styles(distinct, styles), endings)
@@ -167,10 +167,6 @@ def _as_days(moments: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _one_by_one(objects: list[object], code: str | None, styles: Styles) -> pa.Array:
     return pa.array([cell_ending(cell, code, styles) for cell in objects], _XML)
-
-
-def _objects(array: pa.Array) -> list[object]:
-    return cells_of(pd.Series(pd.arrays.ArrowExtensionArray(array)))
 
 
 def _grouped(keys: list[Key]) -> list[tuple[Key, np.ndarray]]:
