@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
@@ -97,6 +98,8 @@ def as_text(column: pd.Series, exact: bool = False) -> pa.Array:
     if array is not None:
         return render_array(array, exact)
     if column.dtype == object:
+        if (array := _as_numbers_or_moments(column.to_numpy())) is not None:
+            return render_array(array, exact)
         try:
             return pa.array([render(cell, exact) for cell in column.to_numpy()], pa.string())
         except UnicodeEncodeError as error:
@@ -104,6 +107,25 @@ def as_text(column: pd.Series, exact: bool = False) -> pa.Array:
     codes, distinct = pd.factorize(column)
     texts = pa.array([render(cell, exact) for cell in distinct.array], pa.string())
     return texts.take(pa.array(codes, mask=codes < 0))
+
+
+def _as_numbers_or_moments(cells: np.ndarray) -> pa.Array | None:
+    """Convert a workbook's amounts or its moments to Arrow, which writes them far faster."""
+    cell_types = set(map(type, cells)) - {type(None)}
+    if cell_types == {datetime} and not any(cell and cell.tzinfo for cell in cells):
+        return pa.array(cells, pa.timestamp("us"))
+    if cell_types in ({float}, {int, float}):
+        with suppress(pa.ArrowInvalid, OverflowError):  # for an integer that a float would round
+            return pa.array(cells, pa.float64())
+    return None
+
+
+def _render_floats(array: pa.Array, exact: bool) -> pa.Array:
+    """Arrow writes the same digits as `render`, except for an exponent, `inf` and `nan`."""
+    texts = array.cast(pa.string())
+    differs = pc.or_(pc.match_substring(texts, "e"), pc.invert(pc.is_finite(array)))
+    rendered = [render(cell, exact) for cell in array.filter(differs).to_numpy()]
+    return pc.replace_with_mask(texts, differs, pa.array(rendered, pa.string()))
 
 
 def render_array(array: pa.Array, exact: bool) -> pa.Array:
@@ -116,6 +138,8 @@ def render_array(array: pa.Array, exact: bool) -> pa.Array:
     if pa.types.is_floating(kind):
         # NumPy's scalars keep their width, so a 32-bit 0.1 is not written 0.10000000149.
         encoded = pc.dictionary_encode(array.cast("float32") if kind == pa.float16() else array)
+        if kind == pa.float64():
+            return _render_floats(encoded.dictionary, exact).take(encoded.indices)
         cells = encoded.dictionary.to_numpy()
     elif pa.types.is_temporal(kind) or pa.types.is_decimal(kind):
         encoded = pc.dictionary_encode(array)

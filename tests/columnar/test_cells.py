@@ -1,3 +1,4 @@
+import random
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 
@@ -5,7 +6,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from dqs.columnar.cells import as_text
+from dqs.columnar.cells import as_text, render
 
 CASES = [
     (501.0, "501"),
@@ -38,3 +39,14 @@ def test_a_cell_reads_the_same_however_its_column_is_held(cell, text):
 @pytest.mark.parametrize("dtype", ["float32", "float32[pyarrow]"])
 def test_a_narrow_float_gains_no_digits(dtype):
     assert as_text(pd.Series([0.1, float("nan")], dtype=dtype)).to_pylist() == ["0.1", None]
+
+
+@pytest.mark.parametrize("exact", [False, True])
+@pytest.mark.parametrize("odd", [None, 2**53 + 1, 2**70, True, float("nan"), float("-inf"), -0.0])
+def test_a_column_of_amounts_is_written_as_its_cells_are(odd, exact):
+    rng = random.Random(0)
+    cells = [rng.uniform(-1, 1) * 10.0 ** rng.randint(-12, 25) for _ in range(500)]
+    cells += [round(rng.uniform(0, 1000), 2) for _ in range(500)]
+    cells += [rng.randrange(10**digits) for digits in range(16)] + [None, odd]
+    texts = as_text(pd.Series(cells, dtype=object), exact).to_pylist()
+    assert texts == [render(cell, exact) for cell in cells]
