@@ -51,6 +51,7 @@ class Case(NamedTuple):
     known_output: str | None  # where stored knowledge decides, so that no guess is made
     guesser: Guesser
     hypotheses: list[Hypothesis]
+    features: list[dict[str, float]]  # of each hypothesis
 
 
 class WithoutNames(WordLists):
@@ -78,17 +79,19 @@ def cases_of(task: guess_tasks.Task, lists: WordLists) -> list[Case]:
     guesser = Guesser(judge.lexicon, complete=False, lists=lists)
     texts = [text.strip() for text, _ in task.cases]
     verdicts = judge.judge(texts, guessing=False)
+    # A new kind of evidence has no weights yet, and the scores are replaced later in any case.
+    all_hypotheses = guesser.hypotheses(texts, weights=dict.fromkeys(feature_names(), 0))
     cases = []
-    for (text, answer), verdict, hypotheses in zip(
-        task.cases, verdicts, guesser.hypotheses(texts), strict=True
-    ):
+    for (text, answer), verdict, found in zip(task.cases, verdicts, all_hypotheses, strict=True):
         known_output = None if verdict.step is Step.UNKNOWN else verdict.output
+        hypotheses = [] if known_output else found
         case = Case(
             text=text,
             answer=answer,
             known_output=known_output,
             guesser=guesser,
-            hypotheses=[] if known_output else hypotheses,
+            hypotheses=hypotheses,
+            features=[hypothesis.features for hypothesis in hypotheses],
         )
         cases.append(case)
     return cases
@@ -106,8 +109,8 @@ def fit(families: Iterable[list[Case]]) -> dict[str, float]:
 def alternatives(case: Case) -> list[Alternative]:
     """Make one alternative of each group of values that the input may mean."""
     rows_by_group = defaultdict(list)
-    for hypothesis in case.hypotheses:
-        rows_by_group[hypothesis.comparison.group].append(hypothesis.evidence.features)
+    for hypothesis, features in zip(case.hypotheses, case.features, strict=True):
+        rows_by_group[hypothesis.comparison.group].append(features)
     return [Alternative(rows, group == case.answer) for group, rows in rows_by_group.items()]
 
 
@@ -117,7 +120,9 @@ def count_outcomes(cases: list[Case], weights: dict[str, float]) -> Counter[str]
     for case in cases:
         output = case.known_output or case.text
         suggestion = None
-        for guess in case.guesser.rank(case.hypotheses, 1, weights):
+        for hypothesis, features in zip(case.hypotheses, case.features, strict=True):
+            hypothesis.score = sum(weights[name] * amount for name, amount in features.items())
+        for guess in case.guesser.rank(case.hypotheses, 1):
             if guess.confidence >= guess.threshold and not guess.veto:
                 output = guess.value.text
             elif guess.confidence >= model.SUGGEST:

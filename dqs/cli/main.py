@@ -1,5 +1,6 @@
 """The `dqs` command: it gathers all commands, and turns errors into plain lines."""
 
+import atexit
 import gc
 import io
 import sys
@@ -34,7 +35,7 @@ from dqs.release import RELEASE
 from dqs.system.urls import hide_passwords
 
 # A large domain is millions of small objects and no garbage, so collecting often only costs time.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_OBJECTS_BETWEEN_COLLECTIONS = 250_000
 
 
 class _RootCommand(TyperGroup):
@@ -137,7 +138,9 @@ def _root(
 def main() -> None:
     """Set the process up, and run the command that its arguments name."""
     exit_on_stop_signals()
+    gc.freeze()  # what has been imported is never garbage
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or Python would search every object for garbage as it exits
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # With expansion on Windows, `*` would become file names, and `Pa$$word` would lose a `$`.

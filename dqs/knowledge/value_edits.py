@@ -64,7 +64,7 @@ class Groups:
 
     def head(self, value: Value) -> str:
         """Return the leading value of a value's group. A value in no group is its own head."""
-        if value.kind is Kind.ERROR and value.target:
+        if value.target and value.kind is Kind.ERROR:
             value = self._values[self.key(value.target)]
         return value.target or value.text
 

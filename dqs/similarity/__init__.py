@@ -9,8 +9,17 @@ Texts are compared exactly as they are given, so a caller first removes what sho
 as case. An index takes many queries in one call, and answers with positions in its list of texts.
 """
 
-from dqs.similarity.edit_index import MAX_EDITS, EditIndex
+from dqs.similarity.edit_index import MAX_EDITS, EditIndex, Neighbours
 from dqs.similarity.edits import EDIT_TYPES, Edit, EditType, name_edits
 from dqs.similarity.trigram_index import TrigramIndex
 
-__all__ = ["EDIT_TYPES", "MAX_EDITS", "Edit", "EditIndex", "EditType", "TrigramIndex", "name_edits"]
+__all__ = [
+    "EDIT_TYPES",
+    "MAX_EDITS",
+    "Edit",
+    "EditIndex",
+    "EditType",
+    "Neighbours",
+    "TrigramIndex",
+    "name_edits",
+]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int64]
 Hashes = NDArray[np.uint64]
 
-_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 divided by the golden ratio
+HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 divided by the golden ratio
 
 
 def code_points(texts: Sequence[str], separator: str) -> tuple[Hashes, Ints]:
@@ -33,7 +33,7 @@ def extend_hashes(hashes: Hashes | np.uint64, codes: Hashes) -> Hashes:
     Unlike those of `hash`, the results are the same in every process. Only their high bits are
     well mixed.
     """
-    return np.asarray((hashes + codes) * _HASH_MULTIPLIER)
+    return np.asarray((hashes + codes) * HASH_MULTIPLIER)
 
 
 def joined_ranges(starts: Ints, counts: Ints) -> Ints:
@@ -45,7 +45,20 @@ def joined_ranges(starts: Ints, counts: Ints) -> Ints:
 def sorted_distinct(numbers: np.ndarray) -> np.ndarray:
     """Sort the numbers and drop repeats. `np.unique` does the same, several times more slowly."""
     ordered = np.sort(numbers, axis=None)
-    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+    return np.asarray(ordered[starts_a_run(ordered)])
+
+
+def starts_a_run(ordered: np.ndarray) -> np.ndarray:
+    """Mark each number of a sorted array that differs from the one before it."""
+    is_first = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
+    return is_first
+
+
+def run_lengths(ordered: np.ndarray) -> tuple[np.ndarray, Ints]:
+    """Return the distinct numbers of a sorted array, and how often each occurs."""
+    starts = np.flatnonzero(starts_a_run(ordered))
+    return ordered[starts], np.diff(starts, append=len(ordered))
 
 
 def run_starts(ordered: Ints) -> Ints:

@@ -11,24 +11,26 @@ texts is answered by scanning the whole list.
 """
 
 from collections import Counter
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from itertools import chain
+from itertools import chain, combinations, pairwise
+from operator import itemgetter
 
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from dqs.similarity.arrays import (
+    HASH_MULTIPLIER,
     Hashes,
     Ints,
-    extend_hashes,
     run_starts,
     sorted_distinct,
+    starts_a_run,
     text_lengths,
 )
-from dqs.similarity.postings import Postings
+from dqs.similarity.postings import Postings, sorted_entries
+from dqs.system.cores import in_parallel
 
 MAX_EDITS = 2
 
@@ -38,14 +40,15 @@ Neighbours = list[tuple[int, int]]
 _WINDOW_LENGTH = 8
 _WINDOW_OFFSETS = range(0, 40, 2)  # tried from the start of the texts, and from their end
 _WINDOW_SAMPLE_SIZE = 3000
-_QUERIES_AT_ONCE = 512
-_THREADS = 2
+_QUERIES_AT_ONCE = 2048
+_CANDIDATES_AT_ONCE = 1_000_000
 # Measured on 199,000 place names: checking a candidate costs about as much as scanning 20 texts.
 _SCAN_RATIO = 20
 _FEWEST_CANDIDATES_TO_SCAN = 1000
-# A pair is packed into one number: the query's number, and below it the text's position.
-_POSITION_BITS = 32
-_POSITION_MASK = (1 << _POSITION_BITS) - 1
+# A pair is packed into one number: the text's position, and below it the query's number. In that
+# order the texts are read as they lie in memory, which is twice as fast as jumping about.
+_QUERY_BITS = 32
+_QUERY_MASK = (1 << _QUERY_BITS) - 1
 
 
 class EditIndex:
@@ -56,26 +59,32 @@ class EditIndex:
         self._lengths = text_lengths(texts)
         self._window = _most_telling_window(texts)
         positions = np.arange(len(texts))[:, None]
-        self._postings = Postings(self._deletion_hashes(texts), positions, len(texts))
+        entries = sorted_entries(self._deletion_hashes(texts), positions, len(texts))
+        self._postings = Postings(entries, len(texts))
 
-    def search(self, queries: Sequence[str], limit: int) -> list[Neighbours]:
-        """For each query, return up to `limit` pairs of distance and position, nearest first."""
+    def search(self, queries: Sequence[str], limit: int) -> Iterator[Neighbours]:
+        """For each query, give up to `limit` pairs of distance and position, nearest first.
+
+        Many queries are searched on other threads, a little ahead of the caller's use of them.
+        """
+        if len(queries) <= _QUERIES_AT_ONCE:
+            return iter(self._search_batch(queries, limit))
         starts = range(0, len(queries), _QUERIES_AT_ONCE)
         batches = [queries[start : start + _QUERIES_AT_ONCE] for start in starts]
-        if len(batches) == 1:
-            return self._search_batch(queries, limit)
-        with ThreadPoolExecutor(_THREADS) as pool:
-            results = pool.map(partial(self._search_batch, limit=limit), batches)
-            return list(chain.from_iterable(results))
+        return chain.from_iterable(in_parallel(partial(self._search_batch, limit=limit), batches))
 
     def _search_batch(self, queries: Sequence[str], limit: int) -> list[Neighbours]:
         """Answer each query from the hashes, or by a scan where that is cheaper."""
-        starts, counts = self._postings.find(self._deletion_hashes(queries))
+        hashes = np.sort(self._deletion_hashes(queries), axis=1)
+        starts, counts = self._postings.find(hashes)
+        counts[:, 1:][hashes[:, 1:] == hashes[:, :-1]] = 0  # a short query has many a hash twice
         most_candidates = max(len(self._texts) // _SCAN_RATIO, _FEWEST_CANDIDATES_TO_SCAN)
         needs_scan = counts.sum(axis=1) > most_candidates
         counts[needs_scan] = 0
-        query_numbers, positions = self._candidate_pairs(queries, starts, counts)
-        results = self._nearest(queries, query_numbers, positions, limit)
+        results = []
+        for part in _parts(counts.sum(axis=1)):
+            pairs = self._candidate_pairs(queries[part], starts[part], counts[part])
+            results += self._nearest(queries[part], *pairs, limit)
         if needs_scan.any():
             numbers_to_scan = np.flatnonzero(needs_scan).tolist()
             scanned = self._scan([queries[number] for number in numbers_to_scan], limit)
@@ -91,9 +100,8 @@ class EditIndex:
         positions = self._postings.positions(starts.ravel(), counts.ravel())
         length_gaps = np.abs(self._lengths[positions] - text_lengths(queries)[query_numbers])
         is_possible = length_gaps <= MAX_EDITS
-        pairs = query_numbers[is_possible] << _POSITION_BITS | positions[is_possible]
-        pairs = sorted_distinct(pairs)
-        return pairs >> _POSITION_BITS, pairs & _POSITION_MASK
+        pairs = sorted_distinct((positions << _QUERY_BITS | query_numbers)[is_possible])
+        return pairs & _QUERY_MASK, pairs >> _QUERY_BITS
 
     def _nearest(
         self, queries: Sequence[str], query_numbers: Ints, positions: Ints, limit: int
@@ -132,21 +140,35 @@ class EditIndex:
 
     def _deletion_hashes(self, texts: Sequence[str]) -> Hashes:
         """For each text, hash its window in every way of deleting none, one or two characters."""
-        windows = np.array([text[self._window] for text in texts], f"U{_WINDOW_LENGTH}")
+        windows = np.array(list(map(itemgetter(self._window), texts)), f"U{_WINDOW_LENGTH}")
         codes = windows.view(np.uint32).reshape(-1, _WINDOW_LENGTH)
-        # A variant is the hashes of the characters so far, and the number that were deleted.
-        variants = [(np.zeros(len(texts), np.uint64), 0)]
-        for characters in codes.T.astype(np.uint64):
-            # A short window is padded with zeros, which must leave its hash as it is.
-            keeping = [
-                (np.where(characters, extend_hashes(hashes, characters), hashes), deleted)
-                for hashes, deleted in variants
-            ]
-            deleting = [
-                (hashes, deleted + 1) for hashes, deleted in variants if deleted < MAX_EDITS
-            ]
-            variants = keeping + deleting
-        return np.stack([hashes for hashes, _ in variants], axis=1)
+        return np.asarray(codes.astype(np.uint64) @ _DELETION_FACTORS)
+
+
+def _deletion_factors() -> Hashes:
+    """Make the matrix that turns a window's characters into its hashes, one for each column.
+
+    A hash is the sum of the characters that are kept, each times a factor for its place among
+    them. A deleted character gets the factor 0, and the zeros that pad a short window add nothing.
+    """
+    factor_of_place = np.cumprod(np.full(_WINDOW_LENGTH, HASH_MULTIPLIER))
+    columns = []
+    for kept_count in range(_WINDOW_LENGTH - MAX_EDITS, _WINDOW_LENGTH + 1):
+        for kept in combinations(range(_WINDOW_LENGTH), kept_count):
+            column = np.zeros(_WINDOW_LENGTH, np.uint64)
+            column[list(kept)] = factor_of_place[:kept_count]
+            columns.append(column)
+    return np.stack(columns, axis=1)
+
+
+_DELETION_FACTORS = _deletion_factors()
+
+
+def _parts(candidate_counts: Ints) -> list[slice]:
+    """Cut a batch of queries into parts whose candidates take little memory."""
+    part_numbers = np.cumsum(candidate_counts) // _CANDIDATES_AT_ONCE
+    starts = np.flatnonzero(starts_a_run(part_numbers)).tolist()
+    return [slice(start, end) for start, end in pairwise([*starts, len(candidate_counts)])]
 
 
 def _most_telling_window(texts: Sequence[str]) -> slice:
@@ -154,7 +176,7 @@ def _most_telling_window(texts: Sequence[str]) -> slice:
     sample = texts[:: len(texts) // _WINDOW_SAMPLE_SIZE + 1]
 
     def equal_pairs(window: slice) -> int:
-        return sum(count * count for count in Counter(text[window] for text in sample).values())
+        return sum(count * count for count in Counter(map(itemgetter(window), sample)).values())
 
     windows = []
     for offset in _WINDOW_OFFSETS:

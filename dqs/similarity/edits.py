@@ -57,6 +57,10 @@ class Edit(NamedTuple):
     place: PlaceInWord
 
 
+# Looking an edit up is quicker than making it.
+_EDITS = {pair: Edit(*pair) for pair in product(EDIT_TYPES, get_args(PlaceInWord))}
+
+
 def name_edits(meant: str, typed: str, distance: int) -> list[Edit]:
     """List the edits that turn the text that was meant into the one that was typed.
 
@@ -71,15 +75,12 @@ def name_edits(meant: str, typed: str, distance: int) -> list[Edit]:
             previous = meant[equal_length - 1]
             meant = meant[equal_length:]
             typed = typed[equal_length:]
-        for edit_type, meant_length, typed_length in _possible_edits(meant, typed, previous):
-            meant_after = meant[meant_length:]
-            typed_after = typed[typed_length:]
-            if OSA.distance(meant_after, typed_after, score_cutoff=edits_left) <= edits_left:
-                edits.append(Edit(edit_type, _place_between(previous, meant_after[:1])))
-                if meant_length:
-                    previous = meant[meant_length - 1]
-                meant, typed = meant_after, typed_after
-                break
+        edit_type, meant_length, typed_length = _first_edit(meant, typed, previous, edits_left)
+        following = meant[meant_length : meant_length + 1]
+        edits.append(_EDITS[edit_type, _place_between(previous, following)])
+        if meant_length:
+            previous = meant[meant_length - 1]
+        meant, typed = meant[meant_length:], typed[typed_length:]
     return edits
 
 
@@ -89,27 +90,30 @@ def _place_between(previous: str, following: str) -> PlaceInWord:
     return "middle" if following.isalnum() else "end"
 
 
-def _possible_edits(meant: str, typed: str, previous: str) -> list[tuple[EditType, int, int]]:
-    """List what may have happened where two texts differ at their start, the likeliest first.
+def _first_edit(
+    meant: str, typed: str, previous: str, edits_left: int
+) -> tuple[EditType, int, int]:
+    """Name the likeliest edit at the start of two texts that leaves them `edits_left` apart.
 
-    Each type comes with the number of characters that it covers in `meant` and in `typed`.
+    Its type comes with the number of characters that it covers in `meant` and in `typed`.
     `previous` is the character that was meant before the difference.
     """
+    if meant[:2] == typed[:2][::-1] and _are_within(meant[2:], typed[2:], edits_left):
+        return "swapped", 2, 2
     meant_character, typed_character = meant[:1], typed[:1]
-    possible: list[tuple[EditType, int, int]] = []
-    if meant and typed and meant[:2] == typed[:2][::-1]:
-        possible.append(("swapped", 2, 2))
-    if typed and typed_character == previous:
-        possible.append(("doubled", 0, 1))
-    if meant and meant_character == previous:
-        possible.append(("undoubled", 1, 0))
-    if meant and typed:
-        possible.append((_substitution_type(meant_character, typed_character), 1, 1))
-    if meant:
-        possible.append((_deletion_type(meant_character), 1, 0))
-    if typed:
-        possible.append((_insertion_type(typed_character, previous, meant_character), 0, 1))
-    return possible
+    if typed and typed_character == previous and _are_within(meant, typed[1:], edits_left):
+        return "doubled", 0, 1
+    if meant and meant_character == previous and _are_within(meant[1:], typed, edits_left):
+        return "undoubled", 1, 0
+    if meant and typed and _are_within(meant[1:], typed[1:], edits_left):
+        return _substitution_type(meant_character, typed_character), 1, 1
+    if meant and _are_within(meant[1:], typed, edits_left):
+        return _deletion_type(meant_character), 1, 0
+    return _insertion_type(typed_character, previous, meant_character), 0, 1
+
+
+def _are_within(first: str, second: str, edits: int) -> bool:
+    return OSA.distance(first, second) <= edits if edits else first == second
 
 
 def _substitution_type(meant: str, typed: str) -> EditType:

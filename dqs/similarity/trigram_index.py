@@ -15,10 +15,11 @@ from dqs.similarity.arrays import (
     code_points,
     extend_hashes,
     joined_ranges,
+    run_lengths,
     run_starts,
     text_lengths,
 )
-from dqs.similarity.postings import Postings
+from dqs.similarity.postings import Postings, sorted_entries
 
 # A query looks at its rarest trigrams until they have named this many texts. The commonest say
 # little, and leaving them out keeps a query's cost the same in a list of any size.
@@ -47,10 +48,13 @@ class TrigramIndex:
 
     def __init__(self, texts: Sequence[str]) -> None:
         self._text_count = len(texts)
-        hashes, positions = _trigrams(texts)
-        self._postings = Postings(hashes, positions, len(texts))
-        _, counts = self._postings.find(hashes)
-        self._norms = _norms(positions, self._weights(counts), len(texts))
+        entries = sorted_entries(*_trigrams(texts), len(texts))
+        self._postings = Postings(entries, len(texts))
+        # A text's norm counts a trigram each time that it occurs, as `entries` does.
+        hashes, repeats = run_lengths(self._postings.hashes_of(entries))
+        _, text_counts = self._postings.find(hashes)
+        weights = np.repeat(self._weights(text_counts), repeats)
+        self._norms = _norms(self._postings.positions_of(entries), weights, len(texts))
 
     def search(
         self, queries: Sequence[str], limit: int, shares_of_best: Sequence[float] | None = None

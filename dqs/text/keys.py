@@ -7,12 +7,14 @@ import re
 from unicodedata import normalize
 
 # Marks in other scripts, such as Devanagari vowels or the breve of й, make different letters.
-_ACCENTS = re.compile(r"(?<=[A-Za-z\u0370-\u03ff])[\u0300-\u036f]+")
+# The search is quicker if it finds a mark first, and only then looks back at the letter.
+_ACCENTS = re.compile(r"[\u0300-\u036f](?<=[A-Za-z\u0370-\u03ff].)[\u0300-\u036f]*")
 _PERIOD_AFTER_LETTER = re.compile(r"(?<=[^\W\d_])\.")
 _LETTER_AND_MARKS = re.compile(r"[^\W\d_]([\u0300-\u036f]*)")
 _CEDILLA_AS_COMMA = str.maketrans("\u0327", "\u0326")  # Romanian is typed with either
 # Strokes that Unicode does not decompose, typographic apostrophes, and invisible characters.
 _LOOSE_REPLACEMENTS = str.maketrans("øØłŁđĐı’‘", "oOlLdDi''", "\u00ad\u200b\u2060\ufeff")
+_LOOSELY_REPLACED = re.compile(f"[{''.join(map(chr, _LOOSE_REPLACEMENTS))}]")
 
 
 def key(text: str, case_sensitive: bool = False) -> str:
@@ -28,8 +30,10 @@ def without_accents(text_key: str) -> str:
     """Return a key without its accents, strokes and invisible characters."""
     if text_key.isascii():
         return text_key
-    bare = _ACCENTS.sub("", normalize("NFD", text_key).translate(_LOOSE_REPLACEMENTS))
-    return " ".join(normalize("NFC", bare).split())
+    text = normalize("NFD", text_key)
+    if _LOOSELY_REPLACED.search(text):  # searching is quicker than translating
+        text = text.translate(_LOOSE_REPLACEMENTS)
+    return " ".join(normalize("NFC", _ACCENTS.sub("", text)).split())
 
 
 def loose_key(text_key: str) -> str:

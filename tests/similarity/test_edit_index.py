@@ -37,8 +37,13 @@ def test_the_index_equals_brute_force(texts, queries, affixes, scanning, limit):
     queries += [text[:3] + text[4:2:-1] + text[6:] for text in texts]  # a swap and a deletion
     expected = [brute_force(texts, query, limit) for query in queries]
     fewest_to_scan = 0 if scanning else 10**9
-    with patch.multiple(edit_index, _FEWEST_CANDIDATES_TO_SCAN=fewest_to_scan, _QUERIES_AT_ONCE=7):
-        assert EditIndex(texts).search(queries, limit) == expected
+    with patch.multiple(
+        edit_index,
+        _FEWEST_CANDIDATES_TO_SCAN=fewest_to_scan,
+        _QUERIES_AT_ONCE=7,
+        _CANDIDATES_AT_ONCE=50,
+    ):
+        assert list(EditIndex(texts).search(queries, limit)) == expected
 
 
 def test_the_nearest_text_comes_first():
@@ -51,8 +56,8 @@ def test_the_nearest_text_comes_first():
 
 
 def test_an_empty_index_finds_nothing():
-    assert EditIndex([]).search(["a"], limit=1) == [[]]
+    assert list(EditIndex([]).search(["a"], limit=1)) == [[]]
 
 
 def test_no_queries_get_no_answers():
-    assert EditIndex(["a"]).search([], limit=1) == []
+    assert list(EditIndex(["a"]).search([], limit=1)) == []

@@ -1,5 +1,11 @@
-import pytest
+import re
+from unicodedata import normalize
 
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dqs.text import keys
 from dqs.text.keys import key, loose_key
 
 
@@ -28,3 +34,10 @@ def test_loose_keys_overlook_accents_and_periods(first, second):
 )
 def test_loose_keys_overlook_nothing_else(first, second):
     assert loose_key(key(first)) != loose_key(key(second))
+
+
+@given(st.text("aéøйά’ \u0301\u0323\u200b", max_size=8).map(key))
+def test_removing_accents_equals_its_slow_twin(text):
+    replaced = normalize("NFD", text).translate(keys._LOOSE_REPLACEMENTS)
+    bare = re.sub(r"(?<=[A-Za-z\u0370-\u03ff])[\u0300-\u036f]+", "", replaced)
+    assert keys.without_accents(text) == " ".join(normalize("NFC", bare).split())

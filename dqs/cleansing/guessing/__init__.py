@@ -2,9 +2,9 @@
 
 Start at `guesser`, which takes each cell through three steps:
 
-1. `candidates` finds the few stored values that are worth comparing with the cell.
-2. Each kind of evidence in `evidence/` describes one way in which a candidate could have become
-   the cell, such as by misspelling. A description is a set of features, and may carry a veto: a
+1. `comparisons` sets the cell beside the few stored values that `candidates` finds for it.
+2. Each kind of evidence in `evidence/` proposes how a candidate could have become the cell, such
+   as by misspelling. It measures the features of these hypotheses, and may veto one: give a
    reason why the guess may be suggested but never applied.
 3. `model` weighs the features, and gives each candidate its chance of being right.
 

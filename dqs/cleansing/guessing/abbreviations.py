@@ -69,7 +69,8 @@ def written_as_abbreviations(words: Sequence[str], text: ParsedText) -> list[str
 def whole_word_differs(cell: ParsedText, value: ParsedText) -> bool:
     """Tell whether a word was added or dropped, or an abbreviation replaced. Neither is a slip."""
     if len(cell.words) + len(value.words) <= 2:
-        return cell.words != value.words and bool(DOTTED_INITIALS.fullmatch(cell.written))
+        is_initials = "." in cell.written and DOTTED_INITIALS.fullmatch(cell.written)
+        return bool(is_initials) and cell.words != value.words
     typed, meant = unshared_words(cell.words, value.words)
     if not (typed and meant):
         return bool(typed or meant)

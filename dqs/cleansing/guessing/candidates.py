@@ -1,14 +1,13 @@
 """Choosing the few stored values that a cell is worth comparing with."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
 
 from rapidfuzz.distance import OSA
 
 from dqs.cleansing.guessing.abbreviations import whole_word_differs, written_as_abbreviations
-from dqs.cleansing.guessing.parsed_text import ParsedText, figures_differ, parse, simplify
+from dqs.cleansing.guessing.parsed_text import ParsedText, figures_differ, parse
 from dqs.cleansing.guessing.vetoes import are_spelling_variants
-from dqs.similarity import MAX_EDITS, EditIndex, TrigramIndex
+from dqs.similarity import MAX_EDITS, EditIndex, Neighbours, TrigramIndex
 
 # The candidates for one cell, by their position in the list of stored values.
 Candidates = dict[int, ParsedText]
@@ -22,33 +21,35 @@ _SHARE_OF_BEST_LIKENESS = 0.6
 class CandidateFinder:
     """Finds the candidates for cells in one list of stored values."""
 
-    def __init__(self, written: Sequence[str]) -> None:
+    def __init__(self, written: Sequence[str], simplified: Sequence[str]) -> None:
         self._written = written
-        self.simplified = [simplify(text) for text in written]
-        self._edit_index = EditIndex(self.simplified)
+        self._simplified = simplified
+        self._edit_index = EditIndex(simplified)
+        self._trigram_index = TrigramIndex(simplified)
 
-    @cached_property
-    def _trigram_index(self) -> TrigramIndex:
-        return TrigramIndex(self.simplified)
+    def neighbours(self, simplified_cells: Sequence[str]) -> Iterator[Neighbours]:
+        """For each cell, find the nearest values that are within two edits."""
+        if not self._simplified:
+            return iter(())
+        return self._edit_index.search(simplified_cells, _MOST_BY_EDITS)
 
-    def find(self, cells: Sequence[ParsedText]) -> list[Candidates]:
-        """For each cell, find the values that are within two edits.
+    def candidates(
+        self, cells: Sequence[ParsedText], all_neighbours: Iterable[Neighbours]
+    ) -> list[Candidates]:
+        """Choose each cell's candidates, starting from its neighbours.
 
         When a value is one slip away, more distant candidates with different numbers are discarded.
         When none is, values that share rare trigrams with the cell are added.
         """
+        if not self._simplified:
+            return [{} for _ in cells]
         all_candidates = []
         needing_more = []
-        queries = [cell.simplified for cell in cells]
-        all_neighbours = self._edit_index.search(queries, _MOST_BY_EDITS)
         for cell, neighbours in zip(cells, all_neighbours, strict=True):
             if not cell.words:
                 neighbours = []
             candidates = {position: self._parsed(position) for _, position in neighbours}
-            if any(
-                distance <= 1 and _differs_only_by_slips(cell, candidates[position])
-                for distance, position in neighbours
-            ):
+            if _is_one_slip_from_any(cell, neighbours, candidates):
                 for distance, position in neighbours:
                     if distance > 1 and figures_differ(cell, candidates[position]):
                         del candidates[position]
@@ -60,7 +61,7 @@ class CandidateFinder:
         return all_candidates
 
     def _parsed(self, position: int) -> ParsedText:
-        return parse(self.simplified[position], self._written[position])
+        return parse(self._simplified[position], self._written[position])
 
     def _add_by_trigrams(self, needing_more: list[tuple[ParsedText, Candidates]]) -> None:
         queries = [cell.simplified for cell, _ in needing_more]
@@ -71,8 +72,16 @@ class CandidateFinder:
                 candidates[position] = self._parsed(position)
 
 
-def _differs_only_by_slips(cell: ParsedText, value: ParsedText) -> bool:
-    return not figures_differ(cell, value) and not whole_word_differs(cell, value)
+def _is_one_slip_from_any(cell: ParsedText, neighbours: Neighbours, candidates: Candidates) -> bool:
+    for distance, position in neighbours:
+        value = candidates[position]
+        if (
+            distance <= 1
+            and not figures_differ(cell, value)
+            and not whole_word_differs(cell, value)
+        ):
+            return True
+    return False
 
 
 def _least_share_of_best(cell: ParsedText) -> float:

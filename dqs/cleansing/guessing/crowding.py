@@ -43,10 +43,16 @@ class Crowding:
                     [edit] = name_edits(indexed[position], sample[sample_position], 1)
                     self._reached_by.setdefault(edit, set()).add(sample_position)
         self.of_edit = cache(self._of_edit)
+        self._weights_for = cache(self._weights_for_length)
 
     def _of_edit(self, edit: Edit, length: int) -> float:
         """Say how often the edit joins two words of about this length, as ln(share / usual)."""
-        weights = np.exp(-0.5 * ((self._log_lengths - log(length + 1)) / _LENGTH_SPREAD) ** 2)
+        weights = self._weights_for(length)
         reached = self._scale * weights[sorted(self._reached_by.get(edit, ()))].sum()
         share = (reached + self._prior_share * _PRIOR_WORDS) / (weights.sum() + _PRIOR_WORDS)
         return log(min(share, 1) / _USUAL_SHARE)
+
+    def _weights_for_length(self, length: int) -> np.ndarray:
+        """Weigh each word of the sample by how near its length is to this one."""
+        gaps = (self._log_lengths - log(length + 1)) / _LENGTH_SPREAD
+        return np.asarray(np.exp(-0.5 * gaps**2))

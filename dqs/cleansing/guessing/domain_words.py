@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from enum import Enum, auto
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import repeat
 from math import log
 
-from dqs.cleansing.guessing.parsed_text import LONGEST_CODE, words_of
+import numpy as np
+
+from dqs.cleansing.guessing.parsed_text import LONGEST_CODE, has_digit, words_of
 from dqs.text.word_lists import WordLists, word_lists
 
 # A small domain says little, so some measures start from this many imagined words or values.
@@ -34,21 +37,28 @@ class DomainWords:
     """The words of one domain's values, seen beside the word lists that ship with dqs."""
 
     def __init__(self, simplified_values: Sequence[str], lists: WordLists) -> None:
-        self._values = simplified_values
-        self._value_count = len(simplified_values)
-        self.lists = lists
-        self.counts = Counter(words_of("\n".join(simplified_values)))
-        self.full_words = [
-            word for word in self.counts if len(word) >= _SHORTEST_FULL_WORD and _has_no_digit(word)
+        # Each value's words, with a space between them. Most values are a single plain word.
+        self._phrases = [
+            text if text.isalpha() else " ".join(words_of(text)) for text in simplified_values
         ]
-        unlisted_count = sum(
-            not lists.is_english(word) and word not in lists.rare for word in self.full_words
+        self._log_of_value_count = log(len(simplified_values) + _PRIOR_COUNT)
+        self._least_boilerplate_count = max(
+            _LEAST_BOILERPLATE_COUNT, _LEAST_BOILERPLATE_SHARE * len(simplified_values)
         )
+        self.lists = lists
+        self.counts = Counter(" ".join(self._phrases).split())
+        self.full_words = [
+            word for word in self.counts if len(word) >= _SHORTEST_FULL_WORD and not has_digit(word)
+        ]
+        english_lists = lists.ordinary, lists.proper, lists.rare
+        listed = {word for known in english_lists for word in known.intersection(self.full_words)}
+        unlisted_count = len(self.full_words) - len(listed)
         unlisted_share = (unlisted_count + _PRIOR_COUNT / 2) / (len(self.full_words) + _PRIOR_COUNT)
         # How well the English lists cover this domain. It is 0 if they hold none of its words.
         self.coverage = -log(unlisted_share)
         # A cell's words are asked about once for each of its candidates.
-        self._is_listed_name = lru_cache(_REMEMBERED_WORDS)(lists.is_name)
+        self._familiarity_of = lru_cache(_REMEMBERED_WORDS)(self._familiarity_by_itself)
+        self._sole_difference_count = cache(self._count_sole_differences)
 
     @cached_property
     def is_list_of_names(self) -> bool:
@@ -72,26 +82,37 @@ class DomainWords:
 
     def _is_unfamiliar(self, word: str) -> bool:
         """Tell whether a word is neither English, a known place, a code nor a number."""
-        if len(word) <= LONGEST_CODE or not _has_no_digit(word):
+        if len(word) <= LONGEST_CODE or has_digit(word):
             return False
         return not (self.lists.is_english(word) or self.lists.is_place(word))
 
     def familiarity(self, typed: str, meant: Sequence[str]) -> WordFamiliarity:
         """Say how well known a word is that was typed in place of the stored words `meant`."""
-        if typed in self.counts or self.lists.is_english(typed) or self._is_name(typed, meant):
+        familiarity, is_name = self._familiarity_of(typed)
+        if is_name and not self._is_slip_for_famous_place(typed, meant):
             return WordFamiliarity.REAL
-        return WordFamiliarity.RARE if typed in self.lists.rare else WordFamiliarity.UNKNOWN
+        return familiarity
 
-    def _is_name(self, typed: str, meant: Sequence[str]) -> bool:
-        if not self._is_listed_name(typed):
-            return False
-        # `Clevland` is somebody's surname, but in a list of places it is far more often a slip.
+    def _familiarity_by_itself(self, word: str) -> tuple[WordFamiliarity, bool]:
+        """Say how well known a word is apart from the lists of names, and if only they have it."""
+        if word in self.counts or self.lists.is_english(word):
+            return WordFamiliarity.REAL, False
+        familiarity = WordFamiliarity.RARE if word in self.lists.rare else WordFamiliarity.UNKNOWN
+        return familiarity, self.lists.is_name(word)
+
+    def _is_slip_for_famous_place(self, name: str, meant: Sequence[str]) -> bool:
+        """`Clevland` is somebody's surname, but in a list of places it is far more often a slip."""
         is_famous_place = not self.is_list_of_names and not self.lists.famous.isdisjoint(meant)
-        return not is_famous_place or self.lists.is_place(typed)
+        return is_famous_place and not self.lists.is_place(name)
 
     def rarity(self, word: str) -> float:
         """Say how rare a word is here: near 0 if every value has it, and 1 if at most one does."""
-        return 1 - log(max(self.counts[word], 1)) / log(self._value_count + _PRIOR_COUNT)
+        return 1 - log(self.counts.get(word, 1)) / self._log_of_value_count
+
+    def rarities(self, words: Sequence[str]) -> np.ndarray:
+        """Give the `rarity` of many words at once."""
+        counts = np.fromiter(map(self.counts.get, words, repeat(1)), float, len(words))
+        return np.asarray(1 - np.log(counts) / self._log_of_value_count)
 
     def is_shared_word(self, word: str) -> bool:
         """Tell whether a word is an ordinary one that several values have."""
@@ -100,29 +121,25 @@ class DomainWords:
     def is_boilerplate(self, word: str) -> bool:
         """Tell whether many values have a word, and it hardly ever tells two of them apart."""
         count = self.counts[word]
-        least_count = max(_LEAST_BOILERPLATE_COUNT, _LEAST_BOILERPLATE_SHARE * self._value_count)
-        if count < least_count or len(word) < _SHORTEST_FULL_WORD:
+        if count < self._least_boilerplate_count or len(word) < _SHORTEST_FULL_WORD:
             return False
-        return self._sole_differences[word] <= _MOST_TELLING_SHARE * count
+        return self._sole_difference_count(word) <= _MOST_TELLING_SHARE * count
+
+    def _count_sole_differences(self, word: str) -> int:
+        """Count the values that become another value when the word is left out."""
+        count = 0
+        for phrase in {phrase for phrase in self._phrases if word in phrase and " " in phrase}:
+            words = phrase.split()
+            for position, other in enumerate(words):
+                if other == word:
+                    count += " ".join(words[:position] + words[position + 1 :]) in self._phrase_set
+        return count
 
     @cached_property
-    def _sole_differences(self) -> Counter[str]:
-        """Count, for each word, the values that become another value when it is left out."""
-        values = {tuple(words_of(text)) for text in self._values}
-        counts: Counter[str] = Counter()
-        for words in values:
-            if len(words) > 1:
-                for position, word in enumerate(words):
-                    if words[:position] + words[position + 1 :] in values:
-                        counts[word] += 1
-        return counts
+    def _phrase_set(self) -> set[str]:
+        return set(self._phrases)
 
 
 def is_english(word: str) -> bool:
     """Tell whether the English lists that ship with dqs hold a simplified word."""
     return word_lists().is_english(word)
-
-
-def _has_no_digit(word: str) -> bool:
-    # `isalpha` is quick, but alone it would refuse the vowel signs of Indian scripts.
-    return word.isalpha() or not any(map(str.isdigit, word))

@@ -1,30 +1,21 @@
 """Guessing, for the cells of one domain, which stored values they mean."""
 
-from collections.abc import Mapping, Sequence
-from itertools import chain
-from math import inf
-from operator import attrgetter, itemgetter
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from operator import attrgetter
 from typing import NamedTuple
 
-from rapidfuzz.distance import OSA
-
 from dqs.cleansing.guessing import model
-from dqs.cleansing.guessing.abbreviations import whole_word_differs
-from dqs.cleansing.guessing.candidates import CandidateFinder, Candidates, nearest_candidates
+from dqs.cleansing.guessing.comparisons import Comparer, real_values_and_errors
 from dqs.cleansing.guessing.domain_words import DomainWords
 from dqs.cleansing.guessing.evidence import EVIDENCE_KINDS
-from dqs.cleansing.guessing.evidence.every_kind import with_general_checks
-from dqs.cleansing.guessing.evidence.hypotheses import Comparison, EvidenceKind, Hypothesis
-from dqs.cleansing.guessing.parsed_text import ParsedText, parse, simplify
+from dqs.cleansing.guessing.evidence.every_kind import measure_general_features, veto_of
+from dqs.cleansing.guessing.evidence.hypotheses import Hypothesis
 from dqs.cleansing.values.lexicon import Lexicon
-from dqs.knowledge.records import Kind, Value
-from dqs.similarity import MAX_EDITS
+from dqs.knowledge.records import Value
 from dqs.text.word_lists import WordLists, word_lists
 
-LONGEST_GUESSED = 500  # characters
-
-_CELLS_AT_ONCE = 4096
-_CHARACTERS_PER_EDIT = 3  # a long cell may have one edit for this many, and still be spelt alike
+_SCORE = attrgetter("score")
 
 
 class Guess(NamedTuple):
@@ -38,13 +29,6 @@ class Guess(NamedTuple):
     score: float  # the log odds against the cell being a real value, before rivals take their share
 
 
-class _Shortlist(NamedTuple):
-    """One cell's comparisons, and the number of groups that have a real value near the cell."""
-
-    comparisons: list[Comparison]
-    group_count: int
-
-
 class Guesser:
     """Guesses which of a domain's stored values a cell means.
 
@@ -56,16 +40,14 @@ class Guesser:
 
     def __init__(self, lexicon: Lexicon, complete: bool, lists: WordLists | None = None) -> None:
         self._complete = complete
-        stored = sorted(lexicon.values, key=attrgetter("text"))
-        real = [value for value in stored if value.kind is not Kind.ERROR]
-        errors = [value for value in stored if value.kind is Kind.ERROR]
-        self._values = real + errors
-        self._first_error_position = len(real)
-        self._groups = [lexicon.group(value) for value in self._values]
-        self._real_finder = CandidateFinder([value.text for value in real])
-        self._error_finder = CandidateFinder([value.text for value in errors]) if errors else None
-        self.domain_words = DomainWords(self._real_finder.simplified, lists or word_lists())
-        self._kinds = [kind(self.domain_words) for kind in EVIDENCE_KINDS]
+        real, errors = real_values_and_errors(lexicon)
+        self._has_errors = bool(errors.values)
+        # Indexing is mostly NumPy's work, which can go on while Python counts the words.
+        with ThreadPoolExecutor(1) as other_thread:
+            indexing = other_thread.submit(Comparer, lexicon, real, errors)
+            self.domain_words = DomainWords(real.simplified, lists or word_lists())
+            self._kinds = [kind(self.domain_words) for kind in EVIDENCE_KINDS]
+        self._comparer = indexing.result()
 
     def guess(
         self, texts: Sequence[str], most: int = 1, nearest_only: bool = False
@@ -74,118 +56,52 @@ class Guesser:
 
         `nearest_only` saves the time of weighing values that are more edits away than another.
         """
-        guesses = []
-        for start in range(0, len(texts), _CELLS_AT_ONCE):
-            for hypotheses in self.hypotheses(texts[start : start + _CELLS_AT_ONCE], nearest_only):
-                guesses.append(self.rank(hypotheses, most))
-        return guesses
+        # In alphabetical order, one text needs much the same parts of large lists as the last did.
+        ordered = sorted(set(texts))
+        guesses = [self.rank(of_text, most) for of_text in self.hypotheses(ordered, nearest_only)]
+        guesses_by_text = dict(zip(ordered, guesses, strict=True))
+        return [guesses_by_text[text] for text in texts]
 
     def hypotheses(
-        self, texts: Sequence[str], nearest_only: bool = False
-    ) -> list[list[Hypothesis]]:
-        """For each text, list the ways in which stored values could have become it.
+        self,
+        texts: Sequence[str],
+        nearest_only: bool = False,
+        weights: Mapping[str, float] = model.WEIGHTS,
+    ) -> Iterator[list[Hypothesis]]:
+        """For each text, list the ways in which stored values could have become it, with scores."""
+        for batch in self._comparer.batches(texts, nearest_only):
+            by_cell: list[list[Hypothesis]] = [[] for _ in range(batch.cell_count)]
+            for kind in self._kinds:
+                if hypotheses := kind.propose(batch.comparisons):
+                    columns = kind.measure(hypotheses)
+                    columns |= measure_general_features(kind.name, hypotheses)
+                    scores = model.scores(columns, weights)
+                    for row, hypothesis in enumerate(hypotheses):
+                        hypothesis.columns = columns
+                        hypothesis.row = row
+                        hypothesis.score = scores[row]
+                        by_cell[hypothesis.comparison.cell_number].append(hypothesis)
+            yield from map(_without_vetoed_errors, by_cell) if self._has_errors else by_cell
 
-        No weight is used here, so the fit can collect the features of a new kind of evidence.
-        """
-        shortlists = self._shortlists([_parse_cell(text) for text in texts], nearest_only)
-        all_hypotheses: list[list[Hypothesis]] = [[] for _ in texts]
-        for kind in self._kinds:
-            of_kind = _hypotheses_of_kind(kind, shortlists)
-            for hypotheses, more in zip(all_hypotheses, of_kind, strict=True):
-                hypotheses.extend(more)
-        if self._error_finder:
-            return [_without_vetoed_errors(hypotheses) for hypotheses in all_hypotheses]
-        return all_hypotheses
-
-    def rank(
-        self, hypotheses: list[Hypothesis], most: int, weights: Mapping[str, float] = model.WEIGHTS
-    ) -> list[Guess]:
+    def rank(self, hypotheses: list[Hypothesis], most: int) -> list[Guess]:
         """Turn one cell's hypotheses into guesses, taking the best one of each likely group."""
-        scored = [
-            (model.score(hypothesis.evidence.features, weights), hypothesis)
-            for hypothesis in hypotheses
-        ]
-        best_of_group: dict[str, tuple[float, Hypothesis]] = {}
-        for score, hypothesis in sorted(scored, key=itemgetter(0), reverse=True):
-            best_of_group.setdefault(hypothesis.comparison.group, (score, hypothesis))
-        chances = model.chances([score for score, _ in best_of_group.values()], self._complete)
+        best_of_group: dict[str, Hypothesis] = {}
+        for hypothesis in sorted(hypotheses, key=_SCORE, reverse=True):
+            best_of_group.setdefault(hypothesis.comparison.group, hypothesis)
+        contenders = list(best_of_group.values())
+        chances = model.chances(list(map(_SCORE, contenders)), self._complete)
         guesses = []
-        for chance, (score, best) in zip(chances[:most], best_of_group.values(), strict=False):
+        for best in contenders[:most]:
             guess = Guess(
-                value=self._values[best.comparison.position],
-                confidence=chance,
-                summary=best.evidence.summary,
-                veto=best.evidence.veto or _rival_veto(best, hypotheses),
-                threshold=best.kind.threshold(best.comparison),
-                score=score,
+                value=best.comparison.stored,
+                confidence=next(chances),
+                summary=best.kind.summary(best),
+                veto=veto_of(best) or _rival_veto(best, hypotheses),
+                threshold=best.kind.threshold(best),
+                score=best.score,
             )
             guesses.append(guess)
         return guesses
-
-    def _shortlists(self, cells: list[ParsedText], nearest_only: bool) -> list[_Shortlist]:
-        """Find each cell's candidates, and set the cell beside each of them."""
-        all_real = self._real_finder.find(cells)
-        all_errors = self._error_finder.find(cells) if self._error_finder else [{} for _ in cells]
-        shortlists = []
-        for cell, candidates, errors in zip(cells, all_real, all_errors, strict=True):
-            group_count = len({self._groups[position] for position in candidates})
-            if errors:
-                candidates |= self._nearer_errors(cell, candidates, errors)
-            if nearest_only:
-                candidates = nearest_candidates(cell, candidates)
-            shortlists.append(_Shortlist(self._compare(cell, candidates), group_count))
-        return shortlists
-
-    def _nearer_errors(self, cell: ParsedText, real: Candidates, errors: Candidates) -> Candidates:
-        """Pick the known errors that are nearer to the cell than any real value."""
-        distances = [OSA.distance(cell.simplified, value.simplified) for value in real.values()]
-        fewest_edits = min(distances, default=inf)
-        return {
-            self._first_error_position + position: error
-            for position, error in errors.items()
-            if OSA.distance(cell.simplified, error.simplified) < fewest_edits
-        }
-
-    def _compare(self, cell: ParsedText, candidates: Candidates) -> list[Comparison]:
-        most_edits = max(MAX_EDITS, len(cell.simplified) // _CHARACTERS_PER_EDIT)
-        comparisons = []
-        for position, value in candidates.items():
-            distance = OSA.distance(cell.simplified, value.simplified, score_cutoff=most_edits)
-            length = max(len(cell.simplified), len(value.simplified))
-            has_few_edits = distance <= most_edits and distance < length / 2
-            comparison = Comparison(
-                cell=cell,
-                value=value,
-                position=position,
-                group=self._groups[position],
-                is_known_error=position >= self._first_error_position,
-                distance=distance,
-                is_spelt_alike=has_few_edits and not whole_word_differs(cell, value),
-            )
-            comparisons.append(comparison)
-        return comparisons
-
-
-def _parse_cell(text: str) -> ParsedText:
-    """Parse a cell. One that is too long is treated as empty, and so has no candidates."""
-    return parse(simplify(text), text) if len(text) <= LONGEST_GUESSED else parse("")
-
-
-def _hypotheses_of_kind(kind: EvidenceKind, shortlists: list[_Shortlist]) -> list[list[Hypothesis]]:
-    """Ask one kind of evidence about all the comparisons, and sort its answers by cell."""
-    all_comparisons = list(chain.from_iterable(shortlist.comparisons for shortlist in shortlists))
-    descriptions = iter(kind.describe(all_comparisons))
-    all_hypotheses = []
-    for comparisons, group_count in shortlists:
-        hypotheses = []
-        for comparison in comparisons:
-            if evidence := next(descriptions):
-                evidence = with_general_checks(evidence, kind.name, comparison, group_count)
-                hypotheses.append(Hypothesis(kind, comparison, evidence))
-        if len(hypotheses) > 1:
-            kind.add_rival_features(hypotheses)
-        all_hypotheses.append(hypotheses)
-    return all_hypotheses
 
 
 def _without_vetoed_errors(hypotheses: list[Hypothesis]) -> list[Hypothesis]:
@@ -193,13 +109,12 @@ def _without_vetoed_errors(hypotheses: list[Hypothesis]) -> list[Hypothesis]:
 
     An error can strengthen the case for its group, but teaching it must never undo a correction.
     """
-    groups_with_real_value = {
-        comparison.group for _, comparison, _ in hypotheses if not comparison.is_known_error
-    }
+    comparisons = [hypothesis.comparison for hypothesis in hypotheses]
+    groups_with_real_value = {each.group for each in comparisons if not each.is_known_error}
     kept = []
-    for hypothesis in hypotheses:
-        is_vetoed_error = hypothesis.comparison.is_known_error and hypothesis.evidence.veto
-        if not (is_vetoed_error and hypothesis.comparison.group in groups_with_real_value):
+    for hypothesis, comparison in zip(hypotheses, comparisons, strict=True):
+        is_spare_error = comparison.is_known_error and comparison.group in groups_with_real_value
+        if not (is_spare_error and veto_of(hypothesis)):
             kept.append(hypothesis)
     return kept
 

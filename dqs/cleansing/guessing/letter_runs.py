@@ -8,11 +8,13 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from dqs.similarity.arrays import Hashes, Ints, code_points, extend_hashes
+from dqs.similarity.arrays import Hashes, Ints, code_points, extend_hashes, run_lengths
 from dqs.text.word_lists import word_lists
 
 _LONGEST_CONTEXT = 3
+_WINDOW_LENGTH = _LONGEST_CONTEXT + 1  # a letter, and its longest context before it
 _PADDING = " " * _LONGEST_CONTEXT
 _CHANCE_OF_ANY_LETTER = 1 / 30
 _MOST_HASH_BITS = 20
@@ -36,15 +38,16 @@ class LetterRuns:
         if not words:
             return {}
         codes, starts = code_points(words, _PADDING)
-        chances = np.full(len(codes) - _LONGEST_CONTEXT, _CHANCE_OF_ANY_LETTER)
-        for length, (contexts, runs) in enumerate(_hash_slots(codes)):
+        windows = sliding_window_view(codes, _WINDOW_LENGTH)
+        chances = np.full(len(windows), _CHANCE_OF_ANY_LETTER)
+        for length, (contexts, runs) in enumerate(_hash_slots(windows)):
             general_contexts, general_runs = self._general_counts.look_up(length, contexts, runs)
             domain_contexts, domain_runs = self._domain_counts.look_up(length, contexts, runs)
             run_counts = general_runs + self._domain_weight * domain_runs
             context_counts = general_contexts + self._domain_weight * domain_contexts
             chances = (run_counts + _BACKOFF * chances) / (context_counts + _BACKOFF)
         costs = -np.log(np.minimum(chances, 1))
-        costs[_is_padding(codes)] = 0
+        costs[_is_padding(windows)] = 0
         # Whole thousandths sum exactly in any order.
         thousandths = np.add.reduceat((1000 * costs).astype(np.int64), starts)
         return dict(zip(words, (thousandths / 1000).tolist(), strict=True))
@@ -60,13 +63,15 @@ class _RunCounts:
         codes, _ = code_points(words, _PADDING)
         bits = min((_SLOTS_PER_LETTER * len(codes)).bit_length(), _MOST_HASH_BITS)
         self._shift = _MOST_HASH_BITS - bits
-        is_letter = ~_is_padding(codes)
+        windows, repeats = _distinct_windows(codes)
+        repeats[_is_padding(windows)] = 0
 
         def count(slots: Ints) -> np.ndarray:
-            counts = np.bincount(slots[is_letter] >> self._shift, minlength=1 << bits)
-            return counts.astype(np.int32)
+            counts = np.zeros(1 << bits, np.int32)
+            np.add.at(counts, slots >> self._shift, repeats)
+            return counts
 
-        self._tables = [(count(contexts), count(runs)) for contexts, runs in _hash_slots(codes)]
+        self._tables = [(count(contexts), count(runs)) for contexts, runs in _hash_slots(windows)]
 
     def look_up(self, context_length: int, contexts: Ints, runs: Ints) -> tuple[Ints, Ints]:
         """Return the count of each context, and of each run."""
@@ -79,19 +84,30 @@ def _general_counts() -> _RunCounts:
     return _RunCounts(word_lists().sample)
 
 
-def _is_padding(codes: Hashes) -> np.ndarray:
+def _distinct_windows(codes: Hashes) -> tuple[Hashes, np.ndarray]:
+    """List each window of the codes once, with how often it occurs. Hashing all would be slow."""
+    alphabet = np.flatnonzero(np.bincount(codes.view(np.int64)))
+    # Letters are numbered in 16 bits, which holds any script, so that a window is one number.
+    numbers = np.zeros(alphabet[-1] + 1, np.uint16)
+    numbers[alphabet] = np.arange(len(alphabet))
+    windows = sliding_window_view(numbers[codes.view(np.int64)], _WINDOW_LENGTH)
+    distinct, repeats = run_lengths(np.sort(windows.copy().view(np.uint64), axis=None))
+    letters = distinct.view(np.uint16).reshape(-1, _WINDOW_LENGTH)
+    return alphabet[letters].astype(np.uint64), repeats.astype(np.int32)
+
+
+def _is_padding(windows: Hashes) -> np.ndarray:
     """Mark each space that follows a space. The first space after a word counts as its end."""
-    previous, current = codes[_LONGEST_CONTEXT - 1 : -1], codes[_LONGEST_CONTEXT:]
-    return np.asarray(previous + current == 2 * ord(" "))
+    return np.asarray(windows[:, -2] + windows[:, -1] == 2 * ord(" "))
 
 
-def _hash_slots(codes: Hashes) -> Iterator[tuple[Ints, Ints]]:
+def _hash_slots(windows: Hashes) -> Iterator[tuple[Ints, Ints]]:
     """For each length of context from 0 up, hash the context of every letter, and its run."""
-    letters = codes[_LONGEST_CONTEXT:]
+    letters = windows[:, -1]
     contexts = np.zeros(len(letters), np.uint64)
     shift = np.uint64(64 - _MOST_HASH_BITS)
     for length in range(_LONGEST_CONTEXT + 1):
         if length:
-            contexts = extend_hashes(contexts, codes[_LONGEST_CONTEXT - length : -length])
+            contexts = extend_hashes(contexts, windows[:, -1 - length])
         runs = extend_hashes(contexts, letters)
-        yield (contexts >> shift).astype(np.int64), (runs >> shift).astype(np.int64)
+        yield (contexts >> shift).view(np.int64), (runs >> shift).view(np.int64)

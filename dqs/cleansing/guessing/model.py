@@ -5,9 +5,14 @@ cell share out their chances by their scores. scripts/fit_guesses.py fits the we
 """
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from math import exp
+
+import numpy as np
+
+# For each feature, a column with its amount in each of many guesses.
+Features = dict[str, np.ndarray]
 
 # The default thresholds. They are the round figures at which each family of tasks, left out of the
 # fit, had at most about 1% of its real values changed, and well over half of its suggestions right.
@@ -33,16 +38,15 @@ class MissingWeightError(LookupError):
         )
 
 
-def score(features: Mapping[str, float], weights: Mapping[str, float] = WEIGHTS) -> float:
-    """Return the log odds of a guess against the cell being a real value that the domain lacks."""
-    try:
-        total = sum([weights[name] * amount for name, amount in features.items()])
-    except KeyError as error:
-        raise MissingWeightError(error.args[0]) from None
-    return min(total, _HIGHEST_SCORE)
+def scores(features: Features, weights: Mapping[str, float] = WEIGHTS) -> list[float]:
+    """Return the log odds of each guess against its cell being a real value that is not listed."""
+    if missing := features.keys() - weights.keys():
+        raise MissingWeightError(min(missing))
+    totals = sum(weights[name] * column for name, column in features.items())
+    return list(np.minimum(totals, _HIGHEST_SCORE).tolist())
 
 
-def chances(scores: Sequence[float], complete: bool) -> list[float]:
+def chances(scores: Sequence[float], complete: bool) -> Iterator[float]:
     """Turn the scores of one cell's rival guesses into their chances, which sum to less than 1.
 
     `complete` says that the domain is meant to list every valid value.
@@ -50,4 +54,5 @@ def chances(scores: Sequence[float], complete: bool) -> list[float]:
     all_odds = list(map(exp, scores))
     odds_of_new_value = _ODDS_OF_NEW_VALUE_IN_COMPLETE_LIST if complete else _ODDS_OF_NEW_VALUE
     total = odds_of_new_value + sum(all_odds)
-    return [min(round(odds / total, 3), SUREST) for odds in all_odds]
+    for odds in all_odds:
+        yield min(round(odds / total, 3), SUREST)

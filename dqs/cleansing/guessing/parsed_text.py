@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from dqs.text.keys import key, loose_key
+from dqs.text.keys import key, loose_key, without_accents
 from dqs.text.phrases import LETTERS
 
 LONGEST_CODE = 3  # a word this short may be a code, such as `JFK`, in which every letter counts
@@ -26,35 +26,50 @@ class ParsedText:
     written: str  # `St. Louis 2`
     simplified: str  # `st louis 2`
     words: list[str]  # `st`, `louis` and `2`
+    letters: str  # the words run together: `stlouis2`
     figures: list[str]  # the numbers and the symbols that carry meaning: `2`
 
 
 def simplify(text: str) -> str:
     """Remove case, accents and periods from a text. The period of `S.Sudan` still ends a word."""
-    if "." in text and "@" not in text:
+    if "." not in text:
+        return key(text) if text.isascii() else without_accents(key(text))
+    if "@" not in text:
         text = _PERIOD_BEFORE_WORD.sub(". ", text)
     return loose_key(key(text))
 
 
 def words_of(simplified: str) -> list[str]:
     """Split a simplified text into words. An ampersand counts as the word `and`."""
+    if simplified.replace(" ", "").isalpha():  # most texts, which need no search
+        return simplified.split()
     return _WORD.findall(simplified.replace("'", "").replace("_", " ").replace("&", " and "))
 
 
 def parse(simplified: str, written: str = "") -> ParsedText:
     """Find the words and figures of a text that is already simplified."""
+    letters = simplified.replace(" ", "")
+    if letters.isalpha():  # most texts, which need no search
+        return ParsedText(written, simplified, simplified.split(), letters, [])
     words = words_of(simplified)
-    figures = _FIGURE.findall(simplified)
-    return ParsedText(written=written, simplified=simplified, words=words, figures=figures)
+    return ParsedText(written, simplified, words, "".join(words), _FIGURE.findall(simplified))
+
+
+def has_digit(word: str) -> bool:
+    """Tell whether a word has a digit in it."""
+    # `isalpha` is quick, but alone it would refuse the vowel signs of Indian scripts.
+    return not word.isalpha() and any(map(str.isdigit, word))
 
 
 def letter_count(words: list[str]) -> int:
     """Count the characters of all the words together."""
-    return sum(map(len, words))
+    return len("".join(words))
 
 
 def unshared_words(first: list[str], second: list[str]) -> tuple[list[str], list[str]]:
     """Return the words that only the first list has, and those that only the second has."""
+    if len(first) == len(second) == 1 and first != second:
+        return first[:], second[:]
     only_first = []
     only_second = list(second)
     for word in first:

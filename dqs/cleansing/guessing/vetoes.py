@@ -11,15 +11,16 @@ from typing import Literal, NamedTuple, get_args
 from rapidfuzz.distance import OSA
 
 from dqs.cleansing.guessing.domain_words import DomainWords, WordFamiliarity, is_english
-from dqs.cleansing.guessing.parsed_text import LONGEST_CODE, ParsedText
+from dqs.cleansing.guessing.parsed_text import LONGEST_CODE, ParsedText, has_digit
 from dqs.errors import quoted
 from dqs.similarity import EditType, name_edits
 
 WordVetoFeature = Literal["real word", "short word", "other ending"]
 WORD_VETO_FEATURES: tuple[str, ...] = get_args(WordVetoFeature)
 
-_ROMAN_NUMERAL = re.compile(r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})")
-_CLOTHING_SIZE = re.compile(r"x+(?:[sl]|small|large)")
+_ROMAN_NUMERAL = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
+_CLOTHING_SIZE = r"x+(?:[sl]|small|large)"
+_NUMERAL_OR_SIZE = re.compile(f"{_ROMAN_NUMERAL}|{_CLOTHING_SIZE}")
 _RUN_OF_CAPITALS = re.compile(r"(?<![A-Z])[A-Z]{2,5}(?![A-Z])")
 _LEGAL_FORMS = frozenset(
     """aps asa bhd bvba corp doo eurl gmbh inc kft kgaa llc llp lllp ltd ltda ohg oyj plc pllc pte
@@ -27,6 +28,7 @@ _LEGAL_FORMS = frozenset(
 )
 # Each of these endings makes another chemical of one stem. The word list has the short names.
 _CHEMICAL = re.compile(r"(\w{7,}?)(?:[aeyio](ne)|(?:id|it|at)(e)|[oay](l))")
+_SHORTEST_CHEMICAL = 9
 _LONGEST_CHEMICAL_ENDING = 3
 _GENDERED_ENDINGS = {"a", "e"}, {"a", "i"}, {"a", "o"}
 # The edits that lie between two accepted spellings of one word or name.
@@ -68,7 +70,7 @@ def _real_word_veto(
 
 def _measure_veto(meant: list[str]) -> WordVeto | None:
     for word in meant:
-        if any(map(str.isdigit, word)):
+        if has_digit(word):
             sentence = f"{quoted(word)} may be a code or a measure, where each letter counts."
             return WordVeto("short word", sentence)
     return None
@@ -87,13 +89,8 @@ def _affix_veto(typed: list[str], meant: list[str]) -> WordVeto | None:
 
 def _short_word_veto(typed: list[str], meant: list[str]) -> WordVeto | None:
     for word in typed + meant:
-        is_stored_code = word in meant and len(word) == LONGEST_CODE and not is_english(word)
-        if (
-            is_stored_code
-            or len(word) < LONGEST_CODE
-            or _ROMAN_NUMERAL.fullmatch(word)
-            or _CLOTHING_SIZE.fullmatch(word)
-        ):
+        is_stored_code = len(word) == LONGEST_CODE and word in meant and not is_english(word)
+        if is_stored_code or len(word) < LONGEST_CODE or _NUMERAL_OR_SIZE.fullmatch(word):
             sentence = f"{quoted(word)} may be a code or an initial, where each letter counts."
             return WordVeto("short word", sentence)
     return None
@@ -108,6 +105,8 @@ def _is_other_gender(typed: str, meant: str) -> bool:
 
 def _is_other_chemical(typed: str, meant: str) -> bool:
     """Recognise pairs such as trichloroethane and -ethene, or hypochlorite and hypochloride."""
+    if len(typed) < _SHORTEST_CHEMICAL:
+        return False
     if typed[:-_LONGEST_CHEMICAL_ENDING] != meant[:-_LONGEST_CHEMICAL_ENDING]:
         return False
     typed_parts, meant_parts = _CHEMICAL.fullmatch(typed), _CHEMICAL.fullmatch(meant)
@@ -120,9 +119,9 @@ def code_veto(cell: ParsedText, value: ParsedText) -> str | None:
     """Veto a change to an e-mail address, or to a part that the value writes in capitals."""
     if "@" in value.written:
         return "In an e-mail address each character counts."
-    if not value.written.isupper():
+    if not (value.written.istitle() or value.written.isupper()):
         for code in _RUN_OF_CAPITALS.findall(value.written):
-            if code.lower() not in "".join(cell.words):
+            if code.lower() not in cell.letters:
                 return f"{quoted(code)} may be a code, where each letter counts."
     return None
 

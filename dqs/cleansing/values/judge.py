@@ -98,6 +98,8 @@ class Judge:
 
     def is_rejected(self, cell: str, guess: Guess) -> bool:
         """Whether a steward has turned this guess down for this cell."""
+        if not self._rejections:
+            return False
         return (key(tidy(cell)), self.lexicon.head_key(guess.value.text)) in self._rejections
 
     def _judge_texts(

@@ -81,6 +81,8 @@ class Lexicon:
 
     def with_leading_zeros(self, text: str) -> Value | None:
         """Find the only stored code that is these digits with zeros in front of them."""
+        if not text.isdecimal():
+            return None
         values = self._by_digits_after_zeros.get(text, [])
         return values[0] if len(values) == 1 else None
 

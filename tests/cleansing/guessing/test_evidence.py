@@ -1,10 +1,11 @@
 """The kinds of evidence, their features and the weights of those features."""
 
+import numpy as np
 import pytest
 
 from dqs.cleansing.guessing import model
 from dqs.cleansing.guessing.evidence import EVIDENCE_KINDS, feature_names
-from dqs.cleansing.guessing.evidence.hypotheses import Evidence, EvidenceKind
+from dqs.cleansing.guessing.evidence.hypotheses import EvidenceKind, Hypothesis
 from tests.cleansing.guessing.domains import DEPARTMENTS, best_guess, judge_of
 
 # Domains with cells to guess at. Between them they must bring out every feature.
@@ -38,15 +39,14 @@ def test_the_kinds_produce_exactly_the_features_that_they_list():
     for values, cells in EXAMPLES:
         for hypotheses in judge_of(values).guesser.hypotheses(cells.split("|")):
             for hypothesis in hypotheses:
-                features = hypothesis.evidence.features
-                produced.update(name for name, amount in features.items() if amount)
+                produced.update(hypothesis.features)
     assert produced == set(feature_names())
 
 
 @pytest.mark.parametrize("amount", [1, 0])
 def test_a_feature_with_no_weight_is_an_error_that_names_it(amount):
     with pytest.raises(model.MissingWeightError, match="'rhymes' has no weight"):
-        model.score({"spelling": 1, "rhymes": amount})
+        model.scores({"spelling": np.array([1]), "rhymes": np.array([amount])})
 
 
 class Anagram(EvidenceKind):
@@ -55,16 +55,24 @@ class Anagram(EvidenceKind):
     name = "anagram"
     features = ("anagram",)
 
-    def describe(self, comparisons):
-        return [self._describe_one(comparison) for comparison in comparisons]
+    def propose(self, comparisons):
+        return [
+            Hypothesis(self, comparison)
+            for comparison in comparisons
+            if sorted(comparison.cell.simplified) == sorted(comparison.value.simplified)
+        ]
 
-    def threshold(self, comparison):
+    def measure(self, hypotheses):
+        return {"anagram": np.ones(len(hypotheses))}
+
+    def summary(self, hypothesis):
+        return "It has the same letters."
+
+    def veto(self, hypothesis):
+        return None
+
+    def threshold(self, hypothesis):
         return 0.5
-
-    def _describe_one(self, comparison):
-        if sorted(comparison.cell.simplified) != sorted(comparison.value.simplified):
-            return None
-        return Evidence(features={"anagram": 1}, summary="It has the same letters.", veto=None)
 
 
 @pytest.fixture
@@ -89,10 +97,9 @@ def test_a_new_kind_cannot_guess_until_it_is_fitted():
 
 @pytest.mark.usefixtures("listed_anagram")
 def test_the_fit_can_collect_the_features_of_a_new_kind():
-    [hypotheses] = judge_of(DEPARTMENTS).guesser.hypotheses(["Housewear"])
-    [hypothesis] = hypotheses
-    assert "anagram" in hypothesis.evidence.features
-    assert set(hypothesis.evidence.features) <= set(feature_names())
+    no_weights = dict.fromkeys(feature_names(), 0)
+    [[hypothesis]] = judge_of(DEPARTMENTS).guesser.hypotheses(["Housewear"], weights=no_weights)
+    assert hypothesis.features == {"anagram": 1}
 
 
 @pytest.mark.usefixtures("fitted_anagram")

@@ -4,12 +4,14 @@ To add a kind, write a subclass of `EvidenceKind` in a new file, list it in `EVI
 fit the weights again with scripts/fit_guesses.py.
 """
 
+from typing import Any
+
 from dqs.cleansing.guessing.evidence.every_kind import general_features
 from dqs.cleansing.guessing.evidence.hypotheses import EvidenceKind
 from dqs.cleansing.guessing.evidence.spelling import Spelling
 from dqs.cleansing.guessing.evidence.wording import Wording
 
-EVIDENCE_KINDS: list[type[EvidenceKind]] = [Spelling, Wording]
+EVIDENCE_KINDS: list[type[EvidenceKind[Any]]] = [Spelling, Wording]
 
 
 def feature_names() -> list[str]:

@@ -1,45 +1,41 @@
-"""What a kind of evidence is given, what it returns, and what it must define."""
+"""What a kind of evidence returns, and what it must define."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, TypeVar
 
+from dqs.cleansing.guessing.comparisons import Comparison
 from dqs.cleansing.guessing.domain_words import DomainWords
-from dqs.cleansing.guessing.parsed_text import ParsedText
+from dqs.cleansing.guessing.model import Features
 from dqs.errors import quoted
 
 
-@dataclass(slots=True)  # not frozen, which would slow the making of one for every candidate
-class Comparison:
-    """A cell beside one of its candidates, with what any kind of evidence may need to know."""
+@dataclass(slots=True)
+class Hypothesis:
+    """The claim, made by one kind of evidence, that a stored value became a cell.
 
-    cell: ParsedText
-    value: ParsedText
-    position: int  # of the value, in the guesser's list
-    group: str  # the leading value of the value's group
-    is_known_error: bool  # whether the value is stored as an error
-    distance: int  # in edits; counting stops once there are too many for a misspelling
-    is_spelt_alike: bool  # whether the edits are few, and no whole word differs
+    A kind can subclass it, to keep what it has found out about the two.
+    """
 
-
-class Evidence(NamedTuple):
-    """What speaks for and against a value being what a cell means."""
-
-    features: dict[str, float]  # the amounts that the model weighs
-    summary: str  # a sentence that tells the user how the two differ
-    veto: str | None  # a sentence that says why the guess may only be suggested
-
-
-class Hypothesis(NamedTuple):
-    """The claim, made by one kind of evidence, that a stored value became a cell."""
-
-    kind: "EvidenceKind"
+    kind: "EvidenceKind[Any]"
     comparison: Comparison
-    evidence: Evidence
+    # The guesser fills these in.
+    columns: Features = field(init=False)  # of all the hypotheses that were measured with this one
+    row: int = field(init=False)  # its place in those columns
+    score: float = field(init=False)
+
+    @property
+    def features(self) -> dict[str, float]:
+        """The amounts of this hypothesis alone, for the features that it has."""
+        amounts = {name: float(column[self.row]) for name, column in self.columns.items()}
+        return {name: amount for name, amount in amounts.items() if amount}
 
 
-class EvidenceKind(ABC):
+OwnHypothesis = TypeVar("OwnHypothesis", bound=Hypothesis)
+
+
+class EvidenceKind(ABC, Generic[OwnHypothesis]):
     """One way in which a stored value could have become a cell. Each domain gets an instance."""
 
     name: ClassVar[str]  # starts the names of the features that `every_kind` adds
@@ -49,26 +45,34 @@ class EvidenceKind(ABC):
         self.domain_words = domain_words
 
     @abstractmethod
-    def describe(self, comparisons: Sequence[Comparison]) -> list[Evidence | None]:
-        """Give the evidence for each comparison, or None where this kind cannot explain the cell.
+    def propose(self, comparisons: Sequence[Comparison]) -> list[OwnHypothesis]:
+        """Make a hypothesis, in order, for each comparison in which this kind explains the cell."""
 
-        The comparisons of many cells come in one call, so that work on them can be shared.
+    @abstractmethod
+    def measure(self, hypotheses: Sequence[OwnHypothesis]) -> Features:
+        """Give each feature as a column, with an amount for each hypothesis.
+
+        The hypotheses of many cells come in one call, so that NumPy can do the arithmetic.
         """
 
     @abstractmethod
-    def threshold(self, comparison: Comparison) -> float:
+    def summary(self, hypothesis: OwnHypothesis) -> str:
+        """Tell the user in one sentence how the cell differs from the value."""
+
+    @abstractmethod
+    def veto(self, hypothesis: OwnHypothesis) -> str | None:
+        """Say in one sentence why the guess may only be suggested, if there is such a reason."""
+
+    @abstractmethod
+    def threshold(self, hypothesis: OwnHypothesis) -> float:
         """Return the confidence at which such a guess is applied, unless the user sets another."""
 
-    def add_rival_features(self, hypotheses: Sequence[Hypothesis]) -> None:
-        """Add features that compare several hypotheses for one cell. By default, add none."""
-        return
-
-    def rival_veto(self, hypothesis: Hypothesis, rival: Hypothesis) -> str | None:
+    def rival_veto(self, hypothesis: OwnHypothesis, rival: OwnHypothesis) -> str | None:
         """Say why a rival of this kind, from another group, keeps a guess from being applied.
 
         By default it does so only if the evidence for the two is the same.
         """
-        if rival.evidence.features == hypothesis.evidence.features:
+        if rival.score == hypothesis.score and rival.features == hypothesis.features:
             return tie_veto(rival)
         return None
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import log
 
+import numpy as np
 from rapidfuzz.distance import OSA
 
 from dqs.cleansing.guessing import model
@@ -12,8 +13,9 @@ from dqs.cleansing.guessing.abbreviations import (
     is_abbreviation_pair,
     is_customary_pair,
 )
+from dqs.cleansing.guessing.comparisons import Comparison
 from dqs.cleansing.guessing.domain_words import is_english
-from dqs.cleansing.guessing.evidence.hypotheses import Comparison, Evidence, EvidenceKind
+from dqs.cleansing.guessing.evidence.hypotheses import EvidenceKind, Hypothesis
 from dqs.cleansing.guessing.parsed_text import (
     LONGEST_CODE,
     ParsedText,
@@ -57,7 +59,15 @@ class _Alignment:
         return bool(self.unmatched or self.customary or self.shortened or self.is_reordered)
 
 
-class Wording(EvidenceKind):
+@dataclass(slots=True)
+class _Rewording(Hypothesis):
+    """How a cell's words differ from a value's."""
+
+    words: _Alignment
+    telling: list[str]  # the unmatched words that are not boilerplate
+
+
+class Wording(EvidenceKind[_Rewording]):
     """Explains a cell by the words that it adds to a value, lacks, shortens or moves."""
 
     name = "wording"
@@ -82,20 +92,31 @@ class Wording(EvidenceKind):
         "set apart",
     )
 
-    def describe(self, comparisons: Sequence[Comparison]) -> list[Evidence | None]:
-        """Describe the comparisons in which some words match and the wording differs."""
-        return [self._describe_one(comparison) for comparison in comparisons]
+    def propose(self, comparisons: Sequence[Comparison]) -> list[_Rewording]:
+        """Explain the comparisons in which some words match and the wording differs."""
+        rewordings = []
+        for comparison in comparisons:
+            has_several_words = len(comparison.cell.words) + len(comparison.value.words) > 2
+            is_one_slip = comparison.distance <= 1 and comparison.is_spelt_alike
+            if has_several_words and not is_one_slip and (rewording := self._rewording(comparison)):
+                rewordings.append(rewording)
+        return rewordings
 
-    def threshold(self, comparison: Comparison) -> float:
+    def measure(self, hypotheses: Sequence[_Rewording]) -> model.Features:
+        """Measure the words that the two texts share, and those that only one has."""
+        rows = [self._features(rewording) for rewording in hypotheses]
+        return {name: np.array([row[name] for row in rows]) for name in self.features}
+
+    def summary(self, hypothesis: _Rewording) -> str:
+        """Name the words that were added, dropped, misspelt or shortened."""
+        return _summary(hypothesis.words)
+
+    def threshold(self, hypothesis: _Rewording) -> float:
         """Use the default, for names too: another wording is not taken for a nearby name."""
         return model.AUTO_CORRECT
 
-    def _describe_one(self, comparison: Comparison) -> Evidence | None:
+    def _rewording(self, comparison: Comparison) -> _Rewording | None:
         cell, value = comparison.cell, comparison.value
-        has_several_words = len(cell.words) + len(value.words) > 2
-        is_one_slip = comparison.is_spelt_alike and comparison.distance <= 1
-        if is_one_slip or not has_several_words:
-            return None
         words = _align(cell, value)
         is_only_misspelt = not words.is_reworded and len(cell.words) == len(value.words)
         if is_only_misspelt or not words.matched:
@@ -103,14 +124,11 @@ class Wording(EvidenceKind):
         if has_conflicting_abbreviation(cell, words.extra, words.missing):
             return None
         telling = [word for word in words.unmatched if not self.domain_words.is_boilerplate(word)]
-        features = self._features(comparison, words, telling)
-        return Evidence(features, _summary(words), self._veto(words, telling))
+        return _Rewording(self, comparison, words, telling)
 
-    def _features(
-        self, comparison: Comparison, words: _Alignment, telling: list[str]
-    ) -> dict[str, float]:
-        """Describe an alignment. `telling` is the unmatched words that are not boilerplate."""
-        cell, value = comparison.cell, comparison.value
+    def _features(self, rewording: _Rewording) -> dict[str, float]:
+        cell, value = rewording.comparison.cell, rewording.comparison.value
+        words, telling = rewording.words, rewording.telling
         rarity = self.domain_words.rarity
         inexact_count = len(words.misspelt) + len(words.shortened)
         has_extra, has_missing = bool(words.extra), bool(words.missing)
@@ -133,8 +151,9 @@ class Wording(EvidenceKind):
             "reordered": float(words.is_reordered),
         }
 
-    def _veto(self, words: _Alignment, telling: list[str]) -> str | None:
+    def veto(self, hypothesis: _Rewording) -> str | None:
         """Say why the other wording may name another thing, if it may."""
+        words, telling = hypothesis.words, hypothesis.telling
         typed, meant = list(words.misspelt), list(words.misspelt.values())
         if typed and (objection := word_veto(typed, meant, self.domain_words)):
             return objection.sentence
