@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from dqs.jobs.projects.receiving import SILENCE_SECONDS, Intake
 from dqs.jobs.projects.records import Choices, Project
 from dqs.web.access import caller_of
+from dqs.web.access.sizes import declared_size
 
 FileName = Annotated[str, Query(min_length=1, max_length=255)]
 BODY_IS_A_FILE = {
@@ -22,8 +23,7 @@ async def receive_project(
 ) -> Project:
     """Store the request's body. One that is cut off or refused leaves nothing behind."""
     intake: Intake = request.app.state.intake
-    length = request.headers.get("content-length", "")
-    size = int(length) if length.isdecimal() else 0
+    size = declared_size(request)
     owner = caller_of(request).name
     arrival = await run_in_threadpool(intake.begin, name, owner, size, is_temporary=is_temporary)
     try:

@@ -6,28 +6,24 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
-from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from dqs.errors import DqsError
 from dqs.jobs.users.roles import ACTIVITIES
 from dqs.store.accounts.credentials import digest
+from dqs.web.access import sizes
 from dqs.web.access.callers import SERVICE_READER, Caller
 from dqs.web.access.cookies import Cookies
+from dqs.web.access.headers import with_safety_headers
 from dqs.web.access.identities import Identities
-from dqs.web.access.rules import PUBLIC, Rule, RuledRoute
+from dqs.web.access.rules import PUBLIC, RuledRoute
 from dqs.web.access.sent_tokens import token_in_address, token_in_header
 from dqs.web.failures import answer_failure, error_response
 from dqs.web.roots import is_for_api, is_for_reconciling
 
-_KILOBYTE = 1 << 10
-_MEGABYTE = 1 << 20
-_MOST_BODY_BYTES = 16 * _MEGABYTE
-_MOST_BYTES_TO_RECONCILE = 2 * _MEGABYTE
-_MOST_BYTES_FROM_STRANGERS = 16 * _KILOBYTE
 _NOT_FROM_A_PAGE = "This request did not come from a page of dqs. Reload the page."
 _UNKNOWN_HOST = "This server does not go by that name. Whoever starts it can allow the name."
 _SEND_A_TOKEN = "Send a token, in the header `Authorization: Bearer TOKEN`."
@@ -38,17 +34,6 @@ _TOO_STRONG_FOR_AN_ADDRESS = (
     "This token may do more than read, and clients save an address where others can see it."
     " Use the token of a viewer, or the service's token for reading."
 )
-_SECURITY_HEADERS = [
-    (b"x-content-type-options", b"nosniff"),
-    (b"referrer-policy", b"no-referrer"),
-    (b"cache-control", b"no-store"),
-]
-
-
-def content_policy(framing_origins: Collection[str] = ()) -> str:
-    """Write the Content-Security-Policy of a page that only these origins may hold in a frame."""
-    ancestors = " ".join(framing_origins) or "'none'"
-    return f"default-src 'self'; frame-ancestors {ancestors}; base-uri 'none'"
 
 
 @dataclass
@@ -66,25 +51,17 @@ class Guard:
         if scope["type"] == "lifespan":
             await self.app(scope, receive, send)
             return
-
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                message["headers"] = [*message.get("headers", ()), *_SECURITY_HEADERS]
-                headers = MutableHeaders(scope=message)
-                headers.setdefault("content-security-policy", content_policy())
-            await send(message)
-
         request = Request(scope)
         route = self._route_for(scope["method"], scope["path"])
-        most_bytes = self._most_bytes(request, route.rule if route else None)
+        most_bytes = sizes.most_bytes(request, route.rule if route else None, self.upload_megabytes)
         try:
             early_answer = await self._early_answer(request, route)
+            if early_answer is None:
+                sizes.refuse_declared_excess(request, most_bytes)
         except (HTTPException, DqsError) as refusal:
             early_answer = answer_failure(request, refusal)
-        length = request.headers.get("content-length", "")
-        if early_answer is None and length.isdecimal() and int(length) > most_bytes:
-            early_answer = error_response(request, 413, _too_large(most_bytes))
-        await (early_answer or self.app)(scope, _limited(receive, most_bytes), send_with_headers)
+        respond = early_answer or self.app
+        await respond(scope, sizes.limited(receive, most_bytes), with_safety_headers(send))
 
     def _route_for(self, method: str, path: str) -> RuledRoute | None:
         for route in self.routes:
@@ -94,13 +71,6 @@ class Guard:
 
     def _has_any_route(self, path: str) -> bool:
         return any(route.pattern.match(path) for route in self.routes)
-
-    def _most_bytes(self, request: Request, rule: Rule | None) -> int:
-        if rule is None or rule.permission is None:
-            return _MOST_BYTES_FROM_STRANGERS
-        if is_for_reconciling(request):
-            return _MOST_BYTES_TO_RECONCILE
-        return self.upload_megabytes * _MEGABYTE if rule.takes_upload else _MOST_BODY_BYTES
 
     async def _early_answer(self, request: Request, route: RuledRoute | None) -> Response | None:
         """Answer or refuse a request that must not reach the routes. Of others, note the caller."""
@@ -113,10 +83,10 @@ class Guard:
         if signed_in := await self._sign_in_by_link(request):
             return signed_in
         if is_for_reconciling(request):
-            caller: Caller | None = await self._reconciling_caller(request)
+            caller = await self._reconciling_caller(request)
+        elif recognised := await self._caller(request):
+            caller = recognised
         else:
-            caller = await self._caller(request)
-        if caller is None:
             return await self._ask_to_sign_in(request)
         request.state.caller = caller
         self._refuse_unless_permitted(request, caller, route)
@@ -193,24 +163,3 @@ def _refuse_form_of_other_site(request: Request) -> None:
     media_type, _, _ = request.headers.get("content-type", "").partition(";")
     if request.method != "GET" and media_type.strip().lower() != "application/json":
         raise HTTPException(403, _NOT_FROM_A_PAGE)
-
-
-def _too_large(most_bytes: int) -> str:
-    if most_bytes < _MEGABYTE:
-        return f"The request is over the limit of {most_bytes // _KILOBYTE} KB."
-    return f"The request is over the limit of {most_bytes // _MEGABYTE} MB."
-
-
-def _limited(receive: Receive, most_bytes: int) -> Receive:
-    """Fail once a body grows past the limit, since a streamed one declares no length."""
-    size = 0
-
-    async def receive_and_count() -> Message:
-        nonlocal size
-        message = await receive()
-        size += len(message.get("body", b""))
-        if size > most_bytes:
-            raise HTTPException(413, _too_large(most_bytes))
-        return message
-
-    return receive_and_count

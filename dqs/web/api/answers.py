@@ -16,6 +16,7 @@ from dqs.web.wording import API
 MOST_RECORDS = 10_000
 # A domain's name may hold a slash. So each route of one domain has one word after the name.
 DOMAIN = "/kbs/{kb}/domains/{domain:path}"
+COMPOSITE = "/kbs/{kb}/composites/{composite:path}"
 
 Offset = Annotated[int, Query(ge=0, le=10**9)]
 Limit = Annotated[int, Query(ge=1, le=500)]

@@ -17,7 +17,7 @@ from dqs.tables.places import Destination
 from dqs.web.access import Caller, Permission, needs
 from dqs.web.api import review_models as models
 from dqs.web.api.answers import Limit, Offset, new_router
-from dqs.web.api.sent_files import Content, FileOptions, as_source
+from dqs.web.api.sent_files import FileOptions, Sent
 from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead
 from dqs.web.downloads import download_as
 from dqs.web.file_bodies import BODY_IS_A_FILE
@@ -84,7 +84,7 @@ def decide(
         result = queue.decide(library.session, kb, body.choices(), _manner(caller, body.new))
     if any(decision.action for decision in body.decisions) and result.done != 1:
         return _decided(caller, f"Decided {counted(result.done, 'candidate')}.", result)
-    return _decided(caller, _account(library.session, kb, body.action, result), result)
+    return _decided(caller, _in_words(library.session, kb, body.action, result), result)
 
 
 @router.post("/kbs/{kb}/decisions/all")
@@ -111,7 +111,7 @@ def decide_all_shown(
         verb = {None: "Approve", Action.REJECT: "Reject"}.get(body.action, "Decide")
         go_on = Choice(f"{verb} all {shown.count:,}", {"fingerprint": shown.fingerprint})
         raise Question(shown.message, [go_on]) from None
-    return _decided(caller, _account(library.session, kb, body.action, result), result)
+    return _decided(caller, _in_words(library.session, kb, body.action, result), result)
 
 
 @router.post("/kbs/{kb}/decisions/undo")
@@ -146,12 +146,12 @@ def download_review_sheet(
 def import_review_sheet(
     kb: str,
     options: Annotated[FileOptions, Query()],
-    content: Content,
+    sent: Sent,
     library: LibraryToEdit,
     caller: CurrentCaller,
 ) -> models.Decided:
     """Make the decisions in a sheet that was filled in, or none if any row is bad."""
-    with as_source(content, options) as source:
+    with sent.as_source(options) as source:
         result = sheets.import_(library.session, kb, source)
     return _decided(caller, f"Decided {counted(result.done, 'candidate')} from the sheet.", result)
 
@@ -160,7 +160,7 @@ def _manner(caller: Caller, adds_targets: bool | None) -> Manner:
     return Manner(names_ids=not caller.is_browser, adds_targets=adds_targets)
 
 
-def _account(session: Session, kb: str, action: Action | None, result: ReviewResult) -> str:
+def _in_words(session: Session, kb: str, action: Action | None, result: ReviewResult) -> str:
     """Say what the decisions that were just made did. A single one is named by its value."""
     last = listing.last_decision(session, kb) if result.done else None
     if last is None:

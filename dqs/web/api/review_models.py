@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, field_validator
 from dqs.jobs.review.filtering import LARGEST_COUNT
 from dqs.knowledge.candidates import Action, Choice, Shown
 from dqs.store.drafts.queue.filters import Filter, Order
-from dqs.web.api.answers import Answer, Body, Done
+from dqs.web.api.answers import Answer, Body, Done, Limit, Offset
 
 _Count = Annotated[int, Field(ge=0, le=LARGEST_COUNT)]
 _Confidence = Annotated[float, Field(ge=0, le=1)]
@@ -50,8 +50,8 @@ class CandidateQuery(FilterQuery):
     """A filter, an order and a page. Without `sort`, the order is that of the queue."""
 
     sort: Order = None
-    offset: Annotated[int, Field(ge=0, le=10**9)] = 0
-    limit: Annotated[int, Field(ge=1, le=500)] = 100
+    offset: Offset = 0
+    limit: Limit = 100
 
 
 class SheetQuery(FilterQuery):

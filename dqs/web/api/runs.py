@@ -7,10 +7,10 @@ from fastapi import Query, Response
 from pydantic import BaseModel, Field, field_serializer
 
 from dqs.jobs.runs import listing
-from dqs.store.runs import Filter
-from dqs.web.access import Permission, needs
-from dqs.web.api.answers import Answer, new_router
-from dqs.web.dependencies import LibraryToRead
+from dqs.store.runs import Filter, Run
+from dqs.web.access import Caller, Permission, needs
+from dqs.web.api.answers import Answer, Limit, Offset, new_router
+from dqs.web.dependencies import CurrentCaller, LibraryToRead
 from dqs.web.project_access import ProjectsInReach
 
 router = new_router()
@@ -35,8 +35,8 @@ class RunFilter(BaseModel):
 class RunQuery(RunFilter):
     """A filter and a page."""
 
-    offset: Annotated[int, Field(ge=0, le=10**9)] = 0
-    limit: Annotated[int, Field(ge=1, le=500)] = 50
+    offset: Offset = 0
+    limit: Limit = 50
 
 
 class RunRecord(Answer):
@@ -67,17 +67,29 @@ def list_runs(
     query: Annotated[RunQuery, Query()],
     library: LibraryToRead,
     projects: ProjectsInReach,
+    caller: CurrentCaller,
     response: Response,
 ) -> list[RunRecord]:
     """List runs, the newest first. The header `Dqs-Total` counts those on all pages."""
     wanted = query.as_filter(projects)
     page = listing.page_of_runs(library.session, wanted, offset=query.offset, limit=query.limit)
     response.headers["Dqs-Total"] = str(page.total)
-    return [RunRecord.model_validate(run) for run in page.runs]
+    return [_as_seen_by(caller, run) for run in page.runs]
 
 
 @router.get("/runs/{run_id}")
 @needs(Permission.READ)
-def show_run(run_id: int, library: LibraryToRead, projects: ProjectsInReach) -> RunRecord:
+def show_run(
+    run_id: int, library: LibraryToRead, projects: ProjectsInReach, caller: CurrentCaller
+) -> RunRecord:
     """Show one run. That of a project exists only for those who reach the project."""
-    return RunRecord.model_validate(listing.show(library.session, run_id, projects))
+    return _as_seen_by(caller, listing.show(library.session, run_id, projects))
+
+
+def _as_seen_by(caller: Caller, run: Run) -> RunRecord:
+    """Present a run. An upload's id opens its result, so one who only reads is not told it."""
+    record = RunRecord.model_validate(run)
+    if not caller.may(Permission.PROJECTS):
+        record.project = None
+        record.options.pop("project", None)
+    return record

@@ -3,31 +3,38 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from fastapi import Depends, Request
 from pydantic import Field
 
 from dqs.errors import DqsError, InputError, NotFoundError, counted, quoted
-from dqs.jobs.knowledge.importing import ImportPreview, ImportResult
+from dqs.jobs.knowledge.importing import ImportPreview
 from dqs.messages import Wording, worded
 from dqs.tables.places import Source
 from dqs.tables.reading import sheet_names
-from dqs.web.api.answers import Answer, Done
+from dqs.web.api.answers import Answer
+from dqs.web.dependencies import CurrentCaller
+from dqs.web.file_bodies import FileName
 from dqs.web.reading_options import ReadingOptions
 
 _FILE_ENDING = re.compile(r"(\.[A-Za-z]{1,8}){0,2}\Z")  # such as `.csv` or `.csv.gz`
 _MOST_PROBLEMS = 20
 
-FileName = Annotated[str, Field(min_length=1, max_length=255)]
+ColumnLister = Callable[[Source], Sequence[str]]
 
 
 class FileOptions(ReadingOptions):
     """How to read a file, and its name, whose ending tells its format."""
 
     name: FileName = "the list"
+
+    def for_job(self) -> dict[str, Any]:
+        """Return the options that a subclass adds, which its job takes beside the source."""
+        return self.model_dump(exclude=set(FileOptions.model_fields))
 
 
 class MappedFileOptions(FileOptions):
@@ -46,19 +53,9 @@ class MappedFileOptions(FileOptions):
                 raise InputError(f"The column {quoted(column)} is chosen twice.")
         return mapping
 
-
-class Imported(Done):
-    """How many rows an import read, and how many entries it added."""
-
-    rows: int
-    added: int
-
-    @classmethod
-    def of(cls, result: ImportResult, noun: str, wording: Wording) -> Self:
-        """Say what an import did. `noun` is what it adds."""
-        rows, added, notes = result
-        message = f"Read {counted(rows, 'row')} and added {counted(added, noun)}."
-        return cls.saying(wording, message, notes, rows=rows, added=added)
+    def for_job(self) -> dict[str, Any]:
+        """Return the job's options, with `map` as a dictionary."""
+        return super().for_job() | {"map": self.mapping()}
 
 
 class Preview(Answer):
@@ -96,39 +93,44 @@ class Preview(Answer):
         return cls(problems=[worded(problem, wording) for problem in problems])
 
 
-async def _content_of(request: Request) -> bytes:
-    return await request.body()
+@dataclass(frozen=True)
+class SentFile:
+    """The body of a request, with the wording in which its sender is answered."""
+
+    content: bytes
+    wording: Wording
+
+    @contextmanager
+    def as_source(self, options: FileOptions) -> Iterator[Source]:
+        """Keep the body on disk while it is read. Of its name, only the ending is used there."""
+        ending = _FILE_ENDING.search(options.name)
+        reading = options.model_dump(include=set(ReadingOptions.model_fields))
+        with TemporaryDirectory(prefix="dqs-list-") as folder:
+            path = Path(folder, f"list{ending[0] if ending else ''}")
+            path.write_bytes(self.content)
+            yield Source(str(path), label=options.name, **reading)
+
+    def preview(
+        self,
+        options: FileOptions,
+        describe: Callable[[Source], Preview],
+        columns: ColumnLister | None = None,
+    ) -> Preview:
+        """Preview the file. If that fails, its sheets and `columns` still help to choose others."""
+        choices: dict[str, Sequence[str]] = {}
+        try:
+            with self.as_source(options) as source:
+                choices["sheets"] = sheet_names(source)
+                if columns:
+                    choices["heading"] = columns(source)
+                answer = describe(source)
+        except (InputError, NotFoundError) as error:
+            answer = Preview.of_error(error, self.wording)
+        return answer.model_copy(update=choices)
 
 
-Content = Annotated[bytes, Depends(_content_of)]
+async def _sent_file(request: Request, caller: CurrentCaller) -> SentFile:
+    return SentFile(await request.body(), caller.wording)
 
 
-@contextmanager
-def as_source(content: bytes, options: FileOptions) -> Iterator[Source]:
-    """Keep a body as a file while it is read. Of its name, only the ending is used on disk."""
-    ending = _FILE_ENDING.search(options.name)
-    reading = options.model_dump(include=set(ReadingOptions.model_fields))
-    with TemporaryDirectory(prefix="dqs-list-") as folder:
-        path = Path(folder, f"list{ending[0] if ending else ''}")
-        path.write_bytes(content)
-        yield Source(str(path), label=options.name, **reading)
-
-
-def previewed(
-    content: bytes,
-    options: FileOptions,
-    wording: Wording,
-    preview: Callable[[Source], Preview],
-    columns: Callable[[Source], Sequence[str]] | None = None,
-) -> Preview:
-    """Preview a file. If that fails, its sheets and `columns` still help to choose others."""
-    choices: dict[str, Sequence[str]] = {}
-    try:
-        with as_source(content, options) as source:
-            choices["sheets"] = sheet_names(source)
-            if columns:
-                choices["heading"] = columns(source)
-            answer = preview(source)
-    except (InputError, NotFoundError) as error:
-        answer = Preview.of_error(error, wording)
-    return answer.model_copy(update=choices)
+Sent = Annotated[SentFile, Depends(_sent_file)]

@@ -6,7 +6,7 @@ from dqs.jobs import kb_names
 from dqs.jobs.history import comparing, log, unpublished
 from dqs.jobs.knowledge import bases
 from dqs.web.access import Permission, needs
-from dqs.web.api.versions import State
+from dqs.web.api.knowledge.versions import State
 from dqs.web.dependencies import LibraryToRead
 from dqs.web.pages.paging import PageNumber, Paging, fetch_page
 from dqs.web.pages.rendering import render

@@ -9,7 +9,7 @@ from dqs.errors import NotFoundError
 from dqs.jobs.knowledge.library import Library
 from dqs.jobs.reconcile import entities
 from dqs.web.access import Permission, needs
-from dqs.web.access.guard import content_policy
+from dqs.web.access.headers import content_policy
 from dqs.web.dependencies import LibraryToRead
 from dqs.web.pages.rendering import render
 from dqs.web.reconcile.manifest import ENTITY_PAGES

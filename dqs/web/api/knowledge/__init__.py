@@ -1,29 +1,23 @@
-"""The routes of what a knowledge base holds beside values, and of moving knowledge in and out."""
+"""The routes of a knowledge base as a whole, and of moving knowledge in and out."""
 
 from dqs.web.api.knowledge import (
     archives,
-    combinations,
-    composites,
+    bases,
     exclusions,
+    history,
     learning,
+    list_imports,
     policies,
-    relations,
-    rewrites,
-    rules,
-    settings,
-    trying,
+    versions,
 )
 
 ROUTERS = (
-    settings.router,
-    relations.router,
-    rewrites.router,
-    rules.router,
-    composites.router,
-    combinations.router,
+    bases.router,
+    history.router,
+    versions.router,
     policies.router,
     exclusions.router,
-    trying.router,
     archives.router,
+    list_imports.router,
     learning.router,
 )

@@ -12,16 +12,9 @@ from dqs.jobs.knowledge.library import Library
 from dqs.knowledge.diff import Change
 from dqs.messages import Wording
 from dqs.web.access import Permission, needs
-from dqs.web.api.answers import (
-    Done,
-    Named,
-    new_router,
-)
-from dqs.web.api.sent_files import (
-    Content,
-    Preview,
-)
-from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead
+from dqs.web.api.answers import Done, Named, new_router
+from dqs.web.api.sent_files import Preview, Sent
+from dqs.web.dependencies import LibraryToEdit, LibraryToRead
 from dqs.web.file_bodies import BODY_IS_A_FILE, FileName
 
 router = new_router()
@@ -45,13 +38,13 @@ def export_kb(kb: str, library: LibraryToRead) -> Response:
 @router.post("/import-kb", status_code=201, openapi_extra=BODY_IS_A_FILE)
 @needs(Permission.EDIT, upload=True)
 def import_kb(
-    content: Content,
+    sent: Sent,
     library: LibraryToEdit,
     name: FileName = _DEFAULT_NAME,
     new_name: str | None = None,
 ) -> Named:
     """Make a knowledge base of an export. It keeps its name, unless `new_name` is given."""
-    exported = archives.read(archives.Archive(name, content))
+    exported = archives.read(archives.Archive(name, sent.content))
     new_name = bases.import_content(library.session, exported, name=new_name).strip()
     return Named(
         message=f"Imported {quoted(new_name)}. Publish it to cleanse with it.", name=new_name
@@ -60,20 +53,18 @@ def import_kb(
 
 @router.post("/preview-kb", openapi_extra=BODY_IS_A_FILE)
 @needs(Permission.EDIT, upload=True)
-def preview_kb(
-    content: Content, library: LibraryToRead, caller: CurrentCaller, name: FileName = _DEFAULT_NAME
-) -> Preview:
+def preview_kb(sent: Sent, library: LibraryToRead, name: FileName = _DEFAULT_NAME) -> Preview:
     """Tell what an export holds, and store nothing."""
-    return _preview(library, None, archives.Archive(name, content), caller.wording)
+    return _preview(library, None, archives.Archive(name, sent.content), sent.wording)
 
 
 @router.post("/kbs/{kb}/import", openapi_extra=BODY_IS_A_FILE)
 @needs(Permission.EDIT, upload=True)
 def import_into_draft(
-    kb: str, content: Content, library: LibraryToEdit, name: FileName = _DEFAULT_NAME
+    kb: str, sent: Sent, library: LibraryToEdit, name: FileName = _DEFAULT_NAME
 ) -> Done:
     """Make the draft equal to an export. Published versions stay as they are."""
-    bases.replace_draft(library.session, kb, archives.read(archives.Archive(name, content)))
+    bases.replace_draft(library.session, kb, archives.read(archives.Archive(name, sent.content)))
     return Done(message=f"The draft now equals {name}.")
 
 
@@ -81,21 +72,22 @@ def import_into_draft(
 @needs(Permission.EDIT, upload=True)
 def preview_import_into_draft(
     kb: str,
-    content: Content,
+    sent: Sent,
     library: LibraryToRead,
-    caller: CurrentCaller,
     name: FileName = _DEFAULT_NAME,
 ) -> Preview:
     """Tell what an import would change in the draft, and store nothing.
 
     Each of `first_rows` has the action, the domain, what is concerned, and it before and after.
     """
-    return _preview(library, kb, archives.Archive(name, content), caller.wording)
+    return _preview(library, kb, archives.Archive(name, sent.content), sent.wording)
 
 
-def _preview(library: Library, kb: str | None, sent: archives.Archive, wording: Wording) -> Preview:
+def _preview(
+    library: Library, kb: str | None, archive: archives.Archive, wording: Wording
+) -> Preview:
     try:
-        content = archives.read(sent)
+        content = archives.read(archive)
     except InputError as error:
         return Preview.of_error(error, wording)
     changes = archives.changes_by_import(library, kb, content)
@@ -117,10 +109,10 @@ def _summary(changes: Sequence[Change]) -> str:
         for action, verb in _ACTIONS.items()
         if counts[action]
     ]
-    cut = (
-        f" These are the first {_MOST_CHANGES_SHOWN}." if len(changes) > _MOST_CHANGES_SHOWN else ""
-    )
-    return f"It would {', '.join(parts)}.{cut}"
+    summary = f"It would {', '.join(parts)}."
+    if len(changes) > _MOST_CHANGES_SHOWN:
+        summary += f" These are the first {_MOST_CHANGES_SHOWN}."
+    return summary
 
 
 def _row_of(change: Change) -> list[str]:

@@ -10,19 +10,9 @@ from dqs.jobs.knowledge import learning
 from dqs.messages import Message, worded
 from dqs.tables.places import Source
 from dqs.web.access import Permission, needs
-from dqs.web.api.answers import (
-    Answer,
-    Done,
-    new_router,
-)
-from dqs.web.api.sent_files import (
-    Content,
-    MappedFileOptions,
-    Preview,
-    as_source,
-    previewed,
-)
-from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead
+from dqs.web.api.answers import Answer, Done, new_router
+from dqs.web.api.sent_files import MappedFileOptions, Preview, Sent
+from dqs.web.dependencies import LibraryToEdit, LibraryToRead
 from dqs.web.file_bodies import BODY_IS_A_FILE
 
 router = new_router()
@@ -47,26 +37,22 @@ class Learnt(Done):
 
 @router.post("/kbs/{kb}/learn", openapi_extra=BODY_IS_A_FILE)
 @needs(Permission.EDIT, upload=True)
-def learn(
-    kb: str, options: Options, content: Content, library: LibraryToEdit, caller: CurrentCaller
-) -> Learnt:
+def learn(kb: str, options: Options, sent: Sent, library: LibraryToEdit) -> Learnt:
     """Add what a result shows for certain, and queue its guesses.
 
     Each `X_Source` teaches the domain `X`. With `map`, only the columns named so are read.
     """
-    with as_source(content, options) as source:
+    with sent.as_source(options) as source:
         results = learning.learn(library.session, kb, source, map=_mapping(options))
     added, queued = _totals(results)
     message = f"Added {counted(added, 'value')} to the draft, and queued {queued:,} for review."
     domains = [DomainLesson.model_validate(result) for result in results]
-    return Learnt.saying(caller.wording, message, _conflicts(results), domains=domains)
+    return Learnt.saying(sent.wording, message, _conflicts(results), domains=domains)
 
 
 @router.post("/kbs/{kb}/preview-learning", openapi_extra=BODY_IS_A_FILE)
 @needs(Permission.EDIT, upload=True)
-def preview_learning(
-    kb: str, options: Options, content: Content, library: LibraryToRead, caller: CurrentCaller
-) -> Preview:
+def preview_learning(kb: str, options: Options, sent: Sent, library: LibraryToRead) -> Preview:
     """Tell what learning would do. Each of `first_rows` is a domain with its three counts."""
 
     def preview(source: Source) -> Preview:
@@ -79,10 +65,10 @@ def preview_learning(
                 for result in results
             ],
             added=added,
-            notes=[worded(note, caller.wording) for note in _conflicts(results)],
+            notes=[worded(note, sent.wording) for note in _conflicts(results)],
         )
 
-    return previewed(content, options, caller.wording, preview, learning.cleansed_columns)
+    return sent.preview(options, preview, learning.cleansed_columns)
 
 
 def _mapping(options: MappedFileOptions) -> dict[str, str]:

@@ -6,13 +6,7 @@ from dqs.errors import quoted
 from dqs.jobs.knowledge import part_lists, policies
 from dqs.knowledge.records import Policy
 from dqs.web.access import Permission, needs
-from dqs.web.api.answers import (
-    Body,
-    Done,
-    Named,
-    Renaming,
-    new_router,
-)
+from dqs.web.api.answers import Body, Done, Named, Renaming, new_router
 from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead
 
 router = new_router()

@@ -59,6 +59,8 @@ def test_the_reading_token_fetches_an_upload_but_reaches_no_project(shared_servi
     assert reader.get(f"uploads/{id}").json()["records"] == 1
     assert reader.get(f"uploads/{id}/result").text == "s\nAB\n"
     project = program.new_project(b"s\nAlberta\n")
+    assert id in program.get("runs").text
+    assert id not in reader.get("runs").text
     reader.get(project, 403)
     reader.get(project.replace("projects", "uploads"), 404)
 

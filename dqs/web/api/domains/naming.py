@@ -1,14 +1,11 @@
-"""The routes that create, copy, rename and delete domains.
-
-A domain's name may hold a slash. So each route of one domain has a word after the name.
-"""
+"""The routes that create, copy, rename and delete domains."""
 
 from dqs.errors import quoted
 from dqs.jobs.knowledge import domains
 from dqs.knowledge.records import Unknown
 from dqs.valuetypes.registry import TypeName
 from dqs.web.access import Permission, needs
-from dqs.web.api.answers import Body, Done, Named, Renaming, new_router
+from dqs.web.api.answers import DOMAIN, Body, Done, Named, Renaming, new_router
 from dqs.web.dependencies import LibraryToEdit
 
 router = new_router()
@@ -63,7 +60,7 @@ def copy_domain(kb: str, body: DomainCopy, library: LibraryToEdit) -> Named:
     return Named(message=f"Copied {quoted(original.domain)} from {original.kb}.", name=name)
 
 
-@router.post("/kbs/{kb}/domains/{domain:path}/rename")
+@router.post(f"{DOMAIN}/rename")
 @needs(Permission.EDIT)
 def rename_domain(kb: str, domain: str, body: Renaming, library: LibraryToEdit) -> Named:
     """Rename a domain of the draft."""
@@ -72,7 +69,7 @@ def rename_domain(kb: str, domain: str, body: Renaming, library: LibraryToEdit) 
     return Named(message=f"Renamed the domain {quoted(domain)} to {quoted(name)}.", name=name)
 
 
-@router.post("/kbs/{kb}/domains/{domain:path}/delete")
+@router.post(f"{DOMAIN}/delete")
 @needs(Permission.EDIT)
 def delete_domain(kb: str, domain: str, library: LibraryToEdit) -> Done:
     """Delete a domain from the draft, with its candidates. Published versions keep it."""

@@ -5,12 +5,7 @@ from dqs.jobs.knowledge import browsing, domains
 from dqs.knowledge.records import Unknown
 from dqs.valuetypes.registry import TypeName
 from dqs.web.access import Permission, needs
-from dqs.web.api.answers import (
-    DOMAIN,
-    Body,
-    Done,
-    new_router,
-)
+from dqs.web.api.answers import DOMAIN, Body, Done, new_router
 from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead
 
 router = new_router()

@@ -3,13 +3,7 @@
 from dqs.errors import counted, quoted, some_quoted
 from dqs.jobs.knowledge import browsing, domains, rewrites
 from dqs.web.access import Permission, needs
-from dqs.web.api.answers import (
-    DOMAIN,
-    Answer,
-    Body,
-    Done,
-    new_router,
-)
+from dqs.web.api.answers import DOMAIN, Answer, Body, Done, new_router
 from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead
 
 router = new_router()

@@ -8,14 +8,7 @@ from pydantic import Field, PlainSerializer
 from dqs.errors import quoted
 from dqs.jobs.knowledge import bases, browsing
 from dqs.web.access import Permission, needs
-from dqs.web.api.answers import (
-    Answer,
-    Body,
-    Done,
-    Named,
-    Renaming,
-    new_router,
-)
+from dqs.web.api.answers import Answer, Body, Done, Named, Renaming, new_router
 from dqs.web.dependencies import LibraryToEdit, LibraryToRead
 
 router = new_router()

@@ -8,12 +8,12 @@ from pydantic import Field
 from dqs.errors import InputError, counted, quoted
 from dqs.jobs.knowledge import browsing
 from dqs.jobs.knowledge import values as value_jobs
-from dqs.jobs.knowledge.values import rejections
 from dqs.knowledge.records import Kind
 from dqs.messages import worded
 from dqs.store.rows import Edit
 from dqs.web.access import Caller, Permission, needs
 from dqs.web.api.answers import (
+    DOMAIN,
     Answer,
     Body,
     Completion,
@@ -28,7 +28,6 @@ from dqs.web.questions import asking_about_the_target
 
 router = new_router()
 
-_DOMAIN = "/kbs/{kb}/domains/{domain:path}"
 _MOST_COMPLETIONS = 8
 _MOST_ADDED = 2_000
 # The other actions take any number of values.
@@ -116,14 +115,7 @@ class Edited(Done):
     notes: list[str]
 
 
-class RejectedGuess(Body):
-    """A cell, and the value that it must not be taken for."""
-
-    value: str
-    target: str
-
-
-@router.get(f"{_DOMAIN}/values")
+@router.get(f"{DOMAIN}/values")
 @needs(Permission.READ)
 def list_values(
     kb: str,
@@ -139,20 +131,20 @@ def list_values(
     return ValuePage.model_validate(page)
 
 
-@router.get(f"{_DOMAIN}/completions")
+@router.get(f"{DOMAIN}/completions")
 @needs(Permission.READ)
 def complete_value(kb: str, domain: str, library: LibraryToRead, search: str = "") -> Completions:
     """List leading values and synonyms that begin with a text, or if none do, that hold it."""
-    found = browsing.completions(library, kb, domain, search, _MOST_COMPLETIONS)
+    values = browsing.completions(library, kb, domain, search, _MOST_COMPLETIONS)
     return Completions(
         completions=[
             Completion(value=text, note=f"synonym of {target}" if target else "")
-            for text, _, target in found
+            for text, _, target in values
         ]
     )
 
 
-@router.post(f"{_DOMAIN}/values")
+@router.post(f"{DOMAIN}/values")
 @needs(Permission.EDIT)
 def edit_values(
     kb: str, domain: str, body: ValueEdit, library: LibraryToEdit, caller: CurrentCaller
@@ -172,7 +164,7 @@ def edit_values(
     return _edited(caller, edit, message)
 
 
-@router.post(f"{_DOMAIN}/add-values")
+@router.post(f"{DOMAIN}/add-values")
 @needs(Permission.EDIT)
 def add_values(
     kb: str, domain: str, body: Adding, library: LibraryToEdit, caller: CurrentCaller
@@ -193,7 +185,7 @@ def add_values(
     return _edited(caller, edit, _addition_in_words(body, edit))
 
 
-@router.post(f"{_DOMAIN}/mark-values")
+@router.post(f"{DOMAIN}/mark-values")
 @needs(Permission.EDIT)
 def mark_values(
     kb: str, domain: str, body: Marking, library: LibraryToEdit, caller: CurrentCaller
@@ -206,7 +198,7 @@ def mark_values(
     return _edited(caller, edit, f"Marked {_named(body.values)} as {_role(body)}.")
 
 
-@router.post(f"{_DOMAIN}/merge-values")
+@router.post(f"{DOMAIN}/merge-values")
 @needs(Permission.EDIT)
 def merge_values(
     kb: str, domain: str, body: Merging, library: LibraryToEdit, caller: CurrentCaller
@@ -217,7 +209,7 @@ def merge_values(
     return _edited(caller, edit, f"Merged {_named(others)} into {quoted(body.target)}.")
 
 
-@router.post(f"{_DOMAIN}/rename-value")
+@router.post(f"{DOMAIN}/rename-value")
 @needs(Permission.EDIT)
 def rename_value(
     kb: str, domain: str, body: ValueRenaming, library: LibraryToEdit, caller: CurrentCaller
@@ -268,21 +260,3 @@ def _role(body: Marking) -> str:
     for_one, for_several = _ROLES[body.kind]
     role = for_one if len(body.values) == 1 else for_several
     return f"{role} {_named([body.target])}" if body.target else role
-
-
-@router.get(f"{_DOMAIN}/rejected-guesses")
-@needs(Permission.READ)
-def list_rejected_guesses(
-    kb: str, domain: str, library: LibraryToRead, offset: Offset = 0, limit: Limit = 50
-) -> list[RejectedGuess]:
-    """List the guesses that were rejected in a domain of the draft."""
-    guesses = rejections.page(library.session, kb, domain, offset, limit)
-    return [RejectedGuess(value=value, target=target) for value, target in guesses]
-
-
-@router.post(f"{_DOMAIN}/allow-guess")
-@needs(Permission.EDIT)
-def allow_guess(kb: str, domain: str, body: RejectedGuess, library: LibraryToEdit) -> Done:
-    """Lift the rejection of a guess, so that cleansing may make it again."""
-    rejections.allow(library.session, kb, domain, body.value, body.target)
-    return Done(message=f"{quoted(body.value)} may be taken for {quoted(body.target)} again.")

@@ -5,19 +5,10 @@ from pydantic import Field
 from dqs.errors import counted, quoted
 from dqs.jobs.knowledge import composites, part_lists
 from dqs.web.access import Permission, needs
-from dqs.web.api.answers import (
-    Answer,
-    Body,
-    Done,
-    Named,
-    Renaming,
-    new_router,
-)
+from dqs.web.api.answers import COMPOSITE, Answer, Body, Done, Named, Renaming, new_router
 from dqs.web.dependencies import LibraryToEdit, LibraryToRead
 
 router = new_router()
-
-COMPOSITE = "/kbs/{kb}/composites/{composite:path}"
 
 
 class CompositeSettings(Body):
@@ -48,7 +39,8 @@ class CompositeEntry(Answer):
 @needs(Permission.READ)
 def list_composites(kb: str, library: LibraryToRead) -> list[CompositeEntry]:
     """List the composite domains."""
-    return [CompositeEntry.model_validate(each) for each in part_lists.all_composites(library, kb)]
+    entries = part_lists.all_composites(library, kb)
+    return [CompositeEntry.model_validate(entry) for entry in entries]
 
 
 @router.post("/kbs/{kb}/composites", status_code=201)

@@ -13,24 +13,13 @@ from dqs.knowledge.records import Relation, Rewrite, Rule
 from dqs.messages import Wording, worded
 from dqs.tables.places import Source
 from dqs.web.access import Permission, needs
-from dqs.web.api.answers import (
-    DOMAIN,
-    MOST_RECORDS,
-    Answer,
-    Body,
-    new_router,
-)
-from dqs.web.api.knowledge.composites import CompositeSettings
-from dqs.web.api.knowledge.relations import NewRelation
-from dqs.web.api.knowledge.rewrites import NewRewrite
-from dqs.web.api.knowledge.rules import NewRule
-from dqs.web.api.knowledge.settings import DomainSettings
-from dqs.web.api.sent_files import (
-    Content,
-    MappedFileOptions,
-    Preview,
-    previewed,
-)
+from dqs.web.api.answers import DOMAIN, MOST_RECORDS, Answer, Body, new_router
+from dqs.web.api.domains.composites import CompositeSettings
+from dqs.web.api.domains.relations import NewRelation
+from dqs.web.api.domains.rewrites import NewRewrite
+from dqs.web.api.domains.rules import NewRule
+from dqs.web.api.domains.settings import DomainSettings
+from dqs.web.api.sent_files import MappedFileOptions, Preview, Sent
 from dqs.web.dependencies import CurrentCaller, LibraryToRead
 from dqs.web.file_bodies import BODY_IS_A_FILE
 
@@ -113,11 +102,7 @@ def try_exclusions(kb: str, body: TryingExclusions, library: LibraryToRead) -> l
 @router.post("/kbs/{kb}/preview-verdicts", openapi_extra=BODY_IS_A_FILE)
 @needs(Permission.EDIT)
 def preview_verdicts(
-    kb: str,
-    options: Annotated[MappedFileOptions, Query()],
-    content: Content,
-    library: LibraryToRead,
-    caller: CurrentCaller,
+    kb: str, options: Annotated[MappedFileOptions, Query()], sent: Sent, library: LibraryToRead
 ) -> Preview:
     """List the values of a file that the draft would treat otherwise than the newest version.
 
@@ -140,7 +125,7 @@ def preview_verdicts(
         ]
         return Preview(summary=summary, first_rows=rows, rows=len(changes))
 
-    return previewed(content, options, caller.wording, preview, importing.column_names)
+    return sent.preview(options, preview, importing.column_names)
 
 
 def _change_in(body: Trying) -> trying.Change:

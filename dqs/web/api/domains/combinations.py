@@ -2,14 +2,13 @@
 
 from typing import Annotated
 
-from fastapi import Query
 from pydantic import Field
 
 from dqs.errors import counted, quoted
-from dqs.jobs.knowledge import combinations, importing, part_lists
-from dqs.tables.places import Source
+from dqs.jobs.knowledge import combinations, part_lists
 from dqs.web.access import Permission, needs
 from dqs.web.api.answers import (
+    COMPOSITE,
     MOST_RECORDS,
     Answer,
     Body,
@@ -18,17 +17,7 @@ from dqs.web.api.answers import (
     Offset,
     new_router,
 )
-from dqs.web.api.knowledge.composites import COMPOSITE
-from dqs.web.api.sent_files import (
-    Content,
-    Imported,
-    MappedFileOptions,
-    Preview,
-    as_source,
-    previewed,
-)
 from dqs.web.dependencies import CurrentCaller, LibraryToEdit, LibraryToRead
-from dqs.web.file_bodies import BODY_IS_A_FILE
 
 router = new_router()
 
@@ -52,18 +41,6 @@ class CombinationPage(Answer):
     combinations: list[tuple[str, ...]]
 
 
-class CombinationListOptions(MappedFileOptions):
-    """Each member is read from the column of its name, unless a `map` is `COLUMN=MEMBER`.
-
-    `replace` drops the combinations that were known before.
-    """
-
-    replace: bool = False
-
-
-Options = Annotated[CombinationListOptions, Query()]
-
-
 @router.get(f"{COMPOSITE}/combinations")
 @needs(Permission.READ)
 def list_combinations(
@@ -75,8 +52,8 @@ def list_combinations(
     limit: Limit = 100,
 ) -> CombinationPage:
     """List the known combinations that hold each word of the search."""
-    total, found = part_lists.combinations(library, kb, composite, search, offset, limit)
-    return CombinationPage(total=total, combinations=list(found))
+    total, shown = part_lists.combinations(library, kb, composite, search, offset, limit)
+    return CombinationPage(total=total, combinations=list(shown))
 
 
 @router.post(f"{COMPOSITE}/combinations")
@@ -99,42 +76,3 @@ def remove_combinations(
     """Remove known combinations."""
     edit = combinations.remove(library.session, kb, composite, *body.combinations)
     return Done(message=f"Removed {counted(edit.removed, 'combination')}.")
-
-
-@router.post(f"{COMPOSITE}/import-combinations", openapi_extra=BODY_IS_A_FILE)
-@needs(Permission.EDIT)
-def import_combinations(
-    kb: str,
-    composite: str,
-    options: Options,
-    content: Content,
-    library: LibraryToEdit,
-    caller: CurrentCaller,
-) -> Imported:
-    """Add a known combination for each row of a file."""
-    with as_source(content, options) as source:
-        result = combinations.import_(
-            library.session, kb, composite, source, map=options.mapping(), replace=options.replace
-        )
-    return Imported.of(result, "combination", caller.wording)
-
-
-@router.post(f"{COMPOSITE}/preview-combinations", openapi_extra=BODY_IS_A_FILE)
-@needs(Permission.EDIT)
-def preview_combinations(
-    kb: str,
-    composite: str,
-    options: Options,
-    content: Content,
-    library: LibraryToRead,
-    caller: CurrentCaller,
-) -> Preview:
-    """Tell what importing a file would do, and store nothing."""
-
-    def preview(source: Source) -> Preview:
-        found = combinations.preview_import(
-            library.session, kb, composite, source, map=options.mapping(), replace=options.replace
-        )
-        return Preview.of(found, "combination", caller.wording)
-
-    return previewed(content, options, caller.wording, preview, importing.column_names)

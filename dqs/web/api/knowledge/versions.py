@@ -1,5 +1,6 @@
 """The routes that show what is unpublished, publish it, and compare and restore versions."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import Query
@@ -9,14 +10,15 @@ from dqs.errors import counted, quoted
 from dqs.jobs import kb_names
 from dqs.jobs.history import comparing, log, reverting, unpublished
 from dqs.jobs.knowledge import bases
+from dqs.knowledge.diff import Change
 from dqs.web.access import Permission, needs
 from dqs.web.api.answers import Answer, Body, Done, Limit, Offset, new_router
-from dqs.web.api.history import Difference, EditSummary
+from dqs.web.api.knowledge.history import Difference, EditSummary
 from dqs.web.dependencies import LibraryToEdit, LibraryToRead
 
 router = new_router()
 
-MOST_EDITS = 500
+_MOST_EDITS = 500
 State = Annotated[
     str, Query(pattern="^(draft|[0-9]{1,5})$", description="A version's number, or `draft`.")
 ]
@@ -80,10 +82,7 @@ class Restoring(Body):
 @needs(Permission.READ)
 def changes(kb: str, library: LibraryToRead, offset: Offset = 0, limit: Limit = 100) -> Differences:
     """List how the draft differs from the newest version."""
-    found = comparing.with_newest_version(library, kb)
-    return Differences.model_validate(
-        {"total": len(found), "changes": found[offset : offset + limit]}
-    )
+    return _page_of(comparing.with_newest_version(library, kb), offset, limit)
 
 
 @router.get("/kbs/{kb}/unpublished")
@@ -92,9 +91,9 @@ def list_unpublished(
     kb: str, library: LibraryToRead, offset: Offset = 0, limit: Limit = 100
 ) -> ToBePublished:
     """List what publishing would freeze, and whose edits those are."""
-    found = unpublished.page(library.session, kb, offset=offset, limit=limit)
-    shown = {"edits": found.edits[:MOST_EDITS], "authors": log.authors(found.edits)}
-    return ToBePublished.model_validate(found._asdict() | shown)
+    page = unpublished.page(library.session, kb, offset=offset, limit=limit)
+    shown = {"edits": page.edits[:_MOST_EDITS], "authors": log.authors(page.edits)}
+    return ToBePublished.model_validate(page._asdict() | shown)
 
 
 @router.post("/kbs/{kb}/publish")
@@ -116,7 +115,7 @@ def publish(kb: str, body: Publishing, library: LibraryToEdit) -> Published:
         message = f"Published version {number}, with {whose}."
     else:
         message = f"Published version {number}."
-    frozen = {"message": message, "edits": edits[:MOST_EDITS], "authors": authors}
+    frozen = {"message": message, "edits": edits[:_MOST_EDITS], "authors": authors}
     return Published.model_validate(publication._asdict() | frozen)
 
 
@@ -135,10 +134,7 @@ def compare_versions(
     kb: str, old: State, new: State, library: LibraryToRead, offset: Offset = 0, limit: Limit = 100
 ) -> Differences:
     """List what changed from one version, or the draft, to another. Version 0 is empty."""
-    found = comparing.between(library, kb, old, new)
-    return Differences.model_validate(
-        {"total": len(found), "changes": found[offset : offset + limit]}
-    )
+    return _page_of(comparing.between(library, kb, old, new), offset, limit)
 
 
 @router.post("/kbs/{kb}/restore")
@@ -147,3 +143,8 @@ def restore_version(kb: str, body: Restoring, library: LibraryToEdit) -> Done:
     """Make the draft equal to a version. That is an edit, and can be undone."""
     bases.restore(library.session, f"{kb_names.parse(kb).name}@{body.version}")
     return Done(message=f"The draft now equals version {body.version}.")
+
+
+def _page_of(changes: Sequence[Change], offset: int, limit: int) -> Differences:
+    shown = [Difference.model_validate(change) for change in changes[offset : offset + limit]]
+    return Differences(total=len(changes), changes=shown)
