@@ -49,16 +49,21 @@ class NightlyWriter(ResultWriter):
         assert places.result, "the job's description has made sure of a table"
         self._table = places.result
         key_positions = _key_positions(job, source, layout) if job.merge else []
+        unchanged = _unchanged_columns(layout)
         rejects = None
         if places.rejects:
             order = layout.arrange_rejects(range(len(columns)), -1)
-            rejects = Part(places.rejects, rejects_columns, list(map(order.index, key_positions)))
+            rejects_key = list(map(order.index, key_positions))
+            in_rejects = {
+                origin: order.index(at) for origin, at in unchanged.items() if at in order
+            }
+            rejects = Part(places.rejects, rejects_columns, rejects_key, in_rejects)
         marking = None
         if self._increment and job.since:
             position = _position_in_result(job.since, source, layout)
             marking = Marking(self._increment, position, _knowledge(job, layout))
         self._marking = marking
-        result = Part(places.result, columns, key_positions)
+        result = Part(places.result, columns, key_positions, unchanged)
         self._delivery = cleanup.enter_context(
             open_delivery(job.needed_source(), result, rejects, marking)
         )
@@ -87,6 +92,7 @@ class NightlyWriter(ResultWriter):
             return
         summary.rows = counts._asdict()
         summary.notes.append(self._counts_line(counts))
+        summary.notes.extend(self._notes_on_kept_rows(counts))
         if rejects_counts and rejects_counts[0].deleted:
             records = counted(rejects_counts[0].deleted, "record")
             summary.notes.append(f"Took {records} out of the rejects, as no longer Invalid.")
@@ -104,6 +110,14 @@ class NightlyWriter(ResultWriter):
         if counts.deleted:
             line += f" Deleted {counts.deleted:,} that came out Invalid."
         return line
+
+    def _notes_on_kept_rows(self, counts: RowCounts) -> list[str]:
+        """After a merge of the whole source, say how many of the table's rows it does not have."""
+        if not self._job.merge or (self._increment and self._increment.earlier):
+            return []
+        of_the_source = counts.inserted + counts.updated + counts.unchanged
+        kept = self._delivery.count_result_rows() - of_the_source
+        return [f"Kept {counted(kept, 'row')} that the source does not have."] if kept > 0 else []
 
 
 def _key_positions(job: CleanseJob, source: Table, layout: ResultLayout) -> list[int]:
@@ -125,9 +139,21 @@ def _key_positions(job: CleanseJob, source: Table, layout: ResultLayout) -> list
 def _position_in_result(name: str, source: Table, layout: ResultLayout) -> int:
     """Find a source's column in the result. Of a mapped one, that is its column `X_Source`."""
     position = find_column(name, source.names, source.name)
-    if position in layout.mapped and not layout.data_only:
-        return layout.names.index(f"{layout.mapped[position].strip()}_Source")
-    return [column.origin for column in layout.columns].index(position)
+    if position in layout.mapped and layout.data_only:
+        return position
+    return _unchanged_columns(layout)[position]
+
+
+def _unchanged_columns(layout: ResultLayout) -> dict[int, int]:
+    """Map the position of each column of the source that the result has as it is to that there."""
+    unchanged = {}
+    for position, column in enumerate(layout.columns):
+        if column.origin is not None and column.origin not in layout.mapped:
+            unchanged[column.origin] = position
+    if not layout.data_only:
+        for origin, name in layout.mapped.items():
+            unchanged[origin] = layout.names.index(f"{name.strip()}_Source")
+    return unchanged
 
 
 def _knowledge(job: CleanseJob, layout: ResultLayout) -> dict[str, str]:

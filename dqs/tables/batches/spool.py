@@ -111,14 +111,19 @@ class Spool:
         types = self.types(finest)
         for position in texts:
             types[position] = pa.string()
-        self._file.seek(0)
-        for _ in range(self._batch_count):
-            # Unpickling is safe here: the file has no name, and only this object has written it.
-            columns = columns_of(pickle.load(self._file))
+        for batch in self.as_added():
+            columns = columns_of(batch)
             yield [
                 _as_union(column) if position in mixed else cast_column(column, types[position])
                 for position, column in enumerate(columns)
             ]
+
+    def as_added(self) -> Iterator[pd.DataFrame]:
+        """Give back each batch just as it was added."""
+        self._file.seek(0)
+        for _ in range(self._batch_count):
+            # Unpickling is safe here: the file has no name, and only this object has written it.
+            yield pickle.load(self._file)
 
     def close(self) -> None:
         """Delete the temporary file."""

@@ -59,14 +59,20 @@ class OutgoingRows:
 
     def refuse_misfits(self, place: str) -> None:
         """Raise an error for the first cell that its column would change."""
+        if misfit := self.first_misfit():
+            raise _misfit_error(*misfit, place)
+
+    def first_misfit(self) -> tuple[str, TableColumn] | None:
+        """Find the first cell that its column would change, and that column."""
         if not any(outgoing.needs_check for outgoing in self._outgoing):
-            return
+            return None
         for batch in self.batches():
             for cells, outgoing in zip(batch, self._outgoing, strict=True):
                 if outgoing.needs_check:
                     misfit = self._database.first_misfit(cells, outgoing.table_column.type)
                     if misfit is not None:
-                        raise _misfit_error(misfit, outgoing.table_column, place)
+                        return misfit, outgoing.table_column
+        return None
 
     def batches(self) -> Iterator[list[pa.Array]]:
         """Give the rows a batch at a time, with an array for each of `columns`."""

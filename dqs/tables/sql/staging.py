@@ -59,6 +59,10 @@ class Stage:
         """Refuse a key that is NULL or repeated. `place` is where the rows came from."""
         refuse_bad_keys(self._database, self.table, self._key, place)
 
+    def has_repeated_key(self) -> bool:
+        """Whether two of its rows have the same key."""
+        return _repeated_key(self._database, self.table, self._key) is not None
+
 
 def refuse_bad_keys(
     database: Database, table: TableName, key: Sequence[TableColumn], place: str
@@ -72,10 +76,16 @@ def refuse_bad_keys(
                 f"A record of {place} has no key: its {quoted(column.name)} is NULL."
                 " Nothing was written."
             )
-    listed = ", ".join(database.quote(column.name) for column in key)
-    repeated = database.first_row(listed, f"{source} GROUP BY {listed} HAVING COUNT(*) > 1")
-    if repeated:
+    if repeated := _repeated_key(database, table, key):
         raise repeated_key_error(key, repeated, place)
+
+
+def _repeated_key(
+    database: Database, table: TableName, key: Sequence[TableColumn]
+) -> Sequence[object] | None:
+    listed = ", ".join(database.quote(column.name) for column in key)
+    groups = f"{database.sql_name(table)} GROUP BY {listed} HAVING COUNT(*) > 1"
+    return database.first_row(listed, groups)
 
 
 def repeated_key_error(

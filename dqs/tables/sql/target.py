@@ -32,6 +32,10 @@ class Target(NamedTuple):
         """Whether the table is there already."""
         return self.columns is not None
 
+    def with_only(self, columns: Sequence[TableColumn]) -> "Target":
+        """Return the same table as the target of only some of its columns."""
+        return self._replace(names=[column.name for column in columns], columns=list(columns))
+
 
 def inspect_target(destination: Destination, columns: Sequence[Column]) -> Target:
     """Find the destination's table, and refuse it if a result with these columns cannot go in."""

@@ -1,6 +1,6 @@
 """Writing a result, its rejects and its mark in one transaction, by a merge or by adding rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from dqs.tables.places import Destination, Source
 from dqs.tables.sql.connecting import reporting
 from dqs.tables.sql.database import Database
 from dqs.tables.sql.nightly import marks
+from dqs.tables.sql.nightly.delivered import DeliveredTable
 from dqs.tables.sql.nightly.increment import Increment
 from dqs.tables.sql.nightly.merging import Batches, Merge, RowCounts
 from dqs.tables.sql.outgoing import OutgoingRows
@@ -26,11 +27,15 @@ from dqs.tables.table import Column
 
 
 class Part(NamedTuple):
-    """The result or the rejects. `key` has the positions of the columns to merge by, if any."""
+    """The result or the rejects. `key` has the positions of the columns to merge by, if any.
+
+    `unchanged` maps the position of each column of the source that it gets as it is to its own.
+    """
 
     destination: Destination
     columns: Sequence[Column]
     key: Sequence[int]
+    unchanged: Mapping[int, int]
 
 
 class Marking(NamedTuple):
@@ -51,6 +56,12 @@ def open_delivery(
         if rejects and rejects.destination.table:
             tables.append(cleanup.enter_context(closing(_Table(source, rejects, result))))
             _refuse_pair(tables[0], tables[1])
+        if marking:
+            marking.increment.delivered = [
+                DeliveredTable(table.target, table.part.columns, table.part.unchanged)
+                for table in tables
+                if table.target.exists
+            ]
         connection = cleanup.enter_context(closing(LazyConnection(tables[0].target.url)))
         yield cleanup.enter_context(closing(Delivery(tables, connection, marking)))
 
@@ -109,6 +120,11 @@ class Delivery:
         marking.increment.save_mark(
             database, target.table, names[marking.position], added, marking.knowledge
         )
+
+    def count_result_rows(self) -> int:
+        """Count the rows that `finish` has left in the result's table."""
+        with self._reporting():
+            return self._connection.database.count_rows(self._tables[0].target.table)
 
     def commit(self) -> None:
         """Make all the changes last."""
@@ -212,7 +228,7 @@ class _Table:
         key = [columns[position] for position in self.part.key]
         elsewhere: Batches | None = None
         if self._other:
-            key_target = self.target._replace(names=[column.name for column in key], columns=key)
+            key_target = self.target.with_only(key)
             keys = OutgoingRows(database, key_target, self._key_columns, self._keys_elsewhere)
             keys.refuse_misfits(self.part.destination.name)
             elsewhere = keys.batches()

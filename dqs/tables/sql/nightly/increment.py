@@ -2,10 +2,12 @@
 
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
+
+import pandas as pd
 
 from dqs.columnar.cells import render
 from dqs.columnar.column_names import find_column
@@ -19,9 +21,12 @@ from dqs.tables.sql.database import Database
 from dqs.tables.sql.lookup import find_table
 from dqs.tables.sql.names import TableName
 from dqs.tables.sql.nightly import marks
+from dqs.tables.sql.nightly.census import Census
+from dqs.tables.sql.nightly.delivered import DeliveredTable
+from dqs.tables.sql.nightly.late_rows import EarlierRuns, LateRows
 from dqs.tables.sql.nightly.marks import Mark
 from dqs.tables.sql.nightly.new_rows import KnownRows, NewRows
-from dqs.tables.sql.nightly.sources import inspect_source, open_from
+from dqs.tables.sql.nightly.sources import SplitSource, inspect_source
 from dqs.tables.sql.nightly.stamps import ORDERED_KINDS, is_before, stamp_of
 from dqs.tables.sql.types import TypeKind
 from dqs.tables.table import Table
@@ -50,7 +55,8 @@ class Since(NamedTuple):
 
 class _TargetState(NamedTuple):
     rows: int
-    newest: str | None  # the greatest stamp, if the database can tell it
+    oldest: str | None  # the least and the greatest stamp, if the database can tell them
+    newest: str | None
 
 
 class Increment:
@@ -58,6 +64,7 @@ class Increment:
 
     Making one looks up the mark. `result` and `rejects` are then the places to write, which are
     replaced if an append starts over. `earlier` is the mark from which the run goes on, if any.
+    Before any row is read, `delivered` must be given the tables that earlier runs have written.
     """
 
     def __init__(
@@ -72,6 +79,8 @@ class Increment:
         self._source_id = marks.digest(self._facts.identity, key(since.column))
         self._stored: Mark | None = None  # also if it is of no use
         self.earlier: Mark | None = None
+        self.delivered: Sequence[DeliveredTable] = ()
+        self._purged_until: str | None = None
         self._notes: list[str] = []
         file = databases.sqlite_file(url)
         if not file or file.exists():
@@ -84,12 +93,15 @@ class Increment:
         self._stored = all_marks.pop(self._source_id, None)
         if self._stored and not self._since.full:
             rejects = self.rejects and self.rejects.table
-            if not (exists and _still_holds(database, table, self._stored)):
+            state = _state_of(database, table, self._stored.target_column) if exists else None
+            if not (state and _still_holds(state, self._stored)):
                 change = f"{self.result.name} has been dropped, emptied or replaced"
             elif rejects and self._since.merging and not find_table(database, rejects).exists:
                 change = f"the table {rejects} is missing"
             else:
                 self.earlier = self._stored
+                is_purged = state.rows < self._stored.target_rows
+                self._purged_until = state.oldest if is_purged else self._stored.purged_until
                 return
             self._notes.append(f"Started over, since {change}.")
         if self.result.append and not self._since.merging:
@@ -131,19 +143,40 @@ class Increment:
         """Open the source as a table of its new rows."""
         start = stamp_of(self.earlier.stamp) if self.earlier else None
         column = self._since.column
-        with open_from(self._source, [*wanted, column], column, start) as (table, is_filtered):
+        source = SplitSource(self._source, column, start)
+        # It is taken first, so that a row which arrives meanwhile shows in the next run's census.
+        census = source.census_of_left_out(self.earlier.census_width if self.earlier else 1)
+        with source.open([*wanted, column]) as table:
             position = find_column(column, table.names, table.name)
             _refuse_type(table, position)
-            if start is not None and is_url(self._source.location) and not is_filtered:
+            if start is not None and is_url(self._source.location) and not source.is_filtered:
                 self._notes.append(
                     f"Fetched all of {table.name}, since the database could not filter it by"
                     f" {column}."
                 )
             self._identifying = self._identifying_columns(table, position)
             positions = _positions(table, self._identifying)
-            self._rows = NewRows(position, positions, start, self._known_rows(table))
-            table.batches = self._rows.filter(table.batches)
-            yield table
+            known = self._known_rows(table)
+            with closing(LateRows(source, table.columns, position, census)) as self._late:
+                self._rows = NewRows(position, positions, start, known, self._late.set_aside)
+                table.batches = self._with_late_rows(table, self._rows.filter(table.batches))
+                yield table
+
+    def _with_late_rows(
+        self, table: Table, new_rows: Iterator[pd.DataFrame]
+    ) -> Iterator[pd.DataFrame]:
+        if self.earlier is None or self.earlier.census is None:
+            yield from new_rows
+            return
+        earlier = EarlierRuns(
+            tables=self.delivered,
+            census=Census.from_data(self.earlier.census, self.earlier.census_width),
+            key=list(dict.fromkeys(_positions(table, self._since.key or self._facts.primary_key))),
+            merging=self._since.merging,
+            has_every_record=self.rejects is None or bool(self.rejects.table),
+            purged_until=stamp_of(self._purged_until),
+        )
+        yield from self._late.after(new_rows, earlier)
 
     def _identifying_columns(self, table: Table, since_position: int) -> list[str]:
         """A merge takes a row again if any cell has changed. An append must know it by its key."""
@@ -173,6 +206,9 @@ class Increment:
             lines = [f"Took only the new records, from {column} {self.earlier.stamp} on."]
         else:
             lines = []
+        if self._late.count:
+            records = counted(self._late.count, "record")
+            lines.append(f"Also took {records} with an earlier {column} that the table lacked.")
         if self._rows.without_stamp:
             lines.append(
                 f"{column} holds no ISO date and no number in"
@@ -183,7 +219,10 @@ class Increment:
     def refuse_if_overtaken(self, database: Database, table: TableName, exists: bool) -> None:
         """Refuse to write if the mark or the table is not what the run started from."""
         stored = marks.load_marks(database, table).get(self._source_id)
-        is_intact = not self.earlier or (exists and _still_holds(database, table, self.earlier))
+        is_intact = not self.earlier or (
+            exists
+            and _still_holds(_state_of(database, table, self.earlier.target_column), self.earlier)
+        )
         if stored != self._stored or not is_intact:
             raise ConflictError(
                 f"Another run has changed {table.name} while this one was reading, so nothing was"
@@ -202,6 +241,7 @@ class Increment:
         """Write the next mark, without committing. `target_column` has the stamps in the table."""
         added_before = self.earlier.rows_added if self.earlier else {}
         state = _state_of(database, table, target_column)
+        census = self._late.census.plus(self._rows.passed)
         mark = Mark(
             source_id=self._source_id,
             source=self._source.name.encode(errors="backslashreplace").decode(),
@@ -216,13 +256,15 @@ class Increment:
             target_column=target_column,
             target_rows=state.rows,
             target_newest=state.newest,
+            census=census.to_data(),
+            census_width=census.width,
+            purged_until=self._purged_until,
         )
         marks.save_mark(database, table, mark)
 
 
-def _still_holds(database: Database, table: TableName, mark: Mark) -> bool:
+def _still_holds(state: _TargetState, mark: Mark) -> bool:
     """Whether the table still has what the mark vouches for. Old rows may have been purged."""
-    state = _state_of(database, table, mark.target_column)
     has_its_newest = state.newest is not None and state.newest == mark.target_newest
     if state.rows < mark.target_rows and not has_its_newest:
         return False
@@ -235,13 +277,19 @@ def _state_of(database: Database, table: TableName, column: str) -> _TargetState
     is_ordered = kinds.get(column) in ORDERED_KINDS or (
         column in kinds and database.family == "sqlite"
     )
-    greatest = f"MAX({database.quote(column)})" if is_ordered else "NULL"
-    with database.run(f"SELECT COUNT(*), {greatest} FROM {database.sql_name(table)}") as result:
-        [(rows, newest)] = result.rows
-    stamp = stamp_of(newest)
-    if isinstance(newest, str) and not isinstance(stamp, datetime):
-        stamp = None  # as text, 999 is greater than 1000
-    return _TargetState(rows, render(stamp, exact=True))
+    name = database.quote(column)
+    extremes = f"MIN({name}), MAX({name})" if is_ordered else "NULL AS oldest, NULL AS newest"
+    with database.run(f"SELECT COUNT(*), {extremes} FROM {database.sql_name(table)}") as result:
+        [(rows, oldest, newest)] = result.rows
+    return _TargetState(rows, _extreme_stamp(oldest), _extreme_stamp(newest))
+
+
+def _extreme_stamp(cell: object) -> str | None:
+    """Write a column's least or greatest cell as a stamp, if it was put in order as one."""
+    stamp = stamp_of(cell)
+    if isinstance(cell, str) and not isinstance(stamp, datetime):
+        return None  # as text, 999 is greater than 1000
+    return render(stamp, exact=True)
 
 
 def _rows_in(database: Database, typed_name: str) -> tuple[str, int]:

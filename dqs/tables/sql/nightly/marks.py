@@ -48,6 +48,10 @@ class Mark:
     target_column: str
     target_rows: int
     target_newest: str | None
+    # The source's rows before the stamp, as a `Census`. A mark without one gets it on the next run.
+    census: list[list[int]] | None = field(default=None, repr=False)
+    census_width: int = 1
+    purged_until: str | None = None  # the table's oldest stamp, when rows were last seen deleted
 
 
 def digest(*parts: object) -> str:

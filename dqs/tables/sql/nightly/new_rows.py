@@ -6,17 +6,18 @@ or has none. Such rows are told apart by fingerprints, which are kept with the m
 
 import hashlib
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
 import pandas as pd
 
-from dqs.columnar.cells import as_text, cells_of, render
-from dqs.tables.sql.nightly.stamps import Stamp, is_before, stamp_of
+from dqs.columnar.cells import as_text, render
+from dqs.tables.sql.nightly.census import Census
+from dqs.tables.sql.nightly.stamps import Stamp, is_before, stamp_of, stamps_in
 
-# The mark stays this far behind the clock. A row that is committed a little after it was stamped is
-# then not missed, and a stamp in the future does not hide all the rows that come before that day.
+# The mark stays this far behind the clock. A row that is committed a little after it was stamped
+# then needs no search, and a stamp in the future does not make all the rows until that day late.
 _SETTLING_TIME = timedelta(hours=1)
 _FINGERPRINT = np.dtype("<u8")
 
@@ -51,12 +52,19 @@ class NewRows:
     """Filters a source's batches, and works out the next mark as it does.
 
     The stamps are in the column at `position`. The next fingerprints are made of the columns at
-    `identifying`.
+    `identifying`. The rows that are before the old mark go to `set_aside`, with their stamps.
+    `passed` counts the others that the mark has moved beyond.
     """
 
     def __init__(
-        self, position: int, identifying: Sequence[int], mark: Stamp | None, known: KnownRows
+        self,
+        position: int,
+        identifying: Sequence[int],
+        mark: Stamp | None,
+        known: KnownRows,
+        set_aside: Callable[[pd.DataFrame, list[Stamp]], None],
     ) -> None:
+        self._set_aside = set_aside
         self._position = position
         self._identifying = identifying
         self._old_mark = mark
@@ -67,6 +75,7 @@ class NewRows:
         self._at_mark = array("Q")
         self._beyond_mark = array("Q")
         self.mark = mark
+        self.passed = Census()
         self.without_stamp = 0
 
     @property
@@ -77,13 +86,17 @@ class NewRows:
     def filter(self, batches: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
         """Give the new rows of each batch that has any."""
         for batch in batches:
-            stamps = list(map(stamp_of, cells_of(batch.iloc[:, self._position])))
+            stamps = stamps_in(batch, self._position)
+            if old := _stamps_before(self._old_mark, stamps):
+                self._set_aside(batch.iloc[list(old)], list(old.values()))
+                rows = [row for row in range(len(batch)) if row not in old]
+                batch, stamps = batch.iloc[rows], [stamps[row] for row in rows]
             self.without_stamp += stamps.count(None)
             self._advance_mark(stamps)
             self._remember(batch, stamps)
-            rows = self._unread_rows(batch, stamps)
-            if rows:
-                yield batch if len(rows) == len(batch) else batch.iloc[rows]
+            unread = self._unread(batch)
+            if len(unread):
+                yield unread
 
     def _advance_mark(self, stamps: Sequence[Stamp | None]) -> None:
         mark = self.mark
@@ -93,31 +106,32 @@ class NewRows:
             if mark is None or is_before(mark, stamp):
                 mark = stamp
         if mark != self.mark:
+            if self.mark is not None:
+                self.passed.add_stamps([self.mark], times=len(self._at_mark))
             self.mark = mark
             self._at_mark = array("Q")
 
     def _remember(self, batch: pd.DataFrame, stamps: Sequence[Stamp | None]) -> None:
-        rows = _rows_from(self.mark, stamps)
-        fingerprints = _fingerprints(batch, rows, self._identifying)
+        passed = _stamps_before(self.mark, stamps)
+        self.passed.add_stamps(passed.values())
+        rows = [row for row in range(len(batch)) if row not in passed]
+        fingerprints = _fingerprints(batch.iloc[rows], self._identifying)
         for row, fingerprint in zip(rows, fingerprints, strict=True):
             if self.mark is not None and stamps[row] == self.mark:
                 self._at_mark.append(fingerprint)
             else:
                 self._beyond_mark.append(fingerprint)
 
-    def _unread_rows(self, batch: pd.DataFrame, stamps: Sequence[Stamp | None]) -> list[int]:
-        rows = _rows_from(self._old_mark, stamps)
+    def _unread(self, batch: pd.DataFrame) -> pd.DataFrame:
         if not self._known:
-            return rows
-        fingerprints = _fingerprints(batch, rows, self._known.positions)
-        are_known = self._known.tick_off(fingerprints)
-        return [row for row, is_known in zip(rows, are_known, strict=True) if not is_known]
+            return batch
+        are_known = self._known.tick_off(_fingerprints(batch, self._known.positions))
+        return batch.iloc[[row for row, is_known in enumerate(are_known) if not is_known]]
 
 
-def _fingerprints(batch: pd.DataFrame, rows: list[int], positions: Sequence[int]) -> list[int]:
-    """Digest the cells that each of these rows has at these positions."""
-    chosen = batch.iloc[rows]
-    columns = [_texts(chosen.iloc[:, position]) for position in positions]
+def _fingerprints(batch: pd.DataFrame, positions: Sequence[int]) -> list[int]:
+    """Digest the cells that each row has at these positions."""
+    columns = [_texts(batch.iloc[:, position]) for position in positions]
     digests = (
         hashlib.blake2b(ascii(cells).encode(), digest_size=_FINGERPRINT.itemsize).digest()
         for cells in zip(*columns, strict=True)
@@ -134,8 +148,12 @@ def _texts(column: pd.Series) -> list[str | None]:
     ]
 
 
-def _rows_from(mark: Stamp | None, stamps: Sequence[Stamp | None]) -> list[int]:
-    """List the rows that are not known to be before the mark."""
+def _stamps_before(mark: Stamp | None, stamps: Sequence[Stamp | None]) -> dict[int, Stamp]:
+    """Pick the stamps that are before the mark, by their rows."""
     if mark is None:
-        return list(range(len(stamps)))
-    return [row for row, stamp in enumerate(stamps) if stamp is None or not is_before(stamp, mark)]
+        return {}
+    return {
+        row: stamp
+        for row, stamp in enumerate(stamps)
+        if stamp is not None and is_before(stamp, mark)
+    }

@@ -6,6 +6,9 @@ from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
 
+import pandas as pd
+
+from dqs.columnar.cells import cells_of
 from dqs.tables.sql.database import Database
 from dqs.tables.sql.types import NUMBERS, ColumnType, TypeKind
 
@@ -19,6 +22,14 @@ _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _ROWVERSION_BYTES = 8
 # These have dates that are no stamps, and that come before all others: 0000-00-00 and -infinity.
 _WITH_ZERO_DATES = "mysql", "postgresql"
+_EPOCH = datetime(1970, 1, 1)
+_SECOND = timedelta(seconds=1)
+_SECONDS_SINCE_EPOCH = {
+    "sqlite": "CAST(strftime('%s', {}) AS INTEGER)",
+    "postgresql": "CAST(floor(date_part('epoch', {})) AS bigint)",
+    "mysql": "TIMESTAMPDIFF(SECOND, '1970-01-01', {})",
+    "mssql": "DATEDIFF_BIG(second, '1970-01-01', {})",
+}
 
 
 def stamp_of(cell: object) -> Stamp | None:
@@ -40,6 +51,11 @@ def stamp_of(cell: object) -> Stamp | None:
     if isinstance(cell, bytes) and len(cell) == _ROWVERSION_BYTES:
         return int.from_bytes(cell)
     return None
+
+
+def stamps_in(batch: pd.DataFrame, position: int) -> list[Stamp | None]:
+    """Read the cells of one column as stamps."""
+    return list(map(stamp_of, cells_of(batch.iloc[:, position])))
 
 
 def _stamp_of_text(text: str) -> Stamp | None:
@@ -65,6 +81,31 @@ def _without_zone(moment: datetime) -> datetime | None:
 def is_before(first: Any, second: Any) -> bool:
     """Whether one stamp is earlier than another. A time and a number have no order."""
     return isinstance(first, datetime) == isinstance(second, datetime) and first < second
+
+
+def whole_number(stamp: Stamp) -> int:
+    """Round a stamp down to a whole number, which for a time counts the seconds since 1970."""
+    return (stamp - _EPOCH) // _SECOND if isinstance(stamp, datetime) else math.floor(stamp)
+
+
+def whole_number_sql(
+    database: Database, name: str, declared: ColumnType | None, mark: Stamp
+) -> str | None:
+    """Write `whole_number` in SQL, for a column that `condition_from` has a condition for.
+
+    None means that the database might fail on some cell, as it may on a column of text.
+    """
+    column = database.quote(name)
+    kind = declared.kind if declared else None
+    if isinstance(mark, datetime):
+        seconds = _SECONDS_SINCE_EPOCH.get(database.family)
+        has_times = database.family == "sqlite" or kind in (TypeKind.DATE, TypeKind.TIMESTAMP)
+        return seconds.format(column) if seconds and has_times else None
+    if database.family == "sqlite":  # which may have been built without FLOOR
+        return f"(CAST({column} AS bigint) - ({column} < CAST({column} AS bigint)))"
+    if kind in (TypeKind.DECIMAL, TypeKind.FLOAT64):
+        return f"CAST(FLOOR({column}) AS decimal(38, 0))"
+    return column if database.family == "mysql" else f"CAST({column} AS bigint)"
 
 
 def condition_from(

@@ -207,3 +207,9 @@ def test_a_time_that_ends_in_zeros_is_the_same_time(db, night, key):
     )
     assert "Inserted 0 rows, updated 2, and left 1 unchanged" in night(f"{key} --merge")
     assert db.rows("SELECT id, stamp FROM clean") == db.rows("SELECT id, stamp FROM src")
+
+
+def test_the_summary_counts_the_rows_that_have_left_the_source(db, night):
+    assert "Kept" not in night(MERGE)
+    db.rows("DELETE FROM src WHERE id > 1")
+    assert "Kept 2 rows that the source does not have." in night(MERGE)

@@ -60,3 +60,13 @@ def test_the_server_filters_and_the_tables_are_locked(db, cleanse, stand_in):
     locks = [names[0] for sql, names in stand_in.statements if "sp_getapplock" in sql]
     assert locks == ["[dbo].[Clean]", "[dbo].[dqs_marks]"]
     assert states(db) == [(1, "AB"), (2, "TN"), (3, "AB")]
+
+
+@each_driver
+def test_a_record_that_is_committed_late_is_taken(db, cleanse):
+    db.rows("CREATE TABLE Log (id int, state nvarchar(20), stamp datetime2(3))")
+    for number in 1, 3, 2:
+        db.rows(f"INSERT INTO Log VALUES ({number}, 'TN', '2024-01-0{number} 00:00:00')")
+        for table, column in ("ById", "id"), ("ByTime", "stamp"):
+            cleanse(f"--table Log --to-table {table} --key id --merge --since {column}")
+    assert states(db, "ById") == states(db, "ByTime") == [(1, "TN"), (2, "TN"), (3, "TN")]
