@@ -19,6 +19,8 @@ _MOST_ZEROS = 1000
 # `str` refuses an integer of thousands of digits, so a longer one is written by way of Decimal.
 _MOST_INTEGER_BITS = 1000
 _BYTES_PER_OFFSET = 4
+# The types of time that Arrow and Python agree on, without any list of zones.
+_PLAIN_TIMESTAMPS = pa.timestamp("us"), pa.timestamp("us", "UTC")
 
 # Matches a text with a character outside printable ASCII, or with spaces that `key` would remove.
 _NEEDS_FULL_KEY = r"[^ -~]|  |^ | $"
@@ -135,6 +137,8 @@ def render_array(array: pa.Array, exact: bool) -> pa.Array:
         return render_array(array.dictionary, exact).take(array.indices)
     if is_text(kind) or pa.types.is_integer(kind) or kind in (pa.bool_(), pa.date32(), pa.null()):
         return array.cast(pa.string())
+    if kind in _PLAIN_TIMESTAMPS:
+        return _render_timestamps(array, exact)
     if pa.types.is_floating(kind):
         # NumPy's scalars keep their width, so a 32-bit 0.1 is not written 0.10000000149.
         encoded = pc.dictionary_encode(array.cast("float32") if kind == pa.float16() else array)
@@ -147,6 +151,16 @@ def render_array(array: pa.Array, exact: bool) -> pa.Array:
     else:
         return pa.array([render(cell, exact) for cell in _python_values(array)], pa.string())
     return pa.array([render(cell, exact) for cell in cells], pa.string()).take(encoded.indices)
+
+
+def _render_timestamps(array: pa.Array, exact: bool) -> pa.Array:
+    without_zone = array.cast(pa.timestamp("us"))
+    extremes = pc.min_max(without_zone.cast(pa.int64())).as_py().values()
+    _python_values(pa.array(extremes, without_zone.type))  # which refuses a year beyond Python's
+    texts = pc.replace_substring(without_zone.cast(pa.string()), ".000000", "")
+    if array.type.tz:
+        return pc.binary_join_element_wise(texts, "+00:00", "")
+    return texts if exact else pc.replace_substring_regex(texts, " 00:00:00$", "")
 
 
 def batch_of(names: Sequence[str], columns: Sequence[object], index: pd.Index) -> pd.DataFrame:

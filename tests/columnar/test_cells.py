@@ -6,7 +6,8 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from dqs.columnar.cells import as_text, render
+from dqs.columnar.cells import as_text, render, render_array
+from dqs.errors import InputError
 
 CASES = [
     (501.0, "501"),
@@ -50,3 +51,18 @@ def test_a_column_of_amounts_is_written_as_its_cells_are(odd, exact):
     cells += [rng.randrange(10**digits) for digits in range(16)] + [None, odd]
     texts = as_text(pd.Series(cells, dtype=object), exact).to_pylist()
     assert texts == [render(cell, exact) for cell in cells]
+
+
+@pytest.mark.parametrize("exact", [False, True])
+@pytest.mark.parametrize("zone", [None, UTC])
+def test_arrow_writes_times_as_python_does(zone, exact):
+    days = datetime.min, datetime(987, 6, 5), datetime(1969, 12, 31), datetime(9999, 12, 31)
+    microseconds = 0, 1, 500_000, 10**6, 3600 * 10**6, 86_400 * 10**6 - 1
+    times = [day + timedelta(microseconds=n) for day in days for n in microseconds]
+    cells = [None, *(time.replace(tzinfo=zone) for time in times)]
+    kind = pa.timestamp("us", zone and "UTC")
+    written = render_array(pa.array(cells, kind), exact).to_pylist()
+    assert written == [render(cell, exact) for cell in cells]
+    assert render_array(pa.nulls(1, kind), exact).to_pylist() == [None]
+    with pytest.raises(InputError, match="outside the years"):
+        render_array(pa.array([2**60], kind), exact)

@@ -113,10 +113,9 @@ class NightlyWriter(ResultWriter):
 
     def _notes_on_kept_rows(self, counts: RowCounts) -> list[str]:
         """After a merge of the whole source, say how many of the table's rows it does not have."""
-        if not self._job.merge or (self._increment and self._increment.earlier):
+        if self._delivery.rows_before is None:
             return []
-        of_the_source = counts.inserted + counts.updated + counts.unchanged
-        kept = self._delivery.count_result_rows() - of_the_source
+        kept = self._delivery.rows_before - counts.updated - counts.unchanged - counts.deleted
         return [f"Kept {counted(kept, 'row')} that the source does not have."] if kept > 0 else []
 
 

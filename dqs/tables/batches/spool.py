@@ -101,12 +101,16 @@ class Spool:
         return [survey.exact_type(finest) for survey in self._surveys]
 
     def batches(
-        self, mixed: Collection[int] = (), texts: Collection[int] = (), finest: TimeUnit = "ns"
+        self,
+        mixed: Collection[int] = (),
+        texts: Collection[int] = (),
+        finest: TimeUnit = "ns",
+        only: Sequence[int] | None = None,
     ) -> Iterator[list[pa.Array]]:
         """Give back the columns of each batch, in the types that `types` chooses.
 
         The columns at the positions in `texts` come as text instead. In those at the positions in
-        `mixed`, each cell keeps its own type.
+        `mixed`, each cell keeps its own type. `only` has the positions to give, if not all.
         """
         types = self.types(finest)
         for position in texts:
@@ -114,8 +118,8 @@ class Spool:
         for batch in self.as_added():
             columns = columns_of(batch)
             yield [
-                _as_union(column) if position in mixed else cast_column(column, types[position])
-                for position, column in enumerate(columns)
+                _as_union(columns[at]) if at in mixed else cast_column(columns[at], types[at])
+                for at in (range(len(columns)) if only is None else only)
             ]
 
     def as_added(self) -> Iterator[pd.DataFrame]:

@@ -64,28 +64,32 @@ class OutgoingRows:
 
     def first_misfit(self) -> tuple[str, TableColumn] | None:
         """Find the first cell that its column would change, and that column."""
-        if not any(outgoing.needs_check for outgoing in self._outgoing):
+        checked = [outgoing for outgoing in self._outgoing if outgoing.needs_check]
+        if not checked:
             return None
-        for batch in self.batches():
-            for cells, outgoing in zip(batch, self._outgoing, strict=True):
-                if outgoing.needs_check:
-                    misfit = self._database.first_misfit(cells, outgoing.table_column.type)
-                    if misfit is not None:
-                        return misfit, outgoing.table_column
+        for batch in self._batches_of(checked):
+            for cells, outgoing in zip(batch, checked, strict=True):
+                misfit = self._database.first_misfit(cells, outgoing.table_column.type)
+                if misfit is not None:
+                    return misfit, outgoing.table_column
         return None
 
     def batches(self) -> Iterator[list[pa.Array]]:
         """Give the rows a batch at a time, with an array for each of `columns`."""
+        return self._batches_of(self._outgoing)
+
+    def _batches_of(self, chosen: Sequence[_OutgoingColumn]) -> Iterator[list[pa.Array]]:
         untouched = {
             outgoing.position: outgoing.table_column.type
-            for outgoing in self._outgoing
+            for outgoing in chosen
             if outgoing.is_untouched
         }
         # In SQLite a column may hold cells of several types.
         mixed = set(untouched) if self._database.family == "sqlite" else set()
         texts = {position for position, declared in untouched.items() if _varies_by_cell(declared)}
-        for batch in self._spool.batches(mixed, texts, finest="us"):
-            yield [self._prepare(batch[outgoing.position], outgoing) for outgoing in self._outgoing]
+        positions = [outgoing.position for outgoing in chosen]
+        for batch in self._spool.batches(mixed, texts, finest="us", only=positions):
+            yield list(map(self._prepare, batch, chosen))
 
     def _prepare(self, cells: pa.Array, outgoing: _OutgoingColumn) -> pa.Array:
         if outgoing.is_untouched:

@@ -2,8 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from datetime import datetime, timedelta
+from types import NoneType
 from typing import Any
 
+import pandas as pd
+import pyarrow as pa
+
+from dqs.columnar.cells import batch_of, columns_of
 from dqs.system import databases
 from dqs.tables.batches.from_rows import batches_of_rows
 from dqs.tables.places import Source
@@ -34,7 +40,29 @@ def read_sql(source: Source, where: str | None = None) -> Iterator[Table]:
             for name, declared in zip(result.names, result.types, strict=True)
         ]
         numbered_rows = enumerate(_rows(database, result), 1)
-        yield Table(source.name, columns, batches_of_rows(numbered_rows, result.names))
+        batches = batches_of_rows(numbered_rows, result.names)
+        yield Table(source.name, columns, map(_with_times_in_arrow, batches))
+
+
+def _with_times_in_arrow(batch: pd.DataFrame) -> pd.DataFrame:
+    """Move columns of times into Arrow where that changes no cell, to speed up the later steps."""
+    columns = [
+        _times_in_arrow(column) if column.dtype == object else column
+        for column in columns_of(batch)
+    ]
+    return batch_of(list(batch.columns), columns, batch.index)
+
+
+def _times_in_arrow(column: pd.Series) -> pd.Series | pa.Array:
+    cells = column.tolist()
+    if set(map(type, cells)) - {NoneType} != {datetime}:
+        return column
+    zones = {cell.tzinfo for cell in cells if cell is not None}
+    if zones == {None}:
+        return pa.array(cells, pa.timestamp("us"))
+    if all(zone and zone.utcoffset(None) == timedelta(0) for zone in zones):
+        return pa.array(cells, pa.timestamp("us", "UTC"))
+    return column  # Arrow would not keep each cell's offset
 
 
 def _rows(database: Database, result: QueryResult) -> Iterator[Sequence[Any]]:

@@ -69,6 +69,11 @@ def refuse_bad_keys(
 ) -> None:
     """Refuse a table in which a key is NULL, or is there twice. Errors call the table `place`."""
     source = database.sql_name(table)
+    if [column.type.kind for column in key] == [TypeKind.INTEGER]:  # then one quick pass will tell
+        counts = f"SELECT COUNT(*), COUNT(DISTINCT {database.quote(key[0].name)}) FROM {source}"
+        row_count, key_count = database.execute(counts).one()
+        if row_count == key_count:
+            return
     for column in key:
         name = database.quote(column.name)
         if database.first_row("1 AS found", f"{source} WHERE {name} IS NULL"):

@@ -103,7 +103,23 @@ class Statements:
         self, table: TableName, other: TableName, on: str, assignments: Mapping[str, str]
     ) -> None:
         """Set columns of `table` to SQL expressions, in the rows that `on` joins to `other`."""
-        self.execute(
+        self.execute(self.update_statement(table, other, on, assignments))
+
+    def update_and_count(
+        self, table: TableName, other: TableName, on: str, assignments: Mapping[str, str]
+    ) -> int:
+        """Do as `update_joined` does, and return how many rows that was."""
+        joined = f"{self.sql_name(table)} AS t JOIN {self.sql_name(other)} AS s ON {on}"
+        count = int(self.execute(f"SELECT COUNT(*) FROM {joined}").scalar_one())
+        if count:
+            self.update_joined(table, other, on, assignments)
+        return count
+
+    def update_statement(
+        self, table: TableName, other: TableName, on: str, assignments: Mapping[str, str]
+    ) -> str:
+        """Write the statement of `update_joined`."""
+        return (
             f"UPDATE {self.sql_name(table)} AS t SET {self.set_list(assignments)}"
             f" FROM {self.sql_name(other)} AS s WHERE {on}"
         )

@@ -77,6 +77,7 @@ class Delivery:
         self._marking = marking
         self._is_committed = False
         self.empties_result = False  # whether `finish` has left no row in a table that had some
+        self.rows_before: int | None = None  # in the result, if the whole source is merged into it
 
     def add(self, accepted: pd.DataFrame, rejected: pd.DataFrame | None) -> None:
         """Keep a batch in temporary files."""
@@ -104,6 +105,8 @@ class Delivery:
             if self._marking:
                 marks.create_marks_table(database, name)
             had_rows = database.has_rows(name)
+            if result.part.key and not (self._marking and self._marking.increment.earlier):
+                self.rows_before = database.count_rows(name)
             counts = [table.write(database) for table in self._tables]
             self.empties_result = had_rows and not database.has_rows(name)
             if self._marking:
@@ -120,11 +123,6 @@ class Delivery:
         marking.increment.save_mark(
             database, target.table, names[marking.position], added, marking.knowledge
         )
-
-    def count_result_rows(self) -> int:
-        """Count the rows that `finish` has left in the result's table."""
-        with self._reporting():
-            return self._connection.database.count_rows(self._tables[0].target.table)
 
     def commit(self) -> None:
         """Make all the changes last."""

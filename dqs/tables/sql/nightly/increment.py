@@ -143,13 +143,14 @@ class Increment:
         """Open the source as a table of its new rows."""
         start = stamp_of(self.earlier.stamp) if self.earlier else None
         column = self._since.column
+        from_database = is_url(self._source.location)
         source = SplitSource(self._source, column, start)
         # It is taken first, so that a row which arrives meanwhile shows in the next run's census.
         census = source.census_of_left_out(self.earlier.census_width if self.earlier else 1)
         with source.open([*wanted, column]) as table:
             position = find_column(column, table.names, table.name)
             _refuse_type(table, position)
-            if start is not None and is_url(self._source.location) and not source.is_filtered:
+            if start is not None and from_database and not source.is_filtered:
                 self._notes.append(
                     f"Fetched all of {table.name}, since the database could not filter it by"
                     f" {column}."
@@ -158,7 +159,9 @@ class Increment:
             positions = _positions(table, self._identifying)
             known = self._known_rows(table)
             with closing(LateRows(source, table.columns, position, census)) as self._late:
-                self._rows = NewRows(position, positions, start, known, self._late.set_aside)
+                self._rows = NewRows(
+                    position, positions, start, known, self._late.set_aside, from_database
+                )
                 table.batches = self._with_late_rows(table, self._rows.filter(table.batches))
                 yield table
 

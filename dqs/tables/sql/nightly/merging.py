@@ -1,7 +1,7 @@
 """The statements that merge rows into a table by their keys."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -62,7 +62,8 @@ class Merge:
                 raise repeated_key_error(self._key, in_both, self._source_name)
             deleted = self._delete(elsewhere)
         self._refuse_repeats_in_table(stage)
-        matched, updated = self._update(stage)
+        matched = self._count_matched(stage)
+        updated = self._update(stage) if matched else 0
         inserted = self._database.count_rows(stage) - matched
         if inserted:
             if matched:
@@ -110,9 +111,7 @@ class Merge:
             raise repeated_key_error(self._key, repeated, f"the table {self._table.name}")
 
     def _delete(self, stage: TableName) -> int:
-        count: int = self._database.execute(
-            f"SELECT COUNT(*) FROM {self._joined(self._table, stage)}"
-        ).scalar_one()
+        count = self._count_matched(stage)
         if not count:
             return 0
         if child := self._database.dependent_table(self._table):
@@ -125,22 +124,21 @@ class Merge:
         self._database.delete_matching(self._table, stage, self._key_names)
         return count
 
-    def _update(self, stage: TableName) -> tuple[int, int]:
-        """Update the rows that differ. Count the rows that are there already, and those updated."""
+    def _update(self, stage: TableName) -> int:
+        """Update the rows that differ, and count them."""
         changeable = [
             column for column in self._columns if column not in self._key and not column.identity
         ]
-        is_changed = self._any_differs(changeable) if changeable else "1 = 0"
-        counts: Sequence[Any] = self._database.execute(
-            f"SELECT COUNT(*), SUM(CASE WHEN {is_changed} THEN 1 ELSE 0 END)"
-            f" FROM {self._joined(self._table, stage)}"
-        ).one()
-        matched, updated = counts
-        if updated:
-            on = f"{self._database.same_key(self._key_names)} AND ({is_changed})"
-            cells = {column.name: self._cell("s", column) for column in changeable}
-            self._database.update_joined(self._table, stage, on, cells)
-        return matched, int(updated or 0)
+        if not changeable:
+            return 0
+        on = f"{self._database.same_key(self._key_names)} AND ({self._any_differs(changeable)})"
+        cells = {column.name: self._cell("s", column) for column in changeable}
+        return self._database.update_and_count(self._table, stage, on, cells)
+
+    def _count_matched(self, stage: TableName) -> int:
+        """Count the staged rows whose key the table has."""
+        query = f"SELECT COUNT(*) FROM {self._joined(self._table, stage)}"
+        return int(self._database.execute(query).scalar_one())
 
     def _joined(self, table: TableName, stage: TableName) -> str:
         return self._database.joined(table, stage, self._key_names)

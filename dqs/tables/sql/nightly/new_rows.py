@@ -14,7 +14,7 @@ import pandas as pd
 
 from dqs.columnar.cells import as_text, render
 from dqs.tables.sql.nightly.census import Census
-from dqs.tables.sql.nightly.stamps import Stamp, is_before, stamp_of, stamps_in
+from dqs.tables.sql.nightly.stamps import Stamp, is_before, stamp_of, stamps_in, without_zones
 
 # The mark stays this far behind the clock. A row that is committed a little after it was stamped
 # then needs no search, and a stamp in the future does not make all the rows until that day late.
@@ -63,7 +63,9 @@ class NewRows:
         mark: Stamp | None,
         known: KnownRows,
         set_aside: Callable[[pd.DataFrame, list[Stamp]], None],
+        from_database: bool,
     ) -> None:
+        self._from_database = from_database
         self._set_aside = set_aside
         self._position = position
         self._identifying = identifying
@@ -115,7 +117,7 @@ class NewRows:
         passed = _stamps_before(self.mark, stamps)
         self.passed.add_stamps(passed.values())
         rows = [row for row in range(len(batch)) if row not in passed]
-        fingerprints = _fingerprints(batch.iloc[rows], self._identifying)
+        fingerprints = self._fingerprints(batch.iloc[rows], self._identifying)
         for row, fingerprint in zip(rows, fingerprints, strict=True):
             if self.mark is not None and stamps[row] == self.mark:
                 self._at_mark.append(fingerprint)
@@ -125,27 +127,26 @@ class NewRows:
     def _unread(self, batch: pd.DataFrame) -> pd.DataFrame:
         if not self._known:
             return batch
-        are_known = self._known.tick_off(_fingerprints(batch, self._known.positions))
+        are_known = self._known.tick_off(self._fingerprints(batch, self._known.positions))
         return batch.iloc[[row for row, is_known in enumerate(are_known) if not is_known]]
 
+    def _fingerprints(self, batch: pd.DataFrame, positions: Sequence[int]) -> list[int]:
+        """Digest the cells that each row has at these positions."""
+        columns = [self._texts(batch.iloc[:, position]) for position in positions]
+        digests = (
+            hashlib.blake2b(ascii(cells).encode(), digest_size=_FINGERPRINT.itemsize).digest()
+            for cells in zip(*columns, strict=True)
+        )
+        return list(map(int.from_bytes, digests))
 
-def _fingerprints(batch: pd.DataFrame, positions: Sequence[int]) -> list[int]:
-    """Digest the cells that each row has at these positions."""
-    columns = [_texts(batch.iloc[:, position]) for position in positions]
-    digests = (
-        hashlib.blake2b(ascii(cells).encode(), digest_size=_FINGERPRINT.itemsize).digest()
-        for cells in zip(*columns, strict=True)
-    )
-    return list(map(int.from_bytes, digests))
-
-
-def _texts(column: pd.Series) -> list[str | None]:
-    """Write cells as text, and times in UTC, since a driver gives them in the session's zone."""
-    if column.dtype != object:  # then it is in Arrow, as a driver's times never are
-        return list(as_text(column).to_pylist())
-    return [
-        render(stamp_of(cell) if isinstance(cell, datetime) else cell) for cell in column.tolist()
-    ]
+    def _texts(self, column: pd.Series) -> list[str | None]:
+        """Write cells as text, and a database's times in UTC, whatever the session's zone is."""
+        if column.dtype == object:
+            cells = column.tolist()
+            return [
+                render(stamp_of(cell) if isinstance(cell, datetime) else cell) for cell in cells
+            ]
+        return list(as_text(without_zones(column) if self._from_database else column).to_pylist())
 
 
 def _stamps_before(mark: Stamp | None, stamps: Sequence[Stamp | None]) -> dict[int, Stamp]:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from dqs.columnar.cells import cells_of
 from dqs.tables.sql.database import Database
@@ -55,7 +56,15 @@ def stamp_of(cell: object) -> Stamp | None:
 
 def stamps_in(batch: pd.DataFrame, position: int) -> list[Stamp | None]:
     """Read the cells of one column as stamps."""
-    return list(map(stamp_of, cells_of(batch.iloc[:, position])))
+    return list(map(stamp_of, cells_of(without_zones(batch.iloc[:, position]))))
+
+
+def without_zones(column: pd.Series) -> pd.Series:
+    """Give a column of Arrow's times in UTC as the same times without a zone."""
+    if column.dtype == pd.ArrowDtype(pa.timestamp("us", "UTC")):
+        times = pa.array(column.array).cast(pa.timestamp("us"))
+        return pd.Series(pd.arrays.ArrowExtensionArray(times), column.index)
+    return column
 
 
 def _stamp_of_text(text: str) -> Stamp | None:

@@ -250,10 +250,10 @@ class MariaDb(Database):
     def exact(self, cell: str, declared: ColumnType) -> str:
         return f"CAST({cell} AS BINARY)" if declared.kind is TypeKind.TEXT else cell
 
-    def update_joined(
+    def update_statement(
         self, table: TableName, other: TableName, on: str, assignments: Mapping[str, str]
-    ) -> None:
-        self.execute(
+    ) -> str:
+        return (
             f"UPDATE {self.sql_name(table)} AS t JOIN {self.sql_name(other)} AS s ON {on}"
             f" SET {self.set_list(assignments, 't.')}"
         )

@@ -222,6 +222,12 @@ class Postgres(Database):
         """Compare as text, since json has no equality, and 1.0 equals 1.00."""
         return cell if declared.kind in _EXACTLY_COMPARED else f'CAST({cell} AS text) COLLATE "C"'
 
+    def update_and_count(
+        self, table: TableName, other: TableName, on: str, assignments: Mapping[str, str]
+    ) -> int:
+        """Take the server's own count, which saves comparing every row twice."""
+        return self.execute(self.update_statement(table, other, on, assignments)).rowcount
+
     def delete_matching(self, table: TableName, other: TableName, key: Sequence[str]) -> None:
         self.execute(
             f"DELETE FROM {self.sql_name(table)} AS t"

@@ -236,10 +236,10 @@ class Sqlite(Database):
     def exact(self, cell: str, declared: ColumnType) -> str:
         return f"{cell} COLLATE BINARY"
 
-    def update_joined(
+    def update_statement(
         self, table: TableName, other: TableName, on: str, assignments: Mapping[str, str]
-    ) -> None:
-        self.execute(
+    ) -> str:
+        return (
             f"UPDATE OR ABORT {self.sql_name(table)} AS t SET {self.set_list(assignments)}"
             f" FROM {self.sql_name(other)} AS s WHERE {on}"
         )

@@ -274,10 +274,10 @@ class SqlServer(Database):
             return f"CAST({cell} AS varbinary(max))"
         return cell
 
-    def update_joined(
+    def update_statement(
         self, table: TableName, other: TableName, on: str, assignments: Mapping[str, str]
-    ) -> None:
-        self.execute(
+    ) -> str:
+        return (
             f"UPDATE t SET {self.set_list(assignments)}"
             f" FROM {self.sql_name(table)} AS t JOIN {self.sql_name(other)} AS s ON {on}"
         )
