@@ -108,7 +108,8 @@ def view(name, database, objects, schemas, columns_of):
         heading += " delete_referential_action update_referential_action"
         return heading, [(-child, child, ids[parent], 0, 1, 0) for child, parent in keys]
     if name == "foreign_key_columns":
-        return "constraint_object_id referenced_object_id referenced_column_id", []
+        heading = "constraint_object_id constraint_column_id parent_column_id"
+        return f"{heading} referenced_object_id referenced_column_id", []
     if name == "indexes":
         return "object_id index_id is_primary_key", [
             (n, 1, 1) for n, _, o in listed if o.primary_key

@@ -21,7 +21,7 @@ from dqs.jobs.cleanse.runner import Sink
 from dqs.jobs.cleanse.tables import cleanse_table
 from dqs.jobs.faults import Faults
 from dqs.jobs.job_files import reading
-from dqs.jobs.job_files.layout import Step
+from dqs.jobs.job_files.layout import Step, name_of
 from dqs.jobs.job_files.running import for_tonight
 from dqs.jobs.match.description import MatchJob
 from dqs.jobs.match.policies import with_policy
@@ -32,6 +32,7 @@ from dqs.jobs.session import Session, StoreLocation
 from dqs.tables.files.opening import StagedFile, reporting
 from dqs.tables.places import Destination, Source
 from dqs.tables.reading import open_table
+from dqs.tables.sql.rights import Right, refuse_referred_to, refuse_unwritable
 from dqs.tables.table import Column, Table, styled_columns
 from dqs.tables.writing import open_results
 
@@ -57,6 +58,10 @@ def check_file(path: str | os.PathLike[str], store: StoreLocation) -> None:
                 _check_match(session, step, job_file.cleansed_sources, cleansed)
             else:  # its columns are not known, so only its files can be tried
                 _check_files(reading.destinations_of(step))
+    faults.raise_if_any()
+    for step in job_file.steps:  # only now is it sure that each database can be reached
+        with faults.collecting(name_of(step)):
+            _check_rights(step)
     faults.raise_if_any()
 
 
@@ -144,6 +149,31 @@ def _check_match(
     ]
     with open_results(sources[1:] if cleansed else sources, results):
         _check_files([job.destinations.report, job.destinations.summary])
+
+
+def _check_rights(step: Step) -> None:
+    """Ask each database whether it would let the step write its tables."""
+    by_keys = set()
+    if isinstance(step, CleanseJob) and (step.merge or step.in_place):
+        by_keys = {Right.SELECT, Right.UPDATE, Right.TEMPORARY}
+    elif isinstance(step, CleanseJob) and step.since:
+        by_keys = {Right.SELECT, Right.TEMPORARY}
+    faults = Faults()
+    if isinstance(step, CleanseJob) and step.in_place:
+        source = step.needed_source()
+        with faults.collecting():
+            refuse_unwritable(source.location, source.name, by_keys)
+        by_keys = set()  # its rejects are written as by any cleanse
+    for place in reading.destinations_of(step):
+        if not place.table:
+            continue
+        with faults.collecting():
+            if place.overwrite:
+                refuse_unwritable(place.location, place.table, {Right.INSERT, Right.DELETE})
+                refuse_referred_to(place.location, place.table)
+            else:
+                refuse_unwritable(place.location, place.table, {Right.INSERT, *by_keys})
+    faults.raise_if_any()
 
 
 def _check_files(places: Sequence[Destination | None]) -> None:

@@ -71,7 +71,8 @@ def refuse_bad_keys(
     source = database.sql_name(table)
     if [column.type.kind for column in key] == [TypeKind.INTEGER]:  # then one quick pass will tell
         counts = f"SELECT COUNT(*), COUNT(DISTINCT {database.quote(key[0].name)}) FROM {source}"
-        row_count, key_count = database.execute(counts).one()
+        row: Sequence[int] = database.execute(counts).one()
+        row_count, key_count = row
         if row_count == key_count:
             return
     for column in key:

@@ -70,3 +70,14 @@ def test_a_record_that_is_committed_late_is_taken(db, cleanse):
         for table, column in ("ById", "id"), ("ByTime", "stamp"):
             cleanse(f"--table Log --to-table {table} --key id --merge --since {column}")
     assert states(db, "ById") == states(db, "ByTime") == [(1, "TN"), (2, "TN"), (3, "TN")]
+
+
+@stand_in_only
+def test_a_check_asks_for_the_rights(db, run, stand_in, tmp_path):
+    (tmp_path / "job.toml").write_text(
+        f'format = 1\n[cleanse]\nkb = "geo"\nmap.state = "state"\nsource.location = "{db.url}"\n'
+        'source.table = "Src"\noutput.to_table = "Clean"\noutput.overwrite = true\n'
+    )
+    for command in "run --check", "run", "run --check":
+        run(f"{command} job.toml")
+    assert sum("HAS_PERMS_BY_NAME" in sql for sql, _ in stand_in.statements) == 3
