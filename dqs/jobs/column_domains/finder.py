@@ -8,9 +8,11 @@ import re
 from collections.abc import Sequence
 
 from dqs.cleansing.judges import Judges
+from dqs.jobs.column_domains.contents import content_of
 from dqs.jobs.column_domains.country import NEARLY_ALL_STATES, Country, country_of
 from dqs.jobs.column_domains.fit import Cells, ColumnSample, DomainFit, Fit, share_of
 from dqs.knowledge.records import Domain
+from dqs.profiling.records import Content
 
 # A direction, a numbered street, a suite, or a state with its ZIP code. Few other countries' have.
 _SIGN_OF_A_US_ADDRESS = re.compile(
@@ -28,9 +30,10 @@ class DomainFinder:
         self._domains = [DomainFit(domain, judges.domain(domain.name)) for domain in kb.domains]
         self._members = {member for composite in kb.composites for member in composite.members}
         self._of_the_us = {domain.name for domain in kb.domains if _is_of_the_us(domain)}
-        self._addresses = {domain.name for domain in kb.domains if _is_us_address(domain)}
-        self._zip_codes = {domain.name for domain in kb.domains if _is_zip_code(domain)}
-        self._phones = {domain.name for domain in kb.domains if domain.settings.type == "phone"}
+        self._addresses = _names_of(kb.domains, Content.ADDRESS)
+        self._phones = _names_of(kb.domains, Content.PHONE)
+        in_the_us = [domain for domain in kb.domains if domain.settings.region == "US"]
+        self._zip_codes = _names_of(in_the_us, Content.POSTAL_CODE)
 
     def fits(self, columns: Sequence[ColumnSample]) -> list[list[Fit]]:
         """List, for each column, the domains that clearly fit it, the best first."""
@@ -81,12 +84,8 @@ def _is_of_the_us(domain: Domain) -> bool:
     return domain.settings.region == "US" or domain.name.startswith("us-")
 
 
-def _is_us_address(domain: Domain) -> bool:
-    return domain.settings.type == "us-address"
-
-
-def _is_zip_code(domain: Domain) -> bool:
-    return domain.settings.type == "postal-code" and domain.settings.region == "US"
+def _names_of(domains: Sequence[Domain], content: Content) -> set[str]:
+    return {domain.name for domain in domains if content_of(domain) is content}
 
 
 def _has_signs_of_the_us(cells: Cells) -> bool:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Status, Step, Verdict
 from dqs.english.lexicon import spells_a_word
+from dqs.jobs.column_domains.contents import content_of
 from dqs.jobs.column_domains.headings import heading_names_domain
 from dqs.knowledge.records import Domain, Kind
 from dqs.profiling.counts import Counts
@@ -100,7 +101,7 @@ class DomainFit:
 
     def _looks_right(self, heading: str, cells: Cells) -> bool:
         """The type for addresses can read `12 oz` too, so its cells must also look like some."""
-        if self._domain.settings.type != "us-address":
+        if content_of(self._domain) is not Content.ADDRESS:
             return True
         return seeming_type(heading, Counts.of_mapping(cells)).name is Content.ADDRESS
 

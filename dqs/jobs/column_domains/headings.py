@@ -1,5 +1,6 @@
 """Telling whether a column's heading names a domain, as `ShipZipCode` names `us-zip`."""
 
+from dqs.jobs.column_domains.contents import content_of
 from dqs.knowledge.records import Domain
 from dqs.profiling.headings import promised_content, words_of
 from dqs.profiling.records import Content
@@ -23,7 +24,7 @@ _SHORTEST_FOUND_INSIDE = 3  # a shorter word must be the whole heading
 
 def heading_names_domain(heading: str, domain: Domain) -> bool:
     """Whether the heading has a telling word of the domain's name, or one that means the same."""
-    if domain.settings.type == "phone" and promised_content(heading) is Content.PHONE:
+    if content_of(domain) is Content.PHONE and promised_content(heading) is Content.PHONE:
         return True
     heading_words = words_of(heading)
     domain_words = words_of(domain.name)

@@ -127,7 +127,7 @@ class MariaDb(Database):
         """Run a query. If it has a FLOAT, run it again in a form that gives all its digits."""
         with self.streaming(query) as result:
             names = [str(name) for name in result.keys()]  # noqa: SIM118
-            types = mariadb_types.types_of_result(result.cursor, self.connection.dialect.driver)
+            types = mariadb_types.types_of_result(result.cursor)
             float_names = [
                 name
                 for name, declared in zip(names, types, strict=True)
@@ -190,9 +190,8 @@ class MariaDb(Database):
 
     def first_misfit(self, cells: pa.Array, target: ColumnType) -> str | None:
         if target.kind is TypeKind.INTEGER and target.padded and is_text(cells.type):
-            cells = fit.not_matching(
-                cells, rf"\d{{{target.length}}}"
-            )  # ZEROFILL gives its zeros back
+            # ZEROFILL gives its zeros back.
+            cells = fit.not_matching(cells, rf"\d{{{target.length}}}")
         return super().first_misfit(cells, target)
 
     def values_to_bind(self, cells: pa.Array, target: ColumnType) -> list[Any]:

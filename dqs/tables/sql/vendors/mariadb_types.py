@@ -83,12 +83,14 @@ _BYTES_PER_CHARACTER = {"utf8mb4": 4, "utf8mb3": 3, "utf8": 3}
 _ROW_CHARACTERS = 15_000  # a little under what all the VARCHARs of a table may take
 
 
-def types_of_result(cursor: Any, driver: str) -> list[ColumnType | None]:
+def types_of_result(cursor: Any) -> list[ColumnType | None]:
     """Find the types of a query's columns. With any driver but PyMySQL, only FLOAT is known."""
-    if driver != "pymysql":
+    # The public `description` leaves out the flags and the character set. PyMySQL keeps them in a
+    # private place, so a release that moves them is treated as another driver.
+    fields = getattr(getattr(cursor, "_result", None), "fields", None)
+    if fields is None:
         codes = [type_code for _, type_code, *_ in cursor.description]
         return [column_type("float") if code == _FLOAT else None for code in codes]
-    fields = cursor._result.fields  # `description` leaves out the flags and the character set
     character_bytes = _BYTES_PER_CHARACTER.get(cursor.connection.charset, 1)
     longest = _ROW_CHARACTERS // len(fields)
     definitions = [_field_sql(field, character_bytes, longest) for field in fields]
