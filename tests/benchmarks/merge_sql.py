@@ -1,4 +1,4 @@
-"""Time merges and a night with 1% new rows against a plain write, on a million PostgreSQL rows.
+"""Time merges and nights with few changes against a plain write, on a million PostgreSQL rows.
 
 The source has no index. `--large` adds five million rows, and `--small` tries a tenth.
 """
@@ -53,7 +53,18 @@ def main(folder, database):
         "merge, no row differs": cleanse(MERGE),
         "merge, every row differs": cleanse(MERGE, """UPDATE clean SET "Customer" = ''"""),
     }
-    nights = {"full night": cleanse([*SINCE, "--full"]), "1% night": cleanse(SINCE, add_rows)}
+    # A hundredth of the rows are updated, spread over the table. Their stamps stay below the next.
+    update_rows = f"""
+        UPDATE orders SET "Updated" = to_timestamp(1.7e9 + ({newest}) + 0.5)
+        WHERE "Id" % 100 = (({newest}) / {ROWS // 100}) % 100"""
+    add_late_row = f"""
+        INSERT INTO orders SELECT -({newest}), 'Late', '', 'TX', '', to_timestamp(1.7e9 + 9)"""
+    nights = {
+        "full night": cleanse([*SINCE, "--full"]),
+        "night with one late row": cleanse(SINCE, add_late_row),
+        "night with 1% updated": cleanse(SINCE, update_rows),
+        "1% night": cleanse(SINCE, add_rows),
+    }
     runs = harness.alternate({"plain write": cleanse([], drop), **merges, **nights})
     for name in merges:
         harness.ratio(f"{name} / plain write", runs[name].seconds, runs["plain write"].seconds)

@@ -176,7 +176,7 @@ class Increment:
             census=Census.from_data(self.earlier.census, self.earlier.census_width),
             key=list(dict.fromkeys(_positions(table, self._since.key or self._facts.primary_key))),
             merging=self._since.merging,
-            has_every_record=self.rejects is None or bool(self.rejects.table),
+            has_rejects_file=self.rejects is not None and not self.rejects.table,
             purged_until=stamp_of(self._purged_until),
         )
         yield from self._late.after(new_rows, earlier)

@@ -31,7 +31,7 @@ class EarlierRuns(NamedTuple):
     census: Census
     key: Sequence[int]  # the positions of the source's columns that identify a row, if any do
     merging: bool
-    has_every_record: bool  # not so if the rejects went to a file
+    has_rejects_file: bool
     purged_until: Stamp | None  # someone has deleted the rows before this from the result
 
 
@@ -67,12 +67,10 @@ class LateRows:
                 self._new_rows.add(batch)
             yield batch
         change = self._unexplained_change(earlier)
-        # Where rows have only left, the records that the tables lack are mostly old rejects.
-        ranges = {
-            start
-            for start, count in change.counts.items()
-            if earlier.has_every_record or count >= 0
-        }
+        # A record may also seem missing because it went to a file of rejects, or because its row
+        # was edited. Where taking it again would repeat it, a mere loss of rows is no reason to.
+        repeats_nothing = earlier.merging and not earlier.has_rejects_file
+        ranges = {start for start, count in change.counts.items() if repeats_nothing or count >= 0}
         row_count = self._gather_candidates(change, ranges)
         if not row_count:
             return

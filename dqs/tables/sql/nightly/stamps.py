@@ -26,7 +26,9 @@ _WITH_ZERO_DATES = "mysql", "postgresql"
 _EPOCH = datetime(1970, 1, 1)
 _SECOND = timedelta(seconds=1)
 _SECONDS_SINCE_EPOCH = {
-    "sqlite": "CAST(strftime('%s', {}) AS INTEGER)",
+    # SQLite would round a fraction of a second, so that is cut out from before the zone.
+    "sqlite": "CAST(strftime('%s', CASE WHEN substr({0}, 20, 1) = '.' THEN substr({0}, 1, 19)"
+    " || ltrim(substr({0}, 20), '.0123456789') ELSE {0} END) AS INTEGER)",
     "postgresql": "CAST(floor(date_part('epoch', {})) AS bigint)",
     "mysql": "TIMESTAMPDIFF(SECOND, '1970-01-01', {})",
     "mssql": "DATEDIFF_BIG(second, '1970-01-01', {})",

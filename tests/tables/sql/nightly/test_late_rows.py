@@ -66,7 +66,7 @@ def test_each_kind_of_stamp_can_be_late(db, night, column_type, stamp):
 
 
 def test_inserts_and_updates_need_no_search(db, night, searches):
-    db.rows("INSERT INTO src VALUES (0, 'Mu', '2023-01-01 00:00:00.5')")
+    db.rows("INSERT INTO src VALUES (0, 'Mu', '2023-01-01 00:00:00.9999')")
     night(f"{SINCE} --rejects-table bad")
     db.rows("INSERT INTO src VALUES (4, 'AB', '2024-02-01 00:00:00')")
     night(f"{SINCE} --rejects-table bad")
@@ -107,6 +107,14 @@ def test_a_deletion_does_not_bring_back_rejects_that_went_to_a_file(db, night):
     night(options)
     db.rows("DELETE FROM src WHERE id = 1")
     assert "Cleansed 0 records" in night(options)
+
+
+@only_sqlite
+def test_a_deletion_does_not_make_an_append_repeat_a_row_that_was_edited(db, night):
+    db.rows("INSERT INTO src VALUES (0, 'TN', '2024-01-01 10:00:00')")
+    night(APPEND)
+    db.rows("UPDATE clean SET id = 100 WHERE id = 0", "DELETE FROM src WHERE id = 1")
+    assert "Cleansed 0 records" in night(APPEND)
 
 
 @only_sqlite
