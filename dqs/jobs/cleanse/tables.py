@@ -30,11 +30,13 @@ def cleanse_table(
     more_sinks: Sequence[Sink] = (),
     wording: Wording | None = None,
     progress: Progress | None = None,
+    recorded_as: CleanseJob | None = None,
 ) -> Summary:
     """Cleanse the job's source. A result that has no destination is previewed in the summary.
 
     With `commonest`, the summary has figures too, with so many verdicts of each status. The notes
-    that go into files are in the `wording` of the caller's face.
+    that go into files are in the `wording` of the caller's face. `recorded_as` is what the
+    record of the run says was asked for, if that is not the job.
     """
     source = job.needed_source()
     places = job.destinations
@@ -67,6 +69,7 @@ def cleanse_table(
         [*sinks, *more_sinks],
         findings=findings if commonest or places.report or places.summary else None,
         progress=progress,
+        recorded_as=recorded_as,
     )
     if commonest:
         summary.figures = findings.figures(summary, commonest)

@@ -65,12 +65,16 @@ def run_into_file(task: Task) -> dict[str, Any]:
     """Cleanse the project's file into `result_file`."""
     options = dict(task.work.options)
     output = FileOutput(**options.pop("output"))
-    job = replace(
-        Choices.from_data(options).cleanse_job(task.source),
-        data_only=output.data_only,
-        output=Output(str(result_file(task.work)), to_encoding=output.encoding),
+    chosen = replace(
+        Choices.from_data(options).cleanse_job(task.source), data_only=output.data_only
     )
-    return _outcome(cleanse_table(task.session, job, wording=task.wording, progress=task.progress))
+    # The file's path holds the upload's id, so it stays out of the record of the run.
+    job = replace(chosen, output=Output(str(result_file(task.work)), to_encoding=output.encoding))
+    return _outcome(
+        cleanse_table(
+            task.session, job, wording=task.wording, progress=task.progress, recorded_as=chosen
+        )
+    )
 
 
 def result_file(work: Work) -> Path:
