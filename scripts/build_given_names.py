@@ -6,16 +6,14 @@ The common names are those of the US Census of 1990, which are in the public dom
 names adds those of Faker and Mimesis. The `bench` extra installs the three sources.
 """
 
-import gzip
-from collections.abc import Iterable
 from pathlib import Path
 
 import names
 
 from dqs.text.keys import key, without_accents
 from scripts import name_sources
+from scripts.package_data import write_lines
 
-FOLDER = Path(__file__).parent.parent / "dqs" / "matching"
 # A rarer name is as likely to be a misspelling of a common one. The unit is percent of a sex.
 LEAST_SHARE = 0.005
 # A name belongs to one sex if it is this many times as common there as in the other.
@@ -44,11 +42,6 @@ def all_given_names() -> set[str]:
     return {name for name in folded if name.isalpha()}
 
 
-def write(file: str, lines: Iterable[str]) -> None:
-    """Write lines into a file of the package, the same bytes on every run."""
-    (FOLDER / file).write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))
-
-
 def main() -> None:
     """Write both lists."""
     female, male = shares("first:female"), shares("first:male")
@@ -57,8 +50,8 @@ def main() -> None:
         for name in sorted(female | male)
         if max(female.get(name, 0), male.get(name, 0)) >= LEAST_SHARE
     ]
-    write("given_names.txt.gz", entries)
-    write("all_given_names.txt.gz", sorted(all_given_names()))
+    write_lines("matching/given_names.txt.gz", entries)
+    write_lines("matching/all_given_names.txt.gz", sorted(all_given_names()))
 
 
 if __name__ == "__main__":

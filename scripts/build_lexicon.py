@@ -7,16 +7,13 @@ Windows), and the codes that spell a word (IN).
 """
 
 import gzip
-import re
 from collections import defaultdict
 from importlib.resources import files
-from pathlib import Path
 from typing import NamedTuple
 
 from dqs.english.lexicon import CODE_CLASS, NAME_CLASS, regular_plural
-
-SCOWL = Path("/usr/share/dict/scowl")
-TARGET = Path(__file__).parent.parent / "dqs" / "english" / "lexicon.txt.gz"
+from scripts import scowl
+from scripts.package_data import write_lines
 
 CLASS_LETTERS = {"noun": "n", "verb": "v", "adj": "a", "adv": "r", "aux": "x"}
 # For these words, the table's first lemma is not the everyday reading.
@@ -66,20 +63,10 @@ def true_singulars(lemmas: dict[str, str]) -> dict[str, str]:
     return {word: lemma for word, lemma in singulars.items() if lemma and lemma not in singulars}
 
 
-def scowl(lists: str, largest_size: int) -> set[str]:
-    """Read SCOWL's lists, such as `words|upper`. Sizes run from 10, the commonest words, to 95."""
-    words = set()
-    for path in SCOWL.iterdir():
-        match = re.fullmatch(rf"(?:english|american|british)-(?:{lists})\.(\d+)", path.name)
-        if match and int(match[1]) <= largest_size:
-            words.update(path.read_text("utf-8").split())
-    return words
-
-
 def missing_plurals(known: dict[str, Entry]) -> dict[str, Entry]:
     """Find the regular plurals that SCOWL has, unless they are words in their own right."""
-    words = scowl("words|abbreviations", 80)
-    names = {name.lower() for name in scowl("upper|proper-names", 50)} | NOT_NOUNS
+    words = scowl.entries(["words", "abbreviations"], 80)
+    names = {name.lower() for name in scowl.entries(["upper", "proper-names"], 50)} | NOT_NOUNS
     # A noun is a word that has a possessive. So `lens`, which has one, is no plural.
     nouns = {word.removesuffix("'s") for word in words if word.endswith("'s") and word.islower()}
     plurals = {}
@@ -96,7 +83,7 @@ def missing_plurals(known: dict[str, Entry]) -> dict[str, Entry]:
 
 def names_like_plurals(known: dict[str, Entry]) -> dict[str, Entry]:
     """Find names such as `Windows`. `Democrats` is none, being only the plural of `Democrat`."""
-    listed = scowl("upper|abbreviations|proper-names", 50)
+    listed = scowl.entries(["upper", "abbreviations", "proper-names"], 50)
     capitalized = {word for word in listed if not word.islower()}
     names = {}
     for word in capitalized:
@@ -108,7 +95,8 @@ def names_like_plurals(known: dict[str, Entry]) -> dict[str, Entry]:
 
 def codes_that_spell_words() -> dict[str, Entry]:
     """List the short everyday words in capitals."""
-    words = (word for word in scowl("words", 40) if len(word) <= LONGEST_CODE and word.isalpha())
+    everyday = scowl.entries(["words"], 40)
+    words = (word for word in everyday if len(word) <= LONGEST_CODE and word.isalpha())
     return {word.upper(): Entry(CODE_CLASS) for word in words}
 
 
@@ -118,7 +106,7 @@ def main() -> None:
     entries |= missing_plurals(entries)
     entries |= codes_that_spell_words() | names_like_plurals(entries)
     lines = [f"{word} {' '.join(entry)}".rstrip() for word, entry in sorted(entries.items())]
-    TARGET.write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))
+    write_lines("english/lexicon.txt.gz", lines)
 
 
 if __name__ == "__main__":

@@ -4,13 +4,12 @@ The towns are GeoNames' places of 500 people or more. Each line has the key of a
 codes of the states that have a town of that name. Large cities abroad are listed too, and marked.
 """
 
-import gzip
 from collections import defaultdict
-from pathlib import Path
 
 from dqs.valuetypes.addresses.usps import places
 from dqs.valuetypes.addresses.usps.words import cut_into_words
 from scripts.name_sources import cities
+from scripts.package_data import write_lines
 
 TERRITORIES = "AS", "GU", "MP", "PR", "VI"  # GeoNames lists these as countries
 SMALLEST_FOREIGN_CITY = 100_000
@@ -46,5 +45,4 @@ def states_by_town() -> dict[str, set[str]]:
 
 if __name__ == "__main__":
     lines = [" ".join([key, *sorted(states)]) for key, states in sorted(states_by_town().items())]
-    target = Path(places.__file__).with_name("towns.txt.gz")
-    target.write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))
+    write_lines("valuetypes/addresses/usps/towns.txt.gz", lines)
