@@ -145,7 +145,7 @@ def render_array(array: pa.Array, exact: bool) -> pa.Array:
         if kind == pa.float64():
             return _render_floats(encoded.dictionary, exact).take(encoded.indices)
         cells = encoded.dictionary.to_numpy()
-    elif pa.types.is_temporal(kind) or pa.types.is_decimal(kind):
+    elif pa.types.is_temporal(kind) or pa.types.is_decimal128(kind):
         encoded = pc.dictionary_encode(array)
         cells = _python_values(encoded.dictionary)
     else:

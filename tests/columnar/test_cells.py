@@ -66,3 +66,9 @@ def test_arrow_writes_times_as_python_does(zone, exact):
     assert render_array(pa.nulls(1, kind), exact).to_pylist() == [None]
     with pytest.raises(InputError, match="outside the years"):
         render_array(pa.array([2**60], kind), exact)
+
+
+@pytest.mark.parametrize("decimal", [pa.decimal32, pa.decimal64, pa.decimal128, pa.decimal256])
+def test_a_decimal_of_any_width_is_written(decimal):
+    array = pa.array([Decimal("1.50"), None], decimal(5, 2))
+    assert render_array(array, exact=True).to_pylist() == ["1.50", None]

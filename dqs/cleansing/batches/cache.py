@@ -116,7 +116,10 @@ def _reason_from_json(code: int, details: list[str], of_members: list[Any]) -> R
 
 
 class Cache:
-    """For each key, `width` verdicts. Finding a batch's keys runs no Python for each of them."""
+    """Remembers the verdicts on texts, and finds a whole batch's with no Python for each text.
+
+    A key has `width` verdicts, since a composite domain gives one for each member.
+    """
 
     def __init__(self, width: int = 1, most_bytes: int = CACHE_BYTES) -> None:
         self._most_bytes = most_bytes
@@ -125,6 +128,7 @@ class Cache:
 
     @property
     def nbytes(self) -> int:
+        """How much memory the cache takes."""
         return int(self._keys.nbytes + sum(part.nbytes for part in self._known))
 
     def get(
@@ -134,11 +138,11 @@ class Cache:
         positions = pc.index_in(keys, self._keys)
         if positions.null_count:
             missing = np.flatnonzero(positions.is_null())
-            places = np.array(positions.fill_null(0))
-            places[missing] = np.arange(len(missing)) + len(self._keys)
+            positions = np.array(positions.fill_null(0))
+            positions[missing] = len(self._keys) + np.arange(len(missing))  # they go at the end
             pairs = zip(self._known, judge(missing), strict=True)
             self._known = [pa.concat_batches(pair) for pair in pairs]
-            self._keys, positions = pa.concat_arrays([self._keys, keys.take(missing)]), places
+            self._keys = pa.concat_arrays([self._keys, keys.take(missing)])
         answers = [part.take(positions) for part in self._known]
         if self.nbytes > self._most_bytes:  # what this batch used is the likeliest to come again
             self._keys, self._known = keys, answers

@@ -87,7 +87,10 @@ def run(
 def _feed(
     table: Table, cleanse: _Cleanse, sinks: Sequence[Sink], progress: Progress | None
 ) -> None:
-    """The sinks take one batch while the next is read and cleansed, as Arrow releases the GIL."""
+    """Cleanse each batch, and give it to the sinks.
+
+    They take one batch on a second thread while the next is cleansed, since Arrow releases the GIL.
+    """
 
     def hand_over(batch: CleansedBatch) -> None:
         for sink in sinks:

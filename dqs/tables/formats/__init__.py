@@ -3,7 +3,7 @@
 To add a format:
 
 1. Make a folder with a `reader.py` and a `writer.py`. interface.py says what they get and give,
-   and jsonl/ is the shortest example.
+   and jsonl/ is a short example.
 2. Add its entry to `FORMATS`. Every command then reads and writes it, and the tests in
    tests/tables/formats/test_every_format.py try it.
 3. Add a row to the table in docs/tables.md.

@@ -70,7 +70,7 @@ class FormatWriter(Protocol):
     """Writes batches to a stream in one format. A subclass needs only `write` and `__init__`.
 
     A format that needs each column's type before its first row can keep the batches in a `Spool`
-    (batches/spool.py), and write them in `finish`, as the Parquet writer does.
+    (batches/spool.py), and write them in `finish`.
     """
 
     @property

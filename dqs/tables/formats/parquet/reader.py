@@ -193,12 +193,9 @@ def _gathered(steps: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
     """Join steps into tables of about the size of a batch."""
     waiting = []
     byte_count = row_count = 0
-    has_dictionary = None
     for step in steps:
-        if has_dictionary is None:
-            has_dictionary = any(map(pa.types.is_dictionary, step.schema.types))
         waiting.append(step)
-        byte_count += _size(step) if has_dictionary else step.get_total_buffer_size()
+        byte_count += _size(step)
         row_count += len(step)
         if byte_count >= limits.BATCH_BYTES or row_count >= _MOST_ROWS:
             yield pa.Table.from_batches(waiting).combine_chunks()
@@ -210,6 +207,8 @@ def _gathered(steps: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
 
 def _size(step: pa.RecordBatch) -> int:
     """Estimate how many bytes the cells will take once those in a dictionary are written out."""
+    if not any(map(pa.types.is_dictionary, step.schema.types)):
+        return int(step.get_total_buffer_size())
     return sum(
         len(column) * column.dictionary.nbytes // max(len(column.dictionary), 1)
         if isinstance(column, pa.DictionaryArray)
