@@ -33,6 +33,11 @@ def test_from_two_files_to_a_linked_table_by_keyboard(page, site):
     page.locator(".why").first.click()
     page.keyboard.press("s")
     expect_status(page, f"{names} are the same.")
+    # As for a file that takes long to write, the page has to ask for it again.
+    page.route(
+        "**/link/download?*",
+        lambda route: route.continue_(url=route.request.url.replace("wait=10", "wait=0")),
+    )
     [record] = [row for row in download(page, "The linked table") if row["Id"] == own_key]
     assert (record["Match Key"], record["Match Status"]) == (other_key, "Matched")
 
