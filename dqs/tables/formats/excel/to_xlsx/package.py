@@ -8,7 +8,7 @@ from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, ZipFile
 from dqs.tables import limits
 from dqs.tables.formats.excel.sheets import SHEETS_OF_A_RESULT
 
-_ZIP_LEVEL = 1
+_ZIP_LEVEL = 3  # the usual 6 takes over twice as long, for a file that is a tenth smaller
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN = f"{_SCHEMAS}/spreadsheetml/2006/main"
