@@ -23,7 +23,7 @@ def suggest_entities(
 
     OpenRefine starts its search with the text of the cell, which is often misspelt.
     """
-    names = [domain] if domain else [each.name for each in entities.types(version)]
+    names = [domain] if domain else [listed.name for listed in entities.types(version)]
     [candidates] = reconcile(version, [Query(typed, tuple(names), most)])
     spelt = [candidate.entity for candidate in candidates if candidate.confidence == 1]
     guessed = [candidate.entity for candidate in candidates if candidate.confidence < 1]
