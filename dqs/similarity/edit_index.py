@@ -46,7 +46,7 @@ _CANDIDATES_AT_ONCE = 1_000_000
 _SCAN_RATIO = 20
 _FEWEST_CANDIDATES_TO_SCAN = 1000
 # A pair is packed into one number: the text's position, and below it the query's number. In that
-# order the texts are read as they lie in memory, which is twice as fast as jumping about.
+# order the texts are read as they lie in memory, which is faster than jumping about.
 _QUERY_BITS = 32
 _QUERY_MASK = (1 << _QUERY_BITS) - 1
 
@@ -77,7 +77,7 @@ class EditIndex:
         """Answer each query from the hashes, or by a scan where that is cheaper."""
         hashes = np.sort(self._deletion_hashes(queries), axis=1)
         starts, counts = self._postings.find(hashes)
-        counts[:, 1:][hashes[:, 1:] == hashes[:, :-1]] = 0  # a short query has many a hash twice
+        counts[:, 1:][hashes[:, 1:] == hashes[:, :-1]] = 0  # a short query repeats some hashes
         most_candidates = max(len(self._texts) // _SCAN_RATIO, _FEWEST_CANDIDATES_TO_SCAN)
         needs_scan = counts.sum(axis=1) > most_candidates
         counts[needs_scan] = 0

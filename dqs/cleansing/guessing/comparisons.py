@@ -125,7 +125,7 @@ class Comparer:
             stored = self._values[position]
             group = self._group_of(stored)
             is_known_error = position >= self._first_error_position
-            # Keywords would be plainer, but take twice as long.
+            # Keywords would be plainer, but are slower.
             comparison = Comparison(
                 cell,
                 value,

@@ -95,7 +95,7 @@ class Values(Part):
         values: list[Value] = []
         for kind in Kind:
             of_kind = targets.get(kind, {})
-            # This is `Value(text, kind, target)` for each, in a third of the time.
+            # This is `Value(text, kind, target)` for each, without a call in Python.
             fields = zip(of_kind, repeat(kind), of_kind.values())
             values += map(tuple.__new__, repeat(Value), fields)
         return tuple(values)

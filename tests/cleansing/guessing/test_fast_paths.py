@@ -109,13 +109,24 @@ def slip_features(comparison, domain_words, runs, crowding):
     }
 
 
-def test_the_columns_of_features_equal_measuring_one_slip_at_a_time():
-    guesser = judge_of(COUNTRIES).guesser
+@pytest.mark.parametrize(
+    ("values", "cells"),
+    [
+        (COUNTRIES, CELLS),
+        # A word that each value has twice has a rarity below 0.
+        (
+            [f"Club {name} Club" for name in COUNTRIES],
+            [f"Club {name} Clb" for name in COUNTRIES],
+        ),
+    ],
+)
+def test_the_columns_of_features_equal_measuring_one_slip_at_a_time(values, cells):
+    guesser = judge_of(values).guesser
     domain_words = guesser.domain_words
     runs = LetterRuns(list(domain_words.counts))
     crowding = Crowding(domain_words.full_words, domain_words.is_list_of_names)
     checked = 0
-    for hypotheses in guesser.hypotheses(CELLS):
+    for hypotheses in guesser.hypotheses(cells):
         all_slips = [hypothesis for hypothesis in hypotheses if hypothesis.kind.name == "spelling"]
         for slips in all_slips:
             features, comparison = Counter(slips.features), slips.comparison

@@ -27,7 +27,7 @@ class Lists(Generic[Item]):
         return np.bincount(self.list_of_item, amounts, len(self.lengths))
 
     def max(self, amounts: np.ndarray) -> np.ndarray:
-        """Return the highest amount of each list, or 0 if none is higher."""
-        highest = np.zeros(len(self.lengths))
+        """Return the highest amount of each list, or 0 for an empty list."""
+        highest = np.where(self.lengths, -np.inf, 0)
         np.maximum.at(highest, self.list_of_item, amounts)
         return highest
