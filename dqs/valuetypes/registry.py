@@ -10,13 +10,13 @@ DEFAULT_TYPE = "text"
 
 TYPE_CLASSES = {
     "text": "dqs.valuetypes.text_type:TextType",
-    "integer": "dqs.valuetypes.number_types:IntegerType",
-    "decimal": "dqs.valuetypes.number_types:DecimalType",
-    "date": "dqs.valuetypes.date_type:DateType",
-    "phone": "dqs.valuetypes.phone_type:PhoneType",
-    "email": "dqs.valuetypes.email_type:EmailType",
+    "integer": "dqs.valuetypes.numbers.number_types:IntegerType",
+    "decimal": "dqs.valuetypes.numbers.number_types:DecimalType",
+    "date": "dqs.valuetypes.dates.date_type:DateType",
+    "phone": "dqs.valuetypes.phones.phone_type:PhoneType",
+    "email": "dqs.valuetypes.emails.email_type:EmailType",
     "postal-code": "dqs.valuetypes.postal_code_type:PostalCodeType",
-    "id": "dqs.valuetypes.id_type:IdType",
+    "id": "dqs.valuetypes.identifiers.id_type:IdType",
     "us-address": "dqs.valuetypes.addresses.usps.address_type:UsAddressType",
 }
 

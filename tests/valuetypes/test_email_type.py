@@ -5,7 +5,7 @@ from email_validator import validate_email
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dqs.valuetypes.email_typos import provider_by_slip
+from dqs.valuetypes.emails.typos import provider_by_slip
 from tests.valuetypes.verdicts import judged
 
 

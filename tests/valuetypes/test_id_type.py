@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dqs.errors import InputError
-from dqs.valuetypes.id_schemes import load_scheme, module_by_scheme
+from dqs.valuetypes.identifiers.schemes import load_scheme, module_by_scheme
 from tests.valuetypes.verdicts import judged
 
 

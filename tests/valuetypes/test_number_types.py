@@ -6,7 +6,7 @@ import pytest
 from babel.localedata import locale_identifiers
 from babel.numbers import get_decimal_symbol, get_group_symbol
 
-from dqs.valuetypes.numbers import read_number
+from dqs.valuetypes.numbers.reading import read_number
 from tests.valuetypes.verdicts import judged
 
 

@@ -144,13 +144,13 @@ def _compare(subject: Subject, sign: str, word: Word, subjects: Mapping[str, Sub
 
 
 def _is_numeric(subject: Subject) -> pa.Array:
-    from dqs.valuetypes.numbers import read_number  # Babel is slow to load
+    from dqs.valuetypes.numbers.reading import read_number  # Babel is slow to load
 
     return _is_readable(subject, read_number, surely_readable=pc.ascii_is_decimal(subject.texts))
 
 
 def _is_date(subject: Subject) -> pa.Array:
-    from dqs.valuetypes.dates import read_date  # Babel is slow to load
+    from dqs.valuetypes.dates.reading import read_date  # Babel is slow to load
 
     return _is_readable(subject, read_date, surely_readable=False)
 

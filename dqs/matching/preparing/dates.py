@@ -43,7 +43,7 @@ def _digits(cell: str, day_first: bool) -> str:
         return f"{_full_year(year)}{month:0>2}{day:0>2}"
     if _MONTH_NAME.search(cell):
         # Importing the reader takes longer than matching a small table, and few tables need it.
-        from dqs.valuetypes.dates import read_date
+        from dqs.valuetypes.dates.reading import read_date
 
         if days := read_date(cell, None):
             return days[0].day.isoformat().replace("-", "")

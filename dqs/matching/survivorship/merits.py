@@ -18,7 +18,7 @@ from dqs.errors import InputError, not_found, quoted
 from dqs.matching.survivorship.rules import Preference, SurvivalRule
 from dqs.similarity.arrays import Ints
 from dqs.text.keys import key
-from dqs.valuetypes.dates import read_date
+from dqs.valuetypes.dates.reading import read_date
 
 Floats = NDArray[np.float64]
 

@@ -93,6 +93,6 @@ def _texts(columns: Iterable[pd.Series]) -> list[str]:
 
 
 def _readings(text: str) -> set[Decimal]:
-    from dqs.valuetypes.numbers import read_number  # few tables get here, and pay for Babel
+    from dqs.valuetypes.numbers.reading import read_number  # few tables get here, and pay for Babel
 
     return read_number(text.strip(f"{_CURRENCY_SIGNS}% "), locale=None)

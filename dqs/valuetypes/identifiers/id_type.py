@@ -20,8 +20,8 @@ from dqs.valuetypes.digits import (
     with_ascii_digits,
     without_empty_fraction,
 )
-from dqs.valuetypes.id_faults import LIBRARY_ERRORS, characters_of, fault_of
-from dqs.valuetypes.id_schemes import (
+from dqs.valuetypes.identifiers.faults import LIBRARY_ERRORS, characters_of, fault_of
+from dqs.valuetypes.identifiers.schemes import (
     ARE_POSTAL_CODES,
     HAVE_MEANINGFUL_HYPHEN,
     HAVE_SEVERAL_FORMS,

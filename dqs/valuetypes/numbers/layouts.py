@@ -10,7 +10,7 @@ from babel.numbers import format_decimal, get_exponential_symbol
 
 from dqs.text.tidying import keyboard_signs, tidy
 from dqs.valuetypes.locales import parsed_locale
-from dqs.valuetypes.numbers import EXACT, read_number
+from dqs.valuetypes.numbers.reading import EXACT, read_number
 
 # Babel copies whatever it does not understand into its output, so a layout must match these
 # patterns before it gets there. A literal is quoted text, or a sign that means nothing in a

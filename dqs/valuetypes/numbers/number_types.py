@@ -8,8 +8,8 @@ from dqs.reasons import Reason, ReasonCode
 from dqs.text.tidying import keyboard_signs, tidy
 from dqs.valuetypes.kinds import NUMBERS
 from dqs.valuetypes.layout_type import LayoutType
-from dqs.valuetypes.number_layouts import Amount, Mask, number_layout
-from dqs.valuetypes.numbers import read_canonical_number, read_number, write_without_layout
+from dqs.valuetypes.numbers.layouts import Amount, Mask, number_layout
+from dqs.valuetypes.numbers.reading import read_canonical_number, read_number, write_without_layout
 from dqs.valuetypes.protocol import Reading
 
 _CURRENCY_CATEGORY = "Sc"  # in Unicode

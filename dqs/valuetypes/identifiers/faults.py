@@ -12,7 +12,7 @@ from stdnum.exceptions import InvalidChecksum, InvalidComponent, InvalidLength
 
 from dqs.reasons import ReasonCode
 from dqs.valuetypes.digits import digits_of
-from dqs.valuetypes.id_schemes import HAVE_SEVERAL_FORMS
+from dqs.valuetypes.identifiers.schemes import HAVE_SEVERAL_FORMS
 
 # The library raises a `ValueError` of its own, but on odd texts some schemes fail in other ways.
 LIBRARY_ERRORS = (ValueError, LookupError)

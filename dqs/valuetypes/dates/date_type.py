@@ -4,7 +4,7 @@ from datetime import date
 
 from dqs.reasons import Reason, ReasonCode
 from dqs.text.tidying import keyboard_signs, tidy
-from dqs.valuetypes.dates import read_date, write_date
+from dqs.valuetypes.dates.reading import read_date, write_date
 from dqs.valuetypes.kinds import DATES
 from dqs.valuetypes.layout_type import LayoutType
 from dqs.valuetypes.protocol import Reading

@@ -14,7 +14,7 @@ from email_validator import EmailNotValidError, validate_email
 from dqs.reasons import Reason, ReasonCode
 from dqs.text.mojibake import repaired
 from dqs.text.tidying import keyboard_signs, tidy
-from dqs.valuetypes.email_typos import MEANT_BY_ENDING, meant_domain, provider_by_slip
+from dqs.valuetypes.emails.typos import MEANT_BY_ENDING, meant_domain, provider_by_slip
 from dqs.valuetypes.kinds import TEXTS
 from dqs.valuetypes.option_checks import check_format, check_no_locale
 from dqs.valuetypes.protocol import Reading, TypeOptions

@@ -1,0 +1,1 @@
+"""The type `id`: IBANs, ISBNs, VAT numbers and other identifiers that follow a scheme."""
