@@ -17,6 +17,7 @@ SURVIVOR = "Survivor"
 SURVIVOR_KEY = "Survivor Key"
 MEMBER_KEYS = "Member Keys"
 CELL_SOURCES = "Cell Sources"
+INVALID_CELLS = "Invalid Cells"  # golden records have it only if cleansing has judged their cells
 
 _VERDICT_COLUMNS = (MATCH_STATUS, MATCH_CONFIDENCE, MATCH_REASON)
 DUPLICATE_COLUMNS = (CLUSTER_ID, CLUSTER_SIZE, *_VERDICT_COLUMNS, SURVIVOR)
@@ -75,6 +76,7 @@ def earlier_match_columns(headings: Sequence[str]) -> set[int]:
     earlier: set[int] = set()
     for names in DUPLICATE_COLUMNS, LINK_COLUMNS, GOLDEN_COLUMNS:
         earlier |= _full_set(names, headings)
+    earlier |= _full_set([*GOLDEN_COLUMNS, INVALID_CELLS], headings)
     if earlier:  # a match before that one may have left columns that had to be renamed
         for name in *DUPLICATE_COLUMNS, *LINK_COLUMNS:
             earlier |= _full_set([_RENAMING_PREFIX + name], headings)
@@ -92,6 +94,9 @@ def carried_columns(
     replaced = _full_set(added, headings)
     if CLUSTER_ID in added:  # nor would the verdicts on a record be true of its golden record
         replaced |= _full_set(DUPLICATE_COLUMNS, headings)
+    if CELL_SOURCES in added:
+        replaced |= _full_set(GOLDEN_COLUMNS, headings)
+        replaced |= _full_set([*GOLDEN_COLUMNS, INVALID_CELLS], headings)
     replaced -= {key_position}
     added_keys = set(map(key, added))
     taken = added_keys | set(map(key, headings))

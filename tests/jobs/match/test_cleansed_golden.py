@@ -50,6 +50,25 @@ def test_an_invalid_cell_of_a_mapped_column_gives_way_too(survive):
     assert list(golden["Email"]) == ["ada@example.com"]
 
 
+@pytest.mark.parametrize(
+    ("emails", "marked"),
+    [
+        (["ada@@example.com", ""], ["Email"]),
+        (["", "ada@@example.com"], ["Email"]),
+        (["ada@@example.com", "ada@example.com"], []),
+    ],
+)
+def test_an_invalid_cell_that_reaches_a_golden_record_is_named(emails, marked):
+    golden = dqs.match(two_records(*emails), key="Id", **MAPPED).golden
+    assert list(golden["Invalid Cells"].dropna()) == marked
+
+
+def test_golden_records_that_are_matched_again_lose_their_old_marks():
+    golden = dqs.match(two_records("ada@@example.com", ""), key="Id", **MAPPED).golden
+    assert list(dqs.match(golden, key="Id", **MAPPED).golden) == list(golden)
+    assert list(dqs.match(golden, key="Id").golden) == list(golden)[:-1]
+
+
 def test_a_record_status_of_the_users_own_is_a_cell_like_any_other():
     frame = two_records("", "").assign(**{"Record Status": "Active"})
     assert list(dqs.match(frame, key="Id").golden["Record Status"]) == ["Active"]

@@ -35,6 +35,14 @@ class GoldenTable:
             Column(headings.MEMBER_KEYS, pa.string(), cleansed=True),
             Column(headings.CELL_SOURCES, pa.string(), cleansed=True),
         ]
+        # A source that was cleansed before may have columns of statuses, which say it already.
+        self._statuses = {
+            name: statuses
+            for name, statuses in comparison.survival.statuses.items()
+            if self._records.fields[name].status_position is None or name in comparison.domains
+        }
+        if self._statuses:
+            added.append(Column(headings.INVALID_CELLS, pa.string(), cleansed=True))
         # A workbook's cell keeps its format, so the formats are gathered anew with the cells.
         self._carried = {
             position: column._replace(number_formats=column.number_formats and NumberFormats())
@@ -76,7 +84,19 @@ class GoldenTable:
                 member_keys.take(chosen),
                 traces.take(chosen),
             ]
+            if self._statuses:
+                cells.append(self._invalid_cells(sources, chosen))
             yield batch_of(names, cells, index)
+
+    def _invalid_cells(self, sources: Mapping[str, Ints], chosen: Ints) -> pa.Array:
+        """Name the cells of the chosen golden records that are Invalid: `Phone; Email`."""
+        entries = []
+        for name, statuses in self._statuses.items():
+            is_invalid = pc.equal(statuses.take(sources[name][chosen]), Status.INVALID.value)
+            entry = pc.if_else(is_invalid.fill_null(False), f"{_SEPARATOR}{name.strip()}", "")
+            entries.append(entry.combine_chunks())
+        names = _joined(entries)
+        return pc.if_else(pc.equal(names, ""), None, names)
 
     def _copy_formats(self, position: int, rows: Ints, start: int) -> None:
         original = self._records.columns[position].number_formats
@@ -126,8 +146,13 @@ def _traces(records: Records, survivors: Ints, sources: Mapping[str, Ints]) -> p
         keys = _listable_keys(records, rows[is_mixed])
         entry = pc.binary_join_element_wise(f"{_SEPARATOR}{name.strip()}: ", keys, "")
         entries.append(pc.if_else(is_borrowed, entry, ""))
-    traces = pc.utf8_slice_codeunits(pc.binary_join_element_wise(*entries, ""), len(_SEPARATOR))
+    traces = _joined(entries)
     return pc.replace_with_mask(pa.nulls(len(survivors), pa.string()), pa.array(is_mixed), traces)
+
+
+def _joined(entries: list[pa.Array]) -> pa.Array:
+    """Join each record's entries, of which each is empty or begins with the separator."""
+    return pc.utf8_slice_codeunits(pc.binary_join_element_wise(*entries, ""), len(_SEPARATOR))
 
 
 def _listable_keys(records: Records, rows: Ints) -> pa.Array:
