@@ -3,9 +3,8 @@
 import re
 
 from dqs.profiling.records import Content
-from dqs.text.keys import key, without_accents
+from dqs.text.headings import heading_words
 
-_START_OF_A_WORD = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 # The first that is found decides, so `Email Address` promises no street, and `Fax Date` no fax.
 _WORDS_BY_CONTENT = {
     Content.DATE: r"date|dob|birthda(te|y)|datum|fecha",
@@ -23,15 +22,9 @@ _ABOUT_IT = re.compile(
 )
 
 
-def words_of(heading: str) -> list[str]:
-    """Split a heading such as `ShipZip_2` into its words, in lower case and without accents."""
-    spaced = without_accents(key(_START_OF_A_WORD.sub(" ", heading)))
-    return re.findall(r"[^\W\d_]+", spaced)
-
-
 def promised_content(heading: str) -> Content | None:
     """Return what a heading such as `ShipZipCode` promises, if it names any of the types."""
-    words = " ".join(words_of(heading))
+    words = " ".join(heading_words(heading))
     if _ABOUT_IT.search(words):
         return None
     for content, pattern in _WORDS_BY_CONTENT.items():

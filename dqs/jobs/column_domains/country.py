@@ -8,9 +8,10 @@ from enum import Enum, auto
 from dqs.cleansing.judges import Judges
 from dqs.jobs.column_domains.fit import Cells, ColumnSample, share_of
 from dqs.jobs.column_domains.headings import heading_names_domain
-from dqs.profiling.headings import promised_content, words_of
+from dqs.profiling.headings import promised_content
 from dqs.profiling.records import Content
 from dqs.store.bundled import reference
+from dqs.text.headings import heading_words
 
 _MOST = 0.5
 # Brazil and Australia share some codes of states with the US, so a majority proves nothing.
@@ -49,7 +50,7 @@ def country_of(columns: Sequence[ColumnSample]) -> Country | None:
 
 
 def _country_shown_by(column: ColumnSample) -> Country | None:
-    heading = " ".join(words_of(column.heading))
+    heading = " ".join(heading_words(column.heading))
     if _HEADING_OF_ORIGINS.search(heading):  # where someone is from is not where they live
         return None
     if _HEADING_OF_COUNTRIES.search(heading):

@@ -2,8 +2,9 @@
 
 from dqs.jobs.column_domains.contents import content_of
 from dqs.knowledge.records import Domain
-from dqs.profiling.headings import promised_content, words_of
+from dqs.profiling.headings import promised_content
 from dqs.profiling.records import Content
+from dqs.text.headings import heading_words
 from dqs.text.word_lists import word_lists
 
 _VAGUE_WORDS = {"code", "name", "number", "type", "value"}
@@ -26,18 +27,18 @@ def heading_names_domain(heading: str, domain: Domain) -> bool:
     """Whether the heading has a telling word of the domain's name, or one that means the same."""
     if content_of(domain) is Content.PHONE and promised_content(heading) is Content.PHONE:
         return True
-    heading_words = words_of(heading)
-    domain_words = words_of(domain.name)
-    if heading_words and "".join(heading_words) == "".join(domain_words):
+    words = heading_words(heading)
+    domain_words = heading_words(domain.name)
+    if words and "".join(words) == "".join(domain_words):
         return True
     telling = {word for word in domain_words if len(word) >= _SHORTEST_FOUND_INSIDE} - _VAGUE_WORDS
     for word in domain_words:
         telling.update(_OTHER_HEADINGS.get(word, ()))
-    if "".join(heading_words) in telling:
+    if "".join(words) in telling:
         return True
     telling = {word for word in telling if len(word) >= _SHORTEST_FOUND_INSIDE}
     # Headings often run words together, as in `shipcountry`, so a word is looked for anywhere.
-    letters = "".join(word for word in heading_words if not _is_another_word(word, telling))
+    letters = "".join(word for word in words if not _is_another_word(word, telling))
     return any(word in letters for word in telling)
 
 

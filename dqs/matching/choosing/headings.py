@@ -3,9 +3,7 @@
 import re
 
 from dqs.matching.roles import Role
-from dqs.text.keys import key, without_accents
-
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)|[\W_]+")
+from dqs.text.headings import heading_words
 
 _BIRTH = "dob|birth|born"
 # The first pattern that occurs in a name decides. Each must match whole words, without accents.
@@ -47,11 +45,6 @@ _BOOKKEEPING = (
 )
 _DEALINGS = "order|purchased?|visit|invoice|admission|transaction|ticket|receipt"
 _ROW_NUMBER = "id|key|uuid|guid|row|rownum|index|idx|seq|line|record"
-
-
-def heading_words(name: str) -> str:
-    """Write a column's name as words in lower case: `BirthDate_2` becomes `birth date 2`."""
-    return without_accents(key(_WORD_BREAK.sub(" ", name)))
 
 
 def role_by_heading(name: str) -> Role | None:
@@ -99,4 +92,4 @@ def names_the_thing(name: str) -> bool:
 
 def has_word(name: str, pattern: str) -> bool:
     """Tell whether a pattern matches whole words of a column's name."""
-    return bool(re.search(rf"\b({pattern})\b", heading_words(name)))
+    return bool(re.search(rf"\b({pattern})\b", " ".join(heading_words(name, numbers=True))))

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from math import fsum, hypot
 
-from dqs.matching.choosing.headings import heading_words, is_numbered_only
+from dqs.matching.choosing.headings import is_numbered_only
 from dqs.matching.choosing.samples import ColumnSample
 from dqs.matching.roles import Role
+from dqs.text.headings import heading_words
 
 # Each clue adds to a pair's merit. Equal names are enough, and so are equal roles that are not
 # vague. Other columns need cells that look alike, which adds up to 1.
@@ -80,7 +81,7 @@ def _first_with(roles: Mapping[str, Role], role: Role) -> str | None:
 
 
 def _name_merit(name: str, other_name: str) -> float:
-    words, other_words = heading_words(name).split(), heading_words(other_name).split()
+    words, other_words = (heading_words(text, numbers=True) for text in (name, other_name))
     if is_numbered_only(name):
         return _SAME_PLACE if name == other_name else 0
     if name == other_name or (words and "".join(words) == "".join(other_words)):
