@@ -9,6 +9,7 @@ from dqs.system.cores import usable_cores
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
+OtherResult = TypeVar("OtherResult")
 
 _THREAD_NAME = "dqs-matching"
 
@@ -20,3 +21,12 @@ def in_threads(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> list
         return [work(piece) for piece in pieces]
     with ThreadPoolExecutor(usable_cores(), _THREAD_NAME) as threads:
         return list(threads.map(work, pieces))
+
+
+def side_by_side(
+    work: Callable[[], Result], other_work: Callable[[], OtherResult]
+) -> tuple[Result, OtherResult]:
+    """Do two pieces of work at once, so that each uses the cores that the other leaves idle."""
+    with ThreadPoolExecutor(1) as thread:
+        other_result = thread.submit(other_work)
+        return work(), other_result.result()

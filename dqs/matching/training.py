@@ -1,5 +1,7 @@
 """The first steps of any match: finding candidates, and making a scorer that suits the table."""
 
+from functools import partial
+
 from dqs.matching.arrays import Pairs
 from dqs.matching.comparing.records import RecordComparer
 from dqs.matching.model import MatchModel
@@ -8,6 +10,7 @@ from dqs.matching.results import MatchProgress
 from dqs.matching.scoring import PairScorer
 from dqs.matching.searching.candidates import find_candidates
 from dqs.matching.subject import SubjectKind, subject_of
+from dqs.matching.threads import side_by_side
 from dqs.matching.weighing.fitting import fit_weights, starting_model
 from dqs.matching.weighing.named_things import fit_named_things
 
@@ -17,16 +20,21 @@ def scorer_and_candidates(
 ) -> tuple[PairScorer, Pairs]:
     """Find the pairs that are worth comparing, and fit the weights unless a model is given."""
     progress(0.15)
-    comparer = RecordComparer(records)
-    if model:
-        scorer = PairScorer(comparer, model)
-        return scorer, find_candidates(records, model.subject)
+    subject = model.subject if model else subject_of(records.fields)
 
-    subject = subject_of(records.fields)
-    candidates = find_candidates(records, subject)
+    def comparer_and_model() -> tuple[RecordComparer, MatchModel]:
+        comparer = RecordComparer(records)
+        return comparer, model or starting_model(comparer, subject)
+
+    candidates, (comparer, first_model) = side_by_side(
+        partial(find_candidates, records, subject), comparer_and_model
+    )
+    if model:
+        return PairScorer(comparer, model), candidates
+
     progress(0.35)
     fit = fit_named_things if subject.kind is SubjectKind.NAMED_THING else fit_weights
-    model = fit(starting_model(comparer, subject), comparer, candidates)
+    model = fit(first_model, comparer, candidates)
     progress(0.5)
     return PairScorer(comparer, model), candidates
 

@@ -5,8 +5,7 @@ import random
 import pyarrow as pa
 
 from dqs.matching import MatchStatus, choose_setup, find_duplicates, link_records
-from dqs.matching.known_names import sex_by_given_name
-from tests.matching.made_up_tables import TRADES, word
+from tests.matching.made_up_tables import TRADES, firm, person, word
 
 PERSON = {
     "First Name": "Robert",
@@ -31,28 +30,14 @@ ELSEWHERE = {"Street": "880 Myth Boulevard", "City": "Reno", "ZIP": "89501"}
 
 def strangers(count, seed=0):
     """Invent records that have nothing to do with each other, with all the columns above."""
-    chance = random.Random(seed)
-    given_names = chance.sample(sorted(sex_by_given_name()), 150)
-    towns = [(word(chance), str(chance.randrange(10000, 99999))) for _ in range(40)]
+    rng = random.Random(seed)
     records = []
     for _ in range(count):
-        given, surname = chance.choice(given_names).title(), word(chance)
-        city, code = chance.choice(towns)
-        year, month, day = chance.randint(1940, 2005), chance.randint(1, 12), chance.randint(1, 28)
-        records.append(
-            {
-                "First Name": given,
-                "Last Name": surname,
-                "Birth Date": f"{year}-{month:02}-{day:02}",
-                "Company": f"{word(chance)} {chance.choice(TRADES)}",
-                "Tax ID": f"{chance.randint(10, 99)}-{chance.randrange(10**6, 10**7)}",
-                "Street": f"{chance.randint(1, 999)} {word(chance, 2)} Road",
-                "City": city,
-                "ZIP": code,
-                "Phone": f"{chance.randint(200, 999)}-555-{chance.randint(1000, 9999)}",
-                "Email": f"{given}.{surname}@example.org".lower(),
-            }
-        )
+        record = firm(rng) | person(rng) | {"Last Name": word(rng)}
+        record["Company"] = f"{word(rng)} {rng.choice(TRADES)}"
+        record["Tax ID"] = f"{rng.randint(10, 99)}-{rng.randrange(10**6, 10**7)}"
+        record["Email"] = f"{record['First Name']}.{record['Last Name']}@example.org".lower()
+        records.append({name: record[name] for name in PERSON | FIRM})
     return records
 
 

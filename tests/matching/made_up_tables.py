@@ -27,16 +27,16 @@ def place(rng):
     town_number = rng.randrange(30)
     return {
         "Street": f"{rng.randint(1, 300)} {common_word(rng, 200)} Road",
-        "Town": word(random.Random(f"town {town_number}")),
+        "City": word(random.Random(f"town {town_number}")),
         "ZIP": str(20_000 + 37 * town_number),
     }
 
 
 def person(rng):
     return {
-        "First name": rng.choice(GIVEN_NAMES).title(),
-        "Surname": common_word(rng, 500),
-        "Born": f"{rng.randint(1940, 2005)}-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}",
+        "First Name": rng.choice(GIVEN_NAMES).title(),
+        "Last Name": common_word(rng, 500),
+        "Birth Date": f"{rng.randint(1940, 2005)}-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}",
         **place(rng),
     }
 

@@ -42,6 +42,27 @@ TWO = {
         PERSON | {"First Name": "Mia"},
         {"First Name": "Mya", "Phone": "775-555-0134"},
     ),
+    "twins who differ in one letter alone": (PERSON | {"First Name": "Mia"}, {"First Name": "Mya"}),
+    "twins with like names of another country": (
+        MAILING | {"First Name": "Amir"},
+        {"First Name": "Amin"},
+    ),
+    "twins with one insurance number": (
+        PERSON | {"First Name": "Taiwo", "MRN": "M48211", "Tax ID": "58-1200417"},
+        {"First Name": "Kehinde", "MRN": "M48212"},
+    ),
+    "a couple with like names": (MAILING | {"First Name": "Sam"}, {"First Name": "Samantha"}),
+    "father and son one digit apart": (without(PERSON, "Email"), {"Birth Date": "1988-07-02"}),
+    "namesakes with one birth date": (PERSON, ELSEWHERE | OTHER_CONTACTS),
+    "namesakes in a list of names and towns": (
+        without(MAILING, "Street", "ZIP"),
+        {"City": "Reno"},
+    ),
+    "one street name under two postal codes": (without(MAILING, "City"), {"ZIP": "89501"}),
+    "colleagues of one name": (
+        without(UNDATED, "Street", "City", "ZIP") | {"Email": "robert.exampleton@example.com"},
+        {"Email": "robert.k.exampleton@example.com", "Phone": ""},
+    ),
     "twins of two sexes": (
         PERSON | {"First Name": "Amar", "Sex": "M"},
         {"First Name": "Amara", "Sex": "F"},
@@ -89,6 +110,13 @@ TWO = {
         SHOP | {"Company": "Mockwell Middle School"},
         {"Company": "Mockwell Elementary School"},
     ),
+    "branches on a street and an avenue": (
+        SHOP,
+        {"Street": "12 Sample Avenue", "Phone": "217-555-0777"},
+    ),
+    "firms with one office and phone": (SHOP, {"Company": "Notreal Dental"}),
+    "numbered funds": (SHOP | {"Company": "Mockwell Fund I"}, {"Company": "Mockwell Fund II"}),
+    "a firm and its foundation": (SHOP, {"Company": "Mockwell Coffee Foundation"}),
     "neighbours": (SHOP, {"Company": "Notreal Dental", "Phone": "217-555-0777"}),
     "sister firms": (FIRM, {"Company": "Mockwell Coffee Holdings", "Tax ID": "68-9861491"}),
 }
@@ -97,6 +125,11 @@ ONE = {
     "identical rows in a mailing list": (MAILING, {}),
     "a typo": (MAILING, {"Last Name": "Exampelton"}),
     "a typo and a new e-mail": (PERSON, {"First Name": "Robret", "Email": "re92@example.org"}),
+    "two spellings of a name": (MAILING | {"First Name": "Brian"}, {"First Name": "Bryan"}),
+    "a slip that makes a name, beside the person's own e-mail": (
+        PERSON | {"First Name": "Amir", "Email": "amir.e@example.com"},
+        {"First Name": "Amin"},
+    ),
     "a nickname": (UNDATED, {"First Name": "Bob"}),
     "a mistyped nickname": (PERSON, {"First Name": "Bobyb"}),
     "a contraction": (PERSON, {"First Name": "Robt"}),

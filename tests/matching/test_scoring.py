@@ -1,11 +1,14 @@
 """A pair's score depends on the weights alone, and not on its batch or on threads."""
 
 import numpy as np
+import pyarrow as pa
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
 from dqs.matching import MatchModel, choose_setup, scoring
-from dqs.matching.arrays import pairs_of
+from dqs.matching.arrays import Pairs, pairs_of
 from dqs.matching.comparing import spelling
 from dqs.matching.comparing.records import RecordComparer
 from dqs.matching.preparing.records import read_records
@@ -63,3 +66,10 @@ def test_edits_in_bulk_are_those_of_each_pair(monkeypatch):
     cells = streets.to_pylist()
     expected = [OSA.distance(cells[first], cells[second]) for first, second in positions]
     assert spelling.Texts(streets).edits(pairs_of(positions)).tolist() == expected
+
+
+@given(st.lists(st.text("abcdefgh1!é程 ", max_size=12), min_size=1, max_size=8))
+def test_ruling_pairs_out_by_their_letters_changes_no_level(texts):
+    comparer = spelling.SpellingComparer(pa.array(["", *texts]).slice(1))
+    pairs = Pairs(*np.triu_indices(len(texts), 1))
+    assert comparer.levels(pairs).tolist() == comparer.levels_by_edits(pairs).tolist()

@@ -128,12 +128,10 @@ class _Swap:
     def _agree(self, values: Pairs) -> Flags:
         agree = np.zeros(values.size, bool)
         filled = np.flatnonzero((values.first > 0) & (values.second > 0))
-        texts = self._spelling.texts
         filled_values = values.take(filled)
-        allowed_edits = np.where(
-            texts.shorter_lengths(filled_values) >= _SHORTEST_WITH_A_TYPO, 1, 0
-        )
-        agree[filled] = texts.edits(filled_values) <= allowed_edits
+        levels = self._spelling.levels(filled_values)
+        is_long = self._spelling.texts.shorter_lengths(filled_values) >= _SHORTEST_WITH_A_TYPO
+        agree[filled] = (levels == Level.VARIANT) | ((levels == Level.TYPO) & is_long)
         return agree
 
 

@@ -15,6 +15,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel
 
 from dqs.matching.arrays import Flags, Ints, Levels, Pairs, codes_of
+from dqs.matching.comparing.letter_sets import LetterSets
 from dqs.matching.comparing.levels import Level
 from dqs.matching.preparing.words import extracted, without_spaces
 
@@ -92,10 +93,27 @@ class SpellingComparer:
     """Grades values by the edits between them. Spaces do not count."""
 
     def __init__(self, values: pa.Array) -> None:
-        self.texts = Texts(without_spaces(values))
+        texts = without_spaces(values)
+        self.texts = Texts(texts)
+        self._letters = LetterSets(texts)
 
     def levels(self, pairs: Pairs) -> Levels:
         """Return the `Level` of each pair."""
+        levels = np.full(pairs.size, Level.DIFFERENT, np.uint8)
+        may_be_alike = np.flatnonzero(self._may_be_alike(pairs))
+        levels[may_be_alike] = self.levels_by_edits(pairs.take(may_be_alike))
+        return levels
+
+    def _may_be_alike(self, pairs: Pairs) -> Flags:
+        """Rule out the pairs whose letters alone show them to be DIFFERENT."""
+        own_count, other_own_count = self._letters.own_counts(pairs)
+        length, other_length = pairs.through(self.texts.lengths)
+        most_in_common = np.minimum(length - own_count, other_length - other_own_count)
+        may_share_enough = 2 * most_in_common >= np.floor(_ALIKE_FROM * (length + other_length))
+        return np.asarray(may_share_enough | (np.maximum(own_count, other_own_count) <= 2))
+
+    def levels_by_edits(self, pairs: Pairs) -> Levels:
+        """Return the `Level` of each pair, by counting the edits of every one."""
         edits = self.texts.edits(pairs)
         lengths = self.texts.longer_lengths(pairs)
         levels = np.full(pairs.size, Level.DIFFERENT, np.uint8)

@@ -20,7 +20,10 @@ _PLACEHOLDER = (
 
 def clipped(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Cut a column's cells down to the part that is compared, before anything copies them."""
-    return pc.utf8_slice_codeunits(column.cast(pa.large_string()), 0, _LONGEST_TEXT)
+    texts = column.cast(pa.large_string())
+    if (pc.max(pc.binary_length(texts)).as_py() or 0) <= _LONGEST_TEXT:
+        return texts
+    return pc.utf8_slice_codeunits(texts, 0, _LONGEST_TEXT)
 
 
 def folded(cells: pa.Array) -> pa.Array:

@@ -41,7 +41,7 @@ _MERIT_PER_SHARED_BIT = 0.3  # doubling a pair's support adds a merit of 1
 _STEPS_PER_MERIT = 16
 # A town, its state and its ZIP code go together, so only the rarest of them counts.
 _PLACE_ROLES = (Role.CATEGORY, Role.POSTAL_CODE)
-_PAIRS_AT_ONCE = 100_000
+_PAIRS_AT_ONCE = 30_000
 
 
 def find_candidates(records: Records, subject: Subject) -> Pairs:
@@ -109,16 +109,17 @@ def _summed(supported_pairs: list[Ints]) -> tuple[Pairs, Ints]:
 
 def _shared_bits(fields: Sequence[Field], pairs: Pairs) -> Floats:
     """Sum the rarity of the values that each pair has in common."""
-    # Small numbers are faster to look up.
-    columns = [field.codes.astype(np.int32) for field in fields]
+    # With a record's codes side by side in memory, one look-up fetches them all.
+    codes = np.column_stack([field.codes.astype(np.int32) for field in fields])
 
     def bits_from(start: int) -> Floats:
         chunk = pairs.take(slice(start, start + _PAIRS_AT_ONCE))
         bits, place_bits = np.zeros(chunk.size), np.zeros(chunk.size)
-        for field, codes in zip(fields, columns, strict=True):
-            first, second = chunk.through(codes)
-            agreeing = np.flatnonzero((first == second) & (first > 0))
-            rarities = np.log2(field.filled_count / field.counts[first[agreeing]])
+        first, second = (codes.take(records, axis=0) for records in chunk)
+        agrees = (first == second) & (first > 0)
+        for position, field in enumerate(fields):
+            agreeing = np.flatnonzero(agrees[:, position])
+            rarities = np.log2(field.filled_count / field.counts[first[agreeing, position]])
             if field.role in _PLACE_ROLES:
                 place_bits[agreeing] = np.maximum(place_bits[agreeing], rarities)
             else:

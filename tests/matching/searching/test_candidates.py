@@ -86,7 +86,7 @@ def test_nearly_identical_records_have_few_candidates_each(as_if_large):
 
 
 def test_a_column_that_must_agree_loses_no_match():
-    records, scorer, pairs = search(table_of(person, 400, seed=9), must=["Town"])
+    records, scorer, pairs = search(table_of(person, 400, seed=9), must=["City"])
     matches = scorer.score(records.all_pairs(), MATCHED_BITS).pairs
     assert matches.size > 40
     assert np.isin(matches.packed(), pairs.packed()).all()
