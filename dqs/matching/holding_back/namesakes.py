@@ -14,6 +14,7 @@ _TELLING_ROLES = (*UNIQUE_ROLES, Role.ADDRESS, Role.DATE, Role.ORGANISATION)
 # These were chosen with the labelled sets and generated tables of customers in view.
 _FEW_MATCHES = 20
 _MANY_MATCHES_PER_RECORD = 0.4
+_MANY_LINKS_PER_RECORD = 0.2  # counting the records of both tables
 # In a large country, one in a hundred of those who bear such a name share a birth date too.
 _LEAST_SHARE_OF_A_COMMON_NAME = 1e-6
 
@@ -23,7 +24,9 @@ def can_trust_names(compared: ComparedPairs, match_counts: Floats) -> bool:
 
     They then far outnumber the namesakes. Each of the pairs stands for so many matches.
     """
-    is_full_of_duplicates = match_counts.sum() > _MANY_MATCHES_PER_RECORD * len(compared.records)
+    is_linking = compared.records.other_start is not None
+    many_per_record = _MANY_LINKS_PER_RECORD if is_linking else _MANY_MATCHES_PER_RECORD
+    is_full_of_duplicates = match_counts.sum() > many_per_record * len(compared.records)
     by_name_count = match_counts @ _lack_confirmation(compared)
     return bool(is_full_of_duplicates and by_name_count > _FEW_MATCHES)
 

@@ -92,13 +92,20 @@ def test_a_policy_saved_with_its_weights_is_the_one_that_fitting_gives(run):
     assert dqs.policy.show("crm", "saved") == saved
 
 
-def test_so_they_are_for_cleansed_data_even_after_another_cleanse(assert_as_the_command):
+def test_so_they_are_for_cleansed_data_even_after_another_cleanse(run):
     desk = Desk()
     desk.cleanse({"State": "us-ca-state"})
     downloading.write(result_of(desk.project), Path("clean.csv"), data_only=True)
     desk.run()
     desk.cleanse({"Street": "street"})
-    assert_as_the_command(desk, "clean.csv", "csv")
+    run("match clean.csv -o matched.csv --golden golden.csv --pairs pairs.csv")
+    for table in "matched", "pairs":
+        assert desk.download(table).read_bytes() == Path(f"{table}.csv").read_bytes()
+    # The project knows which cells were Invalid, and the file does not.
+    lines = desk.download("golden").read_text().splitlines()
+    assert lines[0].endswith(",Invalid Cells")
+    without_marks = [line.rpartition(",")[0] for line in lines]
+    assert without_marks == Path("golden.csv").read_text().splitlines()
     assert "Illinois" not in desk.download("matched").read_text()
 
 
