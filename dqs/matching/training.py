@@ -26,9 +26,9 @@ def scorer_and_candidates(
         comparer = RecordComparer(records)
         return comparer, model or starting_model(comparer, subject)
 
-    candidates, (comparer, first_model) = side_by_side(
-        partial(find_candidates, records, subject), comparer_and_model
-    )
+    search = partial(find_candidates, records, subject)
+    candidates, prepared = side_by_side(search, comparer_and_model)
+    comparer, first_model = prepared
     if model:
         return PairScorer(comparer, model), candidates
 

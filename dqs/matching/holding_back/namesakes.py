@@ -66,7 +66,7 @@ def _may_have_a_common_name(compared: ComparedPairs) -> Flags:
 def _lack_confirmation(compared: ComparedPairs) -> Flags:
     fields = compared.records.fields
     if not any(field.filled_count and field.role in _TELLING_ROLES for field in fields):
-        return compared.differ_in(Role.CATEGORY, Role.TEXT, Role.POSTAL_CODE)
+        return _differ_in_what_little_there_is(compared)
 
     def is_near(*roles: Role) -> Flags:
         levels = compared.in_roles(*roles)
@@ -82,6 +82,14 @@ def _lack_confirmation(compared: ComparedPairs) -> Flags:
     is_confirmed |= is_confirmed_by_date
     is_confirmed |= agree(compared.in_roles(Role.TEXT)).sum(axis=0) > 1
     return np.asarray(~is_confirmed)
+
+
+def _differ_in_what_little_there_is(compared: ComparedPairs) -> Flags:
+    """Tell where the town differs, or some other field does and no two agree to make up for it."""
+    differ = (compared.under_heading("city|town") == Level.DIFFERENT).any(axis=0)
+    others = compared.in_roles(Role.CATEGORY, Role.TEXT, Role.POSTAL_CODE)
+    differ |= (others == Level.DIFFERENT).any(axis=0) & (agree(others).sum(axis=0) < 2)
+    return np.asarray(differ)
 
 
 def _has_only_a_year(fields: tuple[Field, ...]) -> bool:
