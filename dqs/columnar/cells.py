@@ -94,6 +94,13 @@ def value_type(kind: pa.DataType) -> pa.DataType:
     return kind.value_type if pa.types.is_dictionary(kind) else kind
 
 
+def decoded_size(array: pa.Array) -> int:
+    """Estimate how many bytes the cells take once those in a dictionary are written out."""
+    if isinstance(array, pa.DictionaryArray):
+        return int(len(array) * array.dictionary.nbytes // max(len(array.dictionary), 1))
+    return int(array.nbytes)
+
+
 def as_text(column: pd.Series, exact: bool = False) -> pa.Array:
     """Write each cell of a column as `render` does. A column of text is not copied."""
     array = arrow_of(column)

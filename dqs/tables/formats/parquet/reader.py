@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dqs.columnar.cells import batch_of
+from dqs.columnar.cells import batch_of, decoded_size
 from dqs.errors import InputError
 from dqs.tables import limits
 from dqs.tables.formats.interface import OpenFile
@@ -206,15 +206,9 @@ def _gathered(steps: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
 
 
 def _size(step: pa.RecordBatch) -> int:
-    """Estimate how many bytes the cells will take once those in a dictionary are written out."""
-    if not any(map(pa.types.is_dictionary, step.schema.types)):
-        return int(step.get_total_buffer_size())
-    return sum(
-        len(column) * column.dictionary.nbytes // max(len(column.dictionary), 1)
-        if isinstance(column, pa.DictionaryArray)
-        else column.get_total_buffer_size()
-        for column in step.columns
-    )
+    if any(map(pa.types.is_dictionary, step.schema.types)):
+        return sum(map(decoded_size, step.columns))
+    return int(step.get_total_buffer_size())
 
 
 @contextmanager

@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from dqs.columnar.cells import decoded_size
 from dqs.tables import limits
 
 _ROW_GROUP_BYTES = 32 * limits.MEGABYTE
@@ -41,7 +42,7 @@ class RowGroups:
         if self._writer is None:
             self._writer = _new_writer(self._stream, self.schema, columns)
         self._gathered.append(columns)
-        self._gathered_bytes += sum(column.nbytes for column in columns)
+        self._gathered_bytes += sum(map(decoded_size, columns))
         if self._gathered_bytes >= _ROW_GROUP_BYTES:
             self._start_group(self._writer)
 

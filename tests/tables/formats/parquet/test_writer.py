@@ -82,6 +82,13 @@ def test_text_in_dictionaries_is_plain_text_in_the_file():
     assert pq.read_metadata("fast.parquet").metadata == pq.read_metadata("slow.parquet").metadata
 
 
+def test_a_long_text_that_repeats_counts_in_full_towards_a_row_group(monkeypatch):
+    monkeypatch.setattr(row_groups, "_ROW_GROUP_BYTES", 100_000)
+    coded = pa.array(["x" * 1000] * 100).dictionary_encode()
+    at_once([batch_of(["a"], [coded], pd.RangeIndex(100))] * 3, [Column("a")])
+    assert pq.read_metadata("fast.parquet").num_row_groups == 3
+
+
 def test_the_text_of_a_reject_is_nowhere_in_the_result(run):
     Path("in.csv").write_text("Count\n" + "1\n" * 9 + "Zzyzx\n")
     run("kb create kb")
