@@ -41,7 +41,7 @@ _WINDOW_LENGTH = 8
 _WINDOW_OFFSETS = range(0, 40, 2)  # tried from the start of the texts, and from their end
 _WINDOW_SAMPLE_SIZE = 3000
 _QUERIES_AT_ONCE = 2048
-_CANDIDATES_AT_ONCE = 1_000_000
+_CANDIDATES_AT_ONCE = 500_000
 # Measured on 199,000 place names: checking a candidate costs about as much as scanning 20 texts.
 _SCAN_RATIO = 20
 _FEWEST_CANDIDATES_TO_SCAN = 1000

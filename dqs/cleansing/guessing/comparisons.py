@@ -18,7 +18,7 @@ from dqs.similarity import MAX_EDITS
 
 LONGEST_GUESSED = 500  # characters
 
-_CELLS_AT_ONCE = 512  # so few that their many small objects stay in the processor's cache
+_CELLS_AT_ONCE = 1024  # enough to repay the calls of NumPy, yet their objects take little memory
 _CHARACTERS_PER_EDIT = 3  # a long cell may have one edit for this many, and still be spelt alike
 
 
