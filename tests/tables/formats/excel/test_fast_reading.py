@@ -161,7 +161,7 @@ def read():
 def plain_blocks(monkeypatch):
     """Make the blocks small, and list the plain ones as they are read."""
     monkeypatch.setattr(blocks, "_SMALLEST_BLOCK", 300)
-    monkeypatch.setattr(limits, "BATCH_BYTES", 1500)
+    monkeypatch.setattr(limits, "BATCH_BYTES", 2500)
     seen = []
     start = blocks.PlainBlock.__init__
     monkeypatch.setattr(

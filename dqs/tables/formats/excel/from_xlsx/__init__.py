@@ -8,5 +8,5 @@ too, takes a step of Python for each cell. So NumPy and Arrow do the work, a blo
 1. workbook.py finds the sheets, the styles and the shared strings.
 2. blocks.py cuts a large part into blocks, and sees which of them are plain XML.
 3. stored_cells.py takes the addresses, types, styles and texts out of a block.
-4. values.py works out what those mean, and numbers.py does so for the numbers.
+4. values.py works out what those mean, with the help of numbers.py and sums.py.
 """

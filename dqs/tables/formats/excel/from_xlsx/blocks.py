@@ -27,7 +27,6 @@ _TEXT = r"([^<&\x00-\x08\x0b\x0c\x0e-\x1f]|&#?\w+;)*"
 
 _SMALLEST_BLOCK = 32_768  # so that the first rows come at once; later blocks grow
 _GROWTH = 4
-_BLOCK_PER_BATCH_BYTE = 2  # most of a block is markup
 _PARSER_BYTES = 65_536  # what the parser gets at once, since its elements take much memory
 _DECLARATION = re.compile(rb"(\xef\xbb\xbf)?<\?xml [^>]*>")
 _OTHER_ENCODING = re.compile(rb"""encoding\s*=\s*["'](?!utf-8)""", re.IGNORECASE)
@@ -124,10 +123,10 @@ def _cut(xml: bytes, part: IO[bytes], name: bytes) -> Iterator[tuple[bytes, bool
     starts_at_tag = False
     is_read = False
     while not is_read:
-        size = min(_GROWTH * size, _BLOCK_PER_BATCH_BYTE * limits.BATCH_BYTES)
+        size = min(_GROWTH * size, limits.BATCH_BYTES)
         more = part.read(size)
         is_read = not more
-        if is_read and not starts_at_tag:  # so that a small sheet is one block
+        if is_read and not starts_at_tag:  # so a small sheet is one block
             break
         whole = up_to_last_start.match(xml)
         # A block never ends in `<`, which might hide the start of a comment.

@@ -17,7 +17,7 @@ from dqs.tables.formats.excel.from_xlsx.numbers import read_numbers
 from dqs.tables.formats.excel.from_xlsx.stored_cells import NO_ADDRESS, StoredCells
 from dqs.tables.formats.excel.from_xlsx.sums import sums_of_columns
 from dqs.tables.formats.excel.number_formats import Calendar, NumberFormat
-from dqs.tables.formats.excel.sheets import NO_FORMAT, Cells, Ints, Values, objects
+from dqs.tables.formats.excel.sheets import NO_FORMAT, Bools, Cells, Ints, Values, objects
 
 _MOST_ROWS = 1 << 24  # LibreOffice's largest sheet
 _GENERAL = number_formats.parsed("General")
@@ -91,7 +91,7 @@ def _in_order(cells: Cells) -> Cells:
 
 
 def _refuse_unsaved_formulas(
-    stored: StoredCells, has_value: np.ndarray, rows: Ints, positions: Ints, name: str
+    stored: StoredCells, has_value: Bools, rows: Ints, positions: Ints, name: str
 ) -> None:
     needs_value = np.array([tag.type != _FORMULA_TEXT for tag in stored.tags])
     empty = stored.formula_cells[~has_value[stored.formula_cells]]
@@ -105,7 +105,7 @@ def _refuse_unsaved_formulas(
 
 
 def _with_values(
-    stored: StoredCells, has_value: np.ndarray, rows: Ints, positions: Ints, lookups: Lookups
+    stored: StoredCells, has_value: Bools, rows: Ints, positions: Ints, lookups: Lookups
 ) -> Cells:
     """Read together all cells of one type and format. Any that is not read stays its text."""
     kinds: dict[tuple[str, NumberFormat], int] = {}

@@ -1,7 +1,8 @@
 """Writing the XML of an .xlsx workbook.
 
-XlsxWriter and openpyxl take several steps of Python for each cell. The writers in Rust that take a
-whole table give a format to a column, not to each cell. So Arrow joins the XML of whole columns:
+XlsxWriter and openpyxl take several steps of Python for each cell. The writers in Rust, such as
+xlsxturbo, are fast only where a format holds for a whole column or row, and here each cell keeps
+its own. So Arrow joins the XML of whole columns, and Python's own zlib is fast enough to pack it:
 
 1. cells.py says how one cell of any type is written, and styles.py numbers the styles.
 2. rows.py does the same for the common cells of a whole batch at once.
