@@ -61,14 +61,6 @@ class _Filter(NamedTuple):
     is_new: str  # a condition that holds for each row which is not before the mark, and a few more
     number: str | None  # the stamp as a whole number, if the database can work that out
 
-    def remainder(self, divisor: int) -> str:
-        """Write the number's remainder, which as in Python is never negative."""
-        return f"({self.number} % {divisor} + {divisor}) % {divisor}"
-
-    def range_start(self, width: int) -> str:
-        """Write the start of the stamp's range in a census."""
-        return f"{self.number} - {self.remainder(width)}"
-
 
 class SplitSource:
     """A source whose database, if it can, leaves out the rows that are before the mark."""
@@ -113,8 +105,11 @@ class SplitSource:
                     stamps = (stamp_of(cell) for (cell,) in result.rows)
                     census.add_stamps(stamp for stamp in stamps if stamp is not None)
                 return census
-            start, checksum = sql.range_start(width), sql.remainder(CHECKSUM_MODULUS)
-            query = f"SELECT {start}, COUNT(*), SUM({checksum}) FROM {rows} GROUP BY {start}"
+            # The offset makes PostgreSQL work each number out once, and expect few groups.
+            offset = " OFFSET 0" if database.family == "postgresql" else ""
+            numbers = f"(SELECT {sql.number} AS n FROM {rows}{offset}) AS numbers"
+            start, checksum = _range_start("n", width), _remainder("n", CHECKSUM_MODULUS)
+            query = f"SELECT {start}, COUNT(*), SUM({checksum}) FROM {numbers} GROUP BY {start}"
             with database.run(query) as result:
                 census.add_ranges(map(int, row) for row in result.rows if row[0] is not None)
         return census
@@ -126,7 +121,7 @@ class SplitSource:
         condition = f"NOT ({sql.is_new})"
         if sql.number:
             # Only CASE makes sure that no number is worked out of a date such as `infinity`.
-            start = f"CASE WHEN {condition} THEN {sql.range_start(width)} END"
+            start = f"CASE WHEN {condition} THEN {_range_start(sql.number, width)} END"
             condition = f"{start} IN ({', '.join(map(str, sorted(ranges)))})"
         with self._open_where(condition) as table:
             yield from table.batches
@@ -161,6 +156,16 @@ def _filter_at(source: Source, column: str, mark: Stamp) -> _Filter | None:
             number = whole_number_sql(database, name, declared, mark)
             return _Filter(database.quote(name), is_new, number)
     return None
+
+
+def _remainder(number: str, divisor: int) -> str:
+    """Write SQL for a remainder that is never negative, as Python's is not."""
+    return f"({number} % {divisor} + {divisor}) % {divisor}"
+
+
+def _range_start(number: str, width: int) -> str:
+    """Write SQL for the start of a number's range in a census."""
+    return f"{number} - {_remainder(number, width)}"
 
 
 def _as_subquery(source: Source) -> str:
