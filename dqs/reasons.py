@@ -58,6 +58,7 @@ class ReasonCode(IntEnum):
     NO_AREA_CODE = auto()
     NO_REGION = auto()
     NO_PLUS_SIGN = auto()
+    WRITTEN_AS_ABROAD = auto()
     SEVERAL_PHONE_NUMBERS = auto()
     LETTERS_FOR_DIGITS = auto()
     NOT_IN_NUMBERING_PLAN = auto()
@@ -72,10 +73,12 @@ class ReasonCode(IntEnum):
     # Composite domains.
     CORRECTED_BY_RULE = auto()
     RULES_DISAGREE = auto()
+    RULE_GIVES_UNKNOWN_VALUE = auto()
     KNOWN_COMBINATION = auto()
     CORRECTED_BY_COMBINATION = auto()
     UNKNOWN_COMBINATION = auto()
     FILLED = auto()
+    ONLY_KNOWN_FILLING = auto()
     MOVED_FROM = auto()
     MOVED_TO = auto()
     TOO_MANY_PARTS = auto()
@@ -134,6 +137,7 @@ WORDINGS = {
     ReasonCode.NO_AREA_CODE: "Has no area code",
     ReasonCode.NO_REGION: "Has no country code, and no region to read it by",
     ReasonCode.NO_PLUS_SIGN: "Has no + before its country code",
+    ReasonCode.WRITTEN_AS_ABROAD: "Is written as in another country",
     ReasonCode.SEVERAL_PHONE_NUMBERS: "Has more than one phone number",
     ReasonCode.LETTERS_FOR_DIGITS: "Has letters in place of digits",
     ReasonCode.NOT_IN_NUMBERING_PLAN: "Has an unknown area code or exchange",
@@ -146,11 +150,13 @@ WORDINGS = {
     ReasonCode.NO_COUNTRY_CODE: "Has no country code",
     ReasonCode.NOT_IN_STANDARD_FORM: "Not in its standard form",
     ReasonCode.CORRECTED_BY_RULE: "Corrected by rule '{0}'",
+    ReasonCode.RULE_GIVES_UNKNOWN_VALUE: "Rule '{0}' gives a value that the domain lacks",
     ReasonCode.RULES_DISAGREE: "Rules '{0}' and '{1}' disagree",
     ReasonCode.KNOWN_COMBINATION: "Known combination",
     ReasonCode.CORRECTED_BY_COMBINATION: "Corrected by known combination",
     ReasonCode.UNKNOWN_COMBINATION: "Not a known combination",
     ReasonCode.FILLED: "Filled from known combination",
+    ReasonCode.ONLY_KNOWN_FILLING: "Only one known combination fits, but there may be others",
     ReasonCode.MOVED_FROM: "Filled from the cell of {0}",
     ReasonCode.MOVED_TO: "Also held the value of {0}",
     ReasonCode.TOO_MANY_PARTS: "Has over {0} parts",

@@ -9,19 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dqs.cleansing.composites.dependencies import Dependencies
 from dqs.cleansing.composites.known_values import IN_NO_ROW, KnownValues
-from dqs.cleansing.composites.records import blank_members, is_accepted
+from dqs.cleansing.composites.records import CONFIDENCE_IN_A_SUGGESTION, blank_members, is_accepted
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Record, Status, Step, Verdict
 from dqs.reasons import Reason, ReasonCode
 
 _CORRECTED = Reason(ReasonCode.CORRECTED_BY_COMBINATION)
 _FILLED = Reason(ReasonCode.FILLED)
+_ONLY_KNOWN_FILLING = Reason(ReasonCode.ONLY_KNOWN_FILLING)
 _KNOWN = Reason(ReasonCode.KNOWN_COMBINATION)
 _UNKNOWN = Reason(ReasonCode.UNKNOWN_COMBINATION)
 
-# The other members may be the wrong ones, and nothing in a record says how likely that is.
-_SUGGESTED_CONFIDENCE = 0.5
 # If more than one member in so many is nothing like the row, the record is new and not misspelt.
 _MEMBERS_PER_MISMATCH = 3
 _STEPS_THAT_LEAVE_DOUBT = Step.RULES, Step.UNKNOWN  # an Invalid from any other step is final
@@ -44,6 +44,7 @@ class Combinations:
             for (name, judge), cells in zip(members.items(), columns, strict=True)
         }
         self._all_rows = np.arange(len(rows))
+        self._dependencies = Dependencies(self._members)
 
     def apply(self, record: Record) -> None:
         """Confirm, correct or flag the record's members, changing it in place."""
@@ -68,6 +69,7 @@ class Combinations:
         """Return a value for each blank member that has the same one in all rows that fit.
 
         Nothing is filled while another member is in doubt, and no filling is surer than they are.
+        The value is only suggested if a row that the table lacks could well have another.
         """
         blanks = blank_members(record)
         if not blanks:
@@ -81,11 +83,17 @@ class Combinations:
         fillings: Record = {}
         for name in blanks:
             numbers = self._members[name].numbers_in(rows)
-            if len(numbers) == 1:
-                cell, _ = record[name]
-                known = self._members[name].verdicts[numbers[0]]
-                if known.output and known.status is not Status.INVALID:
-                    fillings[name] = cell, _as_known_value(cell, known, _FILLED, confidence)
+            if len(numbers) != 1:
+                continue
+            known = self._members[name].verdicts[numbers[0]]
+            if not known.output or known.status is Status.INVALID:
+                continue
+            cell, _ = record[name]
+            if self._dependencies.decide(tuple(cells.valid), name):
+                fillings[name] = cell, _as_known_value(cell, known, _FILLED, confidence)
+            else:
+                fillings[name] = record[name]
+                _flag(fillings, name, suggestion=known.output, reason=_ONLY_KNOWN_FILLING)
         return fillings
 
     def _cells(self, record: Record) -> _Cells:
@@ -228,21 +236,19 @@ def _as_known_value(
     )
 
 
-def _flag(record: Record, name: str, suggestion: str | None) -> None:
-    """Mark a member that fits no row: as Suggested if one value would fit, or else as Invalid."""
+def _flag(record: Record, name: str, suggestion: str | None, reason: Reason = _UNKNOWN) -> None:
+    """Mark a member that is in doubt: as Suggested if one value would fit, or else as Invalid."""
     cell, earlier = record[name]
     if earlier.status is Status.INVALID:  # its own reason says more
         verdict = earlier._replace(suggestion=suggestion or earlier.suggestion)
     elif suggestion is None:
-        verdict = Verdict.invalid(
-            cell, _UNKNOWN, step=Step.COMPOSITE, suggestion=earlier.suggestion
-        )
+        verdict = Verdict.invalid(cell, reason, step=Step.COMPOSITE, suggestion=earlier.suggestion)
     else:
         verdict = Verdict.suggested(
             cell,
-            _UNKNOWN,
+            reason,
             step=Step.COMPOSITE,
             suggestion=suggestion,
-            confidence=_SUGGESTED_CONFIDENCE,
+            confidence=CONFIDENCE_IN_A_SUGGESTION,
         )
     record[name] = cell, verdict

@@ -2,16 +2,19 @@
 
 A rule's test is made of *clauses*, which are joined by `and`. After an `if`, a clause such as
 `state equals TN` corrects the member. Any other clause only checks, and a member that fails it is
-Invalid. The rules run once: one rule's correction does not set off another.
+Invalid. The rules run once: one rule's correction does not set off another. A value that the
+member's own domain would not accept is only suggested.
 """
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 
+from dqs.cleansing.composites.records import CONFIDENCE_IN_A_SUGGESTION, is_accepted
 from dqs.cleansing.values.conditions import Subject, evaluate, failing, holding
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Record, Status, Step, Verdict
@@ -61,7 +64,8 @@ class CrossRules:
         subjects = self._subjects(records)
         clauses = self._clauses(subjects, len(records))
         corrections = [clause for clause in clauses if _corrects(clause)]
-        corrected_by = _meet_demands(records, self._demands(records, corrections, subjects))
+        demands = self._demands(records, corrections, subjects)
+        corrected_by = self._meet_demands(records, demands)
         if corrected_by:
             subjects = self._subjects(records)
         for clause in clauses:
@@ -102,6 +106,31 @@ class CrossRules:
                 identity = target.canonical or self._members[member].lexicon.head_key(target.output)
                 demands[row, member].setdefault(identity, demand)
         return demands
+
+    def _meet_demands(
+        self, records: list[Record], demands: Mapping[_Place, Mapping[str, _Demand]]
+    ) -> dict[_Place, str]:
+        """Correct each cell on which the rules agree, and return the rule that decided each."""
+        is_acceptable = cache(self._is_acceptable)
+        corrected_by = {}
+        for (row, member), demand_by_value in demands.items():
+            demand, *rivals = demand_by_value.values()
+            if rivals:
+                _invalidate(records[row], member, demand.rule_name, rivals[0].rule_name)
+            elif not demand.is_met:
+                cell, _ = records[row][member]
+                if is_acceptable(member, demand.target):
+                    records[row][member] = cell, _corrected(cell, demand)
+                else:
+                    records[row][member] = cell, _suggested(cell, demand)
+                corrected_by[row, member] = demand.rule_name
+        return corrected_by
+
+    def _is_acceptable(self, member: str, target: _Target) -> bool:
+        """Whether the member's own domain would pass the value, if a cell held it."""
+        text = target.canonical or target.output
+        [verdict] = self._members[member].judge([text], had_type=True, guessing=False)
+        return is_accepted(verdict)
 
     def _target(self, member: str, word: Word, record: Record) -> _Target:
         """Write what the word stands for, a fixed value or another member's, for this member."""
@@ -144,22 +173,6 @@ def _corrects(clause: _Clause) -> bool:
     return is_equation and clause.premise is not None
 
 
-def _meet_demands(
-    records: list[Record], demands: Mapping[_Place, Mapping[str, _Demand]]
-) -> dict[_Place, str]:
-    """Correct each cell on which the rules agree, and return the rule that corrected each."""
-    corrected_by = {}
-    for (row, member), demand_by_value in demands.items():
-        demand, *rivals = demand_by_value.values()
-        if rivals:
-            _invalidate(records[row], member, demand.rule_name, rivals[0].rule_name)
-        elif not demand.is_met:
-            cell, _ = records[row][member]
-            records[row][member] = cell, _corrected(cell, demand)
-            corrected_by[row, member] = demand.rule_name
-    return corrected_by
-
-
 def _corrected(cell: str | None, demand: _Demand) -> Verdict:
     output, canonical = demand.target
     reason = Reason(ReasonCode.CORRECTED_BY_RULE, (demand.rule_name,))
@@ -168,6 +181,16 @@ def _corrected(cell: str | None, demand: _Demand) -> Verdict:
     )
     # The rule may undo the member's own correction, which leaves the cell as it came.
     return verdict._replace(status=Status.CORRECT) if output == cell else verdict
+
+
+def _suggested(cell: str | None, demand: _Demand) -> Verdict:
+    return Verdict.suggested(
+        cell,
+        Reason(ReasonCode.RULE_GIVES_UNKNOWN_VALUE, (demand.rule_name,)),
+        step=Step.COMPOSITE,
+        suggestion=demand.target.output,
+        confidence=CONFIDENCE_IN_A_SUGGESTION,
+    )
 
 
 def _check(

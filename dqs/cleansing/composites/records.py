@@ -3,6 +3,9 @@
 from dqs.cleansing.verdict import Record, Status, Step, Verdict
 from dqs.reasons import Reason, ReasonCode
 
+# Any member, or the knowledge itself, may be what is wrong, and nothing in a record says which.
+CONFIDENCE_IN_A_SUGGESTION = 0.5
+
 # The cell and the verdict of a member to which no column is mapped.
 UNMAPPED = None, Verdict.correct(None, Reason(ReasonCode.EMPTY), step=Step.BLANK)
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from dqs.cleansing.composites.records import blank_members, is_accepted
+from dqs.cleansing.composites.records import CONFIDENCE_IN_A_SUGGESTION, blank_members, is_accepted
 from dqs.cleansing.values.judge import Judge
 from dqs.cleansing.verdict import Record, Status, Step, Verdict
 from dqs.reasons import Reason, ReasonCode
@@ -19,7 +19,6 @@ _WORD = re.compile(r"[^\s,;]+")
 # The ways to cut a cell multiply with its words, and with the members that share them.
 _MOST_WORDS = 10
 _MOST_MOVED_VALUES = 2
-_CONFIDENCE_IF_UNCONFIRMED = 0.5
 _STEPS_OF_A_STORED_VALUE = Step.STORED, Step.LOOSE
 
 
@@ -170,6 +169,6 @@ def _suggest(spill: Spill, record: Record) -> None:
             reason,
             step=Step.COMPOSITE,
             suggestion=part,
-            confidence=_CONFIDENCE_IF_UNCONFIRMED,
+            confidence=CONFIDENCE_IN_A_SUGGESTION,
         )
         record[name] = cell, verdict

@@ -21,6 +21,18 @@ def test_a_rules_correction_is_no_surer_than_the_guess_that_it_rests_on(kb):
     assert row["state_Confidence"] == row["city_Confidence"] < 1
 
 
+@pytest.mark.parametrize(
+    ("member", "value"), [("state", "Nevda"), ("state", "ZZ"), ("zip", "8950")]
+)
+def test_a_value_that_the_members_domain_lacks_is_only_suggested(kb, member, value):
+    dqs.composite.delete("kb", "place")
+    dqs.composite.create("kb", "place", "city", "state", "zip")
+    dqs.rule.add("kb", "place", "reno", f"if city equals Reno then {member} equals {value}")
+    row = cleansed_row(kb, "Reno,NV,89501")
+    assert summary_of(row, member) == f"{row[f'{member}_Source']} Suggested {value}"
+    assert row[f"{member}_Reason"] == "Rule 'reno' gives a value that the domain lacks"
+
+
 @pytest.mark.parametrize("other", ["state equals NV", "state not in (CA)"])
 def test_rules_that_disagree_are_both_named(kb, other):
     dqs.rule.add("kb", "place", "zip", f"if zip begins with 89 then {other}")

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import dqs
-from tests.cleansing.composites.records import MAP, cleansed_row, summaries
+from tests.cleansing.composites.records import MAP, cleansed_row, summaries, summary_of
 
 
 @pytest.mark.parametrize(
@@ -16,6 +16,8 @@ from tests.cleansing.composites.records import MAP, cleansed_row, summaries
         ("Boston,N/A,02108", ["Boston Correct", "MA Corrected", "02108 Correct"]),
         (",,89501-0001", ["Reno Corrected", "NV Corrected", "89501-0001 Correct"]),
         ("Boston,MA,", ["Boston Correct", "MA Correct", "Correct"]),
+        ("Reno,NV,", ["Reno Correct", "NV Correct", "Suggested 89501"]),
+        ("Reno,,", ["Reno Correct", "Suggested NV", "Suggested 89501"]),
         ("Boston,,", ["Boston Correct", "Correct", "Correct"]),
         (",,", ["Correct", "Correct", "Correct"]),
         ("Gotham,,89501", ["Gotham Suggested Reno", "Correct", "89501 Correct"]),
@@ -38,6 +40,17 @@ def test_a_filling_is_no_surer_than_the_members_that_it_rests_on(kb):
     assert row["state_Confidence"] == row["city_Confidence"] < 1
 
 
+def test_a_lone_town_is_not_taken_to_lie_in_the_one_state_that_a_table_covers(kb):
+    dqs.composite.create("kb", "illinois", "zip", "state", "city")
+    dqs.composite.delete("kb", "place")
+    for row in "62701 IL Springfield", "62702 IL Springfield", "61602 IL Peoria":
+        dqs.composite.add("kb", "illinois", *row.split())
+    row = cleansed_row(kb, "Springfield,,", fill=True)
+    assert summary_of(row, "state") == "Suggested IL"
+    assert row["state_Reason"] == "Only one known combination fits, but there may be others"
+    assert summaries(kb, ",,62702", fill=True)["state"] == "IL Corrected"
+
+
 def test_a_required_member_is_filled_too(kb):
     dqs.domain.set("kb", "state", required=True)
     assert summaries(kb, "Reno,,89501", fill=True)["state"] == "NV Corrected"
@@ -53,8 +66,7 @@ def test_a_value_that_breaks_a_rule_is_not_filled_in(kb):
     [
         ("Boston 02108", "Boston MA 02108"),
         ("Boston,,02108", "Boston,MA,02108"),
-        ("Reno, NV", "Reno, NV, 89501"),
-        ("Reno,NV,", "Reno,NV,89501"),
+        ("NV, 89501", "Reno, NV, 89501"),
         ("89501", "Reno NV 89501"),
     ],
 )
@@ -66,7 +78,7 @@ def test_a_cell_that_holds_all_members_gains_the_filled_ones(kb, cell, expected)
 @pytest.mark.parametrize(
     ("record", "expected"),
     [
-        ("Boston VA,,", ["Boston Corrected", "VA Corrected", "22713 Corrected"]),
+        ("Boston VA,,", ["Boston Corrected", "VA Corrected", "Suggested 22713"]),
         ("Boston Mass. 02109,,", ["Boston Corrected", "MA Corrected", "02109 Corrected"]),
         ("Reno,NV 89501,", ["Reno Correct", "NV Corrected", "89501 Corrected"]),
         ("Reno TX,,", ["Reno TX Suggested Reno", "Suggested TX", "Correct"]),
