@@ -11,6 +11,7 @@ from tests.valuetypes.verdicts import judged
 
 SEVERAL = "Has more than one phone number"
 NO_PLUS = "Has no + before its country code"
+ABROAD = "Is written as in another country"
 NO_REGION = "Has no country code, and no region to read it by"
 
 
@@ -75,6 +76,10 @@ def test_an_extension_is_read_in_its_usual_spellings(extension):
         ("US", "+354 410 1234", "+3544101234"),
         ("US", "+4420 7946 0958", "+442079460958"),
         ("DE", "033203 1234567", "+49332031234567"),
+        ("US", "1800 356 9377", "+18003569377"),
+        ("GB", "0207 946 0958", "+442079460958"),
+        ("ES", "612 345 678", "+34612345678"),
+        ("IT", "347 1234567", "+393471234567"),
         ("IN", "98765 43210", "+919876543210"),
         ("RU", "8 (495) 123-45-67", "+74951234567"),
     ],
@@ -117,6 +122,11 @@ def test_a_foreign_number_keeps_its_country_code_in_the_national_format():
         ("DE", "030123456.0", "Has other text", "+4930123456"),
         (None, "+4930123456.0", "Has other text", "+4930123456"),
         ("US", "207.241.22.24", "Has unusual groups of digits", "+12072412224"),
+        ("US", "(916) 234-56-78", "Has unusual groups of digits", "+19162345678"),
+        ("US", "1512 3456789", "Has unusual groups of digits", "+15123456789"),
+        ("IT", "(347) 424-6200", ABROAD, "+393474246200"),
+        ("NL", "06 12 34 56 78", ABROAD, "+31612345678"),
+        ("CN", "1 312 424 6200", ABROAD, "+8613124246200"),
         ("US", "310-1234", "Has no area code", None),
         ("US", "+1 310 1234", "Has no area code", None),
         ("US", "+646-555-1234", "Has no country code", "+16465551234"),

@@ -9,18 +9,13 @@ import re
 from typing import NamedTuple
 
 import phonenumbers
-from phonenumbers import (
-    NumberParseException,
-    PhoneMetadata,
-    PhoneNumber,
-    PhoneNumberFormat,
-    ValidationResult,
-)
+from phonenumbers import PhoneMetadata, PhoneNumber, PhoneNumberFormat, ValidationResult
 
 from dqs.reasons import ReasonCode
 from dqs.valuetypes.digits import digits_of
+from dqs.valuetypes.phones.groups import has_north_american_groups, is_written_as_abroad
+from dqs.valuetypes.phones.parsing import NORTH_AMERICA, has_plus, parsed_number, valid_number
 
-NORTH_AMERICA = 1  # the country code that the US, Canada and much of the Caribbean share
 SHORTEST_LOCAL_NUMBER = 7  # in most countries; fewer digits are not taken for a number of their own
 _LONGEST_LOCAL_NUMBER = 8
 # With fewer digits, too many national numbers would also be valid behind a plus sign.
@@ -39,8 +34,6 @@ _DATE_OR_HOURS = re.compile(
         | 0\d\.[0-5]\d \ ?-\ ? [012]\d\.[0-5]\d""",
     re.VERBOSE,
 )
-# No period parts the last four digits, as one does in the IP address `207.241.22.24`.
-_NORTH_AMERICAN_GROUPS = re.compile(r"\D*(1\D*)?\d{3}\D*\d{3}\D*\d\d[ -]*\d\d\D*")
 _PLUS_BEFORE_AREA_CODE = re.compile(r"\+ ?\(?(?P<area_code>\d{3})\D+\d{3}\D?\d{4}")
 _GAP = re.compile(r"(?<=\d)[ ./-]+")
 _EXIT_CODE = re.compile(r"^(00|011)")  # what most of the world dials in place of the plus sign
@@ -66,7 +59,7 @@ def read_dialled(text: str, region: str | None) -> Dialled:
         return Dialled(fault=ReasonCode.NOT_A_PHONE_NUMBER)
     if north_american := _lacks_its_one(text):
         return Dialled(north_american, ReasonCode.NO_COUNTRY_CODE)
-    number = _parsed(text, region)
+    number = parsed_number(text, region)
     if number is None or not phonenumbers.is_valid_number(number):
         return _not_valid(text, number, region)
     significant = phonenumbers.national_significant_number(number)
@@ -79,24 +72,6 @@ def read_dialled(text: str, region: str | None) -> Dialled:
     return _as_national(text, number, significant)
 
 
-def _parsed(text: str, region: str | None) -> PhoneNumber | None:
-    """Parse the digits alone, so that the library cannot cut the text short at one of its signs."""
-    plus = "+" if _has_plus(text) else ""
-    try:
-        return phonenumbers.parse(plus + digits_of(text), region)
-    except NumberParseException:
-        return None
-
-
-def _valid(text: str, region: str | None) -> PhoneNumber | None:
-    number = _parsed(text, region)
-    return number if number and phonenumbers.is_valid_number(number) else None
-
-
-def _has_plus(text: str) -> bool:
-    return text.startswith(("+", "(+"))
-
-
 def _lacks_its_one(text: str) -> PhoneNumber | None:
     """Return the North American number that a text such as `+646-555-1234` is grouped as.
 
@@ -105,10 +80,10 @@ def _lacks_its_one(text: str) -> PhoneNumber | None:
     groups = _PLUS_BEFORE_AREA_CODE.fullmatch(text)
     if groups is None:
         return None
-    as_written = _valid(text, None)
+    as_written = valid_number(text, None)
     if as_written and str(as_written.country_code) == groups["area_code"]:
         return None
-    return _valid(f"+{NORTH_AMERICA}{digits_of(text)}", None)
+    return valid_number(f"+{NORTH_AMERICA}{digits_of(text)}", None)
 
 
 def _has_second_number(text: str, significant: str) -> bool:
@@ -137,7 +112,7 @@ def _is_dialled_from_abroad(
     The trunk prefix may stand between the last two, as in `+44 (0)20 7946 0958`.
     """
     digits = digits_of(text)
-    if not _has_plus(text):
+    if not has_plus(text):
         exit_code = re.match(_plan_of(region).international_prefix or "", digits)
         if exit_code is None:
             return False
@@ -153,12 +128,12 @@ def _as_national(text: str, number: PhoneNumber, significant: str) -> Dialled:
     digits = digits_of(text)
     if number.country_code == NORTH_AMERICA and digits in (significant, f"1{significant}"):
         # `424-6200 123` has ten digits too, but is a local number and something else.
-        is_usual = _NORTH_AMERICAN_GROUPS.fullmatch(text)
+        is_usual = has_north_american_groups(text)
         return Dialled(number, None if is_usual else ReasonCode.UNUSUAL_GROUPS)
-    if digits in _with_trunk_prefix(number, significant):
-        return Dialled(number)
-    if digits == significant and _may_omit_trunk_prefix(number, significant):
-        return Dialled(number)
+    has_trunk_prefix = digits in _with_trunk_prefix(number, significant)
+    if has_trunk_prefix or (digits == significant and _may_omit_trunk_prefix(number, significant)):
+        is_doubtful = is_written_as_abroad(text, number)
+        return Dialled(number, ReasonCode.WRITTEN_AS_ABROAD if is_doubtful else None)
     if digits == f"{number.country_code}{significant}":
         return Dialled(number, ReasonCode.NO_PLUS_SIGN)
     if len(digits) > len(significant):  # such as the code of a long-distance carrier
@@ -204,7 +179,7 @@ def _not_valid(text: str, number: PhoneNumber | None, region: str | None) -> Dia
     if _holds_two_numbers(text, region):
         return Dialled(fault=ReasonCode.SEVERAL_PHONE_NUMBERS)
     digits = digits_of(text)
-    if not _has_plus(text):
+    if not has_plus(text):
         from_abroad = _behind_a_plus(digits)
         if region is None and len(digits) >= SHORTEST_LOCAL_NUMBER:
             return Dialled(from_abroad, ReasonCode.NO_REGION)
@@ -223,12 +198,12 @@ def _not_valid(text: str, number: PhoneNumber | None, region: str | None) -> Dia
 def _behind_a_plus(digits: str) -> PhoneNumber | None:
     """Return the number that the digits would be if they began with a country code."""
     digits = _EXIT_CODE.sub("", digits)
-    return _valid(f"+{digits}", None) if len(digits) >= _SHORTEST_WITH_COUNTRY_CODE else None
+    return valid_number(f"+{digits}", None) if len(digits) >= _SHORTEST_WITH_COUNTRY_CODE else None
 
 
 def _with_lost_zero(digits: str, region: str | None) -> PhoneNumber | None:
     """Return the number that the digits would be behind a zero that is part of it, as in Italy."""
-    number = _valid(f"0{digits}", region)
+    number = valid_number(f"0{digits}", region)
     return number if number and number.italian_leading_zero else None
 
 
@@ -242,6 +217,6 @@ def _holds_two_numbers(text: str, region: str | None) -> bool:
             continue
         is_long = len(digits_of(second)) >= SHORTEST_LOCAL_NUMBER
         is_slash = "/" in gap[0]
-        if (is_long and is_slash) or ((is_long or is_slash) and _valid(first, region)):
+        if (is_long and is_slash) or ((is_long or is_slash) and valid_number(first, region)):
             return True
     return False

@@ -21,12 +21,8 @@ from dqs.valuetypes.digits import (
 )
 from dqs.valuetypes.kinds import TEXTS
 from dqs.valuetypes.option_checks import check_format, check_no_locale, check_region
-from dqs.valuetypes.phones.dialling import (
-    NORTH_AMERICA,
-    SHORTEST_LOCAL_NUMBER,
-    Dialled,
-    read_dialled,
-)
+from dqs.valuetypes.phones.dialling import SHORTEST_LOCAL_NUMBER, Dialled, read_dialled
+from dqs.valuetypes.phones.parsing import NORTH_AMERICA
 from dqs.valuetypes.protocol import Reading, TypeOptions
 
 FORMATS = ("e164", "national", "international")
