@@ -1,6 +1,7 @@
 """Finding a reason not to change a text: it is foreign, a note, or has a word of two meanings."""
 
 import re
+from itertools import pairwise
 
 from dqs.reasons import Reason, ReasonCode
 from dqs.valuetypes.addresses.usps.abbreviations import DIRECTIONS, SUFFIXES
@@ -59,6 +60,8 @@ def doubt_about(address: Address) -> Reason | None:
     for part in address.parts:
         if part.unclear_word:
             return unclear(part.unclear_word)
+    if number := _number_in_a_list(address):
+        return unclear(number)
     for street in address.streets:
         is_abbreviated = SUFFIXES.get(street.suffix, street.suffix) != street.suffix
         if is_abbreviated and not (street.has_number or street.is_sure):
@@ -69,6 +72,21 @@ def doubt_about(address: Address) -> Reason | None:
 def unclear(word: str) -> Reason:
     """Return the reason that a word of an address can be read in two ways."""
     return Reason(ReasonCode.AMBIGUOUS_ADDRESS, (word,))
+
+
+def _number_in_a_list(address: Address) -> str | None:
+    """Return the second number of `12, 14 Elm St` or `Apt 2, 3`, which its comma keeps apart."""
+    clear_starts = {
+        later.start
+        for earlier, later in pairwise(address.parts)
+        if not (earlier.text.isdecimal() or later.text.isdecimal())
+    }
+    words = address.words.texts
+    for position in range(1, address.last_line.start):
+        is_between_numbers = words[position - 1].isdecimal() and words[position].isdecimal()
+        if is_between_numbers and position in address.words.breaks and position not in clear_starts:
+            return words[position]
+    return None
 
 
 def _strange_parts(address: Address) -> list[Part]:

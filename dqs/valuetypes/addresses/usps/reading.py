@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from dqs.text.word_lists import word_lists
 from dqs.valuetypes.addresses.usps.abbreviations import CLEAR_SUFFIXES, DIRECTIONS
 from dqs.valuetypes.addresses.usps.boxes import box_at
 from dqs.valuetypes.addresses.usps.last_line import LastLine, read_last_line
 from dqs.valuetypes.addresses.usps.places import states_with_town
 from dqs.valuetypes.addresses.usps.street_names import BUILDINGS, QUADRANTS
-from dqs.valuetypes.addresses.usps.streets import CROSSINGS, Street, street_at
+from dqs.valuetypes.addresses.usps.streets import ADDRESSEES, CROSSINGS, Street, street_at
 from dqs.valuetypes.addresses.usps.units import lone_unit_at, unit_at
 from dqs.valuetypes.addresses.usps.words import (
     Part,
@@ -163,6 +164,10 @@ def _without_false_streets(words: Words, parts: list[Part]) -> list[Part]:
             return False
         if street.has_number:
             return has_sure_street and not street.is_sure
+        if words.texts[street.start] in ADDRESSEES:  # `Attn: Mary Lane`
+            return True
+        if has_sure_street and street.start == 0 and _may_be_a_person(street):
+            return True
         return not street.is_sure and (has_numbered_street or has_box)
 
     return [
@@ -171,6 +176,12 @@ def _without_false_streets(words: Words, parts: list[Part]) -> list[Part]:
         else part
         for part in parts
     ]
+
+
+def _may_be_a_person(street: Street) -> bool:
+    """Whether a street with no number is a name and a surname such as Lane or Street."""
+    is_plain = not (street.has_leading_direction or street.has_trailing_direction)
+    return is_plain and word_lists().is_name(street.name.partition(" ")[0].lower())
 
 
 def _settle_direction_before_town(words: Words, street: Street, last_line: LastLine) -> None:

@@ -11,6 +11,9 @@ from tests.valuetypes.verdicts import judged
     [
         ("100 Fox Hollow", "HOLLOW", "100 FOX HOLW"),
         ("100 West End Avenue", "WEST", "100 W END AVE"),
+        ("100 East West Highway", "EAST", "100 E WEST HWY"),
+        ("12, 14 Elm Street", "14", "12 14 ELM ST"),
+        ("12 Elm Street Apt 2,3", "3", "12 ELM ST APT 2 3"),
         ("100 North East River Road", "EAST", "100 NE RIVER RD"),
         ("3901 South State Steet", "STEET", "3901 S STATE ST"),
         ("100 Main Street, St 310", "ST", "100 MAIN ST STE 310"),

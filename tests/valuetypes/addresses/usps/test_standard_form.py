@@ -153,6 +153,8 @@ def test_each_of_two_crossing_streets_is_abbreviated(cell, expected):
         ("1317 Lindbergh Plaza Center", "1317 LINDBERGH PLAZA CENTER"),
         ("100 Main Street North Tower", "100 MAIN ST NORTH TOWER"),
         ("100 Oak Court c/o Mary Lane", "100 OAK CT C/O MARY LANE"),
+        ("100 Oak Court, c/o Della Street", "100 OAK CT C/O DELLA STREET"),
+        ("Della Street, 100 Oak Avenue", "DELLA STREET 100 OAK AVE"),
         ("Church Street Station, P.O. Box 6", "CHURCH STREET STATION PO BOX 6"),
     ],
 )
