@@ -67,6 +67,7 @@ def test_a_number_is_written_in_the_domains_one_form(cell, settings, output):
         ("1.234,50 €", {"type": "decimal"}, "Has a currency sign", "1234.50"),
         ("NaN", {"type": "decimal"}, "Not a number", None),
         ("1_000", {"type": "integer"}, "Not an integer", None),
+        ("9.78047E+12", {"type": "integer"}, "Is in scientific notation", "9780470000000"),
         ("12.5", {"type": "integer"}, "Not an integer", None),
         ("2.500", {"type": "decimal", "locale": "fr_FR"}, "Ambiguous number: 2.500 or 2500", None),
         ("2,500", {"type": "integer", "locale": "de_CH"}, "Ambiguous number: 2.500 or 2500", None),

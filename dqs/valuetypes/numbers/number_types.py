@@ -1,5 +1,6 @@
 """The types `decimal` and `integer`."""
 
+import re
 from decimal import Decimal
 from functools import cached_property
 from unicodedata import category
@@ -14,6 +15,8 @@ from dqs.valuetypes.protocol import Reading
 
 _CURRENCY_CATEGORY = "Sc"  # in Unicode
 _LONGEST_AMOUNT = 200
+# How a spreadsheet shows, and saves as text, a number of twelve digits or more: `9.78047E+12`.
+_SHORTENED_BY_A_SPREADSHEET = re.compile(r"-?[1-9](?:[.,][0-9]{1,5})?E\+(?:1[1-9]|[2-9][0-9])")
 
 
 class DecimalType(LayoutType):
@@ -96,6 +99,13 @@ class IntegerType(DecimalType):
     """A whole number. `12.0` is one, and `12.5` is not."""
 
     _not_of_type = Reading(fault=Reason(ReasonCode.NOT_AN_INTEGER))
+
+    def read(self, text: str, had_type: bool = False) -> Reading:
+        """Read a whole number. Zeros in place of digits that were lost are only suggested."""
+        reading = super().read(text, had_type)
+        if not had_type and _SHORTENED_BY_A_SPREADSHEET.fullmatch(text.strip()):
+            return Reading(fault=Reason(ReasonCode.SCIENTIFIC_NOTATION), suggestion=reading.value)
+        return reading
 
     def _as_value(self, number: Decimal) -> Decimal | None:
         return Decimal(int(number)) if number == int(number) else None
