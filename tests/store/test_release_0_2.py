@@ -61,7 +61,7 @@ def test_a_stored_edit_can_be_undone(stored):
 
 
 def test_a_stored_review_can_go_on_in_its_sheet(stored, run):
-    sheet = pd.read_excel("review.xlsx", dtype=str)
+    sheet = pd.read_excel("review.xlsx", dtype=str, engine="openpyxl")
     assert sheet["Value"].tolist() == [candidate.value for candidate in dqs.review.list("shop")]
     sheet.assign(Decision="approve").to_csv("decided.csv", index=False)
     run("review import shop decided.csv")
