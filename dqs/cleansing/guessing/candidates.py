@@ -29,7 +29,7 @@ class CandidateFinder:
 
     def neighbours(self, simplified_cells: Sequence[str]) -> Iterator[Neighbours]:
         """For each cell, find the nearest values that are within two edits."""
-        if not self._simplified:
+        if not self._simplified:  # as with the errors of most domains; `candidates` needs none
             return iter(())
         return self._edit_index.search(simplified_cells, _MOST_BY_EDITS)
 
