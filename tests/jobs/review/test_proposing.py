@@ -25,6 +25,20 @@ def test_seeing_a_candidate_again_updates_it(queue, run):
     assert first["origins"] == ["cleanse in.csv", "cleanse data in Python"]
 
 
+def test_a_file_counts_once_however_its_path_is_written(queue, run):
+    def counts():
+        return {candidate.value: candidate.frequency for candidate in dqs.review.list("kb")}
+
+    once = counts()
+    detour = f"../{Path.cwd().name}/in.csv"
+    for path in ["./in.csv", Path("in.csv").absolute(), detour, Path(detour).absolute()]:
+        run(f"cleanse {path} --kb kb --map City=city --propose")
+        assert counts() == once
+    Path("login.csv").write_bytes(Path("in.csv").read_bytes())
+    run(f"cleanse {Path('login.csv').absolute()} --kb kb --map City=city --propose")
+    assert counts() == {value: 2 * count for value, count in once.items()}
+
+
 @pytest.mark.parametrize(("verb", "again"), [("approve", 2), ("exclude", 2), ("reject", 1)])
 def test_a_decision_that_a_restore_takes_away_is_asked_for_again(queue, run, verb, again):
     run(f"review {verb} kb --all")

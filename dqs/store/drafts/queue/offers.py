@@ -1,8 +1,10 @@
 """Adding proposals to the queue, so that each value of a domain has one candidate."""
 
 import json
+import os
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from pathlib import PurePath
 from typing import Any, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
@@ -252,7 +254,7 @@ def _with_origin(earlier: str, origin: str, frequency: int) -> tuple[int, str]:
     counts = [
         (earlier_origin, count)
         for earlier_origin, count in json.loads(earlier).items()
-        if _source(earlier_origin) != _source(origin)
+        if not _are_one_source(earlier_origin, origin)
     ]
     counts.append((origin, frequency))
     latest = dict(counts[-_MOST_ORIGINS:])
@@ -268,6 +270,21 @@ def _set_aside_hash(candidate_id: int) -> str:
     return f"aside {candidate_id}"
 
 
-def _source(origin: str) -> str:
-    """Return an origin without the name of its job."""
-    return origin.partition(" ")[2]
+@lru_cache(_MOST_CACHED_ORIGINS)
+def _are_one_source(origin: str, other_origin: str) -> bool:
+    """Tell whether two origins name one source, whatever their jobs.
+
+    A command names a file as it was typed, and a job file by its whole path. So a relative path
+    is taken for the absolute one that ends with it.
+    """
+    first, second = _source(origin), _source(other_origin)
+    if first.is_absolute() == second.is_absolute():
+        return first == second
+    absolute, relative = (first, second) if first.is_absolute() else (second, first)
+    ending = tuple(part for part in relative.parts if part != "..")
+    return absolute.parts[-len(ending) :] == ending
+
+
+def _source(origin: str) -> PurePath:
+    """Return an origin without the name of its job, as a path without detours."""
+    return PurePath(os.path.normpath(origin.partition(" ")[2]))
