@@ -140,6 +140,12 @@ class FittedWeights(Part):
         shares = {f"of {column}": f"{share:.0%}" for column, share in policy.weights.shares}
         return {"fitted": f"on {counted(policy.weights.records, 'record')} ({digest})", **shares}
 
+    def shown(self, blank: Policy, name: str, stored: dict[str, Any]) -> str:
+        weights = self.from_snapshot(stored)
+        heaviest_first = sorted(weights.shares, key=lambda pair: -pair[1])
+        shares = ", ".join(f"{column} {share:.0%}" for column, share in heaviest_first)
+        return f"fitted on {counted(weights.records, 'record')}: {shares}"
+
 
 def _checksum(stored: object) -> str:
     """Sum up weights, whose numbers are right only together. Exports hold it, so it is fixed."""

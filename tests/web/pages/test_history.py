@@ -1,5 +1,6 @@
 """Two stewards who share a draft: its history, publishing it, and its versions."""
 
+import pandas as pd
 from playwright.sync_api import expect
 
 import dqs
@@ -118,3 +119,16 @@ def test_a_stale_page_cannot_remove_a_group_that_has_grown(site, geo):
     expect_status(ann, "bob added the value 'Tenn.' to state.")
     expect(rows(ann).filter(has_text="Tenn.")).to_be_visible()
     assert stored() == {"TN", "Tenn.", "AB", "Alberta", "Alta."}
+
+
+def test_a_change_of_a_policy_is_shown_in_words_and_reverted(site, geo):
+    dqs.policy.create("geo", "people")
+    dqs.policy.fit("geo", "people", pd.DataFrame({"Name": ["Ann Lee", "Ann Lee", "Bob Ray"]}))
+    ann = site.page_of("ann")
+    for path in [f"history/{dqs.kb.log('geo')[0].id}", "changes"]:
+        ann.goto(f"/kbs/geo/{path}")
+        weights = rows(ann).filter(has_text="weights")
+        expect(weights).to_contain_text("policy people")
+        expect(weights).to_contain_text("fitted on 3 records: Name 100%")
+    button(ann, "Revert weights").click()
+    expect(weights).to_have_count(0)
