@@ -3,6 +3,7 @@
 Polars is never imported here. A caller who has one of its frames has imported it already.
 """
 
+import os
 import sys
 from collections.abc import Sequence
 from typing import Any, TypeVar, cast
@@ -35,10 +36,14 @@ def as_pandas(frame: Any) -> pd.DataFrame:
             for column in frame.get_columns()
         ]
         return batch_of(frame.columns, columns, pd.RangeIndex(len(frame)))
-    kind = f"{type(frame).__module__}.{type(frame).__name__}"
+    kind = f"{type(frame).__module__}.{type(frame).__name__}".removeprefix("builtins.")
+    remedy = None
+    if isinstance(frame, str | os.PathLike):
+        kind, remedy = "path", "Read the file into one first."
+    elif polars and isinstance(frame, polars.LazyFrame):
+        remedy = "Collect it first."
     raise InputError(
-        f"dqs takes a pandas or Polars DataFrame or an Arrow table, not a {kind}.",
-        remedy="Collect it first." if polars and isinstance(frame, polars.LazyFrame) else None,
+        f"dqs takes a pandas or Polars DataFrame or an Arrow table, not a {kind}.", remedy=remedy
     )
 
 

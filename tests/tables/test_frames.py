@@ -137,3 +137,9 @@ def test_a_field_that_is_named_like_a_type_keeps_its_cells():
     moments = polars.Series("ObjectSeen", [1, 2, 3], polars.Datetime("ns"))
     frame = polars.DataFrame(PEOPLE).with_columns(Nested=moments.to_frame().to_struct())
     assert dqs.cleanse(frame, "reference", MAP)["Nested"].equals(frame["Nested"])
+
+
+def test_a_path_in_place_of_a_frame_is_told_to_be_read_first():
+    with pytest.raises(dqs.DqsError, match="not a path") as refusal:
+        dqs.cleanse("orders.csv", "reference", {"State": "us-ca-state"})
+    assert refusal.value.remedy == "Read the file into one first."

@@ -131,7 +131,7 @@ def test_a_notebook_gets_no_markup_from_a_cell():
 
 
 def test_what_is_no_table_is_refused():
-    with pytest.raises(dqs.DqsError, match=r"not a builtins\.list"):
+    with pytest.raises(dqs.DqsError, match="not a list"):
         dqs.profile([1, 2])
 
 
