@@ -65,9 +65,7 @@ def build() -> KnowledgeBase:
         street_domain(),
         *(typed_domain(name, settings) for name, settings in NAMES["typed"].items()),
     )
-    return KnowledgeBase(
-        "Built in: places, addresses, phones, e-mail, currencies and languages", domains
-    )
+    return KnowledgeBase("Places, addresses, phones, e-mail, currencies and languages", domains)
 
 
 if __name__ == "__main__":
