@@ -44,6 +44,8 @@ def printed_by(program, code):
 def test_examples_run_and_links_lead_somewhere(page):
     text = page.read_text("utf-8")
     shutil.copytree(ROOT / "examples", "examples")
+    if page.name == "tutorial.md":  # its reader has just tried the README, in the same folder
+        printed_by(["bash", "-e"], blocks("sh", PAGES[0].read_text("utf-8")))
     printed = printed_by(["bash", "-e"], blocks("sh", text))
     printed_by([sys.executable], blocks("python", text))
     if page.name == "tutorial.md":  # other pages show the output for real tables
