@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from dqs.reports.cleansing import environment
+from dqs.reports.jinja_setup import environment
 
 
 def render(

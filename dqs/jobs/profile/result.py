@@ -102,7 +102,7 @@ class Profile:
         return f'<iframe sandbox title="Profile" style="{style}" srcdoc="{page}"></iframe>'
 
     def _page(self, map_wording: MapWording, *, in_frame: bool) -> str:
-        from dqs.reports.cleansing import environment  # only a job with a report pays for Jinja
+        from dqs.reports.jinja_setup import environment  # only a job with a report pays for Jinja
 
         template = environment().get_template("profile.html")
         mapping = map_wording(self.kb, self.map)

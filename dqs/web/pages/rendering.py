@@ -12,7 +12,7 @@ from dqs.jobs import kb_names
 from dqs.jobs.knowledge.outlines import means_draft
 from dqs.jobs.review import listing
 from dqs.messages import Message, worded
-from dqs.reports.cleansing import TEMPLATES, environment
+from dqs.reports.jinja_setup import TEMPLATES, environment
 from dqs.web import reading_options
 from dqs.web.access import Permission, caller_of
 from dqs.web.pages.filters import FILTERS
