@@ -83,10 +83,10 @@ class Codes:
         text = cell.strip(" .")
         if text == value.text:
             return False
-        if not value.text.isupper():
-            return text in _MISTAKEN_FOR_LANGUAGES and self._lists_languages
         if text in _ANSWERS_LIKE_CODES:
             return len(self._two_letter_codes) > _MANY_TWO_LETTER_CODES
+        if not value.text.isupper():
+            return text in _MISTAKEN_FOR_LANGUAGES and self._lists_languages
         return (text in _LIKE_CODES or bool(_MINOR_UNIT.fullmatch(text))) and self._has_many_codes
 
     def _are_initials_of(self, dotted: str, head: str) -> bool:

@@ -88,3 +88,8 @@ def test_a_missing_accent_is_overlooked_but_not_another_one(cell, stored, status
     groups = Groups()
     groups.add(stored)
     assert Judge(Domain("d", values=tuple(groups))).judge([cell])[0].status == status
+
+
+def test_the_answer_no_is_not_taken_for_a_language():
+    [explanation] = dqs.explain("reference", "language", "No")
+    assert (explanation.status, explanation.suggestion) == ("Suggested", "Norwegian")
