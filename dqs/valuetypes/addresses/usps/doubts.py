@@ -1,7 +1,6 @@
 """Finding a reason not to change a text: it is foreign, a note, or has a word of two meanings."""
 
 import re
-from itertools import pairwise
 
 from dqs.reasons import Reason, ReasonCode
 from dqs.valuetypes.addresses.usps.abbreviations import DIRECTIONS, SUFFIXES
@@ -76,11 +75,8 @@ def unclear(word: str) -> Reason:
 
 def _number_in_a_list(address: Address) -> str | None:
     """Return the second number of `12, 14 Elm St` or `Apt 2, 3`, which its comma keeps apart."""
-    clear_starts = {
-        later.start
-        for earlier, later in pairwise(address.parts)
-        if not (earlier.text.isdecimal() or later.text.isdecimal())
-    }
+    # A number that opens a street or a box needs no comma: `Suite 200, 100 Main St`.
+    clear_starts = {part.start for part in address.parts if not part.text.isdecimal()}
     words = address.words.texts
     for position in range(1, address.last_line.start):
         is_between_numbers = words[position - 1].isdecimal() and words[position].isdecimal()
