@@ -209,7 +209,7 @@ def saved(name, content):
         (lambda: saved("in.csv", b"State\n" + b"x" * 50_001), "out.csv", "row 2: the cell under"),
         (lambda: saved("in.jsonl", b'{"State": 1}\n{"State": }'), "out.csv", "line 2: Expecting"),
         (lambda: saved("in.jsonl", b'{"State": 1, "State": 2}'), "out.csv", "there twice"),
-        (lambda: saved("in.jsonl", b'{"State": "\\ud800"}'), "out.csv", "line 1"),
+        (lambda: saved("in.jsonl", b'{"State": "\\ud800"}'), "out.csv", "is half of"),
         (lambda: saved("in.json", b'[{"State": "TN"}]'), "out.csv", "one object, {...}, on each"),
         (
             lambda: saved("in.gz", gzip.compress(b"State\nTN\n")[:-9]),

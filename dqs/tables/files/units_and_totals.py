@@ -15,6 +15,7 @@ from dqs.tables.table import Notes
 
 _FULL_BATCHES_ADDED_UP = 2  # to keep a longer table would cost every job memory
 _ROWS_BELOW_UNITS = 20  # so many are checked for numbers
+_DIGITS_BEYOND_CHANCE = 3  # a number with fewer, such as 7 or 300, may equal a sum by chance
 _CURRENCY_SIGNS = "$€£¥₹"
 _UNIT = re.compile(
     rf"[{_CURRENCY_SIGNS}%#]|USD|EUR|GBP|CHF|CAD|AUD|JPY|[mk]?g|t|lbs?|oz|[mck]?m[²³23]?|in|ft|mi"
@@ -54,6 +55,8 @@ def records_only(batches: Iterator[pd.DataFrame], notes: Notes) -> Iterator[pd.D
 
 def _starts_with_units(batch: pd.DataFrame) -> bool:
     """Whether the first row holds nothing but units, each at the top of a column of numbers."""
+    if len(batch.columns) == 1:  # a list of sizes may well start with `L`
+        return False
     units_found = False
     for column in columns_of(batch.iloc[: 1 + _ROWS_BELOW_UNITS]):
         first, *others = _texts([column])
@@ -74,18 +77,37 @@ def _looks_like_totals(batch: pd.DataFrame) -> bool:
 
 
 def _last_row_adds_up(batches: list[pd.DataFrame]) -> bool:
-    """Whether some number in the last row is the sum of several above it."""
+    """Whether the last row has sums of the numbers above it, which chance does not explain.
+
+    One sum of many digits is proof, so other columns may hold averages. Short sums are proof only
+    if all the row's numbers are sums.
+    """
+    has_short_sum = has_other_number = False
     for parts in zip(*map(columns_of, batches), strict=True):
-        if not _readings(_texts([parts[-1].iloc[-1:]])[0]):
+        last = _readings(_texts([parts[-1].iloc[-1:]])[0])
+        if not last:
             continue
-        *numbers, total = map(_readings, filter(None, _texts(parts)))
-        if len(numbers) < 2 or not all(numbers) or not any(total):
-            continue
-        # `1,234` has two readings, and a column means either all the smaller or all the larger.
-        for choose in min, max:
-            if sum(choose(readings, key=abs) for readings in numbers) in total:
+        addends = _addends(_texts(parts)[:-1], last)
+        if addends is None:
+            has_other_number = True
+        elif len(addends) > 1 and sum(addends) and addends != [1, 2]:  # 1, 2, 3 numbers the rows
+            if len(Decimal(sum(addends)).normalize().as_tuple().digits) >= _DIGITS_BEYOND_CHANCE:
                 return True
-    return False
+            has_short_sum = True
+    return has_short_sum and not has_other_number
+
+
+def _addends(texts: list[str], total: set[Decimal]) -> list[Decimal] | None:
+    """Return a column's numbers other than zero, if they add up to a reading of the total."""
+    numbers = list(map(_readings, filter(None, texts)))
+    if not all(numbers):
+        return None
+    # `1,234` has two readings, and a column means either all the smaller or all the larger.
+    for choose in min, max:
+        addends = [choose(readings, key=abs) for readings in numbers]
+        if sum(addends) in total:
+            return list(filter(None, addends))
+    return None
 
 
 def _texts(columns: Iterable[pd.Series]) -> list[str]:

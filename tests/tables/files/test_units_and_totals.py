@@ -47,6 +47,10 @@ def test_a_firm_named_total_is_a_record():
         ["Total;1,207.25;7", *RECORDS],
         [*RECORDS, "Total;n/a;7"],
         ["Acme;5;0", "Total;5;0"],
+        ["Acme;1;", "Zeta;2;", "Total;3;"],
+        ["Acme;5;1", "Zeta;7;2", "Total;4;3"],
+        ["Acme;120;0", "Zeta;300;1", "Bolt;22;0", "Total;77;1"],
+        ["Acme;100;8", "Zeta;200;9", "Total;300;4"],
         ["Acme;EUR;kg", *RECORDS],
         [";n/a;", *RECORDS],
         [";-;-", *RECORDS],
@@ -67,6 +71,11 @@ def test_totals_below_a_long_table_are_kept_and_named(monkeypatch):
 @pytest.mark.parametrize("row", [";EUR;kg", ";$;-", ";(USD);[m²]"])
 def test_a_row_of_units_is_left_out(row):
     assert read(row, *RECORDS) == (["Acme", "Zeta", "Bolt"], ["Skipped row 2, which holds units."])
+
+
+def test_a_list_that_starts_with_a_unit_keeps_it():
+    Path("sizes.csv").write_text("Name\nL\n10\n12\n")
+    assert read(name="sizes.csv") == (["L", "10", "12"], [])
 
 
 def test_a_workbook_is_read_alike():

@@ -115,6 +115,10 @@ def _records(block: _Lines, name: str) -> Iterator[tuple[int, dict[str, Any], in
         except json.JSONDecodeError as error:
             cause = f"{error.msg} (character {error.colno}). Each line must be one whole object"
             raise InputError(f"{name}, line {number}: {cause}.") from None
+        except UnicodeEncodeError as error:
+            half = f"\\u{ord(error.object[error.start]):x}"
+            cause = f"{half} is half of a surrogate pair, as when an emoji was cut in two"
+            raise InputError(f"{name}, line {number}: {cause}.") from None
         except ValueError as error:
             raise InputError(f"{name}, line {number}: {error}.") from None
         yield number, record, len(line)

@@ -44,6 +44,17 @@ def test_any_other_row_with_a_sum_is_a_record(formulas):
     assert read(formulas) == ([2, 3, 4, 5], [])
 
 
+@pytest.mark.parametrize("formula", ["=SUM(C2:C3)", "=SUBTOTAL(109,Orders[Amount])"])
+def test_a_record_with_a_sum_beside_it_is_kept(formula):
+    with xlsxwriter.Workbook("in.xlsx") as book:
+        sheet = book.add_worksheet()
+        rows = [["State", "Amount", "Fees"], ["TN", 5, 1], ["OH", 6, 2], ["UT", 7, formula]]
+        for number, row in enumerate(rows):
+            sheet.write_row(number, 0, row)
+    with open_table(Source("in.xlsx")) as table:
+        assert [state for batch in table.batches for state in batch["State"]] == ["TN", "OH", "UT"]
+
+
 def test_a_typed_total_is_added_up_over_all_blocks():
     rows = [["State", "Amount"], *[["TN", 2]] * 3000, ["Total", 6000]]
     pd.DataFrame(rows).to_excel("in.xlsx", header=False, index=False)

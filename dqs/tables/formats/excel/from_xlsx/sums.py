@@ -1,10 +1,11 @@
 """Finding the formulas that add up the column above them, as those in a row of totals do."""
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from dqs.tables.formats.excel.addresses import letters_of
-from dqs.tables.formats.excel.sheets import Ints
+from dqs.tables.formats.excel.sheets import Cells, Ints
 
 _SUM_START = r"^[=+]?(?:SUM\(|SUBTOTAL\(\d+, *)"
 _SUM_OF_RANGE = (
@@ -30,3 +31,14 @@ def sums_of_columns(formulas: pa.Array, rows: Ints, positions: Ints) -> dict[int
         if added["last_letters"] == letters_of(positions[found]) and int(added["last_row"]) < row:
             sums[row] = min(int(added["first_row"]), sums.get(row, row))
     return sums
+
+
+def outside_records(sums: dict[int, int], cells: Cells, formula_cells: Ints) -> dict[int, int]:
+    """Keep the sums in whose row nothing but a label was typed. Any other stands in a record."""
+    if not sums:
+        return sums
+    is_typed = cells.text_lengths() != 0
+    is_typed[formula_cells] = False
+    rows, typed_counts = np.unique(cells.row[is_typed], return_counts=True)
+    records = set(rows[typed_counts > 1].tolist())
+    return {row: first for row, first in sums.items() if row not in records}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, time, timedelta
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from dqs.tables.formats.excel import number_formats
 from dqs.tables.formats.excel.addresses import letters_of
 from dqs.tables.formats.excel.from_xlsx.numbers import read_numbers
 from dqs.tables.formats.excel.from_xlsx.stored_cells import NO_ADDRESS, StoredCells
-from dqs.tables.formats.excel.from_xlsx.sums import sums_of_columns
+from dqs.tables.formats.excel.from_xlsx.sums import outside_records, sums_of_columns
 from dqs.tables.formats.excel.number_formats import Calendar, NumberFormat
 from dqs.tables.formats.excel.sheets import NO_FORMAT, Bools, Cells, Ints, Values, objects
 
@@ -133,7 +134,8 @@ def _with_values(
     sums = sums_of_columns(
         stored.formulas, rows[stored.formula_cells], positions[stored.formula_cells]
     )
-    return Cells(rows, positions, pool, place, formats, pools, codes, sums)
+    cells = Cells(rows, positions, pool, place, formats, pools, codes)
+    return replace(cells, sums=outside_records(sums, cells, stored.formula_cells))
 
 
 def _read(
