@@ -22,7 +22,6 @@ from dqs.jobs.cleanse.tables import cleanse_table
 from dqs.jobs.faults import Faults
 from dqs.jobs.job_files import reading
 from dqs.jobs.job_files.layout import Step, name_of
-from dqs.jobs.job_files.running import for_tonight
 from dqs.jobs.match.description import MatchJob
 from dqs.jobs.match.policies import with_policy
 from dqs.jobs.match.runner import prepare
@@ -130,7 +129,7 @@ def _check_match(
     session: Session, job: MatchJob, also_protected: list[Source], cleansed: Table | None
 ) -> None:
     """Try a match, on the records that a cleanse has `cleansed` if its source is their result."""
-    job = for_tonight(with_policy(session, job))
+    job = with_policy(session, job)
     sources = protected_sources(job, also_protected)
 
     @contextmanager

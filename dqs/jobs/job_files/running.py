@@ -1,7 +1,7 @@
 """Running the steps of a job file."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from dqs.errors import GateError
 from dqs.jobs.cleanse.description import CleanseJob
@@ -9,13 +9,11 @@ from dqs.jobs.cleanse.summary import Summary
 from dqs.jobs.cleanse.tables import cleanse_table
 from dqs.jobs.job_files import reading
 from dqs.jobs.job_files.layout import Step
-from dqs.jobs.match.description import MatchJob
 from dqs.jobs.match.summary import MatchSummary
 from dqs.jobs.match.tables import match_table
 from dqs.jobs.progress import Progress
 from dqs.jobs.session import Session, StoreLocation
 from dqs.messages import Wording, worded
-from dqs.tables.contents import exists
 
 
 @dataclass
@@ -65,7 +63,7 @@ def run_step(
     else:
         summary = match_table(
             session,
-            for_tonight(step),
+            step,
             also_protected=job_file.cleansed_sources,
             wording=wording,
             progress=progress,
@@ -73,14 +71,3 @@ def run_step(
     summary.notes = [worded(note, wording) for note in summary.notes]
     summary.gates_met = [worded(line, wording) for line in summary.gates_met]
     return summary
-
-
-def for_tonight(match: MatchJob) -> MatchJob:
-    """Leave out a `previous` that is the match's own result, until there is a first result."""
-    previous, result = match.previous_source, match.destinations.result
-    if previous is None or result is None:
-        return match
-    is_own_result = (previous.location, previous.table) == (result.location, result.table)
-    if is_own_result and not exists(previous):
-        return replace(match, previous=None, previous_table=None)
-    return match

@@ -22,6 +22,7 @@ from dqs.jobs.match.summary import MatchSummary
 from dqs.jobs.progress import Progress
 from dqs.jobs.session import Session
 from dqs.messages import Message, Option, PythonWording, Remedy, Wording, worded
+from dqs.tables.contents import exists
 from dqs.tables.places import Destination, Source
 from dqs.tables.reading import open_table
 from dqs.tables.table import Table, styled_columns
@@ -68,6 +69,8 @@ def match_table(
                 len(records), job.min_records, [places.result, places.golden]
             )
             summary.notes += _notes_on_row_numbers(job)
+            if job.previous_source and previous is None:
+                summary.notes.append("There is no previous result yet, so all ids are new.")
             summary.notes += guard_notes(sum(writer.guarded for writer in writers))
             if write_report:
                 write_report(_report(summary, matches, wording))
@@ -125,11 +128,20 @@ def read_sources(
         named = _named(job.with_key or job.key, *(job.with_column or {}).values())
         with opening(job.with_, named) as table:
             other = read_other(table, job.key, job.with_key, progress, len(records))
-    if job.previous_source:
+    if job.previous_source and not _is_first_run(job):
         named = styled_names(_named(job.key, CLUSTER_ID), job.names)
         with opening(job.previous_source, named) as table:
             previous = read_previous(table, job.key)
     return records, other, previous
+
+
+def _is_first_run(job: MatchJob) -> bool:
+    """Whether the previous result is the job's own result, which is not there yet."""
+    previous, result = job.previous_source, job.destinations.result
+    if previous is None or result is None:
+        return False
+    is_own_result = (previous.location, previous.table) == (result.location, result.table)
+    return is_own_result and not exists(previous)
 
 
 def _named(*columns: str | None) -> Sequence[str]:

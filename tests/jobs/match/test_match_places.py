@@ -99,9 +99,13 @@ def test_a_table_is_linked_with_another_of_its_database(database, people, run):
 
 
 def test_a_table_can_be_its_own_previous_result(people, run):
-    run(f"match {people} --to-table matched")
-    told = run(f"match {people} --to-table matched --previous-table matched --overwrite").stderr
-    assert "2 ids kept, 0 new" in told
+    nightly = f"match {people} --to-table matched --previous-table matched --overwrite"
+    assert "no previous result yet" in run(nightly).stderr
+    assert "2 ids kept, 0 new" in run(nightly).stderr
+
+
+def test_any_other_previous_result_must_exist(people, run):
+    assert "No table 'old'" in run(f"match {people} --to-table new --previous-table old", 1).stderr
 
 
 def test_the_other_table_is_never_written(database, people, run):
