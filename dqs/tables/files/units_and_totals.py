@@ -91,7 +91,7 @@ def _last_row_adds_up(batches: list[pd.DataFrame]) -> bool:
         if addends is None:
             has_other_number = True
         elif len(addends) > 1 and sum(addends) and addends != [1, 2]:  # 1, 2, 3 numbers the rows
-            if len(Decimal(sum(addends)).normalize().as_tuple().digits) >= _DIGITS_BEYOND_CHANCE:
+            if len(sum(addends, Decimal()).normalize().as_tuple().digits) >= _DIGITS_BEYOND_CHANCE:
                 return True
             has_short_sum = True
     return has_short_sum and not has_other_number
@@ -105,7 +105,7 @@ def _addends(texts: list[str], total: set[Decimal]) -> list[Decimal] | None:
     # `1,234` has two readings, and a column means either all the smaller or all the larger.
     for choose in min, max:
         addends = [choose(readings, key=abs) for readings in numbers]
-        if sum(addends) in total:
+        if sum(addends, Decimal()) in total:
             return list(filter(None, addends))
     return None
 
