@@ -18,10 +18,19 @@ BODY_IS_A_FILE = {
 }
 
 
+def refuse_form(request: Request) -> None:
+    """Refuse a file that is wrapped in a form, whose boundaries would be read as its rows."""
+    if request.headers.get("content-type", "").lower().startswith("multipart/"):
+        raise HTTPException(
+            415, "Send the file itself as the body, not in a form. In curl: --data-binary @FILE."
+        )
+
+
 async def receive_project(
     request: Request, name: str, choices: Choices, *, is_temporary: bool = False
 ) -> Project:
     """Store the request's body. One that is cut off or refused leaves nothing behind."""
+    refuse_form(request)
     intake: Intake = request.app.state.intake
     size = declared_size(request)
     owner = caller_of(request).name

@@ -18,7 +18,7 @@ from dqs.tables.places import Source
 from dqs.tables.reading import sheet_names
 from dqs.web.api.answers import Answer
 from dqs.web.dependencies import CurrentCaller
-from dqs.web.file_bodies import FileName
+from dqs.web.file_bodies import FileName, refuse_form
 from dqs.web.reading_options import ReadingOptions
 
 _FILE_ENDING = re.compile(r"(\.[A-Za-z]{1,8}){0,2}\Z")  # such as `.csv` or `.csv.gz`
@@ -130,6 +130,7 @@ class SentFile:
 
 
 async def _sent_file(request: Request, caller: CurrentCaller) -> SentFile:
+    refuse_form(request)
     return SentFile(await request.body(), caller.wording)
 
 

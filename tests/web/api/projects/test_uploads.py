@@ -33,6 +33,14 @@ def test_the_folders_in_an_uploads_name_are_dropped(program):
     assert program.get(f"uploads/{id}").json()["name"] == "a.csv"
 
 
+@pytest.mark.parametrize("route", ["uploads", "kbs/geo/domains/state/import-values"])
+def test_a_file_in_a_form_is_refused(client, route):
+    form = b'--x\r\nContent-Disposition: form-data; name="file"\r\n\r\ns\nOhio\r\n--x--\r\n'
+    headers = {"Content-Type": "multipart/form-data; boundary=x"}
+    refusal = client.post(f"{route}?name=a.csv", 415, data=form, headers=headers)
+    assert "not in a form" in refusal.text
+
+
 def test_there_is_no_result_before_cleansing(program):
     id = program.upload(b"s\nAlberta\n")
     program.get(f"uploads/{id}/result", 409)
