@@ -90,10 +90,13 @@ def _last_row_adds_up(batches: list[pd.DataFrame]) -> bool:
         addends = _addends(_texts(parts)[:-1], last)
         if addends is None:
             has_other_number = True
-        elif len(addends) > 1 and sum(addends) and addends != [1, 2]:  # 1, 2, 3 numbers the rows
-            if len(sum(addends, Decimal()).normalize().as_tuple().digits) >= _DIGITS_BEYOND_CHANCE:
-                return True
-            has_short_sum = True
+            continue
+        total = sum(addends, Decimal())
+        if len(addends) < 2 or not total or addends == [1, 2]:  # 1, 2, 3 only numbers the rows
+            continue
+        if len(total.normalize().as_tuple().digits) >= _DIGITS_BEYOND_CHANCE:
+            return True
+        has_short_sum = True
     return has_short_sum and not has_other_number
 
 
