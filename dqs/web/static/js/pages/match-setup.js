@@ -4,12 +4,19 @@ import { columnsOf, gatherOnSubmit } from "./setup.js";
 
 const GO_BY_A_COLUMN = ["newest", "oldest", "source"];
 
-function textOfRule(row) {
-  const part = (name) => row.querySelector(`[data-part=${name}]`).value;
-  let rule = part("preference");
-  if (GO_BY_A_COLUMN.includes(rule)) rule += `:${part("by")}`;
-  if (part("preference") === "source") rule += `=${part("sources")}`;
-  return part("column") ? `${part("column")}=${rule}` : rule;
+/** Read the rules for golden records, each as its `column`, `preference`, `by` and `sources`. */
+function rulesOf(form) {
+  return [...form.querySelectorAll("#rules .rule")].map((row) => {
+    const fields = [...row.querySelectorAll("[data-part]")];
+    return Object.fromEntries(fields.map((field) => [field.dataset.part, field.value]));
+  });
+}
+
+function textOfRule({ column, preference, by, sources }) {
+  let text = preference;
+  if (GO_BY_A_COLUMN.includes(preference)) text += `:${by}`;
+  if (preference === "source") text += `=${sources}`;
+  return column ? `${column}=${text}` : text;
 }
 
 function choicesOf(form) {
@@ -19,24 +26,23 @@ function choicesOf(form) {
     const compared = chosen.filter(([, role]) => role !== "none");
     choices.on = compared.map(([column, role]) => (role ? `${column}:${role}` : column));
   }
-  const rules = [...form.querySelectorAll("#rules .rule")];
+  const rules = rulesOf(form);
   choices.survive = rules.map(textOfRule);
   // Blanks are filled anyway, unless a rule keeps one record whole.
-  const keepsWhole = rules.some((row) => !row.querySelector("[data-part=column]").value);
+  const keepsWhole = rules.some((rule) => !rule.column);
   if (keepsWhole && form.querySelector("#filling input").checked) choices.survive.push("fill");
   return choices;
 }
 
-function lacksItsColumn(row) {
-  const preference = row.querySelector("[data-part=preference]").value;
-  return GO_BY_A_COLUMN.includes(preference) && !row.querySelector("[data-part=by]").value;
+function lacksItsColumn({ preference, by }) {
+  return GO_BY_A_COLUMN.includes(preference) && !by;
 }
 
 function whatIsMissing(form, choices) {
   if (form.querySelector("#by-hand").checked && !choices.on.length) {
     return "Choose at least one column to compare.";
   }
-  if ([...form.querySelectorAll("#rules .rule")].some(lacksItsColumn)) {
+  if (rulesOf(form).some(lacksItsColumn)) {
     return "Under “By the column”, choose the column that has the dates or the sources.";
   }
   return null;
