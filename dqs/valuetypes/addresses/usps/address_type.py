@@ -14,6 +14,7 @@ from dqs.valuetypes.addresses.usps.doubts import (
     has_foreign_signs,
     unclear,
 )
+from dqs.valuetypes.addresses.usps.evidence import YEAR
 from dqs.valuetypes.addresses.usps.reading import Address, read_address
 from dqs.valuetypes.kinds import TEXTS
 from dqs.valuetypes.protocol import Cut, Reading, TypeOptions
@@ -80,8 +81,12 @@ _standardized_once = lru_cache(maxsize=_REMEMBERED_STREETS)(standardized)
 
 
 def _with_house_number(number: str, street: str) -> Reading:
-    """Read each street once for all of its houses, since only a number's length can matter."""
-    reading = _standardized_once("1" * len(number) + street)
+    """Read each street once for all of its houses.
+
+    All that matters of a number is its length, and whether it may be a year.
+    """
+    stand_in = "2000" if YEAR.fullmatch(number) else "1" * len(number)
+    reading = _standardized_once(stand_in + street)
     if reading.value:
         return Reading(number + reading.value[len(number) :])
     if reading.suggestion:

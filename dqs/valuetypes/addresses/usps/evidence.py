@@ -26,7 +26,8 @@ _COMMON_NAMES = word_set(
     VINE WALNUT WATER WESTERN WILLOW"""
 )
 # `2 key chains` is a count and `2019 Ford Focus` a year, but `1755 Lake Cook` is neither.
-_UNLIKELY_COUNT_OR_YEAR = re.compile(r"(?!(?:19|20)\d\d$)\d{3}.*")
+_TOO_LARGE_FOR_A_COUNT = re.compile(r"\d{3}.*")
+YEAR = re.compile(r"(?:19|20)\d\d")
 # In France too a house number comes first, and then one of these.
 _FRENCH_KINDS = word_set("ALLEE AV AVENUE BD BOULEVARD CHEMIN COURS IMPASSE PLACE QUAI RUE")
 _MOST_WORDS_IN_A_BARE_NAME = 3
@@ -87,7 +88,7 @@ def _is_bare_name(name: list[str], house_number: str) -> bool:
         return False
     proper_names = [word for word in name if _is_proper_name(word)]
     signs = [
-        _UNLIKELY_COUNT_OR_YEAR.fullmatch(house_number),
+        _TOO_LARGE_FOR_A_COUNT.fullmatch(house_number) and not YEAR.fullmatch(house_number),
         not _WORDS_OF_STREET_NAMES.isdisjoint(name),
         any(len(word) > 1 for word in proper_names),
     ]

@@ -31,6 +31,8 @@ def test_a_word_with_two_readings_gives_only_a_suggestion(cell, word, suggestion
     "cell",
     [
         "3 kids",
+        "2019 Ford Focus",
+        "2020 Spring Sale",
         "12 ANGRY MEN",
         "hard drive",
         "Moved to 100 Main Street",

@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -72,6 +73,13 @@ def test_every_cut_keeps_every_letter_and_digit_in_order(text):
 def test_remembering_a_street_gives_what_reading_it_afresh_does(number, street):
     text = f"{number} {street}".strip()
     assert ADDRESS_TYPE.read(text) == standardized(text)
+
+
+@pytest.mark.parametrize("name", ["Lake Cook", "Ford Focus", "Main Street"])
+def test_remembering_a_street_holds_for_counts_years_and_other_numbers(name):
+    for number in 2, 99, 100, 1899, 1900, 2019, 2099, 2100, 20190:
+        text = f"{number} {name}"
+        assert ADDRESS_TYPE.read(text) == standardized(text)
 
 
 def test_a_job_with_other_domains_does_not_import_the_type():
