@@ -75,6 +75,12 @@ def some_quoted(texts: Sequence[str], most: int) -> str:
     return ", ".join(shown)
 
 
+def joined_with_and(names: Sequence[str]) -> str:
+    """Join one or more names as in a sentence: `a, b and c`."""
+    *earlier, last = names
+    return f"{', '.join(earlier)} and {last}" if earlier else last
+
+
 def counted(number: int, noun: str) -> str:
     """Write a number with its noun, in the plural if need be: `1,200 records`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from dqs.profiling.counts import Counts
 from dqs.profiling.hashing import Hashes
+from dqs.similarity.arrays import sorted_distinct
 
 _HASH_RANGE = 2**64
 _NO_TEXTS = pa.array([], pa.string())
@@ -28,11 +29,8 @@ class DistinctEstimate:
         """Take the hashes of the next part."""
         if len(self._smallest) == self._size:
             hashes = hashes[hashes < self._smallest[-1]]
-        # Sorting is many times as quick as `np.union1d`, which uses a hash table.
-        in_order = np.sort(np.concatenate([self._smallest, hashes]))
-        is_first = np.ones(len(in_order), bool)
-        is_first[1:] = in_order[1:] != in_order[:-1]
-        self._smallest = in_order[is_first][: self._size].copy()
+        in_order = sorted_distinct(np.concatenate([self._smallest, hashes]))
+        self._smallest = in_order[: self._size].copy()
 
     def estimate(self) -> int:
         """Return about how many different values there were."""

@@ -90,7 +90,7 @@ def lookup(
 def extract_with(kb: KnowledgeBase, frame: DataFrame, request: ExtractRequest) -> DataFrame:
     """Do the work of `extract`, with a knowledge base that is loaded already."""
     options = request.options
-    refuse_repeats([request.term_column, request.score_column], 2)
+    refuse_repeats([request.term_column, request.score_column], generated=2)
     exclusions = all_exclusions(kb, request.exclude)
     source = picked(frame, request.column)
     rows = source.count() if options.score == "tfidf" else 0  # only TF-IDF needs this pass
@@ -135,7 +135,7 @@ def lookup_with(kb: KnowledgeBase, frame: DataFrame, request: LookupRequest) -> 
         names += [field.name for field in carried_fields]
     else:
         names.append("Rows")
-    refuse_repeats(names, 2)
+    refuse_repeats(names, generated=2)
 
     def find(batches: Batches) -> Iterator[list[pa.Array]]:
         finder, terms = shared_finder.built(_with_terms_in_arrow)

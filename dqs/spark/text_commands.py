@@ -22,7 +22,7 @@ from dqs.spark.reader_notes import gathered_notes
 from dqs.spark.staged_folder import StagedFolder
 from dqs.spark.terms import extract_with, lookup_with
 from dqs.spark.weighting import vectors_with
-from dqs.spark.workers import numbered
+from dqs.spark.workers import numbered, unnamed_column_error
 from dqs.tables.freetext.texts import KEY, TEXT
 from dqs.tables.places import Destination, Source
 from dqs.tables.writing import guard_notes
@@ -129,8 +129,5 @@ def _count_distinct_terms(lines: DataFrame) -> int:
 def _text_column(frame: DataFrame, column: str | None) -> str:
     """Give the name of the column of text. It need not be named if there is no choice."""
     if column is None and frame.columns != [KEY, TEXT] and len(frame.columns) > 1:
-        choices = ", ".join(frame.columns)
-        raise InputError(
-            Message("Name the column of text with ", Option("column"), f": {choices}.")
-        )
+        raise unnamed_column_error(frame.columns)
     return column or frame.columns[-1]

@@ -77,12 +77,16 @@ def picked(frame: DataFrame, *columns: str | None) -> DataFrame:
     """Select some columns by name, and number them. None stands for a frame's only column."""
     names = checked(frame).columns
     if len(names) != 1 and None in columns:
-        raise InputError(
-            Message("Name the column of text with ", Option("column"), f": {', '.join(names)}.")
-        )
+        raise unnamed_column_error(names)
     positions = [0 if name is None else find_column(name, names, "the source") for name in columns]
     selection = (functions.col(f"c{position}") for position in positions)
     return numbered(numbered(frame).select(*selection))
+
+
+def unnamed_column_error(names: Sequence[str]) -> InputError:
+    """Build the error for a frame in which any of these columns may be the one of text."""
+    choices = ", ".join(names)
+    return InputError(Message("Name the column of text with ", Option("column"), f": {choices}."))
 
 
 def map_batches(

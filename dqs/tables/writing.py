@@ -9,7 +9,7 @@ from typing import IO, Protocol
 
 import pandas as pd
 
-from dqs.errors import ConflictError, InputError, counted
+from dqs.errors import ConflictError, InputError, counted, joined_with_and
 from dqs.messages import Message, Option, Remedy
 from dqs.system.urls import is_url
 from dqs.tables import formats
@@ -176,8 +176,7 @@ def _format_for(destination: Destination) -> formats.FileFormat:
             binary_suffixes += entry.suffixes
     raise InputError(
         f"dqs cannot write {destination.location}. It writes {', '.join(binary_suffixes)}, and"
-        f" {', '.join(text_suffixes[:-1])} and {text_suffixes[-1]} with or without .gz; a database"
-        " is given as a URL."
+        f" {joined_with_and(text_suffixes)} with or without .gz; a database is given as a URL."
     )
 
 

@@ -85,6 +85,16 @@ def ratio(name, slower, faster):
     report(name, f"{slower / faster:7.1f} x")
 
 
+def report_growth(times, sizes):
+    """Print the median time of each task at a small and a big size, and their ratio.
+
+    `times` has the seconds of each round, by the task's title and then by size.
+    """
+    for title, by_size in times.items():
+        small, big = (median(by_size[size]) for size in sizes)
+        report(title, f"{small * 1000:7.1f} ms {big * 1000:7.1f} ms {big / small:5.1f} x")
+
+
 def workspace():
     """Make a scratch folder, and keep the store in it."""
     folder = tempfile.TemporaryDirectory()

@@ -8,7 +8,6 @@ Each is timed as a browser's request to a running service, with the sizes taking
 import sys
 import time
 from collections import defaultdict
-from statistics import median
 
 from tests import servers
 from tests.benchmarks import harness
@@ -70,11 +69,7 @@ def main(large=1_000_000):
             for size, project in projects.items():
                 for title, elapsed in decision_times(client, project):
                     times[title][size].append(elapsed)
-        for title, by_size in times.items():
-            small, big = (median(by_size[size]) for size in sizes)
-            harness.report(
-                title, f"{small * 1000:7.1f} ms {big * 1000:7.1f} ms {big / small:5.1f} x"
-            )
+        harness.report_growth(times, sizes)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,6 @@ import sys
 import time
 from collections import defaultdict
 from pathlib import Path
-from statistics import median
 
 import numpy as np
 import pandas as pd
@@ -110,11 +109,7 @@ def main(large=1_000_000):
             for size, result in results.items():
                 for title, elapsed in decision_times(client, result):
                     times[title][size].append(elapsed)
-        for title, by_size in times.items():
-            small, big = (median(by_size[size]) for size in sizes)
-            harness.report(
-                title, f"{small * 1000:7.1f} ms {big * 1000:7.1f} ms {big / small:5.1f} x"
-            )
+        harness.report_growth(times, sizes)
 
 
 if __name__ == "__main__":

@@ -56,15 +56,7 @@ def tell_imported(imported: ImportResult, noun: str) -> None:
 
 def print_json(data: object) -> None:
     """Print what a job returned as JSON, with any message in it worded for the command line."""
-    print(json.dumps(_with_messages_worded(as_json_data(data)), indent=2))
-
-
-def _with_messages_worded(data: object) -> object:
-    if isinstance(data, dict):
-        return {name: _with_messages_worded(value) for name, value in data.items()}
-    if isinstance(data, list):
-        return [_with_messages_worded(item) for item in data]
-    return worded(data, COMMAND_LINE) if isinstance(data, Message) else data
+    print(json.dumps(as_json_data(data, COMMAND_LINE), indent=2))
 
 
 def print_listing(rows: Sequence[object], headings: Sequence[str], as_json: bool) -> None:

@@ -108,7 +108,7 @@ def new_router() -> APIRouter:
 
 def answer(data: object, status: int = 200) -> Response:
     """Answer with what a job returned. Its records become objects, and its messages are worded."""
-    return raw_answer(_with_messages_worded(as_json_data(data)), status)
+    return raw_answer(as_json_data(data, API), status)
 
 
 def raw_answer(data: object, status: int = 200) -> Response:
@@ -120,11 +120,3 @@ def raw_answer(data: object, status: int = 200) -> Response:
     except ValueError:
         raise InputError("NaN and Infinity are not JSON.") from None
     return Response(text, status, media_type="application/json")
-
-
-def _with_messages_worded(data: object) -> object:
-    if isinstance(data, dict):
-        return {name: _with_messages_worded(value) for name, value in data.items()}
-    if isinstance(data, list):
-        return [_with_messages_worded(item) for item in data]
-    return worded(data, API) if isinstance(data, str) else data

@@ -1,6 +1,5 @@
 """What the routes share that read a file sent as the body, and preview what it would do."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from pydantic import Field
 
 from dqs.errors import DqsError, InputError, NotFoundError, counted, quoted
 from dqs.jobs.knowledge.importing import ImportPreview
+from dqs.jobs.projects.records import stored_name
 from dqs.messages import Wording, worded
 from dqs.tables.places import Source
 from dqs.tables.reading import sheet_names
@@ -21,7 +21,6 @@ from dqs.web.dependencies import CurrentCaller
 from dqs.web.file_bodies import FileName, refuse_form
 from dqs.web.reading_options import ReadingOptions
 
-_FILE_ENDING = re.compile(r"(\.[A-Za-z]{1,8}){0,2}\Z")  # such as `.csv` or `.csv.gz`
 _MOST_PROBLEMS = 20
 
 ColumnLister = Callable[[Source], Sequence[str]]
@@ -103,10 +102,9 @@ class SentFile:
     @contextmanager
     def as_source(self, options: FileOptions) -> Iterator[Source]:
         """Keep the body on disk while it is read. Of its name, only the ending is used there."""
-        ending = _FILE_ENDING.search(options.name)
         reading = options.model_dump(include=set(ReadingOptions.model_fields))
         with TemporaryDirectory(prefix="dqs-list-") as folder:
-            path = Path(folder, f"list{ending[0] if ending else ''}")
+            path = Path(folder, stored_name(options.name))
             path.write_bytes(self.content)
             yield Source(str(path), label=options.name, **reading)
 

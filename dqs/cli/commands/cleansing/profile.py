@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from dqs.cli.options.basic import Json, Overwrite, Store
+from dqs.cli.options.basic import Json, Overwrite, Report, Store
 from dqs.cli.options.tables import reads
 from dqs.cli.terminal.printing import print_json, tell
 from dqs.cli.terminal.progress import showing_progress
@@ -24,7 +24,7 @@ def profile(
         str, Option("--kb", metavar="KB", help="The knowledge base whose domains are tried.")
     ] = REFERENCE,
     as_json: Json = False,
-    report: Annotated[str | None, Option(metavar="FILE", help="Write a report, as HTML.")] = None,
+    report: Report = None,
     overwrite: Overwrite = False,
     store: Store = None,
 ) -> None:

@@ -4,7 +4,7 @@ import typer
 
 from dqs.cli.terminal.keyboard import read_key, require_terminal, telling_errors
 from dqs.cli.terminal.printing import tell
-from dqs.errors import counted, quoted
+from dqs.errors import counted, quoted, some_quoted
 from dqs.jobs.review import listing, queue
 from dqs.jobs.review.listing import NextCandidate
 from dqs.jobs.session import Session
@@ -62,9 +62,7 @@ def _show(shown: NextCandidate) -> None:
     tell(f"{quoted(candidate.value)} in {candidate.domain}, seen {seen} ({left:,} left)")
     tell(f"  Proposed: {proposed}, confidence {candidate.confidence:g}")
     if members:
-        examples = ", ".join(quoted(member.value) for member in members[:_MEMBERS_SHOWN])
-        if len(members) > _MEMBERS_SHOWN:
-            examples += ", …"
+        examples = some_quoted([member.value for member in members], _MEMBERS_SHOWN)
         tell(f"  With {counted(len(members), 'error')}: {examples}. [c] approves them all.")
 
 

@@ -24,6 +24,7 @@ from typing import Any
 
 import numpy as np
 
+from dqs.errors import joined_with_and
 from dqs.jobs.projects import stored_data
 from dqs.jobs.projects.result.files import Numbers, read_arrays, refuse_newer
 from dqs.matching import MatchColumn, MatchModel, Role
@@ -105,7 +106,7 @@ class KeptRecords:
             return f"{noun} {names[0]}"
         if len(records) > _MOST_NAMED:
             names.append(f"{len(records) - _MOST_NAMED:,} more")
-        return f"{noun}s {', '.join(names[:-1])} and {names[-1]}"
+        return f"{noun}s {joined_with_and(names)}"
 
 
 class KeptMatch(KeptRecords):

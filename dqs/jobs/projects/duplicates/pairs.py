@@ -1,12 +1,15 @@
 """The pairs of an open match, as the decisions have left their status and evidence."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from dqs.jobs.projects.duplicates.golden import compared_texts
 from dqs.jobs.projects.duplicates.log import Action
 from dqs.jobs.projects.duplicates.opened import Match
-from dqs.jobs.projects.result.files import Numbers
+from dqs.jobs.projects.result.files import Mask, Numbers
 from dqs.jobs.projects.result.words import folded
 from dqs.matching import Agreement, Evidence, MatchPairs, MatchStatus, Remark
 
@@ -14,16 +17,27 @@ from dqs.matching import Agreement, Evidence, MatchPairs, MatchStatus, Remark
 def pairs_now(match: Match, pairs: Numbers) -> MatchPairs:
     """Describe some of the kept pairs, in the order that is given."""
     kept = match.kept
-    status, is_decided = match.pair_status[pairs], match.is_decided_same[pairs]
-    remarks = kept.remark[pairs]
-    remarks[status != kept.status[pairs]] = Remark.NONE
-    remarks[is_decided] = Remark.DECIDED_SAME
-    return MatchPairs(
+    evidence_columns = tuple(kept.manifest.evidence_columns)
+    as_found = MatchPairs(
         first=kept.first[pairs].astype(np.int64),
         second=kept.second[pairs].astype(np.int64),
+        status=kept.status[pairs],
+        confidence=kept.confidence[pairs],
+        evidence=Evidence(evidence_columns, kept.agreements[pairs], kept.remark[pairs]),
+    )
+    return as_decided(as_found, match.pair_status[pairs], match.is_decided_same[pairs])
+
+
+def as_decided(as_found: MatchPairs, status: NDArray[np.int8], is_decided_same: Mask) -> MatchPairs:
+    """Give pairs the status that decisions have led to, and a remark and a confidence to fit."""
+    remarks = as_found.evidence.remarks.copy()
+    remarks[status != as_found.status] = Remark.NONE
+    remarks[is_decided_same] = Remark.DECIDED_SAME
+    return replace(
+        as_found,
         status=status,
-        confidence=np.where(is_decided, 1.0, kept.confidence[pairs]),
-        evidence=Evidence(tuple(kept.manifest.evidence_columns), kept.agreements[pairs], remarks),
+        confidence=np.where(is_decided_same, 1.0, as_found.confidence),
+        evidence=Evidence(as_found.evidence.columns, as_found.evidence.agreements, remarks),
     )
 
 

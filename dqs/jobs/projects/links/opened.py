@@ -14,11 +14,12 @@ from dqs.errors import ConflictError
 from dqs.jobs.projects.duplicates.following import LogFollower
 from dqs.jobs.projects.duplicates.log import Action, Entry
 from dqs.jobs.projects.duplicates.opened import PARTED
+from dqs.jobs.projects.duplicates.pairs import as_decided
 from dqs.jobs.projects.links.files import KeptLink
 from dqs.jobs.projects.open_folders import opened, reading_files
 from dqs.jobs.projects.records import Project, Work
 from dqs.jobs.projects.result.files import Mask, Numbers
-from dqs.matching import Evidence, MatchPairs, MatchStatus, Remark
+from dqs.matching import Evidence, MatchPairs, MatchStatus
 
 
 class Link(LogFollower):
@@ -67,16 +68,15 @@ class Link(LogFollower):
         """Describe some pairs as the decisions have left them, in the order that is given."""
         pairs, status = self.pairs, self.status[ids]
         is_decided_same = (self._decided_by[ids] != 0) & (status == MatchStatus.MATCHED)
-        remarks = pairs.evidence.remarks[ids]
-        remarks[status != pairs.status[ids]] = Remark.NONE
-        remarks[is_decided_same] = Remark.DECIDED_SAME
-        return MatchPairs(
+        evidence = pairs.evidence
+        as_found = MatchPairs(
             first=pairs.first[ids],
             second=pairs.second[ids],
-            status=status,
-            confidence=np.where(is_decided_same, 1.0, pairs.confidence[ids]),
-            evidence=Evidence(pairs.evidence.columns, pairs.evidence.agreements[ids], remarks),
+            status=pairs.status[ids],
+            confidence=pairs.confidence[ids],
+            evidence=Evidence(evidence.columns, evidence.agreements[ids], evidence.remarks[ids]),
         )
+        return as_decided(as_found, status, is_decided_same)
 
     def play(self, entries: Sequence[Entry]) -> None:
         """Carry out the next entries of the log."""

@@ -9,7 +9,8 @@ from dqs.valuetypes.addresses.usps.places import ABROAD, MOSTLY_AMERICAN, states
 from dqs.valuetypes.addresses.usps.reading import Address
 from dqs.valuetypes.addresses.usps.street_names import BUILDINGS, QUADRANTS
 from dqs.valuetypes.addresses.usps.streets import ADDRESSEES
-from dqs.valuetypes.addresses.usps.words import Part, Role, has_digit, word_set
+from dqs.valuetypes.addresses.usps.words import Part, Role, has_digit
+from dqs.valuetypes.addresses.words import word_set
 
 NOT_AN_ADDRESS = Reason(ReasonCode.NOT_A_US_ADDRESS)
 MAY_BE_NO_ADDRESS = Reason(ReasonCode.MAY_NOT_BE_A_US_ADDRESS)

@@ -8,7 +8,8 @@ from dqs.valuetypes.addresses.usps.abbreviations import SUFFIXES
 from dqs.valuetypes.addresses.usps.reading import Address
 from dqs.valuetypes.addresses.usps.street_names import BUILDINGS, LEADING_KINDS
 from dqs.valuetypes.addresses.usps.streets import Street
-from dqs.valuetypes.addresses.usps.words import Part, Role, is_ordinal, word_set
+from dqs.valuetypes.addresses.usps.words import Part, Role, is_ordinal
+from dqs.valuetypes.addresses.words import word_set
 
 # Words that the names of streets often have.
 _WORDS_OF_STREET_NAMES = word_set(

@@ -24,8 +24,8 @@ from dqs.valuetypes.addresses.usps.words import (
     has_digit,
     is_house_number,
     is_identifier,
-    word_set,
 )
+from dqs.valuetypes.addresses.words import word_set
 
 _ZIP = re.compile(r"\d{5}(?:(?:-| | - )?\d{4})?")
 _DAMAGED_ZIP = re.compile(r"\d[\d-]{2,}")

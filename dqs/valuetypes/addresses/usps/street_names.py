@@ -19,7 +19,8 @@ from dqs.valuetypes.addresses.usps.abbreviations import (
     USUAL_SUFFIXES,
 )
 from dqs.valuetypes.addresses.usps.units import NUMBER_SIGNS
-from dqs.valuetypes.addresses.usps.words import has_digit, is_identifier, word_set
+from dqs.valuetypes.addresses.usps.words import has_digit, is_identifier
+from dqs.valuetypes.addresses.words import word_set
 
 QUADRANTS = frozenset(["NE", "NW", "SE", "SW"])
 # The words that end the names of buildings.

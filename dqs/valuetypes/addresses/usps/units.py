@@ -14,8 +14,8 @@ from dqs.valuetypes.addresses.usps.words import (
     Words,
     is_identifier,
     is_ordinal,
-    word_set,
 )
+from dqs.valuetypes.addresses.words import word_set
 
 NUMBER_SIGNS = frozenset(["#", "NO", "NUM", "NUMBER"])
 

@@ -4,11 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
-
-def word_set(words: str) -> frozenset[str]:
-    """Make a set of the words in a text."""
-    return frozenset(words.split())
-
+from dqs.valuetypes.addresses.words import word_set
 
 ORDINAL = re.compile(r"\d+(?:ST|ND|RD|TH)")
 SPELLED_ORDINALS = word_set(
