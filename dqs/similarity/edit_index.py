@@ -1,9 +1,10 @@
 """Finding every text within two edits of a query: insertions, deletions, substitutions or swaps.
 
 The method is symmetric deletion, as in Wolf Garbe's SymSpell. Two such texts become equal once at
-most two characters are deleted from each, and the same holds for a window of 8 characters that is
-cut from both at one place. So the index holds the hashes of each text's window with up to two
-characters deleted, and a query is compared only with the texts that share one of its hashes.
+most two characters are deleted from each. If a window of 8 characters is cut from both at one
+place, and padded where it is short, then deleting exactly two will do. So the index holds the
+hashes of each text's window with two characters deleted, and a query is compared only with the
+texts that share one of its hashes.
 
 It departs from SymSpell in three ways. The hashes are kept in one sorted array. The window is put
 where the texts differ most, and not at their start. A query whose hashes are shared by too many
@@ -139,7 +140,7 @@ class EditIndex:
         return process.Matcher(self._texts.tolist(), scorer=OSA.distance)
 
     def _deletion_hashes(self, texts: Sequence[str]) -> Hashes:
-        """For each text, hash its window in every way of deleting none, one or two characters."""
+        """For each text, hash its window in every way of deleting two characters."""
         windows = np.array(list(map(itemgetter(self._window), texts)), f"U{_WINDOW_LENGTH}")
         codes = windows.view(np.uint32).reshape(-1, _WINDOW_LENGTH)
         return np.asarray(codes.astype(np.uint64) @ _DELETION_FACTORS)
@@ -151,13 +152,13 @@ def _deletion_factors() -> Hashes:
     A hash is the sum of the characters that are kept, each times a factor for its place among
     them. A deleted character gets the factor 0, and the zeros that pad a short window add nothing.
     """
-    factor_of_place = np.cumprod(np.full(_WINDOW_LENGTH, HASH_MULTIPLIER))
+    kept_count = _WINDOW_LENGTH - MAX_EDITS
+    factor_of_place = np.cumprod(np.full(kept_count, HASH_MULTIPLIER))
     columns = []
-    for kept_count in range(_WINDOW_LENGTH - MAX_EDITS, _WINDOW_LENGTH + 1):
-        for kept in combinations(range(_WINDOW_LENGTH), kept_count):
-            column = np.zeros(_WINDOW_LENGTH, np.uint64)
-            column[list(kept)] = factor_of_place[:kept_count]
-            columns.append(column)
+    for kept in combinations(range(_WINDOW_LENGTH), kept_count):
+        column = np.zeros(_WINDOW_LENGTH, np.uint64)
+        column[list(kept)] = factor_of_place
+        columns.append(column)
     return np.stack(columns, axis=1)
 
 

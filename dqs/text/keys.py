@@ -4,6 +4,7 @@ Keys are stored, so a change to `key` needs a migration.
 """
 
 import re
+from functools import cache
 from unicodedata import normalize
 
 # Marks in other scripts, such as Devanagari vowels or the breve of й, make different letters.
@@ -15,6 +16,7 @@ _CEDILLA_AS_COMMA = str.maketrans("\u0327", "\u0326")  # Romanian is typed with 
 # Strokes that Unicode does not decompose, typographic apostrophes, and invisible characters.
 _LOOSE_REPLACEMENTS = str.maketrans("øØłŁđĐı’‘", "oOlLdDi''", "\u00ad\u200b\u2060\ufeff")
 _LOOSELY_REPLACED = re.compile(f"[{''.join(map(chr, _LOOSE_REPLACEMENTS))}]")
+_LATIN_BLOCKS = range(0x80), range(0xC0, 0x250), range(0x1E00, 0x1F00), range(0x2018, 0x201A)
 
 
 def key(text: str, case_sensitive: bool = False) -> str:
@@ -43,6 +45,21 @@ def loose_key(text_key: str) -> str:
     if "." in text_key and "@" not in text_key:
         return _PERIOD_AFTER_LETTER.sub("", text_key)
     return text_key
+
+
+def as_ascii_if_possible(text: str) -> str:
+    """Write a text in ASCII if its loose key stays the same, which is then much quicker to make."""
+    if text.isascii():
+        return text
+    plain = text.translate(_ascii_forms())
+    return plain if plain.isascii() else text
+
+
+@cache
+def _ascii_forms() -> dict[int, str]:
+    """Give each Latin letter's form without accents. Listing ASCII too speeds up `translate`."""
+    forms = {code: without_accents(chr(code)) for block in _LATIN_BLOCKS for code in block}
+    return {code: form for code, form in forms.items() if form.isascii()}
 
 
 def accents_conflict(first: str, second: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from dqs.text.keys import key, loose_key, without_accents
+from dqs.text.keys import as_ascii_if_possible, key, loose_key, without_accents
 from dqs.text.phrases import LETTERS
 
 LONGEST_CODE = 3  # a word this short may be a code, such as `JFK`, in which every letter counts
@@ -32,6 +32,7 @@ class ParsedText:
 
 def simplify(text: str) -> str:
     """Remove case, accents and periods from a text. The period of `S.Sudan` still ends a word."""
+    text = as_ascii_if_possible(text)
     if "." not in text:
         return key(text) if text.isascii() else without_accents(key(text))
     if "@" not in text:

@@ -9,7 +9,7 @@ from dqs.cleansing.verdict import Step
 from dqs.knowledge.records import Domain, Kind, Value
 from dqs.knowledge.settings import value_type_of
 from dqs.knowledge.value_edits import Groups
-from dqs.text.keys import accents_conflict, loose_key
+from dqs.text.keys import accents_conflict, as_ascii_if_possible, loose_key
 from dqs.text.mojibake import repaired
 from dqs.text.tidying import keyboard_signs, tidy
 
@@ -103,7 +103,10 @@ class Lexicon:
 
     def loose_key(self, text: str) -> str:
         """Return the key that texts share if they differ only in accents, periods and styles."""
-        return loose_key(self._groups.key(closed_up(keyboard_signs(tidy(text)))))
+        text = tidy(as_ascii_if_possible(text))
+        if not text.isascii():
+            text = keyboard_signs(text)
+        return loose_key(self._groups.key(closed_up(text)))
 
     def is_doubtful(self, text: str, value: Value) -> bool:
         """Whether a text that matches this value loosely can fairly mean something else."""
