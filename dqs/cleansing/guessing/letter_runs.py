@@ -87,12 +87,14 @@ def _general_counts() -> _RunCounts:
 def _distinct_windows(codes: Hashes) -> tuple[Hashes, np.ndarray]:
     """List each window of the codes once, with how often it occurs. Hashing all would be slow."""
     alphabet = np.flatnonzero(np.bincount(codes.view(np.int64)))
-    # Letters are numbered in 16 bits, which holds any script, so that a window is one number.
-    numbers = np.zeros(alphabet[-1] + 1, np.uint16)
+    # Letters are numbered in 8 or 16 bits, which holds any script, so that a window is one number.
+    is_small = len(alphabet) <= 1 << 8
+    letter_type, window_type = (np.uint8, np.uint32) if is_small else (np.uint16, np.uint64)
+    numbers = np.zeros(alphabet[-1] + 1, letter_type)
     numbers[alphabet] = np.arange(len(alphabet))
     windows = sliding_window_view(numbers[codes.view(np.int64)], _WINDOW_LENGTH)
-    distinct, repeats = run_lengths(np.sort(windows.copy().view(np.uint64), axis=None))
-    letters = distinct.view(np.uint16).reshape(-1, _WINDOW_LENGTH)
+    distinct, repeats = run_lengths(np.sort(windows.copy().view(window_type), axis=None))
+    letters = distinct.view(letter_type).reshape(-1, _WINDOW_LENGTH)
     return alphabet[letters].astype(np.uint64), repeats.astype(np.int32)
 
 

@@ -19,6 +19,7 @@ from dqs.similarity import EDIT_TYPES, Edit
 _MOST_COVERAGE = 2
 _MOST_STRANGENESS_PER_LETTER = 5
 _MOST_ADDED_STRANGENESS = 12  # for each edit; past this a word is simply impossible
+_NUMBER_OF_TYPE = {name: number for number, name in enumerate(EDIT_TYPES)}  # quicker to compare
 
 FEATURES = (
     # Only spaces or punctuation differ.
@@ -122,13 +123,13 @@ class SlipFeatures:
         edits = Lists([slips.edits for slips in all_slips])
         lengths = typed_lengths[edits.list_of_item].astype(int).tolist()
         crowding = edits.sum(list(map(self._crowding.of_edit, edits.items, lengths)))
-        types = np.array([edit.type for edit in edits.items], object)
+        types = np.array([_NUMBER_OF_TYPE[edit.type] for edit in edits.items])
         places = np.array([edit.place for edit in edits.items], object)
         return {
             "crowding": crowding / distances,
             "at the start": edits.sum(places == "start"),
             "at the end": edits.sum(places == "end"),
-            **{edit_type: edits.sum(types == edit_type) for edit_type in EDIT_TYPES},
+            **{name: edits.sum(types == number) for name, number in _NUMBER_OF_TYPE.items()},
         }
 
     def _of_strangeness(
