@@ -179,8 +179,12 @@ def _most_telling_window(texts: Sequence[str]) -> slice:
     def equal_pairs(window: slice) -> int:
         return sum(count * count for count in Counter(map(itemgetter(window), sample)).values())
 
+    # A window that starts further in than this is empty in most texts.
+    usual_length = sorted(map(len, sample))[len(sample) // 2] if sample else 0
     windows = []
     for offset in _WINDOW_OFFSETS:
+        if offset > usual_length:
+            break
         windows.append(slice(offset, offset + _WINDOW_LENGTH))
         windows.append(slice(-offset - 1, -offset - 1 - _WINDOW_LENGTH, -1))
     return min(windows, key=equal_pairs)

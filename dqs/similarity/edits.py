@@ -76,18 +76,16 @@ def name_edits(meant: str, typed: str, distance: int) -> list[Edit]:
             meant = meant[equal_length:]
             typed = typed[equal_length:]
         edit_type, meant_length, typed_length = _first_edit(meant, typed, previous, edits_left)
-        following = meant[meant_length : meant_length + 1]
-        edits.append(_EDITS[edit_type, _place_between(previous, following)])
+        place: PlaceInWord = "start"
+        if previous.isalnum():
+            place = "middle" if meant[meant_length : meant_length + 1].isalnum() else "end"
+        edits.append(_EDITS[edit_type, place])
+        if not edits_left:
+            break
         if meant_length:
             previous = meant[meant_length - 1]
         meant, typed = meant[meant_length:], typed[typed_length:]
     return edits
-
-
-def _place_between(previous: str, following: str) -> PlaceInWord:
-    if not previous.isalnum():
-        return "start"
-    return "middle" if following.isalnum() else "end"
 
 
 def _first_edit(
@@ -98,9 +96,10 @@ def _first_edit(
     Its type comes with the number of characters that it covers in `meant` and in `typed`.
     `previous` is the character that was meant before the difference.
     """
-    if meant[:2] == typed[:2][::-1] and _are_within(meant[2:], typed[2:], edits_left):
-        return "swapped", 2, 2
     meant_character, typed_character = meant[:1], typed[:1]
+    is_swap = meant_character == typed[1:2] and typed_character == meant[1:2]
+    if is_swap and _are_within(meant[2:], typed[2:], edits_left):
+        return "swapped", 2, 2
     if typed and typed_character == previous and _are_within(meant, typed[1:], edits_left):
         return "doubled", 0, 1
     if meant and meant_character == previous and _are_within(meant[1:], typed, edits_left):

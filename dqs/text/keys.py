@@ -17,6 +17,7 @@ _CEDILLA_AS_COMMA = str.maketrans("\u0327", "\u0326")  # Romanian is typed with 
 _LOOSE_REPLACEMENTS = str.maketrans("øØłŁđĐı’‘", "oOlLdDi''", "\u00ad\u200b\u2060\ufeff")
 _LOOSELY_REPLACED = re.compile(f"[{''.join(map(chr, _LOOSE_REPLACEMENTS))}]")
 _LATIN_BLOCKS = range(0x80), range(0xC0, 0x250), range(0x1E00, 0x1F00), range(0x2018, 0x201A)
+_LAST_EUROPEAN_LATIN = "\u024f"
 
 
 def key(text: str, case_sensitive: bool = False) -> str:
@@ -24,7 +25,9 @@ def key(text: str, case_sensitive: bool = False) -> str:
     if text.isascii():
         return " ".join((text if case_sensitive else text.lower()).split())
     if not case_sensitive:
-        text = normalize("NFD", text).casefold()
+        folded = text.casefold()
+        # Taking letters apart first is slow. Only the iota subscript, which folds to ι, needs it.
+        text = normalize("NFD", text).casefold() if "\u03b9" in folded else folded
     return " ".join(normalize("NFC", text).split())
 
 
@@ -49,7 +52,7 @@ def loose_key(text_key: str) -> str:
 
 def as_ascii_if_possible(text: str) -> str:
     """Write a text in ASCII if its loose key stays the same, which is then much quicker to make."""
-    if text.isascii():
+    if text.isascii() or text[0] > _LAST_EUROPEAN_LATIN:  # spares most texts in other scripts
         return text
     plain = text.translate(_ascii_forms())
     return plain if plain.isascii() else text

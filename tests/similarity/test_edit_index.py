@@ -35,6 +35,7 @@ def test_the_index_equals_brute_force(texts, queries, affixes, scanning, limit):
     queries = [prefix + query + suffix for query in queries]
     queries += [text[1:] + "b" for text in texts]  # a deletion and an insertion
     queries += [text[:3] + text[4:2:-1] + text[6:] for text in texts]  # a swap and a deletion
+    queries += [text[2:] for text in texts] + ["ab" + text for text in texts]
     expected = [brute_force(texts, query, limit) for query in queries]
     fewest_to_scan = 0 if scanning else 10**9
     with patch.multiple(

@@ -41,3 +41,17 @@ def test_removing_accents_equals_its_slow_twin(text):
     replaced = normalize("NFD", text).translate(keys._LOOSE_REPLACEMENTS)
     bare = re.sub(r"(?<=[A-Za-z\u0370-\u03ff])[\u0300-\u036f]+", "", replaced)
     assert keys.without_accents(text) == " ".join(normalize("NFC", bare).split())
+
+
+@given(st.text("aEéİẞǰΐᾳᾼῷι \u0301\u0307\u0323\u0345", max_size=6))
+def test_a_key_equals_folding_the_decomposed_text(text):
+    assert key(text) == " ".join(normalize("NFC", normalize("NFD", text).casefold()).split())
+
+
+@pytest.mark.parametrize("case_sensitive", [False, True])
+def test_writing_a_text_in_ascii_keeps_its_loose_key(case_sensitive):
+    assert keys.as_ascii_if_possible("Łódź d’Été") == "Lodz d'Ete"
+    for code in range(0x2100):
+        text = f"a{chr(code)}."
+        plain = keys.as_ascii_if_possible(text)
+        assert loose_key(key(plain, case_sensitive)) == loose_key(key(text, case_sensitive))

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from enum import Enum, auto
 from functools import cache, cached_property, lru_cache
-from itertools import repeat
+from itertools import chain, repeat
 from math import log
 
 import numpy as np
 
-from dqs.cleansing.guessing.parsed_text import LONGEST_CODE, has_digit, words_of
+from dqs.cleansing.guessing.parsed_text import LONGEST_CODE, has_digit, phrase_of
 from dqs.text.word_lists import WordLists, word_lists
 
 # A small domain says little, so some measures start from this many imagined words or values.
@@ -38,17 +38,17 @@ class DomainWords:
 
     def __init__(self, simplified_values: Sequence[str], lists: WordLists) -> None:
         # Each value's words, with a space between them. Most values are a single plain word.
-        self._phrases = [
-            text if text.isalpha() else " ".join(words_of(text)) for text in simplified_values
-        ]
+        self._phrases = [text if text.isalpha() else phrase_of(text) for text in simplified_values]
         self._log_of_value_count = log(len(simplified_values) + _PRIOR_COUNT)
         self._least_boilerplate_count = max(
             _LEAST_BOILERPLATE_COUNT, _LEAST_BOILERPLATE_SHARE * len(simplified_values)
         )
         self.lists = lists
-        self.counts = Counter(" ".join(self._phrases).split())
+        self.counts = Counter(chain.from_iterable(map(str.split, self._phrases)))
         self.full_words = [
-            word for word in self.counts if len(word) >= _SHORTEST_FULL_WORD and not has_digit(word)
+            word
+            for word in self.counts
+            if len(word) >= _SHORTEST_FULL_WORD and (word.isalpha() or not has_digit(word))
         ]
         english_lists = lists.ordinary, lists.proper, lists.rare
         listed = {word for known in english_lists for word in known.intersection(self.full_words)}

@@ -47,6 +47,12 @@ def words_of(simplified: str) -> list[str]:
     return _WORD.findall(simplified.replace("'", "").replace("_", " ").replace("&", " and "))
 
 
+def phrase_of(simplified: str) -> str:
+    """Return the words of a simplified text, with a space between them."""
+    spaced = simplified.replace("-", " ")  # which spares most names the search for their words
+    return " ".join(words_of(spaced))
+
+
 def parse(simplified: str, written: str = "") -> ParsedText:
     """Find the words and figures of a text that is already simplified."""
     letters = simplified.replace(" ", "")

@@ -29,7 +29,7 @@ _LEGAL_FORMS = frozenset(
 # Each of these endings makes another chemical of one stem. The word list has the short names.
 _CHEMICAL = re.compile(r"(\w{7,}?)(?:[aeyio](ne)|(?:id|it|at)(e)|[oay](l))")
 _SHORTEST_CHEMICAL = 9
-_LONGEST_CHEMICAL_ENDING = 3
+_LONGEST_ENDING = 3
 _GENDERED_ENDINGS = {"a", "e"}, {"a", "i"}, {"a", "o"}
 # The edits that lie between two accepted spellings of one word or name.
 _VARIANT_EDITS: frozenset[EditType] = frozenset(
@@ -81,7 +81,8 @@ def _affix_veto(typed: list[str], meant: list[str]) -> WordVeto | None:
         if word[1:] == other and word[0] != other[0]:
             sentence = f"The first letter of {quoted(word)} may be a prefix, as in eSATA."
             return WordVeto("short word", sentence)
-        if _is_other_gender(word, other) or _is_other_chemical(word, other):
+        has_same_stem = other.startswith(word[:-_LONGEST_ENDING])
+        if has_same_stem and (_is_other_gender(word, other) or _is_other_chemical(word, other)):
             sentence = f"{quoted(word)} may be another form of the name {quoted(other)}."
             return WordVeto("other ending", sentence)
     return None
@@ -89,6 +90,8 @@ def _affix_veto(typed: list[str], meant: list[str]) -> WordVeto | None:
 
 def _short_word_veto(typed: list[str], meant: list[str]) -> WordVeto | None:
     for word in typed + meant:
+        if len(word) > LONGEST_CODE and word[0] not in "ivx":  # most words, which need no search
+            continue
         is_stored_code = len(word) == LONGEST_CODE and word in meant and not is_english(word)
         if is_stored_code or len(word) < LONGEST_CODE or _NUMERAL_OR_SIZE.fullmatch(word):
             sentence = f"{quoted(word)} may be a code or an initial, where each letter counts."
@@ -107,7 +110,7 @@ def _is_other_chemical(typed: str, meant: str) -> bool:
     """Recognise pairs such as trichloroethane and -ethene, or hypochlorite and hypochloride."""
     if len(typed) < _SHORTEST_CHEMICAL:
         return False
-    if typed[:-_LONGEST_CHEMICAL_ENDING] != meant[:-_LONGEST_CHEMICAL_ENDING]:
+    if typed[:-_LONGEST_ENDING] != meant[:-_LONGEST_ENDING]:
         return False
     typed_parts, meant_parts = _CHEMICAL.fullmatch(typed), _CHEMICAL.fullmatch(meant)
     if typed_parts is None or meant_parts is None:

@@ -173,8 +173,9 @@ class Lexicon:
         """The values that have periods or more than printable ASCII, by their loose key."""
         by_loose_key: dict[str, list[Value]] = {}
         for value in self.values:
-            if "." in value.text or not (value.text.isascii() and value.text.isprintable()):
-                by_loose_key.setdefault(self.loose_key(value.text), []).append(value)
+            text = value.text
+            if "." in text or not (text.isascii() and text.isprintable()):
+                by_loose_key.setdefault(self.loose_key(text), []).append(value)
         return by_loose_key
 
 

@@ -6,7 +6,7 @@ from math import log
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
@@ -15,15 +15,18 @@ from dqs.cleansing.guessing.crowding import Crowding
 from dqs.cleansing.guessing.domain_words import DomainWords, WordFamiliarity
 from dqs.cleansing.guessing.letter_runs import LetterRuns
 from dqs.cleansing.guessing.parsed_text import parse, simplify, unshared_words, words_of
-from dqs.knowledge.records import Kind, Value
+from dqs.cleansing.values.codes import closed_up
+from dqs.cleansing.values.lexicon import Lexicon
+from dqs.knowledge.records import Domain, Kind, Settings, Value
 from dqs.similarity import edit_index, name_edits
 from dqs.store.bundled import reference
 from dqs.text.keys import key, loose_key
 from dqs.text.phrases import LETTERS
+from dqs.text.tidying import keyboard_signs, tidy
 from dqs.text.word_lists import word_lists
 from tests.cleansing.guessing.domains import judge_of
 
-texts = st.text("aBcé東ि 1.@&_'-#½ø\u0301", max_size=12)
+texts = st.text("aBcéİß’東ि 1.@&_'-#½ø\u0301", max_size=12)
 COUNTRIES = [
     value.text for value in reference().domain("country").values if value.kind is Kind.LEADING
 ]
@@ -47,6 +50,13 @@ def test_simplifying_equals_taking_every_step(text):
     assert simplify(text) == loose_key(key(spaced))
 
 
+@given(st.text("aÉİ’‘ß .\t\x01\u0301\u00ad–Ａ", max_size=8), st.booleans())
+def test_a_loose_key_equals_taking_every_step(text, case_sensitive):
+    lexicon = Lexicon(Domain("town", settings=Settings(case_sensitive=case_sensitive)))
+    expected = loose_key(key(closed_up(keyboard_signs(tidy(text))), case_sensitive))
+    assert lexicon.loose_key(text) == expected
+
+
 @given(texts.map(simplify))
 def test_parsing_equals_searching_every_text(text):
     words = re.findall(LETTERS, text.replace("'", "").replace("_", " ").replace("&", " and "))
@@ -54,6 +64,7 @@ def test_parsing_equals_searching_every_text(text):
     assert parsed.words == words_of(text) == words
     assert parsed.figures == parsed_text._FIGURE.findall(text)
     assert parsed.letters == "".join(words)
+    assert parsed_text.phrase_of(text) == " ".join(words)
 
 
 @given(st.lists(st.lists(st.sampled_from(["a", "ab", "b"]), max_size=4), max_size=12))
@@ -68,6 +79,8 @@ def test_sole_differences_equal_leaving_out_every_word(values):
 
 @settings(max_examples=25)
 @given(st.lists(st.text("abé😀", min_size=1, max_size=6), max_size=8))
+@example([chr(0x4E00 + number) * 2 for number in range(255)])  # with the space, 8 bits just do
+@example([chr(0x4E00 + number) * 2 for number in range(256)])
 def test_counting_distinct_windows_equals_counting_each(words):
     padded = f"   {'   '.join(words)}   "
     expected = Counter(padded[start : start + 4] for start in range(len(padded) - 3))
