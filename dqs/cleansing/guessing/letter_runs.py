@@ -90,11 +90,11 @@ def _distinct_windows(codes: Hashes) -> tuple[Hashes, np.ndarray]:
     # Letters are numbered in 8 or 16 bits, which holds any script, so that a window is one number.
     is_small = len(alphabet) <= 1 << 8
     letter_type, window_type = (np.uint8, np.uint32) if is_small else (np.uint16, np.uint64)
-    numbers = np.zeros(alphabet[-1] + 1, letter_type)
+    numbers: np.ndarray = np.zeros(alphabet[-1] + 1, letter_type)
     numbers[alphabet] = np.arange(len(alphabet))
     windows = sliding_window_view(numbers[codes.view(np.int64)], _WINDOW_LENGTH)
     distinct, repeats = run_lengths(np.sort(windows.copy().view(window_type), axis=None))
-    letters = distinct.view(letter_type).reshape(-1, _WINDOW_LENGTH)
+    letters: np.ndarray = distinct.view(letter_type).reshape(-1, _WINDOW_LENGTH)
     return alphabet[letters].astype(np.uint64), repeats.astype(np.int32)
 
 
