@@ -172,7 +172,7 @@ def test_too_many_records_are_refused_before_all_are_read(customers, run, monkey
     monkeypatch.setattr("dqs.matching.setup.MAX_RECORDS", 10)
     monkeypatch.setattr("dqs.tables.limits.BATCH_BYTES", 4000)
     text = Path("customers.csv").read_text()
-    Path("in.csv").write_text(text * 200 + "a,row,with" + ",too many cells" * 20)
+    Path("in.csv").write_text(text * 2000 + "a,row,with" + ",too many cells" * 20)
     assert "more than 10 records" in run("match in.csv", 1).stderr
 
 
