@@ -51,6 +51,7 @@ class MatchModel:
     rival_bits: Mapping[str, float]  # how common each rival is, compared with matches
     partner_sharing: float  # in linking: how readily several records have the same partner
     trusts_names: bool = False  # whether two people may match though only name and town agree
+    trusts_slips_in_years: bool = False  # whether 1958 for 1988 is a slip, and not a parent
 
     def column_weights(self) -> dict[str, float]:
         """Return each column's share of the evidence."""
@@ -69,6 +70,7 @@ class MatchModel:
             "prior_bits": self.prior_bits,
             "partner_sharing": self.partner_sharing,
             "trusts_names": self.trusts_names,
+            "trusts_slips_in_years": self.trusts_slips_in_years,
             "rival_bits": dict(self.rival_bits),
             "dependences": [vars(dependence).copy() for dependence in self.dependences],
             "fields": [
@@ -131,6 +133,7 @@ def _read_model(data: Mapping[str, Any]) -> MatchModel:
         },
         partner_sharing=_chance(data["partner_sharing"]),
         trusts_names=data.get("trusts_names") is True,
+        trusts_slips_in_years=data.get("trusts_slips_in_years") is True,
     )
 
 

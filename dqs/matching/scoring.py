@@ -6,7 +6,7 @@ import numpy as np
 
 from dqs.errors import InputError
 from dqs.matching.arrays import Flags, Floats, Levels, Pairs, chance_of, joined_pairs
-from dqs.matching.comparing.levels import Level
+from dqs.matching.comparing.levels import FIRST_DISAGREEMENT, Level, levels_of
 from dqs.matching.comparing.records import RecordComparer
 from dqs.matching.holding_back.compared import ComparedPairs, agree
 from dqs.matching.holding_back.rules import are_held_back, are_told_apart
@@ -147,7 +147,13 @@ def _weighed_against_rivals(
     odds = weigh(model, levels, evidence)
     rival_odds = odds.against - odds.strangers
     has_likelier_rival = rival_odds > np.maximum(odds.strangers, _CONFLICTING_ODDS)
-    return -np.log2(odds.against), has_likelier_rival | (evidence.sum(axis=0) < 0)
+    bits = -np.log2(odds.against)
+    is_conflict = has_likelier_rival | (evidence.sum(axis=0) < 0)
+    if not model.trusts_names:
+        # A record with only an initial, or with no given name, must not join twins.
+        names = levels_of(levels, [field.role for field in model.fields], Role.GIVEN_NAME)[:1]
+        is_conflict |= (names >= FIRST_DISAGREEMENT).any(axis=0) & (bits < MATCHED_BITS)
+    return bits, is_conflict
 
 
 def _may_be_one_firm(compared: ComparedPairs) -> Flags:

@@ -38,6 +38,18 @@ TWO = {
         PERSON | {"First Name": "Tanvi", "Email": "tanvi.e@example.com"},
         {"First Name": "Manvi", "Email": "manvi.e@example.com"},
     ),
+    "twins with their initials in their e-mails": (
+        PERSON | {"First Name": "Mario", "Email": "mexampleton1@example.com"},
+        {"First Name": "Maria", "Email": "mexampleton2@example.com"},
+    ),
+    "a couple who both use his e-mail": (
+        UNDATED | {"First Name": "Paul", "Email": "paul.exampleton@example.com"},
+        {"First Name": "Paula"},
+    ),
+    "relatives with a given name for a surname, once put first": (
+        MAILING | {"Last Name": "Thomas"},
+        {"First Name": "Thomas", "Last Name": "Daisy"},
+    ),
     "twins with their own phones": (
         PERSON | {"First Name": "Mia"},
         {"First Name": "Mya", "Phone": "775-555-0134"},
@@ -130,6 +142,15 @@ ONE = {
         PERSON | {"First Name": "Amir", "Email": "amir.e@example.com"},
         {"First Name": "Amin"},
     ),
+    "a slip that makes a well-known name, beside the person's own e-mail": (
+        PERSON | {"First Name": "Regina", "Email": "rexampleton7@example.com"},
+        {"First Name": "Reina"},
+    ),
+    "a slip that the record's own e-mail does not have": (
+        PERSON | {"First Name": "Tina", "Email": ""},
+        {"First Name": "Ina", "Email": "tina.exampleton@example.com"},
+    ),
+    "a new surname, put first": (PERSON, {"First Name": "Notreal", "Last Name": "Robert"}),
     "a nickname": (UNDATED, {"First Name": "Bob"}),
     "a mistyped nickname": (PERSON, {"First Name": "Bobyb"}),
     "a contraction": (PERSON, {"First Name": "Robt"}),
@@ -303,6 +324,38 @@ def test_an_impossible_year_does_not_split_a_cluster():
     assert clusters_of(duplicates_in([PERSON | {"Birth Date": date} for date in dates])) == [
         [0, 1, 2]
     ]
+
+
+@pytest.mark.parametrize("background", BACKGROUNDS)
+def test_two_slips_are_joined_by_the_name_that_both_come_from(background):
+    copies = [PERSON | {"First Name": name} for name in ("Melissa", "Mjssy", "MMelissa")]
+    assert clusters_of(duplicates_in([*copies, *BACKGROUNDS[background]]))[0] == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    "names", [("Mario", "Maria", "Mari"), ("Taiwo", "Kehinde", ""), ("Tanvi", "Tejal", "T")]
+)
+def test_a_third_record_does_not_join_twins(names):
+    clusters = duplicates_in([PERSON | {"First Name": name} for name in names]).cluster
+    assert clusters[0] != clusters[1]
+
+
+@pytest.mark.parametrize(("parent_count", "is_a_slip"), [(5, True), (60, False)])
+def test_a_table_shows_whether_another_decade_is_a_slip_or_a_parent(parent_count, is_a_slip):
+    people = [
+        {name: person[name] for name in without(PERSON, "Email")}
+        | {"Birth Date": f"{1950 + row % 30}-{1 + row % 11:02}-{10 + row % 9}"}
+        for row, person in enumerate(strangers(800))
+    ]
+    copies = [person | {"Birth Date": person["Birth Date"][:-1] + "9"} for person in people[-200:]]
+    parents = [
+        person | {"Birth Date": str(int(person["Birth Date"][:4]) - 30) + person["Birth Date"][4:]}
+        for person in people[:parent_count]
+    ]
+    parents[1]["Phone"] = "775-555-0134"
+    clusters = duplicates_in(people + parents + copies).cluster
+    assert (clusters[0] == clusters[len(people)]) == is_a_slip
+    assert clusters[1] != clusters[len(people) + 1]
 
 
 def test_a_reason_says_how_each_column_compares():

@@ -9,10 +9,12 @@ from dqs.matching.arrays import Flags, Levels, Pairs, distinct_of, unpacked
 from dqs.matching.comparing.addresses import AddressComparer
 from dqs.matching.comparing.codes import CodeComparer, DateComparer, EmailComparer, PhoneComparer
 from dqs.matching.comparing.given_names import GivenNameComparer
-from dqs.matching.comparing.levels import AGREEMENT_BY_LEVEL, Level
+from dqs.matching.comparing.levels import AGREEMENT_BY_LEVEL, Level, levels_of
+from dqs.matching.comparing.mailboxes import emails_show_a_slip
 from dqs.matching.comparing.spelling import Comparer, NameComparer, SpellingComparer
 from dqs.matching.comparing.texts import TextComparer
 from dqs.matching.evidence import Agreement
+from dqs.matching.known_names import all_given_names, sex_by_given_name
 from dqs.matching.preparing.fields import Field
 from dqs.matching.preparing.records import Records
 from dqs.matching.roles import Role
@@ -62,6 +64,7 @@ class RecordComparer:
         levels = np.array(in_threads(levels_in_field, range(len(self._comparers))))
         for swap in self._swaps:
             swap.mark(pairs, levels)
+        _mark_slips_in_names(self.records, pairs, levels)
         return levels
 
     def agreements(self, levels: Levels) -> tuple[tuple[str, ...], Levels]:
@@ -89,6 +92,20 @@ def _field_levels(comparer: Comparer, values: Pairs) -> Levels:
     if len(distinct):
         levels[unequal] = comparer.levels(unpacked(distinct))[positions]
     return levels
+
+
+def _mark_slips_in_names(records: Records, pairs: Pairs, levels: Levels) -> None:
+    """Make a TYPO of `Reina` for `Regina`, if a date agrees and an e-mail address shows the slip.
+
+    Without the date, they could be Paul and Paula, who both use his address.
+    """
+    if Role.GIVEN_NAME not in records.roles:
+        return
+    name_levels = levels[records.roles.index(Role.GIVEN_NAME)]
+    date_levels = levels_of(levels, records.roles, Role.DATE)
+    has_one_date = (date_levels == Level.SAME).any(axis=0) & (date_levels <= Level.SAME).all(axis=0)
+    doubtful = np.flatnonzero((name_levels == Level.LOOKALIKE) & has_one_date)
+    name_levels[doubtful[emails_show_a_slip(records, pairs.take(doubtful))]] = Level.TYPO
 
 
 class _Swap:
@@ -124,6 +141,21 @@ class _Swap:
             names = Pairs(*np.where(agree_forwards, backwards, forwards)).take(halves)
             name_levels = _field_levels(self._given_names, names)
             levels[one, doubtful[halves]] = name_levels
+
+            # But if only the name that agrees is a given name, it is the surnames that differ.
+            agreeing = Pairs(*np.where(agree_forwards, forwards, backwards)).take(halves)
+            is_renamed = name_levels == Level.DIFFERENT
+            is_renamed[is_renamed] = self._hold_a_given_name(agreeing.take(is_renamed))
+            is_renamed[is_renamed] = ~self._hold_a_given_name(names.take(is_renamed))
+            renamed = doubtful[halves][is_renamed]
+            levels[one, renamed], levels[another, renamed] = Level.SWAPPED, Level.DIFFERENT
+
+    def _hold_a_given_name(self, values: Pairs) -> Flags:
+        """Tell where either value is a well-known given name, or people bear both as one."""
+        texts = zip(*values.through(self._spelling.texts.strings), strict=True)
+        well_known, borne = sex_by_given_name().keys(), all_given_names()
+        holds_one = [not well_known.isdisjoint(both) or borne.issuperset(both) for both in texts]
+        return np.array(holds_one, bool)
 
     def _agree(self, values: Pairs) -> Flags:
         agree = np.zeros(values.size, bool)

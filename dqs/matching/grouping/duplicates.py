@@ -17,6 +17,7 @@ from dqs.matching.arrays import (
 )
 from dqs.matching.decisions import ContradictoryDecisions, PairDecisions
 from dqs.matching.evidence import Remark
+from dqs.matching.grouping.bridges import without_bridged_conflicts
 from dqs.matching.grouping.clustering import Graph, cluster, components, pairs_within
 from dqs.matching.grouping.nodes import Nodes, make_nodes
 from dqs.matching.holding_back.short_names import without_ambiguous_names
@@ -57,6 +58,7 @@ def find_duplicates(
     together = same.through(nodes.node_of_row).ascending().distinct()
     apart = different.through(nodes.node_of_row).ascending().distinct()
     scored = _scored_nodes(scorer, nodes, candidates, together)
+    scored = without_bridged_conflicts(scored, scorer, nodes.record_of_node)
     copies = _scored_copies(scorer, nodes)
     scored = _without_weak_copies(scored, copies, nodes)
     progress(0.85)

@@ -6,11 +6,12 @@ Each sign could also be a mistake in one record. So these pairs are left to a pe
 import numpy as np
 from rapidfuzz.distance import Hamming
 
-from dqs.matching.arrays import Flags, Pairs
+from dqs.matching.arrays import Flags, Floats, Pairs
 from dqs.matching.choosing.headings import has_word, names_a_birth
 from dqs.matching.comparing.given_names import are_spellings_of_one_name
-from dqs.matching.comparing.levels import Level
-from dqs.matching.holding_back.compared import ComparedPairs
+from dqs.matching.comparing.levels import FIRST_DISAGREEMENT, Level
+from dqs.matching.comparing.mailboxes import emails_show_a_slip
+from dqs.matching.holding_back.compared import UNIQUE_ROLES, ComparedPairs
 from dqs.matching.known_names import all_given_names, sex_by_given_name
 from dqs.matching.preparing.fields import Field
 from dqs.matching.preparing.words import matching
@@ -25,6 +26,9 @@ _LEGIBLE_DATE = r"^(1[5-9]|20)\d\d((0[1-9]|1[0-2])[0-3]\d)?$"
 _LIFELONG_NUMBERS = "ssn|sin|nino|npi|national|social security"
 _YEARS_IN_A_GENERATION = 15
 _MOST_YEARS_IN_A_GENERATION = 45
+# One slip in eight is in the decade, and not all of those move a date by a generation.
+_MOST_GENERATIONS_PER_SLIP = 0.1
+_FEWEST_SLIPS_TO_COUNT = 150
 # Where duplicates have another birth date more often, as in the Febrl sets, it proves nothing.
 _SELDOM = 0.07
 
@@ -72,14 +76,26 @@ def differ_in_birth(compared: ComparedPairs) -> Flags:
 
 
 def are_born_a_generation_apart(compared: ComparedPairs) -> Flags:
-    """Tell where two of one household were born in 1958 and in 1988, which is only one digit."""
-    is_suspect = compared.agree_in(Role.ADDRESS, Role.PHONE)
-    is_suspect &= ~compared.are_same_in(Role.EMAIL, Role.IDENTIFIER)
-    are_two = compared.none()
-    for position in _birth_positions(compared):
-        is_one_slip = compared.levels[position] == Level.TYPO
-        are_two |= compared.read(position, is_suspect & is_one_slip, _are_a_generation_apart)
-    return are_two
+    """Tell where two of one household were born in 1958 and in 1988, which is only one digit.
+
+    Where the table shows that to be a slip, they must also differ in a phone, e-mail or identifier.
+    """
+    is_suspect = ~compared.are_same_in(Role.EMAIL, Role.IDENTIFIER)
+    if compared.model.trusts_slips_in_years:
+        is_suspect &= (compared.in_roles(*UNIQUE_ROLES) >= FIRST_DISAGREEMENT).any(axis=0)
+    _, are_apart = _slips_in_birth(compared)
+    return is_suspect & are_apart
+
+
+def can_trust_slips_in_years(compared: ComparedPairs, match_chances: Floats) -> bool:
+    """Tell whether the table's many mistyped birth dates account for those a generation apart.
+
+    Parents and children would make them more frequent than slips of one digit do by chance.
+    """
+    is_slip, are_apart = _slips_in_birth(compared)
+    slip_count = match_chances @ is_slip
+    is_accounted_for = match_chances @ are_apart <= _MOST_GENERATIONS_PER_SLIP * slip_count
+    return bool(slip_count >= _FEWEST_SLIPS_TO_COUNT and is_accounted_for)
 
 
 def have_two_like_names(compared: ComparedPairs) -> Flags:
@@ -89,7 +105,9 @@ def have_two_like_names(compared: ComparedPairs) -> Flags:
     position = compared.records.roles.index(Role.GIVEN_NAME)
     is_suspect = (compared.levels[position] == Level.TYPO) & _may_be_of_one_birth(compared)
     are_two = compared.read(position, is_suspect, _are_two_given_names)
-    are_two[are_two] = ~_have_a_personal_email(compared.take(are_two), position)
+    suspects = compared.take(are_two)
+    is_one = emails_show_a_slip(suspects.records, suspects.pairs) & suspects.are_same_in(Role.DATE)
+    are_two[are_two] = ~(is_one | _have_a_personal_email(suspects, position))
     return are_two
 
 
@@ -163,6 +181,17 @@ def _have_a_personal_email(compared: ComparedPairs, name_position: int) -> Flags
 def _is_one_personal_email(names: tuple[str, str], emails: tuple[str, str]) -> bool:
     mailbox = emails[0].partition("@")[0]
     return emails[0] == emails[1] and any(name in mailbox for name in _first_names(*names))
+
+
+def _slips_in_birth(compared: ComparedPairs) -> tuple[Flags, Flags]:
+    """Tell where birth dates in one household are a digit apart, and where that is a generation."""
+    is_one_household = compared.agree_in(Role.ADDRESS, Role.PHONE)
+    is_slip, are_apart = compared.none(), compared.none()
+    for position in _birth_positions(compared):
+        is_slip_here = is_one_household & (compared.levels[position] == Level.TYPO)
+        is_slip |= is_slip_here
+        are_apart |= compared.read(position, is_slip_here, _are_a_generation_apart)
+    return is_slip, are_apart
 
 
 def _birth_positions(compared: ComparedPairs) -> list[int]:

@@ -16,6 +16,7 @@ from dqs.matching.arrays import Floats, Levels, Pairs, joined_pairs
 from dqs.matching.comparing.levels import Level
 from dqs.matching.comparing.records import RecordComparer
 from dqs.matching.holding_back.compared import ComparedPairs
+from dqs.matching.holding_back.families import can_trust_slips_in_years
 from dqs.matching.holding_back.namesakes import can_trust_names
 from dqs.matching.model import FieldWeights, MatchModel, rounded
 from dqs.matching.preparing.fields import Field
@@ -98,7 +99,11 @@ def fit_weights(model: MatchModel, comparer: RecordComparer, candidates: Pairs) 
         if model.subject.kind is SubjectKind.PERSON and not are_names_replaced:
             model = without_relatives(model)
     compared = ComparedPairs(records, model, pairs.take(kept), levels)
-    model = replace(model, trusts_names=can_trust_names(compared, scale * chances))
+    model = replace(
+        model,
+        trusts_names=can_trust_names(compared, scale * chances),
+        trusts_slips_in_years=can_trust_slips_in_years(compared, chances),
+    )
     return model if identifies_most_people(model, records) else _with_floors(model, rivals)
 
 
