@@ -46,6 +46,13 @@ def words_in(stored: str) -> Words:
     return frozenset(stored[start : start + _HASH_DIGITS] for start in starts)
 
 
+def as_far_as_stored(words: Words, stored: str) -> Words:
+    """Drop the words that the fingerprint of a long record had no room for."""
+    if len(stored) < _MOST_WORDS * _HASH_DIGITS:
+        return words
+    return frozenset(word for word in words if word <= stored[-_HASH_DIGITS:])
+
+
 def common_words(sample: Sequence[Words]) -> Words:
     """Find the words that many records have, such as a country. Another table may have them too."""
     counts = Counter(word for words in sample for word in words)

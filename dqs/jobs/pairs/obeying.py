@@ -4,7 +4,7 @@ A run obeys the decisions on its table in every knowledge base of the store, whi
 So a forgotten option cannot merge two records that a steward has parted.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -109,7 +109,7 @@ def _apply(
     for decision in stored.decisions:
         if decision.first_key not in firsts.rows or decision.second_key not in seconds.rows:
             gone.append(decision)
-        elif _is_outdated(decision, firsts, seconds):
+        elif _is_outdated(decision, stored.tracked, firsts, seconds):
             outdated.append(decision)
         else:
             first, second = firsts.rows[decision.first_key], seconds.rows[decision.second_key]
@@ -124,13 +124,24 @@ def _apply(
     return applied
 
 
-def _is_outdated(decision: PairDecision, firsts: Located, seconds: Located) -> bool:
-    """Tell whether keys have gone to other records. One is enough to rule out a merge."""
-    are_replaced = [
-        (decision.first_key, decision.first_fingerprint) in firsts.replaced,
-        (decision.second_key, decision.second_fingerprint) in seconds.replaced,
-    ]
-    return any(are_replaced) if decision.is_same else all(are_replaced)
+def _is_outdated(
+    decision: PairDecision, tracked: TrackedTable, firsts: Located, seconds: Located
+) -> bool:
+    """Tell whether keys have gone to other records. A doubt about one rules out a merge."""
+    first = (decision.first_key, decision.first_fingerprint)
+    second = (decision.second_key, decision.second_fingerprint)
+    if not decision.is_same:
+        return first in firsts.replaced and second in seconds.replaced
+    second_sample = tracked.other_sample if tracked.is_linked else tracked.sample
+    return _is_in_doubt(*first, tracked.sample, firsts) or _is_in_doubt(
+        *second, second_sample, seconds
+    )
+
+
+def _is_in_doubt(key: str, fingerprint: str, sample: Mapping[str, str], located: Located) -> bool:
+    """A record that was named only by its key has a fingerprint if it is in the table's sample."""
+    known = (key, fingerprint or sample.get(key, ""))
+    return known in located.replaced or known in located.unconfirmed
 
 
 def _passed_over(decisions: Sequence[PairDecision]) -> str:

@@ -10,8 +10,10 @@ import pyarrow as pa
 from dqs.columnar.cells import as_text
 from dqs.jobs.match.records import Records
 from dqs.jobs.pairs import fingerprints
-from dqs.jobs.pairs.fingerprints import Words
+from dqs.jobs.pairs.fingerprints import Words, words_in
+from dqs.jobs.pairs.identity import Cell, keeps_identity
 from dqs.jobs.pairs.keys import key_texts, rows_by_key
+from dqs.matching import choose_setup
 from dqs.similarity.arrays import Ints
 from dqs.store.pairs import PairDecision, TrackedTable
 from dqs.text.keys import key
@@ -57,6 +59,19 @@ class KeyedTable:
         keys = key_texts(self.records.keys.take(self._sample_rows).combine_chunks())
         return self.fingerprints(keys.to_pylist())
 
+    def unconfirmed(
+        self, changed: Sequence[tuple[str, str]], rows: Mapping[str, int], key_position: int
+    ) -> set[tuple[str, str]]:
+        """Pick the keys and fingerprints whose records have changed in what says who they are."""
+        if not changed:
+            return set()
+        cells = self._cells(np.array([rows[text] for text, _ in changed]), key_position)
+        return {
+            (text, stored)
+            for (text, stored), record_cells in zip(changed, cells, strict=True)
+            if not keeps_identity(stored, record_cells)
+        }
+
     @cached_property
     def common_words(self) -> Words:
         """The words that so many records have that they tell none from another."""
@@ -66,6 +81,17 @@ class KeyedTable:
     def _sample_rows(self) -> Ints:
         count = len(self.records)
         return np.linspace(0, count - 1, min(count, _SAMPLE_SIZE)).round().astype(np.int64)
+
+    def _cells(self, rows: Ints, left_out: int) -> list[list[Cell]]:
+        """Return the cells of each row, in the columns that a match would choose by itself."""
+        names = [name for name, field in self.records.fields.items() if field.position != left_out]
+        setup = choose_setup(pa.table({name: self.records.field_texts(name) for name in names}))
+        cells: list[list[Cell]] = [[] for _ in rows]
+        for column in setup.columns:
+            texts = self.records.field_texts_at(column.name, rows).to_pylist()
+            for row_cells, text in zip(cells, texts, strict=True):
+                row_cells.append(Cell(column.role, fingerprints.words_of([text])))
+        return cells
 
     def _words(self, rows: Ints, left_out: int | None) -> list[Words]:
         columns = [
@@ -83,6 +109,7 @@ class Located:
     key_position: int
     rows: Mapping[str, int]
     replaced: Collection[tuple[str, str]]  # each key and fingerprint that no longer go together
+    unconfirmed: Collection[tuple[str, str]]  # and those that may not
 
 
 def recognise(
@@ -131,5 +158,9 @@ def _locate(table: KeyedTable, key_column: str, known: Sequence[tuple[str, str]]
         records = table.words_of(rows, position)
         shares = fingerprints.shares_kept(known, records, table.common_words)
         if fingerprints.mostly_resemble(shares):
-            return Located(position, rows, replaced=fingerprints.replaced(shares))
+            changed = [
+                (text, stored) for text, stored in shares if words_in(stored) - records[text]
+            ]
+            unconfirmed = table.unconfirmed(changed, rows, position)
+            return Located(position, rows, fingerprints.replaced(shares), unconfirmed)
     return None

@@ -101,6 +101,32 @@ def test_a_key_that_went_to_another_record_is_not_merged(sheet, run, records):
     assert "a key has another record now" in run(MATCH).stderr
 
 
+@pytest.mark.parametrize(
+    "record",
+    [
+        ["Yara Oakenfold", "850 Bay Street", "Westholm", "555-504-0138"],
+        ["Yara Oakenfold", "93 Quay Street", "Westholm", "555-914-0138"],
+        ["Dov Oakenfold", "850 Bay Court", "Westholm", "555-504-0138"],
+    ],
+    ids=["of the same town", "the next tenant", "of the same given name"],
+)
+def test_a_key_that_went_to_a_similar_record_is_not_merged(decided, run, records, record):
+    write("members.csv", [*MEMBERS[:5], ["6", *record]])
+    assert clusters(records(MATCH)) == [["3", "4"]]
+    assert "a key has another record now" in run(MATCH).stderr
+
+
+def test_a_decision_outlasts_a_new_surname(decided, records):
+    write("members.csv", [*MEMBERS[:5], ["6", "Dov Oakenfold", *MEMBERS[5][2:4], ""]])
+    assert clusters(records(MATCH)) == DECIDED
+
+
+def test_records_stay_parted_however_their_names_are_edited(decided, records):
+    renamed = [[row[0], "Petra Winslade", *row[2:4], ""] for row in MEMBERS[:2]]
+    write("members.csv", [*renamed, *MEMBERS[2:]])
+    assert clusters(records(MATCH)) == DECIDED
+
+
 def test_a_key_that_is_gone_is_named(decided, run):
     write("members.csv", MEMBERS[:5])
     assert "Passed over 1 decision ('5 | 6'): a key is not in the table" in run(MATCH).stderr
