@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dqs.errors import InputError, quoted
-from dqs.text.keys import key
+from dqs.text.keys import key, without_accents
 
 # A Decimal with a larger exponent keeps it, because written out it might fill the memory.
 _MOST_ZEROS = 1000
@@ -228,3 +228,11 @@ def keys_of(texts: pa.Array, case_sensitive: bool) -> pa.Array:
     python_keys = [key(text, case_sensitive) for text in texts.filter(needs_python).to_pylist()]
     ascii_keys = texts if case_sensitive else pc.ascii_lower(texts)
     return pc.replace_with_mask(ascii_keys, needs_python, pa.array(python_keys, pa.string()))
+
+
+def bare_texts(texts: pa.Array) -> pa.Array:
+    """Return texts without case and accents. NULL becomes the empty text."""
+    texts = texts.fill_null("")
+    needs_python = pc.invert(pc.string_is_ascii(texts))
+    bare = [without_accents(key(text)) for text in texts.filter(needs_python).to_pylist()]
+    return pc.replace_with_mask(pc.ascii_lower(texts), needs_python, pa.array(bare, texts.type))

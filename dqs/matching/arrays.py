@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from dqs.similarity.arrays import sorted_distinct
+from dqs.similarity.arrays import sorted_distinct, starts_a_run
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -134,9 +134,7 @@ def combined_codes(columns: Sequence[Ints]) -> Ints:
 
 def run_bounds(ordered: Ints) -> tuple[Ints, Ints]:
     """Return where each run of equal numbers starts in a sorted array, and how long it is."""
-    starts_run = np.ones(len(ordered), bool)
-    starts_run[1:] = ordered[1:] != ordered[:-1]
-    starts = np.flatnonzero(starts_run)
+    starts = np.flatnonzero(starts_a_run(ordered))
     return starts, np.diff(starts, append=len(ordered))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from dqs.errors import joined_with_and
 from dqs.similarity.arrays import Ints
 
 
@@ -85,20 +86,15 @@ class Evidence:
 
         clauses = []
         if same := columns[Agreement.SAME]:
-            clauses.append(f"same {_listed(same)}")
+            clauses.append(f"same {joined_with_and(same)}")
         if similar := columns[Agreement.SIMILAR]:
-            clauses.append(f"similar {_listed(similar)}")
+            clauses.append(f"similar {joined_with_and(similar)}")
         if different := columns[Agreement.DIFFERENT]:
-            clauses.append(f"{_listed(different)} {'differs' if len(different) == 1 else 'differ'}")
+            clauses.append(
+                f"{joined_with_and(different)} {'differs' if len(different) == 1 else 'differ'}"
+            )
         if remark is Remark.DECIDED_SAME:
             clauses.insert(0, _REMARK_WORDS[remark])
         elif remark is not Remark.NONE:
             clauses.append(_REMARK_WORDS[remark])
         return "; ".join(clauses)
-
-
-def _listed(names: Sequence[str]) -> str:
-    """Join names as in a sentence: `a, b and c`."""
-    if len(names) == 1:
-        return names[0]
-    return f"{', '.join(names[:-1])} and {names[-1]}"

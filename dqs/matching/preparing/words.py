@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dqs.columnar.cells import bare_texts
 from dqs.matching.arrays import Flags
-from dqs.text.keys import key, without_accents
 
 # What comes after this many characters adds time, and seldom anything else.
 _LONGEST_TEXT = 400
@@ -28,10 +28,7 @@ def clipped(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 def folded(cells: pa.Array) -> pa.Array:
     """Put cells in lower case, without accents or spare spaces. Placeholders become empty."""
-    is_foreign = pc.invert(pc.string_is_ascii(cells))
-    bare = [without_accents(key(text)) for text in cells.filter(is_foreign).to_pylist()]
-    texts = pc.replace_with_mask(pc.ascii_lower(cells), is_foreign, pa.array(bare, cells.type))
-    return blanked(single_spaced(texts), _PLACEHOLDER)
+    return blanked(single_spaced(bare_texts(cells)), _PLACEHOLDER)
 
 
 def words_only(texts: pa.Array) -> pa.Array:

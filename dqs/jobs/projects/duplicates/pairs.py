@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from dqs.columnar.cells import bare_texts
 from dqs.jobs.projects.duplicates.golden import compared_texts
 from dqs.jobs.projects.duplicates.log import Action
 from dqs.jobs.projects.duplicates.opened import Match
 from dqs.jobs.projects.result.files import Mask, Numbers
-from dqs.jobs.projects.result.words import folded
 from dqs.matching import Agreement, Evidence, MatchPairs, MatchStatus, Remark
 
 
@@ -93,7 +93,7 @@ def _plain_agreements(match: Match, first: Numbers, second: Numbers) -> np.ndarr
         return agreements
     for number, name in enumerate(columns):
         ones, others = (compared_texts(match.kept, name, ends) for ends in (first, second))
-        is_same = np.asarray(pc.equal(folded(ones), folded(others)))
+        is_same = np.asarray(pc.equal(bare_texts(ones), bare_texts(others)))
         are_filled = np.asarray(pc.and_(ones.is_valid(), others.is_valid()))
         agreement = np.where(is_same, Agreement.SAME, Agreement.DIFFERENT)
         agreements[:, number] = np.where(are_filled, agreement, Agreement.BLANK)

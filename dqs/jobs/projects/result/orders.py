@@ -6,8 +6,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from dqs.cleansing.verdict import Status
+from dqs.columnar.cells import bare_texts
 from dqs.jobs.projects.result.files import Mask, Numbers
-from dqs.jobs.projects.result.words import folded, places_in
+from dqs.jobs.projects.result.words import places_in
 
 _NUMBER = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)$"
 _ITEMS_PER_STEP = 1 << 16
@@ -40,7 +41,7 @@ def certainty_of(verdicts: pa.RecordBatch) -> NDArray[np.float64]:
 
 def ranks_of(texts: pa.Array) -> Numbers:
     """Rank texts as people sort them: numbers by their size, then words, and blanks last."""
-    keys = pc.utf8_trim_whitespace(folded(texts))
+    keys = pc.utf8_trim_whitespace(bare_texts(texts))
     numbers = pc.if_else(pc.match_substring_regex(keys, _NUMBER), keys, None).cast(pa.float64())
     by = {"is_blank": pc.equal(keys, ""), "number": numbers, "key": keys, "text": texts}
     order = pc.sort_indices(pa.record_batch(by), [(name, "ascending") for name in by])

@@ -12,8 +12,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dqs.columnar.cells import bare_texts
 from dqs.jobs.projects.result.files import Mask, Numbers
-from dqs.text.keys import key, without_accents
 
 _BETWEEN_WORDS = r"[^\pL\pN\pM]+"
 # These scripts put no spaces between words, so each character counts as one.
@@ -30,7 +30,7 @@ class Term(NamedTuple):
     def found_in(self, texts: pa.Array) -> Mask:
         """Mark the texts that have this term, without an index."""
         if self.anywhere:
-            return np.asarray(pc.match_substring(folded(texts), self.text))
+            return np.asarray(pc.match_substring(bare_texts(texts), self.text))
         words = words_of(texts)
         is_match = pc.starts_with(words.flatten(), self.text)
         found = np.zeros(len(texts), bool)
@@ -45,23 +45,15 @@ def terms_of(search: str) -> list[Term]:
         texts = pa.array([typed.removeprefix("*") or "*"], pa.string())
         words = [word for word in words_of(texts)[0].as_py() if word]
         if typed.startswith("*") or not words:
-            terms.append(Term(folded(texts)[0].as_py(), anywhere=True))
+            terms.append(Term(bare_texts(texts)[0].as_py(), anywhere=True))
         else:
             terms += map(Term, words)
     return list(dict.fromkeys(terms))
 
 
-def folded(texts: pa.Array) -> pa.Array:
-    """Return texts without case and accents. NULL becomes the empty text."""
-    texts = texts.fill_null("")
-    needs_python = pc.invert(pc.string_is_ascii(texts))
-    bare = [without_accents(key(text)) for text in texts.filter(needs_python).to_pylist()]
-    return pc.replace_with_mask(pc.ascii_lower(texts), needs_python, pa.array(bare, texts.type))
-
-
 def words_of(texts: pa.Array) -> pa.Array:
     """List the folded words of each text. Some of them are empty."""
-    texts = folded(texts)
+    texts = bare_texts(texts)
     if pc.all(pc.string_is_ascii(texts)).as_py() is False:
         texts = pc.replace_substring_regex(texts, _UNSPACED_CHARACTER, r" \1 ")
     return pc.split_pattern_regex(texts, _BETWEEN_WORDS)
