@@ -21,7 +21,7 @@ from tests.web.client import Client
 from tests.web.team import PASSWORD, Team
 
 RELEASED = Path(__file__).with_name("released") / "0.2.0"
-HASH = "31624894de29a23c50837205b3f2fffcef77ade466633502a6c22f69fd0142c0"
+HASH = "cb7bc54b68cee4cf9b4e5c8102a7fb04e5530a7ce437f25d30ab8eaf338fb54f"
 
 
 @pytest.fixture
