@@ -21,9 +21,7 @@ BODY_IS_A_FILE = {
 def refuse_form(request: Request) -> None:
     """Refuse a file that is wrapped in a form, whose boundaries would be read as its rows."""
     if request.headers.get("content-type", "").lower().startswith("multipart/"):
-        raise HTTPException(
-            415, "Send the file itself as the body, not in a form. In curl: --data-binary @FILE."
-        )
+        raise HTTPException(415, "Send the file itself as the request's body, not in a form.")
 
 
 async def receive_project(
